@@ -1,0 +1,24 @@
+"""ModelAcc: how good is this model, really?
+
+The public Python surface is `evaluate`, `evaluate_file` and `InputError`. Every submodule is
+private and may change.
+"""
+
+from typing import TYPE_CHECKING
+
+from modelacc_gui.errors import InputError
+
+if TYPE_CHECKING:
+    from modelacc_gui.api import evaluate, evaluate_file
+
+__version__ = "1.0.0"
+__all__ = ["InputError", "evaluate", "evaluate_file"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported late, so that starting the window or asking for help does not pay for it.
+    if name in __all__:
+        from modelacc_gui import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

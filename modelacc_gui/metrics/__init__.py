@@ -1,0 +1,1 @@
+"""Arrays in, frozen results out. No Qt and no files."""

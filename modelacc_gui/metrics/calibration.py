@@ -1,0 +1,146 @@
+"""Whether scores can be read as probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
+from modelacc_gui.metrics.curves import Curve
+from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.ranking import Ranking, SortedScores
+
+PROBABILITY_METRICS = ("brier", "log_loss", "ece")
+NOT_PROBABILITIES = "the scores are not probabilities: they lie outside 0 to 1"
+ECE_BINS = 10
+SMALLEST_PROBABILITY = float(np.finfo(np.float64).eps)
+"""Log loss clips here, as scikit-learn does; a certain miss would otherwise be infinite."""
+
+
+def sigmoid(logits: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-logits)))
+
+
+def surprise(probability_of_truth: Floats) -> Floats:
+    return -np.log(np.clip(probability_of_truth, SMALLEST_PROBABILITY, 1))
+
+
+def equal_width_edges(count: int) -> Floats:
+    return np.arange(1, count) / count
+
+
+def equal_count_edges(ranking: Ranking, count: int) -> Floats:
+    """Inner edges at the quantiles of all scores. Ties stay together, so bins can merge."""
+    total = ranking.positives.total + ranking.negatives.total
+    wanted_above = total * (1 - equal_width_edges(count))
+    edges = np.full(count - 1, ranking.highest)
+    for side in ranking.sides:
+        low, high = np.zeros(count - 1, int), np.full(count - 1, len(side.values))
+        while (searching := low < high).any():
+            middle = np.minimum((low + high) // 2, len(side.values) - 1)
+            score = side.values[middle]
+            above = ranking.positives.above(score) + ranking.negatives.above(score)
+            is_enough = above <= wanted_above + 1e-12 * total
+            edges = np.where(is_enough, np.minimum(edges, score), edges)
+            high = np.where(searching & is_enough, middle, high)
+            low = np.where(searching & ~is_enough, middle + 1, low)
+    return np.unique(edges)
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """The bins (low, high] that hold any weight."""
+
+    low: Floats
+    high: Floats
+    weight: Floats
+    positives: Floats
+    mean_score: Floats
+
+    @property
+    def observed(self) -> Floats:
+        return self.positives / self.weight
+
+    def p_values(self) -> Floats:
+        """For each bin, the two-sided binomial test of its positives against its mean score."""
+        from scipy.special import betainc
+
+        hits, misses = self.positives, self.weight - self.positives
+        chance = np.clip(self.mean_score, 0, 1)
+        at_least = np.where(hits > 0, betainc(np.maximum(hits, 1), misses + 1, chance), 1)
+        at_most = np.where(misses > 0, betainc(np.maximum(misses, 1), hits + 1, 1 - chance), 1)
+        return np.asarray(np.minimum(1, 2 * np.minimum(at_least, at_most)))
+
+    @property
+    def expected_error(self) -> float:
+        return dot(self.weight, np.abs(self.observed - self.mean_score)) / float(self.weight.sum())
+
+
+def _sum(side: SortedScores, part: slice, values: Floats) -> float:
+    return float(values.sum()) if side.weights is None else dot(values, side.weights[part])
+
+
+def reliability(ranking: Ranking, inner_edges: Floats) -> Reliability:
+    weights, score_sum = [], np.zeros(len(inner_edges) + 1)
+    for side in (ranking.positives, ranking.negatives):
+        cuts = [0, *side.values.searchsorted(inner_edges, "right"), len(side.values)]
+        weights.append(-np.diff(side.from_index(np.array(cuts))))
+        score_sum += [_sum(side, part, side.values[part]) for part in map(slice, cuts, cuts[1:])]
+    weight, edges = weights[0] + weights[1], np.concatenate([[0.0], inner_edges, [1.0]])
+    held = weight > 0
+    mean_score = ratio(score_sum, weight)[held]
+    return Reliability(
+        edges[:-1][held], edges[1:][held], weight[held], weights[0][held], mean_score
+    )
+
+
+def probability_scores(ranking: Ranking) -> Scores:
+    if not ranking.is_probability:
+        return dict.fromkeys(PROBABILITY_METRICS, undefined(NOT_PROBABILITIES))
+    squared = logged = 0.0
+    for side in ranking.sides:
+        for part in chunks(len(side.values)):
+            scores = side.values[part]
+            right, wrong = (scores, 1 - scores)[:: 1 if side is ranking.positives else -1]
+            squared += _sum(side, part, wrong * wrong)
+            logged += _sum(side, part, surprise(right))
+    total = ranking.positives.total + ranking.negatives.total
+    return {
+        "brier": Estimate(squared / total),
+        "log_loss": Estimate(logged / total),
+        "ece": Estimate(reliability(ranking, equal_width_edges(ECE_BINS)).expected_error),
+    }
+
+
+def certain_misses(ranking: Ranking) -> float:
+    """Rows whose true class was given probability 0."""
+    at_zero = ranking.positives.total - ranking.positives.above(0.0)
+    return float(at_zero + ranking.negatives.at_or_above(1.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Recalibration:
+    """The isotonic fit, and the Brier score's split by it (Dimitriadis, Gneiting, Jordan 2021)."""
+
+    curve: Curve
+    miscalibration: float
+    discrimination: float
+    uncertainty: float
+
+
+def recalibrate(ranking: Ranking, brier: float) -> Recalibration:
+    from scipy.optimize import isotonic_regression
+
+    # Negatives just above a step always pool with it, so the steps are enough to fit on.
+    positives = np.append(np.diff(ranking.tp, prepend=0.0), 0.0)[::-1]
+    weight = positives + np.diff(ranking.fp, prepend=0.0, append=ranking.negatives.total)[::-1]
+    starts = np.append(ranking.steps, ranking.lowest)[::-1][weight > 0]
+    positives, weight = positives[weight > 0], weight[weight > 0]
+    fit = isotonic_regression(positives / weight, weights=weight)
+    fitted, total = fit.x[fit.blocks[:-1]], float(weight.sum())
+    best_brier = dot(fit.weights, fitted * (1 - fitted)) / total
+    prevalence = ranking.positives.total / total
+    uncertainty = prevalence * (1 - prevalence)
+    edges = np.append(starts[fit.blocks[:-1]], ranking.highest)
+    curve = Curve(np.repeat(edges, 2)[1:-1], np.repeat(fitted, 2))
+    return Recalibration(curve, brier - best_brier, uncertainty - best_brier, uncertainty)

@@ -1,0 +1,133 @@
+"""Choosing a threshold for a stated goal."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.arrays import Bools, Floats, ratio
+from modelacc_gui.metrics.confusion import Confusion, f_beta
+from modelacc_gui.metrics.ranking import Ranking
+
+CONSTRAINTS = {"recall": ">=", "precision": ">=", "fpr": "<=", "flagged": "<="}
+OPTIMA = ("max-fbeta", "max-accuracy", "youden", "min-cost")
+
+# Sums of weights that are equal on paper can differ in their last digits.
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Stakes:
+    beta: float = 1.0
+    cost_fp: float = 1.0
+    cost_fn: float = 1.0
+
+
+@dataclass(frozen=True)
+class Solution:
+    threshold: float
+    shortfall: str = ""
+    """Empty when the goal is met; otherwise how near one can get."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: str
+    level: float = 0.0
+
+    def __str__(self) -> str:
+        if self.kind in OPTIMA:
+            return self.kind
+        return f"{self.kind}{CONSTRAINTS[self.kind]}{self.level:.15g}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Goal":
+        compact = re.sub(r"\s", "", text.lower()).replace("≥", ">=").replace("≤", "<=")
+        if compact in OPTIMA:
+            return cls(compact)
+        found = re.fullmatch(r"([a-z]+)([<>]=)((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)", compact)
+        if not found or CONSTRAINTS.get(found[1]) != found[2]:
+            forms = ", ".join(["recall>=X", "precision>=X", "fpr<=X", "flagged<=N", *OPTIMA])
+            raise InputError(f"'{text}' is not a goal. Use one of: {forms}.")
+        level = float(found[3]) / (100 if found[4] else 1)
+        if found[1] == "flagged" and (found[4] or math.isinf(level)):
+            raise InputError(f"The goal '{text}' needs a number of rows.")
+        if found[1] != "flagged" and level > 1:
+            raise InputError(f"The goal '{text}' needs a level from 0 to 1, such as 0.9 or 90%.")
+        return cls(found[1], level)
+
+    def reached(self, confusion: Confusion) -> float:
+        """The constrained figure in this table, or NaN where it is undefined."""
+        tp, fp = np.array([confusion.tp]), np.array([confusion.fp])
+        return float(self._figure(tp, fp, confusion.positives, confusion.negatives)[0])
+
+    def is_met(self, confusion: Confusion) -> bool | None:
+        """None for a goal that asks for an optimum and so sets no level."""
+        if self.kind in OPTIMA:
+            return None
+        return bool(self._allows(np.array(self.reached(confusion))))
+
+    def solve(self, ranking: Ranking, stakes: Stakes) -> Solution:
+        """The best observed score; among equally good ones, the highest."""
+        thresholds, tp, fp = ranking.steps, ranking.tp, ranking.fp
+        # Lowering a threshold past negatives alone gains nothing, so only the top one competes.
+        if not len(thresholds) or thresholds[0] < ranking.highest:
+            top = ranking.confusion_at(ranking.highest)
+            thresholds = np.append(ranking.highest, thresholds)
+            tp, fp = np.append(top.tp, tp), np.append(top.fp, fp)
+        positives, negatives = ranking.positives.total, ranking.negatives.total
+        if self.kind in OPTIMA:
+            gain = self._gain(tp, fp, positives, negatives, stakes)
+            best = int(np.argmax(gain >= gain.max() - _ROUNDING * np.abs(gain).max()))
+            return Solution(float(thresholds[best]))
+        figure = self._figure(tp, fp, positives, negatives)
+        allowed = np.flatnonzero(self._allows(figure))
+        if len(allowed):
+            return Solution(float(thresholds[allowed[0 if self.kind == "recall" else -1]]))
+        if np.isnan(figure).all():
+            shortfall = f"The goal {self} cannot be judged: {ranking.missing_class}."
+            return Solution(float(thresholds[0]), shortfall)
+        nearest = int(np.nanargmin(np.abs(figure - self.level)))
+        return Solution(
+            float(thresholds[nearest]),
+            f"No threshold reaches {self}. The nearest is {self.kind} {figure[nearest]:.4g}.",
+        )
+
+    def _allows(self, figure: Floats) -> Bools:
+        if CONSTRAINTS[self.kind] == ">=":
+            return figure >= self.level * (1 - _ROUNDING)
+        return figure <= self.level * (1 + _ROUNDING)
+
+    def _figure(self, tp: Floats, fp: Floats, positives: float, negatives: float) -> Floats:
+        match self.kind:
+            case "recall":
+                return ratio(tp, positives)
+            case "precision":
+                return ratio(tp, tp + fp)
+            case "fpr":
+                return ratio(fp, negatives)
+        return tp + fp
+
+    def _gain(
+        self, tp: Floats, fp: Floats, positives: float, negatives: float, stakes: Stakes
+    ) -> Floats:
+        match self.kind:
+            case "max-fbeta":
+                return np.nan_to_num(f_beta(tp, fp, positives - tp, stakes.beta))
+            case "max-accuracy":
+                return tp - fp
+            case "youden":
+                return tp * (negatives or 1) - fp * (positives or 1)
+        return stakes.cost_fn * tp - stakes.cost_fp * fp
+
+
+def starting_threshold(ranking: Ranking) -> tuple[float, str]:
+    """The threshold before the user has chosen one, and why it is that."""
+    if ranking.is_probability:
+        return 0.5, "the default for probabilities"
+    if ranking.lowest < 0 <= ranking.highest:
+        return 0.0, "the default for signed margins"
+    youden = Goal("youden").solve(ranking, Stakes()).threshold
+    return youden, "Youden's best, the default for other scores"

@@ -1,0 +1,166 @@
+"""Metrics for three or more classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from modelacc_gui.errors import Progress, ignore_progress
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, dot, mean, ratio, tally
+from modelacc_gui.metrics.calibration import surprise
+from modelacc_gui.metrics.confusion import Confusion, f_beta
+from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, proportion, undefined
+from modelacc_gui.metrics.ranking import SortedScores
+
+TOP_K = (2, 3, 5)
+Columns = Sequence[Floats]
+"""One array of scores per class."""
+
+
+def confusion_matrix(truth: Ints, predicted: Ints, size: int, weights: Floats | None) -> Floats:
+    """Rows are the truth."""
+    return tally(truth.astype(np.int32) * size + predicted, size * size, weights).reshape(size, -1)
+
+
+def most_probable(columns: Sequence[Floats | None]) -> Ints:
+    """A tie goes to the first class. A class with no column is never chosen."""
+    present = [(code, column) for code, column in enumerate(columns) if column is not None]
+    chosen = np.full(len(present[0][1]), present[0][0], np.int16)
+    for part in chunks(len(chosen)):
+        best = present[0][1][part].copy()
+        for code, column in present[1:]:
+            np.putmask(chosen[part], column[part] > best, code)
+            np.maximum(best, column[part], out=best)
+    return chosen
+
+
+def one_against_rest(matrix: Floats) -> list[Confusion]:
+    tp = np.diag(matrix)
+    mistakes = matrix - np.diag(tp)
+    fp, fn = mistakes.sum(axis=0), mistakes.sum(axis=1)
+    tn = np.maximum(matrix.sum() - tp - fp - fn, 0)
+    return [Confusion(*cells) for cells in np.column_stack([tn, fp, fn, tp]).tolist()]
+
+
+def label_rates(hits: Floats, actual: Floats, predicted: Floats, beta: float) -> dict[str, float]:
+    """Summaries from per-class totals. Averages skip the classes whose figure is undefined."""
+    total, right = float(actual.sum()), float(hits.sum())
+    per_class = {
+        "precision": ratio(hits, predicted),
+        "recall": ratio(hits, actual),
+        "f1": f_beta(hits, predicted - hits, actual - hits, 1.0),
+        "fbeta": f_beta(hits, predicted - hits, actual - hits, beta),
+    }
+    values = {"accuracy": float(ratio(right, total))}
+    for name, figure in per_class.items():
+        known = ~np.isnan(figure)
+        values[f"macro_{name}"] = mean(figure[known], None)
+        values[f"weighted_{name}"] = mean(figure[known], actual[known])
+        values[f"micro_{name}"] = values["accuracy"]
+    chance = dot(actual, predicted)
+    spread = np.sqrt(dot(actual, total - actual)) * np.sqrt(dot(predicted, total - predicted))
+    return values | {
+        "balanced_accuracy": values["macro_recall"],
+        "kappa": float(ratio(right * total - chance, total**2 - chance)),
+        "mcc": float(ratio(right * total - chance, spread)),
+    }
+
+
+def label_scores(matrix: Floats, beta: float, closed_form: bool) -> Scores:
+    values = label_rates(np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0), beta)
+    reason = "the truth or the prediction has only one class"
+    accuracy = proportion(float(np.trace(matrix)), float(matrix.sum()), reason, closed_form)
+    return {
+        key: accuracy if key == "accuracy" or key.startswith("micro") else estimate(value, reason)
+        for key, value in values.items()
+    }
+
+
+def probability_of_truth(truth: Ints, columns: Columns) -> Floats:
+    chosen = np.empty(len(truth))
+    for code, column in enumerate(columns):
+        np.copyto(chosen, column, where=truth == code)
+    return chosen
+
+
+def probability_fault(columns: Columns) -> str:
+    """Why these columns are not a distribution over the classes, or "" if they are."""
+    if any(column.min() < 0 or column.max() > 1 + 1e-9 for column in columns):
+        return "the class scores are not probabilities: they lie outside 0 to 1"
+    total = np.zeros(len(columns[0]))
+    for column in columns:
+        total += column
+    # Room for probabilities saved to two decimals.
+    off = int(np.count_nonzero(np.abs(total - 1) > min(0.05, 0.0051 * len(columns))))
+    return f"the class probabilities do not sum to one in {off:,} of the rows" if off else ""
+
+
+def log_loss(truth: Ints, columns: Columns, weights: Floats | None) -> Estimate:
+    if fault := probability_fault(columns):
+        return undefined(fault)
+    return estimate(mean(surprise(probability_of_truth(truth, columns)), weights))
+
+
+def top_k_credit(truth: Ints, columns: Columns) -> dict[str, Floats]:
+    """Per row, the chance that the truth is among the k best when ties break at random."""
+    own = probability_of_truth(truth, columns)
+    better, tied = np.zeros(len(truth), np.int16), np.zeros(len(truth), np.int16)
+    for column in columns:
+        better += column > own
+        tied += column == own
+    wanted = [k for k in TOP_K if k < len(columns)]
+    return {f"top_{k}_accuracy": np.clip((k - better) / tied, 0, 1) for k in wanted}
+
+
+@dataclass(frozen=True, eq=False)
+class ClassAucs:
+    one_vs_rest: Floats
+    macro: float
+    hand_till: float
+
+
+def class_aucs(
+    truth: Ints, columns: Columns, weights: Floats | None, progress: Progress = ignore_progress
+) -> ClassAucs:
+    """Both multiclass AUCs, from how well each class's column ranks it above each other class."""
+    size = len(columns)
+    support = tally(truth, size, weights)
+    order = np.argsort(truth, kind="stable")
+    grouped, grouped_weights = truth[order], None if weights is None else weights[order]
+    bounds = grouped.searchsorted(np.arange(size + 1))
+    beats = np.full((size, size), np.nan)
+    for code in np.flatnonzero(support).tolist():
+        progress(code / size)
+        scores = columns[code][order]
+        if weights is None and len(truth) > 100 * size:
+            # Sorted needles make the searches below several times faster.
+            for start, stop in pairwise(bounds):
+                scores[start:stop].sort()
+        own = SortedScores.of(scores, grouped == code, grouped_weights)
+        outranking = (own.at_or_above(scores) + own.above(scores)) / (2 * own.total)
+        if grouped_weights is not None:
+            outranking *= grouped_weights
+        beats[code] = ratio(tally(grouped, size, outranking), support)
+    np.fill_diagonal(beats, np.nan)
+    known = ~np.isnan(beats)
+    one_vs_rest = ratio(np.nansum(beats * support, axis=1), (known * support).sum(axis=1))
+    macro = mean(one_vs_rest[~np.isnan(one_vs_rest)], None)
+    return ClassAucs(one_vs_rest, macro, mean(beats[known], None))
+
+
+def confusion_order(matrix: Floats) -> Ints:
+    """An order of the classes that puts those mistaken for each other side by side."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
+    distance = (2 - shares - shares.T)[np.triu_indices(len(matrix), 1)]
+    return np.asarray(leaves_list(linkage(distance, "average")))
+
+
+def most_confused(matrix: Floats, limit: int) -> list[tuple[int, int]]:
+    """(truth, predicted) of the largest mistakes."""
+    mistakes = (matrix - np.diag(np.diag(matrix))).ravel()
+    cells = np.flatnonzero(mistakes)
+    largest = cells[np.argsort(-mistakes[cells], kind="stable")[:limit]]
+    return [divmod(cell, len(matrix)) for cell in largest.tolist()]

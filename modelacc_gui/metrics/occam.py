@@ -1,0 +1,49 @@
+"""Occam's razor: the simplest of the candidates that are about as good as the best."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from modelacc_gui.metrics.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Candidate:
+    complexity: float
+    mean: float
+    se: float
+    name: str = ""
+
+    @classmethod
+    def from_folds(cls, complexity: float, values: Floats, name: str = "") -> "Candidate":
+        error = float(values.std(ddof=1)) / math.sqrt(len(values))
+        return cls(complexity, math.fsum(values) / len(values), error, name)
+
+
+@dataclass(frozen=True)
+class Razor:
+    candidates: tuple[Candidate, ...]
+    """Simplest first."""
+    best: Candidate
+    chosen: Candidate
+    limit: float
+    front: tuple[Candidate, ...]
+    """The Pareto front: those that beat every simpler candidate."""
+
+
+def one_standard_error(
+    candidates: Sequence[Candidate], higher_is_better: bool, larger_is_simpler: bool = False
+) -> Razor:
+    """The rule of Breiman, Friedman, Olshen and Stone (1984)."""
+    sign = 1 if higher_is_better else -1
+    order = -1 if larger_is_simpler else 1
+    ordered = sorted(candidates, key=lambda c: (order * c.complexity, -sign * c.mean))
+    slack = 1e-13 * max(abs(c.mean) for c in ordered)
+    front = [ordered[0]]
+    for candidate in ordered[1:]:
+        if sign * (candidate.mean - front[-1].mean) > slack:
+            front.append(candidate)
+    best = front[-1]
+    limit = best.mean - sign * best.se
+    chosen = next(c for c in ordered if sign * (c.mean - limit) >= -slack)
+    return Razor(tuple(ordered), best, chosen, limit, tuple(front))

@@ -1,0 +1,69 @@
+"""Metrics for predicted numbers. An error is the prediction minus the truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.metrics.arrays import Floats, chunks, mean, median, tally
+from modelacc_gui.metrics.estimate import Interval, Scores, estimate
+
+
+def mean_errors(truth: Floats, error: Floats, weights: Floats | None) -> dict[str, float]:
+    with np.errstate(over="ignore", invalid="ignore"):
+        mse = mean(error * error, weights)
+        # Measured from a real value, a constant truth has a spread of exactly zero.
+        centred = truth - truth[0 if weights is None else np.argmax(weights)]
+        centred -= mean(centred, weights)
+        spread = mean(np.square(centred, out=centred), weights)
+        return {
+            "mse": mse,
+            "rmse": math.sqrt(mse),
+            "mae": mean(np.abs(error), weights),
+            "r2": 1 - mse / spread if spread > 0 else math.nan,
+            "mean_error": mean(error, weights),
+        }
+
+
+def regression_scores(truth: Floats, predicted: Floats, weights: Floats | None) -> Scores:
+    error = predicted - truth
+    values = mean_errors(truth, error, weights)
+    scores = {key: estimate(value) for key, value in values.items()}
+    if math.isfinite(values["mse"]):
+        scores["r2"] = estimate(values["r2"], "the truth is constant")
+    return scores | {"median_absolute_error": estimate(median(np.abs(error), weights))}
+
+
+def baseline_scores(truth: Floats, weights: Floats | None) -> Scores:
+    """What always predicting the mean of these rows would score."""
+    return regression_scores(truth, np.full(len(truth), mean(truth, weights)), weights)
+
+
+def extent(values: Floats) -> Interval:
+    """The range of the finite values, never of zero width."""
+    is_finite = np.isfinite(values)
+    finite = values if is_finite.all() else values[is_finite]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    margin = 0.0 if low < high else max(0.5, abs(low) * 1e-6)
+    return low - margin, high + margin
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    totals: Floats
+    extents: tuple[Interval, ...]
+
+
+def histogram(columns: list[Floats], bins: int, weights: Floats | None) -> Histogram:
+    """Count every row into equal bins, one axis per column. Rows that are not finite drop out."""
+    extents = tuple(extent(column) for column in columns)
+    size = bins ** len(columns)
+    totals = np.zeros(size + 1)
+    for part in chunks(len(columns[0])):
+        code = np.zeros(len(columns[0][part]))
+        for column, (low, high) in zip(columns, extents, strict=True):
+            position = np.minimum(np.floor((column[part] - low) / (high - low) * bins), bins - 1)
+            code = code * bins + np.where(np.isfinite(column[part]), position, np.nan)
+        codes = np.nan_to_num(code, nan=size).astype(np.intp)
+        totals += tally(codes, size + 1, None if weights is None else weights[part])
+    return Histogram(totals[:-1].reshape((bins,) * len(columns)), extents)

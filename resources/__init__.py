@@ -1,0 +1,1 @@
+"""Icons, samples and the report template."""
