@@ -1,0 +1,1 @@
+"""Readers, column roles and validation. Files in, immutable tables and predictions out."""

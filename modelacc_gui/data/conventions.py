@@ -1,0 +1,124 @@
+"""What column names mean in the tools that write predictions. Extend the tables here.
+
+A pattern must match the whole name, written as lower-case words joined by single spaces:
+`.pred_class` is "pred class" and `rowIndex` is "row index".
+"""
+
+import re
+from functools import lru_cache
+
+TRUTH = (  # Best first.
+    r"y ?true|true y|(ground ?)?truth|gt|obs|observed|actuals?|gold( label)?|y (test|obs|actual)"
+    r"|(true|actual|real|observed) (labels?|class|values?|target|outcome)|labels? true",
+    r"labels?|target|y|label value|true|y val|y valid",
+    r"class|outcome|reference|real",
+    r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id)\b).*\b(true|actual|truth|target|label)\b.*",
+    r"correct",  # OpenML
+)
+NAMES_THE_TRUTH = (  # Matched against the name as written; the group is the truth column.
+    r"P \((.+)=.+\)",  # KNIME
+    r"(?i)prediction ?\((.+)\)",  # KNIME, RapidMiner
+)
+
+PREDICTION_WORDS = {
+    *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat"),
+    *("hat", "fitted", "forecast", "estimate", "output", "oof"),
+    *("response", "assigned", "scored"),  # mlr3, ML.NET, Azure ML
+}
+PROBABILITY_WORDS = {
+    *("p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities", "phat"),
+    *("confidence", "conf", "posterior", "propensity", "likelihood", "softmax"),
+}
+SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
+FILLER_WORDS = {"y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw"}
+# These also name features, so they count only when the name holds nothing else.
+WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
+ALGORITHM = (
+    r".*\b(model|clf|baseline|champion|challenger|ensemble|lr|logreg|logistic|linear|glm|glmnet|gam"
+    r"|ols|ridge|lasso|lda|qda|nb|bayes|knn|svm|svc|svr|tree|cart|rf|forest|gbm|gbdt|xgb|xgboost"
+    r"|lgbm?|lightgbm|catboost|adaboost|boosting|mlp|nn|nnet|cnn|lstm|bert|resnet|transformer)\b.*"
+)
+NOT_A_MODEL = (
+    r".*\b(err|errors?|resid|residuals?|loss|diff|abs|lower|upper|std|sd|se|threshold|cutoff|rank"
+    r"|version|time|date|correct|shap|pvalue)\b.*|p value|param .*"
+    r"|mtry|penalty|mixture|alpha|lambda|gamma|sigma|cost|c|k|cp|eta|degree|(max )?depth|seed"
+    r"|learn(ing)? rate|trees|tree depth|n (estimators|trees)|min n"
+)
+SCORE_OF_PREDICTED_LABEL = (  # A label column, and the score that belongs to whatever it says.
+    ("prediction label", "prediction score"),  # PyCaret
+    ("label", "score"),  # PyCaret 2, where another column is the truth
+    ("predicted", "prediction"),  # Weka
+)
+
+ID = (  # Best first.
+    r"id|row ?(id|ids|index|number|no)?|instance|inst|uuid|key",
+    r".* (id|uuid)|id .*|point|sample|case|index|idx|filename|file",
+    r"unnamed( \d+)?|index level \d+",
+)
+FOLD = r"(cv |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
+FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
+MODEL_COLUMN = (
+    r"model( name| id)?|learner( id)?|algorithm|classifier|estimator|method|wflow id|config"
+)
+WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
+COUNT = r"(row|case) count|n rows|num rows"
+# These are weights and counts only in a table that holds no other features.
+MAYBE_WEIGHT = r"weight|w|wt"
+MAYBE_COUNT = r"count|counts|n|cnt|freq|frequency"
+
+DATASET = r"data ?sets?( name| id)?|data|task( id| name)?|problem|benchmark"
+ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
+ROUND = rf"({ROUND_WORDS})( id| no| number)?"
+TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
+COMPLEXITY = (
+    r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
+    r"|estimators|components|features|trees|units|layers|mtry|c)"
+)
+LARGER_IS_SIMPLER = r"(param )?(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|samples leaf|min n)"
+LOWER_IS_BETTER = (
+    r"(?!.*\bneg\b).*\b(err|errors?|loss|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
+    r"|latency|perplexity|wer|misclassification|fpr)\b.*"
+)
+HIGHER_IS_BETTER = (
+    r".*\b(acc|accuracy|auc|auroc|auprc|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
+    r"|sensitivity|specificity|bleu|ndcg|neg|test score)\b.*"
+)
+
+
+@lru_cache(maxsize=20_000)
+def words(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+
+
+def named(name: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, " ".join(words(name))))
+
+
+def rank_of(name: str, patterns: tuple[str, ...]) -> int | None:
+    return next((rank for rank, pattern in enumerate(patterns) if named(name, pattern)), None)
+
+
+def stem(name: str) -> tuple[str, ...]:
+    """What is left of a name without its conventional words: it tells models apart."""
+    conventional = PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS | FILLER_WORDS
+    return tuple(word for word in words(name) if word not in conventional)
+
+
+def says(name: str, vocabulary: set[str]) -> bool:
+    found = vocabulary.intersection(words(name))
+    return bool(found - WEAK_WORDS or (found and not stem(name)))
+
+
+def is_model_name(name: str) -> bool:
+    return says(name, PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS)
+
+
+def is_known_name(name: str) -> bool:
+    """Whether a cell reads like a column name, which helps to find the header."""
+    return rank_of(name, TRUTH[:3] + ID[:1]) is not None or (is_model_name(name) and not stem(name))
+
+
+def higher_is_better(name: str) -> bool | None:
+    lower, higher = named(name, LOWER_IS_BETTER), named(name, HIGHER_IS_BETTER)
+    return None if lower == higher else higher

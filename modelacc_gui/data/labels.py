@@ -1,0 +1,115 @@
+"""Reading a column as class labels, and deciding which spellings are one class."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data.numbers import MISSING_LABELS
+from modelacc_gui.data.table import as_text
+from modelacc_gui.metrics.arrays import Ints
+
+_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
+_WEKA_LABEL = re.compile(r"\s*(\d+):(.+)")
+_YES = {"1", "true", "t", "yes", "y", "positive", "pos", "p", "+", "wahr", "ja", "vrai", "oui"}
+_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "falsch", "nein", "faux", "non"}
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    codes: Ints
+    """An index into `names`, or -1 where the cell is missing."""
+    names: tuple[str, ...]
+
+    def recode(self, code_of: Callable[[str], int]) -> Ints:
+        lookup = np.array([*map(code_of, self.names), -1])
+        return np.asarray(lookup.astype(_code_type(int(lookup.max())))[self.codes])
+
+    def renamed(self, rename: Callable[[str], str | None]) -> "Labels":
+        """Merge the names that `rename` maps to one, and drop those it maps to None."""
+        new = {name: rename(name) for name in self.names}
+        names = in_order({name for name in new.values() if name is not None})
+        if names == self.names and all(old == name for old, name in new.items()):
+            return self
+        place: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+        return Labels(self.recode(lambda name: place.get(new[name], -1)), names)
+
+
+def _code_type(largest: int) -> type[np.int16] | type[np.int32]:
+    return np.int16 if largest < np.iinfo(np.int16).max else np.int32
+
+
+def canonical(label: str) -> str:
+    """Trimmed and normalised, with 1, 1.0 and 1e0 all written "1"."""
+    text = unicodedata.normalize("NFKC", label).strip(" \t\r\n\ufeff\u200b")
+    signed = text.replace("−", "-")
+    if _NUMBER.fullmatch(signed) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}|\d+[eE]\d+", signed):
+        number = Decimal(signed.replace(",", "."))
+        if number == number.to_integral_value():
+            return str(int(number))
+    return text
+
+
+def in_order(names: Iterable[str]) -> tuple[str, ...]:
+    """Numeric order when all are numbers, else text order."""
+    ordered = sorted(names)
+    if all(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", name) for name in ordered):
+        ordered.sort(key=float)
+    return tuple(ordered)
+
+
+def polarity(label: str) -> bool | None:
+    """True for 1, yes and the like, False for their opposites."""
+    key = label.casefold()
+    return True if key in _YES else False if key in _NO else None
+
+
+def as_written(column: pl.Series) -> Labels:
+    """Each distinct spelling as its own label."""
+    if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+        distinct = column.drop_nulls().unique()
+        places = pl.int_range(len(distinct), dtype=pl.Int32, eager=True)
+        codes = column.replace_strict(distinct, places, default=None, return_dtype=pl.Int32)
+    else:
+        column = column if column.dtype == pl.Categorical else as_text(column)
+        distinct = column.drop_nulls().unique().cast(pl.String)
+        codes = column.cast(pl.Enum(distinct)).to_physical()
+    kind = pl.Int16 if _code_type(len(distinct)) is np.int16 else pl.Int32
+    return Labels(codes.cast(kind).fill_null(-1).to_numpy(), tuple(as_text(distinct)))
+
+
+def to_levels(column: pl.Series) -> Labels:
+    """For columns that group rows, where only an empty cell is missing: NA may be a region."""
+    return as_written(column).renamed(lambda name: canonical(name) or None)
+
+
+def to_labels(column: pl.Series) -> Labels:
+    labels = as_written(column)
+    present = [name for name in labels.names if canonical(name).lower() not in MISSING_LABELS]
+    unnumbered = _without_weka_numbers(present)
+
+    def tidy(name: str) -> str | None:
+        label = canonical(unnumbered.get(name, name))
+        return None if label.lower() in MISSING_LABELS else label
+
+    return labels.renamed(tidy)
+
+
+def _without_weka_numbers(names: Sequence[str]) -> dict[str, str]:
+    """Weka writes the class "yes" as "1:yes". Times of day do not pair off in that way."""
+    parts = [found for name in names if (found := _WEKA_LABEL.fullmatch(name))]
+    if len(names) == len({part[1] for part in parts}) == len({part[2] for part in parts}):
+        return {part[0]: part[2] for part in parts}
+    return {}
+
+
+def case_variants(names: Iterable[str]) -> list[list[str]]:
+    """The groups of labels that differ only in letter case."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(name.casefold(), []).append(name)
+    return [group for group in groups.values() if len(group) > 1]

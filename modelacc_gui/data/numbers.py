@@ -1,0 +1,108 @@
+"""Reading a column as numbers, the ways that people and spreadsheets write them."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data.table import DecimalMark, Table, as_text
+from modelacc_gui.metrics.arrays import Floats
+
+MISSING_LABELS = frozenset(
+    {"", "na", "n/a", "nan", "null", "?", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
+    | {"#nv", "#wert!"}
+)
+# These can be real classes, but never real numbers.
+MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "–", "—", "--", ".", "n.a.", "missing"}
+
+_LOOKS_NUMERIC = re.compile(
+    r"[-+−]?((\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(e[-+]?\d+)?|inf|infinity)\s*%?", re.IGNORECASE
+)
+_MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (r"\.", ","), "comma": (",", r"\.")}
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(_LOOKS_NUMERIC.fullmatch(cell.strip()))
+
+
+def _written_with(text: pl.Series, mark: DecimalMark) -> pl.Series:
+    """Which cells are valid numbers if this is the decimal mark."""
+    decimal, group = _MARKS[mark]
+    whole = rf"(\d+|[1-9]\d{{0,2}}(({group}|[ '’])\d{{3}})+)"
+    pattern = rf"^[-+]?(({whole}({decimal}\d*)?|{decimal}\d+)(e[-+]?\d+)?|inf|infinity)$"
+    return text.str.contains(pattern).fill_null(False)
+
+
+def _evident_mark(is_point: pl.Series, is_comma: pl.Series) -> DecimalMark | None:
+    point, comma = (is_point & ~is_comma).any(), (is_comma & ~is_point).any()
+    return None if point == comma else "point" if point else "comma"
+
+
+def _mark_in(text: pl.Series) -> DecimalMark | None:
+    return _evident_mark(_written_with(text, "point"), _written_with(text, "comma"))
+
+
+def _mark_of_table(table: Table) -> DecimalMark | None:
+    head = table.frame.head(100).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
+    return _mark_in(pl.concat(head.get_columns()).str.strip_chars()) if head.width else None
+
+
+def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]:
+    """The numbers, which cells could not be read, and why."""
+    text = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    text = text.set(text.is_in(MISSING_NUMBERS).fill_null(False), None)
+    is_percent = text.str.ends_with("%").fill_null(False)
+    text = text.str.strip_suffix("%").str.strip_chars_end().str.replace("−", "-", literal=True)
+    is_point, is_comma = _written_with(text, "point"), _written_with(text, "comma")
+    unread = text.is_not_null() & ~is_point & ~is_comma
+    problem = "is not a number."
+    mark = table.source.decimal or _evident_mark(is_point, is_comma)
+    if mark is None:
+        # 1,234 and 1.234 read both ways. Alone in a file, the point is taken as a decimal point.
+        mark = _mark_of_table(table)
+        doubtful = is_point & is_comma & text.str.contains(",", literal=True).fill_null(False)
+        if mark == "comma" and not text.str.contains(",", literal=True).any():
+            mark, doubtful = None, is_point & text.str.contains(".", literal=True).fill_null(False)
+        if mark is None and doubtful.any() and not unread.any():
+            unread = doubtful
+            problem = (
+                "could hold a decimal mark or a thousands separator. "
+                "Say which the decimal mark is (--decimal point or --decimal comma)."
+            )
+    by_comma = text.str.replace_all(r"[. '’]", "").str.replace(",", ".", literal=True)
+    uses_comma = is_comma if mark == "comma" else is_comma & ~is_point
+    plain = by_comma.zip_with(uses_comma, text.str.replace_all(r"[, '’]", ""))
+    values = plain.cast(pl.Float64, strict=False)
+    if is_percent.any():
+        # Moving the exponent gives exactly the number that 0.91 gives; dividing would not.
+        shifted = (plain + "e-2").cast(pl.Float64, strict=False).fill_null(values / 100)
+        bare = (~is_percent & (values.abs() > 1)).fill_null(False)
+        if bare.any() and not unread.any():
+            unread, problem = bare, "has no percent sign, but other cells in the column have."
+        values = shifted.zip_with(is_percent, values)
+    return values, unread, problem
+
+
+def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
+    if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null):
+        return column.cast(pl.Float64).to_numpy()
+    written = as_text(column)
+    values = written.cast(pl.Float64, strict=False)
+    may_group = (table.source.decimal or _mark_of_table(table)) == "comma"
+    failed = values.is_null() & written.is_not_null()
+    if may_group or not written.filter(failed).str.to_lowercase().is_in(MISSING_NUMBERS).all():
+        values, unread, problem = _parse(table, written)
+        if strict and unread.any():
+            raise table.fault(int(unread.arg_max() or 0), column.name, problem)
+    return np.asarray(values.to_numpy())
+
+
+def to_numbers(table: Table, name: str) -> Floats:
+    """NaN where a cell is missing. Any other text is refused."""
+    return _numbers(table, table.frame[name], strict=True)
+
+
+def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
+    """For guessing, sorting and binning, where text among numbers is no fault."""
+    return _numbers(table, column, strict=False)

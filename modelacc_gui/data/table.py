@@ -1,0 +1,129 @@
+"""A table as its file holds it, before any column has a role."""
+
+import difflib
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+from msgspec import Struct
+
+from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.arrays import Ints
+
+DecimalMark = Literal["point", "comma"]
+_SAMPLE_ROWS = 2_000
+
+
+class Source(Struct, frozen=True, omit_defaults=True):
+    """Where a table comes from: a file, a folder of part files, or pasted text."""
+
+    path: str = ""
+    text: str | None = None
+    sheet: str | None = None
+    decimal: DecimalMark | None = None
+    fingerprint: str = ""
+    """The SHA-256 of the bytes that were read."""
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name if self.text is None else "Pasted table"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    frame: pl.DataFrame
+    locate: Callable[[int, str], str] = lambda row, _: f"row {row + 1:,}"
+    """Says where in its file the cell at a row and column is."""
+    source: Source = field(default_factory=Source)
+    notes: tuple[str, ...] = ()
+    marked_truth: str | None = None
+    """The column that the file itself declares to be the class."""
+    sheets: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return self.frame.columns
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """Rows from all through the table, for guessing only."""
+        if len(self) <= _SAMPLE_ROWS:
+            return self.frame
+        # A prime stride, so that rows which repeat in a cycle are all seen.
+        return self.frame[sorted({row * 15_485_863 % len(self) for row in range(_SAMPLE_ROWS)})]
+
+    def find(self, name: str) -> str:
+        """The column of this name, whatever its letter case and white space."""
+        if name in self.columns:
+            return name
+        alike = [column for column in self.columns if name_key(column) == name_key(name)]
+        if len(alike) == 1:
+            return alike[0]
+        if alike:
+            raise InputError(f"'{name}' could mean any of {listing(alike)}. Give its exact name.")
+        close = difflib.get_close_matches(name, self.columns, 1)
+        hint = f" Did you mean '{close[0]}'?" if close else ""
+        raise InputError(
+            f"There is no column '{name}'.{hint} The columns are {listing(self.columns, 20)}."
+        )
+
+    def fault(self, row: int, column: str, problem: str) -> InputError:
+        value = shorten(str(self.frame[row, column]))
+        return InputError(f"Column '{column}', {self.locate(row, column)}: '{value}' {problem}")
+
+    def take(self, rows: Ints) -> "Table":
+        locate = self.locate
+        return replace(
+            self, frame=self.frame[rows], locate=lambda row, column: locate(int(rows[row]), column)
+        )
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=self.notes + notes)
+
+
+def name_key(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def shorten(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    quoted = [f"'{shorten(name)}'" for name in names]
+    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more
+
+
+def counted(number: float, noun: str) -> str:
+    plural = "" if number == 1 else "es" if noun.endswith(("s", "x")) else "s"
+    return f"{number:,.0f} {noun}{plural}"
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """One-line names, with empty and repeated ones made distinct."""
+    tidy = [" ".join(name.replace("\ufeff", "").split()) for name in names]
+    taken: dict[str, None] = {}
+    for place, name in enumerate(tidy, 1):
+        chosen = name = name or f"unnamed {place}"
+        copy = 1
+        while chosen in taken:
+            copy += 1
+            chosen = f"{name} ({copy})"
+        taken[chosen] = None
+    return list(taken)
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """Any column as strings, including the nested and binary kinds that polars will not cast."""
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
+        values = [None if value is None else str(value) for value in column.to_list()]
+        return pl.Series(column.name, values, pl.String)
+    return column.cast(pl.String)
