@@ -1,0 +1,1 @@
+"""Each analysis as a panel of sentences, plots and tables, for the window and the reports."""

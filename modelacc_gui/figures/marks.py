@@ -1,0 +1,182 @@
+"""What can be drawn, in data units. The window and the reports each have a painter for these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.review.review import Change
+
+Role = Literal["ink", "muted", "faint", "accent", "positive", "negative", "good", "bad"]
+Color = int | Role
+"""A number is a model's place. It also picks the dash and the symbol, so colour is no sole cue."""
+Box = tuple[float, float, float, float]
+"""Low and high x, then low and high y."""
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.atleast_1d(np.asarray(values, np.float64))
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Its x never falls, which is what lets it be thinned."""
+
+    x: Floats
+    y: Floats
+    color: Color
+    label: str = ""
+    width: float = 2
+    dash: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    color: Color
+    label: str = ""
+    size: float = 8
+    hollow: bool = False
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+    color: Color
+    label: str = ""
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: Floats
+    low: Floats
+    high: Floats
+    color: Color
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """Separate straight lines, such as intervals."""
+
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    color: Color
+    label: str = ""
+    width: float = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A line right across the plot."""
+
+    at: float
+    vertical: bool
+    color: Color = "muted"
+    label: str = ""
+    dash: int = 1
+    width: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    x: float
+    y: float
+    text: str
+    color: Color = "muted"
+    side: Literal["left", "right", "above", "below"] = "above"
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Shades from 0 to 1, with NaN for none. Row 0 is at the box's low y."""
+
+    shades: Floats
+    box: Box
+    text: Callable[[int, int], str] | None = None
+    label: str = ""
+
+
+Mark = Line | Points | Bars | Band | Strokes | Rule | Text | Heat
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] | None = None
+    flipped: bool = False
+
+    @classmethod
+    def around(cls, label: str, *values: ArrayLike, margin: float = 0.06) -> "Axis":
+        known = np.concatenate([floats(each).ravel() for each in values])
+        known = known[np.isfinite(known)]
+        low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+        room = (high - low) * margin or abs(low) * 0.05 or 0.5
+        return cls(label, low - room, high + room)
+
+    @classmethod
+    def share(cls, label: str) -> "Axis":
+        return cls(label, -0.02, 1.02)
+
+    @classmethod
+    def of_names(cls, names: list[str], label: str = "", flipped: bool = True) -> "Axis":
+        ticks = tuple((float(place), name) for place, name in enumerate(names))
+        return cls(label, -0.5, len(names) - 0.5, ticks, flipped)
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    """Painted once and kept, for as long as they are the same objects."""
+    live: tuple[Mark, ...] = ()
+    """The few marks that move with a drag."""
+    readout: Callable[[float, float], str] | None = None
+    on_click: Callable[[float, float], Change] | None = None
+    on_drag: Callable[[float, float], Change] | None = None
+    on_brush: Callable[[Box], Change] | None = None
+
+    @property
+    def legend(self) -> list[Mark]:
+        return [mark for mark in (*self.marks, *self.live) if mark.label]
+
+
+def diagonal(low: float = 0, high: float = 1, label: str = "") -> Line:
+    return Line(floats([low, high]), floats([low, high]), "muted", label, 1, dash=1)
+
+
+def thinned(line: Line, low: float, high: float, columns: int) -> tuple[Floats, Floats]:
+    """The points that decide the picture: each pixel column's first, lowest, highest and last."""
+    start = max(0, int(line.x.searchsorted(low, "left")) - 1)
+    stop = int(line.x.searchsorted(high, "right")) + 1
+    x, y = line.x[start:stop], line.y[start:stop]
+    if len(x) <= 4 * columns:
+        return x, y
+    firsts = np.unique(np.append(0, x.searchsorted(np.linspace(low, high, columns + 1), "right")))
+    firsts = firsts[firsts < len(x)]
+    lasts = np.append(firsts[1:], len(x)) - 1
+    lowest, highest = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
+    rises = y[lasts] >= y[firsts]
+    heights = [
+        y[firsts],
+        np.where(rises, lowest, highest),
+        np.where(rises, highest, lowest),
+        y[lasts],
+    ]
+    places = [x[firsts], x[firsts], x[lasts], x[lasts]]
+    return np.column_stack(places).ravel(), np.column_stack(heights).ravel()

@@ -1,0 +1,115 @@
+"""Tables of one model's figures, and of each class's."""
+
+from dataclasses import replace
+
+from modelacc_gui.figures.panel import Analysis, Cell, Grid, Panel
+from modelacc_gui.figures.words import (
+    amount,
+    amount_cell,
+    figure_cell,
+    label_of,
+    number_cell,
+    shown_metrics,
+    span,
+)
+from modelacc_gui.metrics import regression
+from modelacc_gui.metrics.confusion import OUTCOMES, Confusion
+from modelacc_gui.metrics.estimate import Estimate, Scores
+from modelacc_gui.review import glossary
+from modelacc_gui.review.asking import Asker, question
+from modelacc_gui.review.binary import baseline_confusion, confusion_of
+from modelacc_gui.review.columns import restricted
+from modelacc_gui.review.review import Resampling, Review, Scope, Subject
+from modelacc_gui.review.scoring import class_aucs, model_scores, per_class_scores
+
+
+@question("Scoring the baseline", quick=True)
+def mean_baseline(ask: Asker, scope: Scope) -> Scores:
+    rows = restricted(ask, scope)
+    return regression.baseline_scores(rows.quantities, rows.weights.values)
+
+
+def _explained(key: str, figure: Estimate, confusion: Confusion | None, beta: float) -> str:
+    metric = glossary.METRICS[key]
+    lines = [metric.meaning]
+    if confusion and metric.formula:
+        counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES}
+        lines.append(metric.formula.format(beta="β", **{name: name.upper() for name in OUTCOMES}))
+        lines.append(f"= {metric.formula.format(beta=f'{beta:g}', **counts)}")
+    lines.append(
+        f"Undefined, because {figure.reason}." if figure.value is None else f"= {figure.value:.6g}"
+    )
+    return "\n".join(lines)
+
+
+def _interval_cell(figure: Estimate, review: Review) -> Cell:
+    if figure.interval:
+        return Cell(span(figure.interval), tip=f"95% interval: {figure.method}", color="muted")
+    needs_bootstrap = (
+        figure.value is not None and not figure.method and not review.resampling.rounds
+    )
+    return Cell("", tip="Run the bootstrap, under Compare, for an interval." * needs_bootstrap)
+
+
+def _metrics(ask: Asker, review: Review) -> Panel:
+    one_class, beta = review.is_one_class, review.settings.beta
+    scores = model_scores(ask, review, review.model, one_class)
+    confusion = confusion_of(ask, review, review.model) if one_class else None
+    keys = glossary.BINARY if one_class else glossary.metrics_for(review.data)
+    columns = [f"For '{review.positive}'" if one_class else "Metric", review.model, "95% interval"]
+    beside: Scores = {}
+    if one_class and (pinned := baseline_confusion(ask, review)):
+        columns.insert(2, "vs pinned")
+        beside = pinned.scores(beta)
+    elif review.data.task == "regression":
+        columns.append("Predicting the mean")
+        beside = ask(mean_baseline(review.scope))
+    rows = []
+    for key in shown_metrics(review, [key for key in keys if key in scores]):
+        figure, tip = scores[key], _explained(key, scores[key], confusion, beta)
+        value = replace(figure_cell(figure, interval=False), tip=tip, interval=None)
+        row = [Cell(label_of(key, review), tip=tip), value, _interval_cell(figure, review)]
+        if beside and one_class:
+            before = beside.get(key, Estimate(None)).value
+            is_known = before is not None and figure.value is not None
+            row.insert(
+                2, number_cell((figure.value or 0) - (before or 0), True) if is_known else Cell("")
+            )
+        elif beside:
+            row.append(figure_cell(beside[key]))
+        rows.append(row)
+    return Panel(grids=(Grid(tuple(columns), rows),))
+
+
+@question("Listing the classes")
+def _class_rows(
+    ask: Asker, subject: Subject, beta: float, resampling: Resampling
+) -> list[list[Cell]]:
+    aucs, rows = ask(class_aucs(subject)), []
+    for code, (confusion, scores) in enumerate(ask(per_class_scores(subject, beta, resampling))):
+        row = [Cell(subject.scope.data.classes[code]), amount_cell(confusion.positives)]
+        row += [figure_cell(scores[key]) for key in ("precision", "recall", "fbeta")]
+        rows.append(row + ([number_cell(float(aucs.one_vs_rest[code]))] if aucs else []))
+    return rows
+
+
+def _per_class(ask: Asker, review: Review) -> Panel:
+    beta = review.settings.beta
+    rows = ask(_class_rows(review.subject(review.model), beta, review.resampling))
+    columns = ("Class", "Support", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
+    actions = [
+        {"positive": name, "workspace": "threshold", "selection": None}
+        for name in review.data.classes
+    ]
+    return Panel(grids=(Grid(columns, rows, actions=list(actions)),))
+
+
+METRICS = Analysis(
+    "metrics",
+    "Metrics",
+    _metrics,
+    method="Intervals are 95%: Wilson's for proportions, DeLong's for AUC, and a seeded percentile "
+    "bootstrap for the rest. With importance weights only the bootstrap applies. They treat the "
+    "rows as independent draws, and the trained model as fixed.",
+)
+PER_CLASS = Analysis("classes", "Each class against the rest", _per_class)

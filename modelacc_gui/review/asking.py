@@ -1,0 +1,154 @@
+"""Questions, and the cache of their answers.
+
+A question is a function with its arguments. It holds only what its answer depends on, so it is
+both the cache key and the proof that an answer is not stale.
+"""
+
+import dataclasses
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from modelacc_gui.errors import InputError, Progress, ignore_progress
+
+T = TypeVar("T", covariant=True)
+A = TypeVar("A")
+P = ParamSpec("P")
+
+CACHE_BYTES = 600_000_000
+_SMALLEST_ENTRY = 100_000
+"""Charged for every answer, so that the many tiny ones of a long drag are bounded too."""
+
+
+@dataclass(frozen=True)
+class Question(Generic[T]):
+    compute: Callable[..., T]
+    arguments: tuple[Hashable, ...]
+    label: str = field(compare=False)
+    is_quick: bool = field(compare=False)
+    """One pass over the rows, which a small file can afford between two frames."""
+
+
+def question(
+    label: str, quick: bool = False
+) -> Callable[[Callable[Concatenate["Asker", P], A]], Callable[P, Question[A]]]:
+    """Turn `f(ask, *arguments)` into `f(*arguments)`, which gives a question to ask."""
+
+    def decorate(compute: Callable[Concatenate[Asker, P], A]) -> Callable[P, Question[A]]:
+        @wraps(compute)
+        def pose(*arguments: Hashable) -> Question[A]:
+            return Question(compute, arguments, label, quick)
+
+        return cast(Callable[P, Question[A]], pose)
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A result, or the reason why there is none."""
+
+    value: Any = None
+    error: Exception | None = None
+
+    def unwrap(self) -> Any:
+        if self.error is not None:
+            raise self.error.with_traceback(None)
+        return self.value
+
+
+def _size(value: object) -> int:
+    if isinstance(value, np.ndarray):
+        # Read-only arrays belong to the loaded file, and would not be freed by forgetting them.
+        return value.nbytes if value.flags.writeable else 0
+    if dataclasses.is_dataclass(value):
+        return sum(_size(getattr(value, each.name)) for each in dataclasses.fields(value))
+    if isinstance(value, dict):
+        return _size(tuple(value.values()))
+    if isinstance(value, tuple | list) and value:
+        sample = value[:50]
+        return sum(map(_size, sample)) * len(value) // len(sample)
+    return 0
+
+
+class Cache:
+    """Recent answers, up to a number of bytes. Safe on any thread."""
+
+    def __init__(self, capacity: int = CACHE_BYTES) -> None:
+        self._capacity, self._used = capacity, 0
+        self._answers: OrderedDict[Question[Any], tuple[Answer, int]] = OrderedDict()
+        self._under_way: set[Question[Any]] = set()
+        self._changed = threading.Condition()
+
+    def get(self, asked: Question[Any]) -> Answer | None:
+        with self._changed:
+            if (entry := self._answers.get(asked)) is None:
+                return None
+            self._answers.move_to_end(asked)
+            return entry[0]
+
+    def put(self, asked: Question[Any], answer: Answer) -> None:
+        size = _SMALLEST_ENTRY + _size(answer.value)
+        with self._changed:
+            self._used += size - self._answers.pop(asked, (None, 0))[1]
+            self._answers[asked] = (answer, size)
+            while self._used > self._capacity and len(self._answers) > 1:
+                self._used -= self._answers.popitem(last=False)[1][1]
+
+    def claim(self, asked: Question[Any], patience: float) -> bool:
+        """Take on a question, or wait a little for the thread that already has."""
+        with self._changed:
+            if asked in self._under_way:
+                self._changed.wait(patience)
+                return False
+            self._under_way.add(asked)
+            return True
+
+    def release(self, asked: Question[Any]) -> None:
+        with self._changed:
+            self._under_way.discard(asked)
+            self._changed.notify_all()
+
+
+class Asker:
+    """Answers on the calling thread, however long that takes."""
+
+    def __init__(self, cache: Cache | None = None, progress: Progress = ignore_progress) -> None:
+        self.cache, self.progress = cache or Cache(), progress
+
+    def __call__(self, asked: Question[A]) -> A:
+        return cast(A, self.answer(asked).unwrap())
+
+    def each(self, questions: Iterable[Question[A]]) -> list[A]:
+        return [self(asked) for asked in questions]
+
+    def if_ready(self, asked: Question[A]) -> A | None:
+        """For an answer that may follow later. Only the window's asker ever gives None."""
+        return self(asked)
+
+    def aside(self) -> "Asker":
+        """An asker for answers that are needed once, and would only crowd the cache."""
+        return Asker(progress=lambda _: self.progress(-1))
+
+    def answer(self, asked: Question[Any]) -> Answer:
+        while (known := self.cache.get(asked)) is None:
+            self.progress(-1)
+            if self.cache.claim(asked, patience=0.05):
+                try:
+                    return self.work_out(asked)
+                finally:
+                    self.cache.release(asked)
+        return known
+
+    def work_out(self, asked: Question[Any]) -> Answer:
+        try:
+            answer = Answer(asked.compute(self, *asked.arguments))
+        except InputError as error:
+            answer = Answer(error=error)
+        self.cache.put(asked, answer)
+        return answer

@@ -1,0 +1,174 @@
+"""The frozen state of a review, and the hashable pieces of it that questions are made of."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.loading import Data
+from modelacc_gui.data.predictions import Predictions
+from modelacc_gui.data.rounds import Rounds
+from modelacc_gui.data.score_tables import DatasetScores, FoldScores
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.goals import Stakes
+from modelacc_gui.review.settings import Bookmark, Condition, Cut, RowNote, Settings, Transform
+
+AUTOMATIC_ROUNDS = 1000
+_AUTOMATIC_UP_TO = 600_000
+"""Rows times models. Past this a bootstrap takes long enough that it should be asked for."""
+
+Change = dict[str, Any]
+"""New values for fields of `Settings`."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    data: Predictions
+    filters: tuple[Condition, ...] = ()
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One model on some rows. With `positive`, it is judged on that class against the rest."""
+
+    scope: Scope
+    model: str
+    positive: str | None = None
+    transform: Transform = "none"
+
+    @property
+    def has_scores(self) -> bool:
+        data = self.scope.data
+        model = data.model(self.model)
+        if data.task == "multiclass" and model.class_scores and self.positive is not None:
+            return model.class_scores[data.classes.index(self.positive)] is not None
+        return model.has_scores
+
+    def on(self, data: Predictions) -> "Subject":
+        return replace(self, scope=Scope(data))
+
+
+@dataclass(frozen=True)
+class Resampling:
+    rounds: int = 0
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    predictions: Predictions | None = None
+    folds: FoldScores | None = None
+    datasets: DatasetScores | None = None
+    dataset_files: tuple[Predictions, ...] = ()
+    rounds: Rounds | None = None
+    settings: Settings = field(default_factory=Settings)
+    bookmarks: tuple[Bookmark, ...] = ()
+    row_notes: tuple[RowNote, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What changed between the saved review and the data that it now stands on."""
+
+    @property
+    def data(self) -> Predictions:
+        if self.predictions is None:
+            raise Unavailable("Open a file of predictions to see this.")
+        return self.predictions
+
+    @property
+    def tables(self) -> list[Data]:
+        loaded = (self.predictions, self.folds, self.datasets, self.rounds)
+        return [table for table in loaded if table is not None]
+
+    @property
+    def model(self) -> str:
+        return self._model_or(self.settings.model, 0)
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        if len(self.data.names) < 2:
+            raise Unavailable("Comparing needs two models. Add one with File > Add a Model's File.")
+        a = self._model_or(self.settings.model_a, 0)
+        b = self._model_or(self.settings.model_b, 1)
+        return a, b if b != a else next(name for name in self.data.names if name != a)
+
+    def _model_or(self, name: str | None, place: int) -> str:
+        return name if name is not None and name in self.data.names else self.data.names[place]
+
+    @cached_property
+    def positive(self) -> str:
+        data = self.data
+        if not data.classes:
+            raise Unavailable("A regression has no classes, and so no threshold.")
+        if self.settings.positive is not None and self.settings.positive in data.classes:
+            return self.settings.positive
+        return data.positive or data.classes[0]
+
+    @property
+    def negative(self) -> str:
+        others = [name for name in self.data.classes if name != self.positive]
+        return others[0] if len(others) == 1 else f"not {self.positive}"
+
+    @property
+    def is_one_class(self) -> bool:
+        """Whether the view on show sets the positive class against the rest."""
+        by_class = self.settings.workspace in ("threshold", "calibration")
+        return self.data.task == "binary" or (self.data.task == "multiclass" and by_class)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.data, self.settings.filters)
+
+    @property
+    def stakes(self) -> Stakes:
+        return Stakes(self.settings.beta, self.settings.cost_fp, self.settings.cost_fn)
+
+    @property
+    def resampling(self) -> Resampling:
+        rounds = self.settings.rounds
+        if rounds is None:
+            is_modest = len(self.data) * len(self.data.models) <= _AUTOMATIC_UP_TO
+            rounds = AUTOMATIC_ROUNDS if is_modest else 0
+        return Resampling(rounds, self.settings.seed)
+
+    def subject(self, model: str) -> Subject:
+        """The model as its task judges it."""
+        return self.one_class(model) if self.data.task == "binary" else Subject(self.scope, model)
+
+    def one_class(self, model: str) -> Subject:
+        """The model on the positive class against the rest."""
+        return Subject(
+            self.scope, model, self.positive, self.settings.transforms.get(model, "none")
+        )
+
+    def cut(self, model: str) -> Cut:
+        cuts = (c for c in self.settings.cuts if (c.model, c.positive) == (model, self.positive))
+        return next(cuts, Cut(model, self.positive))
+
+    def with_cuts(self, *cuts: Cut) -> Change:
+        new = {(cut.model, cut.positive) for cut in cuts}
+        return {
+            "cuts": (*(c for c in self.settings.cuts if (c.model, c.positive) not in new), *cuts)
+        }
+
+    def with_threshold(self, threshold: float) -> Change:
+        return self.with_cuts(Cut.at(self.model, self.positive, threshold))
+
+    def with_transform(self, model: str, transform: Transform) -> Change:
+        """A fixed threshold means nothing on the new scale, but a goal still does."""
+        goals = [changed(c, threshold=None) for c in self.settings.cuts if c.model == model]
+        return self.with_cuts(*goals) | {
+            "transforms": self.settings.transforms | {model: transform}
+        }
+
+    def changed(self, change: Change) -> "Review":
+        return replace(self, settings=changed(self.settings, **change))
+
+    def holding(self, data: Data) -> "Review":
+        match data:
+            case FoldScores():
+                return replace(self, folds=data)
+            case DatasetScores():
+                return replace(self, datasets=data, dataset_files=())
+            case Rounds():
+                return replace(self, rounds=data)
+        return replace(self, predictions=data)
