@@ -1,0 +1,61 @@
+"""Writing a command's result where it was asked for, with progress and warnings beside it."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from modelacc_gui.errors import InputError
+from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.files import refuse_inputs, written_whole
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.saved import input_paths
+
+_QUIET_SECONDS = 1.0
+
+
+def terminal_asker() -> Asker:
+    """Shows progress on a terminal, once the work has taken long enough to wonder about."""
+    due = time.monotonic() + _QUIET_SECONDS
+
+    def progress(share: float) -> None:
+        nonlocal due
+        if share >= 0 and time.monotonic() > due and sys.stderr.isatty():
+            print(f"Working: {share:4.0%}", end="\r", file=sys.stderr, flush=True)
+            due = time.monotonic() + 0.1
+
+    return Asker(progress=progress)
+
+
+def deliver(
+    ask: Asker,
+    review: Review,
+    result: Callable[[Asker, Review], dict[str, Any]],
+    kind: str | None,
+    output: Path | None,
+    also_read: list[str],
+) -> None:
+    suffix = output.suffix[1:].lower() if output else ""
+    kind = kind or (suffix if suffix in ("json", "html", "pdf") else "text")
+    if output is not None:
+        refuse_inputs(output, [*input_paths(review), *also_read])
+    elif kind == "pdf" and sys.stdout.isatty():
+        raise InputError("A PDF cannot be shown in a terminal. Name a file with -o.")
+    # Always asked, so that what has no result is refused alike in every format.
+    plain = result(ask, review)
+    if kind == "json":
+        content = json.dumps(plain, indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+    else:
+        from modelacc_gui.report.output import rendered
+
+        content = rendered(ask, review, kind)
+    for warning in plain["warnings"]:
+        print(f"Warning: {warning}", file=sys.stderr)
+    if output is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    else:
+        with written_whole(output) as stream:
+            stream.write(content)

@@ -1,0 +1,1 @@
+"""Text, JSON, HTML, PDF, image and spreadsheet output."""

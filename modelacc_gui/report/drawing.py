@@ -1,0 +1,171 @@
+"""A plot as a PNG, SVG or PDF file, drawn by matplotlib with no display."""
+
+import io
+import threading
+import warnings
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from modelacc_gui.data.table import shorten
+from modelacc_gui.figures import marks as m
+from modelacc_gui.figures.palette import DASHES, LIGHT, SYMBOLS, pattern_of
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # $5-$10 is a class, not a formula.
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": LIGHT["muted"],
+    "axes.formatter.useoffset": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "modelacc",
+}
+_OFFSETS = {
+    "above": ((0, 4), "center", "bottom"),
+    "below": ((0, -4), "center", "top"),
+    "left": ((-3, 0), "right", "center"),
+    "right": ((3, 0), "left", "center"),
+}
+_MOST_TICKS, _MOST_WRITTEN_CELLS = 50, 400
+_one_at_a_time = threading.Lock()
+"""matplotlib's settings are global."""
+
+
+def _dashes(color: m.Color, chosen: int | None) -> Any:
+    pattern = DASHES[pattern_of(color, chosen)]
+    return (0, pattern) if pattern else "solid"
+
+
+def _heat(axes: Axes, heat: m.Heat) -> None:
+    shades = LinearSegmentedColormap.from_list("heat", LIGHT.heat)
+    axes.imshow(
+        heat.shades,
+        shades,
+        vmin=0,
+        vmax=1,
+        extent=heat.box,
+        origin="lower",
+        aspect="auto",
+        interpolation="none",
+    )
+    if heat.text and heat.shades.size <= _MOST_WRITTEN_CELLS:
+        for (row, column), shade in np.ndenumerate(heat.shades):
+            color = "white" if shade > 0.55 else LIGHT["ink"]
+            size = 8 if heat.shades.shape[1] < 10 else 5
+            axes.text(
+                column,
+                row,
+                heat.text(row, column),
+                ha="center",
+                va="center",
+                color=color,
+                size=size,
+            )
+
+
+def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
+    """Returns what stands for the mark in a legend."""
+    if isinstance(mark, m.Heat):
+        return _heat(axes, mark)
+    color = LIGHT[mark.color]
+    match mark:
+        case m.Line():
+            style = _dashes(mark.color, mark.dash)
+            return axes.plot(
+                *m.thinned(mark, x.low, x.high, 700), color=color, lw=0.75 * mark.width, ls=style
+            )[0]
+        case m.Points():
+            face, symbol = "none" if mark.hollow else color, SYMBOLS[pattern_of(mark.color)]
+            return axes.plot(
+                mark.x,
+                mark.y,
+                symbol,
+                ms=0.7 * mark.size,
+                mec=color,
+                mfc=face,
+                alpha=mark.opacity,
+                zorder=3,
+            )[0]
+        case m.Bars():
+            widths, heights = mark.right - mark.left, mark.top - mark.bottom
+            return axes.bar(
+                mark.left,
+                heights,
+                widths,
+                mark.bottom,
+                align="edge",
+                color=color,
+                alpha=mark.opacity,
+            )
+        case m.Band():
+            return axes.fill_between(mark.x, mark.low, mark.high, color=color, alpha=0.18, lw=0)
+        case m.Strokes():
+            ends = np.stack([mark.x0, mark.y0, mark.x1, mark.y1], axis=1).reshape(-1, 2, 2)
+            return axes.add_collection(
+                LineCollection(list(ends), colors=color, lw=0.75 * mark.width)
+            )
+        case m.Rule():
+            across = axes.axvline if mark.vertical else axes.axhline
+            return across(
+                mark.at, color=color, lw=0.75 * mark.width, ls=_dashes(mark.color, mark.dash)
+            )
+    offset, ha, va = _OFFSETS[mark.side]
+    return axes.annotate(
+        mark.text,
+        (mark.x, mark.y),
+        offset,
+        textcoords="offset points",
+        ha=ha,
+        va=va,
+        color=color,
+        size=8,
+    )
+
+
+def _frame(axes: Axes, plot: m.Plot) -> None:
+    for axis, drawn, limit in (
+        (plot.x, axes.xaxis, axes.set_xlim),
+        (plot.y, axes.yaxis, axes.set_ylim),
+    ):
+        drawn.set_label_text(axis.label)
+        if axis.ticks is not None:
+            ticks = axis.ticks[:: 1 + len(axis.ticks) // _MOST_TICKS]
+            texts = [shorten(text, 26) for _, text in ticks]
+            is_crowded = drawn is axes.xaxis and sum(len(text) + 2 for text in texts) > 64
+            size = 9 if len(ticks) < 25 else 6
+            drawn.set_ticks([at for at, _ in ticks], texts, rotation=90 * is_crowded, size=size)
+        limit((axis.high, axis.low) if axis.flipped else (axis.low, axis.high))
+
+
+def render(plot: m.Plot, kind: str, title: str = "") -> bytes:
+    """`kind` is "png", "svg" or "pdf"."""
+    rows = len(plot.y.ticks or ()) if plot.y.flipped else 0
+    height = (
+        min(8, max(1.2 + 0.24 * rows, 3.6 if isinstance(plot.marks[0], m.Heat) else 0))
+        if rows
+        else 3.6
+    )
+    output = io.BytesIO()
+    with _one_at_a_time, rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|constrained_layout")
+        figure = Figure((6, height + 0.1 * len(plot.legend)), dpi=200, layout="constrained")
+        axes = figure.add_subplot(title=title)
+        drawn = [(mark, _draw(axes, mark, plot.x)) for mark in (*plot.marks, *plot.live)]
+        _frame(axes, plot)
+        if entries := [(mark.label, handle) for mark, handle in drawn if mark.label]:
+            handles, blanks = [handle for _, handle in entries], [" "] * len(entries)
+            columns = 3 if max(len(label) for label, _ in entries) < 24 else 2
+            legend = figure.legend(
+                handles, blanks, loc="outside lower center", ncols=columns, frameon=False
+            )
+            # Set afterwards, because matplotlib hides a name that starts with an underscore.
+            for text, (label, _) in zip(legend.get_texts(), entries, strict=True):
+                text.set_text(shorten(label, 44))
+        figure.savefig(output, format=kind, metadata={"Date": None} if kind == "svg" else None)
+    return output.getvalue()

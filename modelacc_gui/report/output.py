@@ -1,0 +1,21 @@
+"""A review in the format asked for. Each format's libraries are imported only for it."""
+
+from modelacc_gui.report.document import compose
+from modelacc_gui.report.text import as_plain_text
+from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.review import Review
+
+
+def rendered(ask: Asker, review: Review, kind: str) -> bytes:
+    """`kind` is "text", "html" or "pdf"."""
+    document = compose(ask, review, brief=kind == "text")
+    if kind == "text":
+        return as_plain_text(document).encode()
+    from modelacc_gui.report.html import as_html
+
+    html = as_html(document, ask.progress, for_print=kind == "pdf")
+    if kind == "html":
+        return html.encode()
+    from modelacc_gui.report.pdf import as_pdf
+
+    return as_pdf(html, document.title)
