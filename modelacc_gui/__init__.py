@@ -7,11 +7,12 @@ private and may change.
 from typing import TYPE_CHECKING
 
 from modelacc_gui.errors import InputError
+from modelacc_gui.version import VERSION
 
 if TYPE_CHECKING:
     from modelacc_gui.api import evaluate, evaluate_file
 
-__version__ = "1.0.0"
+__version__ = VERSION
 __all__ = ["InputError", "evaluate", "evaluate_file"]
 
 

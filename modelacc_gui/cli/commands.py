@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from modelacc_gui import __version__
 from modelacc_gui.cli import options as shared
 from modelacc_gui.cli.delivery import deliver, terminal_asker
 from modelacc_gui.cli.options import column
@@ -24,6 +23,7 @@ from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
 from modelacc_gui.report import results
 from modelacc_gui.review.request import Request, opened, opened_for_ranking
+from modelacc_gui.version import VERSION
 
 app = typer.Typer(
     help="How good is this model, really? For the window, run modelacc-gui.",
@@ -41,7 +41,7 @@ def _examples(*lines: str) -> str:
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"ModelAcc {__version__}")
+        print(f"ModelAcc {VERSION}")
         raise typer.Exit
 
 

@@ -88,6 +88,7 @@ def build_predictions(
 ) -> Predictions:
     if not roles.truth or not roles.models or not roles.task:
         raise InputError("Choose the truth and at least one model's column.")
+    as_read = table
     if roles.model_column:
         table, roles = widened(table, roles)
     check_limit("models", len(roles.models), table.source.name)
@@ -117,6 +118,7 @@ def build_predictions(
             array.flags.writeable = False
     return Predictions(
         origin,
+        as_read,
         table,
         roles,
         roles.task or "binary",

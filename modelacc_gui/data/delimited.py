@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, pairwise
 from typing import TYPE_CHECKING
 
@@ -93,7 +93,7 @@ def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
     return tidied(Table(frame, locate, notes=notes), header)
 
 
-def _refuse_split_decimals(rows: list[Row], skipped: int) -> None:
+def _refuse_split_decimals(rows: Sequence[Row], skipped: int) -> None:
     """One cell too many may be R's row names, or a decimal comma that nobody quoted."""
     data = [row for row in rows if filled(row)]
     if all(any(a.strip().isdigit() and b.isdigit() for a, b in pairwise(row)) for row in data):

@@ -41,9 +41,11 @@ Data = Predictions | FoldScores | DatasetScores | Rounds
 class NeedsChoice(InputError):
     """The table was read, but only the user can say what its columns are."""
 
-    def __init__(self, message: str, table: Table, best: Input) -> None:
+    def __init__(self, message: str, table: Table, best: Input, is_fault: bool = False) -> None:
         super().__init__(message)
         self.table, self.best = table, best
+        self.is_fault = is_fault
+        """Whether the guess was confident, and the cells then proved unusable."""
 
 
 def read_input(wanted: Input, progress: Progress = ignore_progress) -> tuple[Table, Input]:

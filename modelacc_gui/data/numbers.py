@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data.table import DecimalMark, Table, as_text
+from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats
 
 MISSING_LABELS = frozenset(
@@ -106,3 +107,12 @@ def to_numbers(table: Table, name: str) -> Floats:
 def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
     """For guessing, sorting and binning, where text among numbers is no fault."""
     return _numbers(table, column, strict=False)
+
+
+def typed_number(text: str) -> float:
+    """One number as a user types it, by the same rules as a cell."""
+    table = Table(pl.DataFrame({"typed": [text]}))
+    values, unread, problem = _parse(table, table.frame["typed"])
+    if unread.any() or values[0] is None:
+        raise InputError(f"'{text}' {problem.partition(' Say')[0]}")
+    return float(values[0])

@@ -45,6 +45,7 @@ class LeftOut:
 class Predictions:
     input: Input
     """As the user would give it again."""
+    as_read: Table
     table: Table
     roles: Roles
     """The roles in `table`, which differ from those of `input` once long form is made wide."""

@@ -184,9 +184,8 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
     if not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the columns of scores, and which direction is better.")
     values = _finite_scores(table, roles.values)
-    rows: Ints
-    places: Ints
-    rows, places = np.indices(values.shape)
+    rows: Ints = np.indices(values.shape)[0]
+    places: Ints = np.indices(values.shape)[1]
     datasets = tuple(f"row {row + 1}" for row in range(len(table)))
     models, metric = roles.values, "score"
     if roles.model_column:

@@ -80,7 +80,9 @@ def _cost_line(
         Line(POSITIONS, costs[:-1], color_of(subject), subject.model),
         Points(scale.position(best), costs[-1:], "ink", "Cheapest", 10, hollow=True),
     )
-    return marks, Axis.around("Cost per row", 0, costs), best, float(costs[-1])
+    # Flagging every row can cost so much that the valley would be flat.
+    top = min(costs.max(), 3 * min(costs[0], costs[-2]) or costs.max())
+    return marks, Axis.around("Cost per row", 0, top), best, float(costs[-1])
 
 
 def _cost(ask: Asker, review: Review) -> Panel:
@@ -94,8 +96,8 @@ def _cost(ask: Asker, review: Review) -> Panel:
     cost = confusion.cost(stakes.cost_fp, stakes.cost_fn)
     precision = number(float(ratio(confusion.tp, confusion.flagged)))
     finding = (
-        f"{opening} precision is {precision} and the cost is {number(cost / confusion.total)} per row "
-        f"({amount(round(cost, 1))} in all). The least is {number(least)}, at {best:.6g}."
+        f"{opening} precision is {precision} and the total cost {amount(round(cost, 1))}. The least "
+        f"is {amount(round(least * confusion.total, 1))}, at threshold {best:.6g}."
     )
     drag, live = dragging(review, whole, scale), threshold_rules(ask, review, scale)
     return Panel(finding, (Plot(scale.axis("Threshold"), y, marks, live, None, drag, drag),))
@@ -144,7 +146,7 @@ def _benefit(ask: Asker, review: Review) -> Panel:
     if 0 <= threshold < 1:
         ranked = ask(ranking(review.one_class(review.model)))
         gain = float(business.net_benefit(ranked, floats(threshold))[0])
-        finding = f"Net of false alarms, this is worth {number(1000 * gain)} hits per 1,000 rows."
+        finding = f"Net of false alarms, this is worth {1000 * gain:.3g} hits per 1,000 rows."
     return Panel(finding, (Plot(scale.axis("Threshold"), y, marks, live, None, drag, drag),))
 
 

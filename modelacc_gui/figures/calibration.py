@@ -6,7 +6,7 @@ import numpy as np
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.figures.curves import color_of
-from modelacc_gui.figures.marks import Axis, Line, Mark, Plot, Points, Strokes, diagonal
+from modelacc_gui.figures.marks import Line, Mark, Plot, Points, Strokes, diagonal
 from modelacc_gui.figures.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel
 from modelacc_gui.figures.scale import ScoreScale
 from modelacc_gui.figures.words import amount_cell, figure_cell, model_cell, number, number_cell

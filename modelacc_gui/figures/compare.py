@@ -7,7 +7,18 @@ import numpy as np
 from modelacc_gui.figures import verdicts, words
 from modelacc_gui.figures.confusion import select
 from modelacc_gui.figures.curves import ROC_AXES, bands, roc_lines
-from modelacc_gui.figures.marks import Axis, Bars, Line, Mark, Plot, Points, Rule, Strokes, floats
+from modelacc_gui.figures.marks import (
+    Axis,
+    Color,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+    Strokes,
+    floats,
+    rectangle,
+)
 from modelacc_gui.figures.panel import (
     Analysis,
     Cell,
@@ -36,7 +47,7 @@ _PAIRED = {
     "binary": (("roc_auc", "average_precision", "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),),
     "multiclass": (("accuracy", "balanced_accuracy", "macro_precision", "macro_f1", "weighted_f1", "kappa", "mcc"),),
     # Each unit has a plot of its own.
-    "regression": (("mse",), ("rmse", "mae", "median_absolute_error", "mean_error"), ("r2",)),
+    "regression": (("mse",), ("rmse", "mae", "median_absolute_error")),
 }  # fmt: skip
 
 
@@ -78,7 +89,7 @@ def _forest(review: Review, comparison: Comparison, keys: list[str], title: str)
     extents = [0.0]
     for place, key in enumerate(keys):
         gap, better = comparison.differences[key], verdicts.winner(comparison, key)
-        color = "muted" if better is None else review.data.names.index(better)
+        color: Color = "muted" if better is None else review.data.names.index(better)
         low, high = gap.interval or (gap.value or 0, gap.value or 0)
         y, extents = floats(place), [*extents, low, high]
         marks.append(Strokes(floats(low), y, floats(high), y, color, width=2))
@@ -165,13 +176,16 @@ def _partial_auc(ask: Asker, subject: Subject, low: float, high: float) -> float
 def _dominance(ask: Asker, review: Review) -> Panel:
     subjects, settings = tuple(scored_subjects(ask, review)), review.settings
     low, high = sorted((settings.partial_low, settings.partial_high))
-    sentences = []
+    sentences, stretches = [], None
     if len(review.data.names) > 1 and (found := compare(ask, review, *review.pair).dominance):
         a, b = review.pair
         sentences = [verdicts.curves_sentence(a, b, found)]
+        leads = [(*r, a) for r in found.a_leads] + [(*r, b) for r in found.b_leads]
+        listed = [[Cell(name), *map(words.number_cell, (start, end))] for start, end, name in sorted(leads)[:200]]
+        stretches = Grid(("Leader", "From FP rate", "To"), listed, "Leads")
         if found.verdict == "cross":
             sentences += map(verdicts.leads_sentence, (a, b), (found.a_leads, found.b_leads))
-    shade = Bars(*map(floats, (low, high, 0, 1)), "muted", "", 0.12)
+    shade = rectangle((low, high, 0, 1), "muted", 0.12)
     lines = (*bands(ask, review, "roc_band"), *ask(roc_lines(subjects)), ask(_hull(subjects)))
     areas = ask.each(_partial_auc(subject, low, high) for subject in subjects)
     rows = [
@@ -182,7 +196,7 @@ def _dominance(ask: Asker, review: Review) -> Panel:
         for s, area in zip(subjects, areas, strict=True)
     ]
     grid = Grid(("Model", f"Partial AUC, {low:g} to {high:g}", "Mean recall there"), rows)
-    return Panel(" ".join(sentences), (Plot(*ROC_AXES, lines, (shade,)),), (grid,))
+    return Panel(" ".join(sentences), (Plot(*ROC_AXES, lines, (shade,)),), (grid,), behind=stretches)
 
 
 def _dominance_controls(ask: Asker, review: Review) -> list[Control]:

@@ -105,7 +105,7 @@ def _error_lines(
         Line(x, terms["loss"], "ink", "Test MSE", 2.5),
     ]
     best, chosen = [int(run.razor.best.complexity)], [int(run.razor.chosen.complexity)]
-    marks = (
+    marks: tuple[Mark, ...] = (
         *lines,
         Points(x[best], terms["loss"][best], "good", "Optimum", 9),
         Points(x[chosen], terms["loss"][chosen], "good", "One-SE choice", 17, hollow=True),

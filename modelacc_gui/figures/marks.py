@@ -160,6 +160,11 @@ def diagonal(low: float = 0, high: float = 1, label: str = "") -> Line:
     return Line(floats([low, high]), floats([low, high]), "muted", label, 1, dash=1)
 
 
+def rectangle(box: Box, color: Color, opacity: float) -> Bars:
+    left, right, bottom, top = map(floats, box)
+    return Bars(left, right, bottom, top, color, opacity=opacity)
+
+
 def thinned(line: Line, low: float, high: float, columns: int) -> tuple[Floats, Floats]:
     """The points that decide the picture: each pixel column's first, lowest, highest and last."""
     start = max(0, int(line.x.searchsorted(low, "left")) - 1)

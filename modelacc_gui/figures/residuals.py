@@ -13,6 +13,7 @@ from modelacc_gui.figures.marks import (
     Rule,
     diagonal,
     floats,
+    rectangle,
 )
 from modelacc_gui.figures.metrics import mean_baseline
 from modelacc_gui.figures.panel import Analysis, Choice, Control, Panel, button
@@ -77,7 +78,7 @@ def _brushed(review: Review, axes: tuple[str, str]) -> Box | None:
 def _scatter(ask: Asker, review: Review, axes: tuple[str, str]) -> Plot:
     marks, x, y = ask(_cloud(rule_of(ask, review, review.model), axes))
     box = _brushed(review, axes)
-    live = (Bars(*map(floats, box), "accent", "", 0.18),) if box else ()
+    live = (rectangle(box, "accent", 0.18),) if box else ()
     return Plot(
         x,
         y,
@@ -136,7 +137,7 @@ def _distribution(ask: Asker, review: Review) -> Panel:
     )
     live: list[Mark] = [Rule(0, True, "ink")]
     if box := _brushed(review, axes):
-        live.append(Bars(*map(floats, (*box[:2], 0, y.high)), "accent", "", 0.18))
+        live.append(rectangle((*box[:2], 0, y.high), "accent", 0.18))
     plot = Plot(
         x, y, (bars,), tuple(live), on_brush=lambda box: _brushing(review, axes, box[:2] + box[:2])
     )

@@ -82,7 +82,8 @@ class ScoreScale:
         ticks: list[tuple[float, str]] = []
         for value in values:
             at = float(self.position(value)[0])
-            if self.low <= value <= self.high and (not ticks or at - ticks[-1][0] > 0.12):
-                ticks.append((at, f"{value + 0:.12g}"))
+            if self.low <= value <= self.high and (not ticks or at - ticks[-1][0] > 0.1):
+                text = np.format_float_positional(value + 0, 12, fractional=False, trim="-")
+                ticks.append((at, text if len(text) < 9 else f"{value:.6g}"))
         note = "" if self.kind == "linear" else f" ({self.kind} scale)"
         return Axis(label + note, -0.02, 1.02, tuple(ticks))

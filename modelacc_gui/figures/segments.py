@@ -62,7 +62,7 @@ def _plot(ask: Asker, review: Review, segments: list[Segment], metric: str) -> P
     names, extents = review.data.names, []
     for color, name in enumerate(names):
         x = floats([segment.value(name, metric) for segment in segments])
-        y = np.arange(len(segments)) + 0.6 * ((color + 0.5) / len(names) - 0.5)
+        y = floats(range(len(segments))) + 0.6 * ((color + 0.5) / len(names) - 0.5)
         spans = [segment.figure(name, metric).interval or (np.nan, np.nan) for segment in segments]
         low, high = floats(spans).T
         overall = model_scores(ask, review, name).get(metric)

@@ -64,7 +64,7 @@ def _distribution(
         above = np.concatenate([[side.total], side.at_or_above(scale.score(edges[1:-1])), [0]])
         # Each class is scaled to its own peak, or a rare one could not be seen.
         heights = -np.diff(above) / (-np.diff(above).min() or 1)
-        label = f"{name} ({amount(side.total)})"
+        label = f"True {name} ({amount(side.total)})"
         bottom, top = np.sort([0 * heights, sign * heights], axis=0)
         marks.append(
             Bars(edges[:-1], edges[1:], bottom, top, "positive" if sign > 0 else "negative", label)

@@ -71,7 +71,8 @@ def curves_sentence(a: str, b: str, dominance: Dominance) -> str:
 
 
 def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
-    widest = sorted(sorted(ranges, key=lambda r: r[0] - r[1])[:2])
-    parts = [f"{low:.3g} to {high:.3g}" for low, high in widest]
-    parts += [f"{len(ranges) - 2} narrower stretches"] if len(ranges) > 2 else []
-    return f"'{name}' leads at false-positive rates {and_list(parts)}." if ranges else ""
+    widest = sorted(ranges, key=lambda r: r[0] - r[1])[:3]
+    widest = sorted(r for r in widest if r[1] - r[0] > (widest[0][1] - widest[0][0]) / 10)
+    parts = [f"{number(low)} to {number(high)}" for low, high in widest]
+    parts += [f"in {len(ranges) - len(widest)} narrower"] if len(ranges) > len(widest) else []
+    return f"'{name}' leads at FP rates {and_list(parts)}." if ranges else ""

@@ -20,9 +20,7 @@ def number(value: float, signed: bool = False) -> str:
         return f"{sign}{size:.{1 - math.floor(math.log10(size))}f}"
     if 0.9995 <= size < 1:
         return f"{sign}{size:.{min(15, math.ceil(-math.log10(1 - size)))}f}"
-    return sign + (
-        f"{size:,.0f}" if size >= 1e4 else f"{size:.1f}" if size >= 100 else f"{size:.3f}"
-    )
+    return f"{sign}{size:,.{3 - sum(size >= step for step in (10, 100, 1000))}f}"
 
 
 def amount(value: float) -> str:
@@ -98,6 +96,7 @@ def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -
         return Cell("undefined", tip=f"Undefined, because {figure.reason}.", color="muted")
     tip = f"95% interval ({figure.method}): {span(figure.interval)}" if figure.interval else ""
     text = with_interval(figure, signed) if interval else number(figure.value, signed)
+    text = text if "−" in text else text.replace(" to ", "–")
     return Cell(text, figure.value, tip, interval=figure.interval)
 
 

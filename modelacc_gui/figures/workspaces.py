@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from modelacc_gui.data.loading import Data
+from modelacc_gui.data.rounds import Rounds
+from modelacc_gui.data.score_tables import DatasetScores, FoldScores
 from modelacc_gui.figures import (
     business,
     calibration,
@@ -18,7 +21,10 @@ from modelacc_gui.figures import (
     variance,
 )
 from modelacc_gui.figures.panel import Analysis
+from modelacc_gui.review.asking import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.sheet import Sheet, plain_sheet, predictions_sheet
+from modelacc_gui.review.variance import point_table
 
 Stack = tuple[Analysis, ...]
 
@@ -54,7 +60,7 @@ _CLASSES = Workspace(
     (confusion.CONFUSION,),
     (metrics.PER_CLASS,),
     (metrics.METRICS, confusion.CONFUSED),
-    (0.34, 0.42, 0.235),
+    (0.335, 0.42, 0.235),
 )
 _RESIDUALS = Workspace(
     "residuals",
@@ -107,7 +113,7 @@ def _comparing(review: Review) -> Workspace:
     bottom = (compare.LEADERBOARD, compare.ALL_PAIRS)[: 1 + (len(data.names) > 2)]
     bottom += (compare.FOLDS,) * bool(data.roles.fold)
     right = (compare.DOMINANCE,) * (data.task == "binary")
-    shares = (0.35, 0.62 if data.roles.fold else 0.45, 0.29)
+    shares = (0.35, 0.62 if data.roles.fold else min(0.62, 0.27 + 0.035 * len(data.names)), 0.29)
     return Workspace("compare", "Compare", (compare.PAIR,), bottom, right, shares, tabbed=True)
 
 
@@ -144,3 +150,27 @@ def current_workspace(review: Review) -> Workspace | None:
         if is_loaded:
             return offered[key]
     return None
+
+
+def home_of(table: Data) -> str | None:
+    """The workspace for which a table was opened; None for predictions, which serve them all."""
+    homes = {FoldScores: "choose", DatasetScores: "datasets", Rounds: "bias-variance"}
+    return homes.get(type(table))
+
+
+def table_on_show(review: Review) -> Data | None:
+    """The table that belongs in the middle of the current workspace."""
+    workspace = current_workspace(review)
+    if workspace is None or workspace is _LAB:
+        return None
+    own = (table for table in review.tables if home_of(table) == workspace.key)
+    return next(own, review.predictions)
+
+
+def sheet_on_show(ask: Asker, review: Review) -> Sheet:
+    data = table_on_show(review)
+    if isinstance(data, Rounds):
+        return plain_sheet(ask, point_table(ask, review), review.settings)
+    if data is None or data is review.predictions or data.table is None:
+        return predictions_sheet(ask, review)
+    return plain_sheet(ask, data.table, review.settings)

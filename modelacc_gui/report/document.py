@@ -169,7 +169,8 @@ def _appendix(review: Review) -> Iterator[Grid]:
 
 def compose(ask: Asker, review: Review, brief: bool = False) -> Document:
     """`brief` leaves out what only a figure can show."""
-    whole, sections, verdicts = review.changed({"workspace": None}), [], []
+    whole, verdicts = review.changed({"workspace": None}), []
+    sections: list[Section] = []
     summary = [roles_line(table) for table in review.tables]
     warnings = [
         *review.notices,

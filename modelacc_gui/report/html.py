@@ -6,12 +6,12 @@ from importlib.resources import files
 
 import jinja2
 
-from modelacc_gui import __version__
 from modelacc_gui.errors import Progress
 from modelacc_gui.figures.marks import Plot
 from modelacc_gui.figures.panel import Grid
 from modelacc_gui.report.document import Document
 from modelacc_gui.report.drawing import render
+from modelacc_gui.version import VERSION
 
 _PRINTED_COLUMNS = 5
 
@@ -41,6 +41,6 @@ def as_html(document: Document, progress: Progress, for_print: bool = False) -> 
         images=images,
         slices=lambda grid: _slices(grid, _PRINTED_COLUMNS if for_print else 10_000),
         for_print=for_print,
-        version=__version__,
+        version=VERSION,
         today=datetime.date.today(),
     )

@@ -111,7 +111,12 @@ def _comparisons(ask: Asker, review: Review) -> list[Json]:
             key: _values({"value": gap}) | {"interval": gap.interval}
             for key, gap in c.differences.items()
         }
-        result = {"a": a, "b": b, "verdict": verdict(review, c, holm), "differences": differences}
+        result: Json = {
+            "a": a,
+            "b": b,
+            "verdict": verdict(review, c, holm),
+            "differences": differences,
+        }
         result |= _values(tests) | {"fixed": _count(c.fixed), "broken": _count(c.broken)}
         result["roc_dominance"] = c.dominance and c.dominance.verdict
         if c.dominance is None:

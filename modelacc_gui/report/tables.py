@@ -67,8 +67,8 @@ def delimited(blocks: Iterable[pl.DataFrame], separator: str = ",") -> Iterator[
         yield safe.write_csv(separator=separator, include_header=not number)
 
 
-def write_table(blocks: Iterable[pl.DataFrame], rows: int, stream: BinaryIO, suffix: str) -> None:
-    if suffix.lower() != ".xlsx":
+def write_table(blocks: Iterable[pl.DataFrame], rows: int, stream: BinaryIO, kind: str) -> None:
+    if kind != "xlsx":
         stream.write(b"\xef\xbb\xbf")  # Without the mark, Excel misreads UTF-8.
         stream.writelines(text.encode() for text in delimited(blocks))
         return

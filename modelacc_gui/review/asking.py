@@ -54,11 +54,14 @@ class Answer:
     """A result, or the reason why there is none."""
 
     value: Any = None
-    error: Exception | None = None
+    error: BaseException | None = None
 
     def unwrap(self) -> Any:
-        if self.error is not None:
+        if isinstance(self.error, InputError):
+            # Raised again on every frame of a drag, its traceback would grow without end.
             raise self.error.with_traceback(None)
+        if self.error is not None:
+            raise self.error
         return self.value
 
 

@@ -73,7 +73,7 @@ class Sheet:
 
 
 def _words(words: tuple[str, ...], codes: Callable[[Ints], Ints]) -> Callable[[Ints], pl.Series]:
-    lookup = pl.Series(words, dtype=pl.Enum(dict.fromkeys(words)))
+    lookup = pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
     return lambda rows: lookup.gather(codes(rows))
 
 

@@ -1,0 +1,3 @@
+from modelacc_gui.app import main
+
+main()

@@ -1,0 +1,112 @@
+"""Starting the window. Whatever goes wrong is logged, even before Qt has loaded."""
+
+import faulthandler
+import gc
+import logging
+import sys
+from contextlib import suppress
+from importlib import import_module
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_data_path
+
+if TYPE_CHECKING:
+    from modelacc_gui.ui.main_window import MainWindow
+
+_USAGE = "Usage: modelacc-gui [FILE]\n\nOpens the window on a table or a saved review."
+_log = logging.getLogger(__name__)
+
+
+def _start_log(folder: Path) -> None:
+    handlers: list[logging.Handler] = [logging.StreamHandler()] if sys.stderr else []
+    with suppress(OSError):  # A full or read-only disk must not keep the window shut.
+        folder.mkdir(parents=True, exist_ok=True)
+        file = RotatingFileHandler(
+            folder / "modelacc.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8"
+        )
+        handlers.append(file)
+        faulthandler.enable(file.stream or 2)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
+
+
+def _collect_only_on_this_thread(window: "MainWindow") -> None:
+    """Python's collector, run by chance on a worker, would destroy Qt objects there."""
+    from PySide6.QtCore import QTimer
+
+    def collect() -> None:
+        young, middle, _ = gc.get_count()
+        if young > 5_000:
+            gc.collect(1 if middle > 10 else 0)
+
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(window, interval=1000)
+    timer.timeout.connect(collect)
+    timer.start()
+    window.engine.opened.connect(lambda: QTimer.singleShot(500, window, gc.collect))
+
+
+def start(folder: Path, path: str | None = None) -> "MainWindow":
+    """Show the window. The caller runs the event loop."""
+    from PySide6.QtCore import qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    qInstallMessageHandler(lambda _kind, _context, message: _log.warning("Qt: %s", message))
+    if QApplication.instance() is None:
+        QApplication(sys.argv[:1])
+    QApplication.setApplicationName("ModelAcc")
+    QApplication.setDesktopFileName("modelacc")
+    from modelacc_gui.ui.main_window import MainWindow
+
+    window = MainWindow(folder)
+    sys.excepthook = lambda _kind, error, _trace: window.engine.report(error)
+    # Painting calls Python hundreds of times a frame, and each call would wait out a worker's turn.
+    sys.setswitchinterval(0.0002)
+    _collect_only_on_this_thread(window)
+    window.show()
+    if path:
+        window.session.open_path(path)
+    QApplication.processEvents()
+    window.engine.run(
+        "Starting",
+        lambda _: import_module("modelacc_gui.ui.panel_dock"),
+        lambda _: None,
+        lane="quiet",
+    )
+    return window
+
+
+def _apologise(error: Exception, folder: Path) -> None:
+    from PySide6.QtCore import Qt
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    if QApplication.instance() is not None:
+        box = QMessageBox(QMessageBox.Icon.Critical, "ModelAcc", "")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(
+            f"ModelAcc could not start: {error}\n\nThe details are in {folder / 'modelacc.log'}"
+        )
+        box.exec()
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if {"-h", "--help"} & set(arguments):
+        print(_USAGE)
+        return
+    folder = user_data_path("ModelAcc", appauthor=False)
+    _start_log(folder)
+    try:
+        window = start(folder, next(iter(arguments), None))
+    except Exception as error:
+        _log.exception("ModelAcc could not start")
+        with suppress(ImportError):
+            _apologise(error, folder)
+        sys.exit(1)
+    from PySide6.QtWidgets import QApplication
+
+    code = QApplication.exec()
+    window.engine.runner.close()
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""The one shared MetricsEngine and its background work. QtCore only."""

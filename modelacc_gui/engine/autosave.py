@@ -1,0 +1,89 @@
+"""A copy of unsaved work that outlives a crash."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.errors import InputError
+from modelacc_gui.review import saved
+from modelacc_gui.review.asking import Asker
+
+_DELAY_MS, _RETRY_MS = 300, 10_000
+
+
+def _lock_for(path: Path) -> QLockFile:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # Stale only once its process is gone, however old it is.
+    return lock
+
+
+class Autosave(QObject):
+    failed = Signal(str)
+
+    def __init__(self, engine: MetricsEngine, folder: Path, is_needed: Callable[[], bool]) -> None:
+        super().__init__(engine)
+        self._engine, self._is_needed = engine, is_needed
+        self._path = folder / f"{token_hex(8)}{saved.SUFFIX}"
+        self._lock, self._is_failing = _lock_for(self._path), False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write)
+        engine.changed.connect(self.update)
+
+    def update(self) -> None:
+        if not self._timer.isActive() and (self._is_needed() or self._lock.isLocked()):
+            self._timer.start(_DELAY_MS)
+
+    def abandoned(self) -> list[Path]:
+        """The copies of windows that did not close properly, newest first."""
+        paths = [path for path in self._path.parent.glob(f"*{saved.SUFFIX}") if path != self._path]
+        # On a full disk no lock can be made, which says nothing against the copy.
+        locks = {path: _lock_for(path) for path in paths}
+        free = [
+            p
+            for p, lock in locks.items()
+            if lock.tryLock(0) or lock.error() != lock.LockError.LockFailedError
+        ]
+        for lock in locks.values():
+            lock.unlock()
+        return sorted(free, key=lambda path: -path.stat().st_mtime)
+
+    def adopt(self, path: Path) -> None:
+        """Make a recovered copy this window's own, without needing any free space."""
+        self.close()
+        self._path, self._lock = path, _lock_for(path)
+        self._lock.tryLock(0)
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._path.unlink(missing_ok=True)
+        self._lock.unlock()
+
+    def _write(self) -> None:
+        review, path, is_needed = self._engine.review, self._path, self._is_needed()
+        with suppress(OSError):  # The write below reports it.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+
+        def work(ask: Asker) -> None:
+            if is_needed:
+                saved.save(ask, review, path)
+            else:
+                path.unlink(missing_ok=True)
+
+        self._engine.run("Autosaving", work, self._written, self._not_written, "quiet")
+
+    def _written(self, _: None) -> None:
+        self._is_failing = False
+
+    def _not_written(self, error: InputError) -> None:
+        if not self._is_failing:
+            self.failed.emit(
+                f"Autosave failed, and will keep trying. Save the review elsewhere. {error}"
+            )
+        self._is_failing = True
+        self._timer.start(_RETRY_MS)

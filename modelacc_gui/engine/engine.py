@@ -1,0 +1,156 @@
+"""The one shared engine: it holds the review, and tells every dock when it changes."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from modelacc_gui.engine.jobs import Job, JobRunner, Lane
+from modelacc_gui.errors import InputError
+from modelacc_gui.review.asking import Answer, Asker, Cache, Question
+from modelacc_gui.review.review import Change, Review
+
+T = TypeVar("T")
+_UNDO_STEPS = 200
+_GESTURE_SECONDS = 0.8
+_log = logging.getLogger(__name__)
+
+
+class MetricsEngine(QObject):
+    """Use it from the GUI thread only."""
+
+    changed = Signal()
+    opened = Signal()
+    """Other data now lies under the review. `changed` follows."""
+    answered = Signal(object, object)
+    failed = Signal(str)
+    said = Signal(str)
+    """News that needs no answer, such as a finished export."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.review, self.cache, self.runner = Review(), Cache(), JobRunner(self)
+        self.declined: set[Question[Any]] = set()
+        """Questions that the user cancelled, which are not asked again until `resume`."""
+        self._past: list[Review] = []
+        self._future: list[Review] = []
+        self._gesture: tuple[frozenset[str], float] = (frozenset(), 0.0)
+        self._wanted: dict[object, set[Question[Any]]] = {}
+        self._asked: dict[Question[Any], Job] = {}
+
+    def open(self, review: Review) -> None:
+        if review.predictions is not self.review.predictions:
+            self.cache = Cache()
+        self.review = review
+        for held in (self._past, self._future, self.declined):
+            held.clear()
+        self.opened.emit()
+        self.changed.emit()
+
+    def change(self, change: Change, continuous: bool = False) -> None:
+        """`continuous` changes in quick succession, such as a drag, undo as one."""
+        review = self.review.changed(change)
+        if review.settings == self.review.settings:
+            return
+        fields, now = frozenset(change), time.monotonic()
+        is_same = (
+            continuous and self._gesture[0] == fields and now - self._gesture[1] < _GESTURE_SECONDS
+        )
+        self.edit(review, remember=not is_same and fields != {"workspace"})
+        self._gesture = (fields if continuous else frozenset(), now)
+
+    def edit(self, review: Review, remember: bool = True) -> None:
+        if remember:
+            self._past = [*self._past[-_UNDO_STEPS:], self.review]
+            self._future.clear()
+        self._show(review)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        self._step(self._past, self._future)
+
+    def redo(self) -> None:
+        self._step(self._future, self._past)
+
+    def _step(self, source: list[Review], target: list[Review]) -> None:
+        if source:
+            target.append(self.review)
+            self._show(source.pop())
+
+    def _show(self, review: Review) -> None:
+        self.review, self._gesture = review, (frozenset(), 0.0)
+        self.changed.emit()
+
+    def want(self, who: object, questions: dict[Question[Any], Lane]) -> None:
+        """Say what `who` waits for now. Work that nobody waits for any more is cancelled."""
+        self._wanted[who] = set(questions)
+        for asked in [
+            q for q in self._asked if not any(q in each for each in self._wanted.values())
+        ]:
+            self.runner.cancel(self._asked.pop(asked))
+        for asked, lane in questions.items():
+            if asked not in self._asked:
+                work = partial(_answer, self.cache, asked)
+                self._asked[asked] = self.runner.start(
+                    asked.label, work, partial(self._arrived, asked), lane
+                )
+
+    def _arrived(self, asked: Question[Any], answer: Answer) -> None:
+        del self._asked[asked]
+        self.answered.emit(asked, answer)
+
+    def run(
+        self,
+        label: str,
+        work: Callable[[Asker], T],
+        done: Callable[[T], object],
+        refused: Callable[[InputError], object] | None = None,
+        lane: Lane = "task",
+    ) -> Job:
+        """Run a task, such as a load or an export, and call `done` with its result."""
+        cache = self.cache
+
+        def finish(answer: Answer) -> None:
+            if answer.error is None:
+                done(answer.value)
+            elif refused and isinstance(answer.error, InputError):
+                refused(answer.error)
+            else:
+                self.report(answer.error)
+
+        return self.runner.start(label, lambda progress: work(Asker(cache, progress)), finish, lane)
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, InputError):
+            self.failed.emit(str(error))
+            return
+        _log.error("Unexpected failure", exc_info=error)
+        self.failed.emit(
+            f"Something went wrong inside ModelAcc ({type(error).__name__}: {error}). Your review "
+            "is still open. The details are in the log: see Help > About."
+        )
+
+    def cancel(self) -> None:
+        self.declined |= set(self._asked)
+        self._asked.clear()
+        for job in [job for job in self.runner.jobs if job.lane != "quiet"]:
+            self.runner.cancel(job)
+        self.changed.emit()
+
+    def resume(self) -> None:
+        self.declined.clear()
+        self.changed.emit()
+
+
+def _answer(cache: Cache, asked: Question[Any], progress: Callable[[float], None]) -> object:
+    return Asker(cache, progress)(asked)

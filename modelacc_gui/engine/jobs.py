@@ -1,0 +1,89 @@
+"""Work on other threads, with progress and cancel. Results arrive on the GUI thread."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from modelacc_gui.errors import Cancelled, InputError, Progress
+from modelacc_gui.review.asking import Answer
+
+Lane = Literal["needed", "optional", "task", "quiet"]
+# Separate lanes, so that a long bootstrap never keeps a curve or a file waiting.
+_WORKERS: dict[Lane, int] = {"needed": 3, "optional": 2, "task": 3, "quiet": 1}
+
+
+@dataclass(eq=False)
+class Job:
+    label: str
+    lane: Lane
+    done: Callable[[Answer], None]
+    share: float = -1
+    is_cancelled: bool = False
+
+    def progress(self, share: float) -> None:
+        """Called on the worker."""
+        if self.is_cancelled:
+            raise Cancelled
+        if share >= 0:
+            self.share = share
+
+
+class JobRunner(QObject):
+    changed = Signal()
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+        self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in _WORKERS.items()}
+        self._is_open = True
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        label: str,
+        work: Callable[[Progress], object],
+        done: Callable[[Answer], None],
+        lane: Lane,
+    ) -> Job:
+        job = Job(label, lane, done)
+        if self._is_open:
+            self.jobs.append(job)
+            self._pools[lane].submit(self._run, job, work)
+            self.changed.emit()
+        return job
+
+    def cancel(self, job: Job) -> None:
+        """Takes effect at once: whatever the worker still finishes is thrown away."""
+        job.is_cancelled = True
+        if job in self.jobs:
+            self.jobs.remove(job)
+            self.changed.emit()
+
+    def close(self) -> None:
+        self._is_open = False
+        for job in list(self.jobs):
+            self.cancel(job)
+        for pool in self._pools.values():
+            pool.shutdown(cancel_futures=True)
+
+    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+        try:
+            job.progress(-1)
+            answer = Answer(work(job.progress))
+        except Cancelled:
+            return
+        except MemoryError:
+            answer = Answer(error=InputError("There is not enough memory for this."))
+        except BaseException as error:  # polars' panics are not Exceptions.
+            answer = Answer(error=error)
+        self._finished.emit(job, answer)
+
+    def _deliver(self, job: Job, answer: Answer) -> None:
+        if not job.is_cancelled:
+            self.jobs.remove(job)
+            job.done(answer)
+            self.changed.emit()

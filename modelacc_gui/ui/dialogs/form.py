@@ -1,0 +1,59 @@
+"""What the dialogs share: a form, a line for problems, and OK and Cancel."""
+
+from collections.abc import Collection, Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from modelacc_gui.ui.text import Label
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.form, self.problem = QFormLayout(), Label(look="problem", wrap=True)
+        kinds = QDialogButtonBox.StandardButton
+        self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.buttons.accepted.connect(self.submit)
+        self.buttons.rejected.connect(self.reject)
+        self.column = QVBoxLayout(self)
+        self.column.addLayout(self.form)
+        self.column.addWidget(self.problem)
+        self.column.addWidget(self.buttons)
+
+    def add_row(self, label: str, widget: QWidget) -> None:
+        widget.setAccessibleName(label)
+        self.form.addRow(label, widget)
+
+    def submit(self) -> None:
+        self.accept()
+
+
+class CheckList(QListWidget):
+    def offer(self, names: Iterable[str], checked: Collection[str] = ()) -> None:
+        self.clear()
+        for name in names:
+            item = QListWidgetItem(name or "(empty)", self)
+            item.setData(Qt.ItemDataRole.UserRole, name)
+            item.setCheckState(
+                Qt.CheckState.Checked if name in checked else Qt.CheckState.Unchecked
+            )
+
+    @property
+    def checked(self) -> tuple[str, ...]:
+        items = (self.item(row) for row in range(self.count()))
+        return tuple(
+            i.data(Qt.ItemDataRole.UserRole)
+            for i in items
+            if i.checkState() == Qt.CheckState.Checked
+        )

@@ -1,0 +1,71 @@
+"""The offline help: shortcuts, the glossary and About."""
+
+import html
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
+
+from modelacc_gui.version import VERSION
+
+_GESTURES = (
+    ("Ctrl+1 … Ctrl+9", "Go to a workspace"),
+    ("← →", "On the slider: the next observed score (with Shift, ten)"),
+    ("Drag", "On a plot: move the threshold, or brush rows"),
+    ("Wheel, + −", "On a plot: zoom (0 resets it)"),
+    ("Shift+drag, arrows", "On a plot: pan"),
+    ("Enter", "On a regression plot: list the rows in view. In a table of results: choose the row"),
+    ("Ctrl+C", "Copy the plot or table that has the focus"),
+    ("N, S", "In the table: note on the row, sort by the column"),
+    ("Menu key", "Copy, save or float the dock that has the focus"),
+)
+
+
+def _show(parent: QWidget, title: str, page: str) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text, buttons = (
+        QTextBrowser(openLinks=False),
+        QDialogButtonBox(QDialogButtonBox.StandardButton.Close),
+    )
+    text.setAccessibleName(title)
+    text.document().setDocumentMargin(14)
+    text.setHtml(page)
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(text)
+    column.addWidget(buttons)
+    dialog.resize(620, 560 if len(page) > 1000 else 280)
+    dialog.show()
+
+
+def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
+    keys = [(a.shortcut().toString(), a.text().replace("&", "").rstrip("…")) for a in actions]
+    rows = "".join(
+        f"<tr><td><b>{html.escape(key)}</b></td><td>{html.escape(what)}</td></tr>"
+        for key, what in (*keys, *_GESTURES)
+        if key
+    )
+    _show(parent, "Shortcuts", f"<table cellspacing='5'>{rows}</table>")
+
+
+def show_glossary(parent: QWidget) -> None:
+    _show(
+        parent,
+        "Glossary",
+        files("modelacc_gui.resources").joinpath("glossary.html").read_text("utf-8"),
+    )
+
+
+def show_about(parent: QWidget, folder: Path) -> None:
+    _show(
+        parent,
+        "About ModelAcc",
+        f"<h2>ModelAcc {VERSION}</h2><p>How good is this model, really? It works offline, and "
+        "never changes your files.</p><p>Free under the MIT licence. It uses Qt and PySide6 under "
+        "the LGPL.</p><p>The log (modelacc.log), your preferences and autosaved work are in<br>"
+        f"<b>{html.escape(str(folder))}</b></p>",
+    )

@@ -1,0 +1,94 @@
+"""Building a filter that restricts every dock to some rows."""
+
+import datetime
+import math
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from modelacc_gui.data.labels import canonical
+from modelacc_gui.data.numbers import typed_number
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.errors import InputError
+from modelacc_gui.figures.panel import named
+from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.columns import EPOCH, Kind, column_kinds, column_levels
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import Condition
+from modelacc_gui.ui.controls import Picker
+from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
+
+_MOST_LISTED = 2_000
+
+
+class FilterDialog(FormDialog):
+    def __init__(self, parent: QWidget, engine: MetricsEngine) -> None:
+        super().__init__(parent, "Filter rows")
+        self._engine, data = engine, engine.review.data
+        self._kind = Kind(False, False, 0, False)
+        self._column, self._values = Picker("Column"), CheckList()
+        self._low, self._high, self._exact = QLineEdit(), QLineEdit(), QLineEdit()
+        self._negated = QCheckBox("Leave these rows out, and keep the others")
+        self._column.offer(named(dict.fromkeys([*data.features, *data.table.columns])), None)
+        for label, widget in (
+            ("Column", self._column),
+            ("Is one of", self._values),
+            ("Is exactly", self._exact),
+            ("At least", self._low),
+            ("Less than", self._high),
+        ):
+            self.add_row(label, widget)
+        self.form.addRow(self._negated)
+        self._watcher = Watcher(engine, self._look, self)
+        self._watcher.ready.connect(self._offer)
+        self._column.picked.connect(self._watcher.refresh)
+        self.finished.connect(lambda: self._watcher.set_active(False))
+        self._watcher.set_active(True)
+
+    def _look(self, ask: Asker, review: Review) -> tuple[Kind, tuple[str, ...]]:
+        kind = ask(column_kinds(review.data.table))[self._column.value]
+        if kind.is_binned or kind.is_free_text:
+            return kind, ()
+        levels = ask(column_levels(review.data, self._column.value)).names
+        return kind, (*levels, "") if len(levels) <= _MOST_LISTED else ()
+
+    def _offer(self, found: tuple[Kind, tuple[str, ...]]) -> None:
+        self._kind, levels = found
+        self._values.offer(levels)
+        self.form.setRowVisible(self._values, bool(levels))
+        self.form.setRowVisible(self._exact, not levels and not self._kind.is_binned)
+        for field in (self._low, self._high):
+            self.form.setRowVisible(field, self._kind.is_binned)
+            field.setPlaceholderText("YYYY-MM-DD" if self._kind.is_date else "no limit")
+
+    def _edge(self, field: QLineEdit) -> float | None:
+        if not (text := field.text().strip()):
+            return None
+        if not self._kind.is_date:
+            value = typed_number(text)
+            return value if math.isfinite(value) else None
+        try:
+            return float((datetime.date.fromisoformat(text) - EPOCH).days)
+        except ValueError:
+            raise InputError(f"'{text}' is not a date such as 2025-03-31.") from None
+
+    def _condition(self) -> Condition:
+        column, negated = self._column.value, self._negated.isChecked()
+        if self._kind.is_binned:
+            low, high = self._edge(self._low), self._edge(self._high)
+            if low is None and high is None:
+                raise InputError("Give at least one limit.")
+            return Condition(column, None, low, high, self._kind.is_date, negated)
+        values = self._values.checked if self._values.count() else (canonical(self._exact.text()),)
+        if not values:
+            raise InputError("Tick at least one value.")
+        return Condition(column, values, negated=negated)
+
+    def submit(self) -> None:
+        try:
+            condition = self._condition()
+        except InputError as problem:
+            self.problem.setText(str(problem))
+            return
+        self.accept()
+        self._engine.change({"filters": (*self._engine.review.settings.filters, condition)})

@@ -1,0 +1,1 @@
+"""Docks that need more than the generic panel dock offers."""

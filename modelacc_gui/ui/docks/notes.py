@@ -1,0 +1,117 @@
+"""Bookmarks and notes on rows: go to one, edit it or remove it."""
+
+from dataclasses import replace
+
+from msgspec.structs import replace as changed
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QHBoxLayout,
+    QListWidget,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import Bookmark, RowNote, Selection
+from modelacc_gui.ui.dialogs.note import NoteDialog
+from modelacc_gui.ui.states import on_paper
+from modelacc_gui.ui.text import Label
+
+Entry = Bookmark | RowNote
+
+
+def _text(entry: Entry, review: Review) -> str:
+    if isinstance(entry, Bookmark):
+        return f"★ {entry.title}\n{entry.note}".strip()
+    place = "no longer in the data" if entry.row is None else f"row {entry.row + 1:,}"
+    cells = ", ".join(list(entry.cells.values())[:4])
+    return f"⚑ {entry.id or cells} ({place})\n{entry.note}".strip()
+
+
+class NotesDock(QDockWidget):
+    def __init__(self, engine: MetricsEngine) -> None:
+        super().__init__("Bookmarks and notes")
+        self.setObjectName("notes_dock")
+        self._engine = engine
+        self._entries: list[Entry] = []
+        self._list = QListWidget()
+        self._list.setWordWrap(True)
+        self._list.setSpacing(3)
+        self._list.setAccessibleName("Bookmarks and notes")
+        self._list.itemClicked.connect(self._go)
+        self._list.itemActivated.connect(self._go)
+        self._hint = Label(
+            "Bookmark a view, or select a row and give it a note.", "muted", wrap=True
+        )
+        page = on_paper(QWidget())
+        column, row = QVBoxLayout(page), QHBoxLayout()
+        column.addWidget(self._hint)
+        column.addWidget(self._list, 1)
+        column.addLayout(row)
+        for text, act in (
+            ("Bookmark…", self.add_bookmark),
+            ("Edit…", self._edit),
+            ("Remove", self._remove),
+        ):
+            row.addWidget(button := QPushButton(text))
+            button.clicked.connect(act)
+        self.setWidget(page)
+        engine.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        review = self._engine.review
+        entries: list[Entry] = [*review.bookmarks, *review.row_notes]
+        if entries != self._entries:
+            self._entries, current = entries, self._list.currentRow()
+            with QSignalBlocker(self._list):
+                self._list.clear()
+                self._list.addItems([_text(entry, review) for entry in entries])
+                self._list.setCurrentRow(min(max(0, current), len(entries) - 1))
+            self._hint.setVisible(not entries)
+
+    def _keep(self, entries: list[Entry]) -> None:
+        bookmarks = tuple(entry for entry in entries if isinstance(entry, Bookmark))
+        notes = tuple(entry for entry in entries if isinstance(entry, RowNote))
+        self._engine.edit(replace(self._engine.review, bookmarks=bookmarks, row_notes=notes))
+
+    def add_bookmark(self) -> None:
+        settings, title = (
+            self._engine.review.settings,
+            f"Finding {len(self._engine.review.bookmarks) + 1}",
+        )
+        dialog = NoteDialog(self.parentWidget(), "Bookmark this view", "", title)
+        dialog.written.connect(
+            lambda title, note: self._keep([*self._entries, Bookmark(title, note, settings)])
+        )
+        dialog.open()
+
+    def go_to(self, entry: Entry) -> None:
+        if isinstance(entry, Bookmark):
+            self._engine.edit(replace(self._engine.review, settings=entry.settings))
+        elif entry.row is not None:
+            self._engine.change({"selection": Selection("noted"), "search": ""})
+
+    def _go(self) -> None:
+        self.go_to(self._entries[self._list.currentRow()])
+
+    def _edit(self) -> None:
+        if (place := self._list.currentRow()) < 0:
+            return
+        entry = self._entries[place]
+
+        def keep(title: str, note: str) -> None:
+            new = changed(
+                entry, note=note, **({"title": title} if isinstance(entry, Bookmark) else {})
+            )
+            self._keep([new if each is entry else each for each in self._entries])
+
+        title = entry.title if isinstance(entry, Bookmark) else None
+        dialog = NoteDialog(self.parentWidget(), "Edit the note", entry.note, title)
+        dialog.written.connect(keep)
+        dialog.open()
+
+    def _remove(self) -> None:
+        self._keep([entry for n, entry in enumerate(self._entries) if n != self._list.currentRow()])

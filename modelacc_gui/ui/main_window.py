@@ -1,0 +1,159 @@
+"""The main window. It only places things; what they do lives with them."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.preferences import Preferences
+from modelacc_gui.engine.session import Session
+from modelacc_gui.figures.workspaces import current_workspace, table_on_show
+from modelacc_gui.review.saved import inputs_of
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.arranger import Arranger
+from modelacc_gui.ui.bars import NoticeBar, ReviewBar, WorkspaceBar
+from modelacc_gui.ui.commands import FileCommands
+from modelacc_gui.ui.docks.notes import NotesDock
+from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.ui.menus import Menus
+from modelacc_gui.ui.status import StatusBar
+from modelacc_gui.ui.table.pane import TablePane
+from modelacc_gui.ui.welcome import Welcome
+
+_SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, folder: Path) -> None:
+        """`folder` holds the preferences and autosaved work."""
+        preferences = Preferences(folder)
+        self.theme = preferences.text("theme", "system")
+        theme.apply(self.theme)
+        super().__init__()
+        self._is_presenting = self._may_close = False
+        self.engine = MetricsEngine(self)
+        # Connected first, so that docks which are about to go do no work for the new view.
+        self.engine.changed.connect(self._refresh)
+        self.session, self.exporter = Session(self.engine, preferences), Exporter(self.engine, self)
+        self.arranger = Arranger(self, self.engine, self.exporter, preferences)
+        self.notices, self.notes = NoticeBar(), NotesDock(self.engine)
+        self.files, self.table = (
+            FileCommands(self, self.session, self.notices),
+            TablePane(self.engine, self.exporter),
+        )
+        self._centre = QStackedWidget()
+        self._centre.addWidget(Welcome(self.session, self.files.open, self.files.paste))
+        self._centre.addWidget(self.table)
+        self.setCentralWidget(self._centre)
+        self.menus, self._workspaces = Menus(self), WorkspaceBar(self.engine)
+        self._review_bar = ReviewBar(self.engine, self.menus.named, self.menus.bookmarks)
+        for bar in (self._review_bar, self._workspaces, self.notices):
+            self.addToolBar(bar)
+            self.addToolBarBreak()
+        self.setStatusBar(StatusBar(self.engine, self.files.columns))
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.notes)
+        self.notes.hide()
+        for place in range(9):
+            QShortcut(
+                QKeySequence(f"Ctrl+{place + 1}"), self, partial(self._workspaces.go_to, place)
+            )
+        self.session.written.connect(self._refresh)
+        self.setWindowIcon(theme.app_icon())
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        if not self.restoreGeometry(preferences.blob("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+        self._refresh()
+        self.files.offer_recovery()
+
+    def _refresh(self) -> None:
+        review = self.engine.review
+        workspace, has_table = current_workspace(review), table_on_show(review) is not None
+        self._centre.setCurrentIndex(workspace is not None)
+        self._centre.setVisible(workspace is None or has_table)
+        if workspace != self.arranger.workspace:
+            self.arranger.show(workspace)
+        self._show_bars()
+        names = [each.source.name for each in inputs_of(review)]
+        name = self.session.path.name if self.session.path else next(iter(names), "")
+        self.setWindowTitle(f"{name}[*] – ModelAcc" if name else "ModelAcc[*]")
+        self.setWindowModified(self.session.is_unsaved)
+
+    def _show_bars(self) -> None:
+        """Restoring a layout also restores the bars as they then were."""
+        for bar in (self._review_bar, self._workspaces):
+            bar.setVisible(self.arranger.workspace is not None)
+        self.notices.setVisible(self.notices.is_wanted)
+
+    def reset_layout(self) -> None:
+        self.arranger.reset()
+
+    def show_notes(self) -> None:
+        if self.notes.isHidden():
+            self.notes.setFloating(True)
+            self.notes.resize(340, 420)
+            self.notes.move(self.geometry().topRight() + QPoint(-370, 110))
+        self.notes.show()
+        self.notes.raise_()
+
+    def set_theme(self, name: str) -> None:
+        self.theme = name
+        self.session.preferences.put("theme", name)
+        self._restyle()
+
+    def toggle_presentation(self) -> None:
+        self._is_presenting = not self._is_presenting
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        theme.apply(self.theme, self._is_presenting)
+        self.engine.opened.emit()
+        self.engine.changed.emit()
+
+    def event(self, event: QEvent) -> bool:
+        # The window itself is pressed only on the gaps between docks.
+        if event.type() == QEvent.Type.MouseButtonPress and self.cursor().shape() in _SPLITTING:
+            self.arranger.mark_customised()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.arranger.fit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) > 1:
+            self.session.rank_files(paths)
+        elif paths:
+            self.session.open_path(paths[0])
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.is_unsaved and not self._may_close:
+            event.ignore()
+            self.files.unless_unsaved(self.close_without_asking)
+            return
+        self.arranger.remember()
+        if not self._is_presenting:
+            self.session.preferences.put("geometry", self.saveGeometry())
+        self.hide()
+        self.engine.runner.close()
+        self.session.autosave.close()

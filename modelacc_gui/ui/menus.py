@@ -1,0 +1,235 @@
+"""The menus, their shortcuts, and when each item applies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from modelacc_gui.figures.workspaces import current_workspace, table_on_show
+from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
+from modelacc_gui.review.settings import Transform
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.dialogs import help as help_pages
+from modelacc_gui.ui.dialogs.row_filter import FilterDialog
+from modelacc_gui.ui.text import caption
+from modelacc_gui.ui.welcome import SAMPLES, sample_path
+
+if TYPE_CHECKING:
+    from modelacc_gui.ui.main_window import MainWindow
+
+Applies = Callable[[Review], object]
+_TRANSFORMS: dict[Transform, str] = {
+    "reverse": "Reverse This Model's Scores",
+    "sigmoid": "Read Its Scores as Logits",
+}
+
+
+def _has_view(review: Review) -> object:
+    return current_workspace(review)
+
+
+def _has_predictions(review: Review) -> object:
+    return review.predictions
+
+
+def _has_classes(review: Review) -> object:
+    return review.predictions and review.predictions.classes
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._engine = window, window.engine
+        self.named: dict[str, QAction] = {}
+        self._rules: dict[QAction, Applies] = {}
+        self._all: list[QAction] = []
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Review", self._review),
+            ("&View", self._view),
+            ("&Help", self._help),
+        ):
+            self._menu = window.menuBar().addMenu(title)
+            fill()
+        self._engine.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(
+        self,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        applies: Applies | None = None,
+        name: str = "",
+    ) -> QAction:
+        action = self._menu.addAction(text)
+        action.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
+        action.triggered.connect(lambda: act())
+        self._all.append(action)
+        if applies:
+            self._rules[action] = applies
+        if name:
+            self.named[name] = action
+            action.setIconText(name.title() + "…" * text.endswith("…"))
+        return action
+
+    def _listing(
+        self, title: str, entries: Callable[[], list[tuple[str, Callable[[], object]]]]
+    ) -> QMenu:
+        """A submenu that is filled afresh each time that it opens."""
+        menu = self._menu.addMenu(title)
+
+        def fill() -> None:
+            menu.clear()
+            for text, act in entries():
+                menu.addAction(caption(text), act)
+            if menu.isEmpty():
+                menu.addAction("None").setEnabled(False)
+
+        menu.aboutToShow.connect(fill)
+        return menu
+
+    def _file(self) -> None:
+        files, session, exporter = self._window.files, self._window.session, self._window.exporter
+        self._add("&Open…", files.open, "Ctrl+O", name="open")
+        self._add("Open Folder of Parts…", files.open_folder)
+        self._listing(
+            "Open &Recent",
+            lambda: [(p, partial(session.open_path, p)) for p in session.preferences.recent],
+        )
+        self._listing(
+            "Open Sa&mple",
+            lambda: [(t, partial(session.open_path, sample_path(n))) for n, t, _ in SAMPLES],
+        )
+        self._add("&Paste a Table", files.paste, "Ctrl+V")
+        self._menu.addSeparator()
+        self._add("Add a Model's File…", files.add_models, applies=_has_predictions)
+        self._add("Rank Across Files…", files.rank_files)
+        self._add("Apply Review to New Data…", files.apply, applies=_has_predictions)
+        self._add(
+            "Re&load", session.reload, "F5", lambda review: review.tables or review.dataset_files
+        )
+        self._menu.addSeparator()
+        self._add("&Save Review", files.save, "Ctrl+S", _has_view, "save")
+        self._add("Save Review &As…", files.save_as, "Ctrl+Shift+S", _has_view)
+        self._add("Write HTML Report…", exporter.save_report, "Ctrl+E", _has_view, "report")
+        self._add("Write PDF Report…", partial(exporter.save_report, "pdf"), "Ctrl+P", _has_view)
+        self._add("Export Shown Rows…", self._window.table.export, applies=table_on_show)
+        self._add("Export the Lab's Runs…", exporter.save_lab_runs)
+        self._menu.addSeparator()
+        self._add("Add to Application Menu", files.install_launcher)
+        self._add("&Close Review", session.close_review, "Ctrl+W", _has_view)
+        self._add("&Quit", self._window.close, "Ctrl+Q")
+
+    def _edit(self) -> None:
+        engine, exporter = self._engine, self._window.exporter
+        self._add("&Undo", engine.undo, "Ctrl+Z", lambda _: engine.can_undo)
+        self._add("&Redo", engine.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda _: engine.can_redo)
+        self._menu.addSeparator()
+        self._add("Copy Rule as &SQL", partial(exporter.copy_rule, "sql"), applies=_has_classes)
+        self._add(
+            "Copy Rule as &Python", partial(exporter.copy_rule, "python"), applies=_has_classes
+        )
+        self._menu.addSeparator()
+        self._add("&Find in Table", self._window.table.search.setFocus, "Ctrl+F", table_on_show)
+        self._add("Show &All Rows", self._show_all, "Esc", table_on_show)
+
+    def _show_all(self) -> None:
+        """The table's own narrowing goes first; a second press clears the filter."""
+        settings = self._engine.review.settings
+        is_narrowed = settings.selection or settings.search
+        self._engine.change({"selection": None, "search": ""} if is_narrowed else {"filters": ()})
+
+    def _review(self) -> None:
+        window, engine = self._window, self._engine
+        self._add("&Columns…", window.files.columns, "Ctrl+L", table_on_show, "columns")
+        self._add(
+            "&Filter Rows…",
+            lambda: FilterDialog(window, engine).open(),
+            "Ctrl+Shift+F",
+            _has_predictions,
+            "filter",
+        )
+        clear = partial(engine.change, {"filters": ()})
+        self._add(
+            "Clear the Filter", clear, "", lambda review: review.settings.filters, "clear_filter"
+        )
+        self._menu.addSeparator()
+        self._add("Next &Model", self._next_model, "Ctrl+M", _has_predictions)
+        for transform, text in _TRANSFORMS.items():
+            action = self._add(text, partial(self._transform, transform), applies=_has_classes)
+            action.setCheckable(True)
+            self.named[transform] = action
+        self._add(
+            "Run the Bootstrap",
+            partial(engine.change, {"rounds": AUTOMATIC_ROUNDS}),
+            "Ctrl+B",
+            _lacks_bootstrap,
+        )
+        self._add("Cancel Running Work", engine.cancel, "Ctrl+.")
+        self._menu.addSeparator()
+        self._add("&Bookmark This View…", window.notes.add_bookmark, "Ctrl+D", _has_view)
+        self._add("Note on Selected &Rows…", window.table.add_note, applies=_has_predictions)
+        self._add("Show Bookmarks and &Notes", window.show_notes, "Ctrl+Shift+D")
+        self.bookmarks = self._listing("Bookmarks", self._bookmarks)
+
+    def _bookmarks(self) -> list[tuple[str, Callable[[], object]]]:
+        window = self._window
+        marks = [
+            (f"★ {each.title}", partial(window.notes.go_to, each))
+            for each in self._engine.review.bookmarks
+        ]
+        return [
+            ("Bookmark This View…", window.notes.add_bookmark),
+            ("Show All Notes", window.show_notes),
+            *marks,
+        ]
+
+    def _next_model(self) -> None:
+        review = self._engine.review
+        names = review.data.names
+        self._engine.change({"model": names[(names.index(review.model) + 1) % len(names)]})
+
+    def _transform(self, transform: Transform) -> None:
+        review = self._engine.review
+        is_on = review.settings.transforms.get(review.model) == transform
+        self._engine.change(review.with_transform(review.model, "none" if is_on else transform))
+
+    def _view(self) -> None:
+        window, group = self._window, QActionGroup(self)
+        for name in theme.THEMES:
+            action = self._add(f"{name.title()} Theme", partial(window.set_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == window.theme)
+            group.addAction(action)
+        self._add("&Presentation Mode", window.toggle_presentation, "F11").setCheckable(True)
+        self._menu.addSeparator()
+        self._listing(
+            "Closed Docks",
+            lambda: [(d.windowTitle(), d.show) for d in window.arranger.closed_docks()],
+        )
+        self._add("&Reset Layout", window.reset_layout)
+
+    def _help(self) -> None:
+        window = self._window
+        self._add("&Glossary", partial(help_pages.show_glossary, window), "F1")
+        self._add("&Shortcuts", partial(help_pages.show_shortcuts, window, self._all))
+        self._add(
+            "&About", partial(help_pages.show_about, window, window.session.preferences.folder)
+        )
+
+    def _refresh(self) -> None:
+        review = self._engine.review
+        for action, applies in self._rules.items():
+            action.setEnabled(bool(applies(review)))
+        current = review.settings.transforms.get(review.model) if review.predictions else None
+        for transform in _TRANSFORMS:
+            self.named[transform].setChecked(current == transform)
+
+
+def _lacks_bootstrap(review: Review) -> object:
+    return review.predictions and not review.resampling.rounds

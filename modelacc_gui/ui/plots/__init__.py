@@ -1,0 +1,1 @@
+"""Draws plot descriptions. The only user of pyqtgraph."""

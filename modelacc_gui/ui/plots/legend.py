@@ -1,0 +1,85 @@
+"""A legend that wraps above its plot, where it can hide no data."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from modelacc_gui.figures import marks as m
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.plots.painter import Frame, paint
+from modelacc_gui.ui.text import tooltip
+
+_SWATCH = 22
+_MOST_LINES = 6
+
+
+def _swatch(mark: m.Mark) -> list[m.Mark]:
+    """The mark's own look, in a unit square."""
+    middle, ends = m.floats(0.5), m.floats([0, 1])
+    match mark:
+        case m.Line():
+            return [replace(mark, x=ends, y=m.floats([0.5, 0.5]), width=max(1, mark.width))]
+        case m.Points():
+            return [replace(mark, x=middle, y=middle, size=min(mark.size, 10), opacity=1)]
+        case m.Rule():
+            return [replace(mark, at=0.5, vertical=False)]
+        case m.Strokes():
+            return [m.Rule(0.5, False, mark.color, dash=0, width=mark.width)]
+        case m.Bars() | m.Band():
+            return [m.rectangle((0.3, 0.9, 0.2, 0.8), mark.color, 1)]
+    return []
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._marks: list[m.Mark] = []
+        self._key: list[object] = []
+        self.setFixedHeight(0)
+
+    def show_marks(self, marks: list[m.Mark]) -> None:
+        key: list[object] = [(mark.label, getattr(mark, "color", None)) for mark in marks]
+        self._marks = marks
+        if key != self._key:
+            self._key = key
+            self.setAccessibleName("Legend: " + ", ".join(mark.label for mark in marks))
+            self.setToolTip(tooltip("\n".join(mark.label for mark in marks)))
+            self.fit()
+
+    def _places(self) -> list[QPoint]:
+        places, x, y = [], 0, 0
+        for mark in self._marks:
+            width = _SWATCH + 4 + self.fontMetrics().horizontalAdvance(mark.label)
+            if x and x + width > self.width():
+                x, y = 0, y + self.fontMetrics().height()
+            places.append(QPoint(x, y))
+            x += width + 10
+        return places
+
+    def fit(self) -> None:
+        line = self.fontMetrics().height()
+        self.setFixedHeight(
+            min(max((p.y() + line for p in self._places()), default=0), _MOST_LINES * line)
+        )
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, line = QPainter(self), self.fontMetrics().height()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark, place in zip(self._marks, self._places(), strict=True):
+            painter.save()
+            painter.translate(place)
+            for part in _swatch(mark):
+                paint(painter, part, Frame((0, 1, 0, 1), _SWATCH, line))
+            room = self.width() - place.x() - _SWATCH - 4
+            text = self.fontMetrics().elidedText(mark.label, Qt.TextElideMode.ElideMiddle, room + 1)
+            painter.setPen(theme.color("ink"))
+            painter.drawText(
+                QRect(_SWATCH + 4, 0, room + 2, line), Qt.AlignmentFlag.AlignVCenter, text
+            )
+            painter.restore()

@@ -1,0 +1,82 @@
+"""The four states of a view: empty, busy, unavailable with the reason, and ready."""
+
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.text import Label
+
+W = TypeVar("W", bound=QWidget)
+_PATIENCE_MS = 150
+"""A wait shorter than this would only flicker."""
+
+
+def on_paper(widget: W) -> W:
+    widget.setBackgroundRole(QPalette.ColorRole.Base)
+    widget.setAutoFillBackground(True)
+    return widget
+
+
+class Scroller(QScrollArea):
+    """Lets a page scroll when it cannot fit, so that nothing forces the window to grow."""
+
+    def __init__(self, page: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(on_paper(page))
+
+
+class StateView(QWidget):
+    """Covers its content whenever that is not the answer for the review as it now stands."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.state: Literal["empty", "busy", "unavailable", "ready"] = "empty"
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(content)
+        self.cover = Label(look="muted", wrap=True)
+        self.cover.setParent(self)
+        self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cover.setMargin(12)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._veil)
+
+    def follow(self, watcher: Watcher) -> None:
+        watcher.ready.connect(self._ready)
+        watcher.busy.connect(self._busy)
+        watcher.unavailable.connect(self._unavailable)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.cover.resize(event.size())
+
+    def _ready(self) -> None:
+        self.state = "ready"
+        self._patience.stop()
+        self.cover.hide()
+
+    def _busy(self, label: str) -> None:
+        self.cover.setText(f"{label}…")
+        if self.state != "busy":
+            self._patience.start()
+        self.state = "busy"
+
+    def _unavailable(self, reason: str) -> None:
+        self.state = "unavailable"
+        self._patience.stop()
+        self.cover.setText(reason[:1].upper() + reason[1:])
+        self._veil()
+
+    def _veil(self) -> None:
+        paper = theme.current().paper
+        # A busy view stays faintly visible, so that the eye keeps its place.
+        self.cover.setStyleSheet(
+            f"background: #e6{paper[1:]}" if self.state == "busy" else "background: palette(base)"
+        )
+        self.cover.show()
+        self.cover.raise_()

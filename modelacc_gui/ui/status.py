@@ -1,0 +1,108 @@
+"""The status bar: the rows in play, what the columns were taken for, cautions, and progress."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+
+from modelacc_gui.data.table import counted
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.figures.overview import roles_line, rows_line
+from modelacc_gui.figures.workspaces import table_on_show
+from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.cautions import cautions
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import Selection
+from modelacc_gui.ui.dialogs import pickers
+from modelacc_gui.ui.dialogs.columns import without_flags
+from modelacc_gui.ui.text import Elided, tool_button, tooltip
+
+_POLL_MS = 120
+
+
+def _summary(ask: Asker, review: Review) -> tuple[str, list[str]]:
+    table = table_on_show(review)
+    if table is None or table is not review.predictions:
+        return "", [*review.notices, *(table.warnings if table else ())]
+    return rows_line(ask, review), cautions(ask, review)
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, engine: MetricsEngine, change_columns: Callable[[], None]) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._engine = engine
+        self._cautions: list[str] = []
+        self._rows, self._roles, self._doing = Elided(), Elided(look="muted"), Elided()
+        self._left_out, self._warned = QToolButton(autoRaise=True), QToolButton()
+        self._change, self._stop = (
+            tool_button("Change…", flat=True),
+            tool_button("Cancel"),
+        )
+        self._warned.setProperty("look", "chip")
+        self._left_out.setToolTip("List the rows that were left out, with the reasons")
+        self._left_out.setAccessibleName("Rows left out")
+        self._warned.setAccessibleName("Cautions")
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setMaximumSize(120, 12)
+        self._progress.setAccessibleName("Progress")
+        self.setContentsMargins(6, 0, 4, 0)
+        for widget in (self._rows, self._left_out, self._warned, self._roles, self._change):
+            self.addWidget(widget)
+        for part in (self._doing, self._progress, self._stop):
+            self.addPermanentWidget(part)
+        self._left_out.clicked.connect(lambda: engine.change({"selection": Selection("left-out")}))
+        self._warned.clicked.connect(lambda: pickers.tell(self, "\n\n".join(self._cautions[:12])))
+        self._change.clicked.connect(change_columns)
+        self._stop.clicked.connect(self._cancel_or_resume)
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self._show_progress)
+        engine.runner.changed.connect(self._wake)
+        engine.said.connect(lambda text: self.showMessage(text, 4000))
+        engine.changed.connect(self._refresh)
+        self._watcher = Watcher(engine, _summary, self)
+        self._watcher.ready.connect(self._show_summary)
+        self._watcher.unavailable.connect(self._rows.say)
+        engine.opened.connect(lambda: self._show_summary(("", [])))
+        self._watcher.set_active(True)
+        self._refresh()
+        self._show_progress()
+
+    def _refresh(self) -> None:
+        review = self._engine.review
+        table = table_on_show(review)
+        self._roles.say(roles_line(table) if table else "")
+        self._change.setVisible(table is not None)
+        self._left_out.setVisible(table is not None and table is review.predictions)
+        if data := review.predictions:
+            self._left_out.setText(f"{data.dropped:,} left out")
+            self._left_out.setEnabled(bool(data.dropped))
+        if self._stop.text() == "Resume":
+            self._wake()
+
+    def _show_summary(self, summary: tuple[str, list[str]]) -> None:
+        self._rows.say(summary[0])
+        self._cautions = [without_flags(text) for text in summary[1]]
+        self._warned.setVisible(bool(self._cautions))
+        self._warned.setText(f"⚠ {counted(len(self._cautions), 'caution')}")
+        self._warned.setToolTip(tooltip("\n\n".join(self._cautions[:12])))
+
+    def _wake(self) -> None:
+        if not self._poll.isActive():
+            self._poll.start()
+
+    def _show_progress(self) -> None:
+        jobs = [job for job in self._engine.runner.jobs if job.lane != "quiet"]
+        self._progress.setVisible(bool(jobs))
+        self._stop.setVisible(bool(jobs or self._engine.declined))
+        self._stop.setText("Cancel" if jobs else "Resume")
+        self._doing.say(f"{jobs[0].label}…" if jobs else "")
+        if jobs:
+            self._progress.setRange(0, 100 if jobs[0].share >= 0 else 0)
+            self._progress.setValue(round(100 * max(0, jobs[0].share)))
+        else:
+            self._poll.stop()
+
+    def _cancel_or_resume(self) -> None:
+        (self._engine.cancel if self._stop.text() == "Cancel" else self._engine.resume)()
+        self._show_progress()

@@ -1,0 +1,1 @@
+"""The central table of rows."""

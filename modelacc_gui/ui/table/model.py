@@ -1,0 +1,111 @@
+"""A virtual model: only the cells on screen are ever turned into text."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from PySide6.QtCore import QAbstractTableModel, Qt
+
+from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.review.sheet import Sheet
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.grid_view import (
+    ALIGNMENT,
+    DISPLAY,
+    FOREGROUND,
+    LEFT,
+    NO_PARENT,
+    RIGHT,
+    TOOLTIP,
+    Index,
+)
+from modelacc_gui.ui.text import tooltip
+
+_PAGE = 64
+_MOST_PAGES = 400
+_LONGEST_CELL = 500
+_MISTAKES = ("Miss", "False alarm", "Wrong")
+NO_SHEET = Sheet(Table(pl.DataFrame()), 0)
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet = NO_SHEET
+        self.names: list[str] = []
+        self._added: list[int] = []
+        self._alignments: list[int] = []
+        self._pages: dict[tuple[int, int], list[str]] = {}
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        old, names = self.sheet, sheet.names
+        is_same_rows = (
+            sheet.table is old.table
+            and sheet.shown is old.shown
+            and sheet.positions is old.positions
+        )
+        if is_same_rows and names == self.names:
+            self.sheet = sheet
+            self._update_added()
+            return
+        self.beginResetModel()
+        self.sheet, self.names, self._pages = sheet, names, {}
+        self._added = [names.index(column.name) for column in sheet.added]
+        numeric = sheet.numeric | {column.name for column in sheet.added if column.is_number}
+        self._alignments = [RIGHT if name in numeric else LEFT for name in names]
+        self.endResetModel()
+
+    def _update_added(self) -> None:
+        """A drag changes few of the cells on screen, and only those are painted again."""
+        seen = [key for key in self._pages if key[0] in self._added]
+        old = {key: self._pages.pop(key) for key in seen}
+        for column, page in seen[-2 * len(self._added) :]:
+            for row, (before, after) in enumerate(
+                zip(old[column, page], self.page(column, page), strict=True)
+            ):
+                if before != after:
+                    index = self.index(page * _PAGE + row, column)
+                    self.dataChanged.emit(index, index)
+        if len(seen) > 2 * len(self._added):
+            self.dataChanged.emit(
+                self.index(0, self._added[0]), self.index(len(self.sheet) - 1, self._added[-1])
+            )
+
+    def page(self, column: int, page: int) -> list[str]:
+        if (texts := self._pages.get((column, page))) is None:
+            if len(self._pages) > _MOST_PAGES:
+                self._pages.clear()
+            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.sheet)))
+            cells = self.sheet.column(self.names[column], rows)
+            is_worked_out = column in self._added or not self.sheet.table.source.fingerprint
+            if cells.dtype.is_float() and is_worked_out:
+                texts = ["" if value is None else f"{value:.6g}" for value in cells]
+            else:
+                texts = [(text or "")[:_LONGEST_CELL] for text in as_text(cells).to_list()]
+            self._pages[column, page] = texts
+        return texts
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return len(self.sheet)
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return len(self.names)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.names):
+            if role == ALIGNMENT:
+                return self._alignments[section]
+            return self.names[section] if role == DISPLAY else None
+        return None
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == ALIGNMENT:
+            return self._alignments[index.column()]
+        if role not in (DISPLAY, TOOLTIP, FOREGROUND):
+            return None
+        column, (page, row) = index.column(), divmod(index.row(), _PAGE)
+        if role == FOREGROUND:
+            is_mistake = column in self._added and self.page(column, page)[row] in _MISTAKES
+            return theme.color("bad") if is_mistake else None
+        text = self.page(column, page)[row]
+        return text if role == DISPLAY else tooltip(text) if len(text) > 16 else None

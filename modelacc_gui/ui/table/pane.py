@@ -1,0 +1,208 @@
+"""The central table, with its choice of rows, its search and its export."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QMenu,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from modelacc_gui.data.table import counted
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.figures.rows import selection_options
+from modelacc_gui.figures.workspaces import sheet_on_show, table_on_show
+from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.report.tables import sheet_blocks
+from modelacc_gui.review.row_notes import note_on
+from modelacc_gui.review.settings import Selection
+from modelacc_gui.review.sheet import Sheet
+from modelacc_gui.ui.controls import Picker
+from modelacc_gui.ui.dialogs.note import NoteDialog
+from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.ui.grid_view import plain_table
+from modelacc_gui.ui.states import StateView, on_paper
+from modelacc_gui.ui.table.model import NO_SHEET, SheetModel
+from modelacc_gui.ui.text import Elided, tool_button
+
+_MEASURED_COLUMNS = 40
+_MOST_NOTED_AT_ONCE = 200
+
+
+class TablePane(QWidget):
+    def __init__(self, engine: MetricsEngine, exporter: Exporter) -> None:
+        super().__init__()
+        self._engine, self._exporter = engine, exporter
+        self.model, self.view = SheetModel(), QTableView()
+        self._set_up_view()
+        self._which, self._count = Picker("Rows in the table"), Elided(look="muted")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the table")
+        self.search.setMinimumWidth(60)
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        export = tool_button("Export…", "Save the rows that are shown", flat=True)
+        self.state = StateView(self.view)
+        column, row = QVBoxLayout(on_paper(self)), QHBoxLayout()
+        column.setContentsMargins(6, 4, 2, 0)
+        column.setSpacing(3)
+        for widget, stretch in ((self._which, 0), (self.search, 1), (self._count, 0), (export, 0)):
+            row.addWidget(widget, stretch)
+        column.addLayout(row)
+        column.addWidget(self.state, 1)
+        self._which.picked.connect(self._select)
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self._typing.timeout.connect(self._search)
+        export.clicked.connect(self.export)
+        self._watcher = Watcher(engine, sheet_on_show, self)
+        self._watcher.ready.connect(self._show)
+        self.state.follow(self._watcher)
+        engine.opened.connect(lambda: self.model.show_sheet(NO_SHEET))
+        engine.changed.connect(self._show_settings)
+
+    def _set_up_view(self) -> None:
+        view, header = self.view, self.view.horizontalHeader()
+        plain_table(view, "Predictions")
+        view.setObjectName("predictions_table")
+        view.setModel(self.model)
+        # A header that can see the selection walks every row after Select All.
+        for each in (header, view.verticalHeader()):
+            each.setSelectionModel(QItemSelectionModel(self.model, each))
+        header.sectionPressed.disconnect()
+        header.setSortIndicatorShown(True)
+        header.sectionClicked.connect(self._sort)
+        self._menu = QMenu(self)
+        for text, keys, act in (
+            ("Copy with Headers", QKeySequence(QKeySequence.StandardKey.Copy), self.copy),
+            ("Note on This Row…", QKeySequence("N"), self.add_note),
+            (
+                "Sort by This Column",
+                QKeySequence("S"),
+                lambda: self._sort(view.currentIndex().column()),
+            ),
+        ):
+            action = QAction(
+                text, view, shortcut=keys, shortcutContext=Qt.ShortcutContext.WidgetShortcut
+            )
+            action.triggered.connect(act)
+            view.addAction(action)
+            self._menu.addAction(action)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(self._pop_up)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._watcher.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watcher.set_active(False)
+
+    def _pop_up(self, at: QPoint) -> None:
+        self._menu.popup(self.view.viewport().mapToGlobal(at))
+
+    def _show_settings(self) -> None:
+        review = self._engine.review
+        has_outcomes = (
+            review.predictions is not None and table_on_show(review) is review.predictions
+        )
+        self._which.setVisible(has_outcomes)
+        if has_outcomes:
+            self._which.offer(selection_options(review), review.settings.selection)
+        if not self._typing.isActive() and self.search.text().strip() != review.settings.search:
+            self.search.setText(review.settings.search)
+
+    def _show(self, sheet: Sheet) -> None:
+        names, settings = self.model.names, self._engine.review.settings
+        self.model.show_sheet(sheet)
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        if names != self.model.names:
+            self._fit_columns()
+        is_all = len(sheet) == sheet.total
+        self._count.say(
+            counted(len(sheet), "row") if is_all else f"{len(sheet):,} of {sheet.total:,}"
+        )
+        place = (
+            self.model.names.index(settings.sort_by) if settings.sort_by in self.model.names else -1
+        )
+        order = Qt.SortOrder.DescendingOrder if settings.descending else Qt.SortOrder.AscendingOrder
+        self.view.horizontalHeader().setSortIndicator(place, order)
+
+    def _fit_columns(self) -> None:
+        measure = self.fontMetrics().horizontalAdvance
+        for column, name in enumerate(self.model.names[:_MEASURED_COLUMNS]):
+            longest = max(self.model.page(column, 0), key=len, default="")
+            longest = (
+                "Correct rejection"
+                if name == "Outcome" and longest not in ("Right", "Wrong")
+                else longest
+            )
+            self.view.setColumnWidth(
+                column, min(max(measure(name) + 12, measure(longest)), 30 * measure("0")) + 17
+            )
+
+    def _select(self, selection: Selection | None) -> None:
+        self._engine.change({"selection": selection})
+
+    def _search(self) -> None:
+        self._engine.change({"search": self.search.text().strip()}, continuous=True)
+
+    def _sort(self, column: int) -> None:
+        """Rising, then falling, then as in the file."""
+        if column >= 0:
+            name, settings = self.model.names[column], self._engine.review.settings
+            is_again = settings.sort_by == name
+            is_done = is_again and settings.descending
+            self._engine.change(
+                {"sort_by": None if is_done else name, "descending": is_again and not is_done}
+            )
+
+    def _selected_rows(self) -> Ints:
+        ranges = self.view.selectionModel().selection().toList()
+        spans = sorted({(each.top(), each.bottom() + 1) for each in ranges})
+        return np.concatenate([np.arange(*span) for span in spans] or [np.arange(0)])
+
+    def copy(self) -> None:
+        """The selected rows, or else all that are shown."""
+        sheet, rows = self.model.sheet, self._selected_rows()
+        chosen = rows if len(rows) else None
+        self._exporter.copy_table(
+            lambda progress: sheet_blocks(sheet, chosen, progress), len(rows) or len(sheet)
+        )
+
+    def export(self) -> None:
+        if (sheet := self.model.sheet).names:
+            self._exporter.save_table(
+                lambda progress: sheet_blocks(sheet, None, progress), len(sheet), "rows"
+            )
+
+    def add_note(self) -> None:
+        data, sheet, rows = self._engine.review.predictions, self.model.sheet, self._selected_rows()
+        if (
+            data is None
+            or sheet.table is not data.table
+            or not 0 < len(rows) <= _MOST_NOTED_AT_ONCE
+        ):
+            self._engine.said.emit(
+                f"First select from 1 to {_MOST_NOTED_AT_ONCE} rows of predictions."
+            )
+            return
+        places = sheet.table_rows(rows).tolist()
+
+        def keep(_: str, note: str) -> None:
+            review = self._engine.review
+            others = [each for each in review.row_notes if each.row not in places]
+            if review.predictions is data:
+                self._engine.edit(
+                    replace(review, row_notes=(*others, *(note_on(data, p, note) for p in places)))
+                )
+
+        dialog = NoteDialog(
+            self, f"Flag {counted(len(rows), 'row')}", sheet.notes.get(places[0], "")
+        )
+        dialog.written.connect(keep)
+        dialog.open()

@@ -1,0 +1,92 @@
+"""Light and dark looks. Both palettes are our own, since some platforms ignore a colour scheme."""
+
+from importlib.resources import files
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from modelacc_gui.figures.marks import Color
+from modelacc_gui.figures.palette import DARK, LIGHT, Palette
+
+THEMES = ("system", "light", "dark")
+_PRESENTATION_SCALE = 1.45
+_Role = QPalette.ColorRole
+
+_SHEET = """
+QWidget {{ font-size: {size}pt; }}
+QMainWindow::separator {{ width: 5px; height: 5px; background: {window}; }}
+QToolBar {{ border: none; spacing: 5px; padding: 0 6px; background: {window}; }}
+QStatusBar::item {{ border: none; }}
+QToolTip {{ color: {ink}; background: {paper}; border: 1px solid {muted}; padding: 4px; }}
+QToolBar#notice_bar {{ background: {tint}; border-left: 4px solid {accent}; }}
+QTabBar#workspaces::tab {{
+    padding: 2px 11px; border: none; border-bottom: 3px solid transparent; color: {muted};
+}}
+QTabBar#workspaces::tab:hover {{ color: {ink}; }}
+QTabBar#workspaces::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
+QTabBar#workspaces::tab:focus {{ background: {tint}; }}
+QTableView::item {{ padding: 0 3px; }}
+QHeaderView {{ background: {paper}; }}
+QHeaderView::section {{
+    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint};
+    padding: 1px 6px;
+}}
+QLabel[look="title"] {{ font-weight: 600; }}
+QLabel[look="muted"] {{ color: {muted}; }}
+QLabel[look="problem"], QLineEdit[look="problem"] {{ color: {bad}; }}
+QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
+QToolButton[look="chip"] {{
+    background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
+}}
+"""
+
+
+def current() -> Palette:
+    return DARK if QApplication.palette().color(_Role.Base).lightness() < 128 else LIGHT
+
+
+def color(which: Color, opacity: float = 1.0) -> QColor:
+    shade = QColor(current()[which])
+    shade.setAlphaF(opacity)
+    return shade
+
+
+def blend(base: str, other: str, share: float) -> QColor:
+    pairs = zip(QColor(base).getRgb()[:3], QColor(other).getRgb()[:3], strict=True)  # type: ignore[index]
+    return QColor(*(round(a + (b - a) * share) for a, b in pairs))
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(files("modelacc_gui.resources") / "icons" / "modelacc.png"))
+
+
+def apply(theme: str, presenting: bool = False) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    look = DARK if theme == "dark" or (theme == "system" and is_system_dark) else LIGHT
+    tint = blend(look.paper, look["accent"], 0.16).name()
+    button = blend(look.paper, look["ink"], 0.1 if look is DARK else 0.02)
+    palette = QPalette(button, QColor(look.window))
+    for roles, shade in (
+        ((_Role.Base, _Role.ToolTipBase), look.paper),
+        ((_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText), look["ink"]),
+        ((_Role.HighlightedText,), look.paper),
+        ((_Role.Highlight, _Role.Link, _Role.Accent), look["accent"]),
+        ((_Role.AlternateBase,), blend(look.paper, look["ink"], 0.035).name()),
+        ((_Role.PlaceholderText,), look["muted"]),
+    ):
+        for role in roles:
+            palette.setColor(role, QColor(shade))
+    for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, blend(look.paper, look["muted"], 0.6))
+    size = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
+    size = round(size * (_PRESENTATION_SCALE if presenting else 1), 1)
+    shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
+    sheet = _SHEET.format(size=size, hero=2.6 * size, **shades)
+    if sheet != app.styleSheet():
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(palette)
+        app.setStyleSheet(sheet)

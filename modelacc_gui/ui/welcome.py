@@ -1,0 +1,79 @@
+"""What the window shows before anything is open."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.resources import files
+
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from modelacc_gui.engine.session import Session
+from modelacc_gui.ui import theme
+from modelacc_gui.ui.states import Scroller
+from modelacc_gui.ui.text import Label
+
+SAMPLES = (
+    (
+        "legal_review.csv",
+        "Legal document review",
+        "Three models look for relevant documents. A miss costs most.",
+    ),
+    ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
+    ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
+    ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),
+    ("benchmark_scores.csv", "Benchmark", "Six models on 16 datasets. Does the winner always win?"),
+    ("repeated_predictions.csv", "Repeated predictions", "Is the error bias or variance?"),
+)
+
+
+def sample_path(name: str) -> str:
+    return str(files("modelacc_gui.resources") / "samples" / name)
+
+
+def _button(text: str, act: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text, autoDefault=True)
+    button.setStyleSheet("padding: 7px 16px")
+    button.clicked.connect(lambda: act())
+    return button
+
+
+class Welcome(Scroller):
+    def __init__(
+        self, session: Session, open_file: Callable[[], None], paste: Callable[[], None]
+    ) -> None:
+        page, icon = QWidget(), Label()
+        icon.setPixmap(theme.app_icon().pixmap(72))
+        heading, starts, samples = QHBoxLayout(), QHBoxLayout(), QGridLayout()
+        heading.addWidget(icon)
+        heading.addWidget(Label("ModelAcc", "hero"), 1)
+        starts.addWidget(_button("Open a File…", open_file))
+        starts.addWidget(_button("Paste a Table", paste))
+        starts.addWidget(
+            _button("Explore the Lab", partial(session.engine.change, {"workspace": "lab"}))
+        )
+        starts.addStretch()
+        for row, (name, title, about) in enumerate(SAMPLES):
+            samples.addWidget(_button(title, partial(session.open_path, sample_path(name))), row, 0)
+            samples.addWidget(Label(about, "muted"), row, 1)
+        column = QVBoxLayout()
+        column.setSpacing(10)
+        column.addStretch(2)
+        column.addLayout(heading)
+        column.addWidget(
+            Label("How good is this model, really? Open a file of predictions, or drop one here.")
+        )
+        column.addLayout(starts)
+        column.addSpacing(22)
+        column.addWidget(Label("Or try a sample (all are synthetic)", "title"))
+        column.addLayout(samples)
+        column.addStretch(3)
+        centred = QHBoxLayout(page)
+        centred.addStretch()
+        centred.addLayout(column)
+        centred.addStretch()
+        super().__init__(page)

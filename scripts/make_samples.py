@@ -1,0 +1,140 @@
+"""Write the bundled samples. All are synthetic, and the same on every run."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from modelacc_gui.metrics.calibration import sigmoid
+from modelacc_gui.metrics.smoothers import fit_polynomials
+
+
+def legal_review(random: Generator, size: int = 12_000) -> pl.DataFrame:
+    """The keyword model is overconfident, and the neural one cannot read scanned pages."""
+    kind = random.choice(
+        ["email", "contract", "memo", "chat", "scan"], size, p=[0.45, 0.12, 0.15, 0.16, 0.12]
+    )
+    is_relevant = random.random(size) < np.where(kind == "contract", 0.16, 0.07)
+    shared, prior = random.normal(size=size), np.log(0.08 / 0.92)
+
+    def log_odds(separation: float | np.ndarray, assumed: float) -> np.ndarray:
+        evidence = separation * is_relevant + 0.8 * shared + 0.6 * random.normal(size=size)
+        return prior + assumed * (evidence - assumed / 2)
+
+    scores = {
+        "score_keywords": sigmoid(1.7 * log_odds(1.55, 1.55) + 2.5),
+        "score_linear": sigmoid(log_odds(2.3, 2.3)),
+        "score_neural": sigmoid(log_odds(np.where(kind == "scan", 0.9, 2.7), 2.6)),
+    }
+    return pl.DataFrame(
+        {
+            "doc_id": [f"DOC-{number:05}" for number in random.permutation(size)],
+            "truth": np.where(is_relevant, "relevant", "other"),
+            **{name: values.round(6).clip(1e-6, 0.999999) for name, values in scores.items()},
+            "kind": kind,
+            "department": random.choice(["Finance", "Legal", "R&D", "Sales"], size),
+            "pages": np.ceil(random.lognormal(1, 1, size)).astype(int),
+            "sent": np.datetime64("2023-01-01") + random.integers(0, 730, size),
+        }
+    )
+
+
+def support_tickets(random: Generator, size: int = 3_000) -> pl.DataFrame:
+    """Billing is mistaken for refund, and login for account."""
+    classes = np.array(["account", "billing", "bug", "delivery", "login", "refund"])
+    truth = random.choice(len(classes), size, p=[0.12, 0.28, 0.2, 0.22, 0.13, 0.05])
+    alike = np.eye(len(classes))
+    alike[[1, 5, 0, 4], [5, 1, 4, 0]] = 0.62
+    shared = random.normal(size=(size, len(classes)))
+    columns = {"ticket_id": [f"T{n:04}" for n in range(size)], "truth": classes[truth]}
+    for model, skill in (("bayes", 2.3), ("boosted", 2.9)):
+        odds = np.exp(
+            1.8 * (skill * alike[truth] + 0.8 * shared + 0.6 * random.normal(size=shared.shape))
+        )
+        shares = (odds / odds.sum(axis=1, keepdims=True)).round(5).clip(1e-5)
+        columns |= {f"{model}_p_{name}": shares[:, code] for code, name in enumerate(classes)}
+    return pl.DataFrame(columns | {"channel": random.choice(["chat", "email", "phone"], size)})
+
+
+def house_prices(random: Generator, size: int = 2_500) -> pl.DataFrame:
+    """The linear model misses the curve in size, and the premium on the coast."""
+    area, age = random.lognormal(4.6, 0.35, size).round(), random.integers(0, 90, size)
+    district = random.choice(["centre", "coast", "north", "suburb"], size, p=[0.25, 0.1, 0.3, 0.35])
+    worth = 60 + 0.9 * area + 0.009 * area**2 - 0.5 * age + 70 * (district == "coast")
+    price = worth * random.lognormal(0, 0.09, size)
+    design = np.column_stack([np.ones(size), area, age])
+    return pl.DataFrame(
+        {
+            "house_id": [f"H{n:04}" for n in range(size)],
+            "actual": price.round(1),
+            "pred_linear": (design @ np.linalg.lstsq(design, price)[0]).round(1),
+            "pred_forest": (worth * random.lognormal(0, 0.05, size)).round(1),
+            "area": area.astype(int),
+            "age": age,
+            "district": district,
+            "fold": np.arange(size) % 5 + 1,
+        }
+    )
+
+
+def tree_depth_folds(random: Generator) -> pl.DataFrame:
+    depth, fold = np.repeat(np.arange(1, 13), 10), np.tile(np.arange(1, 11), 12)
+    error = 0.15 + 0.3 * np.exp(-0.6 * depth) + 0.00022 * depth**2
+    error += random.normal(0, 0.018, 10)[fold - 1] + random.normal(0, 0.007, len(depth))
+    return pl.DataFrame({"depth": depth, "fold": fold, "error": error.round(4)})
+
+
+def benchmark_scores(random: Generator) -> pl.DataFrame:
+    skills = {
+        "boosting": 0.75,
+        "forest": 0.6,
+        "network": 0.45,
+        "linear": 0.25,
+        "knn": 0.05,
+        "tree": 0.0,
+    }
+    ease = random.normal(1.2, 0.6, 16)
+    rows = [
+        (
+            f"dataset {number + 1:02}",
+            model,
+            round(float(sigmoid(level + skill + random.normal(0, 0.25))), 3),
+        )
+        for number, level in enumerate(ease)
+        for model, skill in skills.items()
+    ]
+    return pl.DataFrame(rows, ["dataset", "model", "accuracy"], orient="row")
+
+
+def repeated_predictions(random: Generator, rounds: int = 20, points: int = 50) -> pl.DataFrame:
+    """Polynomials of each degree, really fitted to noisy samples of a sine."""
+    x, train_x, degrees = np.linspace(0.02, 0.98, points), np.linspace(0, 1, 25), np.arange(1.0, 11)
+    true_value, frames = np.sin(2 * np.pi * x), []
+    for number in range(rounds):
+        train_y = np.sin(2 * np.pi * train_x) + random.normal(0, 0.4, len(train_x))
+        known = {"round": number + 1, "id": np.arange(points) + 1, "f": true_value.round(4)}
+        known["y"] = (true_value + random.normal(0, 0.4, points)).round(4)
+        for degree, fit in zip(degrees, fit_polynomials(train_x, train_y, x, degrees), strict=True):
+            frames.append(pl.DataFrame({"degree": int(degree), **known, "pred": fit.round(4)}))
+    return pl.concat(frames)
+
+
+def main(folder: Path) -> None:
+    makers = (
+        legal_review,
+        support_tickets,
+        house_prices,
+        tree_depth_folds,
+        benchmark_scores,
+        repeated_predictions,
+    )
+    for seed, make in enumerate(makers):
+        make(np.random.default_rng(seed)).write_csv(
+            folder / f"{make.__name__}.csv", float_scientific=False
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "resources" / "samples")
