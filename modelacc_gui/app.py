@@ -5,6 +5,7 @@ import gc
 import logging
 import sys
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -40,7 +41,6 @@ def _collect_only_on_this_thread(window: "MainWindow") -> None:
         if young > 5_000:
             gc.collect(1 if middle > 10 else 0)
 
-    gc.disable()
     gc.freeze()
     timer = QTimer(window, interval=1000)
     timer.timeout.connect(collect)
@@ -50,7 +50,8 @@ def _collect_only_on_this_thread(window: "MainWindow") -> None:
 
 def start(folder: Path, path: str | None = None) -> "MainWindow":
     """Show the window. The caller runs the event loop."""
-    from PySide6.QtCore import qInstallMessageHandler
+    gc.disable()  # Already here, since collecting during the imports slows the start.
+    from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     qInstallMessageHandler(lambda _kind, _context, message: _log.warning("Qt: %s", message))
@@ -65,16 +66,14 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     # Painting calls Python hundreds of times a frame, and each call would wait out a worker's turn.
     sys.setswitchinterval(0.0002)
     _collect_only_on_this_thread(window)
-    window.show()
+    # pyqtgraph must be imported on this thread: on another, PySide's lazy set-up of types crashes.
+    load_plots = partial(import_module, "modelacc_gui.ui.panel_dock")
     if path:
         window.session.open_path(path)
+        load_plots()  # While a worker reads the file.
+    window.show()
     QApplication.processEvents()
-    window.engine.run(
-        "Starting",
-        lambda _: import_module("modelacc_gui.ui.panel_dock"),
-        lambda _: None,
-        lane="quiet",
-    )
+    QTimer.singleShot(30, window, load_plots)
     return window
 
 

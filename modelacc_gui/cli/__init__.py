@@ -1,12 +1,17 @@
 """The `modelacc` command."""
 
+import gc
 import sys
 
 from modelacc_gui.errors import InputError
 
 
 def main() -> None:
+    gc.disable()  # Collecting during the imports finds nothing, and slows every run.
     from modelacc_gui.cli.commands import app
+
+    gc.freeze()
+    gc.enable()
 
     try:
         app(prog_name="modelacc")

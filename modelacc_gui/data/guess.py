@@ -17,7 +17,7 @@ from modelacc_gui.data.guess_models import (
     named_models,
     regression_models,
 )
-from modelacc_gui.data.labels import in_order, polarity, to_labels
+from modelacc_gui.data.labels import distinct, in_order, polarity, to_labels
 from modelacc_gui.data.limits import LIMITS, check_limit
 from modelacc_gui.data.profile import Columns, Profile, correlation
 from modelacc_gui.data.roles import Guess, ModelColumns, Roles, Task
@@ -143,7 +143,7 @@ def _names_columns(column: Profile, numeric: list[str]) -> bool:
 
 
 def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
-    found = to_labels(table.frame[truth.name]).names
+    found = to_labels(distinct(table.frame[truth.name])).names
     folded = {name.casefold(): name for name in found}
     return in_order(folded.values()) if len(folded) == 2 else found
 

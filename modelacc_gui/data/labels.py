@@ -68,18 +68,27 @@ def polarity(label: str) -> bool | None:
     return True if key in _YES else False if key in _NO else None
 
 
+def distinct(column: pl.Series) -> pl.Series:
+    is_plain = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Categorical)
+    return (column if is_plain else as_text(column)).unique().drop_nulls()
+
+
 def as_written(column: pl.Series) -> Labels:
     """Each distinct spelling as its own label."""
-    if column.dtype.is_numeric() or column.dtype == pl.Boolean:
-        distinct = column.drop_nulls().unique()
-        places = pl.int_range(len(distinct), dtype=pl.Int32, eager=True)
-        codes = column.replace_strict(distinct, places, default=None, return_dtype=pl.Int32)
+    values = distinct(column)
+    kind, names = _code_type(len(values)), tuple(as_text(values).to_list())
+    if column.dtype == pl.Categorical:
+        own = values.to_physical().to_numpy()
+        lookup = np.full(int(own.max(initial=0)) + 2, -1, kind)
+        lookup[own] = np.arange(len(own))
+        parts = column.to_physical().fill_null(len(lookup) - 1).get_chunks()
+        return Labels(np.concatenate([lookup.take(part.to_numpy()) for part in parts]), names)
+    if values.dtype == pl.String:
+        codes = as_text(column).cast(pl.Enum(values)).to_physical().cast(pl.Int32)
     else:
-        column = column if column.dtype == pl.Categorical else as_text(column)
-        distinct = column.drop_nulls().unique().cast(pl.String)
-        codes = column.cast(pl.Enum(distinct)).to_physical()
-    kind = pl.Int16 if _code_type(len(distinct)) is np.int16 else pl.Int32
-    return Labels(codes.cast(kind).fill_null(-1).to_numpy(), tuple(as_text(distinct)))
+        places = pl.int_range(len(values), dtype=pl.Int32, eager=True)
+        codes = column.replace_strict(values, places, default=None, return_dtype=pl.Int32)
+    return Labels(codes.fill_null(-1).to_numpy().astype(kind), names)
 
 
 def to_levels(column: pl.Series) -> Labels:

@@ -85,14 +85,22 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
     return values, unread, problem
 
 
+def _as_floats(text: pl.Series) -> pl.Series:
+    """As a streamed query, so that the cast runs on every core."""
+    query = text.to_frame().lazy().select(pl.first().cast(pl.Float64, strict=False))
+    return query.collect(engine="streaming").to_series()
+
+
 def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
     if column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null):
         return column.cast(pl.Float64).to_numpy()
     written = as_text(column)
-    values = written.cast(pl.Float64, strict=False)
+    values = _as_floats(written)
     may_group = (table.source.decimal or _mark_of_table(table)) == "comma"
-    failed = values.is_null() & written.is_not_null()
-    if may_group or not written.filter(failed).str.to_lowercase().is_in(MISSING_NUMBERS).all():
+    failed = (
+        written.filter(values.is_null()).drop_nulls() if values.has_nulls() else written.head(0)
+    )
+    if may_group or not failed.str.to_lowercase().is_in(MISSING_NUMBERS).all():
         values, unread, problem = _parse(table, written)
         if strict and unread.any():
             raise table.fault(int(unread.arg_max() or 0), column.name, problem)

@@ -181,7 +181,10 @@ def _dominance(ask: Asker, review: Review) -> Panel:
         a, b = review.pair
         sentences = [verdicts.curves_sentence(a, b, found)]
         leads = [(*r, a) for r in found.a_leads] + [(*r, b) for r in found.b_leads]
-        listed = [[Cell(name), *map(words.number_cell, (start, end))] for start, end, name in sorted(leads)[:200]]
+        listed = [
+            [Cell(name), *map(words.number_cell, (start, end))]
+            for start, end, name in sorted(leads)[:200]
+        ]
         stretches = Grid(("Leader", "From FP rate", "To"), listed, "Leads")
         if found.verdict == "cross":
             sentences += map(verdicts.leads_sentence, (a, b), (found.a_leads, found.b_leads))
@@ -196,7 +199,9 @@ def _dominance(ask: Asker, review: Review) -> Panel:
         for s, area in zip(subjects, areas, strict=True)
     ]
     grid = Grid(("Model", f"Partial AUC, {low:g} to {high:g}", "Mean recall there"), rows)
-    return Panel(" ".join(sentences), (Plot(*ROC_AXES, lines, (shade,)),), (grid,), behind=stretches)
+    return Panel(
+        " ".join(sentences), (Plot(*ROC_AXES, lines, (shade,)),), (grid,), behind=stretches
+    )
 
 
 def _dominance_controls(ask: Asker, review: Review) -> list[Control]:

@@ -143,17 +143,19 @@ def _critical_difference(found: Ranked) -> Plot:
     order = np.argsort(means, kind="stable")
     x, y = means[order], np.arange(len(order), dtype=float)
     marks: list[Mark] = []
+    step = 0.03 * (len(x) + reach)
+    edge = min(1, x[0] - reach / 2) - step
     for n, (low, high) in enumerate(found.ranks.cliques()):
-        rows, at = np.flatnonzero((x >= low) & (x <= high)), floats(0.85 - 0.035 * len(x) * n)
+        rows, at = np.flatnonzero((x >= low) & (x <= high)), floats(edge - step * n)
         label = "" if n else f"Not told apart (critical difference {reach:.2f})"
         marks.append(
             Strokes(at, floats(rows[0] - 0.2), at, floats(rows[-1] + 0.2), "ink", label, 4)
         )
     marks += [Strokes(x - reach / 2, y, x + reach / 2, y, "accent"), Points(x, y, "accent")]
-    left = 0.7 - 0.035 * len(x) * len(found.ranks.cliques())
+    left, right = edge - step * len(found.ranks.cliques()), max(len(x), x[-1] + reach / 2) + step
     ticks = tuple((float(rank), str(rank)) for rank in range(1, len(x) + 1))
     names = [f"{shorten(found.table.models[m], 18)}  {means[m]:.2f}" for m in order]
-    return Plot(Axis("Mean rank", left, len(x) + 0.2, ticks), Axis.of_names(names), tuple(marks))
+    return Plot(Axis("Mean rank", left, right, ticks), Axis.of_names(names), tuple(marks))
 
 
 def _tests(ask: Asker, review: Review) -> Panel:

@@ -31,7 +31,7 @@ _FITS_SHOWN = 20
 
 
 def _level_text(review: Review, run: lab.Experiment, level: int) -> str:
-    return f"{FAMILIES[review.settings.lab_family].unit} {run.levels[level]:g}"
+    return f"{FAMILIES[review.settings.lab_family].unit} = {run.levels[level]:g}"
 
 
 def _fits(ask: Asker, review: Review) -> Panel:

@@ -13,7 +13,7 @@ from modelacc_gui.figures.words import (
     span,
 )
 from modelacc_gui.metrics import regression
-from modelacc_gui.metrics.confusion import OUTCOMES, Confusion
+from modelacc_gui.metrics.confusion import OUTCOMES
 from modelacc_gui.metrics.estimate import Estimate, Scores
 from modelacc_gui.review import glossary
 from modelacc_gui.review.asking import Asker, question
@@ -29,11 +29,10 @@ def mean_baseline(ask: Asker, scope: Scope) -> Scores:
     return regression.baseline_scores(rows.quantities, rows.weights.values)
 
 
-def _explained(key: str, figure: Estimate, confusion: Confusion | None, beta: float) -> str:
+def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) -> str:
     metric = glossary.METRICS[key]
     lines = [metric.meaning]
-    if confusion and metric.formula:
-        counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES}
+    if counts and metric.formula:
         lines.append(metric.formula.format(beta="β", **{name: name.upper() for name in OUTCOMES}))
         lines.append(f"= {metric.formula.format(beta=f'{beta:g}', **counts)}")
     lines.append(
@@ -55,8 +54,9 @@ def _metrics(ask: Asker, review: Review) -> Panel:
     one_class, beta = review.is_one_class, review.settings.beta
     scores = model_scores(ask, review, review.model, one_class)
     confusion = confusion_of(ask, review, review.model) if one_class else None
+    counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES if confusion}
     keys = glossary.BINARY if one_class else glossary.metrics_for(review.data)
-    columns = [f"For '{review.positive}'" if one_class else "Metric", review.model, "95% interval"]
+    columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
     beside: Scores = {}
     if one_class and (pinned := baseline_confusion(ask, review)):
         columns.insert(2, "vs pinned")
@@ -66,7 +66,7 @@ def _metrics(ask: Asker, review: Review) -> Panel:
         beside = ask(mean_baseline(review.scope))
     rows = []
     for key in shown_metrics(review, [key for key in keys if key in scores]):
-        figure, tip = scores[key], _explained(key, scores[key], confusion, beta)
+        figure, tip = scores[key], _explained(key, scores[key], counts, beta)
         value = replace(figure_cell(figure, interval=False), tip=tip, interval=None)
         row = [Cell(label_of(key, review), tip=tip), value, _interval_cell(figure, review)]
         if beside and one_class:

@@ -23,7 +23,7 @@ def complexity_axis(label: str, levels: Floats) -> tuple[Floats, Axis]:
     is_wide = levels.min() > 0 and levels.max() / levels.min() > 40
     places = np.log10(levels) if is_wide else levels
     axis = Axis.around(label + " (log scale)" * bool(is_wide), places, margin=0.1)
-    ticks = {float(p): f"{level:,.6g}" for p, level in zip(places, levels, strict=True)}
+    ticks = {float(p): f"{level:,.10g}" for p, level in zip(places, levels, strict=True)}
     return places, replace(axis, ticks=tuple(sorted(ticks.items())))
 
 
@@ -67,7 +67,7 @@ def _panel(
         rows.append(
             [
                 Cell(candidate.name, color=color if models else None),
-                Cell(f"{candidate.complexity:,.6g}", candidate.complexity),
+                Cell(f"{candidate.complexity:,.10g}", candidate.complexity),
                 *map(number_cell, (candidate.mean, candidate.se)),
                 Cell(", ".join(remarks)),
             ]

@@ -41,7 +41,7 @@ def _sentence(
         decisive = p.value if adjusted is None else adjusted
         facts.append(f"{'p' if adjusted is None else 'Holm-adjusted p'} {p_text(decisive)}")
         better = None if decisive >= ALPHA else c.b if gap.value > 0 else c.a
-    elif gap.interval is None:
+    elif gap.interval is None and gap.value:
         wait = "" if review.resampling.rounds else "; run the bootstrap to judge it"
         return f"The {label} differs by {facts[0]}, with no interval{wait}.", True
     if better is None:

@@ -14,6 +14,7 @@ from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.metrics.estimate import Z95, Estimate, Scores, undefined
 
 RESAMPLES = 200
+_SIGNED_TERMS = ("cross", "net_variance", "bias2_plus_noise")
 NEEDS_TRUE_FUNCTION = "bias² and noise cannot be separated without the true function"
 
 Terms = Callable[[Floats], dict[str, Floats]]
@@ -46,7 +47,8 @@ def _summarise(terms: Terms, rounds: int, resamples: int, progress: Progress) ->
         halves = Z95 * np.std(draws, axis=0, ddof=1) * np.sqrt(rounds / (rounds - 1))
         for (key, values), half in zip(per_point.items(), halves.tolist(), strict=True):
             value = float(values.mean())
-            scores[key] = Estimate(value, (value - half, value + half), method="over rounds")
+            low = value - half if key in _SIGNED_TERMS else max(0.0, value - half)
+            scores[key] = Estimate(value, (low, value + half), method="over rounds")
     return Decomposition(scores, per_point)
 
 

@@ -2,13 +2,30 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, Weights, chunks, mean, ratio, tally
-from modelacc_gui.metrics.calibration import ECE_BINS, equal_width_edges, surprise
+from modelacc_gui.metrics.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Weights,
+    chunks,
+    dot,
+    mean,
+    ratio,
+    tally,
+)
+from modelacc_gui.metrics.calibration import (
+    ECE_BINS,
+    PROBABILITY_METRICS,
+    equal_width_edges,
+    surprise,
+)
 from modelacc_gui.metrics.multiclass import label_rates
 from modelacc_gui.metrics.ranking import Ranking, area_under_roc, step_sum_of_precision
 from modelacc_gui.metrics.regression import mean_errors
@@ -24,23 +41,41 @@ BAND_GRID = np.linspace(0, 1, 81) ** 2
 
 # Up to here counts are drawn one case at a time, and so match the expanded file draw for draw.
 _EXPANDABLE = 2_000_000
+_PICKS_AT_ONCE = 1 << 17
+_WORTH_A_THREAD = 30_000
 
 
 def resample(size: int, weights: Weights, rounds: int, seed: int) -> Iterator[Floats]:
-    """Each round's weight for every row."""
+    """Each round's weight for every row, in an array that a later round overwrites."""
     random = np.random.default_rng(seed)
     counts = weights.counts
     cases = size if counts is None else round(counts.sum())
     row_of_case = None
     if counts is not None and cases <= _EXPANDABLE:
         row_of_case = np.repeat(np.arange(size), counts.astype(np.int64))
-    for _ in range(rounds):
+
+    def draw(drawn: Floats) -> Floats:
         if counts is not None and row_of_case is None:
-            drawn = random.multinomial(cases, counts / cases).astype(np.float64)
+            drawn[:] = random.multinomial(cases, counts / cases)
         else:
-            picks = random.integers(0, cases, cases)
-            drawn = tally(picks if row_of_case is None else row_of_case[picks], size)
-        yield drawn if weights.importance is None else drawn * weights.importance
+            # In place and in pieces: fresh arrays would cost more in page faults than the draws do.
+            drawn.fill(0)
+            for start in range(0, cases, _PICKS_AT_ONCE):
+                picks = random.integers(0, cases, min(_PICKS_AT_ONCE, cases - start))
+                np.add.at(drawn, picks if row_of_case is None else row_of_case[picks], 1.0)
+        if weights.importance is not None:
+            drawn *= weights.importance
+        return drawn
+
+    arrays = np.empty((2, size))
+    if size < _WORTH_A_THREAD:
+        yield from (draw(arrays[0]) for _ in range(rounds))
+        return
+    with ThreadPoolExecutor(1) as ahead:  # The next round is drawn while this one is scored.
+        coming = ahead.submit(draw, arrays[0])
+        for number in range(1, rounds + 1):
+            drawn, coming = coming.result(), ahead.submit(draw, arrays[number % 2])
+            yield drawn
 
 
 def bootstrap(
@@ -82,11 +117,14 @@ def resample_cells(
 
 def ranking_scorer(ranking: Ranking, cells: Ints, bands: bool = False) -> Scorer:
     steps = len(ranking.steps)
-    cells = cells.astype(np.intp)
+    totals = np.empty(3 * steps + 1)
+    cells = cells.astype(np.intp) if len(cells) <= _EXPANDABLE else cells
 
     def score(drawn: Floats) -> Figures:
-        totals = tally(cells, 3 * steps + 1, drawn)
-        tp, negatives = np.cumsum(totals[:steps]), np.cumsum(totals[steps:])
+        totals.fill(0)
+        for part in chunks(len(cells)):
+            np.add.at(totals, cells[part], drawn[part])
+        tp, negatives = (np.cumsum(side, out=side) for side in (totals[:steps], totals[steps:]))
         fp_above, fp = negatives[:-1:2], negatives[1::2]
         figures: Figures = dict.fromkeys(("roc_auc", "average_precision"), math.nan)
         if bands:
@@ -113,17 +151,23 @@ def _recall_at(false_alarms: Floats, tp: Floats, fp: Floats, fp_above: Floats) -
 
 
 def probability_scorer(is_positive: Bools, scores: Floats) -> Scorer:
-    gap = scores - is_positive
-    means = mean_scorer(
-        {"brier": gap * gap, "log_loss": surprise(np.where(is_positive, scores, 1 - scores))}
-    )
-    bins = np.empty(len(scores), np.int8)
-    for part in chunks(len(scores)):
-        bins[part] = equal_width_edges(ECE_BINS).searchsorted(scores[part], "left")
+    parts = chunks(len(scores))
+
+    # Kept for a modest file; worked out again in each round for one that memory would feel.
+    @lru_cache(maxsize=4)
+    def losses(number: int) -> tuple[Floats, Floats, Floats, Ints]:
+        own, is_own_positive = scores[parts[number]], is_positive[parts[number]]
+        gap, bins = own - is_own_positive, equal_width_edges(ECE_BINS).searchsorted(own, "left")
+        return gap, gap * gap, surprise(np.where(is_own_positive, own, 1 - own)), bins
 
     def score(drawn: Floats) -> Figures:
-        error = np.abs(tally(bins, ECE_BINS, drawn * gap)).sum()
-        return means(drawn) | {"ece": float(ratio(error, drawn.sum()))}
+        sums, by_bin = np.zeros(2), np.zeros(ECE_BINS)
+        for number, part in enumerate(parts):
+            gap, squared, logged, bins = losses(number)
+            sums += dot(squared, drawn[part]), dot(logged, drawn[part])
+            by_bin += tally(bins, ECE_BINS, drawn[part] * gap)
+        means = ratio([*sums, np.abs(by_bin).sum()], drawn.sum())
+        return dict(zip(PROBABILITY_METRICS, means.tolist(), strict=True))
 
     return score
 

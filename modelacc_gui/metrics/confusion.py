@@ -27,11 +27,21 @@ def f_beta(tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, beta: float) -> Floats:
     return ratio(gained, gained + np.multiply(beta**2, fn) + np.asarray(fp))
 
 
+def composite_rates(cells: Floats, beta: float) -> dict[str, Floats]:
+    """The rates that are not plain proportions, and so have no closed-form interval."""
+    tn, fp, fn, tp = np.moveaxis(cells, -1, 0)
+    margins = np.sqrt((tp + fp) * (tn + fn)) * np.sqrt((tp + fn) * (tn + fp))
+    return {
+        "f1": f_beta(tp, fp, fn, 1.0),
+        "fbeta": f_beta(tp, fp, fn, beta),
+        "mcc": np.clip(ratio(tp * tn - fp * fn, margins), -1, 1),
+    }
+
+
 def rates(cells: Floats, beta: float) -> dict[str, Floats]:
     """Every rate of a stack of tables, whose last axis is in the order of `OUTCOMES`."""
     tn, fp, fn, tp = np.moveaxis(cells, -1, 0)
     total = tn + fp + fn + tp
-    margins = np.sqrt((tp + fp) * (tn + fn)) * np.sqrt((tp + fn) * (tn + fp))
     return {
         "accuracy": ratio(tp + tn, total),
         "precision": ratio(tp, tp + fp),
@@ -40,10 +50,7 @@ def rates(cells: Floats, beta: float) -> dict[str, Floats]:
         "fpr": ratio(fp, tn + fp),
         "miss_rate": ratio(fn, tp + fn),
         "flag_rate": ratio(tp + fp, total),
-        "f1": f_beta(tp, fp, fn, 1.0),
-        "fbeta": f_beta(tp, fp, fn, beta),
-        "mcc": np.clip(ratio(tp * tn - fp * fn, margins), -1, 1),
-    }
+    } | composite_rates(cells, beta)
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,7 @@ class Confusion:
             "miss_rate": (self.fn, self.positives, NO_POSITIVES),
             "flag_rate": (self.flagged, self.total, _NO_WEIGHT),
         }
-        values = rates(self.cells, beta)
+        values = composite_rates(self.cells, beta)
         return {key: proportion(*share, closed_form) for key, share in shares.items()} | {
             "f1": estimate(values["f1"], _NOTHING_POSITIVE),
             "fbeta": estimate(values["fbeta"], _NOTHING_POSITIVE),

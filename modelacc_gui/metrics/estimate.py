@@ -24,7 +24,10 @@ class Estimate:
         """Add a percentile interval, unless a closed form was already tried."""
         if draws is None or self.value is None or self.method:
             return self
-        return replace(self, interval=percentile_interval(draws), method="bootstrap")
+        interval = percentile_interval(draws)
+        # Resampling cannot move a figure that sits at its limit, which does not make it certain.
+        is_stuck = interval is not None and interval[0] == interval[1]
+        return replace(self, interval=None if is_stuck else interval, method="bootstrap")
 
 
 Scores = dict[str, Estimate]

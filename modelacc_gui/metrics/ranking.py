@@ -14,6 +14,9 @@ from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.estimate import Z95, Estimate, undefined
 
+_PLACED_AT_ONCE = 1 << 21
+"""Bounds the memory of an argsort."""
+
 
 @dataclass(frozen=True, eq=False)
 class SortedScores:
@@ -144,6 +147,13 @@ class Ranking:
         With k steps, cells 0 to k-1 hold each step's positives. Negatives follow, alternately
         those above a step and those tied with it; the last cell holds those below every step.
         """
+        cells = np.empty(len(scores), np.int32)
+        for start in range(0, len(scores), _PLACED_AT_ONCE):
+            part = slice(start, start + _PLACED_AT_ONCE)
+            cells[part] = self._cells_of_part(is_positive[part], scores[part])
+        return cells
+
+    def _cells_of_part(self, is_positive: Bools, scores: Floats) -> Ints:
         order = np.argsort(scores)
         ordered, rising, count = scores[order], self.steps[::-1], len(self.steps)
         bounds = np.column_stack(

@@ -38,7 +38,9 @@ def baseline_scores(truth: Floats, weights: Floats | None) -> Scores:
     """What always predicting the mean of these rows would score."""
     scores = regression_scores(truth, np.full(len(truth), mean(truth, weights)), weights)
     # These are zero by definition, and would otherwise show their rounding error.
-    return scores | {key: estimate(0) for key in ("r2", "mean_error") if scores[key].value is not None}
+    return scores | {
+        key: estimate(0) for key in ("r2", "mean_error") if scores[key].value is not None
+    }
 
 
 def extent(values: Floats) -> Interval:

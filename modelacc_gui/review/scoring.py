@@ -7,7 +7,7 @@ import numpy as np
 from modelacc_gui.metrics import bootstrap, calibration, multiclass, regression
 from modelacc_gui.metrics.arrays import Bools, Floats, mean
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.confusion import Confusion, rates
+from modelacc_gui.metrics.confusion import Confusion, composite_rates, rates
 from modelacc_gui.metrics.estimate import Scores, estimate, undefined
 from modelacc_gui.review.asking import Asker, question
 from modelacc_gui.review.binary import (
@@ -174,7 +174,7 @@ def confusion_scores(confusion: Confusion, beta: float, resampling: Resampling) 
     if not resampling.rounds:
         return scores
     cells = bootstrap.resample_totals(confusion.cells, resampling.rounds, resampling.seed)
-    return with_draws(scores, rates(cells, beta))
+    return with_draws(scores, composite_rates(cells, beta))
 
 
 def operating_scores(ask: Asker, rule: Rule, resampling: Resampling) -> Scores:

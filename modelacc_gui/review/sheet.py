@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -72,9 +73,13 @@ class Sheet:
         return pl.DataFrame([self.column(name, rows) for name in self.names])
 
 
+@lru_cache(maxsize=8)
+def _lookup(words: tuple[str, ...]) -> pl.Series:
+    return pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
+
+
 def _words(words: tuple[str, ...], codes: Callable[[Ints], Ints]) -> Callable[[Ints], pl.Series]:
-    lookup = pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
-    return lambda rows: lookup.gather(codes(rows))
+    return lambda rows: _lookup(words).gather(codes(rows))
 
 
 def residual_columns(data: Predictions) -> list[str]:

@@ -71,7 +71,9 @@ class NumberField(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance("0" * self._characters) + 12
+        width = (
+            self.fontMetrics().horizontalAdvance("0" * max(self._characters, len(self._shown))) + 12
+        )
         return QSize(width, super().sizeHint().height())
 
     def show_text(self, text: str) -> None:
@@ -81,6 +83,8 @@ class NumberField(QLineEdit):
             if text != self.text():
                 self.setText(text)
                 self.setCursorPosition(0)
+                if self._characters < len(text) and self.width() < self.sizeHint().width():
+                    self.updateGeometry()
 
     def _finish(self) -> None:
         text = self.text().strip()

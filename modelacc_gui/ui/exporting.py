@@ -12,10 +12,10 @@ from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import Progress
 from modelacc_gui.figures.marks import Plot
 from modelacc_gui.report import tables
-from modelacc_gui.report.output import rendered
 from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.review.asking import Asker
 from modelacc_gui.review.files import written_whole
+from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import input_paths
 from modelacc_gui.review.variance import experiment, experiment_frame
 from modelacc_gui.ui.dialogs import pickers
@@ -31,6 +31,12 @@ def _picture(plot: Plot, kind: str, title: str) -> bytes:
     from modelacc_gui.report.drawing import render  # matplotlib takes half a second to import.
 
     return render(plot, kind, title)
+
+
+def _report(ask: Asker, review: Review, kind: str) -> bytes:
+    from modelacc_gui.report.output import rendered
+
+    return rendered(ask, review, kind)
 
 
 class Exporter:
@@ -89,7 +95,7 @@ class Exporter:
     def save_report(self, first: str = "html") -> None:
         review, kinds = self._engine.review, {first: _REPORTS[first]} | _REPORTS
         self._save(
-            "report", kinds, lambda ask, stream, kind: stream.write(rendered(ask, review, kind))
+            "report", kinds, lambda ask, stream, kind: stream.write(_report(ask, review, kind))
         )
 
     def save_lab_runs(self) -> None:

@@ -45,6 +45,12 @@ def plain_table(view: QTableView, name: str) -> None:
     view.horizontalHeader().setMinimumSectionSize(30)
 
 
+def fit_rows(view: QTableView, room: int) -> None:
+    # Setting even the same height again would repaint the whole table.
+    if view.verticalHeader().defaultSectionSize() != (height := view.fontMetrics().height() + room):
+        view.verticalHeader().setDefaultSectionSize(height)
+
+
 class _GridModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
@@ -156,7 +162,7 @@ class GridView(QTableView):
         ]
         # Columns only grow while the shape stays, so that a drag does not make them twitch.
         widths = widths if is_new else list(map(max, widths, self._widths))
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
+        fit_rows(self, 2)
         if is_new or widths != self._widths:
             self._widths = widths
             self._spread()

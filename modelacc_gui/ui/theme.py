@@ -26,6 +26,11 @@ QTabBar#workspaces::tab {{
 QTabBar#workspaces::tab:hover {{ color: {ink}; }}
 QTabBar#workspaces::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
 QTabBar#workspaces::tab:focus {{ background: {tint}; }}
+QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    border: 1px solid {muted}; border-radius: 2px; width: 12px; height: 12px;
+}}
 QTableView::item {{ padding: 0 3px; }}
 QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{
@@ -34,7 +39,7 @@ QHeaderView::section {{
 }}
 QLabel[look="title"] {{ font-weight: 600; }}
 QLabel[look="muted"] {{ color: {muted}; }}
-QLabel[look="problem"], QLineEdit[look="problem"] {{ color: {bad}; }}
+QLabel[look="problem"] {{ color: {bad}; }}
 QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
 QToolButton[look="chip"] {{
     background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
@@ -84,6 +89,7 @@ def apply(theme: str, presenting: bool = False) -> None:
     size = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
     size = round(size * (_PRESENTATION_SCALE if presenting else 1), 1)
     shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
+    shades["edge"] = blend(look.paper, look["muted"], 0.55).name()
     sheet = _SHEET.format(size=size, hero=2.6 * size, **shades)
     if sheet != app.styleSheet():
         if not app.styleSheet():

@@ -26,7 +26,7 @@ from modelacc_gui.review.sheet import Sheet
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
 from modelacc_gui.ui.dialogs.join import join_file
-from modelacc_gui.ui.grid_view import plain_table
+from modelacc_gui.ui.grid_view import fit_rows, plain_table
 from modelacc_gui.ui.table.model import SheetModel
 from modelacc_gui.ui.text import Label
 
@@ -103,7 +103,7 @@ class ColumnsDialog(FormDialog):
         view = QTableView()
         plain_table(view, "Preview")
         view.setModel(self._preview)
-        view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        fit_rows(view, 4)
         self._list.setAccessibleName("Columns of outputs")
         self.column.removeItem(self.form)
         self.form.setParent(None)

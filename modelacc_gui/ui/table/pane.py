@@ -27,7 +27,7 @@ from modelacc_gui.review.sheet import Sheet
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.exporting import Exporter
-from modelacc_gui.ui.grid_view import plain_table
+from modelacc_gui.ui.grid_view import fit_rows, plain_table
 from modelacc_gui.ui.states import StateView, on_paper
 from modelacc_gui.ui.table.model import NO_SHEET, SheetModel
 from modelacc_gui.ui.text import Elided, tool_button
@@ -119,7 +119,7 @@ class TablePane(QWidget):
     def _show(self, sheet: Sheet) -> None:
         names, settings = self.model.names, self._engine.review.settings
         self.model.show_sheet(sheet)
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        fit_rows(self.view, 4)
         if names != self.model.names:
             self._fit_columns()
         is_all = len(sheet) == sheet.total

@@ -1,0 +1,170 @@
+"""Drives the real window in a fresh process, and prints what it measured as JSON."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+STARTED = float(os.environ.get("STARTED", time.time()))
+
+
+class Probe:
+    def __init__(self, path=None):
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from modelacc_gui.app import start
+
+        self.window = start(Path(tempfile.mkdtemp()), path)
+        self.shown_after = time.time() - STARTED
+        self.window.resize(1366, 768)
+        self.app, self.engine = QApplication.instance(), self.window.engine
+        self.engine.failed.connect(sys.exit)
+        self.stall, self._beat = 0.0, time.perf_counter()
+        self._timer = QTimer(interval=2, timeout=self._tick)
+        self._timer.start()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.stall, self._beat = max(self.stall, now - self._beat), now
+
+    def until(self, is_done):
+        from PySide6.QtCore import QEventLoop
+
+        while not is_done():
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        self.app.processEvents()
+
+    def settle(self):
+        self.until(lambda: not self.engine.runner.jobs)
+
+    def pause(self, seconds):
+        end = time.time() + seconds
+        self.until(lambda: time.time() > end)
+
+    def stall_of(self, act, seconds=None):
+        self._tick()
+        self.stall = 0.0
+        act()
+        self.pause(seconds) if seconds else self.settle()
+        self._tick()
+        return round(1000 * self.stall)
+
+    def is_ready(self, key):
+        dock = self.window.arranger.docks.get(key)
+        return dock is not None and dock.state.state == "ready"
+
+
+def memory(field):
+    """In GB. VmHWM is the peak and VmRSS the present."""
+    line = next(
+        line for line in Path("/proc/self/status").read_text().splitlines() if field in line
+    )
+    return round(int(line.split()[1]) * 1024 / 1e9, 2)
+
+
+def bare():
+    import pyqtgraph as pg
+
+    app, widget = pg.mkQApp(), pg.PlotWidget()
+    widget.show()
+    app.processEvents()
+    return {"seconds": time.time() - STARTED}
+
+
+def welcome():
+    return {"seconds": Probe().shown_after}
+
+
+def drag_steps(probe, slider, positions):
+    times = []
+    for position in positions:
+        start = time.perf_counter()
+        slider.setValue(position)
+        probe.app.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    return round(sorted(times)[int(0.95 * len(times))], 1)
+
+
+def drag(path):
+    from PySide6.QtWidgets import QSlider
+
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready("roc"))
+    found = {"first curve": time.time() - STARTED}
+    probe.settle()
+    found["stall"] = round(1000 * probe.stall)
+    slider = probe.window.findChild(QSlider, "threshold_slider")
+    found["step"] = drag_steps(probe, slider, [*range(400, 1600, 6), *range(1600, 400, -6)])
+    return found | {"peak": memory("VmHWM")}
+
+
+def opening(path):
+    probe = Probe(path)
+    probe.until(lambda: probe.engine.review.predictions)
+    probe.settle()
+    return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
+
+
+def stalls(path):
+    from PySide6.QtWidgets import QFileDialog
+
+    from modelacc_gui.review.settings import Condition, Selection
+
+    probe = Probe()
+    probe.pause(1)
+    engine, window = probe.engine, probe.window
+
+    def export():
+        window.table.export()
+        dialog = window.findChild(QFileDialog)
+        dialog.fileSelected.emit(str(Path(tempfile.gettempdir()) / "modelacc-benchmarks/rows.csv"))
+        dialog.close()
+
+    found = {"loading": probe.stall_of(lambda: window.session.open_path(path))}
+    found["sorting"] = probe.stall_of(lambda: engine.change({"sort_by": "score_a"}))
+    narrowed = {"selection": Selection("fn"), "filters": (Condition("region", ("EU",)),)}
+    found["filtering"] = probe.stall_of(lambda: engine.change(narrowed))
+    engine.change({"selection": None, "filters": (), "sort_by": None})
+    probe.settle()
+    found["exporting"] = probe.stall_of(export)
+    found["peak"] = memory("VmHWM")
+    found["bootstrapping"] = probe.stall_of(lambda: engine.change({"rounds": 1000}), seconds=10)
+    found["peak with bootstrap"] = memory("VmHWM")
+    start = time.perf_counter()
+    engine.cancel()
+    found["cancel, window"] = time.perf_counter() - start
+    engine.runner.close()
+    return found | {"cancel, workers": time.perf_counter() - start}
+
+
+def twenty(path):
+    probe, sizes = Probe(), []
+    for _ in range(20):
+        probe.window.session.open_path(path)
+        probe.settle()
+        probe.pause(0.6)
+        sizes.append(memory("VmRSS"))
+    return {"early": max(sizes[2:7]), "late": max(sizes[-5:])}
+
+
+def lab():
+    from PySide6.QtWidgets import QSlider
+
+    probe, slowest = Probe(), 0
+    probe.engine.change({"workspace": "lab"})
+    probe.settle()
+    for family in ("polynomial", "neighbours", "spline"):
+        start = time.perf_counter()
+        probe.engine.change({"lab_family": family, "lab_size": 100})
+        probe.settle()
+        slowest = max(slowest, time.perf_counter() - start)
+    slider = probe.window.arranger.docks["lab_fits"].findChild(QSlider)
+    return {"recompute": slowest, "step": drag_steps(probe, slider, [*range(28)] * 3)}
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])), flush=True)
+    os._exit(0)
