@@ -93,7 +93,9 @@ def class_models(
     columns: Columns, truth: Profile, classes: Collection[str]
 ) -> tuple[list[ModelColumns], str]:
     candidates = _open_to_guess(columns)
-    said = [c for c in candidates if names.is_model_name(c.name) and holds_labels(c, classes)]
+    # A column called Label that is not the truth is a prediction, as in PyCaret 2.
+    said = [c for c in candidates if names.is_model_name(c.name) or names.named(c.name, "label")]
+    said = [column for column in said if holds_labels(column, classes)]
     groups = class_groups(columns, {*classes, *(label for c in said for label in c.labels)})
     grouped = {name for group in groups for name in group.columns.values()}
     candidates = [column for column in candidates if column.name not in grouped]

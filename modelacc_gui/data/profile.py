@@ -38,7 +38,9 @@ class Profile:
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and bool((self.finite == np.round(self.finite)).all())
+        """1,234 may be a fraction, and is certainly no class code."""
+        is_round = self.is_numeric and bool((self.finite == np.round(self.finite)).all())
+        return is_round and not any("," in label for label in self.labels)
 
     @property
     def is_fractional(self) -> bool:

@@ -120,6 +120,11 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None
     flipped: bool = False
 
+    def __post_init__(self) -> None:
+        # Comparing numpy's scalars gives numpy's booleans, which Qt refuses.
+        object.__setattr__(self, "low", float(self.low))
+        object.__setattr__(self, "high", float(self.high))
+
     @classmethod
     def around(cls, label: str, *values: ArrayLike, margin: float = 0.06) -> "Axis":
         known = np.concatenate([floats(each).ravel() for each in values])

@@ -97,6 +97,7 @@ _DATASETS = Workspace(
     (datasets.RANK_TESTS,),
     (0.35, 0.62, 0.31),
 )
+_THEOREM = Workspace("datasets", "Datasets", (datasets.RANKS,), (), (datasets.LUNCH,), (0.35, 0, 0.65))
 _VARIANCE = Workspace(
     "bias-variance",
     "Bias-variance",
@@ -125,7 +126,8 @@ def _choosing(review: Review) -> Workspace:
 
 def workspaces_for(review: Review) -> list[Workspace]:
     """Those that fit the data. The first one is where a review of predictions starts."""
-    general = [_choosing(review), _DATASETS, _VARIANCE, _LAB]
+    has_scores = review.predictions or review.datasets or review.dataset_files
+    general = [_choosing(review), _DATASETS if has_scores else _THEOREM, _VARIANCE, _LAB]
     if review.predictions is None:
         return general
     middle = [_comparing(review), _SEGMENTS]

@@ -60,11 +60,11 @@ def decompose_squared(
     progress: Progress = ignore_progress,
 ) -> Decomposition:
     """loss = variance + bias2_plus_noise, and bias2_plus_noise = bias2 + noise + cross."""
-    average = _averager(predicted)
+    average, truth = _averager(predicted), np.broadcast_to(truth, predicted.shape)
     centre = np.nanmean(predicted, axis=0)
-    spread = np.nan_to_num(predicted - centre)
+    is_absent, spread = np.isnan(predicted), np.nan_to_num(predicted - centre)
     squared_spread, squared_error = spread**2, np.nan_to_num((predicted - truth) ** 2)
-    noise = None if true_value is None else np.nan_to_num((truth - true_value) ** 2)
+    noise = None if true_value is None else np.where(is_absent, 0, (truth - true_value) ** 2)
 
     def terms(weights: Floats) -> dict[str, Floats]:
         shift, loss = average(weights, spread), average(weights, squared_error)

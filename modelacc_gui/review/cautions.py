@@ -35,6 +35,12 @@ def _binary(ask: Asker, review: Review, name: str) -> list[str]:
             f"'{name}' has AUC {auc:.3f}, below chance. Its scores may be for the other class "
             f"than '{review.positive}'. They were not flipped."
         )
+    is_never_low = is_probability(ask, subject) and len(review.data) > 30 and ranked.lowest >= 0.5
+    if is_never_low and not subject.scope.filters and subject.transform == "none":
+        found.append(
+            f"'{name}' is never below 0.5. If it is the confidence in a predicted label, and not a "
+            f"score for '{review.positive}', these figures are wrong."
+        )
     if is_probability(ask, subject) and (misses := calibration.certain_misses(ranked)):
         found.append(
             f"'{name}' gives the true class probability 0 in {counted(misses, 'row')}. Its log "

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
@@ -95,6 +95,8 @@ class Arranger:
                 for dock in docks[1:]:
                     window.tabifyDockWidget(docks[0], dock)
                 docks[0].raise_()
+                for tabs in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                    tabs.setAccessibleName("Docks")
         state = self._preferences.blob(self._key(workspace))
         self._is_preset = state.isEmpty() or not window.restoreState(state)
         self.fit()
@@ -110,6 +112,8 @@ class Arranger:
         width = window.width()
         height = window.height() - 7 * window.fontMetrics().height()
         shares = workspace.shares
+        if not bottom and window.centralWidget().isHidden():
+            shares = (shares[0] / (shares[0] + shares[2]), 0, shares[2] / (shares[0] + shares[2]))
         widths = dict.fromkeys(left, shares[0] * width) | dict.fromkeys(right, shares[2] * width)
         heights = {dock: height / len(stack) for stack in (left, right) for dock in stack}
         heights |= dict.fromkeys(bottom, shares[1] * height)

@@ -45,10 +45,13 @@ def plain_table(view: QTableView, name: str) -> None:
     view.horizontalHeader().setMinimumSectionSize(30)
 
 
-def fit_rows(view: QTableView, room: int) -> None:
+def fit_rows(view: QTableView, room: int) -> bool:
+    """Returns whether the size of the type has changed."""
     # Setting even the same height again would repaint the whole table.
-    if view.verticalHeader().defaultSectionSize() != (height := view.fontMetrics().height() + room):
+    height = view.fontMetrics().height() + room
+    if is_changed := view.verticalHeader().defaultSectionSize() != height:
         view.verticalHeader().setDefaultSectionSize(height)
+    return is_changed
 
 
 class _GridModel(QAbstractTableModel):
@@ -161,8 +164,8 @@ class GridView(QTableView):
             for a, b in zip(grid.columns, longest, strict=True)
         ]
         # Columns only grow while the shape stays, so that a drag does not make them twitch.
+        is_new |= fit_rows(self, 2)
         widths = widths if is_new else list(map(max, widths, self._widths))
-        fit_rows(self, 2)
         if is_new or widths != self._widths:
             self._widths = widths
             self._spread()

@@ -79,10 +79,13 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         review = self.engine.review
         workspace, has_table = current_workspace(review), table_on_show(review) is not None
+        was_hidden = self._centre.isHidden()
         self._centre.setCurrentIndex(workspace is not None)
         self._centre.setVisible(workspace is None or has_table)
         if workspace != self.arranger.workspace:
             self.arranger.show(workspace)
+        elif self._centre.isHidden() != was_hidden:
+            self.arranger.fit()
         self._show_bars()
         names = [each.source.name for each in inputs_of(review)]
         name = self.session.path.name if self.session.path else next(iter(names), "")
@@ -118,7 +121,6 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         theme.apply(self.theme, self._is_presenting)
-        self.engine.opened.emit()
         self.engine.changed.emit()
 
     def event(self, event: QEvent) -> bool:

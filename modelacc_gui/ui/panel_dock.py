@@ -61,7 +61,7 @@ class PanelDock(QDockWidget):
         self.watcher.ready.connect(self._show)
         self.state.follow(self.watcher)
         self.watcher.unavailable.connect(self._clear)
-        engine.opened.connect(self._clear)
+        engine.opened.connect(self._forget)
         # A dock behind another tab still says that it is visible, but it does emit this.
         self.visibilityChanged.connect(self._follow_visibility)
 
@@ -114,8 +114,12 @@ class PanelDock(QDockWidget):
     def _change(self, change: Change, continuous: bool = False) -> None:
         self.engine.change(change, continuous)
 
+    def _forget(self) -> None:
+        """Let go of the old figures and controls, and so of the data that they hold on to."""
+        self._controls.show_controls([])
+        self._clear()
+
     def _clear(self) -> None:
-        """Let go of the old figures, and of the data that they hold on to."""
         self._show(Panel())
         self.panel = None
 

@@ -46,7 +46,7 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
             guesses = (
                 [f"{at:.3g}0" for at in (axis.low, axis.high)] if axis.high - axis.low < 0.5 else []
             )
-            guesses += [f"{at:,.0f}" + ".0" * bool(abs(at) < 5) for at in (axis.low, axis.high)]
+            guesses += [f"{at:,.0f}" + ".0" * (abs(at) < 5) for at in (axis.low, axis.high)]
             texts = guesses if axis.ticks is None else [text for _, text in axis.ticks]
             needed = max(map(self._metrics.horizontalAdvance, texts), default=0) + 2
             self._room = min(needed, _WIDEST_NAME * line, widest)

@@ -114,7 +114,7 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._axes_shown:
             (low, high), whole = self.box.viewRange()[0], self._axes_shown[0]
             self._reset.move(self.width() - self._reset.sizeHint().width() - 10, 6)
-            self._reset.setVisible(high - low < 0.999 * (whole.high - whole.low))
+            self._reset.setVisible(bool(high - low < 0.999 * (whole.high - whole.low)))
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))

@@ -119,8 +119,7 @@ class TablePane(QWidget):
     def _show(self, sheet: Sheet) -> None:
         names, settings = self.model.names, self._engine.review.settings
         self.model.show_sheet(sheet)
-        fit_rows(self.view, 4)
-        if names != self.model.names:
+        if fit_rows(self.view, 4) or names != self.model.names:
             self._fit_columns()
         is_all = len(sheet) == sheet.total
         self._count.say(

@@ -1,0 +1,129 @@
+"""Works the window as a user would, by clicks and keys."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QDockWidget,
+    QFileDialog,
+    QLineEdit,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
+
+LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.bot, self.window, self.engine = qtbot, window, window.engine
+        self.failures = []
+        self.engine.failed.connect(self.failures.append)
+
+    @property
+    def review(self):
+        return self.engine.review
+
+    @property
+    def table(self):
+        return self.window.findChild(QTableView, "predictions_table")
+
+    def settle(self):
+        QApplication.processEvents()
+        self.bot.waitUntil(lambda: not self.engine.runner.jobs, timeout=60_000)
+        QApplication.processEvents()
+
+    def open(self, path):
+        self.window.session.open_path(str(path))
+        self.settle()
+
+    def dock(self, key):
+        return self.window.findChild(QDockWidget, f"{key}_dock")
+
+    def dialog(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()][-1]
+
+    def widget(self, name, within=None):
+        """The visible widget with this accessible name or caption."""
+        for each in (within or self.window).findChildren(QWidget):
+            caption = each.text().replace("&", "") if isinstance(each, QAbstractButton) else None
+            if each.isVisible() and name in (each.accessibleName(), caption):
+                return each
+        raise LookupError(name)
+
+    def click(self, name, within=None):
+        self.bot.mouseClick(self.widget(name, within), LEFT, pos=self.widget(name, within).rect().center())
+        self.settle()
+
+    def press(self, key, widget=None, modifier=Qt.KeyboardModifier.NoModifier):
+        self.window.activateWindow()
+        QApplication.processEvents()
+        self.bot.keyClick(widget or self.window, key, modifier)
+        self.settle()
+
+    def choose(self, name, option, within=None):
+        box = self.widget(name, within)
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(option), 0))
+        self.bot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+        assert not box.isVisible() or box.currentText() == option
+
+    def type(self, name, text, within=None, enter=True):
+        field = self.widget(name, within)
+        field.selectAll()
+        self.bot.keyClicks(field, text)
+        if enter:
+            self.bot.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def menu(self, text, menu=None):
+        if menu is not None:
+            menu.aboutToShow.emit()
+        actions = (menu or self.window.menuBar()).findChildren(QAction)
+        next(action for action in actions if action.text().replace("&", "") == text).trigger()
+        self.settle()
+
+    def go_to(self, title):
+        tabs = self.window.findChild(QTabBar, "workspaces")
+        place = [tabs.tabText(n) for n in range(tabs.count())].index(title)
+        self.bot.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
+        self.settle()
+
+    def pick_file(self, path):
+        dialog = self.dialog()
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def click_row(self, view, row):
+        index = view.model().index(row, 0)
+        view.scrollTo(index)
+        self.bot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        self.settle()
+
+    def drag(self, key, *points, plot=0):
+        """Press at the first point, in the plot's own units, and release at the last."""
+        canvas = self.dock(key).plots[plot].canvas
+        pixels = [canvas.pixel_at(*point) for point in points]
+        self.bot.mousePress(canvas.viewport(), LEFT, pos=pixels[0])
+        for pixel in pixels[1:]:
+            self.bot.mouseMove(canvas.viewport(), pixel)
+        self.bot.mouseRelease(canvas.viewport(), LEFT, pos=pixels[-1])
+        self.settle()
+
+    def column(self, name, view=None):
+        model = (view or self.table).model()
+        names = [model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())]
+        return [model.index(row, names.index(name)).data() for row in range(model.rowCount())]
+
+    def metric(self, label):
+        grid = self.dock("metrics").panel.grids[0]
+        return next(row[1] for row in grid.rows if row[0].text == label)
+
+    def count(self, cell):
+        return int(self.widget(cell).quadrant.count.replace(",", ""))

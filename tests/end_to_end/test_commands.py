@@ -1,0 +1,75 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from support import ROOT, SAMPLES, json_of, modelacc, transactions
+
+from modelacc_gui import evaluate, evaluate_file
+
+COMMANDS = {
+    "report": "house_prices.csv",
+    "simplest": "tree_depth_folds.csv",
+    "rank": "benchmark_scores.csv",
+    "bias-variance": "repeated_predictions.csv",
+}
+NO_DISPLAY = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")}
+
+
+def test_the_command_and_both_functions_give_the_same_result(write):
+    frame = transactions()
+    path, options = write(frame), {"goal": "recall>=0.9", "bootstrap": 20}
+    printed = json_of("report", path, "--goal", "recall>=0.9", "--bootstrap", 20)
+    assert printed == evaluate_file(path, **options) and printed["schema"] == 1
+    from_arrays = evaluate(frame["y_true"], {name: frame[name] for name in ("score_a", "score_b")}, **options)
+    assert from_arrays | {"truth": "y_true"} == printed
+
+
+def test_models_keep_the_order_of_the_flags(write):
+    path = write("y,a,b,c\n1,0.9,1,0.8\n0,0.2,0,0.3\n")
+    result = json_of("report", path, "--score", "c", "--prediction=b", "--score", "a")
+    assert [model["name"] for model in result["models"]] == ["c", "b", "a"]
+
+
+@pytest.mark.parametrize(("command", "sample"), COMMANDS.items())
+def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(tmp_path, command, sample):
+    run = modelacc(command, SAMPLES / sample, env=NO_DISPLAY | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert run.stdout.startswith(f"Review of {sample}") and "PySide6" not in run.stderr
+    run = modelacc(command, SAMPLES / sample, "--format", "pdf", "-o", tmp_path / "r.pdf", env=NO_DISPLAY)
+    assert run.returncode == 0 and b"/Image" in (tmp_path / "r.pdf").read_bytes()
+    assert "Examples:" in modelacc(command, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--truth", "y_ture"], "Did you mean 'y_true'"),
+        (["--positive", "maybe"], "'maybe' is not among"),
+        (["--threshold", "0.5", "--goal", "youden"], "not both"),
+        (["--beta", "0"], "beta"),
+        (["--task", "ordinal"], "ordinal"),
+        (["-o", "table.csv"], "is an input"),
+        (["-o", "no/such/folder.txt"], "Cannot write"),
+    ],
+)
+def test_bad_input_exits_with_2_and_its_cause_and_changes_nothing(write, tmp_path, flags, cause):
+    write(transactions(50))
+    before, run = (tmp_path / "table.csv").read_bytes(), modelacc("report", "table.csv", *flags, cwd=tmp_path)
+    assert (run.returncode, run.stdout) == (2, "") and cause in run.stderr and "Traceback" not in run.stderr
+    assert (tmp_path / "table.csv").read_bytes() == before
+
+
+def test_a_saved_review_applies_to_another_file(write):
+    saved = ROOT / "tests" / "saved"
+    newer = write((saved / "version1.csv").read_text().replace("0.35", "0.30"))
+    result = json_of("report", newer, "--apply", saved / "version1.modelacc")
+    assert (result["models"][0]["threshold"], result["models"][0]["goal_met"]) == (0.35, False)
+
+
+def test_the_samples_are_what_their_script_writes(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts" / "make_samples.py", tmp_path], check=True)
+    for sample in SAMPLES.glob("*.csv"):
+        assert_frame_equal(pl.read_csv(tmp_path / sample.name), pl.read_csv(sample), abs_tol=2e-4)

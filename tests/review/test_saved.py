@@ -1,0 +1,125 @@
+import json
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import polars as pl
+import pytest
+from pytest import approx
+from support import ROOT, review_of, transactions
+
+from modelacc_gui import InputError, evaluate_file
+from modelacc_gui.data.table import Source
+from modelacc_gui.report.results import bias_variance_result, rank_result, report_result, simplest_result
+from modelacc_gui.review import saved
+from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.row_notes import note_on
+from modelacc_gui.review.settings import Cut
+
+GOAL = (Cut("score_a", "1", goal="recall>=0.9"),)
+
+
+def reopened(path):
+    return saved.restore(Asker(), saved.read_document(Path(path)))
+
+
+@pytest.fixture
+def kept(write, tmp_path):
+    def keep(frame):
+        review = review_of(write(frame), cuts=GOAL)
+        review = replace(review, row_notes=(note_on(review.data, 7, "check me"),))
+        saved.save(Asker(), review, tmp_path / "r.modelacc")
+        return tmp_path / "r.modelacc"
+
+    return keep
+
+
+def test_a_version_1_file_opens_whole():
+    """Never edit or regenerate this file: it stands for what users have saved."""
+    path, ask = ROOT / "tests" / "saved" / "version1.modelacc", Asker()
+    review = reopened(path)
+    assert review.notices == ()
+    result = report_result(ask, review)
+    assert (result["filter"], result["rows"]["used"]) == ("region = north, south", 8)
+    assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [(0.35, 3, 2), (0.6, 2, 1)]
+    assert simplest_result(ask, review)["chosen"]["complexity"] == 2
+    assert [model["mean_rank"] for model in rank_result(ask, review)["models"]] == approx([4 / 3, 5 / 3])
+    assert bias_variance_result(ask, review)["results"][0]["variance"] == approx(0.625)
+    assert [(b.title, b.note) for b in review.bookmarks] == [("Misses", "Ask R&D")]
+    assert [(n.row, n.note) for n in review.row_notes] == [(5, "Label looks wrong")]
+
+    def holds(now, then):
+        if isinstance(then, dict):
+            return all(key in now and holds(now[key], value) for key, value in then.items())
+        return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
+
+    again = saved.document_of(ask, review).with_paths(lambda name: Path(name).name)
+    assert holds(json.loads(msgspec.json.encode(again)), json.loads(path.read_text()) | {"version": saved.VERSION})
+
+
+def test_a_review_moves_with_its_data(kept, tmp_path, tmp_path_factory):
+    before = evaluate_file(kept(transactions()))
+    moved = shutil.move(tmp_path, tmp_path_factory.mktemp("elsewhere") / "new place")
+    assert evaluate_file(Path(moved) / "r.modelacc") == before
+
+
+def test_moved_data_can_be_located(kept, tmp_path):
+    document = saved.read_document(kept(transactions()))
+    (tmp_path / "table.csv").rename(tmp_path / "renamed.csv")
+    with pytest.raises(saved.MissingData) as missing:
+        saved.restore(Asker(), document)
+    review = saved.restore(Asker(), document, {missing.value.path: str(tmp_path / "renamed.csv")})
+    assert (review.notices, review.row_notes[0].row) == ((), 7)
+
+
+@pytest.mark.parametrize("ids", ["names", "counter", "none"])
+def test_a_note_follows_its_row_or_lands_on_none(kept, write, ids):
+    def shaped(frame):
+        return {"names": frame, "counter": frame.drop("txn_id").with_row_index("id"), "none": frame.drop("txn_id")}[ids]
+
+    frame = transactions(100)
+    path = kept(shaped(frame))
+    write(shaped(frame.reverse()))
+    review = reopened(path)
+    assert review.row_notes[0].row == 92 and "not the data" in review.notices[0]
+    write(shaped(frame.filter(pl.col("txn_id") != "T00007")))
+    review = reopened(path)
+    assert (review.row_notes[0].row, review.row_notes[0].note) == (None, "check me")
+
+
+def test_next_weeks_file_keeps_the_threshold_and_checks_the_goal(kept, write):
+    path = kept(transactions())
+    threshold = evaluate_file(path)["models"][0]["threshold"]
+    for factor, is_met in ((1.0, True), (0.3, False)):
+        newer = write(transactions().with_columns(pl.col("score_a") * factor).reverse(), "next.csv")
+        review = saved.restore(Asker(), saved.applied_to(saved.read_document(path), Source(newer)))
+        model = report_result(Asker(), review)["models"][0]
+        assert (model["threshold"], model["goal_met"]) == (threshold, is_met)
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [({"version": 2, "settings": 5}, "newer ModelAcc"), ({"settings": {"beta": -1}}, "beta"), ({"format": "x"}, "not a saved")],
+)
+def test_an_unusable_file_is_refused_and_left_untouched(kept, edit, cause):
+    path = kept(transactions(50))
+    path.write_text(text := json.dumps(json.loads(path.read_text()) | edit))
+    with pytest.raises(InputError, match=cause):
+        reopened(path)
+    assert path.read_text() == text
+
+
+def test_a_full_disk_leaves_the_old_file_whole(kept, tmp_path, monkeypatch):
+    path = kept(transactions(50))
+    before, review = path.read_bytes(), reopened(path)
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        saved.save(Asker(), replace(review, row_notes=()), path)
+    assert path.read_bytes() == before
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["r.modelacc", "table.csv"]

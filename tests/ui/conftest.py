@@ -1,0 +1,46 @@
+import gc
+
+import pytest
+from driver import Driver
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+from support import transactions
+
+from modelacc_gui.ui.main_window import MainWindow
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens windows that share preferences. Any unexpected failure in them fails the test."""
+    drivers = []
+    gc.disable()  # As in the application: a collection on a worker would destroy Qt objects there.
+
+    def launch():
+        window = MainWindow(tmp_path / "preferences")
+        window.resize(1366, 768)
+        window.show()
+        window.activateWindow()
+        qtbot.waitActive(window).__exit__(None, None, None)
+        drivers.append(Driver(qtbot, window))
+        return drivers[-1]
+
+    yield launch
+    for driver in drivers:
+        driver.window.close_without_asking()
+        driver.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+    assert not [text for driver in drivers for text in driver.failures if "went wrong" in text]
+
+
+@pytest.fixture
+def app(launch):
+    return launch()
+
+
+@pytest.fixture
+def opened(app, write):
+    app.open(write(transactions()))
+    return app

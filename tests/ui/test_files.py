@@ -1,0 +1,163 @@
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from driver import CTRL
+from PySide6.QtCore import Qt
+from support import SAMPLES, transactions
+
+from modelacc_gui import evaluate_file
+from modelacc_gui.report.results import report_result
+from modelacc_gui.review.asking import Asker
+
+
+def tick(app, name):
+    columns = app.widget("Columns of outputs", app.dialog())
+    columns.setCurrentItem(columns.findItems(name, Qt.MatchFlag.MatchExactly)[0])
+    app.bot.keyClick(columns, Qt.Key.Key_Space)
+
+
+def test_a_doubtful_guess_asks_once_for_each_header(app, write):
+    frame = transactions(300).rename({"score_a": "s100", "score_b": "ndka"}).with_columns(pl.col("s100", "ndka") * 9)
+    app.open(write(frame))
+    assert "candidates" in app.dialog().problem.text() and app.review.predictions is None
+    tick(app, "ndka")
+    app.click("OK", app.dialog())
+    assert app.review.data.names == ("ndka",)
+    app.open(write(frame.head(200), "next.csv"))
+    assert (len(app.review.data), app.review.data.names) == (200, ("ndka",))
+
+
+def test_the_task_can_be_changed(app, write):
+    app.open(write("y,pred\n1,1\n2,3\n3,3\n2,2\n"))
+    app.click("Columns…")
+    app.choose("Task", "regression", app.dialog())
+    app.click("OK", app.dialog())
+    assert app.metric("MSE").value == 0.25
+
+
+def test_a_score_table_asks_for_its_direction(app, write):
+    app.open(write(pl.read_csv(SAMPLES / "benchmark_scores.csv").pivot("model", index="dataset")))
+    app.choose("Better is", "lower", app.dialog())
+    app.click("OK", app.dialog())
+    assert app.dock("ranks").panel.finding.startswith("'knn' has the best mean rank")
+
+
+def test_the_truth_and_another_model_come_from_other_files(app, write):
+    frame = transactions(300)
+    app.open(write(frame.select("txn_id", "score_a")))
+    app.click("Join Another File…", app.dialog())
+    app.pick_file(write(frame.select("txn_id", "y_true").reverse().head(290), "truth.csv"))
+    app.click("OK", app.dialog())
+    app.click("OK", app.dialog())
+    app.menu("Add a Model's File…")
+    app.pick_file(write(frame.select("txn_id", "score_b").reverse(), "b.csv"))
+    assert app.review.data.values_of("score_b").tolist() == frame["score_b"][10:].to_list()
+    app.click("10 left out")
+    assert app.column("Why left out") == ["'y_true' is missing"] * 10
+
+
+def test_a_change_on_disk_offers_a_reload_that_keeps_the_threshold(opened, write):
+    opened.type("Threshold", "0.07", opened.dock("threshold"))
+    write(transactions(500))
+    opened.bot.waitUntil(opened.window.notices.isVisible)
+    opened.click("Reload")
+    assert len(opened.review.data) == 500
+    assert opened.widget("Threshold", opened.dock("threshold")).text() == "0.07"
+
+
+def take_notes(app):
+    app.choose("Goal", "Recall ≥")
+    app.click("Miss (FN)")
+    app.press(Qt.Key.Key_D, modifier=CTRL)
+    app.type("Title", "Misses", app.dialog())
+    app.click_row(app.table, 1)
+    app.press(Qt.Key.Key_N, app.table)
+    app.type("Note", "mislabelled?", app.dialog(), enter=False)
+    app.click("OK", app.dialog())
+
+
+def test_a_review_is_saved_and_reopens_with_identical_figures(launch, write, tmp_path):
+    first = launch()
+    first.open(write(transactions()))
+    take_notes(first)
+    rows, figures = first.column("txn_id"), report_result(Asker(), first.review)
+    first.press(Qt.Key.Key_Escape)
+    first.window.close()
+    first.click("Save", first.dialog())
+    first.pick_file(tmp_path / "meeting.modelacc")
+    assert not first.window.isVisible()
+
+    second = launch()
+    second.open(tmp_path / "meeting.modelacc")
+    assert report_result(Asker(), second.review) == figures == evaluate_file(tmp_path / "meeting.modelacc")
+    assert not second.window.isWindowModified() and not second.window.notices.isVisible()
+    second.menu("★ Misses", second.window.menus.bookmarks)
+    assert (second.column("txn_id"), second.column("Note")[:3]) == (rows, ["", "mislabelled?", ""])
+
+
+def test_unsaved_notes_are_not_replaced_without_asking(opened):
+    take_notes(opened)
+    opened.open(SAMPLES / "house_prices.csv")
+    opened.click("Cancel", opened.dialog())
+    assert opened.review.bookmarks and opened.review.data.task == "binary"
+
+
+def test_moved_data_is_located_and_next_weeks_is_checked_against_the_goal(opened, write, tmp_path):
+    app = opened
+    app.choose("Goal", "Recall ≥")
+    app.press(Qt.Key.Key_S, modifier=CTRL)
+    app.pick_file(tmp_path / "r.modelacc")
+    (tmp_path / "table.csv").rename(tmp_path / "moved.csv")
+    app.open(tmp_path / "r.modelacc")
+    app.click("Locate…", app.dialog())
+    app.pick_file(tmp_path / "moved.csv")
+    assert app.review.data.input.source.name == "moved.csv"
+    app.menu("Apply Review to New Data…")
+    app.pick_file(write(transactions().with_columns(pl.col("score_a") / 2), "next.csv"))
+    assert "no longer met" in app.dock("threshold").panel.finding
+
+
+DOOMED = """
+import sys
+from dataclasses import replace
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from modelacc_gui.app import start
+from modelacc_gui.review.row_notes import note_on
+
+window = start(Path(sys.argv[1]), sys.argv[2])
+engine = window.engine
+engine.opened.connect(
+    lambda: engine.edit(replace(engine.review, row_notes=(note_on(engine.review.data, 5, "keep me"),)))
+)
+QApplication.exec()
+"""
+
+
+def test_notes_are_recovered_after_a_kill(launch, qtbot, write, tmp_path):
+    folder = tmp_path / "preferences"
+    with subprocess.Popen([sys.executable, "-c", DOOMED, folder, write(transactions(100))]) as doomed:
+        try:
+            qtbot.waitUntil(lambda: any(folder.glob("recovery/*.modelacc")), timeout=60_000)
+            assert not launch().window.notices.isVisible()  # A living window's copy is not offered.
+        finally:
+            doomed.kill()
+    app = launch()
+    app.click("Recover")
+    assert app.column("Note")[5] == "keep me" and app.window.isWindowModified()
+
+
+def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path, monkeypatch):
+    take_notes(opened)
+    copies = lambda: [path.read_text() for path in tmp_path.glob("preferences/recovery/*.modelacc")]  # noqa: E731
+    opened.bot.waitUntil(lambda: "mislabelled?" in "".join(copies()))
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    opened.choose("Model", "score_b")
+    opened.bot.waitUntil(opened.window.notices.isVisible)
+    assert "mislabelled?" in "".join(copies())

@@ -1,0 +1,173 @@
+import numpy as np
+import polars as pl
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
+from pytest import approx
+from support import AWKWARD, SAMPLES, transactions
+
+from modelacc_gui.figures.marks import Heat
+from modelacc_gui.figures.workspaces import workspaces_for
+
+
+def nameless(window):
+    """Widgets that take the keyboard's focus but would give a screen reader nothing to say."""
+    return [
+        each
+        for each in window.findChildren(QWidget)
+        if each.isVisible()
+        and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not (each.accessibleName() or each.focusProxy() or (isinstance(each, QAbstractButton) and each.text()))
+    ]
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
+def test_every_workspace_of_every_sample_fits_a_small_screen_and_is_accessible(app, sample):
+    app.open(sample)
+    assert {dock.state.state for dock in app.window.arranger.docks.values()} == {"ready"}
+    for workspace in workspaces_for(app.review):
+        app.go_to(workspace.title)
+        app.window.grab()
+        assert (app.window.width(), app.window.height(), nameless(app.window)) == (1366, 768, [])
+        for dock in filter(lambda dock: dock.panel, (app.dock(a.key) for a in workspace.analyses)):
+            assert not dock.findChild(QScrollArea).horizontalScrollBar().maximum()
+
+
+def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
+    app.open(SAMPLES / "support_tickets.csv")
+    app.drag("confusion", (5, 1))
+    assert (set(app.column("truth")), set(app.column("Predicted"))) == ({"billing"}, {"refund"})
+    assert len(app.column("truth")) == app.dock("confused").panel.grids[0].rows[0][2].value
+    app.choose("Order by", "confusion")
+    order = [name for _, name in app.dock("confusion").panel.plots[0].x.ticks]
+    assert abs(order.index("billing") - order.index("refund")) == 1
+    app.click_row(app.dock("classes").grids[0], 2)
+    assert app.review.positive == "bug" and app.dock("roc").isVisible()
+    assert app.count("Hit (TP)") + app.count("Miss (FN)") == (app.review.data.truth == 2).sum()
+
+
+def test_a_thousand_classes_draw(app, write):
+    truth = np.arange(5000) % 1000
+    app.open(write(pl.DataFrame({"y": truth, "pred": np.where(truth % 3, truth, truth * 7 % 1000)})))
+    app.window.grab()
+    assert app.dock("confusion").panel.plots[0].marks[0].shades.shape == (1000, 1000)
+
+
+def test_brushing_residuals_lists_those_rows_worst_first(app):
+    app.open(SAMPLES / "house_prices.csv")
+    app.drag("residuals", (100, 100), (300, 150), (800, 330))
+    residuals = list(map(float, app.column("Residual")))
+    assert len(residuals) > 5 and min(residuals) > 95 and residuals == sorted(residuals, reverse=True)
+
+
+def test_a_large_regression_draws_as_density(app, write):
+    truth = np.random.default_rng(0).normal(size=6000)
+    app.open(write(pl.DataFrame({"y": truth, "pred": truth[::-1]})))
+    assert isinstance(app.dock("fit").panel.plots[0].marks[0], Heat)
+
+
+def test_logits_are_converted_only_on_request(app, write):
+    app.open(write(transactions().select("y_true", logit=(pl.col("score_a") / (1 - pl.col("score_a"))).log())))
+    app.go_to("Calibration")
+    assert "not probabilities" in app.dock("reliability").state.cover.text()
+    app.choose("Read scores", "as logits")
+    assert "too low" in app.dock("reliability").panel.finding
+
+
+def test_another_prevalence_restates_precision(opened):
+    opened.type("Threshold", "0.05", opened.dock("threshold"))
+    recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
+    opened.go_to("Business")
+    opened.type("What if positives were (%)", "50")
+    assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.finding
+
+
+def test_the_rows_that_b_fixes_are_one_click_away(opened):
+    opened.go_to("Compare")
+    opened.click("Rows B fixes")
+    right_a, right_b = ((pl.col(name) >= 0.5) == (pl.col("y_true") == 1) for name in ("score_a", "score_b"))
+    assert opened.column("txn_id") == transactions().filter(right_b & ~right_a)["txn_id"].to_list()
+    before = len(opened.dock("dominance").panel.plots[0].marks)
+    opened.press(Qt.Key.Key_Space, opened.widget("Bands"))
+    assert len(opened.dock("dominance").panel.plots[0].marks) == before + 2
+
+
+def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
+    app = opened
+    app.type("Threshold", "0.05", app.dock("threshold"))
+    app.go_to("Segments")
+    app.press(Qt.Key.Key_Space, app.widget("Find weak segments"))
+    app.click_row(app.dock("weak").grids[0], 0)
+    app.go_to("Threshold")
+    south = transactions().filter(region="south")
+    assert "region = south" in app.widget("Clear the filter").text()
+    assert app.count("Hit (TP)") + app.count("Miss (FN)") == south["y_true"].sum()
+    assert app.table.model().rowCount() == len(south)
+    app.click("Clear the filter")
+    assert app.table.model().rowCount() == 4000
+
+
+def test_a_filter_can_be_built_by_hand(opened):
+    opened.click("Filter…")
+    opened.choose("Column", "amount", opened.dialog())
+    opened.type("At least", "100", opened.dialog())
+    assert opened.table.model().rowCount() == (transactions()["amount"] >= 100).sum()
+
+
+def test_complexities_give_a_recommendation(opened):
+    opened.go_to("Choose")
+    assert "complexity" in opened.dock("razor").state.cover.text()
+    opened.type("score_a", "10")
+    opened.type("score_b", "1000")
+    assert opened.dock("razor").panel.finding.startswith("Choose 'score_a'")
+
+
+def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
+    app.click("Explore the Lab")
+    assert "the best" in app.dock("lab_fits").panel.finding
+    app.press(Qt.Key.Key_End, app.widget("Flexibility"))
+    assert "too flexible" in app.dock("lab_fits").panel.finding
+    app.click("Ten more")
+    assert "Nearer on new points" in app.dock("duel").panel.finding
+    app.open(SAMPLES / "house_prices.csv")
+    app.go_to("Lab")
+    app.choose("Truth", "From the open file")
+    assert "true function is unknown" in app.dock("lab_fits").panel.finding
+
+
+def test_awkward_names_stay_text_in_every_workspace(app, write):
+    random = np.random.default_rng(0)
+    columns = {"truth": random.choice(AWKWARD, 200), "R&D <i>": random.choice(AWKWARD[:2], 200)}
+    app.open(write(pl.DataFrame(columns | {"pred <b>": random.choice(AWKWARD, 200), "pred $x$": columns["truth"]})))
+    assert [name for _, name in app.dock("confusion").panel.plots[0].y.ticks] == sorted(AWKWARD)
+    assert "&lt;=50K" in app.dock("classes").grids[0].model().index(1, 0).data(Qt.ItemDataRole.ToolTipRole)
+    app.menu("Copy Table", app.dock("classes").menu)
+    assert "\n'=1+1\t" in QApplication.clipboard().text()
+    app.go_to("Segments")
+    app.click_row(app.dock("segments").grids[0], 1)
+    assert "R&&D <i> = R&&D" in app.widget("Clear the filter").text()
+
+
+def test_plots_and_reports_are_saved_but_never_over_the_input(opened, tmp_path):
+    app, before = opened, (tmp_path / "table.csv").read_bytes()
+    app.menu("Copy Plot", app.dock("roc").menu)
+    assert QApplication.clipboard().image().width() > 500
+    app.menu("Save Plot As…", app.dock("roc").menu)
+    app.pick_file(tmp_path / "roc.svg")
+    assert "score_b  AUC" in (tmp_path / "roc.svg").read_text()
+    app.menu("Write PDF Report…")
+    app.pick_file(tmp_path / "report.pdf")
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+    app.click("Export…")
+    app.dialog().setOption(app.dialog().Option.DontConfirmOverwrite)
+    app.pick_file(tmp_path / "table.csv")
+    assert "is an input" in app.dialog().text() and (tmp_path / "table.csv").read_bytes() == before
+
+
+def test_presentation_mode_enlarges_the_type_and_help_has_the_glossary(opened):
+    size = opened.table.font().pointSizeF()
+    opened.menu("Presentation Mode")
+    assert opened.table.font().pointSizeF() == approx(1.45 * size, rel=0.05)
+    opened.menu("Presentation Mode")
+    opened.menu("Glossary")
+    assert "No Free Lunch" in opened.widget("Glossary", opened.dialog()).toPlainText()
