@@ -23,7 +23,10 @@ Names = str | Sequence[str]
 
 
 def _series(name: str, values: ArrayLike) -> pl.Series:
-    array = np.asarray(values)
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"'{name}' is not an array: {error}") from None
     if array.ndim != 1:
         raise InputError(f"'{name}' must be one-dimensional. Give class scores as a dict by class.")
     if array.dtype.kind in "OS":

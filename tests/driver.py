@@ -55,7 +55,9 @@ class Driver:
         raise LookupError(name)
 
     def click(self, name, within=None):
-        self.bot.mouseClick(self.widget(name, within), LEFT, pos=self.widget(name, within).rect().center())
+        self.bot.mouseClick(
+            self.widget(name, within), LEFT, pos=self.widget(name, within).rect().center()
+        )
         self.settle()
 
     def press(self, key, widget=None, modifier=Qt.KeyboardModifier.NoModifier):

@@ -40,13 +40,17 @@ def transactions(size=4000, seed=0):
 
 
 def review_of(path, **settings):
-    return Review(settings=Settings(**{"rounds": 0} | settings)).holding(load(Input(Source(str(path)))))
+    return Review(settings=Settings(**{"rounds": 0} | settings)).holding(
+        load(Input(Source(str(path))))
+    )
 
 
 def modelacc(*arguments, **options):
     """Runs the real command."""
     command = [sys.executable, "-c", "from modelacc_gui.cli import main; main()"]
-    return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True, **options)
+    return subprocess.run(
+        [*command, *map(str, arguments)], capture_output=True, text=True, **options
+    )
 
 
 def json_of(*arguments):

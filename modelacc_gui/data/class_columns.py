@@ -9,6 +9,8 @@ import numpy as np
 from modelacc_gui.data import conventions
 from modelacc_gui.data.labels import canonical, polarity
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.table import listing
+from modelacc_gui.errors import InputError
 
 _LONGEST_NAME = 120
 
@@ -33,8 +35,8 @@ def _spellings(classes: Collection[str]) -> dict[str, str]:
     """Tools change case, turn spaces into dots, and write true and false as 1 and 0."""
     found: dict[str, list[str]] = {}
     for label in classes:
-        loose = {label.casefold(), _squashed(label)}
-        if len(classes) == 2 and label.isalpha() and polarity(label) is not None:
+        loose = {label.casefold(), _squashed(label) if label[0].isalnum() else label}
+        if len(classes) == 2 and polarity(label) is not None:
             loose.add(str(int(bool(polarity(label)))))
         for spelling in loose:
             found.setdefault(spelling, []).append(label)
@@ -97,9 +99,20 @@ def class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]
         if sums_to_one(columns, own):
             is_one_model = says_so or any(columns[name].is_fractional for name in own)
         elif sums_to_one(columns, wider.columns.values()):
+            if says_so and (lacking := set(classes) - set(wider.columns)):
+                raise InputError(
+                    f"{listing(wider.columns.values())} sum to one, but none names the class "
+                    f"{listing(sorted(lacking))}. Columns match classes by name, never by position."
+                )
             group, is_one_model = wider, says_so
         elif len(classes) > 2:
-            is_one_model = len(own) > 1 and (says_so or is_bare)
+            # pred_1 and pred_2 beside a truth of 1, 2 and 3 are two models.
+            is_telling = not any(label.isdigit() for label in group.columns) or (
+                any(columns[name].is_fractional for name in own)
+                and all(columns[name].is_probability for name in own)
+            )
+            is_telling |= conventions.says(group.template, {"logit", "logits"})
+            is_one_model = len(own) > 1 and (says_so or is_bare) and is_telling
         elif len(own) == 2:
             # score_0 and score_1 that do not sum to one are two models, unless they are logits.
             is_one_model = is_bare or (says_so and not all(columns[n].is_probability for n in own))

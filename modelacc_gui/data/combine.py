@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.conventions import TRUTH, rank_of
+from modelacc_gui.data.conventions import MODEL_COLUMN, TRUTH, named, rank_of
 from modelacc_gui.data.labels import to_labels, to_levels
 from modelacc_gui.data.limits import check_limit, check_shape
 from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
@@ -58,6 +58,8 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
     shared = {name for name in other.columns if name_key(name) in map(name_key, table.columns)}
     copies = {name for name in shared if rank_of(name, TRUTH[:3]) is not None}
     copies |= {name for name in shared if name_key(name) == name_key(truth or "")}
+    if on and len(table.columns) == 2 and copies == shared - {other.find(on)}:
+        copies = set()  # In a competition's submission, the prediction has the truth's own name.
     if on is None:
         if len(table) != len(other) or not copies:
             raise InputError(
@@ -67,7 +69,8 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
         places = pl.int_range(len(table), eager=True)
         notes.append(f"The rows of {there} were matched by their order.")
     else:
-        mine, theirs = (_keys(side, on) for side in (table, other))
+        is_long = any(named(name, MODEL_COLUMN) for name in table.columns)
+        mine, theirs = _keys(table, on, may_repeat=is_long), _keys(other, on)
         places = _positions(mine, theirs)
         matched = len(table) - places.null_count()
         if not matched:
@@ -93,13 +96,13 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
     return replace(table.noting(*notes), frame=table.frame.hstack(added), locate=locate)
 
 
-def _keys(table: Table, on: str) -> pl.DataFrame:
+def _keys(table: Table, on: str, may_repeat: bool = False) -> pl.DataFrame:
     try:
         name = table.find(on)
     except InputError as error:
         raise InputError(f"In {table.source.name}: {error}") from None
     keys = key_text(table.frame[name]).alias("key").to_frame()
-    if (row := _first_repeat(keys)) is not None:
+    if not may_repeat and (row := _first_repeat(keys)) is not None:
         raise table.fault(
             row, name, f"is a duplicate id in {table.source.name}. Ids must be unique."
         )
@@ -150,7 +153,8 @@ def renamed_model(model: ModelColumns, name: str, columns: dict[str, str]) -> Mo
 
 def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:
     """What identifies a case: its id, with its fold if it was tested again, or else its order."""
-    if not roles.id:
+    # An id that never comes again numbers the lines, not the cases.
+    if not roles.id or table.frame[roles.id].is_unique().all():
         return model.to_frame().select(pl.int_range(pl.len()).over("model").alias("id"))
     keys = key_text(table.frame[roles.id]).alias("id").to_frame()
     if keys["id"].has_nulls():

@@ -12,8 +12,7 @@ TRUTH = (  # Best first.
     r"|(true|actual|real|observed) (labels?|class|values?|target|outcome)|labels? true",
     r"labels?|target|y|label value|true|y val|y valid",
     r"class|outcome|reference|real",
-    r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id)\b).*\b(true|actual|truth|target|label)\b.*",
-    r"correct",  # OpenML
+    r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|label)\b.*",
 )
 NAMES_THE_TRUTH = (  # Matched against the name as written; the group is the truth column.
     r"P \((.+)=.+\)",  # KNIME
@@ -30,7 +29,19 @@ PROBABILITY_WORDS = {
     *("confidence", "conf", "posterior", "propensity", "likelihood", "softmax"),
 }
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
-FILLER_WORDS = {"y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw"}
+FILLER_WORDS = {
+    "y",
+    "label",
+    "labels",
+    "class",
+    "for",
+    "of",
+    "value",
+    "function",
+    "test",
+    "raw",
+    "max",
+}
 # These also name features, so they count only when the name holds nothing else.
 WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
 ALGORITHM = (
@@ -39,11 +50,13 @@ ALGORITHM = (
     r"|lgbm?|lightgbm|catboost|adaboost|boosting|mlp|nn|nnet|cnn|lstm|bert|resnet|transformer)\b.*"
 )
 NOT_A_MODEL = (
-    r".*\b(err|errors?|resid|residuals?|loss|diff|abs|lower|upper|std|sd|se|threshold|cutoff|rank"
-    r"|version|time|date|correct|shap|pvalue)\b.*|p value|param .*"
+    r".*\b(err|errors?|resid|residuals?|diff|abs|lower|upper|low|high|ci|std|sd|se|deviation|variance"
+    r"|threshold|cutoff|rank|decile|percentile|bucket|type|correct|shap|pvalue)\b.*|p value|param .*"
     r"|mtry|penalty|mixture|alpha|lambda|gamma|sigma|cost|c|k|cp|eta|degree|(max )?depth|seed"
     r"|learn(ing)? rate|trees|tree depth|n (estimators|trees)|min n"
 )
+# Such things can also be predicted, so these give way to a word that the truth's name shares.
+RARELY_A_MODEL = {"loss", "version", "time", "timestamp", "date", "year"}
 SCORE_OF_PREDICTED_LABEL = (  # A label column, and the score that belongs to whatever it says.
     ("prediction label", "prediction score"),  # PyCaret
     ("label", "score"),  # PyCaret 2, where another column is the truth
@@ -58,13 +71,16 @@ ID = (  # Best first.
 FOLD = r"(cv |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
-    r"model( name| id)?|learner( id)?|algorithm|classifier|estimator|method|wflow id|config"
+    r"(model|learner|algorithm|classifier|estimator|method)( name| id| version)?"
+    r"|wflow id|config|variable"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
 COUNT = r"(row|case) count|n rows|num rows"
 # These are weights and counts only in a table that holds no other features.
-MAYBE_WEIGHT = r"weight|w|wt"
-MAYBE_COUNT = r"count|counts|n|cnt|freq|frequency"
+MAYBE_WEIGHT = r"weight|w"
+MAYBE_COUNT = r"count|counts|n|cnt"
+# These are counts only in a table that is plainly grouped: labels alone, and no row twice.
+GROUP_SIZE = r"size|len|freq|frequency"
 
 DATASET = r"data ?sets?( name| id)?|data|task( id| name)?|problem|benchmark"
 ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
@@ -74,14 +90,17 @@ COMPLEXITY = (
     r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
     r"|estimators|components|features|trees|units|layers|mtry|c)"
 )
-LARGER_IS_SIMPLER = r"(param )?(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|samples leaf|min n)"
+LARGER_IS_SIMPLER = (
+    r"(param )?(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|cost complexity|samples (leaf|split)"
+    r"|min n|impurity decrease|node size|child weight|weight decay|dropout)"
+)
 LOWER_IS_BETTER = (
-    r"(?!.*\bneg\b).*\b(err|errors?|loss|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
-    r"|latency|perplexity|wer|misclassification|fpr)\b.*"
+    r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
+    r"|latency|perplexity|wer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r".*\b(acc|accuracy|auc|auroc|auprc|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
-    r"|sensitivity|specificity|bleu|ndcg|neg|test score)\b.*"
+    r"((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
+    r"|sensitivity|specificity|bleu|ndcg|test score)\b.*"
 )
 
 
@@ -112,6 +131,14 @@ def says(name: str, vocabulary: set[str]) -> bool:
 
 def is_model_name(name: str) -> bool:
     return says(name, PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS)
+
+
+def could_be_model(name: str, truth: str = "") -> bool:
+    shared = set(words(truth))
+    own = " ".join(word for word in words(name) if word not in shared)
+    is_plainly_said = bool({"predicted", "prob", "proba"} & set(words(name)))
+    is_unlikely = bool(RARELY_A_MODEL & set(own.split())) and not is_plainly_said
+    return not (named(own, NOT_A_MODEL) or is_unlikely or rank_of(name, ID) is not None)
 
 
 def is_known_name(name: str) -> bool:

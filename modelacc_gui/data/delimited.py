@@ -76,7 +76,12 @@ def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
     check_limit("columns", max(map(len, rows)), name)
     header = find_header(rows)
     skipped = ends[header.first_data_row]
-    if separator == "," and len(header.cells) > len(rows[header.first_data_row - 1]) > 0:
+    is_from_r = head[max(0, skipped - 1)].startswith('"')
+    if (
+        separator == ","
+        and not is_from_r
+        and len(header.cells) > len(rows[header.first_data_row - 1]) > 0
+    ):
         _refuse_split_decimals(rows[header.first_data_row :], skipped)
     frame = None
     notes: tuple[str, ...] = ()
@@ -190,6 +195,11 @@ def _read_irregular(
                     raise _too_many_cells(line, row, width)
                 overlong, row = (line, row), [separator.join(row)]
             elif 1 < len(row) < width and filled(row) and not is_footer_text(row[0]):
+                if separator == " ":
+                    raise InputError(
+                        f"Line {line} has {len(row)} cells but the table has {width} columns. "
+                        "Spaces cannot show which cell is empty: save the table as CSV."
+                    )
                 short.append(line)
             rows.append([cell or None for cell in row[:width]] + [None] * (width - len(row)))
         batches.append(pl.DataFrame(rows, schema, orient="row"))

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from modelacc_gui.data.conventions import is_known_name
 from modelacc_gui.data.header import HEAD_ROWS, filled, find_header
 from modelacc_gui.data.limits import check_limit, check_shape
 from modelacc_gui.data.table import Source, Table, counted, listing, unique_names
@@ -23,6 +24,8 @@ def _flattened(frame: pl.DataFrame) -> pl.DataFrame:
     """Records within records become columns of their own."""
     while nested := [name for name, kind in frame.schema.items() if kind == pl.Struct]:
         frame = frame.unnest(nested, separator=".")
+    wrapped = [column for column in frame if isinstance(column.dtype, pl.datatypes.BaseExtension)]
+    frame = frame.with_columns(column.ext.storage() for column in wrapped)
     frame.columns = unique_names(frame.columns)
     return frame
 
@@ -149,10 +152,16 @@ def _records_in(document: Any) -> list[Any]:
     lists = [value for value in values if isinstance(value, list) and value]
     if len(wrapped := [value for value in lists if isinstance(value[0], dict)]) == 1:
         return wrapped[0]
-    if lists and len(lists) == len(values):
-        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+    if lists:
+        longest = max(map(len, lists))
+        keys = [
+            key
+            for key, value in document.items()
+            if isinstance(value, list) and len(value) == longest
+        ]
+        return [{key: document[key][row] for key in keys} for row in range(longest)]
     if values and all(isinstance(value, dict) for value in values):
-        if not all(key.isdigit() for key in values[0]):
+        if not any(map(is_known_name, document)) and not all(key.isdigit() for key in values[0]):
             return [{"index": key} | value for key, value in document.items()]
         return [{key: column.get(row) for key, column in document.items()} for row in values[0]]
     return [document]
@@ -190,7 +199,15 @@ def read_arff(data: bytes, name: str) -> Table:
         if line.startswith("{"):
             raise InputError(f"{name} is a sparse ARFF file. Save it in the dense form.")
         quote = next(iter(re.findall(r"""['"]""", line)), "'")
-        row = next(csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True))
+        row = next(
+            csv.reader(
+                [line],
+                delimiter="," if "," in line else "\t",
+                quotechar=quote,
+                escapechar="\\",
+                skipinitialspace=True,
+            )
+        )
         if len(row) != len(names):
             declared = counted(len(names), "attribute")
             raise InputError(f"Line {number} has {len(row)} cells but {name} declares {declared}.")

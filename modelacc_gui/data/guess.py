@@ -7,18 +7,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.class_columns import candidate_groups, class_groups, sums_to_one
+from modelacc_gui.data.class_columns import class_groups, sums_to_one
+from modelacc_gui.data.guess_extras import with_extras
 from modelacc_gui.data.guess_models import (
     Output,
     class_models,
     holds_labels,
-    is_confidence_in,
-    is_near,
     named_models,
     regression_models,
 )
+from modelacc_gui.data.guess_truth import likely_truths
 from modelacc_gui.data.labels import distinct, in_order, polarity, to_labels
-from modelacc_gui.data.limits import LIMITS, check_limit
+from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.profile import Columns, Profile, correlation
 from modelacc_gui.data.roles import Guess, ModelColumns, Roles, Task
 from modelacc_gui.data.table import Table, listing
@@ -36,7 +36,7 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     if roles.models:
         return Guess(replace(roles, models=tuple(_respelled(m, table) for m in roles.models)))
     roles = _with_keys(roles, columns)
-    truths = [roles.truth] if roles.truth else _truths(columns, outputs)
+    truths = [roles.truth] if roles.truth else likely_truths(columns, outputs)
     if not truths:
         return Guess(roles, _no_truth(columns))
     truth = columns.all[truths[0]]
@@ -62,8 +62,8 @@ def _no_truth(columns: Columns) -> str:
     candidates = [name for name in columns if not names.is_model_name(name)]
     among = f" The candidates are {listing(candidates)}." if candidates else ""
     return (
-        f"No column is clearly the truth.{among} Use --truth, or --join FILE --on ID if the truth "
-        "is in another file."
+        f"No column is clearly the truth.{among} If it is in another file, join that. "
+        "Use --truth, or --join FILE --on ID."
     )
 
 
@@ -86,62 +86,6 @@ def _with_keys(roles: Roles, columns: Columns) -> Roles:
     return roles
 
 
-def _truths(columns: Columns, outputs: Sequence[Output]) -> list[str]:
-    """The columns that are most likely the truth; more than one means a tie."""
-    declared = {columns.table.marked_truth} | {
-        found[1].strip()
-        for name in columns.all
-        for pattern in names.NAMES_THE_TRUTH
-        if (found := re.fullmatch(pattern, name))
-    }
-    if found_names := [name for name in columns if name in declared]:
-        return found_names
-    label, score = (columns.first(name) for name in ("label", "score"))
-    if label and score and is_confidence_in(score, label, columns):
-        # In PyCaret 2, Label is the prediction, and the truth stands among the features.
-        mates = [n for n, c in columns.items() if n != label and c.labels == columns[label].labels]
-        if mates:
-            return [name for name in mates if names.rank_of(name, names.TRUTH) is not None] or mates
-    if by_name := columns.best(names.TRUTH):
-        return by_name
-    said = [columns.all[name] for _, name in outputs]
-    said = said or [column for name, column in columns.items() if names.is_model_name(name)]
-    rest = [
-        c for n, c in columns.items() if c not in said and not names.named(n, names.NOT_A_MODEL)
-    ]
-    rest = [column for column in rest if names.rank_of(column.name, names.ID) is None]
-    few = [c for c in rest if not c.is_fractional and 1 < len(c.labels) < len(c.cells)]
-    hard = [output for output in said if not output.is_fractional]
-    numeric = columns.numeric()
-    is_scored = any(names.says(o.name, names.PROBABILITY_WORDS | names.SCORE_WORDS) for o in said)
-    quantities = [] if is_scored else said
-    for found_columns in (
-        [
-            c
-            for c in few
-            if any(holds_labels(o, c.labels) and holds_labels(c, o.labels) for o in hard)
-        ],
-        [c for c in few if _names_columns(c, numeric)],
-        [
-            c
-            for c in few
-            if len(c.labels) == 2 and (not said or any(o.is_probability for o in said))
-        ],
-        [c for c in rest if any(is_near(output, c) for output in quantities)],
-        rest if quantities and len(rest) == 1 else [],
-    ):
-        if found_columns:
-            return [column.name for column in found_columns]
-    return []
-
-
-def _names_columns(column: Profile, numeric: list[str]) -> bool:
-    if column.is_numeric or len(column.labels) > LIMITS["classes"]:
-        return False
-    groups = candidate_groups(numeric, column.labels)
-    return any(len(group.columns) == len(column.labels) for group in groups[:1])
-
-
 def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
     found = to_labels(distinct(table.frame[truth.name])).names
     folded = {name.casefold(): name for name in found}
@@ -149,7 +93,7 @@ def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
 
 
 def _is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
-    if not truth.is_numeric or len(truth.labels) <= 2:
+    if not truth.is_numeric or (len(truth.labels) <= 2 and not truth.is_fractional):
         return False
     if truth.is_fractional or (truth.is_distinct and len(truth.labels) > _MANY_CLASSES):
         return True
@@ -163,7 +107,7 @@ def _is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) 
     said = said or [columns.all[model.name] for model in regression_models(columns, truth)[0]]
     if not said or (all(c.is_probability for c in said) and len(truth.labels) <= _MANY_CLASSES):
         return False
-    if all(column.is_fractional for column in said):
+    if all(column.is_fractional or names.says(column.name, {"forecast"}) for column in said):
         return True
     # Wrong classes are anywhere; wrong quantities are near the truth.
     wrong = np.where(said[0].numbers == truth.numbers, np.nan, said[0].numbers)
@@ -180,7 +124,7 @@ def _with_models(
     if task == "regression":
         models, doubt = regression_models(columns, truth) if not outputs else ([], "")
         models = models or named_models(outputs, task, columns, truth.name, ())
-        return _with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
+        return with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
     if truth.is_fractional and len(truth.labels) > _MANY_CLASSES:
         raise InputError(f"'{truth.name}' holds quantities, not classes. Use --task regression.")
     classes = _classes(columns.table, truth)
@@ -203,10 +147,14 @@ def _with_models(
             if models and roles.positive is None:
                 doubt = _too_many_classes(truth.name, classes)
             task = task or "binary"
-        most = max([len(classes), *(len(model.class_scores) for model in models)])
+        said = [columns.all[m.columns[0]].labels for m in models if m.columns == [m.prediction]]
+        most = max(
+            [len(_meanings(set(classes).union(*said))), *(len(m.class_scores) for m in models)]
+        )
+        most = max(most, len(classes))
         task = task or ("binary" if most <= 2 else "multiclass")
         doubt = doubt or _unmatched_pair(models, columns, classes)
-    return _with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
+    return with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
 
 
 def _meanings(labels: set[str]) -> set[str | bool | None]:
@@ -228,46 +176,6 @@ def _unmatched_pair(models: list[ModelColumns], columns: Columns, classes: Seque
             "each belongs to. Name the positive class and its column with --positive and --score."
         )
     return ""
-
-
-def _with_extras(roles: Roles, columns: Columns, doubt: str) -> Guess:
-    for model in roles.models:
-        for column in model.columns:
-            columns.claim(column)
-    notes = []
-    maybe = columns.matching(f"{names.MAYBE_WEIGHT}|{names.MAYBE_COUNT}")
-    features = [
-        n for n in columns.numeric() if n not in maybe and names.rank_of(n, names.ID) is None
-    ]
-    for role, sure, likely in (
-        ("weight", names.WEIGHT, names.MAYBE_WEIGHT),
-        ("count", names.COUNT, names.MAYBE_COUNT),
-    ):
-        name = columns.first(sure) or columns.first(likely)
-        if getattr(roles, role) is not None or name is None or not columns[name].is_numeric:
-            continue
-        if names.named(name, sure) or not features:
-            roles = replace(roles, **{role: columns.claim(name)})
-            notes.append(f"'{name}' was taken as each row's {role}. To ignore it, use --{role} ''.")
-        else:
-            notes.append(f"'{name}' was taken as a feature. To weigh rows by it, use --{role}.")
-    if roles.model_column is None and len(roles.models) == 1:
-        roles = replace(roles, model_column=_model_column(roles, columns))
-    return Guess(roles, doubt, tuple(notes))
-
-
-def _model_column(roles: Roles, columns: Columns) -> str | None:
-    """A column called "model" may list cars. In long form, the same rows come again under each."""
-    frame = columns.table.frame
-    for name in columns.matching(names.MODEL_COLUMN):
-        if not 1 < len(columns[name].labels) <= LIMITS["models"]:
-            continue
-        if roles.id and frame[roles.id].n_unique() < 0.75 * len(frame):
-            return name
-        sizes = frame[name].value_counts(name="\0")["\0"]
-        if not roles.id and sizes.n_unique() == 1:
-            return name
-    return None
 
 
 def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Roles:

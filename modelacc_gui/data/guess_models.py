@@ -51,67 +51,87 @@ def is_near(output: Profile, truth: Profile) -> bool:
         return bool(len(squares) and squares.mean() < truth.finite.var())
 
 
-def _open_to_guess(columns: Columns) -> list[Profile]:
+def _open_to_guess(columns: Columns, truth: Profile) -> list[Profile]:
     return [
         column
         for name, column in columns.items()
-        if not names.named(name, names.NOT_A_MODEL) and names.rank_of(name, names.ID) is None
+        if names.could_be_model(name, truth.name)
+        and not (names.named(name, names.MODEL_COLUMN) and not column.is_fractional)
     ]
 
 
 def _choose(
-    named: list[Profile], fitting: list[Profile], alike: list[Profile]
+    named: list[Profile], fitting: list[Profile], alike: list[Profile], truth: Profile
 ) -> tuple[list[Profile], str]:
     """Names decide first. Without them, values must make the case."""
-    algorithms = [column for column in fitting if names.named(column.name, names.ALGORITHM)]
+    plausible = [
+        column
+        for column in fitting
+        if column in alike
+        or not column.is_numeric
+        or tracks(column, truth) > 0.3
+        or (column.is_probability and column.is_fractional)
+    ]
+    algorithms = [column for column in plausible if names.named(column.name, names.ALGORITHM)]
     if named or algorithms or alike:
         return list(dict.fromkeys(named + algorithms + ([] if named else alike))), ""
-    if len(fitting) == 1:
+    if len(fitting) == 1 and (plausible or truth.name.isdigit()):
         return fitting, ""
     candidates = f" The candidates are {listing(c.name for c in fitting)}." if fitting else ""
     return [], f"No column is clearly a model's output.{candidates} Use --score or --prediction."
 
 
 def regression_models(columns: Columns, truth: Profile) -> tuple[list[ModelColumns], str]:
-    numeric = [column for column in _open_to_guess(columns) if column.is_numeric]
+    numeric = [column for column in _open_to_guess(columns, truth) if column.is_numeric]
     named = [column for column in numeric if names.says(column.name, names.PREDICTION_WORDS)]
     named = named or [c for c in numeric if names.is_model_name(c.name) and not names.stem(c.name)]
-    chosen, doubt = _choose(named, numeric, [c for c in numeric if is_near(c, truth)])
+    chosen, doubt = _choose(named, numeric, [c for c in numeric if is_near(c, truth)], truth)
     return [ModelColumns(column.name, prediction=column.name) for column in chosen], doubt
 
 
-def _is_named_score(column: Profile) -> bool:
+def _is_named_score(column: Profile, truth: Profile) -> bool:
     if names.says(column.name, names.PREDICTION_WORDS | names.PROBABILITY_WORDS):
         return True
     # credit_score is a feature; score, score_b and svm_score are not.
     leads = names.words(column.name)[:1] in [(word,) for word in names.SCORE_WORDS]
-    looks_like_one = leads or column.is_fractional or not names.stem(column.name)
-    return names.says(column.name, names.SCORE_WORDS) and looks_like_one
+    behaves = column.is_fractional and (column.is_probability or tracks(column, truth) > 0.3)
+    return names.says(column.name, names.SCORE_WORDS) and (
+        leads or behaves or not names.stem(column.name)
+    )
+
+
+def _stem(name: str, truth: str) -> frozenset[str]:
+    return frozenset(names.stem(name)) - set(names.words(truth))
+
+
+def _is_named_label(name: str) -> bool:
+    """A column called Label that is not the truth is a prediction, as in PyCaret 2."""
+    return names.is_model_name(name) or names.named(name, "label")
 
 
 def class_models(
     columns: Columns, truth: Profile, classes: Collection[str]
 ) -> tuple[list[ModelColumns], str]:
-    candidates = _open_to_guess(columns)
-    # A column called Label that is not the truth is a prediction, as in PyCaret 2.
-    said = [c for c in candidates if names.is_model_name(c.name) or names.named(c.name, "label")]
-    said = [column for column in said if holds_labels(column, classes)]
+    candidates = _open_to_guess(columns, truth)
+    said = [c for c in candidates if _is_named_label(c.name) and holds_labels(c, classes)]
     groups = class_groups(columns, {*classes, *(label for c in said for label in c.labels)})
     grouped = {name for group in groups for name in group.columns.values()}
     candidates = [column for column in candidates if column.name not in grouped]
     labels = [column for column in candidates if holds_labels(column, classes)]
     is_binary = len(classes) <= 2
+    # A confidence or margin beside a model's own class columns only restates them.
+    stems = {_stem(group.template, truth.name) for group in groups}
     scores = [c for c in candidates if is_binary and c.is_numeric and c not in labels]
-    named = [c for c in labels if c in said] + [c for c in scores if _is_named_score(c)]
+    scores = [column for column in scores if _stem(column.name, truth.name) not in stems]
+    named = [c for c in labels if c in said] + [c for c in scores if _is_named_score(c, truth)]
     if groups:
-        stems = {names.stem(group.template) for group in groups}
-        chosen, doubt = named + [c for c in labels if names.stem(c.name) in stems], ""
+        chosen, doubt = named + [c for c in labels if _stem(c.name, truth.name) in stems], ""
     else:
         alike = [
             c for c in scores if c.is_probability and c.is_fractional and tracks(c, truth) > 0.3
         ]
         alike += [c for c in labels if not c.is_numeric or not is_binary or tracks(c, truth) > 0.3]
-        chosen, doubt = _choose(named, labels + scores, alike)
+        chosen, doubt = _choose(named, labels + scores, alike, truth)
     models = [_model_of(group, truth.name) for group in groups]
     models += _single_scores([column for column in chosen if column in scores])
     label_names = list(dict.fromkeys(column.name for column in chosen if column in labels))
@@ -137,12 +157,10 @@ def _paired(
     models: list[ModelColumns], labels: list[str], columns: Columns, truth: str
 ) -> list[ModelColumns]:
     """Join each label column to the scores beside it, and put the models in the file's order."""
-
-    def stem(name: str) -> set[str]:
-        return set(names.stem(name)) - set(names.words(truth))
-
     for label in labels:
-        mates = [m for m in models if m.prediction is None and stem(m.name) == stem(label)]
+        mates = [
+            m for m in models if not m.prediction and _stem(m.name, truth) == _stem(label, truth)
+        ]
         if len(mates) == 1:
             models[models.index(mates[0])] = _with_label(mates[0], label, columns)
         else:
@@ -158,18 +176,24 @@ def _with_label(model: ModelColumns, label: str, columns: Columns) -> ModelColum
     return replace(model, prediction=label, score_is_of_prediction=is_confidence)
 
 
-def is_confidence_in(score: str, label: str, columns: Columns) -> bool:
-    """Whether the score belongs to the predicted label. Then it is never below one half."""
-    values, labels = columns.all[score], columns.all[label]
-    if not values.is_probability or values.finite.min() < 0.5:
-        return False
-    pairs = names.SCORE_OF_PREDICTED_LABEL
-    if any(names.named(label, a) and names.named(score, b) for a, b in pairs):
-        return True
-    # A score for one class would put every row of one label above every row of the other.
-    sides = [values.numbers[[cell == each for cell in labels.cells]] for each in labels.labels]
+def decides(score: Profile, label: Profile) -> bool:
+    """Whether some threshold on the score gives exactly the two labels."""
+    sides = [score.numbers[[cell == each for cell in label.cells]] for each in label.labels]
     sides = [side[np.isfinite(side)] for side in sides if np.isfinite(side).any()]
-    return len(sides) == 2 and all(a.min() < b.max() for a, b in (sides, sides[::-1]))
+    return len(sides) != 2 or any(a.max() <= b.min() for a, b in (sides, sides[::-1]))
+
+
+def is_confidence_in(score: str, label: str, columns: Columns) -> bool:
+    """Whether the score belongs to whichever label was predicted, and not to one class."""
+    values, labels = columns.all[score], columns.all[label]
+    if not values.is_probability:
+        return False
+    is_high, is_one_sided = values.finite.min() >= 0.5, decides(values, labels)
+    if any(
+        names.named(label, a) and names.named(score, b) for a, b in names.SCORE_OF_PREDICTED_LABEL
+    ):
+        return bool(is_high or not is_one_sided)
+    return bool(is_high and not is_one_sided)
 
 
 def named_models(
@@ -198,9 +222,17 @@ def named_models(
             models.append(ModelColumns(name, prediction=name))
             continue
         model = ModelColumns(name, score=name)
-        for label, score in names.SCORE_OF_PREDICTED_LABEL:
-            beside = [c for c in columns.all if names.named(c, label) and c != truth]
-            if beside and names.named(name, score) and is_confidence_in(name, beside[0], columns):
-                model = _with_label(model, beside[0], columns)
+        for label, column in columns.all.items():
+            is_beside = (
+                label != truth
+                and _is_named_label(label)
+                and _stem(label, truth) == _stem(name, truth)
+            )
+            if (
+                is_beside
+                and holds_labels(column, classes)
+                and is_confidence_in(name, label, columns)
+            ):
+                model = _with_label(model, label, columns)
         models.append(model)
     return models

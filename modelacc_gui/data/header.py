@@ -110,6 +110,8 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     # Among equals, a row after a gap beats the key-value pairs that came before the gap.
     at = max(merits, key=lambda n: (merits[n], n > 0 and not filled(rows[n - 1]), -n))
     cells, first = list(rows[at]), at + 1
+    if len(cells) == body.width + 1 and cells[0] == "#":  # numpy writes its header as a comment.
+        del cells[0]
     while first < start and all(_UNITS.fullmatch(cell.strip()) for cell in rows[first]):
         first += 1
     if len(cells) == body.width - 1 and _has_row_names(rows[first:]):

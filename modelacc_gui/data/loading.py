@@ -98,6 +98,10 @@ def guess(table: Table, given: AnyRoles, outputs: Sequence[Output] = ()) -> Gues
     return guess_roles(table, given, outputs)
 
 
+def _tells_of_a_model(name: str) -> bool:
+    return names.is_model_name(name) or names.named(name, names.ALGORITHM)
+
+
 def interpret(
     table: Table,
     wanted: Input,
@@ -106,6 +110,12 @@ def interpret(
 ) -> Data:
     guessed = guess(table, wanted.roles or recognise(table), outputs)
     roles, origin = guessed.roles, replace(wanted, roles=guessed.roles)
+    if wanted.joins and isinstance(roles, Roles) and not getattr(wanted.roles, "truth", None):
+        told = (n for m in roles.models for n in m.columns)
+        if not guessed.doubt and not outputs and not any(map(_tells_of_a_model, told)):
+            raise NeedsChoice(
+                "Nothing says which of the two files holds the truth. Use --truth.", table, origin
+            )
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin)
     table = table.noting(*guessed.notes)

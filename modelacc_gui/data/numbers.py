@@ -17,8 +17,10 @@ MISSING_LABELS = frozenset(
 # These can be real classes, but never real numbers.
 MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "–", "—", "--", ".", "n.a.", "missing"}
 
+_HEAD = 100
 _LOOKS_NUMERIC = re.compile(
-    r"[-+−]?((\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(e[-+]?\d+)?|inf|infinity)\s*%?", re.IGNORECASE
+    r"[-+−]?[$€£¥]?((\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(e[-+]?\d+)?|inf|infinity)\s*[%€]?",
+    re.IGNORECASE,
 )
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (r"\.", ","), "comma": (",", r"\.")}
 
@@ -45,8 +47,14 @@ def _mark_in(text: pl.Series) -> DecimalMark | None:
 
 
 def _mark_of_table(table: Table) -> DecimalMark | None:
-    head = table.frame.head(100).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
+    head = table.frame.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
     return _mark_in(pl.concat(head.get_columns()).str.strip_chars()) if head.width else None
+
+
+def _looks_grouped(text: pl.Series) -> bool:
+    """950 beside 1.200, and no fraction that says otherwise."""
+    head = text.head(_HEAD)
+    return all(head.str.contains(each).any() for each in (r"^-?[1-9]\d\d$", r"^-?[1-9]\d?\.\d{3}$"))
 
 
 def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]:
@@ -54,7 +62,8 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
     text = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     text = text.set(text.is_in(MISSING_NUMBERS).fill_null(False), None)
     is_percent = text.str.ends_with("%").fill_null(False)
-    text = text.str.strip_suffix("%").str.strip_chars_end().str.replace("−", "-", literal=True)
+    text = text.str.strip_suffix("%").str.replace("−", "-", literal=True)
+    text = text.str.replace(r"^(-?)[$€£¥] ?|[$€£¥]$", "${1}").str.strip_chars_end()
     is_point, is_comma = _written_with(text, "point"), _written_with(text, "comma")
     unread = text.is_not_null() & ~is_point & ~is_comma
     problem = "is not a number."
@@ -63,7 +72,8 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
         # 1,234 and 1.234 read both ways. Alone in a file, the point is taken as a decimal point.
         mark = _mark_of_table(table)
         doubtful = is_point & is_comma & text.str.contains(",", literal=True).fill_null(False)
-        if mark == "comma" and not text.str.contains(",", literal=True).any():
+        has_commas = text.str.contains(",", literal=True).any()
+        if not has_commas and (mark == "comma" or (mark is None and _looks_grouped(written))):
             mark, doubtful = None, is_point & text.str.contains(".", literal=True).fill_null(False)
         if mark is None and doubtful.any() and not unread.any():
             unread = doubtful
@@ -96,7 +106,8 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
         return column.cast(pl.Float64).to_numpy()
     written = as_text(column)
     values = _as_floats(written)
-    may_group = (table.source.decimal or _mark_of_table(table)) == "comma"
+    mark = table.source.decimal or _mark_of_table(table)
+    may_group = mark == "comma" or (mark is None and _looks_grouped(written))
     failed = (
         written.filter(values.is_null()).drop_nulls() if values.has_nulls() else written.head(0)
     )

@@ -50,7 +50,17 @@ def round_columns(columns: Columns) -> list[str]:
     for name in columns:
         if re.search(r"\d", name):
             families.setdefault(re.sub(r"\d+", "", name), []).append(name)
-    return max(families.values(), key=len, default=[])
+    telling = [
+        family
+        for family in families.values()
+        if names.is_model_name(family[0])
+        or names.named(family[0], rf".*\b({names.ROUND_WORDS}|model)\b.*")
+    ]
+    return (
+        max(telling or families.values(), key=len, default=[])
+        if telling or len(families) == 1
+        else []
+    )
 
 
 def guess_rounds(table: Table, given: RoundRoles) -> Guess:
@@ -65,13 +75,22 @@ def guess_rounds(table: Table, given: RoundRoles) -> Guess:
         true_value = columns.claim(columns.first(pattern))
     truth = truth or columns.claim(next(iter(columns.best(names.TRUTH)), None))
     if number is None and len(predictions) < 2:
-        number = columns.claim(columns.first(names.ROUND) or columns.first("resample"))
+        named = [
+            n
+            for n in columns.matching("id")
+            if all(re.fullmatch(names.FOLD_VALUE, x) for x in columns[n].labels)
+        ]
+        number = columns.claim(
+            columns.first(names.ROUND) or columns.first("resample") or next(iter(named), None)
+        )
     point = point or columns.claim(next(iter(columns.best(names.ID[:2])), None))
-    if complexity is None:
+    has_repeats = bool(number) or bool(point and not columns.all[point].is_distinct)
+    if complexity is None and has_repeats:
         known = f"{names.COMPLEXITY}|{names.LARGER_IS_SIMPLER}"
         complexity = columns.claim(columns.first(names.MODEL_COLUMN) or columns.first(known))
     if not predictions and number:
-        predictions = [name for name in columns if names.is_model_name(name)]
+        predictions = [name for name in columns if names.says(name, names.PREDICTION_WORDS)]
+        predictions = predictions or [name for name in columns if names.is_model_name(name)]
     elif not predictions:
         predictions = round_columns(columns)
     loss = given.loss
@@ -84,6 +103,8 @@ def guess_rounds(table: Table, given: RoundRoles) -> Guess:
         doubt = f"{WHAT_IS_NEEDED} If a column numbers the rounds, name it with --round."
     elif not truth:
         doubt = f"No column is clearly the truth among {listing(columns)}. Use --truth."
+    elif not given.truth and (rivals := columns.best(names.TRUTH[:2])):
+        doubt = f"The truth could be any of {listing([truth, *rivals])}. Use --truth."
     elif number and not point:
         doubt = f"No column is clearly the points' id among {listing(columns)}. Use --id."
     elif number and len(predictions) != 1:

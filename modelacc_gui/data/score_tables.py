@@ -18,6 +18,11 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats, Ints
 
 SPLIT_COLUMN = re.compile(r"(?i)split\d+_test_(.+)|fold[ _]?\d+()")
+_BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se)\b.*"
+_ABOUT_THE_DATASET = (
+    r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
+    r"|(n|num|no)( .*)?|.* (std|sd|se)"
+)
 _DIRECTION = (
     "Nothing says whether higher or lower scores are better. "
     "Use --higher-is-better or --lower-is-better."
@@ -57,20 +62,25 @@ def _one(candidates: list[str], what: str, flag: str) -> str:
 
 def _value_columns(columns: Columns) -> list[str]:
     numeric = [name for name in columns.numeric() if names.rank_of(name, names.ID) is None]
-    telling = [name for name in numeric if names.higher_is_better(name) is not None]
-    return telling or [n for n in numeric if names.named(n, "value|score|estimate")] or numeric
+    held_out = [name for name in numeric if not names.named(name, _BESIDE_THE_POINT)] or numeric
+    plain = "((test|val|validation|cv) )?(value|score|estimate)"
+    return [
+        n for n in held_out if names.higher_is_better(n) is not None or names.named(n, plain)
+    ] or held_out
 
 
 def guess_folds(table: Table, given: FoldRoles) -> Guess:
     columns = Columns(table)
     splits = {n: found[1] or "score" for n in columns if (found := SPLIT_COLUMN.fullmatch(n))}
-    metric = given.values[0] if len(given.values) == 1 else next(iter(splits.values()), "")
+    metric = (
+        table.find(given.values[0]) if len(given.values) == 1 else next(iter(splits.values()), "")
+    )
     wide = [n for n, m in splits.items() if metric in (m, f"mean_test_{m}")]
     values = [columns.claim(name) or "" for name in wide or given.values]
     fold = columns.claim(given.fold or (None if wide else columns.first(names.FOLD + "|split|id")))
     complexity = [columns.claim(given.complexity) or ""] if given.complexity else []
     if not complexity:
-        varying = [n for n in columns if len(columns[n].labels) > 1 and n != "params"]
+        varying = [n for n in columns if len(set(columns[n].cells)) > 1 and n != "params"]
         known = f"{names.COMPLEXITY}|{names.LARGER_IS_SIMPLER}"
         complexity = (
             columns.matching("complexity")
@@ -116,9 +126,10 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     if not roles.complexity or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the complexity, the scores, and which direction is better.")
     complexity = to_numbers(table, roles.complexity)
-    if not np.isfinite(complexity).all():
-        problem = "is not a finite complexity. For 'no limit', write a large number."
-        raise table.fault(int(np.isfinite(complexity).argmin()), roles.complexity, problem)
+    if "max" in names.words(roles.complexity):  # scikit-learn leaves max_depth=None empty.
+        complexity = np.where(np.isnan(complexity), np.inf, complexity)
+    if np.isnan(complexity).any():
+        raise table.fault(int(np.isnan(complexity).argmax()), roles.complexity, "is no complexity.")
     scores = _finite_scores(table, roles.values)
     if len(roles.values) > 1:
         named = table.frame["params"] if "params" in table.columns else complexity
@@ -126,12 +137,15 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
         labels = [str(name) if is_grid else "" for name in named]
         groups = list(zip(labels, complexity.tolist(), scores, strict=True))
     else:
-        if roles.fold:
+        if roles.fold and not any(names.named(name, names.ROUND) for name in table.columns):
             folds = to_levels(table.frame[roles.fold])
             _refuse_repeats(table, complexity, folds, roles.fold, f"'{roles.complexity}'")
         check_limit("columns", len(levels := np.unique(complexity)), f"'{roles.complexity}'")
         groups = [("", level, scores[complexity == level, 0]) for level in levels.tolist()]
-    candidates = [(name, level, values[~np.isnan(values)]) for name, level, values in groups]
+    candidates = [
+        (name or "no limit" * (level == np.inf), level, values[~np.isnan(values)])
+        for name, level, values in groups
+    ]
     usable = tuple(candidate for candidate in candidates if len(candidate[2]) > 1)
     if not usable:
         raise InputError("A standard error needs the scores of at least two folds per complexity.")
@@ -155,20 +169,34 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess:
     if dataset is None:
         text = [name for name in columns if not columns[name].is_numeric]
         dataset = columns.claim(next(iter(text or columns.best(names.ID)), None))
-    doubt = ""
+    doubt, notes = "", []
+    if (kinds := columns.first("metric|measure")) and len(columns[kinds].labels) > 1:
+        raise InputError(
+            f"The table mixes the metrics {listing(sorted(columns[kinds].labels))}. Keep one."
+        )
     if not values and model and dataset:
         values = _value_columns(columns)
         doubt, values = _one(values, "the score", "--value"), values[:1]
     elif not values:
-        summary = "mean|average|avg|median|best|rank|n|rows|size|instances|features|classes|fold"
-        values = [name for name in columns.numeric() if not names.named(name, summary)]
-        values = [name for name in values if names.rank_of(name, names.ID) is None]
+        # Any cell that starts as a number makes a model's column, whose other cells must be read.
+        scored = [n for n, c in columns.items() if any(re.match(r"[-+.]?\d", x) for x in c.labels)]
+        skipped = [
+            n
+            for n in scored
+            if names.named(n, _ABOUT_THE_DATASET) or names.rank_of(n, names.ID) is not None
+        ]
+        values = [name for name in scored if name not in skipped]
+        notes += [f"{listing(skipped)} was not taken as a model."] * bool(skipped)
     directions = {names.higher_is_better(name) for name in values}
     higher = given.higher_is_better
     if higher is None and len(directions) == 1:
         higher = directions.pop()
     roles = replace(given, dataset=dataset, values=tuple(values), model_column=model)
-    return Guess(replace(roles, higher_is_better=higher), doubt or _DIRECTION * (higher is None))
+    return Guess(
+        replace(roles, higher_is_better=higher),
+        doubt or _DIRECTION * (higher is None),
+        tuple(notes),
+    )
 
 
 def _in_file_order(table: Table, name: str) -> Labels:

@@ -75,7 +75,7 @@ class Table:
         )
 
     def fault(self, row: int, column: str, problem: str) -> InputError:
-        value = shorten(str(self.frame[row, column]))
+        value = shorten(as_text(self.frame[column].slice(row, 1))[0] or "")
         return InputError(f"Column '{column}', {self.locate(row, column)}: '{value}' {problem}")
 
     def take(self, rows: Ints) -> "Table":

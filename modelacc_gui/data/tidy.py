@@ -13,8 +13,9 @@ from modelacc_gui.metrics.arrays import Ints
 
 _LONGEST_FOOTER = 20
 _FOOTER = re.compile(
-    r"(grand |sub)?totals?\b.*|(sum|mean|average|avg|median|count|overall|summary|rows?)( .*|:.*)?"
-    r"|auc|accuracy|(generated|exported|created|printed|source|notes?|end of|page \d)\b.*"
+    r"((grand |sub)?totals?|sum|mean|average|avg\.?|median|count|overall|summary|rows?|std|stdev|sd"
+    r"|min|max|wins|summe|gesamt|mittelwert|moyenne|auc|accuracy)( \S+| ?:.*)?"
+    r"|(generated|exported|created|printed|end of|page \d)\b.*|(source|notes?):.*"
     r"|\(?\d+ (rows?|records?)\b.*|# .*|```|[-=]{3,}",
     re.IGNORECASE,
 )

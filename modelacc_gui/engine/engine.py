@@ -85,6 +85,11 @@ class MetricsEngine(QObject):
     def _step(self, source: list[Review], target: list[Review]) -> None:
         if source:
             target.append(self.review)
+            notes = [(r.bookmarks, r.row_notes) for r in (self.review, source[-1])]
+            if notes[0] != notes[1]:  # Unlike a figure, a note may change out of sight.
+                self.said.emit(
+                    f"{'Undid' if source is self._past else 'Redid'} a bookmark or note."
+                )
             self._show(source.pop())
 
     def _show(self, review: Review) -> None:

@@ -32,7 +32,8 @@ class Session(QObject):
     """With a `NeedsChoice`."""
     needs_locating = Signal(object, object)
     """With a `MissingData`, and a function that takes the file's new path."""
-    changed_on_disk = Signal(str)
+    changed_on_disk = Signal(str, bool)
+    """With the file's name, and whether it is still there."""
     written = Signal()
 
     def __init__(self, engine: MetricsEngine, preferences: Preferences) -> None:
@@ -238,7 +239,7 @@ class Session(QObject):
             self._disk.addPaths(paths)
 
     def _file_changed(self, path: str) -> None:
-        self.changed_on_disk.emit(Path(path).name)
+        self.changed_on_disk.emit(Path(path).name, Path(path).exists())
 
 
 def _content(review: Review) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from modelacc_gui.figures.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.figures.words import (
     amount,
     amount_cell,
+    compact,
     figure_cell,
     label_of,
     number_cell,
@@ -43,7 +44,9 @@ def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) 
 
 def _interval_cell(figure: Estimate, review: Review) -> Cell:
     if figure.interval:
-        return Cell(span(figure.interval), tip=f"95% interval: {figure.method}", color="muted")
+        return Cell(
+            compact(span(figure.interval)), tip=f"95% interval: {figure.method}", color="muted"
+        )
     needs_bootstrap = (
         figure.value is not None and not figure.method and not review.resampling.rounds
     )

@@ -20,8 +20,11 @@ from modelacc_gui.review.review import Change, Review
 
 def complexity_axis(label: str, levels: Floats) -> tuple[Floats, Axis]:
     """Positions for the levels, on a log scale when they span orders of magnitude."""
-    is_wide = levels.min() > 0 and levels.max() / levels.min() > 40
+    known = levels[np.isfinite(levels)] if np.isfinite(levels).any() else floats(1)
+    is_wide = known.min() > 0 and known.max() / known.min() > 40
     places = np.log10(levels) if is_wide else levels
+    ends = np.log10(known) if is_wide else known
+    places = np.where(np.isfinite(places), places, ends.max() + (np.ptp(ends) / 4 or 1))
     axis = Axis.around(label + " (log scale)" * bool(is_wide), places, margin=0.1)
     ticks = {float(p): f"{level:,.10g}" for p, level in zip(places, levels, strict=True)}
     return places, replace(axis, ticks=tuple(sorted(ticks.items())))
@@ -146,7 +149,7 @@ def _validation(ask: Asker, review: Review) -> Panel:
     if (folds := review.folds) is None:
         raise Unavailable("Open a table of fold scores by complexity, such as a saved cv_results_.")
     razor, column = fold_razor(folds), folds.roles.complexity or ""
-    what = "" if razor.best.name else f"{column} "
+    what = "" if all(c.name for c in razor.candidates) else f"{column} "
     return _panel(razor, _reason(razor, what, folds.metric), column, folds.metric, ())
 
 

@@ -40,7 +40,10 @@ def roles_line(data: Data) -> str:
         higher = (
             data.roles.higher_is_better if isinstance(data, FoldScores) else data.higher_is_better
         )
-        parts = [("score", data.metric), ("better", "higher" if higher else "lower")]
+        parts = [
+            ("scores", data.metric if data.metric != "score" else None),
+            ("better", "higher" if higher else "lower"),
+        ]
         if isinstance(data, FoldScores):
             simpler = "larger" if data.roles.larger_is_simpler else "smaller"
             parts += [("complexity", data.roles.complexity), ("simpler", simpler)]

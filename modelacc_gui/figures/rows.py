@@ -2,6 +2,7 @@
 
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import Selection
+from modelacc_gui.review.sheet import selection_of
 
 _BY_OUTCOME = (
     (Selection("tp"), "Hits"),
@@ -12,7 +13,7 @@ _BY_OUTCOME = (
 
 
 def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
-    data, current = review.data, review.settings.selection
+    data, current = review.data, selection_of(review)
     options: list[tuple[Selection | None, str]] = [(None, "All rows")]
     if review.is_one_class or current in dict(_BY_OUTCOME):
         options += _BY_OUTCOME

@@ -42,7 +42,8 @@ def _sentence(
         facts.append(f"{'p' if adjusted is None else 'Holm-adjusted p'} {p_text(decisive)}")
         better = None if decisive >= ALPHA else c.b if gap.value > 0 else c.a
     elif gap.interval is None and gap.value:
-        wait = "" if review.resampling.rounds else "; run the bootstrap to judge it"
+        wait = " yet" if review.resampling.rounds and not gap.method else ""
+        wait += "" if review.resampling.rounds else "; run the bootstrap to judge it"
         return f"The {label} differs by {facts[0]}, with no interval{wait}.", True
     if better is None:
         return f"No difference in {label} is shown ({', '.join(facts)}).", False
@@ -74,5 +75,5 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
     widest = sorted(ranges, key=lambda r: r[0] - r[1])[:3]
     widest = sorted(r for r in widest if r[1] - r[0] > (widest[0][1] - widest[0][0]) / 10)
     parts = [f"{number(low)} to {number(high)}" for low, high in widest]
-    parts += [f"in {len(ranges) - len(widest)} narrower"] if len(ranges) > len(widest) else []
+    parts += ["briefly elsewhere"] * (len(ranges) > len(widest))
     return f"'{name}' leads at FP rates {and_list(parts)}." if ranges else ""

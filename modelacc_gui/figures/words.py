@@ -91,13 +91,17 @@ def metric_choice(review: Review, field: str, value: str, directed: bool = True)
     return Choice("Metric", field, value, tuple((key, label_of(key, review)) for key in keys))
 
 
+def compact(text: str) -> str:
+    """A dash for "to" saves room in a table, where it cannot be taken for a minus."""
+    return text if "−" in text else text.replace(" to ", "–")
+
+
 def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -> Cell:
     if figure.value is None:
         return Cell("undefined", tip=f"Undefined, because {figure.reason}.", color="muted")
     tip = f"95% interval ({figure.method}): {span(figure.interval)}" if figure.interval else ""
     text = with_interval(figure, signed) if interval else number(figure.value, signed)
-    text = text if "−" in text else text.replace(" to ", "–")
-    return Cell(text, figure.value, tip, interval=figure.interval)
+    return Cell(compact(text), figure.value, tip, interval=figure.interval)
 
 
 def amount_cell(value: float) -> Cell:

@@ -52,7 +52,7 @@ _THRESHOLD = Workspace(
     (threshold.THRESHOLD,),
     (confusion.CONFUSION, metrics.METRICS),
     (curves.ROC, curves.PR),
-    (0.255, 0.5, 0.245),
+    (0.25, 0.52, 0.24),
 )
 _CLASSES = Workspace(
     "classes",
@@ -87,7 +87,7 @@ _BUSINESS = Workspace(
     (threshold.THRESHOLD,),
     (business.COST,),
     (business.GAINS, business.BENEFIT),
-    (0.255, 0.58, 0.33),
+    (0.25, 0.58, 0.33),
 )
 _DATASETS = Workspace(
     "datasets",
@@ -97,7 +97,9 @@ _DATASETS = Workspace(
     (datasets.RANK_TESTS,),
     (0.35, 0.62, 0.31),
 )
-_THEOREM = Workspace("datasets", "Datasets", (datasets.RANKS,), (), (datasets.LUNCH,), (0.35, 0, 0.65))
+_THEOREM = Workspace(
+    "datasets", "Datasets", (datasets.RANKS,), (), (datasets.LUNCH,), (0.35, 0, 0.65)
+)
 _VARIANCE = Workspace(
     "bias-variance",
     "Bias-variance",

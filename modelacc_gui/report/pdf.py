@@ -13,6 +13,7 @@ def as_pdf(html: str, title: str) -> bytes:
         _own_application.append(
             QtGui.QGuiApplication(["modelacc", *["-platform", "offscreen"] * is_linux])
         )
+    _loop = QtCore.QEventLoop()  # Gives a worker thread the timers that text layout expects.
     output = QtCore.QBuffer()
     output.open(QtCore.QIODevice.OpenModeFlag.WriteOnly)
     writer = QtGui.QPdfWriter(output)

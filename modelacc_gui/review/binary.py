@@ -109,12 +109,14 @@ def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
     subject = replace(review.one_class(model), scope=Scope(review.data))
     if not subject.has_scores:
         return Threshold(1.0, "the model's own labels")
-    cut = review.cut(model)
+    cut, where = review.cut(model), " on all rows" * bool(review.settings.filters)
     goal = None if cut.goal is None else Goal.parse(cut.goal)
     if cut.threshold is None and goal is not None:
         solution = ask(_solution(subject, goal, review.stakes))
         is_met = None if goal.kind in OPTIMA else not solution.shortfall
-        return Threshold(solution.threshold, f"chosen for {goal}", goal, is_met, solution.shortfall)
+        return Threshold(
+            solution.threshold, f"chosen for {goal}{where}", goal, is_met, solution.shortfall
+        )
     if cut.threshold is None:
         return Threshold(*ask(_start(subject)))
     value = float(cut.threshold)
@@ -124,7 +126,7 @@ def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
     is_met, why, warning = goal.is_met(confusion), f"kept from the earlier data, for {goal}", ""
     if is_met is not None:
         reached = goal.reached(confusion)
-        now = f"{goal.kind} is now {'undefined' if np.isnan(reached) else f'{reached:.4g}'}"
+        now = f"{goal.kind} is now {'undefined' if np.isnan(reached) else f'{reached:.4g}'}{where}"
         why = (
             f"kept from the earlier data; {goal} is {'still' if is_met else 'no longer'} met: {now}"
         )

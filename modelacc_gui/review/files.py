@@ -15,7 +15,7 @@ def refuse_inputs(path: Path, inputs: Iterable[str]) -> None:
         source = Path(name)
         is_same = path.exists() and source.exists() and path.samefile(source)
         if is_same or source.resolve() in path.resolve().parents:
-            raise InputError(f"{path} is an input of this review, or in one. Choose another name.")
+            raise InputError(f"{path} is an input of this review, and so is never written to.")
 
 
 @contextmanager

@@ -70,7 +70,7 @@ def input_paths(review: Review) -> list[str]:
     return [source.path for each in inputs_of(review) for source in each.sources]
 
 
-def _decided(ask: Asker, review: Review) -> tuple[Cut, ...]:
+def decided_cuts(ask: Asker, review: Review) -> tuple[Cut, ...]:
     data = review.predictions
     if data is None or not data.classes:
         return ()
@@ -96,7 +96,7 @@ def document_of(ask: Asker, review: Review) -> Document:
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
         settings=settings,
-        decided=_decided(ask, review),
+        decided=decided_cuts(ask, review),
         bookmarks=review.bookmarks,
         row_notes=review.row_notes,
     )
@@ -171,8 +171,17 @@ def restore(ask: Asker, document: Document, found: Mapping[str, str] = {}) -> Re
             )
             review = replace(review, notices=(*review.notices, notice))
             if data is review.predictions:
-                review = carried_over(review.changed(review.with_cuts(*document.decided)))
+                marks = tuple(_held(bookmark, review) for bookmark in review.bookmarks)
+                review = replace(
+                    review.changed(review.with_cuts(*document.decided)), bookmarks=marks
+                )
+                review = carried_over(review)
     return review
+
+
+def _held(bookmark: Bookmark, review: Review) -> Bookmark:
+    then = replace(review, settings=bookmark.settings)
+    return changed(bookmark, settings=then.changed(then.with_cuts(*bookmark.decided)).settings)
 
 
 def carried_over(review: Review) -> Review:
@@ -180,7 +189,9 @@ def carried_over(review: Review) -> Review:
     data, notices = review.data, list(review.notices)
     notes = relocated(review.row_notes, data)
     if lost := sum(note.row is None for note in notes):
-        notices.append(f"{counted(lost, 'row note')} could not be placed, and stay under Notes.")
+        notices.append(
+            f"{counted(lost, 'row note')} could not be placed: see Bookmarks > Show All Notes."
+        )
     filters = tuple(c for c in review.settings.filters if c.column in data.table.columns)
     if len(filters) < len(review.settings.filters):
         notices.append("A filter was dropped, because its column is gone.")

@@ -129,6 +129,8 @@ class Bookmark(Struct, frozen=True):
     title: str
     note: str
     settings: Settings
+    decided: tuple[Cut, ...] = ()
+    """The thresholds that its goals gave, which it keeps if the data changes."""
 
 
 class RowNote(Struct, frozen=True):

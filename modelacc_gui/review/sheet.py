@@ -16,7 +16,7 @@ from modelacc_gui.review.asking import Asker, Question, question
 from modelacc_gui.review.binary import binary_columns, outcomes
 from modelacc_gui.review.columns import column_kinds, column_numbers, restricted
 from modelacc_gui.review.comparing import turned
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.review import Review, Scope
 from modelacc_gui.review.scoring import Rule, is_wrong, rule_of
 from modelacc_gui.review.settings import Selection, Settings
 
@@ -224,8 +224,25 @@ def left_out_table(_: Asker, data: Predictions) -> Table:
     return Table(pl.DataFrame(added).hstack(data.table.frame[rows]).sort(number))
 
 
+def selection_of(review: Review) -> Selection | None:
+    """A selection that was made for another task selects nothing, and so is passed over."""
+    selection, data = review.settings.selection, review.data
+    if selection is None:
+        return None
+    needs = {"cell": data.task == "multiclass", "region": data.task == "regression"}
+    needs |= dict.fromkeys((*OUTCOMES, "wrong", "right"), bool(data.classes))
+    return selection if needs.get(selection.kind, True) else None
+
+
+@question("Sorting rows", quick=True)
+def _noted_first(ask: Asker, scope: Scope, noted: tuple[int, ...]) -> Ints:
+    rows = restricted(ask, scope)
+    is_plain = ~np.isin(np.arange(len(rows)) if rows.rows is None else rows.rows, noted)
+    return np.argsort(is_plain, kind="stable")
+
+
 def predictions_sheet(ask: Asker, review: Review) -> Sheet:
-    data, settings, selection = review.data, review.settings, review.settings.selection
+    data, settings, selection = review.data, review.settings, selection_of(review)
     if selection and selection.kind == "left-out":
         return plain_sheet(ask, ask(left_out_table(data)), settings)
     kind = selection.kind if selection else ""
@@ -240,6 +257,8 @@ def predictions_sheet(ask: Asker, review: Review) -> Sheet:
         order = _table_order(data.table, rows, name, settings.descending)
     elif name is not None and name in [column.name for column in added]:
         order = _added_order(rule, name, settings.descending)
+    elif name == NOTE:
+        order = _noted_first(review.scope, tuple(notes))
     noted = tuple(notes) if kind == "noted" else ()
     selected = None if selection is None else _selected(selection, rule, rival, noted)
     shown = ask(_arranged(_Arrangement(data.table, rows, settings.search, order, selected)))

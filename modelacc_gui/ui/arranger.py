@@ -95,10 +95,15 @@ class Arranger:
                 for dock in docks[1:]:
                     window.tabifyDockWidget(docks[0], dock)
                 docks[0].raise_()
-                for tabs in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                for tabs in window.findChildren(
+                    QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly
+                ):
                     tabs.setAccessibleName("Docks")
         state = self._preferences.blob(self._key(workspace))
         self._is_preset = state.isEmpty() or not window.restoreState(state)
+        for dock in self.docks.values():
+            if not dock.is_placed:  # Restoring also brings back the docks of other workspaces.
+                window.removeDockWidget(dock)
         self.fit()
 
     def fit(self) -> None:
@@ -112,13 +117,13 @@ class Arranger:
         width = window.width()
         height = window.height() - 7 * window.fontMetrics().height()
         shares = workspace.shares
-        if not bottom and window.centralWidget().isHidden():
+        if not bottom and (centre := window.centralWidget()) and centre.isHidden():
             shares = (shares[0] / (shares[0] + shares[2]), 0, shares[2] / (shares[0] + shares[2]))
         widths = dict.fromkeys(left, shares[0] * width) | dict.fromkeys(right, shares[2] * width)
         heights = {dock: height / len(stack) for stack in (left, right) for dock in stack}
         heights |= dict.fromkeys(bottom, shares[1] * height)
         window.resizeDocks(list(widths), list(map(round, widths.values())), _ACROSS)
         window.resizeDocks(list(heights), list(map(round, heights.values())), _DOWN)
-        if len(bottom) > 1 and not workspace.tabbed:
+        if len(bottom) == 2 and not workspace.tabbed:
             room = (1 - shares[0] - shares[2]) * width
-            window.resizeDocks(bottom, [round(room / len(bottom))] * len(bottom), _ACROSS)
+            window.resizeDocks(bottom, [round(share * room) for share in (0.46, 0.54)], _ACROSS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QTabBar, QToolBar, QToolButton, QWidget
 
@@ -55,6 +55,9 @@ class ReviewBar(QToolBar):
         marks.setMenu(bookmarks)
         self.addWidget(marks)
         self.addActions([actions["save"], actions["report"]])
+        for button in self.findChildren(QToolButton):
+            if button.text():
+                button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._model.picked.connect(lambda name: engine.change({"model": name}))
         self._positive.picked.connect(self._choose_class)
         self._filter.clicked.connect(actions["clear_filter"].trigger)
@@ -137,6 +140,8 @@ class NoticeBar(QToolBar):
         self._offers = [
             self.addAction(label, partial(self._answer, act)) for label, act in offers.items()
         ]
+        for action in self._offers:
+            self.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.is_wanted = True
         self.show()
 

@@ -1,6 +1,7 @@
 """What the File menu does: the conversations around opening and saving."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -94,8 +95,9 @@ class FileCommands(QObject):
 
     def offer_recovery(self) -> None:
         for path in self._session.autosave.abandoned()[:1]:
+            when = datetime.fromtimestamp(path.stat().st_mtime)
             self._notices.post(
-                "ModelAcc did not close properly, and there is unsaved work.",
+                f"ModelAcc did not close properly, and there is unsaved work from {when:%d %B, %H:%M}.",
                 {"Recover": partial(self._session.recover, path), "Discard": path.unlink},
             )
 
@@ -132,8 +134,9 @@ class FileCommands(QObject):
         )
         pickers.tell(self._window, str(missing), {"Locate…": locate})
 
-    def _offer_reload(self, name: str) -> None:
-        self._notices.post(f"{name} has changed on disk.", {"Reload": self._session.reload})
+    def _offer_reload(self, name: str, exists: bool) -> None:
+        news = "has changed on disk" if exists else "was moved, replaced or deleted"
+        self._notices.post(f"{name} {news}.", {"Reload": self._session.reload})
 
     def _announce(self) -> None:
         if notices := self._engine.review.notices:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -85,6 +86,18 @@ class NumberField(QLineEdit):
                 self.setCursorPosition(0)
                 if self._characters < len(text) and self.width() < self.sizeHint().width():
                     self.updateGeometry()
+
+    def event(self, event: QEvent) -> bool:
+        """While typing, Esc and Undo belong to the field; otherwise, to the review."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+            if event.key() == Qt.Key.Key_Escape and self.isModified():
+                self.setText(self._shown)
+                event.accept()
+                return True
+            if any(map(event.matches, keys)) and not self.isModified():
+                return False
+        return super().event(event)
 
     def _finish(self) -> None:
         text = self.text().strip()

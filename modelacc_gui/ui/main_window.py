@@ -25,11 +25,13 @@ from modelacc_gui.ui.bars import NoticeBar, ReviewBar, WorkspaceBar
 from modelacc_gui.ui.commands import FileCommands
 from modelacc_gui.ui.docks.notes import NotesDock
 from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.ui.focus import move_focus
 from modelacc_gui.ui.menus import Menus
 from modelacc_gui.ui.status import StatusBar
 from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.welcome import Welcome
 
+_ROOMY, _FRAME = QSize(1600, 960), QSize(4, 36)
 _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
@@ -72,22 +74,24 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         if not self.restoreGeometry(preferences.blob("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 960)))
+            room = self.screen().availableSize() - _FRAME
+            self.resize(room.boundedTo(_ROOMY))
         self._refresh()
         self.files.offer_recovery()
 
     def _refresh(self) -> None:
         review = self.engine.review
-        workspace, has_table = current_workspace(review), table_on_show(review) is not None
+        workspace, table = current_workspace(review), table_on_show(review)
         was_hidden = self._centre.isHidden()
         self._centre.setCurrentIndex(workspace is not None)
-        self._centre.setVisible(workspace is None or has_table)
+        self._centre.setVisible(workspace is None or table is not None)
         if workspace != self.arranger.workspace:
             self.arranger.show(workspace)
         elif self._centre.isHidden() != was_hidden:
             self.arranger.fit()
         self._show_bars()
-        names = [each.source.name for each in inputs_of(review)]
+        inputs = [table.input if table else None, *inputs_of(review)]
+        names = [each.source.name for each in inputs if each]
         name = self.session.path.name if self.session.path else next(iter(names), "")
         self.setWindowTitle(f"{name}[*] – ModelAcc" if name else "ModelAcc[*]")
         self.setWindowModified(self.session.is_unsaved)
@@ -104,8 +108,8 @@ class MainWindow(QMainWindow):
     def show_notes(self) -> None:
         if self.notes.isHidden():
             self.notes.setFloating(True)
-            self.notes.resize(340, 420)
-            self.notes.move(self.geometry().topRight() + QPoint(-370, 110))
+            self.notes.resize(340, 240)
+            self.notes.move(self.geometry().topLeft() + QPoint(self.width() // 2 - 20, 170))
         self.notes.show()
         self.notes.raise_()
 
@@ -128,6 +132,9 @@ class MainWindow(QMainWindow):
         if event.type() == QEvent.Type.MouseButtonPress and self.cursor().shape() in _SPLITTING:
             self.arranger.mark_customised()
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

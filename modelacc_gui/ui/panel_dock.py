@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -54,6 +54,7 @@ class PanelDock(QDockWidget):
             Sentence("muted"),
         )
         self._matrix, self._tabs = MatrixView(), QTabWidget(documentMode=True, tabBarAutoHide=True)
+        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._matrix.chosen.connect(self._change)
         self._tabs.tabBar().setAccessibleName(f"Tables of {analysis.title}")
         self._build()
@@ -164,6 +165,12 @@ class PanelDock(QDockWidget):
         super().closeEvent(event)
         self.closed.emit()
 
+    def _toggle_floating(self) -> None:
+        self.setFloating(not self.isFloating())
+        if self.isFloating():
+            self.resize(self.size().expandedTo(QSize(560, 440)))
+            self.move(self.parentWidget().geometry().center() - self.rect().center())  # type: ignore[union-attr]
+
     def _pop_up(self, at: QPoint) -> None:
         self.menu.popup(self.mapToGlobal(at))
 
@@ -200,6 +207,6 @@ class PanelDock(QDockWidget):
         menu.addSeparator()
         menu.addAction(
             "Dock" if self.isFloating() else "Float",
-            lambda: self.setFloating(not self.isFloating()),
+            self._toggle_floating,
         )
         menu.addAction("Close", self.close)

@@ -34,6 +34,7 @@ class StatusBar(QStatusBar):
         self._engine = engine
         self._cautions: list[str] = []
         self._rows, self._roles, self._doing = Elided(), Elided(look="muted"), Elided()
+        self._news = Elided(look="title")
         self._left_out, self._warned = QToolButton(autoRaise=True), QToolButton()
         self._change, self._stop = (
             tool_button("Change…", flat=True),
@@ -49,7 +50,7 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(6, 0, 4, 0)
         for widget in (self._rows, self._left_out, self._warned, self._roles, self._change):
             self.addWidget(widget)
-        for part in (self._doing, self._progress, self._stop):
+        for part in (self._news, self._doing, self._progress, self._stop):
             self.addPermanentWidget(part)
         self._left_out.clicked.connect(lambda: engine.change({"selection": Selection("left-out")}))
         self._warned.clicked.connect(lambda: pickers.tell(self, "\n\n".join(self._cautions[:12])))
@@ -58,7 +59,9 @@ class StatusBar(QStatusBar):
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
         engine.runner.changed.connect(self._wake)
-        engine.said.connect(lambda text: self.showMessage(text, 4000))
+        self._fading = QTimer(self, singleShot=True, interval=5000)
+        self._fading.timeout.connect(self._news.clear)
+        engine.said.connect(self._say)
         engine.changed.connect(self._refresh)
         self._watcher = Watcher(engine, _summary, self)
         self._watcher.ready.connect(self._show_summary)
@@ -67,6 +70,10 @@ class StatusBar(QStatusBar):
         self._watcher.set_active(True)
         self._refresh()
         self._show_progress()
+
+    def _say(self, text: str) -> None:
+        self._news.say(text)
+        self._fading.start()
 
     def _refresh(self) -> None:
         review = self._engine.review

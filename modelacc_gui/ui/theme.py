@@ -10,7 +10,8 @@ from modelacc_gui.figures.marks import Color
 from modelacc_gui.figures.palette import DARK, LIGHT, Palette
 
 THEMES = ("system", "light", "dark")
-_PRESENTATION_SCALE = 1.45
+_PRESENTED_HEIGHT = 720
+"""In presentation mode, type is as large as it would be on a screen this many pixels high."""
 _Role = QPalette.ColorRole
 
 _SHEET = """
@@ -29,7 +30,7 @@ QTabBar#workspaces::tab:focus {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
-    border: 1px solid {muted}; border-radius: 2px; width: 12px; height: 12px;
+    background: {paper};    border: 1px solid {muted}; border-radius: 2px; width: 12px; height: 12px;
 }}
 QTableView::item {{ padding: 0 3px; }}
 QHeaderView {{ background: {paper}; }}
@@ -41,7 +42,9 @@ QLabel[look="title"] {{ font-weight: 600; }}
 QLabel[look="muted"] {{ color: {muted}; }}
 QLabel[look="problem"] {{ color: {bad}; }}
 QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
-QToolButton[look="chip"] {{
+QDockWidget {{ border: 1px solid {muted}; }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{ subcontrol-position: top center; height: 7px; }}
+QToolButton:checked, QToolButton[look="chip"] {{
     background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
 }}
 """
@@ -87,7 +90,8 @@ def apply(theme: str, presenting: bool = False) -> None:
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, blend(look.paper, look["muted"], 0.6))
     size = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
-    size = round(size * (_PRESENTATION_SCALE if presenting else 1), 1)
+    if presenting:
+        size = round(size * max(1.2, app.primaryScreen().size().height() / _PRESENTED_HEIGHT), 1)
     shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
     shades["edge"] = blend(look.paper, look["muted"], 0.55).name()
     sheet = _SHEET.format(size=size, hero=2.6 * size, **shades)

@@ -28,9 +28,15 @@ ARFF = "% made up\n@relation r\n@attribute y_true {fraud,ok}\n@attribute 'score'
 def assert_read_right(path, **options):
     result = evaluate_file(path, **options)
     model = result["models"][0]
-    assert (result["positive"], result["rows"]["used"], result["rows"]["dropped"]) == ("fraud", 8, 0)
+    assert (result["positive"], result["rows"]["used"], result["rows"]["dropped"]) == (
+        "fraud",
+        8,
+        0,
+    )
     assert (model["roc_auc"], model["tp"], model["fp"]) == (0.8, 2, 1)
-    assert model["brier"] == approx(np.mean((np.equal(TRUTH, "fraud") - np.array(SCORES)) ** 2), rel=1e-14)
+    assert model["brier"] == approx(
+        np.mean((np.equal(TRUTH, "fraud") - np.array(SCORES)) ** 2), rel=1e-14
+    )
 
 
 TEXTS = {
@@ -74,7 +80,9 @@ def test_untidy_text_gives_the_clean_result(write, text):
     assert_read_right(write(gzip.compress(text.encode()), "[packed].CSV.GZ"))
 
 
-@pytest.mark.parametrize("writer", ["write_parquet", "write_ipc", "write_ipc_stream", "write_excel"])
+@pytest.mark.parametrize(
+    "writer", ["write_parquet", "write_ipc", "write_ipc_stream", "write_excel"]
+)
 def test_binary_formats_are_told_by_content(tmp_path, writer):
     getattr(pl.DataFrame({"y_true": TRUTH, "score": SCORES}), writer)(content := io.BytesIO())
     (tmp_path / "data.bin").write_bytes(content.getvalue())
@@ -139,7 +147,9 @@ def test_a_missing_mark_leaves_its_row_out_with_a_warning(write, mark):
         (gzip.compress(CLEAN.encode())[:-20], "cut short"),
         ('{"y": 1, "score": 0.5}\n{"y": 0, "sco', "line 2"),
     ],
-    ids=lambda value: value if len(value) < 40 and "\n" not in str(value) and isinstance(value, str) else "",
+    ids=lambda value: (
+        value if len(value) < 40 and "\n" not in str(value) and isinstance(value, str) else ""
+    ),
 )
 def test_a_refusal_names_its_cause(write, content, cause):
     with pytest.raises(InputError, match=cause):
@@ -148,7 +158,9 @@ def test_a_refusal_names_its_cause(write, content, cause):
 
 def test_the_decimal_mark_can_be_stated_or_learnt_from_other_cells(write):
     doubtful = "y;pred\n1,234;1,300\n2,500;2,400\n3,100;3,050\n"
-    comma, point = (evaluate_file(write(doubtful), decimal=m, task="regression") for m in ("comma", "point"))
+    comma, point = (
+        evaluate_file(write(doubtful), decimal=m, task="regression") for m in ("comma", "point")
+    )
     assert (comma["models"][0]["mae"], point["models"][0]["mae"]) == approx((0.072, 72))
     assert evaluate_file(write(doubtful + "1.000,5;1.000,5\n"))["models"][0]["mae"] == approx(0.054)
 
@@ -158,7 +170,9 @@ def test_features_are_kept_as_written(write):
     assert table.frame["code"].to_list() == ["007", "NA", "1e3"]
 
 
-@pytest.mark.parametrize(("limit", "size"), [("rows", 7), ("columns", 1), ("classes", 1), ("bytes when unpacked", 90)])
+@pytest.mark.parametrize(
+    ("limit", "size"), [("rows", 7), ("columns", 1), ("classes", 1), ("bytes when unpacked", 90)]
+)
 def test_input_past_a_limit_is_refused(write, monkeypatch, limit, size):
     monkeypatch.setitem(limits.LIMITS, limit, size)
     with pytest.raises(InputError, match=f"more than {size} {limit}"):
@@ -169,7 +183,23 @@ def test_input_past_a_limit_is_refused(write, monkeypatch, limit, size):
 def test_a_damaged_table_gives_a_result_or_a_clear_error(write, seed):
     dice = random.Random(seed)
     FRAME.pipe(lambda f: pl.DataFrame(f.to_dict("list"))).write_parquet(parquet := io.BytesIO())
-    junk = [b'"', b",", b";", b"\n", b"\r", b"\0", b"\xff", b"NaN", b"1e999", b"-", b"{", b"]", b"%", b" ", b""]
+    junk = [
+        b'"',
+        b",",
+        b";",
+        b"\n",
+        b"\r",
+        b"\0",
+        b"\xff",
+        b"NaN",
+        b"1e999",
+        b"-",
+        b"{",
+        b"]",
+        b"%",
+        b" ",
+        b"",
+    ]
     for _ in range(40):
         content = bytearray(dice.choice([parquet.getvalue(), *map(str.encode, TEXTS.values())]))
         for _ in range(dice.randint(1, 4)):

@@ -16,7 +16,11 @@ P = (1 / (1 + np.exp(1 - 2 * BIT - RANDOM.normal(size=200)))).round(4)
 Q, SURE, SAID = (1 - P).round(4), np.maximum(P, 1 - P).round(4), (P >= 0.5).astype(int)
 WORD, GUESS = np.array(["ham", "spam"])[BIT], np.array(["ham", "spam"])[SAID]
 NUMBERED = np.array(["1:ham", "2:spam"])
-FEATURES = {"age": RANDOM.integers(18, 90, 200), "ratio": RANDOM.random(200), "credit_score": RANDOM.integers(300, 850, 200)}
+FEATURES = {
+    "age": RANDOM.integers(18, 90, 200),
+    "ratio": RANDOM.random(200),
+    "credit_score": RANDOM.integers(300, 850, 200),
+}
 AUC = roc_auc_score(BIT, P)
 
 TOOLS = {
@@ -63,7 +67,14 @@ def test_scores_are_never_flipped(write):
 
 def test_class_columns_match_by_name_not_position(write):
     truth, shares = RANDOM.integers(0, 3, 50), RANDOM.dirichlet([1, 1, 1], 50)
-    frame = pl.DataFrame({"y": np.array([1, 2, 10])[truth], "p_10": shares[:, 2], "p_1": shares[:, 0], "p_2": shares[:, 1]})
+    frame = pl.DataFrame(
+        {
+            "y": np.array([1, 2, 10])[truth],
+            "p_10": shares[:, 2],
+            "p_1": shares[:, 0],
+            "p_2": shares[:, 1],
+        }
+    )
     result = evaluate_file(write(frame))
     assert result["classes"] == ["1", "2", "10"]
     assert result["models"][0]["log_loss"] == approx(log_loss(truth, shares))
@@ -86,7 +97,9 @@ def test_a_doubtful_guess_names_the_candidates_and_the_flag(write, columns, advi
 
 def test_flags_match_in_any_case_and_turn_off_other_models(write):
     path = write(pl.DataFrame({"Is Spam": BIT, "score a": P, "score b": Q}))
-    assert [m["name"] for m in evaluate_file(path, truth="isspam", score="SCORE  B")["models"]] == ["score b"]
+    assert [m["name"] for m in evaluate_file(path, truth="isspam", score="SCORE  B")["models"]] == [
+        "score b"
+    ]
 
 
 def test_spellings_of_a_label_are_one_class():
@@ -98,10 +111,14 @@ def test_spellings_of_a_label_are_one_class():
 
 
 def test_a_weight_among_features_is_a_feature(write):
-    alone, among = ({"y": BIT, "score": P, "weight": FEATURES["age"]} | more for more in ({}, FEATURES))
+    alone, among = (
+        {"y": BIT, "score": P, "weight": FEATURES["age"]} | more for more in ({}, FEATURES)
+    )
     weighted = roc_auc_score(BIT, P, sample_weight=FEATURES["age"])
     assert evaluate_file(write(pl.DataFrame(alone)))["models"][0]["roc_auc"] == approx(weighted)
-    assert evaluate_file(write(pl.DataFrame(alone)), weight="")["models"][0]["roc_auc"] == approx(AUC)
+    assert evaluate_file(write(pl.DataFrame(alone)), weight="")["models"][0]["roc_auc"] == approx(
+        AUC
+    )
     assert evaluate_file(write(pl.DataFrame(among)))["models"][0]["roc_auc"] == approx(AUC)
 
 
@@ -133,9 +150,14 @@ def test_another_models_file_is_added_by_id_and_must_agree_on_the_truth(write):
 
 
 def test_long_form_pairs_rows_by_id(write):
-    parts = [pl.DataFrame({"model": name, "id": range(200), "y": BIT, "score": s}) for name, s in (("b", P), ("a", P**2))]
+    parts = [
+        pl.DataFrame({"model": name, "id": range(200), "y": BIT, "score": s})
+        for name, s in (("b", P), ("a", P**2))
+    ]
     result = evaluate_file(write(pl.concat([parts[0], parts[1].reverse()])))
     assert [model["name"] for model in result["models"]] == ["b", "a"]
     assert result["comparisons"][0]["roc_dominance"] == "equal"
     with pytest.raises(InputError, match="--id"):
-        evaluate_file(write(pl.concat([parts[0], parts[1].reverse()]).drop("id")), model_column="model")
+        evaluate_file(
+            write(pl.concat([parts[0], parts[1].reverse()]).drop("id")), model_column="model"
+        )

@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 import sys
 
@@ -16,7 +15,9 @@ COMMANDS = {
     "rank": "benchmark_scores.csv",
     "bias-variance": "repeated_predictions.csv",
 }
-NO_DISPLAY = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")}
+NO_DISPLAY = {
+    key: value for key, value in os.environ.items() if key not in ("DISPLAY", "QT_QPA_PLATFORM")
+}
 
 
 def test_the_command_and_both_functions_give_the_same_result(write):
@@ -24,7 +25,9 @@ def test_the_command_and_both_functions_give_the_same_result(write):
     path, options = write(frame), {"goal": "recall>=0.9", "bootstrap": 20}
     printed = json_of("report", path, "--goal", "recall>=0.9", "--bootstrap", 20)
     assert printed == evaluate_file(path, **options) and printed["schema"] == 1
-    from_arrays = evaluate(frame["y_true"], {name: frame[name] for name in ("score_a", "score_b")}, **options)
+    from_arrays = evaluate(
+        frame["y_true"], {name: frame[name] for name in ("score_a", "score_b")}, **options
+    )
     assert from_arrays | {"truth": "y_true"} == printed
 
 
@@ -35,10 +38,14 @@ def test_models_keep_the_order_of_the_flags(write):
 
 
 @pytest.mark.parametrize(("command", "sample"), COMMANDS.items())
-def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(tmp_path, command, sample):
+def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(
+    tmp_path, command, sample
+):
     run = modelacc(command, SAMPLES / sample, env=NO_DISPLAY | {"PYTHONPROFILEIMPORTTIME": "1"})
     assert run.stdout.startswith(f"Review of {sample}") and "PySide6" not in run.stderr
-    run = modelacc(command, SAMPLES / sample, "--format", "pdf", "-o", tmp_path / "r.pdf", env=NO_DISPLAY)
+    run = modelacc(
+        command, SAMPLES / sample, "--format", "pdf", "-o", tmp_path / "r.pdf", env=NO_DISPLAY
+    )
     assert run.returncode == 0 and b"/Image" in (tmp_path / "r.pdf").read_bytes()
     assert "Examples:" in modelacc(command, "--help").stdout
 
@@ -57,8 +64,15 @@ def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(tmp_pa
 )
 def test_bad_input_exits_with_2_and_its_cause_and_changes_nothing(write, tmp_path, flags, cause):
     write(transactions(50))
-    before, run = (tmp_path / "table.csv").read_bytes(), modelacc("report", "table.csv", *flags, cwd=tmp_path)
-    assert (run.returncode, run.stdout) == (2, "") and cause in run.stderr and "Traceback" not in run.stderr
+    before, run = (
+        (tmp_path / "table.csv").read_bytes(),
+        modelacc("report", "table.csv", *flags, cwd=tmp_path),
+    )
+    assert (
+        (run.returncode, run.stdout) == (2, "")
+        and cause in run.stderr
+        and "Traceback" not in run.stderr
+    )
     assert (tmp_path / "table.csv").read_bytes() == before
 
 

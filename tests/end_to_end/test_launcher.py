@@ -37,7 +37,11 @@ def test_the_mac_application_starts_the_window(home, monkeypatch):
     monkeypatch.setattr(launcher, "platform", lambda: "darwin")
     launcher.install()
     contents = home / "Applications/ModelAcc.app/Contents"
-    script = contents / "MacOS" / plistlib.loads((contents / "Info.plist").read_bytes())["CFBundleExecutable"]
+    script = (
+        contents
+        / "MacOS"
+        / plistlib.loads((contents / "Info.plist").read_bytes())["CFBundleExecutable"]
+    )
     assert "exec '/opt/my $tools/100%/python' -m modelacc_gui" in script.read_text()
     launcher.remove()
     assert not contents.parent.exists()

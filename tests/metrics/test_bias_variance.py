@@ -4,7 +4,11 @@ from pytest import approx
 from sklearn.neighbors import KNeighborsRegressor
 
 from modelacc_gui.metrics import lab
-from modelacc_gui.metrics.bias_variance import decompose_squared, decompose_zero_one, with_known_noise
+from modelacc_gui.metrics.bias_variance import (
+    decompose_squared,
+    decompose_zero_one,
+    with_known_noise,
+)
 from modelacc_gui.metrics.smoothers import FAMILIES, fit_neighbours, fit_polynomials, fit_splines
 
 
@@ -16,31 +20,50 @@ def values(result):
 def test_squared_terms_match_their_definitions_and_add_up(seed):
     random = np.random.default_rng(seed)
     true_value = random.normal(size=30)
-    truth, predicted = true_value + random.normal(size=30), true_value + random.normal(0.5, 1, (12, 30))
+    truth, predicted = (
+        true_value + random.normal(size=30),
+        true_value + random.normal(0.5, 1, (12, 30)),
+    )
     predicted[random.random(predicted.shape) < 0.2 * (seed % 2)] = np.nan
     terms = values(decompose_squared(predicted, truth, true_value))
     assert terms["loss"] == approx(np.nanmean((predicted - truth) ** 2, axis=0).mean())
     assert terms["variance"] == approx(np.nanvar(predicted, axis=0).mean())
     assert terms["bias2"] == approx(((np.nanmean(predicted, axis=0) - true_value) ** 2).mean())
-    assert terms["loss"] == approx(sum(terms[key] for key in ("bias2", "variance", "noise", "cross")), abs=1e-14)
+    assert terms["loss"] == approx(
+        sum(terms[key] for key in ("bias2", "variance", "noise", "cross")), abs=1e-14
+    )
 
 
 def test_bias_and_noise_stay_together_until_the_noise_is_known():
     result = decompose_squared(np.array([[1.0, 2], [3, 4]]), np.array([0.0, 0]))
-    assert values(result) == {"loss": 7.5, "variance": 1, "bias2_plus_noise": 6.5, "bias2": None, "noise": None, "cross": None}
+    assert values(result) == {
+        "loss": 7.5,
+        "variance": 1,
+        "bias2_plus_noise": 6.5,
+        "bias2": None,
+        "noise": None,
+        "cross": None,
+    }
     assert values(with_known_noise(result, 0.5))["bias2"] == 6
 
 
 def test_the_interval_of_the_variance_covers_over_rounds():
     random = np.random.default_rng(0)
-    intervals = [decompose_squared(random.normal(size=(40, 5)), np.zeros(5), resamples=60).terms["variance"].interval for _ in range(150)]
+    intervals = [
+        decompose_squared(random.normal(size=(40, 5)), np.zeros(5), resamples=60)
+        .terms["variance"]
+        .interval
+        for _ in range(150)
+    ]
     assert np.mean([low <= 39 / 40 <= high for low, high in intervals]) > 0.88
 
 
 def test_zero_one_loss_is_bias_plus_net_variance_and_a_tie_goes_to_the_first_class():
     predicted = np.array([[0.0, 1, 0], [0, 1, 1], [0, 1, 0], [1, 0, 1]])
     result = decompose_zero_one(predicted, np.array([0.0, 0, 1]))
-    assert values(result) == approx({"loss": 0.5, "bias": 2 / 3, "variance": 1 / 3, "net_variance": -1 / 6})
+    assert values(result) == approx(
+        {"loss": 0.5, "bias": 2 / 3, "variance": 1 / 3, "net_variance": -1 / 6}
+    )
     assert result.tied_votes == 1
 
 
@@ -63,15 +86,22 @@ def test_nearest_neighbours_have_variance_sigma_squared_over_k():
 def test_the_smoothers_agree_with_independent_fits():
     random = np.random.default_rng(1)
     x, y, at = np.sort(random.random(40)), random.normal(size=40), random.random(9)
-    assert fit_polynomials(x, y, at, np.array([4.0]))[0] == approx(np.polyval(np.polyfit(x, y, 4), at))
-    assert fit_neighbours(x, y, at, np.array([5.0]))[0] == approx(KNeighborsRegressor(5).fit(x[:, None], y).predict(at[:, None]))
+    assert fit_polynomials(x, y, at, np.array([4.0]))[0] == approx(
+        np.polyval(np.polyfit(x, y, 4), at)
+    )
+    assert fit_neighbours(x, y, at, np.array([5.0]))[0] == approx(
+        KNeighborsRegressor(5).fit(x[:, None], y).predict(at[:, None])
+    )
     smoother = np.array([fit_splines(x, unit, x, np.array([7.0]))[0] for unit in np.eye(40)])
     assert np.trace(smoother) == approx(7, abs=0.01)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_best_flexibility_rises_with_the_wiggle_of_the_truth(family):
-    runs = [lab.run_experiment(lab.simulate(name, 0.4, 40, 0), FAMILIES[family]) for name in lab.TRUE_FUNCTIONS]
+    runs = [
+        lab.run_experiment(lab.simulate(name, 0.4, 40, 0), FAMILIES[family])
+        for name in lab.TRUE_FUNCTIONS
+    ]
     best = [int(run.razor.best.complexity) for run in runs]
     assert best[0] < best[1] < best[2]
     curved = runs[1].terms["loss"]

@@ -16,7 +16,9 @@ from modelacc_gui.metrics.goals import Goal, Stakes, starting_threshold
 from modelacc_gui.metrics.ranking import rank_scores
 
 # Few distinct scores, so that ties are the rule.
-ROWS = st.lists(st.tuples(st.booleans(), st.integers(0, 12), st.integers(0, 4)), min_size=2, max_size=40)
+ROWS = st.lists(
+    st.tuples(st.booleans(), st.integers(0, 12), st.integers(0, 4)), min_size=2, max_size=40
+)
 
 
 def columns(rows):
@@ -48,7 +50,9 @@ def test_the_operating_point_agrees_with_scikit_learn(rows, level):
     figures = confusion.scores(beta=2)
     assert figures["fbeta"].value == approx(sk.fbeta_score(truth, flagged, beta=2, **given))
     if figures["mcc"].value is not None:
-        assert figures["mcc"].value == approx(sk.matthews_corrcoef(truth, flagged, **given), abs=1e-12)
+        assert figures["mcc"].value == approx(
+            sk.matthews_corrcoef(truth, flagged, **given), abs=1e-12
+        )
 
 
 def test_one_class_is_undefined_and_never_zero():
@@ -68,7 +72,9 @@ def test_infinite_scores_rank():
 @given(st.integers(1, 500), st.floats(0, 1))
 def test_wilson_agrees_with_statsmodels(trials, share):
     hits = round(trials * share)
-    assert wilson(hits, trials) == approx(proportion_confint(hits, trials, method="wilson"), abs=1e-12)
+    assert wilson(hits, trials) == approx(
+        proportion_confint(hits, trials, method="wilson"), abs=1e-12
+    )
 
 
 @given(ROWS)
@@ -79,7 +85,11 @@ def test_delong_with_counts_is_the_pairwise_definition_on_expanded_rows(rows):
     wins = (high[:, None] > low) + (high[:, None] == low) / 2
     half = Z95 * np.sqrt(wins.mean(1).var(ddof=1) / len(high) + wins.mean(0).var(ddof=1) / len(low))
     interval = rank_scores(truth, scores, counts).roc_auc_with_delong().interval
-    assert interval is None if half < 1e-12 else interval == approx(np.clip(wins.mean() + np.array([-half, half]), 0, 1))
+    assert (
+        interval is None
+        if half < 1e-12
+        else interval == approx(np.clip(wins.mean() + np.array([-half, half]), 0, 1))
+    )
 
 
 MERIT = {
@@ -114,7 +124,10 @@ def test_a_malformed_goal_is_refused(text):
 
 @pytest.mark.parametrize(("scores", "expected"), [([0.2, 0.3], 0.5), ([-2, 3], 0), ([4, 7], 7)])
 def test_the_starting_threshold_suits_the_scores(scores, expected):
-    assert starting_threshold(rank_scores(np.array([False, True]), np.array(scores, float)))[0] == expected
+    assert (
+        starting_threshold(rank_scores(np.array([False, True]), np.array(scores, float)))[0]
+        == expected
+    )
 
 
 @given(ROWS)
@@ -129,7 +142,9 @@ def test_probability_scores_agree_with_scikit_learn(rows):
     assert figures["ece"].value == approx(sum(gaps) / weights.sum())
     parts = calibration.recalibrate(ranking, figures["brier"].value)
     fitted = IsotonicRegression(out_of_bounds="clip").fit(scores, truth, **given).predict(scores)
-    assert parts.uncertainty - parts.discrimination == approx(sk.brier_score_loss(truth, fitted, **given))
+    assert parts.uncertainty - parts.discrimination == approx(
+        sk.brier_score_loss(truth, fitted, **given)
+    )
 
 
 def test_calibrated_rare_scores_look_calibrated_and_inflated_ones_do_not():
@@ -140,7 +155,9 @@ def test_calibrated_rare_scores_look_calibrated_and_inflated_ones_do_not():
         ranking = rank_scores(truth, np.minimum(1, factor * scores))
         bins = calibration.reliability(ranking, calibration.equal_count_edges(ranking, 10))
         assert (bins.p_values().min() < 0.005) == is_off
-        assert bins.observed == approx(calibration_curve(truth, scores, n_bins=10, strategy="quantile")[0])
+        assert bins.observed == approx(
+            calibration_curve(truth, scores, n_bins=10, strategy="quantile")[0]
+        )
 
 
 @given(ROWS, st.lists(st.integers(0, 12), min_size=40, max_size=40))
@@ -151,7 +168,10 @@ def test_dominance_hull_and_partial_area_agree_with_a_fine_grid(rows, others):
     grid = (np.arange(20_000) + 0.5) / 20_000
     heights = [np.interp(grid, *sk.roc_curve(truth, each)[:2]) for each in (scores, rival)]
     found, hull = curves.dominance(a, b), curves.convex_hull([a, b])
-    for ranges, gap in ((found.a_leads, heights[0] - heights[1]), (found.b_leads, heights[1] - heights[0])):
+    for ranges, gap in (
+        (found.a_leads, heights[0] - heights[1]),
+        (found.b_leads, heights[1] - heights[0]),
+    ):
         assert sum(high - low for low, high in ranges) == approx((gap > 1e-9).mean(), abs=2e-3)
     assert (np.interp(grid, hull.x, hull.y) >= np.maximum(*heights) - 1e-9).all()
     assert curves.partial_auc(a, 0.1, 0.4) == approx(heights[0][2000:8000].sum() / 20_000, abs=1e-3)

@@ -21,7 +21,9 @@ def test_mcnemar_agrees_with_statsmodels(fixed, broken):
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
 def test_holm_agrees_with_statsmodels_and_skips_undefined_tests(p_values):
-    assert paired.holm([None, *p_values]) == approx([None, *multipletests(p_values, method="holm")[1]])
+    assert paired.holm([None, *p_values]) == approx(
+        [None, *multipletests(p_values, method="holm")[1]]
+    )
 
 
 def test_paired_delong_is_the_pairwise_definition():
@@ -36,7 +38,9 @@ def test_paired_delong_is_the_pairwise_definition():
 
 
 def test_zero_delong_variance_gives_p_one_only_for_equal_models():
-    same, opposite, _ = evaluate([0, 0, 1, 1], {"a": [1, 2, 3, 4], "b": [1, 2, 5, 6], "c": [4, 3, 2, 1]})["comparisons"]
+    same, opposite, _ = evaluate(
+        [0, 0, 1, 1], {"a": [1, 2, 3, 4], "b": [1, 2, 5, 6], "c": [4, 3, 2, 1]}
+    )["comparisons"]
     assert (same["delong_p"], same["roc_dominance"]) == (1, "equal")
     assert (opposite["delong_p"], opposite["roc_dominance"]) == (None, "a")
 
@@ -77,10 +81,15 @@ def test_the_one_standard_error_rule():
 @pytest.mark.parametrize("size", [1, 4, 7])
 def test_every_learner_averages_exactly_one_half_over_all_targets(size):
     for learner in free_lunch.LEARNERS.values():
-        assert free_lunch.off_training_accuracy(learner, free_lunch.FAMILIES["all"], size) == Fraction(1, 2)
+        assert free_lunch.off_training_accuracy(
+            learner, free_lunch.FAMILIES["all"], size
+        ) == Fraction(1, 2)
 
 
 def test_learners_differ_on_a_family_of_targets():
     learner = free_lunch.LEARNERS["Best single input"]
-    suited, unsuited = (free_lunch.off_training_accuracy(learner, free_lunch.FAMILIES[f], 4) for f in ("one-input", "parity"))
+    suited, unsuited = (
+        free_lunch.off_training_accuracy(learner, free_lunch.FAMILIES[f], 4)
+        for f in ("one-input", "parity")
+    )
     assert unsuited < 0.5 < 0.9 < suited

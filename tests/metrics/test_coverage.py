@@ -26,7 +26,9 @@ def test_closed_forms_cover_and_hold_their_level():
     for _ in range(1500):
         truth, scores = equal_models(random)
         a, b = rankings = [rank_scores(truth, each) for each in scores]
-        places = [r.placements()[r.cells_of(truth, s)] for r, s in zip(rankings, scores, strict=True)]
+        places = [
+            r.placements()[r.cells_of(truth, s)] for r, s in zip(rankings, scores, strict=True)
+        ]
         right_a, right_b = ((each >= 0.5) == truth for each in scores)
         outcomes.append(
             (
@@ -46,27 +48,42 @@ def test_the_paired_bootstrap_covers_a_true_difference_of_zero():
     for seed in range(150):
         truth, scores = equal_models(random)
         rankings = [rank_scores(truth, each) for each in scores]
-        scorers = [bootstrap.ranking_scorer(r, r.cells_of(truth, s)) for r, s in zip(rankings, scores, strict=True)]
+        scorers = [
+            bootstrap.ranking_scorer(r, r.cells_of(truth, s))
+            for r, s in zip(rankings, scores, strict=True)
+        ]
         a, b = bootstrap.bootstrap(scorers, len(truth), UNWEIGHTED, 200, seed)
-        outcomes.append(covers(percentile_interval(b["average_precision"] - a["average_precision"]), 0))
+        outcomes.append(
+            covers(percentile_interval(b["average_precision"] - a["average_precision"]), 0)
+        )
     assert np.mean(outcomes) == approx(0.95, abs=0.045)
 
 
 def test_intervals_of_f1_and_of_a_gap_cover():
     random, truth, outcomes = np.random.default_rng(2), Confusion(0.7, 0.1, 0.05, 0.15), []
     for seed in range(800):
-        draws = rates(bootstrap.resample_totals(random.multinomial(400, truth.cells) * 1.0, 400, seed), 1)
-        part, rest = (proportion(random.binomial(n, p), n, "", True) for n, p in ((40, 0.6), (400, 0.8)))
+        draws = rates(
+            bootstrap.resample_totals(random.multinomial(400, truth.cells) * 1.0, 400, seed), 1
+        )
+        part, rest = (
+            proportion(random.binomial(n, p), n, "", True) for n, p in ((40, 0.6), (400, 0.8))
+        )
         f1 = percentile_interval(draws["f1"])
-        outcomes.append((covers(f1, truth.scores()["f1"].value), covers(gap_between(part, rest).interval, -0.2)))
+        outcomes.append(
+            (covers(f1, truth.scores()["f1"].value), covers(gap_between(part, rest).interval, -0.2))
+        )
     assert np.mean(outcomes, axis=0) == approx(0.95, abs=0.02)
 
 
 def test_fold_and_dataset_tests_hold_their_level():
     random = np.random.default_rng(3)
     # Folds correlate by the test share, which is the correction's own model.
-    gaps = np.sqrt(0.1) * random.normal(size=(1500, 1)) + np.sqrt(0.9) * random.normal(size=(1500, 10))
-    assert np.mean([paired.corrected_t_test(g, 0.1).p.value < 0.05 for g in gaps]) == approx(0.05, abs=0.02)
+    gaps = np.sqrt(0.1) * random.normal(size=(1500, 1)) + np.sqrt(0.9) * random.normal(
+        size=(1500, 10)
+    )
+    assert np.mean([paired.corrected_t_test(g, 0.1).p.value < 0.05 for g in gaps]) == approx(
+        0.05, abs=0.02
+    )
     found = [ranks.rank_models(random.random((15, 4)), True) for _ in range(300)]
     assert np.mean([each.friedman["p"].value < 0.05 for each in found]) < 0.08
     assert np.mean([min(duel.holm_p for duel in each.duels) < 0.05 for each in found]) < 0.08
@@ -77,10 +94,17 @@ def test_a_round_scores_its_resample_as_scikit_learn_would():
     truth, scores = random.random(40_000) < 0.2, random.random(40_000).round(3)
     ranking = rank_scores(truth, scores)
     scorer = bootstrap.combine(
-        [bootstrap.ranking_scorer(ranking, ranking.cells_of(truth, scores)), bootstrap.probability_scorer(truth, scores)]
+        [
+            bootstrap.ranking_scorer(ranking, ranking.cells_of(truth, scores)),
+            bootstrap.probability_scorer(truth, scores),
+        ]
     )
     draws = bootstrap.bootstrap([scorer], len(truth), UNWEIGHTED, 3, 0)[0]
-    oracles = {"roc_auc": sk.roc_auc_score, "average_precision": sk.average_precision_score, "brier": sk.brier_score_loss}
+    oracles = {
+        "roc_auc": sk.roc_auc_score,
+        "average_precision": sk.average_precision_score,
+        "brier": sk.brier_score_loss,
+    }
     for number, drawn in enumerate(bootstrap.resample(len(truth), UNWEIGHTED, 3, 0)):
         assert drawn.sum() == len(truth)
         for key, oracle in oracles.items():
@@ -89,5 +113,8 @@ def test_a_round_scores_its_resample_as_scikit_learn_would():
 
 def test_counts_are_resampled_as_their_expanded_rows():
     counts = np.array([3.0, 1, 2])
-    grouped, expanded = next(bootstrap.resample(3, Weights(counts), 1, 5)), next(bootstrap.resample(6, UNWEIGHTED, 1, 5))
+    grouped, expanded = (
+        next(bootstrap.resample(3, Weights(counts), 1, 5)),
+        next(bootstrap.resample(6, UNWEIGHTED, 1, 5)),
+    )
     assert grouped.tolist() == np.add.reduceat(expanded, [0, 3, 4]).tolist()

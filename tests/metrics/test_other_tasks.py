@@ -14,7 +14,9 @@ def test_multiclass_agrees_with_scikit_learn(seed):
     odds = random.integers(1, 6, (rows, size)) + 2.0 * np.eye(size)[truth]
     odds += random.random(odds.shape) * (seed % 3 > 0)
     shares, counts = odds / odds.sum(1, keepdims=True), random.integers(1, 4, rows) ** (seed % 2)
-    model = evaluate(truth, dict(enumerate(shares.T)), counts=counts if seed % 2 else None, beta=2)["models"][0]
+    model = evaluate(truth, dict(enumerate(shares.T)), counts=counts if seed % 2 else None, beta=2)[
+        "models"
+    ][0]
     truth, shares = np.repeat(truth, counts), np.repeat(shares, counts, axis=0)
     labels = shares.argmax(1)
     expected = {
@@ -30,10 +32,15 @@ def test_multiclass_agrees_with_scikit_learn(seed):
         expected["top_2_accuracy"] = sk.top_k_accuracy_score(truth, shares, k=2)
     for average in ("macro", "micro", "weighted"):
         figures = sk.precision_recall_fscore_support(truth, labels, beta=2, average=average)
-        expected |= {f"{average}_{k}": v for k, v in zip(("precision", "recall", "fbeta"), figures, strict=False)}
+        expected |= {
+            f"{average}_{k}": v
+            for k, v in zip(("precision", "recall", "fbeta"), figures, strict=False)
+        }
     assert {key: model[key] for key in expected} == approx(expected)
     assert model["confusion"] == sk.confusion_matrix(truth, labels).tolist()
-    assert [c["recall"] for c in model["per_class"]] == approx(sk.recall_score(truth, labels, average=None))
+    assert [c["recall"] for c in model["per_class"]] == approx(
+        sk.recall_score(truth, labels, average=None)
+    )
 
 
 def test_a_macro_average_skips_undefined_classes_and_says_so():

@@ -31,7 +31,14 @@ def test_the_html_report_is_self_contained_with_verdicts_first_and_text_as_text(
     marks = (Bookmark("<script>alert(1)</script>", "O'Neil & co", review.settings),)
     review = replace(review, bookmarks=marks, row_notes=(note_on(review.data, 3, "<i>odd</i>"),))
     page = rendered(Asker(), review, "html").decode()
-    parts = ["Verdicts", "ROC curve", "Bookmark: &lt;script&gt;", "&lt;i&gt;odd", "Rows left out", "Methods"]
+    parts = [
+        "Verdicts",
+        "ROC curve",
+        "Bookmark: &lt;script&gt;",
+        "&lt;i&gt;odd",
+        "Rows left out",
+        "Methods",
+    ]
     places = [page.index(part) for part in (*parts, review.data.input.source.fingerprint)]
     assert places == sorted(places)
     assert not re.search(r"<script|<b>|<i>|<=50K|(src|href)=\"(?!data:)", page)
@@ -45,7 +52,11 @@ def test_every_sample_has_a_report_with_verdicts_and_figures(sample):
 
 def test_a_saved_plot_keeps_awkward_names_in_its_legend():
     x = np.array([0.0, 1])
-    plot = Plot(Axis.share("$a$"), Axis.share("y"), tuple(Line(x, x, n, name) for n, name in enumerate(AWKWARD)))
+    plot = Plot(
+        Axis.share("$a$"),
+        Axis.share("y"),
+        tuple(Line(x, x, n, name) for n, name in enumerate(AWKWARD)),
+    )
     texts = {node.text for node in ElementTree.fromstring(render(plot, "svg")).iter()}
     assert {*AWKWARD, "$a$"} <= texts
     assert render(plot, "png").startswith(b"\x89PNG") and render(plot, "pdf").startswith(b"%PDF")
@@ -55,29 +66,60 @@ def test_thinning_keeps_the_ends_and_every_columns_extremes():
     random = np.random.default_rng(0)
     line = Line(np.sort(random.random(50_000)), random.normal(size=50_000), 0)
     x, y = thinned(line, 0, 1, 100)
-    assert len(x) <= 404 and (x[0], y[0], x[-1], y[-1]) == (line.x[0], line.y[0], line.x[-1], line.y[-1])
+    assert len(x) <= 404 and (x[0], y[0], x[-1], y[-1]) == (
+        line.x[0],
+        line.y[0],
+        line.x[-1],
+        line.y[-1],
+    )
     for low in (0.0, 0.37, 0.99):
-        whole, kept = (heights[(at > low) & (at <= low + 0.01)] for at, heights in ((line.x, line.y), (x, y)))
+        whole, kept = (
+            heights[(at > low) & (at <= low + 0.01)] for at, heights in ((line.x, line.y), (x, y))
+        )
         assert (kept.min(), kept.max()) == (whole.min(), whole.max())
 
 
 def test_exported_text_cannot_become_a_formula_and_numbers_stay_numbers():
     frame = pl.DataFrame({"=SUM(A1)": ["=1+1", "@x", "-0.5", "007", "R&D"]})
-    assert "".join(tables.delimited([frame])).split() == ["'=SUM(A1)", "'=1+1", "'@x", "-0.5", "007", "R&D"]
+    assert "".join(tables.delimited([frame])).split() == [
+        "'=SUM(A1)",
+        "'=1+1",
+        "'@x",
+        "-0.5",
+        "007",
+        "R&D",
+    ]
     tables.write_table([frame], 5, book := io.BytesIO(), "xlsx")
-    assert fastexcel.read_excel(book.getvalue()).load_sheet(0, dtypes="string").to_polars().equals(frame)
+    assert (
+        fastexcel.read_excel(book.getvalue())
+        .load_sheet(0, dtypes="string")
+        .to_polars()
+        .equals(frame)
+    )
     assert b"<f>" not in zipfile.ZipFile(book).read("xl/worksheets/sheet1.xml")
 
 
 @pytest.mark.parametrize("transform", ["none", "reverse", "sigmoid"])
 def test_the_decision_rule_flags_exactly_the_same_rows(write, transform):
     column = 'score "b"'
-    frame = transactions(500).select(pl.col("y_true").replace_strict({1: "O'Neil", 0: "=1+1"}), (pl.col("score_b") / 3).alias(column))
-    review = review_of(write(frame), cuts=(Cut(column, "O'Neil", goal="recall>=0.7"),), transforms={column: transform})
+    frame = transactions(500).select(
+        pl.col("y_true").replace_strict({1: "O'Neil", 0: "=1+1"}),
+        (pl.col("score_b") / 3).alias(column),
+    )
+    review = review_of(
+        write(frame),
+        cuts=(Cut(column, "O'Neil", goal="recall>=0.7"),),
+        transforms={column: transform},
+    )
     flagged, ask = confusion_of(Asker(), review, column).flagged, Asker()
     python = decision_rule(ask, review, "python")
     assert [eval(python, {"row": row}) for row in frame.to_dicts()].count("O'Neil") == flagged
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute('CREATE TABLE t ("score ""b""" REAL)')
         database.executemany("INSERT INTO t VALUES (?)", frame.select(column).rows())
-        assert database.execute(f"SELECT {decision_rule(ask, review, 'sql')} FROM t").fetchall().count(("O'Neil",)) == flagged
+        assert (
+            database.execute(f"SELECT {decision_rule(ask, review, 'sql')} FROM t")
+            .fetchall()
+            .count(("O'Neil",))
+            == flagged
+        )

@@ -25,14 +25,23 @@ def test_a_verdict_never_calls_models_equal():
     truth = np.arange(400) % 2
     scores = {name: skill * truth + random.normal(size=400) for name, skill in (("a", 1), ("b", 1))}
     alike = evaluate(truth, scores, bootstrap=200)["comparisons"][0]["verdict"]
-    assert "No difference in ROC AUC is shown" in alike and "does not make the models equal" in alike
+    assert (
+        "No difference in ROC AUC is shown" in alike and "does not make the models equal" in alike
+    )
     scores["b"] += 2 * truth
-    assert "'b' is clearly better on ROC AUC" in evaluate(truth, scores)["comparisons"][0]["verdict"]
+    assert (
+        "'b' is clearly better on ROC AUC" in evaluate(truth, scores)["comparisons"][0]["verdict"]
+    )
 
 
 def test_folds_are_measured_one_by_one():
-    frame, folds = pl.read_csv(SAMPLES / "house_prices.csv"), evaluate_file(SAMPLES / "house_prices.csv")["folds"]
-    expected = [mean_squared_error(f["actual"], f["pred_forest"]) for f in frame.partition_by("fold")]
+    frame, folds = (
+        pl.read_csv(SAMPLES / "house_prices.csv"),
+        evaluate_file(SAMPLES / "house_prices.csv")["folds"],
+    )
+    expected = [
+        mean_squared_error(f["actual"], f["pred_forest"]) for f in frame.partition_by("fold")
+    ]
     assert folds["models"][1]["values"] == approx(expected)
     assert folds["pairs"][0]["p"] < 0.05
 
@@ -40,7 +49,10 @@ def test_folds_are_measured_one_by_one():
 def test_the_razor_picks_the_simplest_that_is_good_enough():
     sizes = {"score_keywords": 1, "score_linear": 2, "score_neural": 3}
     review, ask = review_of(SAMPLES / "legal_review.csv", complexities=sizes), Asker()
-    chosen = [recommend(ask, review.changed({"margin": m})).razor.chosen.name for m in (None, 0.006, 0.02, 0.2)]
+    chosen = [
+        recommend(ask, review.changed({"margin": m})).razor.chosen.name
+        for m in (None, 0.006, 0.02, 0.2)
+    ]
     # The linear model is 0.0057 behind, but 0.006 lies inside that loss's interval.
     assert chosen == ["score_neural", "score_neural", "score_linear", "score_keywords"]
     by_loss = review.changed({"razor_metric": "brier", "rounds": 100, "margin": 0.02})
@@ -48,7 +60,9 @@ def test_the_razor_picks_the_simplest_that_is_good_enough():
 
 
 def test_cv_results_are_read_as_scikit_learn_saves_them(tmp_path):
-    search = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": [1, 2, 4, 8]}, return_train_score=True)
+    search = GridSearchCV(
+        DecisionTreeClassifier(random_state=0), {"max_depth": [1, 2, 4, 8]}, return_train_score=True
+    )
     results = pd.DataFrame(search.fit(*make_classification(300, random_state=1)).cv_results_)
     results.to_csv(tmp_path / "cv.csv")
     found = simplest_result(Asker(), review_of(tmp_path / "cv.csv"))
@@ -62,7 +76,9 @@ def test_wide_and_long_score_tables_rank_alike_and_gaps_are_reported(write):
     with pytest.raises(InputError, match="--higher-is-better"):
         review_of(wide)
     roles, ask = DatasetRoles(higher_is_better=True), Asker()
-    assert rank_result(ask, opened(ask, Input(Source(wide), roles))) == rank_result(ask, review_of(write(long, "l.csv")))
+    assert rank_result(ask, opened(ask, Input(Source(wide), roles))) == rank_result(
+        ask, review_of(write(long, "l.csv"))
+    )
     holed = rank_result(ask, review_of(write(long.slice(1))))
     assert len(holed["datasets"]) == 15 and "boosting on dataset 01" in holed["warnings"][0]
 
@@ -71,21 +87,38 @@ def test_several_files_and_one_split_file_give_the_same_scores(write):
     frame, ask = transactions(), Asker()
     parts = frame.sort("region").partition_by("region")
     files = [Source(write(part.drop("region"), f"{part['region'][0]}.csv")) for part in parts]
-    expected = [[roc_auc_score(part["y_true"], part[name]) for name in ("score_a", "score_b")] for part in parts]
-    for sources, roles in ((files, DatasetRoles()), ([Source(write(frame))], DatasetRoles("region"))):
+    expected = [
+        [roc_auc_score(part["y_true"], part[name]) for name in ("score_a", "score_b")]
+        for part in parts
+    ]
+    for sources, roles in (
+        (files, DatasetRoles()),
+        ([Source(write(frame))], DatasetRoles("region")),
+    ):
         table = dataset_scores(ask, opened_for_ranking(ask, sources, roles, None))
-        assert table.datasets == ("east", "north", "south") and table.scores == approx(np.array(expected))
+        assert table.datasets == ("east", "north", "south") and table.scores == approx(
+            np.array(expected)
+        )
 
 
 def split_of(path):
     return bias_variance_result(ask := Asker(), opened(ask, Input(Source(path), RoundRoles())))
 
 
-ROUNDS = pl.DataFrame({"round": [1, 1, 2, 2, 3, 3], "id": list("ababab"), "y": [0.5, 1] * 3, "pred": [1.0, 2, 2, 4, 3, 9]})
+ROUNDS = pl.DataFrame(
+    {
+        "round": [1, 1, 2, 2, 3, 3],
+        "id": list("ababab"),
+        "y": [0.5, 1] * 3,
+        "pred": [1.0, 2, 2, 4, 3, 9],
+    }
+)
 
 
 def test_long_and_wide_rounds_agree(write):
-    wide = ROUNDS.with_columns(pl.format("round_{}", "round").alias("round")).pivot("round", index=["id", "y"])
+    wide = ROUNDS.with_columns(pl.format("round_{}", "round").alias("round")).pivot(
+        "round", index=["id", "y"]
+    )
     long_result, wide_result = (split_of(write(frame))["results"][0] for frame in (ROUNDS, wide))
     assert long_result["variance"] == wide_result["variance"] == approx((2 / 3 + 26 / 3) / 2)
 

@@ -12,7 +12,12 @@ from support import ROOT, review_of, transactions
 
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.table import Source
-from modelacc_gui.report.results import bias_variance_result, rank_result, report_result, simplest_result
+from modelacc_gui.report.results import (
+    bias_variance_result,
+    rank_result,
+    report_result,
+    simplest_result,
+)
 from modelacc_gui.review import saved
 from modelacc_gui.review.asking import Asker
 from modelacc_gui.review.row_notes import note_on
@@ -43,9 +48,14 @@ def test_a_version_1_file_opens_whole():
     assert review.notices == ()
     result = report_result(ask, review)
     assert (result["filter"], result["rows"]["used"]) == ("region = north, south", 8)
-    assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [(0.35, 3, 2), (0.6, 2, 1)]
+    assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [
+        (0.35, 3, 2),
+        (0.6, 2, 1),
+    ]
     assert simplest_result(ask, review)["chosen"]["complexity"] == 2
-    assert [model["mean_rank"] for model in rank_result(ask, review)["models"]] == approx([4 / 3, 5 / 3])
+    assert [model["mean_rank"] for model in rank_result(ask, review)["models"]] == approx(
+        [4 / 3, 5 / 3]
+    )
     assert bias_variance_result(ask, review)["results"][0]["variance"] == approx(0.625)
     assert [(b.title, b.note) for b in review.bookmarks] == [("Misses", "Ask R&D")]
     assert [(n.row, n.note) for n in review.row_notes] == [(5, "Label looks wrong")]
@@ -53,10 +63,17 @@ def test_a_version_1_file_opens_whole():
     def holds(now, then):
         if isinstance(then, dict):
             return all(key in now and holds(now[key], value) for key, value in then.items())
-        return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
+        return (
+            len(now) == len(then) and all(map(holds, now, then))
+            if isinstance(then, list)
+            else now == then
+        )
 
     again = saved.document_of(ask, review).with_paths(lambda name: Path(name).name)
-    assert holds(json.loads(msgspec.json.encode(again)), json.loads(path.read_text()) | {"version": saved.VERSION})
+    assert holds(
+        json.loads(msgspec.json.encode(again)),
+        json.loads(path.read_text()) | {"version": saved.VERSION},
+    )
 
 
 def test_a_review_moves_with_its_data(kept, tmp_path, tmp_path_factory):
@@ -77,7 +94,11 @@ def test_moved_data_can_be_located(kept, tmp_path):
 @pytest.mark.parametrize("ids", ["names", "counter", "none"])
 def test_a_note_follows_its_row_or_lands_on_none(kept, write, ids):
     def shaped(frame):
-        return {"names": frame, "counter": frame.drop("txn_id").with_row_index("id"), "none": frame.drop("txn_id")}[ids]
+        return {
+            "names": frame,
+            "counter": frame.drop("txn_id").with_row_index("id"),
+            "none": frame.drop("txn_id"),
+        }[ids]
 
     frame = transactions(100)
     path = kept(shaped(frame))
@@ -101,7 +122,11 @@ def test_next_weeks_file_keeps_the_threshold_and_checks_the_goal(kept, write):
 
 @pytest.mark.parametrize(
     ("edit", "cause"),
-    [({"version": 2, "settings": 5}, "newer ModelAcc"), ({"settings": {"beta": -1}}, "beta"), ({"format": "x"}, "not a saved")],
+    [
+        ({"version": 2, "settings": 5}, "newer ModelAcc"),
+        ({"settings": {"beta": -1}}, "beta"),
+        ({"format": "x"}, "not a saved"),
+    ],
 )
 def test_an_unusable_file_is_refused_and_left_untouched(kept, edit, cause):
     path = kept(transactions(50))

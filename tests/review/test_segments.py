@@ -14,30 +14,47 @@ from modelacc_gui.review.segments import BINS, breakdown, gaps
 
 @pytest.mark.parametrize("columns", [("region",), ("amount",), ("day", "region")])
 def test_a_segment_has_the_figures_of_a_filter_on_its_conditions(write, columns):
-    frame = transactions().with_columns(day=pl.date(2025, 1, 1) + pl.duration(days=pl.int_range(4000) % 90))
+    frame = transactions().with_columns(
+        day=pl.date(2025, 1, 1) + pl.duration(days=pl.int_range(4000) % 90)
+    )
     review, ask = review_of(write(frame)), Asker()
     segments = ask(breakdown(rules_of(ask, review), columns, BINS, Resampling()))
     assert len(segments) == {"region": 3, "amount": 5, "day": 15}[columns[0]]
     assert sum(segment.rows for segment in segments) == len(frame)
     for segment in segments:
-        assert model_scores(ask, review.changed({"filters": segment.conditions}), "score_b") == segment.scores["score_b"]
+        assert (
+            model_scores(ask, review.changed({"filters": segment.conditions}), "score_b")
+            == segment.scores["score_b"]
+        )
 
 
 def test_the_gap_is_against_all_other_rows(write):
     frame, ask = transactions(), Asker()
-    rules, (east, rest) = rules_of(ask, review_of(write(frame))), (frame.filter((pl.col("region") == "east") == side) for side in (True, False))
-    oracles = {"roc_auc": roc_auc_score, "recall": lambda truth, scores: recall_score(truth, scores >= 0.5)}
+    rules, (east, rest) = (
+        rules_of(ask, review_of(write(frame))),
+        (frame.filter((pl.col("region") == "east") == side) for side in (True, False)),
+    )
+    oracles = {
+        "roc_auc": roc_auc_score,
+        "recall": lambda truth, scores: recall_score(truth, scores >= 0.5),
+    }
     for metric, oracle in oracles.items():
         expected = oracle(east["y_true"], east["score_b"]) - oracle(rest["y_true"], rest["score_b"])
-        assert ask(gaps(rules, ("region",), metric, Resampling()))[0]["score_b"].value == approx(expected)
+        assert ask(gaps(rules, ("region",), metric, Resampling()))[0]["score_b"].value == approx(
+            expected
+        )
 
 
 def features(random, size):
-    return {f"c{n}": random.choice(list("abcd"), size) for n in range(4)} | {"x": random.normal(size=size)}
+    return {f"c{n}": random.choice(list("abcd"), size) for n in range(4)} | {
+        "x": random.normal(size=size)
+    }
 
 
 def weak_in(write, columns):
-    found = evaluate_file(write(pl.DataFrame(columns)), find_weak=True)["models"][0]["weak_segments"]
+    found = evaluate_file(write(pl.DataFrame(columns)), find_weak=True)["models"][0][
+        "weak_segments"
+    ]
     return [segment["where"] for segment in found]
 
 
@@ -59,7 +76,10 @@ def test_a_weakness_planted_in_a_pair_is_named_once(write, task):
 
 def test_one_weak_column_is_reported_without_its_children(write):
     found = evaluate_file(write(transactions(20_000)), goal="recall>=0.8", find_weak=True)["models"]
-    assert [[s["where"] for s in model["weak_segments"]] for model in found] == [[], [{"region": "south"}]]
+    assert [[s["where"] for s in model["weak_segments"]] for model in found] == [
+        [],
+        [{"region": "south"}],
+    ]
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -80,20 +100,29 @@ def test_counts_give_exactly_what_the_expanded_file_gives(write):
     grouped = frame.group_by(frame.columns, maintain_order=True).len("n")
     expanded = grouped[np.repeat(np.arange(len(grouped)), grouped["n"])].drop("n")
     options = {"goal": "max-fbeta", "bootstrap": 40, "segment": "region", "find_weak": True}
-    small, large = evaluate_file(write(grouped), **options), evaluate_file(write(expanded), **options)
+    small, large = (
+        evaluate_file(write(grouped), **options),
+        evaluate_file(write(expanded), **options),
+    )
     for key in ("models", "comparisons", "segments"):
         assert flat(small[key]) == approx(flat(large[key]))
 
 
 def flat(value):
     if isinstance(value, dict | list):
-        return [leaf for each in (value.values() if isinstance(value, dict) else value) for leaf in flat(each)]
+        return [
+            leaf
+            for each in (value.values() if isinstance(value, dict) else value)
+            for leaf in flat(each)
+        ]
     return [value]
 
 
 def test_importance_weights_have_only_bootstrap_intervals(write):
     path = write(transactions(500))
-    closed, resampled = (evaluate_file(path, weight="amount", threshold=0.05, bootstrap=n) for n in (0, 50))
+    closed, resampled = (
+        evaluate_file(path, weight="amount", threshold=0.05, bootstrap=n) for n in (0, 50)
+    )
     assert not any(closed["models"][0]["intervals"].values())
     assert closed["comparisons"][0]["delong_p"] is None
     assert all(resampled["models"][0]["intervals"].values())

@@ -37,7 +37,9 @@ def test_work_is_cancelled_at_once_and_can_be_resumed(on_workers, app, write, mo
     gate, real = threading.Event(), binary.rank_scores
     monkeypatch.setattr(binary, "rank_scores", lambda *given: gate.wait(30) and real(*given))
     app.window.session.open_path(write(transactions()))
-    app.bot.waitUntil(lambda: app.dock("roc") is not None and app.dock("roc").state.cover.isVisible())
+    app.bot.waitUntil(
+        lambda: app.dock("roc") is not None and app.dock("roc").state.cover.isVisible()
+    )
     assert app.dock("roc").state.state == "busy"
     app.menu("Cancel Running Work")
     assert not app.engine.runner.jobs and "Cancelled" in app.dock("roc").state.cover.text()
@@ -57,22 +59,33 @@ def test_a_closed_file_is_let_go(opened):
 
 def words_of(panel):
     grids = [[cell.text for row in grid.rows for cell in row] for grid in panel.grids]
-    return panel.finding, panel.footnote, grids, panel.matrix and [cell.count for cell in panel.matrix.cells]
+    return (
+        panel.finding,
+        panel.footnote,
+        grids,
+        panel.matrix and [cell.count for cell in panel.matrix.cells],
+    )
 
 
 def poke(app, dice):
     """Use a control, a row or a plot of some dock on show."""
     review, workspace = app.review, app.window.arranger.workspace
     dock = app.dock(dice.choice(workspace.analyses).key)
-    changes = [action for grid in (dock.panel.grids if dock.panel else ()) for action in grid.actions or ()][:3]
+    changes = [
+        action for grid in (dock.panel.grids if dock.panel else ()) for action in grid.actions or ()
+    ][:3]
     with suppress(InputError):
         for control in dock.analysis.controls(Asker(app.engine.cache), review):
             if isinstance(control, Choice):
                 changes.append(control.change(dice.choice(control.options)[0]))
             elif isinstance(control, Number | Slider):
-                changes.append(control.change(dice.choice([control.low, min(control.high, control.low + 9)])))
+                changes.append(
+                    control.change(dice.choice([control.low, min(control.high, control.low + 9)]))
+                )
             else:
-                changes.append(control.change(not control.value if isinstance(control, Toggle) else None))
+                changes.append(
+                    control.change(not control.value if isinstance(control, Toggle) else None)
+                )
     for plot in dock.panel.plots if dock.panel else ():
         x, y = (dice.uniform(axis.low, axis.high) for axis in (plot.x, plot.y))
         changes += [plot.on_click(x, y)] if plot.on_click else []
@@ -85,12 +98,19 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
     monkeypatch.setattr("modelacc_gui.review.review.AUTOMATIC_ROUNDS", 20)
     dice, engine, session = random.Random(seed), app.engine, app.window.session
     session.before_replacing = lambda go_on: go_on()
-    files = [write(transactions(800)), write("y,pred\n1,1\n1,1\n", "tiny.csv"), *map(str, sorted(SAMPLES.glob("*.csv")))]
+    files = [
+        write(transactions(800)),
+        write("y,pred\n1,1\n1,1\n", "tiny.csv"),
+        *map(str, sorted(SAMPLES.glob("*.csv"))),
+    ]
 
     def choose_rows():
         if app.review.predictions:
             data = app.review.data
-            change = {"model": dice.choice(data.names), "positive": dice.choice(data.classes or [None])}
+            change = {
+                "model": dice.choice(data.names),
+                "positive": dice.choice(data.classes or [None]),
+            }
             change |= {"selection": dice.choice(selection_options(app.review))[0]}
             engine.change(change | {"sort_by": dice.choice([None, *app.window.table.model.names])})
 
@@ -99,7 +119,9 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
         session.close_review: 0.3,
         lambda: engine.change({"workspace": dice.choice(workspaces_for(app.review)).key}): 5,
         lambda: app.window.arranger.workspace and poke(app, dice): 12,
-        lambda: app.dock("threshold") and app.dock("threshold")._slider.setValue(dice.randrange(2001)): 3,
+        lambda: (
+            app.dock("threshold") and app.dock("threshold")._slider.setValue(dice.randrange(2001))
+        ): 3,
         choose_rows: 3,
         engine.undo: 2,
         engine.redo: 1,
@@ -115,8 +137,14 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
         app.window.grab()
         assert not app.failures
         for dock in app.window.arranger.docks.values():
-            assert not dock.is_placed or dock.state.state != "busy" or dock.visibleRegion().isEmpty()
-            if dock.is_placed and dock.state.state == "ready" and not dock.visibleRegion().isEmpty():
+            assert (
+                not dock.is_placed or dock.state.state != "busy" or dock.visibleRegion().isEmpty()
+            )
+            if (
+                dock.is_placed
+                and dock.state.state == "ready"
+                and not dock.visibleRegion().isEmpty()
+            ):
                 assert words_of(dock.panel) == words_of(dock.analysis.show(Asker(), app.review))
         if table_on_show(app.review) and app.window.table.state.state == "ready":
             assert app.table.model().rowCount() == len(sheet_on_show(Asker(), app.review))

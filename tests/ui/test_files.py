@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import polars as pl
-import pytest
 from driver import CTRL
 from PySide6.QtCore import Qt
 from support import SAMPLES, transactions
@@ -19,7 +18,11 @@ def tick(app, name):
 
 
 def test_a_doubtful_guess_asks_once_for_each_header(app, write):
-    frame = transactions(300).rename({"score_a": "s100", "score_b": "ndka"}).with_columns(pl.col("s100", "ndka") * 9)
+    frame = (
+        transactions(300)
+        .rename({"score_a": "s100", "score_b": "ndka"})
+        .with_columns(pl.col("s100", "ndka") * 9)
+    )
     app.open(write(frame))
     assert "candidates" in app.dialog().problem.text() and app.review.predictions is None
     tick(app, "ndka")
@@ -91,7 +94,11 @@ def test_a_review_is_saved_and_reopens_with_identical_figures(launch, write, tmp
 
     second = launch()
     second.open(tmp_path / "meeting.modelacc")
-    assert report_result(Asker(), second.review) == figures == evaluate_file(tmp_path / "meeting.modelacc")
+    assert (
+        report_result(Asker(), second.review)
+        == figures
+        == evaluate_file(tmp_path / "meeting.modelacc")
+    )
     assert not second.window.isWindowModified() and not second.window.notices.isVisible()
     second.menu("★ Misses", second.window.menus.bookmarks)
     assert (second.column("txn_id"), second.column("Note")[:3]) == (rows, ["", "mislabelled?", ""])
@@ -138,7 +145,9 @@ QApplication.exec()
 
 def test_notes_are_recovered_after_a_kill(launch, qtbot, write, tmp_path):
     folder = tmp_path / "preferences"
-    with subprocess.Popen([sys.executable, "-c", DOOMED, folder, write(transactions(100))]) as doomed:
+    with subprocess.Popen(
+        [sys.executable, "-c", DOOMED, folder, write(transactions(100))]
+    ) as doomed:
         try:
             qtbot.waitUntil(lambda: any(folder.glob("recovery/*.modelacc")), timeout=60_000)
             assert not launch().window.notices.isVisible()  # A living window's copy is not offered.
@@ -161,3 +170,15 @@ def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path,
     opened.choose("Model", "score_b")
     opened.bot.waitUntil(opened.window.notices.isVisible)
     assert "mislabelled?" in "".join(copies())
+
+
+def test_a_bookmark_keeps_its_threshold_on_new_data_and_leaves_complexities(opened, write):
+    take_notes(opened)
+    threshold = opened.widget("Threshold", opened.dock("threshold")).text()
+    opened.go_to("Choose")
+    opened.type("score_a", "10")
+    write(transactions(3000, seed=1))
+    opened.press(Qt.Key.Key_F5)
+    opened.menu("★ Misses", opened.window.menus.bookmarks)
+    assert opened.widget("Threshold", opened.dock("threshold")).text() == threshold
+    assert opened.review.settings.complexities == {"score_a": 10}

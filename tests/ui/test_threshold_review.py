@@ -1,6 +1,5 @@
 import numpy as np
 import polars as pl
-import pytest
 from driver import CTRL, LEFT
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -20,7 +19,10 @@ def test_the_story(opened):
     app = opened
     for key in ("confusion", "threshold", "roc", "pr"):
         assert app.dock(key).isVisible() and app.dock(key).state.state == "ready"
-    assert [mark.label.split()[0] for mark in app.dock("roc").panel.plots[0].legend] == ["score_a", "score_b"]
+    assert [mark.label.split()[0] for mark in app.dock("roc").panel.plots[0].legend] == [
+        "score_a",
+        "score_b",
+    ]
     app.choose("Model", "score_b")
     app.choose("Goal", "Recall ≥")
     wanted = np.sort(SCORES[TRUTH])[::-1][int(np.ceil(0.9 * TRUTH.sum())) - 1]
@@ -122,7 +124,9 @@ def test_the_table_sorts_searches_copies_and_exports(opened, tmp_path):
 def test_hard_labels_have_a_matrix_and_say_why_they_have_no_curve(app, write):
     app.open(write("y,pred\n1,1\n1,0\n0,0\n0,0\n"))
     assert app.count("Miss (FN)") == 1
-    assert all("gives labels" in app.dock(key).state.cover.text() for key in ("threshold", "roc", "pr"))
+    assert all(
+        "gives labels" in app.dock(key).state.cover.text() for key in ("threshold", "roc", "pr")
+    )
 
 
 def test_a_bad_file_names_its_cause_and_leaves_the_review(opened, write):
@@ -147,7 +151,9 @@ def test_files_arrive_by_welcome_view_drop_menu_clipboard_and_recent_list(app, w
     assert (app.review.positive, len(app.review.data.names)) == ("relevant", 3)
     dropped, mime = write(FRAME.head(300), "dropped.csv"), QMimeData()
     mime.setUrls([QUrl.fromLocalFile(dropped)])
-    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier))
+    app.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
     app.settle()
     assert len(app.review.data) == 300
     app.press(Qt.Key.Key_O, modifier=CTRL)
@@ -166,6 +172,43 @@ def test_the_theme_and_a_changed_layout_are_remembered_until_reset(launch, write
     first.window.close()
     second = launch()
     second.open(path)
-    assert QApplication.palette().base().color().lightness() < 100 and not second.dock("pr").isVisible()
+    assert (
+        QApplication.palette().base().color().lightness() < 100
+        and not second.dock("pr").isVisible()
+    )
     second.menu("Reset Layout")
     assert second.dock("pr").isVisible() and second.dock("pr").state.state == "ready"
+
+
+def test_a_remembered_layout_holds_only_its_own_docks(opened):
+    opened.menu("Close", opened.dock("pr").menu)
+    opened.go_to("Compare")
+    opened.go_to("Threshold")
+    shown = {key for key, dock in opened.window.arranger.docks.items() if dock.isVisible()}
+    assert shown == {"threshold", "confusion", "metrics", "roc"}
+
+
+def test_tab_reaches_every_dock_and_the_toolbar(opened):
+    visited = []
+    for _ in range(50):
+        opened.bot.keyClick(QApplication.focusWidget() or opened.window, Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget())
+    names = [
+        "Save",
+        "Threshold slider",
+        "Predictions",
+        "Miss (FN)",
+        "Plot: ROC curve",
+        "Plot: Precision and recall",
+    ]
+    start = visited.index(opened.widget("Open…"))
+    places = [(visited[start:] + visited[:start]).index(opened.widget(name)) for name in names]
+    assert places == sorted(places)
+
+
+def test_undo_reaches_the_review_from_the_threshold_field(opened):
+    field = opened.widget("Threshold", opened.dock("threshold"))
+    field.setFocus()
+    opened.type("Threshold", "0.2", opened.dock("threshold"))
+    opened.press(Qt.Key.Key_Z, field, CTRL)
+    assert threshold(opened) == 0.5

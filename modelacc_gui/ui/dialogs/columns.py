@@ -89,12 +89,20 @@ class ColumnsDialog(FormDialog):
         self._decimal.offer(_DECIMALS, best.source.decimal)
         self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind())))
         self._sheet.picked.connect(
-            lambda sheet: self._read_again(replace(self._input.source, sheet=sheet))
+            lambda sheet: self._read_again(
+                replace(self._input.source, sheet=sheet), self._input.joins
+            )
         )
         self._join = self.buttons.addButton(
             "Join Another File…", self.buttons.ButtonRole.ActionRole
         )
         self._join.clicked.connect(lambda: join_file(self, session, self._table, self._joined))
+        self._unjoin = self.buttons.addButton("Undo the Join", self.buttons.ButtonRole.ActionRole)
+        self._unjoin.clicked.connect(
+            lambda: self._read_again(self._input.source, self._input.joins[:-1])
+        )
+        self._notes = Label(look="muted", wrap=True)
+        self.column.insertWidget(1, self._notes)
         self._show_table(table, best)
         self.problem.setText(without_flags(why))
         self.resize(940, 500)
@@ -129,6 +137,9 @@ class ColumnsDialog(FormDialog):
         self._sheet.offer(named(table.sheets), read.source.sheet)
         self.form.setRowVisible(self._sheet, len(table.sheets) > 1)
         self.problem.clear()
+        joined = [f"Joined to {join.source.name}." for join in read.joins]
+        self._notes.setText(without_flags(" ".join([*joined, *table.notes])))
+        self._unjoin.setVisible(bool(joined))
         self._show_roles(read.roles or self._guess(loading.recognise(table)))
 
     def _show_roles(self, roles: AnyRoles) -> None:
@@ -155,10 +166,10 @@ class ColumnsDialog(FormDialog):
         self._checked_at_first = self._list.checked
 
     def _joined(self, join: Join) -> None:
-        self._read_again(self._input.source, join)
+        self._read_again(self._input.source, (*self._input.joins, join))
 
-    def _read_again(self, source: Source, *more: Join) -> None:
-        wanted = Input(source, None, (*self._input.joins, *more))
+    def _read_again(self, source: Source, joins: tuple[Join, ...]) -> None:
+        wanted = Input(source, None, joins)
         job = self._session.engine.run(
             f"Opening {source.name}",
             lambda ask: loading.read_input(wanted, ask.progress),

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -20,6 +21,7 @@ class FormDialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        self.setMinimumWidth(380)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.form, self.problem = QFormLayout(), Label(look="problem", wrap=True)
         kinds = QDialogButtonBox.StandardButton
@@ -40,6 +42,15 @@ class FormDialog(QDialog):
 
 
 class CheckList(QListWidget):
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click anywhere on a line ticks it."""
+        item = self.itemAt(event.position().toPoint())
+        before = item and item.checkState()
+        super().mouseReleaseEvent(event)
+        if item and item.checkState() == before:
+            is_ticked = before == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
+
     def offer(self, names: Iterable[str], checked: Collection[str] = ()) -> None:
         self.clear()
         for name in names:

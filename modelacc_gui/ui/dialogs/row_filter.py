@@ -44,13 +44,15 @@ class FilterDialog(FormDialog):
         self._column.picked.connect(self._watcher.refresh)
         self.finished.connect(lambda: self._watcher.set_active(False))
         self._watcher.set_active(True)
+        self._column.setFocus()
 
     def _look(self, ask: Asker, review: Review) -> tuple[Kind, tuple[str, ...]]:
         kind = ask(column_kinds(review.data.table))[self._column.value]
         if kind.is_binned or kind.is_free_text:
             return kind, ()
-        levels = ask(column_levels(review.data, self._column.value)).names
-        return kind, (*levels, "") if len(levels) <= _MOST_LISTED else ()
+        levels = ask(column_levels(review.data, self._column.value))
+        empty = [""] * bool(levels.codes.min() < 0)
+        return kind, (*levels.names, *empty) if len(levels.names) <= _MOST_LISTED else ()
 
     def _offer(self, found: tuple[Kind, tuple[str, ...]]) -> None:
         self._kind, levels = found

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.saved import decided_cuts
 from modelacc_gui.review.settings import Bookmark, RowNote, Selection
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.states import on_paper
@@ -55,6 +56,7 @@ class NotesDock(QDockWidget):
             ("Bookmark…", self.add_bookmark),
             ("Edit…", self._edit),
             ("Remove", self._remove),
+            ("Close", self.close),
         ):
             row.addWidget(button := QPushButton(text))
             button.clicked.connect(act)
@@ -78,19 +80,27 @@ class NotesDock(QDockWidget):
         self._engine.edit(replace(self._engine.review, bookmarks=bookmarks, row_notes=notes))
 
     def add_bookmark(self) -> None:
-        settings, title = (
-            self._engine.review.settings,
-            f"Finding {len(self._engine.review.bookmarks) + 1}",
-        )
+        review = self._engine.review
+        title = f"Finding {len(review.bookmarks) + 1}"
+
+        def keep(title: str, note: str) -> None:
+            self._engine.run(
+                "Bookmarking",
+                lambda ask: Bookmark(title, note, review.settings, decided_cuts(ask, review)),
+                lambda bookmark: self._keep([*self._entries, bookmark]),
+                lane="quiet",
+            )
+
         dialog = NoteDialog(self.parentWidget(), "Bookmark this view", "", title)
-        dialog.written.connect(
-            lambda title, note: self._keep([*self._entries, Bookmark(title, note, settings)])
-        )
+        dialog.written.connect(keep)
         dialog.open()
 
     def go_to(self, entry: Entry) -> None:
         if isinstance(entry, Bookmark):
-            self._engine.edit(replace(self._engine.review, settings=entry.settings))
+            # Complexities are facts about the models, not part of a view.
+            review = self._engine.review
+            known = entry.settings.complexities | review.settings.complexities
+            self._engine.edit(replace(review, settings=changed(entry.settings, complexities=known)))
         elif entry.row is not None:
             self._engine.change({"selection": Selection("noted"), "search": ""})
 

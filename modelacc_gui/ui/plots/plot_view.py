@@ -59,7 +59,10 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def sizeHint(self) -> QSize:
-        return QSize(120, 7 * self.fontMetrics().height())
+        # A short list of names gets a line each; a long one is thinned, and zooms.
+        y = self._axes_shown[1] if self._axes_shown else Axis("", 0, 1)
+        names = len(y.ticks or ()) if y.flipped else 0
+        return QSize(120, (max(6, 3 + names) if names <= 12 else 7) * self.fontMetrics().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -74,6 +77,7 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         if plot and (plot.x, plot.y) != old:
             self._axes_shown = (plot.x, plot.y)
             self._restyle()
+            self.updateGeometry()
             self.box.invertY(plot.y.flipped)
             self.reset_zoom()
             is_active = plot.on_drag or plot.on_brush or plot.on_click
@@ -113,6 +117,7 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._marks.repaint_all()
         if self._axes_shown:
             (low, high), whole = self.box.viewRange()[0], self._axes_shown[0]
+            self._reset.adjustSize()
             self._reset.move(self.width() - self._reset.sizeHint().width() - 10, 6)
             self._reset.setVisible(bool(high - low < 0.999 * (whole.high - whole.low)))
 

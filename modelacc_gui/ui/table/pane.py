@@ -63,7 +63,8 @@ class TablePane(QWidget):
         self._watcher = Watcher(engine, sheet_on_show, self)
         self._watcher.ready.connect(self._show)
         self.state.follow(self._watcher)
-        engine.opened.connect(lambda: self.model.show_sheet(NO_SHEET))
+        engine.opened.connect(self._empty)
+        self._watcher.unavailable.connect(self._empty)
         engine.changed.connect(self._show_settings)
 
     def _set_up_view(self) -> None:
@@ -101,6 +102,10 @@ class TablePane(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._watcher.set_active(False)
+
+    def _empty(self) -> None:
+        self.model.show_sheet(NO_SHEET)
+        self._count.say("")
 
     def _pop_up(self, at: QPoint) -> None:
         self._menu.popup(self.view.viewport().mapToGlobal(at))
