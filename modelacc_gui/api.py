@@ -130,7 +130,7 @@ def evaluate_file(
     segment: Names = (),
     find_weak: bool = False,
 ) -> dict[str, Any]:
-    """Evaluate a file or re-run a saved review. Each option is the command line's flag of its name."""
+    """Evaluate a file or re-run a saved review. The options are the command line's flags."""
     label = None if positive is None else str(positive)
     request = Request(
         threshold,

@@ -4,7 +4,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from modelacc_gui.app import start
@@ -16,12 +15,29 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 MODELS = {"score_keywords": 40.0, "score_linear": 2_000.0, "score_neural": 1_000_000.0}
 GOALS = tuple(Cut(name, "relevant", goal="recall>=0.9") for name in MODELS)
 SHOTS: list[tuple[str, str | None, Change]] = [
-    ("threshold", "legal_review.csv", {"model": "score_neural", "cuts": GOALS, "selection": Selection("fn")}),
-    ("compare", None, {"workspace": "compare", "model_a": "score_linear", "model_b": "score_neural", "selection": None}),
+    (
+        "threshold",
+        "legal_review.csv",
+        {"model": "score_neural", "cuts": GOALS, "selection": Selection("fn")},
+    ),
+    (
+        "compare",
+        None,
+        {
+            "workspace": "compare",
+            "model_a": "score_linear",
+            "model_b": "score_neural",
+            "selection": None,
+        },
+    ),
     ("segments", None, {"workspace": "segments", "find_weak": True}),
     ("classes", "support_tickets.csv", {}),
     ("datasets", "benchmark_scores.csv", {}),
-    ("lab-near-linear", None, {"workspace": "lab", "lab_function": "near-linear", "duel_points": 10}),
+    (
+        "lab-near-linear",
+        None,
+        {"workspace": "lab", "lab_function": "near-linear", "duel_points": 10},
+    ),
     ("lab-wiggly", None, {"lab_function": "wiggly"}),
 ]
 
@@ -45,8 +61,7 @@ def main() -> None:
             window.set_theme("dark" if name.startswith("lab") else "light")
             window.engine.change(change)
             settle()
-            window.grab().save(path := str(IMAGES / f"{name}.png"))
-            Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path)
+            window.grab().save(str(IMAGES / f"{name}.png"))
         window.close_without_asking()
 
 

@@ -57,3 +57,13 @@ def json_of(*arguments):
     run = modelacc(*arguments, "--format", "json")
     assert run.returncode == 0, run.stderr
     return json.loads(run.stdout)
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        return [
+            leaf
+            for each in (value.values() if isinstance(value, dict) else value)
+            for leaf in leaves(each)
+        ]
+    return [value]

@@ -104,7 +104,10 @@ def report(
     goal: Annotated[
         str | None,
         typer.Option(
-            help="recall>=X, precision>=X, fpr<=X, flagged<=N, max-fbeta, max-accuracy, youden or min-cost."
+            help=(
+                "recall>=X, precision>=X, fpr<=X, flagged<=N, max-fbeta, max-accuracy, "
+                "youden or min-cost."
+            )
         ),
     ] = None,
     beta: Annotated[

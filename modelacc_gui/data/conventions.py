@@ -30,17 +30,7 @@ PROBABILITY_WORDS = {
 }
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
 FILLER_WORDS = {
-    "y",
-    "label",
-    "labels",
-    "class",
-    "for",
-    "of",
-    "value",
-    "function",
-    "test",
-    "raw",
-    "max",
+    *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max")
 }
 # These also name features, so they count only when the name holds nothing else.
 WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
@@ -51,7 +41,8 @@ ALGORITHM = (
 )
 NOT_A_MODEL = (
     r".*\b(err|errors?|resid|residuals?|diff|abs|lower|upper|low|high|ci|std|sd|se|deviation|variance"
-    r"|threshold|cutoff|rank|decile|percentile|bucket|type|correct|shap|pvalue)\b.*|p value|param .*"
+    r"|threshold|cutoff|rank|decile|percentile|bucket|type|correct|shap"
+    r"|pvalue)\b.*|p value|param .*"
     r"|mtry|penalty|mixture|alpha|lambda|gamma|sigma|cost|c|k|cp|eta|degree|(max )?depth|seed"
     r"|learn(ing)? rate|trees|tree depth|n (estimators|trees)|min n"
 )
@@ -95,11 +86,13 @@ LARGER_IS_SIMPLER = (
     r"|min n|impurity decrease|node size|child weight|weight decay|dropout)"
 )
 LOWER_IS_BETTER = (
-    r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
+    r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
+    r"|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
     r"|latency|perplexity|wer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
+    r"((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
+    r"|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
     r"|sensitivity|specificity|bleu|ndcg|test score)\b.*"
 )
 

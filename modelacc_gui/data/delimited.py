@@ -63,7 +63,7 @@ def _separator(lines: list[str]) -> str:
 
 def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
     head = list(islice(_lines(data), HEAD_ROWS))
-    if "\0" in "".join(head):
+    if "".join(head).count("\0") > max(2, len(head)):
         raise InputError(f"{name} is not UTF-8 text or a format that can be read. {SAVE_AS_UTF8}")
     separator = _separator(head) if head else ","
     reader = _records(head, separator)

@@ -23,7 +23,8 @@ def with_extras(roles: Roles, columns: Columns, doubt: str) -> Guess:
         and columns.table.frame[roles.id].head(_IDS_CHECKED).is_duplicated().any()
     ):
         notes.append(
-            f"Ids in '{roles.id}' come more than once, and every row was counted as a case of its own."
+            f"Ids in '{roles.id}' come more than once, and every row was counted as a "
+            f"case of its own."
             " If a column tells models apart, name it with --model-column."
         )
     for name, column in columns.items() if not doubt else ():

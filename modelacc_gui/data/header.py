@@ -13,7 +13,8 @@ HEAD_ROWS = 300
 Row = Sequence[str]
 
 _UNITS = re.compile(
-    r"|[(\[<].*[)\]>]|:?[-=+]+:?|%|0 ?[-–/] ?1|str|string|text|int\d*|integer|f?64|float\d*|double"
+    r"|[(\[<].*[)\]>]|:?[-=+]+:?|[%$€£]|0 ?[-–/] ?1|str|string|text|int\d*"
+    r"|integer|f?64|float\d*|double"
     r"|number|numeric|bool|boolean|probability|percent|units?",
     re.IGNORECASE,
 )
@@ -70,6 +71,13 @@ class _Body:
         names, data = self.votes(row)
         return len(filled(row)) >= self.usual_fill and data > 0 and not names
 
+    def holds_units(self, row: Row) -> bool:
+        """One word among numbers is a bad cell, but a row without a single digit is no data."""
+        names, data = self.votes(row)
+        has_digits = re.search(r"\d", "".join(row))
+        is_wordy = self.kinds.count("number") > 1 and names > 1 and not data and not has_digits
+        return is_wordy or all(_UNITS.fullmatch(cell.strip()) for cell in row)
+
     def merit_as_header(self, row: Row) -> tuple[int, int, int] | None:
         names, data = self.votes(row)
         known = sum(map(is_known_name, filled(row)))
@@ -112,7 +120,7 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     cells, first = list(rows[at]), at + 1
     if len(cells) == body.width + 1 and cells[0] == "#":  # numpy writes its header as a comment.
         del cells[0]
-    while first < start and all(_UNITS.fullmatch(cell.strip()) for cell in rows[first]):
+    while first < start and body.holds_units(rows[first]):
         first += 1
     if len(cells) == body.width - 1 and _has_row_names(rows[first:]):
         cells.insert(0, "")

@@ -107,9 +107,6 @@ class Predictions:
         column = self.table.frame[name]
         return column if self.rows is None else column.gather(self.rows)
 
-    def table_row(self, row: int) -> int:
-        return row if self.rows is None else int(self.rows[row])
-
     def take(self, rows: Ints) -> "Predictions":
         return replace(
             self,

@@ -31,7 +31,7 @@ _BY_SIGNATURE = {
     b"ARROW1": formats.read_arrow,
     b"\xff\xff\xff\xff": formats.read_arrow_stream,
 }
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(```\w*\s*)?(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*((```|//|#).*\n\s*)*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
 _ARFF = re.compile(rb"(?im)^(\xef\xbb\xbf)?\s*@(relation|attribute)\s")
 _DAMAGE = (
     *(pl.exceptions.PolarsError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),

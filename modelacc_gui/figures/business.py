@@ -96,9 +96,12 @@ def _cost(ask: Asker, review: Review) -> Panel:
     cost = confusion.cost(stakes.cost_fp, stakes.cost_fn)
     precision = number(float(ratio(confusion.tp, confusion.flagged)))
     finding = (
-        f"{opening} precision is {precision} and the total cost {amount(round(cost, 1))}. The least "
+        f"{opening} precision is {precision} and the total cost "
+        f"{amount(round(cost, 1))}. The least "
         f"is {amount(round(least * confusion.total, 1))}, at threshold {best:.6g}."
     )
+    while cost / confusion.total > y.high:  # In large steps, so that a drag seldom rescales.
+        y = Axis.around(y.label, 0, 3 * y.high)
     drag, live = dragging(review, whole, scale), threshold_rules(ask, review, scale)
     return Panel(finding, (Plot(scale.axis("Threshold"), y, marks, live, None, drag, drag),))
 

@@ -90,7 +90,10 @@ def _verdict(model: str, bins: calibration.Reliability, is_counted: bool) -> str
         return f"No miscalibration is shown for '{model}': every bin is within chance. {overall}"
     sides = set(np.sign(bins.mean_score - bins.observed)[is_off])
     how = "off in both directions" if len(sides) > 1 else "too high" if 1 in sides else "too low"
-    return f"'{model}' is miscalibrated: its scores are {how} in {is_off.sum()} of {len(is_off)} bins. {overall}"
+    return (
+        f"'{model}' is miscalibrated: its scores are {how} in {is_off.sum()} of "
+        f"{len(is_off)} bins. {overall}"
+    )
 
 
 def _reliability(ask: Asker, review: Review) -> Panel:

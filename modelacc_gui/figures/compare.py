@@ -44,11 +44,32 @@ from modelacc_gui.review.scoring import model_scores, rules_of
 from modelacc_gui.review.settings import MOST_ROUNDS, Selection
 
 _PAIRED = {
-    "binary": (("roc_auc", "average_precision", "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),),
-    "multiclass": (("accuracy", "balanced_accuracy", "macro_precision", "macro_f1", "weighted_f1", "kappa", "mcc"),),
+    "binary": (
+        (
+            "roc_auc",
+            "average_precision",
+            "precision",
+            "recall",
+            "fbeta",
+            "specificity",
+            "accuracy",
+            "mcc",
+        ),
+    ),
+    "multiclass": (
+        (
+            "accuracy",
+            "balanced_accuracy",
+            "macro_precision",
+            "macro_f1",
+            "weighted_f1",
+            "kappa",
+            "mcc",
+        ),
+    ),
     # Each unit has a plot of its own.
     "regression": (("mse",), ("rmse", "mae", "median_absolute_error")),
-}  # fmt: skip
+}
 
 
 def _leaderboard(ask: Asker, review: Review) -> Panel:
@@ -183,9 +204,9 @@ def _dominance(ask: Asker, review: Review) -> Panel:
         leads = [(*r, a) for r in found.a_leads] + [(*r, b) for r in found.b_leads]
         listed = [
             [Cell(name), *map(words.number_cell, (start, end))]
-            for start, end, name in sorted(leads)[:200]
+            for start, end, name in sorted(sorted(leads, key=lambda r: r[0] - r[1])[:12])
         ]
-        stretches = Grid(("Leader", "From FP rate", "To"), listed, "Leads")
+        stretches = Grid(("Leader", "From FP rate", "To"), listed, "Widest leads")
         if found.verdict == "cross":
             sentences += map(verdicts.leads_sentence, (a, b), (found.a_leads, found.b_leads))
     shade = rectangle((low, high, 0, 1), "muted", 0.12)

@@ -151,7 +151,10 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
         on_click=lambda x, y: select(review, Selection("cell", cell(x, y)[1])),
     )
     right, total = float(np.trace(matrix)), float(matrix.sum())
-    finding = f"'{review.model}' is right on {amount(right)} of {amount(total)} rows ({percent(right / total)})."
+    finding = (
+        f"'{review.model}' is right on {amount(right)} of {amount(total)} rows "
+        f"({percent(right / total)})."
+    )
     counts = _grid(review, names, matrix) if len(names) <= _LARGEST_GRID else None
     return Panel(finding, (plot,), behind=counts)
 

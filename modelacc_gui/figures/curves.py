@@ -110,7 +110,8 @@ def _pr_lines(ask: Asker, subjects: tuple[Subject, ...], beta: float) -> tuple[M
     for level in (0.2, 0.4, 0.6, 0.8):
         iso = iso_f_beta(level, beta)
         marks.append(Line(iso.x, iso.y, "faint", width=1))
-        marks.append(Text(1, float(iso.y[-1]) + 0.045, f"F{beta:g} {level}", side="left"))
+        if level > 0.5:  # Lower down, the labels would lie under the curves.
+            marks.append(Text(float(iso.x[0]), 0.96, f"F{beta:g} {level}", side="right"))
     for subject, curve in zip(
         subjects, ask.each(map(binary.precision_recall, subjects)), strict=True
     ):

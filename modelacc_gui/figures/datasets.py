@@ -222,7 +222,10 @@ def _lunch(ask: Asker, review: Review) -> Panel:
         ),
     ]
     shown = and_list(sorted({f"{value:g}" for value in everywhere}))
-    finding = f"Over all 256 targets on three bits, every learner scores exactly {shown} on unseen inputs."
+    finding = (
+        f"Over all 256 targets on three bits, every learner scores exactly {shown} "
+        f"on unseen inputs."
+    )
     if np.ptp(here):
         finding += f" On {_FAMILIES[family]} they differ: '{learners[int(here.argmax())]}' leads."
     rows = [

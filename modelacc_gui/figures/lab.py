@@ -175,7 +175,8 @@ LAB_FITS = Analysis(
     "Fits from many training sets",
     _fits,
     _controls,
-    "The lab fits seeded synthetic data, or bootstrap samples of two columns, and tests on other points.",
+    "The lab fits seeded synthetic data, or bootstrap samples of two columns, "
+    "and tests on other points.",
 )
 LAB_ERRORS = Analysis("lab_errors", "Error against flexibility", _errors)
 DUEL = Analysis("duel", "Occam's duel", _duel, _duel_controls)

@@ -88,12 +88,15 @@ def _reason(razor: Razor, what: str, metric: str) -> str:
     best, chosen = razor.best, razor.chosen
     if chosen is best:
         return (
-            f"Choose {what}{_name(best)}: it has the best {metric} ({number(best.mean)}), and nothing "
+            f"Choose {what}{_name(best)}: it has the best {metric} "
+            f"({number(best.mean)}), and nothing "
             f"simpler is within one standard error ({number(best.se)}) of it."
         )
     return (
-        f"Choose {what}{_name(chosen)}: it is the simplest whose {metric} ({number(chosen.mean)}) is "
-        f"within one standard error of the best, {what}{_name(best)} ({number(best.mean)} ± {number(best.se)})."
+        f"Choose {what}{_name(chosen)}: it is the simplest whose {metric} "
+        f"({number(chosen.mean)}) is "
+        f"within one standard error of the best, {what}{_name(best)} "
+        f"({number(best.mean)} ± {number(best.se)})."
     )
 
 
@@ -110,7 +113,8 @@ def _models(ask: Asker, review: Review) -> Panel:
         )
     else:
         finding = (
-            f"Choose {_name(razor.best)}: it has the best {metric}, and no simpler model is shown to "
+            f"Choose {_name(razor.best)}: it has the best {metric}, and no simpler "
+            f"model is shown to "
             f"be within {margin:g} of it."
         )
     label = words.label_of(found.metric, review) + ", mean of folds" * found.by_folds

@@ -94,7 +94,10 @@ def _fit(ask: Asker, review: Review) -> Panel:
     plain = ask(mean_baseline(review.scope))["rmse"].value
     finding = ""
     if own is not None and plain is not None:
-        finding = f"'{review.model}' has RMSE {number(own)}, against {number(plain)} for predicting the mean."
+        finding = (
+            f"'{review.model}' has RMSE {number(own)}, against {number(plain)} for "
+            f"predicting the mean."
+        )
     return Panel(finding, (_scatter(ask, review, ("actual", "predicted")),))
 
 

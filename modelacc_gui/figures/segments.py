@@ -163,7 +163,8 @@ def _weak(ask: Asker, review: Review) -> Panel:
     ]
     name, top = found[0]
     finding = (
-        f"'{name}' is weak where {describe(top.conditions)}: {words.in_sentence(top.metric, review)} "
+        f"'{name}' is weak where {describe(top.conditions)}: "
+        f"{words.in_sentence(top.metric, review)} "
         f"{number(top.inside)}, against {number(top.outside)} elsewhere."
     )
     columns = ("Model", "Where", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")

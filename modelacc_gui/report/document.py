@@ -92,12 +92,17 @@ def _sections(
 def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section]:
     data = review.data
     is_drawn = data.task == "binary" and not brief
-    if len(data.names) > 1:
-        yield from _sections(ask, review, *[compare.LEADERBOARD] * (not brief), compare.PAIR)
-        yield from _sections(ask, review, *[compare.ALL_PAIRS] * (len(data.names) > 2))
-    yield from _sections(
-        ask, review, *[curves.ROC, curves.PR] * is_drawn, compare.FOLDS, occam.RAZOR
-    )
+    wanted = {
+        compare.LEADERBOARD: len(data.names) > 1 and not brief,
+        curves.ROC: is_drawn,
+        curves.PR: is_drawn,
+        compare.PAIR: True,
+        compare.DOMINANCE: is_drawn and len(data.names) > 1,
+        compare.ALL_PAIRS: len(data.names) > 2,
+        compare.FOLDS: True,
+        occam.RAZOR: True,
+    }
+    yield from _sections(ask, review, *filter(wanted.get, wanted))
     is_few = brief or len(data.names) <= _MOST_MODELS_IN_FULL
     for name in data.names if is_few else [review.model]:
         analyses = [each for each in _EACH_MODEL[data.task] if each in _IN_TEXT or not brief]

@@ -2,6 +2,7 @@
 
 import base64
 import datetime
+import math
 from importlib.resources import files
 
 import jinja2
@@ -13,15 +14,19 @@ from modelacc_gui.report.document import Document
 from modelacc_gui.report.drawing import render
 from modelacc_gui.version import VERSION
 
-_PRINTED_COLUMNS = 5
+_PRINTED_CHARACTERS = 105
 
 
-def _slices(grid: Grid, most: int) -> list[list[int]]:
+def _slices(grid: Grid, room: float) -> list[list[int]]:
     """A page cannot scroll, so a wide table is cut into several that repeat its first column."""
-    rest = range(1, len(grid.columns))
-    longest = max((len(cell.text) for row in grid.rows for cell in row[1:]), default=0)
-    most = most if longest > 12 else 2 * most
-    return [[0, *rest[start : start + most - 1]] for start in range(0, len(rest), most - 1)]
+    columns = zip(grid.columns, *([cell.text for cell in row] for row in grid.rows), strict=True)
+    widths = [3 + min(40, max(map(len, texts))) for texts in columns]
+    slices = [[0]]
+    for column in range(1, len(widths)):
+        if len(slices[-1]) > 1 and sum(widths[n] for n in (*slices[-1], column)) > room:
+            slices.append([0])
+        slices[-1].append(column)
+    return slices
 
 
 def as_html(document: Document, progress: Progress, for_print: bool = False) -> str:
@@ -39,7 +44,7 @@ def as_html(document: Document, progress: Progress, for_print: bool = False) -> 
     return template.render(
         document=document,
         images=images,
-        slices=lambda grid: _slices(grid, _PRINTED_COLUMNS if for_print else 10_000),
+        slices=lambda grid: _slices(grid, _PRINTED_CHARACTERS if for_print else math.inf),
         for_print=for_print,
         version=VERSION,
         today=datetime.date.today(),

@@ -20,7 +20,8 @@ def _raw_cut(ask: Asker, review: Review) -> tuple[str, str, float]:
     roles, model = data.roles.models[place], data.models[place]
     if roles.score_is_of_prediction:
         raise Unavailable(
-            f"'{roles.score}' is the confidence in the predicted label, so no single comparison on it "
+            f"'{roles.score}' is the confidence in the predicted label, so no single "
+            f"comparison on it "
             f"gives this rule. Export the probability of '{review.positive}' instead."
         )
     threshold, raw, column = (

@@ -78,7 +78,8 @@ class Request:
             return review.changed(change)
         if data.task != "binary" or not any(model.has_scores for model in data.models):
             raise InputError(
-                "A threshold, a goal or logits need a binary task with scores. For one class against "
+                "A threshold, a goal or logits need a binary task with scores. For one "
+                "class against "
                 "the rest, use --task binary with --positive."
             )
         review = review.changed(change)

@@ -97,7 +97,8 @@ class FileCommands(QObject):
         for path in self._session.autosave.abandoned()[:1]:
             when = datetime.fromtimestamp(path.stat().st_mtime)
             self._notices.post(
-                f"ModelAcc did not close properly, and there is unsaved work from {when:%d %B, %H:%M}.",
+                f"ModelAcc did not close properly, and there is unsaved work from "
+                f"{when:%d %B, %H:%M}.",
                 {"Recover": partial(self._session.recover, path), "Discard": path.unlink},
             )
 

@@ -20,9 +20,9 @@ from modelacc_gui.ui.text import tooltip
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
 # Plain integers: comparing with Qt's enums costs more than the rest of `data` does.
-DISPLAY, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND, DECORATION = (
+DISPLAY, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = (
     int(Qt.ItemDataRole[name + "Role"])
-    for name in ("Display", "ToolTip", "TextAlignment", "Background", "Foreground", "Decoration")
+    for name in ("Display", "ToolTip", "TextAlignment", "Background", "Foreground")
 )
 LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -11,7 +11,7 @@ from modelacc_gui.figures.palette import DARK, LIGHT, Palette
 
 THEMES = ("system", "light", "dark")
 _PRESENTED_HEIGHT = 720
-"""In presentation mode, type is as large as it would be on a screen this many pixels high."""
+"""In presentation mode, type is as large as on a screen this many pixels high."""
 _Role = QPalette.ColorRole
 
 _SHEET = """
@@ -30,7 +30,8 @@ QTabBar#workspaces::tab:focus {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
-    background: {paper};    border: 1px solid {muted}; border-radius: 2px; width: 12px; height: 12px;
+    background: {paper}; border: 1px solid {muted}; border-radius: 2px;
+    width: 12px; height: 12px;
 }}
 QTableView::item {{ padding: 0 3px; }}
 QHeaderView {{ background: {paper}; }}
@@ -43,7 +44,9 @@ QLabel[look="muted"] {{ color: {muted}; }}
 QLabel[look="problem"] {{ color: {bad}; }}
 QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
 QDockWidget {{ border: 1px solid {muted}; }}
-QHeaderView::up-arrow, QHeaderView::down-arrow {{ subcontrol-position: top center; height: 7px; }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{
+    subcontrol-position: top center; height: 7px;
+}}
 QToolButton:checked, QToolButton[look="chip"] {{
     background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
 }}

@@ -116,6 +116,20 @@ def command():
     row("Weak-segment search, 1M rows, 10 columns, one model", f"{extra:.1f} s")
 
 
+def rounding():
+    import polars as pl
+
+    from modelacc_gui import evaluate
+
+    frame = pl.read_csv(path_of("binary", 10 * MILLION))
+    exact = evaluate(frame["y_true"], frame["score_a"])["models"][0]
+    for decimals in (2, 3, 4):
+        few = frame.group_by("y_true", pl.col("score_a").round(decimals), "region").len()
+        model = evaluate(few["y_true"], few["score_a"], counts=few["len"])["models"][0]
+        gaps = (f"{model[key] - exact[key]:.0e}" for key in ("roc_auc", "average_precision"))
+        row(f"{decimals} | {len(few):,}", " | ".join(gaps))
+
+
 def window():
     ours, theirs = (least(5, kind)["seconds"] for kind in ("welcome", "bare"))
     row(
@@ -162,7 +176,10 @@ def stalls():
 def scaling():
     for task in ("binary", "multiclass", "regression"):
         one, ten = (least(2, "opening", path_of(task, n * MILLION)) for n in (1, 10))
-        times = f"{one['seconds']:.1f} to {ten['seconds']:.1f} s ({ten['seconds'] / one['seconds']:.1f}x)"
+        times = (
+            f"{one['seconds']:.1f} to {ten['seconds']:.1f} s "
+            f"({ten['seconds'] / one['seconds']:.1f}x)"
+        )
         sizes = f"{one['peak']} to {ten['peak']} GB ({ten['peak'] / one['peak']:.1f}x)"
         row(f"Start to every figure, 1M to 10M rows, {task}", f"{times}; {sizes}")
     for kind in ("100 classes", "20 models", "500 columns"):
@@ -174,7 +191,7 @@ def scaling():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (arrays, command, window, stalls, scaling)}
+    parts = {part.__name__: part for part in (arrays, command, window, stalls, scaling, rounding)}
     compileall.compile_dir(
         Path(__file__).parents[2] / "modelacc_gui", quiet=1
     )  # As an install does.

@@ -70,6 +70,8 @@ TEXTS = {
     "JSON columns": FRAME.to_json(),
     "JSON wrapped": json.dumps({"model": "m", "rows": FRAME.to_dict("records")}),
     "JSON Lines": "\ufeff" + FRAME.to_json(orient="records", lines=True).replace("\n", "\r\n\r\n"),
+    "JSON Lines with a comment": "// exported\n" + FRAME.to_json(orient="records", lines=True),
+    "worded units": f"cost,{HEAD}\neuros,,chance\n5," + BODY.replace("\n", "\n5,", 7),
     "ARFF": ARFF + BODY.replace("ok", "'ok'"),
 }
 

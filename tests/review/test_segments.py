@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from pytest import approx
 from sklearn.metrics import recall_score, roc_auc_score
-from support import review_of, transactions
+from support import leaves, review_of, transactions
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.review.asking import Asker
@@ -105,17 +105,7 @@ def test_counts_give_exactly_what_the_expanded_file_gives(write):
         evaluate_file(write(expanded), **options),
     )
     for key in ("models", "comparisons", "segments"):
-        assert flat(small[key]) == approx(flat(large[key]))
-
-
-def flat(value):
-    if isinstance(value, dict | list):
-        return [
-            leaf
-            for each in (value.values() if isinstance(value, dict) else value)
-            for leaf in flat(each)
-        ]
-    return [value]
+        assert leaves(small[key]) == approx(leaves(large[key]))
 
 
 def test_importance_weights_have_only_bootstrap_intervals(write):

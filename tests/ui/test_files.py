@@ -136,9 +136,8 @@ from modelacc_gui.review.row_notes import note_on
 
 window = start(Path(sys.argv[1]), sys.argv[2])
 engine = window.engine
-engine.opened.connect(
-    lambda: engine.edit(replace(engine.review, row_notes=(note_on(engine.review.data, 5, "keep me"),)))
-)
+note = lambda: note_on(engine.review.data, 5, "keep me")
+engine.opened.connect(lambda: engine.edit(replace(engine.review, row_notes=(note(),))))
 QApplication.exec()
 """
 
@@ -160,7 +159,10 @@ def test_notes_are_recovered_after_a_kill(launch, qtbot, write, tmp_path):
 
 def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path, monkeypatch):
     take_notes(opened)
-    copies = lambda: [path.read_text() for path in tmp_path.glob("preferences/recovery/*.modelacc")]  # noqa: E731
+
+    def copies():
+        return [path.read_text() for path in tmp_path.glob("preferences/recovery/*.modelacc")]
+
     opened.bot.waitUntil(lambda: "mislabelled?" in "".join(copies()))
 
     def full(_):
