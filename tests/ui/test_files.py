@@ -134,10 +134,11 @@ from PySide6.QtWidgets import QApplication
 from modelacc_gui.app import start
 from modelacc_gui.review.row_notes import note_on
 
-window = start(Path(sys.argv[1]), sys.argv[2])
+window = start(Path(sys.argv[1]))
 engine = window.engine
 note = lambda: note_on(engine.review.data, 5, "keep me")
 engine.opened.connect(lambda: engine.edit(replace(engine.review, row_notes=(note(),))))
+window.session.open_path(sys.argv[2])
 QApplication.exec()
 """
 
