@@ -69,14 +69,3 @@ def tally(codes: Ints, size: int, weights: Floats | None = None) -> Floats:
     for part in chunks(len(codes)):
         totals += np.bincount(codes[part], None if weights is None else weights[part], size)
     return totals
-
-
-def median(values: Floats, weights: Floats | None) -> float:
-    """The median, equal to that of the expanded rows when the weights are counts."""
-    if weights is None:
-        return float(np.median(values))
-    order = np.argsort(values)
-    reached = np.cumsum(weights[order])
-    half = reached[-1] / 2
-    middle = [np.searchsorted(reached, half, "left"), np.searchsorted(reached, half, "right")]
-    return float(values[order[np.minimum(middle, len(order) - 1)]].mean())

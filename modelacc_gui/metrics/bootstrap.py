@@ -29,6 +29,7 @@ from modelacc_gui.metrics.calibration import (
 from modelacc_gui.metrics.multiclass import label_rates
 from modelacc_gui.metrics.ranking import Ranking, area_under_roc, step_sum_of_precision
 from modelacc_gui.metrics.regression import mean_errors
+from modelacc_gui.metrics.sorting import ascending_order
 
 Figures: TypeAlias = dict[str, float | Floats]
 Scorer = Callable[[Floats], Figures]
@@ -200,7 +201,7 @@ def class_cells_scorer(truth: Ints, predicted: Ints, size: int) -> Scorer:
 
 def regression_scorer(truth: Floats, predicted: Floats) -> Scorer:
     error = predicted - truth
-    order = np.argsort(np.abs(error))
+    order = ascending_order(np.abs(error))
 
     def score(drawn: Floats) -> Figures:
         reached = np.cumsum(drawn[order])

@@ -70,7 +70,7 @@ class Dominance:
 def dominance(a: Curve, b: Curve) -> Dominance:
     """The false-positive ranges in which each curve lies above the other."""
     x = np.concatenate([a.x, b.x])
-    x.sort()
+    x.sort(kind="stable")  # Which merges the two sorted runs in one pass.
     # Weighted sums in two orders can put the same corner a rounding error apart.
     is_stretch = np.diff(x) > 1e-12
     left, right = x[:-1][is_stretch], x[1:][is_stretch]

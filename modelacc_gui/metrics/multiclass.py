@@ -12,6 +12,7 @@ from modelacc_gui.metrics.calibration import surprise
 from modelacc_gui.metrics.confusion import Confusion, f_beta
 from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, proportion, undefined
 from modelacc_gui.metrics.ranking import SortedScores
+from modelacc_gui.metrics.sorting import ascending
 
 TOP_K = (2, 3, 5)
 Columns = Sequence[Floats]
@@ -136,9 +137,10 @@ def class_aucs(
         if weights is None and len(truth) > 100 * size:
             # Sorted needles make the searches below several times faster.
             for start, stop in pairwise(bounds):
-                scores[start:stop].sort()
+                scores[start:stop] = ascending(scores[start:stop])
         own = SortedScores.of(scores, grouped == code, grouped_weights)
-        outranking = (own.at_or_above(scores) + own.above(scores)) / (2 * own.total)
+        below, up_to = own.bounds_of(scores)
+        outranking = (own.from_index(below) + own.from_index(up_to)) / (2 * own.total)
         if grouped_weights is not None:
             outranking *= grouped_weights
         beats[code] = ratio(tally(grouped, size, outranking), support)

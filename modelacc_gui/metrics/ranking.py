@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.estimate import Z95, Estimate, undefined
+from modelacc_gui.metrics.sorting import ascending, ascending_order
 
 _PLACED_AT_ONCE = 1 << 21
 """Bounds the memory of an argsort."""
@@ -29,11 +30,9 @@ class SortedScores:
     @classmethod
     def of(cls, scores: Floats, rows: Bools, weights: Floats | None) -> "SortedScores":
         if weights is None:
-            values = scores[rows]
-            values.sort()
-            return cls(values)
+            return cls(ascending(scores[rows]))
         rows = rows & (weights > 0)
-        order = np.argsort(scores[rows])
+        order = ascending_order(scores[rows])
         ordered = weights[rows][order]
         return cls(scores[rows][order], ordered, np.append(np.cumsum(ordered[::-1])[::-1], 0.0))
 
@@ -51,6 +50,15 @@ class SortedScores:
 
     def above(self, threshold: ArrayLike) -> Floats:
         return self.from_index(self.values.searchsorted(np.asarray(threshold), "right"))
+
+    def bounds_of(self, scores: Floats) -> tuple[Ints, Ints]:
+        """Where each score's run of ties starts and ends. Only tied scores are searched twice."""
+        starts = self.values.searchsorted(scores, "left")
+        ends = starts.copy()
+        if len(self.values):
+            tied = np.flatnonzero(self.values.take(starts, mode="clip") == scores)
+            ends[tied] = self.values.searchsorted(scores[tied], "right")
+        return starts, ends
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +162,7 @@ class Ranking:
         return cells
 
     def _cells_of_part(self, is_positive: Bools, scores: Floats) -> Ints:
-        order = np.argsort(scores)
+        order = ascending_order(scores)
         ordered, rising, count = scores[order], self.steps[::-1], len(self.steps)
         bounds = np.column_stack(
             [ordered.searchsorted(rising, "left"), ordered.searchsorted(rising, "right")]
@@ -202,11 +210,12 @@ def rank_scores(is_positive: Bools, scores: Floats, weights: Floats | None = Non
     is_first[1:] = positives.values[1:] != positives.values[:-1]
     starts = np.flatnonzero(is_first)
     rising = positives.values[starts]
+    below, up_to = negatives.bounds_of(rising)
     return Ranking(
         positives,
         negatives,
         steps=rising[::-1],
         tp=positives.from_index(starts)[::-1],
-        fp=negatives.at_or_above(rising)[::-1],
-        fp_above=negatives.above(rising)[::-1],
+        fp=negatives.from_index(below)[::-1],
+        fp_above=negatives.from_index(up_to)[::-1],
     )

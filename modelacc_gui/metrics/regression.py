@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, chunks, mean, median, tally
+from modelacc_gui.metrics.arrays import Floats, chunks, mean, tally
 from modelacc_gui.metrics.estimate import Interval, Scores, estimate
+from modelacc_gui.metrics.sorting import median
 
 
 def mean_errors(truth: Floats, error: Floats, weights: Floats | None) -> dict[str, float]:

@@ -14,6 +14,7 @@ from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.estimate import Z95, wilson
 from modelacc_gui.metrics.goals import Goal, Stakes, starting_threshold
 from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.sorting import ascending
 
 # Few distinct scores, so that ties are the rule.
 ROWS = st.lists(
@@ -39,6 +40,21 @@ def test_areas_agree_with_scikit_learn_in_any_row_order(rows, is_weighted, rando
     roc, pr = curves.roc_curve(ranking), curves.pr_curve(ranking)
     assert np.trapezoid(roc.y, roc.x) == approx(ranking.roc_auc().value)
     assert np.trapezoid(pr.y, pr.x) == approx(expected)
+
+
+@given(st.lists(st.floats(allow_nan=False), min_size=1, max_size=20))
+def test_many_scores_of_either_sign_sort_as_python_sorts_them(scores):
+    many = np.resize(scores, 6_000)
+    assert ascending(many).tolist() == sorted(many)
+
+
+def test_areas_of_many_tied_logits_agree_with_scikit_learn():
+    random = np.random.default_rng(0)
+    truth = random.random(30_000) < 0.3
+    logits = random.normal(truth - 0.5).round(1)  # With both 0.0 and -0.0.
+    ranking = rank_scores(truth, logits)
+    assert ranking.roc_auc().value == approx(sk.roc_auc_score(truth, logits))
+    assert ranking.average_precision().value == approx(sk.average_precision_score(truth, logits))
 
 
 @given(ROWS, st.integers(0, 12))
