@@ -5,7 +5,6 @@ import gc
 import logging
 import sys
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -66,14 +65,13 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     # Painting calls Python hundreds of times a frame, and each call would wait out a worker's turn.
     sys.setswitchinterval(0.0002)
     _collect_only_on_this_thread(window)
-    # pyqtgraph must be imported on this thread: on another, PySide's lazy set-up of types crashes.
-    load_plots = partial(import_module, "modelacc_gui.ui.panel_dock")
     if path:
         window.session.open_path(path)
-        load_plots()  # While a worker reads the file.
+        # While a worker reads the file. On another thread, PySide's lazy set-up of types crashes.
+        import_module("modelacc_gui.ui.panel_dock")
     window.show()
     QApplication.processEvents()
-    QTimer.singleShot(30, window, load_plots)
+    QTimer.singleShot(30, window, window.arranger.build_ahead)
     return window
 
 

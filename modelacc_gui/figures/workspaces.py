@@ -46,7 +46,7 @@ class Workspace:
         return (*self.left, *self.bottom, *self.right)
 
 
-_THRESHOLD = Workspace(
+THRESHOLD_WORKSPACE = Workspace(
     "threshold",
     "Threshold",
     (threshold.THRESHOLD,),
@@ -134,8 +134,8 @@ def workspaces_for(review: Review) -> list[Workspace]:
         return general
     middle = [_comparing(review), _SEGMENTS]
     return {
-        "binary": [_THRESHOLD, *middle, _CALIBRATION, _BUSINESS],
-        "multiclass": [_CLASSES, _THRESHOLD, *middle, _CALIBRATION],
+        "binary": [THRESHOLD_WORKSPACE, *middle, _CALIBRATION, _BUSINESS],
+        "multiclass": [_CLASSES, THRESHOLD_WORKSPACE, *middle, _CALIBRATION],
         "regression": [_RESIDUALS, *middle],
     }[review.data.task] + general
 

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.figures.panel import Analysis
-from modelacc_gui.figures.workspaces import Workspace
+from modelacc_gui.figures.workspaces import THRESHOLD_WORKSPACE, Workspace
 from modelacc_gui.ui.exporting import Exporter
 
 if TYPE_CHECKING:
@@ -46,9 +46,18 @@ class Arranger:
         if analysis.key not in self.docks:
             kind = ThresholdDock if analysis.key == "threshold" else PanelDock
             dock = self.docks[analysis.key] = kind(self._engine, analysis, self._exporter)
+            dock.setParent(self._window)
+            dock.hide()
             dock.topLevelChanged.connect(self.mark_customised)
             dock.closed.connect(self.mark_customised)
         return self.docks[analysis.key]
+
+    def build_ahead(self) -> None:
+        """Make the likeliest docks one at a time: all at once would freeze the window briefly."""
+        waiting = [each for each in THRESHOLD_WORKSPACE.analyses if each.key not in self.docks]
+        if waiting and self.workspace is None:
+            self._dock(waiting[0])
+            QTimer.singleShot(20, self._window, self.build_ahead)
 
     def closed_docks(self) -> list["PanelDock"]:
         docks = map(self._dock, self.workspace.analyses if self.workspace else ())
