@@ -25,6 +25,8 @@ Output = tuple[str, str]
 
 def holds_labels(column: Profile, classes: Collection[str]) -> bool:
     """Whether the column speaks in the truth's classes."""
+    if column.is_fractional and not any(mark in label for label in classes for mark in ".,-"):
+        return False
     known = {label.casefold() for label in classes}
     if len(classes) <= 2 and all(polarity(label) is not None for label in classes):
         known |= {label.casefold() for label in column.labels if polarity(label) is not None}

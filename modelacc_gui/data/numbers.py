@@ -1,6 +1,7 @@
 """Reading a column as numbers, the ways that people and spreadsheets write them."""
 
 import re
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,8 @@ _LOOKS_NUMERIC = re.compile(
     re.IGNORECASE,
 )
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (r"\.", ","), "comma": (",", r"\.")}
+_MARK_BY_TABLE: WeakKeyDictionary[Table, DecimalMark | None] = WeakKeyDictionary()
+"""Every column asks, and the answer reads every column."""
 
 
 def looks_numeric(cell: str) -> bool:
@@ -47,8 +50,11 @@ def _mark_in(text: pl.Series) -> DecimalMark | None:
 
 
 def _mark_of_table(table: Table) -> DecimalMark | None:
-    head = table.frame.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
-    return _mark_in(pl.concat(head.get_columns()).str.strip_chars()) if head.width else None
+    if table not in _MARK_BY_TABLE:
+        head = table.frame.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
+        cells = pl.concat([pl.Series(dtype=pl.String), *head.get_columns()])
+        _MARK_BY_TABLE[table] = _mark_in(cells.str.strip_chars())
+    return _MARK_BY_TABLE[table]
 
 
 def _looks_grouped(text: pl.Series) -> bool:

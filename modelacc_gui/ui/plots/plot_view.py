@@ -38,7 +38,7 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
             (NamedAxis("bottom"), NamedAxis("left")),
         )
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 5, 8, 0)
+        grid.setContentsMargins(0, 5, 8, 2)  # pyqtgraph nudges the axis title below its axis.
         grid.setSpacing(0)
         for item, row, column in ((self._axes[1], 0, 0), (self.box, 0, 1), (self._axes[0], 1, 1)):
             grid.addItem(item, row, column)
