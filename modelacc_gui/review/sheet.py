@@ -32,6 +32,8 @@ class Added:
     name: str
     values: Callable[[Ints], pl.Series]
     is_number: bool = False
+    words: tuple[str, ...] = ()
+    """Every text that it can hold, where those are known."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +80,8 @@ def _lookup(words: tuple[str, ...]) -> pl.Series:
     return pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
 
 
-def _words(words: tuple[str, ...], codes: Callable[[Ints], Ints]) -> Callable[[Ints], pl.Series]:
-    return lambda rows: _lookup(words).gather(codes(rows))
+def _worded(name: str, words: tuple[str, ...], codes: Callable[[Ints], Ints]) -> Added:
+    return Added(name, lambda rows: _lookup(words).gather(codes(rows)), words=words)
 
 
 def residual_columns(data: Predictions) -> list[str]:
@@ -98,14 +100,15 @@ def _added(ask: Asker, rule: Rule) -> tuple[Added, ...]:
             return outcome_codes(is_positive[at], scores[at] >= rule.threshold)
 
         columns = [
-            Added("Predicted", _words(sides, lambda at: outcome(at) % 2)),
-            Added("Outcome", _words(tuple(OUTCOME_NAMES.values()), outcome)),
+            _worded("Predicted", sides, lambda at: outcome(at) % 2),
+            _worded("Outcome", tuple(OUTCOME_NAMES.values()), outcome),
         ]
     elif (labels := model.labels) is not None:
-        verdict = _words(("Wrong", "Right"), lambda at: (labels[at] == truth[at]).view(np.uint8))
         columns = [
-            Added("Predicted", _words(rows.classes, labels.__getitem__)),
-            Added("Outcome", verdict),
+            _worded("Predicted", rows.classes, labels.__getitem__),
+            _worded(
+                "Outcome", ("Wrong", "Right"), lambda at: (labels[at] == truth[at]).view(np.uint8)
+            ),
         ]
     else:
         values = np.asarray(model.values)

@@ -47,7 +47,12 @@ class _Cell(QAbstractButton):
         flags = (
             Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
         )
-        painter.drawText(name, flags, cell.name)
+        text = cell.name
+        if painter.boundingRect(name, flags, text).height() > name.height() + 2:
+            text = self.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideMiddle, int(name.width())
+            )
+        painter.drawText(name, flags, text)
         painter.drawText(QRectF(box.left(), count.bottom(), box.width(), line), _CENTRE, cell.share)
         large = QFont(self.font())
         fit = box.width() / (self.fontMetrics().horizontalAdvance(cell.count) * 1.25 + 1)
@@ -70,10 +75,11 @@ class MatrixView(QWidget):
             grid.addWidget(cell, 1 + place // 2, 1 + place % 2)
             cell.clicked.connect(self._choose)
         self._sides = [Label(look="muted") for _ in range(2)]
+        self._corner = Label(look="muted")
         self._edges = {
             place: Elided(look="muted") for place in ((0, 1), (0, 2), (3, 0), (3, 1), (3, 2))
         }
-        sides = {(1, 0): self._sides[0], (2, 0): self._sides[1]}
+        sides = {(0, 0): self._corner, (1, 0): self._sides[0], (2, 0): self._sides[1]}
         for (row, column), label in (self._edges | sides).items():
             label.setAlignment(_CENTRE)
             grid.addWidget(label, row, column)
@@ -91,11 +97,12 @@ class MatrixView(QWidget):
         for cell, quadrant in zip(self._cells, matrix.cells, strict=True):
             cell.show_quadrant(quadrant)
         for n, name in enumerate(matrix.classes):
-            self._edges[0, n + 1].say(f"{matrix.column_title} {name}")
+            self._edges[0, n + 1].say(name)
             self._edges[3, n + 1].say(matrix.column_totals[n])
             self._sides[n].setText(
                 f"{matrix.row_title}\n{shorten(name, 12)}\n{matrix.row_totals[n]}"
             )
+        self._corner.setText(f"{matrix.column_title}:")
         self._edges[3, 0].say(matrix.total)
 
     def _choose(self) -> None:

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -13,6 +13,7 @@ THEMES = ("system", "light", "dark")
 _PRESENTED_HEIGHT = 720
 """In presentation mode, type is as large as on a screen this many pixels high."""
 _Role = QPalette.ColorRole
+_ICONS = files("modelacc_gui.resources") / "icons"
 
 _SHEET = """
 QWidget {{ font-size: {size}pt; }}
@@ -45,8 +46,11 @@ QLabel[look="problem"] {{ color: {bad}; }}
 QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
 QDockWidget {{ border: 1px solid {muted}; }}
 QHeaderView::up-arrow, QHeaderView::down-arrow {{
-    subcontrol-position: top center; height: 7px;
+    subcontrol-position: top center; width: 8px; height: 5px;
 }}
+QHeaderView::down-arrow {{ image: url(icons:falling.svg); }}
+QHeaderView::up-arrow {{ image: url(icons:rising.svg); }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QToolButton:checked, QToolButton[look="chip"] {{
     background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
 }}
@@ -69,7 +73,7 @@ def blend(base: str, other: str, share: float) -> QColor:
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(files("modelacc_gui.resources") / "icons" / "modelacc.png"))
+    return QIcon(str(_ICONS / "modelacc.png"))
 
 
 def apply(theme: str, presenting: bool = False) -> None:
@@ -101,5 +105,6 @@ def apply(theme: str, presenting: bool = False) -> None:
     if sheet != app.styleSheet():
         if not app.styleSheet():
             app.setStyle("Fusion")
+            QDir.setSearchPaths("icons", [str(_ICONS)])
         app.setPalette(palette)
         app.setStyleSheet(sheet)

@@ -121,6 +121,17 @@ def test_the_table_sorts_searches_copies_and_exports(opened, tmp_path):
     assert pl.read_csv(tmp_path / "rows.csv")["Outcome"].to_list() == app.column("Outcome")
 
 
+def test_the_table_has_the_focus_of_a_new_file_and_marks_its_sorted_column(opened):
+    header = opened.table.horizontalHeader()
+    assert opened.window.focusWidget() is opened.table
+    looks = []
+    for _ in range(3):
+        looks.append(header.grab().toImage())
+        opened.bot.mouseClick(header.viewport(), LEFT, pos=QPoint(20, 8))
+        opened.settle()
+    assert looks[0] != looks[1] != looks[2] != looks[0]
+
+
 def test_hard_labels_have_a_matrix_and_say_why_they_have_no_curve(app, write):
     app.open(write("y,pred\n1,1\n1,0\n0,0\n0,0\n"))
     assert app.count("Miss (FN)") == 1

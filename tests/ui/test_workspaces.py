@@ -47,6 +47,10 @@ def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
     app.click_row(app.dock("classes").grids[0], 2)
     assert app.review.positive == "bug" and app.dock("roc").isVisible()
     assert app.count("Hit (TP)") + app.count("Miss (FN)") == (app.review.data.truth == 2).sum()
+    outcomes = app.table.model().names.index("Outcome")
+    assert app.table.columnWidth(outcomes) > app.table.fontMetrics().horizontalAdvance(
+        "Correct rejection"
+    )
 
 
 def test_a_thousand_classes_draw(app, write):

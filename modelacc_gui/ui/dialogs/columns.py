@@ -28,6 +28,7 @@ from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
 from modelacc_gui.ui.dialogs.join import join_file
 from modelacc_gui.ui.grid_view import fit_rows, plain_table
 from modelacc_gui.ui.table.model import SheetModel
+from modelacc_gui.ui.table.widths import fit_columns
 from modelacc_gui.ui.text import Label
 
 _KINDS = (
@@ -78,7 +79,11 @@ class ColumnsDialog(FormDialog):
         )
         self._pickers = {role: Picker(role) for role in (*_CHOICES, *_COLUMN_ROLES)}
         self._positive, self._list = QLineEdit(placeholderText="Guess"), CheckList()
-        self._list_title, self._preview = Label(look="muted"), SheetModel()
+        self._list_title, self._preview, self._view = (
+            Label(look="muted"),
+            SheetModel(),
+            QTableView(),
+        )
         self.add_row("Table", self._kind)
         self.add_row("Sheet", self._sheet)
         for role, picker in self._pickers.items():
@@ -108,7 +113,7 @@ class ColumnsDialog(FormDialog):
         self.resize(940, 500)
 
     def _arrange(self) -> None:
-        view = QTableView()
+        view = self._view
         plain_table(view, "Preview")
         view.setModel(self._preview)
         fit_rows(view, 4)
@@ -134,6 +139,7 @@ class ColumnsDialog(FormDialog):
     def _show_table(self, table: Table, read: Input) -> None:
         self._table, self._input = table, read
         self._preview.show_sheet(Sheet(table, min(len(table), 200)))
+        fit_columns(self._view, self._preview)
         self._sheet.offer(named(table.sheets), read.source.sheet)
         self.form.setRowVisible(self._sheet, len(table.sheets) > 1)
         self.problem.clear()

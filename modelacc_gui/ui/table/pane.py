@@ -30,10 +30,15 @@ from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import fit_rows, plain_table
 from modelacc_gui.ui.states import StateView, on_paper
 from modelacc_gui.ui.table.model import NO_SHEET, SheetModel
+from modelacc_gui.ui.table.widths import fit_columns
 from modelacc_gui.ui.text import Elided, tool_button
 
-_MEASURED_COLUMNS = 40
 _MOST_NOTED_AT_ONCE = 200
+
+
+def _headings(sheet: Sheet) -> object:
+    """Widths are kept, as the user may have set them, until these change."""
+    return sheet.names, [column.words for column in sheet.added]
 
 
 class TablePane(QWidget):
@@ -64,6 +69,8 @@ class TablePane(QWidget):
         self._watcher.ready.connect(self._show)
         self.state.follow(self._watcher)
         engine.opened.connect(self._empty)
+        # Otherwise the search field takes the focus, and with it the keys for undo and paste.
+        engine.opened.connect(self.view.setFocus, Qt.ConnectionType.QueuedConnection)
         self._watcher.unavailable.connect(self._empty)
         engine.changed.connect(self._show_settings)
 
@@ -122,10 +129,10 @@ class TablePane(QWidget):
             self.search.setText(review.settings.search)
 
     def _show(self, sheet: Sheet) -> None:
-        names, settings = self.model.names, self._engine.review.settings
+        before, settings = _headings(self.model.sheet), self._engine.review.settings
         self.model.show_sheet(sheet)
-        if fit_rows(self.view, 4) or names != self.model.names:
-            self._fit_columns()
+        if fit_rows(self.view, 4) or before != _headings(sheet):
+            fit_columns(self.view, self.model)
         is_all = len(sheet) == sheet.total
         self._count.say(
             counted(len(sheet), "row") if is_all else f"{len(sheet):,} of {sheet.total:,}"
@@ -135,19 +142,6 @@ class TablePane(QWidget):
         )
         order = Qt.SortOrder.DescendingOrder if settings.descending else Qt.SortOrder.AscendingOrder
         self.view.horizontalHeader().setSortIndicator(place, order)
-
-    def _fit_columns(self) -> None:
-        measure = self.fontMetrics().horizontalAdvance
-        for column, name in enumerate(self.model.names[:_MEASURED_COLUMNS]):
-            longest = max(self.model.page(column, 0), key=len, default="")
-            longest = (
-                "Correct rejection"
-                if name == "Outcome" and longest not in ("Right", "Wrong")
-                else longest
-            )
-            self.view.setColumnWidth(
-                column, min(max(measure(name) + 12, measure(longest)), 30 * measure("0")) + 17
-            )
 
     def _select(self, selection: Selection | None) -> None:
         self._engine.change({"selection": selection})

@@ -1,0 +1,17 @@
+"""Column widths from the first rows alone, since a table may have millions."""
+
+from PySide6.QtWidgets import QTableView
+
+from modelacc_gui.ui.table.model import SheetModel
+
+_MEASURED_COLUMNS = 40
+_WIDEST_IN_DIGITS = 30
+
+
+def fit_columns(view: QTableView, model: SheetModel) -> None:
+    measure = view.fontMetrics().horizontalAdvance
+    words = {column.name: column.words for column in model.sheet.added}
+    for column, name in enumerate(model.names[:_MEASURED_COLUMNS]):
+        longest = max((*model.page(column, 0), *words.get(name, ())), key=len, default="")
+        width = max(measure(name) + 12, measure(longest))
+        view.setColumnWidth(column, min(width, _WIDEST_IN_DIGITS * measure("0")) + 17)
