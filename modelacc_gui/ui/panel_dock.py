@@ -99,6 +99,11 @@ class PanelDock(QDockWidget):
         row.addWidget(Elided(self.analysis.title, "title"), 1)
         row.addWidget(more)
         self.setTitleBarWidget(bar)
+        self.topLevelChanged.connect(self._frame)
+
+    def _frame(self, is_floating: bool) -> None:
+        """With a title bar of our own, a floating dock gets no frame from the system."""
+        self.setStyleSheet("QDockWidget { background: palette(mid); }" * is_floating)
 
     def compute(self, ask: Asker, review: Review) -> Panel:
         """Controls are shown first: they may be the way out of an unavailable analysis."""

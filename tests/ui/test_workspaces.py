@@ -53,6 +53,16 @@ def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
     )
 
 
+def test_long_names_all_show_under_a_heat_map(app, write):
+    names = [f"department {n:02}" for n in range(15)]
+    app.open(write(pl.DataFrame({"truth": names * 20, "pred": (names[1:] + names[:1]) * 20})))
+    view = app.dock("confusion").plots[0].canvas
+    across = next(i for i in view.items() if getattr(i, "orientation", "") == "bottom")
+    assert across.tickValues(*across.range, across.geometry().width())[0][1] == [
+        at for at, _ in view.plot.x.ticks
+    ]
+
+
 def test_a_thousand_classes_draw(app, write):
     truth = np.arange(5000) % 1000
     app.open(

@@ -7,9 +7,10 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QRubberBand, QToolTip, QVBoxLayout, QWidget
 
-from modelacc_gui.figures.marks import Axis, Plot
+from modelacc_gui.figures.marks import Axis, Heat, Plot
 from modelacc_gui.ui import theme
-from modelacc_gui.ui.plots.items import MarksItem, NamedAxis
+from modelacc_gui.ui.plots.axes import NamedAxis
+from modelacc_gui.ui.plots.items import MarksItem
 from modelacc_gui.ui.plots.legend import Legend
 from modelacc_gui.ui.text import tool_button, tooltip
 
@@ -89,8 +90,11 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._axes_shown:
             self.setBackground(theme.current().paper)
             self._marks.font = self.font()
-            for item, axis in zip(self._axes, self._axes_shown, strict=True):
-                item.show_axis(axis, self.font(), int(0.42 * self.width()))
+            (across, down), (x, y) = self._axes, self._axes_shown
+            down.show_axis(y, self.font(), int(0.42 * self.width()))
+            is_heat = self.plot and any(isinstance(mark, Heat) for mark in self.plot.marks)
+            span = self.width() - int(down.maximumWidth()) if is_heat else None
+            across.show_axis(x, self.font(), int(0.25 * self.height()), span)
             self._marks.repaint_all()
 
     def changeEvent(self, event: QEvent) -> None:
