@@ -100,7 +100,8 @@ HIGHER_IS_BETTER = (
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return tuple(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
+    # The p of a code such as RAC1P or 1080p is no word of its own, and means no probability.
+    return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", spaced.casefold()))
 
 
 def named(name: str, pattern: str) -> bool:

@@ -7,7 +7,14 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_columns import candidate_groups
-from modelacc_gui.data.guess_models import Output, decides, holds_labels, is_confidence_in, is_near
+from modelacc_gui.data.guess_models import (
+    Output,
+    decides,
+    holds_labels,
+    is_confidence_in,
+    is_near,
+    tracks,
+)
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns, Profile
 
@@ -109,6 +116,8 @@ def _by_values(columns: Columns, said: list[Profile]) -> list[str]:
         rest if quantities and len(rest) == 1 else [],
     ):
         if found:
+            # The first is offered as the best guess, so the one that the outputs follow leads.
+            found.sort(key=lambda c: -max((tracks(o, c) for o in said[:5]), default=0))
             return [column.name for column in found]
     return []
 

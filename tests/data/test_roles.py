@@ -5,9 +5,10 @@ from pytest import approx
 from sklearn.metrics import log_loss, roc_auc_score
 
 from modelacc_gui import InputError, evaluate, evaluate_file
+from modelacc_gui.data.guess import guess_roles
 from modelacc_gui.data.loading import load, with_models_of
-from modelacc_gui.data.roles import Input
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import ignore_progress
 
 RANDOM = np.random.default_rng(0)
@@ -161,3 +162,11 @@ def test_long_form_pairs_rows_by_id(write):
         evaluate_file(
             write(pl.concat([parts[0], parts[1].reverse()]).drop("id")), model_column="model"
         )
+
+
+def test_coded_features_are_no_models_and_the_likeliest_truth_is_offered():
+    rows = np.arange(200)
+    frame = {"veteran": rows % 2, "RAC1P": rows % 9 + 1, "hired": BIT, "pred": SAID, "proba": P}
+    guess = guess_roles(Table(pl.DataFrame(frame)), Roles())
+    assert "'hired', 'veteran'" in guess.doubt and guess.roles.truth == "hired"
+    assert [model.columns for model in guess.roles.models] == [["pred", "proba"]]
