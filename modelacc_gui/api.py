@@ -13,7 +13,7 @@ from modelacc_gui.data.roles import Input, Join, Roles, Task
 from modelacc_gui.data.table import DecimalMark, Source, Table, unique_names
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import report_result
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.request import Request, opened
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import Settings

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from modelacc_gui.app import start
 from modelacc_gui.review.review import Change
-from modelacc_gui.review.settings import Cut, Selection
+from modelacc_gui.review.settings import Selection, ThresholdChoice
 from modelacc_gui.ui.welcome import sample_path
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 MODELS = {"score_keywords": 40.0, "score_linear": 2_000.0, "score_neural": 1_000_000.0}
-GOALS = tuple(Cut(name, "relevant", goal="recall>=0.9") for name in MODELS)
+GOALS = tuple(ThresholdChoice(name, "relevant", goal="recall>=0.9") for name in MODELS)
 SHOTS: list[tuple[str, str | None, Change]] = [
     (
         "threshold",

@@ -6,9 +6,12 @@ from typing import Annotated
 
 import typer
 
-from modelacc_gui.cli import options as shared
+from modelacc_gui.analyses.choose.results import simplest_result
+from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.cli import flags as shared
 from modelacc_gui.cli.delivery import deliver, terminal_asker
-from modelacc_gui.cli.options import column
+from modelacc_gui.cli.flags import column
 from modelacc_gui.data.roles import (
     DatasetRoles,
     FoldRoles,
@@ -21,7 +24,7 @@ from modelacc_gui.data.roles import (
 )
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
-from modelacc_gui.report import results
+from modelacc_gui.report.results import result_of
 from modelacc_gui.review.request import Request, opened, opened_for_ranking
 from modelacc_gui.version import VERSION
 
@@ -93,7 +96,7 @@ def report(
         str | None, typer.Option(metavar="FILE", help="Add this file's columns.")
     ] = None,
     on: Annotated[str | None, column("The id by which to join.")] = None,
-    sheet: shared.Sheet = None,
+    sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     logits: Annotated[
         bool, typer.Option("--logits", help="Pass the scores through a sigmoid.")
@@ -152,7 +155,7 @@ def report(
     joins = () if join is None else (Join(Source(join, decimal=decimal), on),)
     ask, wanted = terminal_asker(), Input(Source(file, None, sheet, decimal), roles, joins)
     review = opened(ask, wanted, _in_flag_order(score or [], prediction or []), apply)
-    result = results.result_of(review)
+    result = result_of(review)
     review = request.applied(review) if review.predictions else review
     deliver(ask, review, result, kind, output, [file, apply or ""])
 
@@ -176,7 +179,7 @@ def simplest(
         ),
     ] = None,
     higher_is_better: shared.Direction = None,
-    sheet: shared.Sheet = None,
+    sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
     output: shared.Output = None,
@@ -187,7 +190,7 @@ def simplest(
     )
     ask = terminal_asker()
     review = opened(ask, Input(Source(file, None, sheet, decimal), roles))
-    deliver(ask, review, results.simplest_result, kind, output, [file])
+    deliver(ask, review, simplest_result, kind, output, [file])
 
 
 @app.command(
@@ -208,7 +211,7 @@ def rank(
         str | None, typer.Option(help="For predictions: a key such as roc_auc.")
     ] = None,
     higher_is_better: shared.Direction = None,
-    sheet: shared.Sheet = None,
+    sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
     output: shared.Output = None,
@@ -219,7 +222,7 @@ def rank(
     deliver(
         ask,
         opened_for_ranking(ask, sources, roles, metric),
-        results.rank_result,
+        rank_result,
         kind,
         output,
         files,
@@ -244,7 +247,7 @@ def bias_variance(
     complexity: Annotated[str | None, column("The model's complexity or name.")] = None,
     loss: Annotated[Loss | None, typer.Option(help="Guessed if left out.")] = None,
     noise: Annotated[float | None, typer.Option(help="A known noise variance.")] = None,
-    sheet: shared.Sheet = None,
+    sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
     output: shared.Output = None,
@@ -256,7 +259,7 @@ def bias_variance(
     ask = terminal_asker()
     review = opened(ask, Input(Source(file, None, sheet, decimal), roles))
     review = review if noise is None else review.changed({"known_noise": noise})
-    deliver(ask, review, results.bias_variance_result, kind, output, [file])
+    deliver(ask, review, bias_variance_result, kind, output, [file])
 
 
 @app.command("install-launcher", epilog=_examples("install-launcher", "install-launcher --remove"))

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.files import refuse_inputs, written_whole
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.safe_write import refuse_inputs, written_whole
 from modelacc_gui.review.saved import input_paths
 
 _QUIET_SECONDS = 1.0

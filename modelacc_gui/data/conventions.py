@@ -143,3 +143,6 @@ def is_known_name(name: str) -> bool:
 def higher_is_better(name: str) -> bool | None:
     lower, higher = named(name, LOWER_IS_BETTER), named(name, HIGHER_IS_BETTER)
     return None if lower == higher else higher
+
+
+SPLIT_COLUMN = re.compile(r"(?i)split\d+_test_(.+)|fold[ _]?\d+()")

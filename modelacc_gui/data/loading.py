@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.build import build_predictions
-from modelacc_gui.data.combine import joined, joined_names, renamed_model
-from modelacc_gui.data.guess import guess_roles
-from modelacc_gui.data.guess_models import Output
-from modelacc_gui.data.predictions import Predictions
+from modelacc_gui.data.conventions import SPLIT_COLUMN
+from modelacc_gui.data.guess.models import Output
+from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
+from modelacc_gui.data.guess.score_roles import guess_datasets, guess_folds
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.reader import read_table
+from modelacc_gui.data.read.join import joined, joined_names
+from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
     AnyRoles,
     DatasetRoles,
@@ -22,17 +23,13 @@ from modelacc_gui.data.roles import (
     Roles,
     RoundRoles,
 )
-from modelacc_gui.data.rounds import Rounds, build_rounds, guess_rounds, round_columns
-from modelacc_gui.data.score_tables import (
-    SPLIT_COLUMN,
-    DatasetScores,
-    FoldScores,
-    build_datasets,
-    build_folds,
-    guess_datasets,
-    guess_folds,
-)
 from modelacc_gui.data.table import Source, Table, name_key, unique_names
+from modelacc_gui.data.tables.build import build_predictions
+from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
+from modelacc_gui.data.tables.folds import FoldScores, build_folds
+from modelacc_gui.data.tables.long_form import renamed_model
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.rounds import Rounds, build_rounds
 from modelacc_gui.errors import InputError, Progress, ignore_progress
 
 Data = Predictions | FoldScores | DatasetScores | Rounds

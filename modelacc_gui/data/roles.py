@@ -103,3 +103,10 @@ class Guess:
     doubt: str = ""
     """Empty when the guess is safe to use; otherwise the candidates and the flag that decides."""
     notes: tuple[str, ...] = ()
+
+
+WHAT_IS_NEEDED = (
+    "Bias and variance need the same test points predicted several times, by models trained on "
+    "different training sets: columns for the round, the point's id, the truth and the "
+    "prediction, or one column for each round. An ordinary predictions file holds a single round."
+)

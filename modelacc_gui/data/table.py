@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.wording import listing, shorten
 
 DecimalMark = Literal["point", "comma"]
 _SAMPLE_ROWS = 2_000
@@ -90,21 +91,6 @@ class Table:
 
 def name_key(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def shorten(text: str, length: int = 60) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def listing(names: Iterable[str], most: int = 8) -> str:
-    quoted = [f"'{shorten(name)}'" for name in names]
-    more = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + more
-
-
-def counted(number: float, noun: str) -> str:
-    plural = "" if number == 1 else "es" if noun.endswith(("s", "x")) else "s"
-    return f"{number:,.0f} {noun}{plural}"
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

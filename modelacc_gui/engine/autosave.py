@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import InputError
 from modelacc_gui.review import saved
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.questions import Asker
 
 _DELAY_MS, _RETRY_MS = 300, 10_000
 

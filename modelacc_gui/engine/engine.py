@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.engine.jobs import Job, JobRunner, Lane
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.asking import Answer, Asker, Cache, Question
+from modelacc_gui.review.questions import Answer, Asker, Cache, Question
 from modelacc_gui.review.review import Change, Review
 
 T = TypeVar("T")

@@ -8,20 +8,20 @@ from typing import TypeVar
 from msgspec.structs import replace as changed
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
+from modelacc_gui.analyses.workspaces import home_of
 from modelacc_gui.data import loading
-from modelacc_gui.data.guess import with_chosen_models
+from modelacc_gui.data.guess.prediction_roles import with_chosen_models
 from modelacc_gui.data.loading import Data, NeedsChoice
-from modelacc_gui.data.predictions import Predictions
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.autosave import Autosave
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
 from modelacc_gui.errors import InputError
-from modelacc_gui.figures.workspaces import home_of
 from modelacc_gui.review import saved
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Change, Review
 
 T = TypeVar("T")
@@ -185,7 +185,7 @@ class Session(QObject):
 
     def _restore(
         self,
-        document: Callable[[Asker], saved.Document],
+        document: Callable[[Asker], saved.SavedReview],
         found: dict[str, str],
         done: Callable[[Review], None],
     ) -> None:

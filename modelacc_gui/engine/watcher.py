@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Lane
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.asking import Answer, Asker, Question
+from modelacc_gui.review.questions import Answer, Asker, Question
 from modelacc_gui.review.review import Review
 
 A = TypeVar("A")

@@ -38,7 +38,7 @@ _ALL = list(product((0, 1), repeat=len(POINTS)))
 _ONE_INPUT = _parities([1 << bit for bit in range(BITS)])
 _PARITY = _parities([mask for mask in POINTS if mask.bit_count() > 1])
 
-FAMILIES: dict[str, list[Target]] = {
+TARGET_FAMILIES: dict[str, list[Target]] = {
     "all": _ALL,
     "one-input": _ONE_INPUT,
     "mostly-constant": [target for target in _ALL if sum(target) in (0, 1, 7, 8)],

@@ -15,7 +15,7 @@ from modelacc_gui.metrics.ranking import SortedScores
 from modelacc_gui.metrics.sorting import ascending
 
 TOP_K = (2, 3, 5)
-Columns = Sequence[Floats]
+ClassColumns = Sequence[Floats]
 """One array of scores per class."""
 
 
@@ -78,14 +78,14 @@ def label_scores(matrix: Floats, beta: float, closed_form: bool) -> Scores:
     }
 
 
-def probability_of_truth(truth: Ints, columns: Columns) -> Floats:
+def probability_of_truth(truth: Ints, columns: ClassColumns) -> Floats:
     chosen = np.empty(len(truth))
     for code, column in enumerate(columns):
         np.copyto(chosen, column, where=truth == code)
     return chosen
 
 
-def probability_fault(columns: Columns) -> str:
+def probability_fault(columns: ClassColumns) -> str:
     """Why these columns are not a distribution over the classes, or "" if they are."""
     if any(column.min() < 0 or column.max() > 1 + 1e-9 for column in columns):
         return "the class scores are not probabilities: they lie outside 0 to 1"
@@ -97,13 +97,13 @@ def probability_fault(columns: Columns) -> str:
     return f"the class probabilities do not sum to one in {off:,} of the rows" if off else ""
 
 
-def log_loss(truth: Ints, columns: Columns, weights: Floats | None) -> Estimate:
+def log_loss(truth: Ints, columns: ClassColumns, weights: Floats | None) -> Estimate:
     if fault := probability_fault(columns):
         return undefined(fault)
     return estimate(mean(surprise(probability_of_truth(truth, columns)), weights))
 
 
-def top_k_credit(truth: Ints, columns: Columns) -> dict[str, Floats]:
+def top_k_credit(truth: Ints, columns: ClassColumns) -> dict[str, Floats]:
     """Per row, the chance that the truth is among the k best when ties break at random."""
     own = probability_of_truth(truth, columns)
     better, tied = np.zeros(len(truth), np.int16), np.zeros(len(truth), np.int16)
@@ -121,8 +121,8 @@ class ClassAucs:
     hand_till: float
 
 
-def class_aucs(
-    truth: Ints, columns: Columns, weights: Floats | None, progress: Progress = ignore_progress
+def rank_classes(
+    truth: Ints, columns: ClassColumns, weights: Floats | None, progress: Progress = ignore_progress
 ) -> ClassAucs:
     """Both multiclass AUCs, from how well each class's column ranks it above each other class."""
     size = len(columns)

@@ -16,7 +16,7 @@ EXACT_WILCOXON_LIMIT = 300
 
 
 @dataclass(frozen=True)
-class Duel:
+class PairedRecord:
     a: int
     b: int
     wins: int
@@ -32,7 +32,7 @@ class Ranks:
     """Datasets by models; 1 is best and ties share their mean rank."""
     friedman: Scores
     critical_difference: float
-    duels: tuple[Duel, ...]
+    duels: tuple[PairedRecord, ...]
 
     @property
     def mean_ranks(self) -> Floats:
@@ -116,7 +116,7 @@ def rank_models(
     duels = []
     for (a, b), p, adjusted in zip(pairs, p_values, holm(p_values), strict=True):
         wins, losses = (int((sign * (merit[:, a] - merit[:, b]) > 0).sum()) for sign in (1, -1))
-        duels.append(Duel(a, b, wins, datasets - wins - losses, losses, p, adjusted or 0.0))
+        duels.append(PairedRecord(a, b, wins, datasets - wins - losses, losses, p, adjusted or 0.0))
     nemenyi = float(studentized_range.ppf(1 - ALPHA, models, np.inf)) / math.sqrt(2)
     difference = nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
     return Ranks(ranks, _friedman(ranks), difference, tuple(duels))

@@ -43,7 +43,7 @@ Clause = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Finding:
+class WeakSpot:
     clauses: tuple[Clause, ...]
     p: float
     """Adjusted for all the tests made."""
@@ -165,7 +165,7 @@ def _simplified(trials: Trials, clauses: tuple[Clause, ...]) -> tuple[Clause, ..
 
 def find_weak(
     trials: Trials, fewest: int, tests: int, progress: Progress = ignore_progress
-) -> Iterator[Finding]:
+) -> Iterator[WeakSpot]:
     """Findings that hold after Bonferroni's correction for `tests` tests, strongest first."""
     for _ in range(MOST_FINDINGS):
         if not trials.factors or not trials.failed.any():
@@ -179,5 +179,5 @@ def find_weak(
             simpler_p = _p_value(trials, trials.inside(simpler)) * tests
             if simpler_p <= ALPHA:
                 clauses, p = simpler, simpler_p
-        yield Finding(clauses, p, strength)
+        yield WeakSpot(clauses, p, strength)
         trials = trials.take(~trials.inside(clauses))

@@ -4,46 +4,48 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from modelacc_gui.data.table import as_text, counted
+from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
+from modelacc_gui.analyses.choose.panels import RAZOR, VALIDATION
+from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
+from modelacc_gui.analyses.compare.dominance import DOMINANCE
+from modelacc_gui.analyses.compare.fold_tests import FOLDS
+from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR
+from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
+from modelacc_gui.analyses.decision.panels import COST, GAINS
+from modelacc_gui.analyses.overview.summary import headline, roles_line, rows_line
+from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
+from modelacc_gui.analyses.segments.breakdown import segment_columns_of
+from modelacc_gui.analyses.segments.panels import SEGMENTS, WEAK
+from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
+from modelacc_gui.analyses.threshold.matrix import CONFUSION
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.analyses.threshold.panels import THRESHOLD
+from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
+from modelacc_gui.analyses.workspaces import current_workspace
+from modelacc_gui.data.table import as_text
 from modelacc_gui.errors import InputError, Unavailable
-from modelacc_gui.figures import (
-    business,
-    calibration,
-    compare,
-    confusion,
-    curves,
-    datasets,
-    metrics,
-    occam,
-    residuals,
-    segments,
-    threshold,
-    variance,
-)
-from modelacc_gui.figures.overview import headline, roles_line, rows_line
-from modelacc_gui.figures.panel import Analysis, Cell, Grid, Panel
-from modelacc_gui.figures.workspaces import current_workspace
-from modelacc_gui.report.results import segment_columns_of
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.cautions import cautions
-from modelacc_gui.review.columns import describe
+from modelacc_gui.review.filtering import describe
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import inputs_of
+from modelacc_gui.tasks.cautions import cautions
+from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
+from modelacc_gui.wording import counted
 
 _DECIDING = (
-    compare.PAIR,
-    segments.WEAK,
-    occam.RAZOR,
-    occam.VALIDATION,
-    datasets.RANKS,
-    variance.ERROR_TERMS,
+    PAIR,
+    WEAK,
+    RAZOR,
+    VALIDATION,
+    RANKS,
+    ERROR_TERMS,
 )
 _EACH_MODEL = {
-    "binary": (threshold.THRESHOLD, confusion.CONFUSION, metrics.METRICS, calibration.RELIABILITY),
-    "multiclass": (confusion.CONFUSION, metrics.METRICS, metrics.PER_CLASS, confusion.CONFUSED),
-    "regression": (residuals.FIT, metrics.METRICS, residuals.RESIDUALS, residuals.DISTRIBUTION),
+    "binary": (THRESHOLD, CONFUSION, METRICS_TABLE, RELIABILITY),
+    "multiclass": (CONFUSION, METRICS_TABLE, PER_CLASS, CONFUSED),
+    "regression": (FIT, METRICS_TABLE, RESIDUALS, DISTRIBUTION),
 }
-_IN_TEXT = (confusion.CONFUSION, metrics.METRICS, metrics.PER_CLASS)
+_IN_TEXT = (CONFUSION, METRICS_TABLE, PER_CLASS)
 _MOST_MODELS_IN_FULL = 6
 _MOST_ROWS_LISTED = 20
 
@@ -93,14 +95,14 @@ def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section
     data = review.data
     is_drawn = data.task == "binary" and not brief
     wanted = {
-        compare.LEADERBOARD: len(data.names) > 1 and not brief,
-        curves.ROC: is_drawn,
-        curves.PR: is_drawn,
-        compare.PAIR: True,
-        compare.DOMINANCE: is_drawn and len(data.names) > 1,
-        compare.ALL_PAIRS: len(data.names) > 2,
-        compare.FOLDS: True,
-        occam.RAZOR: True,
+        LEADERBOARD: len(data.names) > 1 and not brief,
+        ROC: is_drawn,
+        PR: is_drawn,
+        PAIR: True,
+        DOMINANCE: is_drawn and len(data.names) > 1,
+        ALL_PAIRS: len(data.names) > 2,
+        FOLDS: True,
+        RAZOR: True,
     }
     yield from _sections(ask, review, *filter(wanted.get, wanted))
     is_few = brief or len(data.names) <= _MOST_MODELS_IN_FULL
@@ -108,11 +110,9 @@ def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section
         analyses = [each for each in _EACH_MODEL[data.task] if each in _IN_TEXT or not brief]
         yield from _sections(ask, review.changed({"model": name}), *analyses, about=f": {name}")
     if is_drawn:
-        yield from _sections(ask, review, calibration.BRIER)
-        yield from _sections(ask, review, business.GAINS, business.COST, about=f": {review.model}")
-    yield from _sections(
-        ask, review, *[segments.SEGMENTS] * bool(segment_columns_of(review)), segments.WEAK
-    )
+        yield from _sections(ask, review, BRIER)
+        yield from _sections(ask, review, GAINS, COST, about=f": {review.model}")
+    yield from _sections(ask, review, *[SEGMENTS] * bool(segment_columns_of(review)), WEAK)
 
 
 def _context(ask: Asker, review: Review) -> str:
@@ -186,11 +186,11 @@ def compose(ask: Asker, review: Review, brief: bool = False) -> Document:
         verdicts = [headline(ask, whole, name) for name in data.names]
         warnings += cautions(ask, whole)
         sections += _of_predictions(ask, whole, brief)
-    others = (occam.VALIDATION, datasets.RANKS, datasets.RANK_TESTS, variance.ERROR_TERMS)
-    sections += _sections(ask, whole, *others, *[variance.TERM_CURVES] * (not brief))
+    others = (VALIDATION, RANKS, RANK_TESTS, ERROR_TERMS)
+    sections += _sections(ask, whole, *others, *[TERM_CURVES] * (not brief))
     if not sections and (workspace := current_workspace(review)):
         sections += _sections(ask, review, *workspace.analyses)
-    verdicts += [section.panel.finding for section in sections if section.analysis in _DECIDING]
+    verdicts += [section.panel.answer for section in sections if section.analysis in _DECIDING]
     methods = [section.analysis.method for section in sections if section.analysis.method]
     if data and (resampling := review.resampling).rounds:
         methods.append(

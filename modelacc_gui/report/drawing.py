@@ -12,9 +12,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from modelacc_gui.data.table import shorten
-from modelacc_gui.figures import marks as m
-from modelacc_gui.figures.palette import DASHES, LIGHT, SYMBOLS, pattern_of
+from modelacc_gui.views import marks as m
+from modelacc_gui.views.palette import DASHES, LIGHT, SYMBOLS, pattern_of
+from modelacc_gui.wording import shorten
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $5-$10 is a class, not a formula.

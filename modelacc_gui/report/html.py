@@ -8,11 +8,11 @@ from importlib.resources import files
 import jinja2
 
 from modelacc_gui.errors import Progress
-from modelacc_gui.figures.marks import Plot
-from modelacc_gui.figures.panel import Grid
 from modelacc_gui.report.document import Document
 from modelacc_gui.report.drawing import render
 from modelacc_gui.version import VERSION
+from modelacc_gui.views.marks import Plot
+from modelacc_gui.views.panel import Grid
 
 _PRINTED_CHARACTERS = 105
 

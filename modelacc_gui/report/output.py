@@ -1,8 +1,8 @@
 """A review in the format asked for. Each format's libraries are imported only for it."""
 
 from modelacc_gui.report.document import compose
-from modelacc_gui.report.text import as_plain_text
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.report.plain_text import as_plain_text
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 
 

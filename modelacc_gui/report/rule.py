@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from modelacc_gui.data.classes import find_class
+from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.binary import binary_columns, labels_only, threshold_of
+from modelacc_gui.review.one_class import binary_columns, labels_only, threshold_of
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 
 
 def _raw_cut(ask: Asker, review: Review) -> tuple[str, str, float]:
     """The file's own column, and the comparison on it that flags exactly the same rows."""
-    data, subject = review.data, review.one_class(review.model)
-    if not subject.has_scores:
+    data, judged = review.data, review.one_class(review.model)
+    if not judged.has_scores:
         raise Unavailable(f"{labels_only(review.model)}.")
     place = data.names.index(review.model)
     roles, model = data.roles.models[place], data.models[place]
@@ -29,7 +29,7 @@ def _raw_cut(ask: Asker, review: Review) -> tuple[str, str, float]:
         model.values,
         roles.score,
     )
-    is_reversed = subject.transform == "reverse"
+    is_reversed = judged.transform == "reverse"
     if raw is None:
         code = data.classes.index(review.positive)
         if model.class_scores[code] is None:
@@ -40,7 +40,7 @@ def _raw_cut(ask: Asker, review: Review) -> tuple[str, str, float]:
             for label, c in roles.class_scores
             if find_class(label, data.classes) == data.classes[code]
         )
-    scores = ask(binary_columns(subject.on(data)))[1]
+    scores = ask(binary_columns(judged.on(data)))[1]
     if scores is not raw:
         flagged = np.asarray(raw)[scores >= threshold]
         threshold = float(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from modelacc_gui.data.predictions import Predictions
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.multiclass import TOP_K
 
 
@@ -137,3 +137,8 @@ def main_metric(data: Predictions, chosen: str | None = None) -> str:
     if data.task == "binary" and all(model.has_scores for model in data.models):
         return "roc_auc"
     return "mse" if data.task == "regression" else "accuracy"
+
+
+def directed_metric(data: Predictions, chosen: str | None) -> str:
+    """A metric in which one direction is better."""
+    return main_metric(data, chosen if chosen in METRICS and METRICS[chosen].direction else None)

@@ -8,20 +8,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from modelacc_gui.data.classes import find_class
 from modelacc_gui.data.conventions import DATASET, TRUTH
-from modelacc_gui.data.guess_models import Output
+from modelacc_gui.data.guess.models import Output
 from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Input, Roles
-from modelacc_gui.data.table import Source, listing
+from modelacc_gui.data.table import Source
+from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.goals import Goal
 from modelacc_gui.review import saved
-from modelacc_gui.review.asking import Asker
 from modelacc_gui.review.glossary import METRICS, metrics_for
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Change, Review
-from modelacc_gui.review.settings import MOST_ROUNDS, Cut, Settings
+from modelacc_gui.review.settings import MOST_ROUNDS, Settings, ThresholdChoice
+from modelacc_gui.wording import listing
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,16 @@ class Request:
         for name in data.names if self.logits else ():
             review = review.changed(review.with_transform(name, "sigmoid"))
         if self.threshold is not None:
-            cuts = [Cut.at(name, review.positive, self.threshold) for name in data.names]
+            cuts = [
+                ThresholdChoice.at(name, review.positive, self.threshold) for name in data.names
+            ]
         else:
-            cuts = [Cut(name, review.positive, goal=self.goal) for name in data.names if self.goal]
-        return review.changed(review.with_cuts(*cuts))
+            cuts = [
+                ThresholdChoice(name, review.positive, goal=self.goal)
+                for name in data.names
+                if self.goal
+            ]
+        return review.changed(review.with_choices(*cuts))
 
 
 def opened(

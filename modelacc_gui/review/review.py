@@ -7,12 +7,20 @@ from typing import Any
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.loading import Data
-from modelacc_gui.data.predictions import Predictions
-from modelacc_gui.data.rounds import Rounds
-from modelacc_gui.data.score_tables import DatasetScores, FoldScores
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.goals import Stakes
-from modelacc_gui.review.settings import Bookmark, Condition, Cut, RowNote, Settings, Transform
+from modelacc_gui.review.settings import (
+    Bookmark,
+    Condition,
+    RowNote,
+    Settings,
+    ThresholdChoice,
+    Transform,
+)
 
 AUTOMATIC_ROUNDS = 1000
 _AUTOMATIC_UP_TO = 600_000
@@ -29,7 +37,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Subject:
+class ModelOnRows:
     """One model on some rows. With `positive`, it is judged on that class against the rest."""
 
     scope: Scope
@@ -45,7 +53,7 @@ class Subject:
             return model.class_scores[data.classes.index(self.positive)] is not None
         return model.has_scores
 
-    def on(self, data: Predictions) -> "Subject":
+    def on(self, data: Predictions) -> "ModelOnRows":
         return replace(self, scope=Scope(data))
 
 
@@ -130,33 +138,35 @@ class Review:
             rounds = AUTOMATIC_ROUNDS if is_modest else 0
         return Resampling(rounds, self.settings.seed)
 
-    def subject(self, model: str) -> Subject:
+    def subject(self, model: str) -> ModelOnRows:
         """The model as its task judges it."""
-        return self.one_class(model) if self.data.task == "binary" else Subject(self.scope, model)
+        return (
+            self.one_class(model) if self.data.task == "binary" else ModelOnRows(self.scope, model)
+        )
 
-    def one_class(self, model: str) -> Subject:
+    def one_class(self, model: str) -> ModelOnRows:
         """The model on the positive class against the rest."""
-        return Subject(
+        return ModelOnRows(
             self.scope, model, self.positive, self.settings.transforms.get(model, "none")
         )
 
-    def cut(self, model: str) -> Cut:
+    def choice_of(self, model: str) -> ThresholdChoice:
         cuts = (c for c in self.settings.cuts if (c.model, c.positive) == (model, self.positive))
-        return next(cuts, Cut(model, self.positive))
+        return next(cuts, ThresholdChoice(model, self.positive))
 
-    def with_cuts(self, *cuts: Cut) -> Change:
+    def with_choices(self, *cuts: ThresholdChoice) -> Change:
         new = {(cut.model, cut.positive) for cut in cuts}
         return {
             "cuts": (*(c for c in self.settings.cuts if (c.model, c.positive) not in new), *cuts)
         }
 
     def with_threshold(self, threshold: float) -> Change:
-        return self.with_cuts(Cut.at(self.model, self.positive, threshold))
+        return self.with_choices(ThresholdChoice.at(self.model, self.positive, threshold))
 
     def with_transform(self, model: str, transform: Transform) -> Change:
         """A fixed threshold means nothing on the new scale, but a goal still does."""
         goals = [changed(c, threshold=None) for c in self.settings.cuts if c.model == model]
-        return self.with_cuts(*goals) | {
+        return self.with_choices(*goals) | {
             "transforms": self.settings.transforms | {model: transform}
         }
 

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
-from modelacc_gui.data.combine import key_text
-from modelacc_gui.data.predictions import Predictions
+from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.table import as_text
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.settings import RowNote
 
 

@@ -10,17 +10,18 @@ from msgspec import Struct
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.loading import load
-from modelacc_gui.data.predictions import Predictions
 from modelacc_gui.data.roles import Input, Roles
-from modelacc_gui.data.table import Source, counted, listing
+from modelacc_gui.data.table import Source
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.goals import Goal
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.binary import threshold_of
-from modelacc_gui.review.files import written_whole
+from modelacc_gui.review.one_class import threshold_of
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.row_notes import relocated
-from modelacc_gui.review.settings import Bookmark, Cut, RowNote, Settings
+from modelacc_gui.review.safe_write import written_whole
+from modelacc_gui.review.settings import Bookmark, RowNote, Settings, ThresholdChoice
+from modelacc_gui.wording import counted, listing
 
 SUFFIX = ".modelacc"
 FORMAT = "modelacc-review"
@@ -32,18 +33,18 @@ class _Stamp(Struct):
     version: int
 
 
-class Document(Struct, frozen=True):
+class SavedReview(Struct, frozen=True):
     format: str = FORMAT
     version: int = VERSION
     inputs: tuple[Input, ...] = ()
     dataset_files: tuple[Input, ...] = ()
     settings: Settings = Settings()
-    decided: tuple[Cut, ...] = ()
+    decided: tuple[ThresholdChoice, ...] = ()
     """The thresholds that the goals gave, which are what carries over to other data."""
     bookmarks: tuple[Bookmark, ...] = ()
     row_notes: tuple[RowNote, ...] = ()
 
-    def with_sources(self, move: Callable[[Source], Source]) -> "Document":
+    def with_sources(self, move: Callable[[Source], Source]) -> "SavedReview":
         def moved(each: Input) -> Input:
             joins = tuple(changed(join, source=move(join.source)) for join in each.joins)
             return changed(each, source=move(each.source), joins=joins)
@@ -51,7 +52,7 @@ class Document(Struct, frozen=True):
         inputs, files = tuple(map(moved, self.inputs)), tuple(map(moved, self.dataset_files))
         return changed(self, inputs=inputs, dataset_files=files)
 
-    def with_paths(self, move: Callable[[str], str]) -> "Document":
+    def with_paths(self, move: Callable[[str], str]) -> "SavedReview":
         return self.with_sources(lambda s: changed(s, path=move(s.path)) if s.path else s)
 
 
@@ -70,7 +71,7 @@ def input_paths(review: Review) -> list[str]:
     return [source.path for each in inputs_of(review) for source in each.sources]
 
 
-def decided_cuts(ask: Asker, review: Review) -> tuple[Cut, ...]:
+def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     data = review.predictions
     if data is None or not data.classes:
         return ()
@@ -81,22 +82,24 @@ def decided_cuts(ask: Asker, review: Review) -> tuple[Cut, ...]:
         on_class = review.changed({"positive": positive})
         is_there = model in data.names and positive in data.classes
         if is_there and on_class.one_class(model).has_scores:
-            cut, threshold = on_class.cut(model), threshold_of(ask, on_class, model).value
-            is_constant = cut == Cut(model, positive) and threshold in (0, 0.5)
-            cuts += [] if is_constant else [Cut.at(model, positive, threshold, cut.goal)]
+            cut, threshold = on_class.choice_of(model), threshold_of(ask, on_class, model).value
+            is_constant = cut == ThresholdChoice(model, positive) and threshold in (0, 0.5)
+            cuts += (
+                [] if is_constant else [ThresholdChoice.at(model, positive, threshold, cut.goal)]
+            )
     return tuple(cuts)
 
 
-def document_of(ask: Asker, review: Review) -> Document:
+def document_of(ask: Asker, review: Review) -> SavedReview:
     settings = review.settings
     if review.predictions and review.predictions.task == "binary":
         # The rarer class of next week's file may be the other one.
         settings = changed(settings, positive=review.positive)
-    return Document(
+    return SavedReview(
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
         settings=settings,
-        decided=decided_cuts(ask, review),
+        decided=decided_choices(ask, review),
         bookmarks=review.bookmarks,
         row_notes=review.row_notes,
     )
@@ -117,7 +120,7 @@ def is_saved_review(path: str) -> bool:
     return path.lower().endswith(SUFFIX)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path) -> SavedReview:
     try:
         text = path.read_text("utf-8-sig")
         stamp = msgspec.json.decode(text, type=_Stamp)
@@ -128,7 +131,7 @@ def read_document(path: Path) -> Document:
             )
         if stamp.format != FORMAT:
             raise InputError(f"{path.name} is not a saved review.")
-        document = msgspec.json.decode(text, type=Document)
+        document = msgspec.json.decode(text, type=SavedReview)
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
@@ -138,7 +141,7 @@ def read_document(path: Path) -> Document:
     return document.with_paths(lambda name: os.path.normpath(path.resolve().parent / name))
 
 
-def applied_to(document: Document, source: Source) -> Document:
+def applied_to(document: SavedReview, source: Source) -> SavedReview:
     """The same review, on another file in place of its predictions."""
     first = next((each for each in document.inputs if isinstance(each.roles, Roles)), None)
     if first is None:
@@ -147,7 +150,7 @@ def applied_to(document: Document, source: Source) -> Document:
     return document.with_sources(lambda old: new if old == first.source else old)
 
 
-def restore(ask: Asker, document: Document, found: Mapping[str, str] = {}) -> Review:
+def restore(ask: Asker, document: SavedReview, found: Mapping[str, str] = {}) -> Review:
     """`found` gives the new places of data files that have moved."""
     document = document.with_paths(lambda name: found.get(name, name))
     wanted = [*document.inputs, *document.dataset_files]
@@ -173,7 +176,7 @@ def restore(ask: Asker, document: Document, found: Mapping[str, str] = {}) -> Re
             if data is review.predictions:
                 marks = tuple(_held(bookmark, review) for bookmark in review.bookmarks)
                 review = replace(
-                    review.changed(review.with_cuts(*document.decided)), bookmarks=marks
+                    review.changed(review.with_choices(*document.decided)), bookmarks=marks
                 )
                 review = carried_over(review)
     return review
@@ -181,7 +184,7 @@ def restore(ask: Asker, document: Document, found: Mapping[str, str] = {}) -> Re
 
 def _held(bookmark: Bookmark, review: Review) -> Bookmark:
     then = replace(review, settings=bookmark.settings)
-    return changed(bookmark, settings=then.changed(then.with_cuts(*bookmark.decided)).settings)
+    return changed(bookmark, settings=then.changed(then.with_choices(*bookmark.decided)).settings)
 
 
 def carried_over(review: Review) -> Review:

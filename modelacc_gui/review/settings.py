@@ -12,7 +12,7 @@ Seed = Annotated[int, Meta(ge=0)]
 MOST_ROUNDS = 100_000
 
 
-class Cut(Struct, frozen=True, omit_defaults=True):
+class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
     """One model's threshold. A goal alone is solved; beside a threshold, it is only checked."""
 
     model: str
@@ -21,7 +21,9 @@ class Cut(Struct, frozen=True, omit_defaults=True):
     goal: str | None = None
 
     @classmethod
-    def at(cls, model: str, positive: str, threshold: float, goal: str | None = None) -> "Cut":
+    def at(
+        cls, model: str, positive: str, threshold: float, goal: str | None = None
+    ) -> "ThresholdChoice":
         if math.isinf(threshold):  # JSON has no infinity.
             return cls(model, positive, "inf" if threshold > 0 else "-inf", goal)
         return cls(model, positive, float(threshold), goal)
@@ -53,10 +55,10 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     box: tuple[float, float, float, float] | None = None
 
 
-class Baseline(Struct, frozen=True):
+class PinnedPoint(Struct, frozen=True):
     """A pinned operating point."""
 
-    cut: Cut
+    cut: ThresholdChoice
     transform: Transform = "none"
 
 
@@ -66,12 +68,12 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     workspace: str | None = None
     model: str | None = None
     positive: str | None = None
-    cuts: tuple[Cut, ...] = ()
+    cuts: tuple[ThresholdChoice, ...] = ()
     transforms: dict[str, Transform] = {}
     beta: Annotated[float, Meta(gt=0)] = 1.0
     cost_fp: NotNegative = 1.0
     cost_fn: NotNegative = 1.0
-    baseline: Baseline | None = None
+    baseline: PinnedPoint | None = None
     filters: tuple[Condition, ...] = ()
     rounds: Annotated[int, Meta(ge=0, le=MOST_ROUNDS)] | None = None
     seed: Seed = 0
@@ -129,7 +131,7 @@ class Bookmark(Struct, frozen=True):
     title: str
     note: str
     settings: Settings
-    decided: tuple[Cut, ...] = ()
+    decided: tuple[ThresholdChoice, ...] = ()
     """The thresholds that its goals gave, which it keeps if the data changes."""
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
+from modelacc_gui.analyses.workspaces import THRESHOLD_WORKSPACE, Workspace
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
-from modelacc_gui.figures.panel import Analysis
-from modelacc_gui.figures.workspaces import THRESHOLD_WORKSPACE, Workspace
 from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.views.panel import Analysis
 
 if TYPE_CHECKING:
     from modelacc_gui.ui.panel_dock import PanelDock

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QTabBar, QToolBar, QToolButton, QWidget
 
-from modelacc_gui.data.table import shorten
+from modelacc_gui.analyses.workspaces import current_workspace, workspaces_for
 from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.figures.panel import named
-from modelacc_gui.figures.workspaces import current_workspace, workspaces_for
-from modelacc_gui.review.columns import describe
+from modelacc_gui.review.filtering import describe
 from modelacc_gui.ui.controls import Picker
-from modelacc_gui.ui.text import Elided, Label, caption, tool_button, tooltip
+from modelacc_gui.ui.safe_text import Elided, Label, caption, tool_button, tooltip
+from modelacc_gui.views.panel import named
+from modelacc_gui.wording import shorten
 
 
 def _fixed(bar: QToolBar, name: str) -> None:

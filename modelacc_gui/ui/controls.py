@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.data.numbers import typed_number
-from modelacc_gui.data.table import shorten
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import InputError
-from modelacc_gui.figures import panel
 from modelacc_gui.ui.flow import FlowLayout
-from modelacc_gui.ui.text import Label, caption, tooltip
+from modelacc_gui.ui.safe_text import Label, caption, tooltip
+from modelacc_gui.views import panel
+from modelacc_gui.wording import shorten
 
 
 class Picker(QComboBox):

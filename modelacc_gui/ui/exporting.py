@@ -8,17 +8,17 @@ import polars as pl
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import Progress
-from modelacc_gui.figures.marks import Plot
-from modelacc_gui.report import tables
+from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.rule import decision_rule
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.files import written_whole
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.safe_write import written_whole
 from modelacc_gui.review.saved import input_paths
-from modelacc_gui.review.variance import experiment, experiment_frame
 from modelacc_gui.ui.dialogs import pickers
+from modelacc_gui.views.marks import Plot
 
 Blocks = Callable[[Progress], Iterable[pl.DataFrame]]
 _TABLES = {"csv": "CSV", "xlsx": "Excel workbook"}
@@ -83,13 +83,17 @@ class Exporter:
                 f"At most {_MOST_COPIED_ROWS:,} rows can be copied. Export these {rows:,} instead."
             )
         else:
-            self._copy("table", lambda ask: "".join(tables.delimited(blocks(ask.progress), "\t")))
+            self._copy(
+                "table", lambda ask: "".join(spreadsheets.delimited(blocks(ask.progress), "\t"))
+            )
 
     def save_table(self, blocks: Blocks, rows: int, name: str) -> None:
         self._save(
             name,
             _TABLES,
-            lambda ask, stream, kind: tables.write_table(blocks(ask.progress), rows, stream, kind),
+            lambda ask, stream, kind: spreadsheets.write_table(
+                blocks(ask.progress), rows, stream, kind
+            ),
         )
 
     def save_report(self, first: str = "html") -> None:
@@ -103,7 +107,7 @@ class Exporter:
 
         def write(ask: Asker, stream: BinaryIO, kind: str) -> None:
             frame = experiment_frame(experiment(ask, review)[0])
-            tables.write_table([frame], len(frame), stream, kind)
+            spreadsheets.write_table([frame], len(frame), stream, kind)
 
         self._save("lab runs", _TABLES, write)
 

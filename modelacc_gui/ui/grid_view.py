@@ -13,9 +13,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from modelacc_gui.figures.panel import Cell, Grid
 from modelacc_gui.ui import theme
-from modelacc_gui.ui.text import tooltip
+from modelacc_gui.ui.safe_text import tooltip
+from modelacc_gui.views.panel import Cell, Grid
 
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()

@@ -14,17 +14,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.engine.session import Session
-from modelacc_gui.figures.workspaces import current_workspace, table_on_show
 from modelacc_gui.review.saved import inputs_of
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.arranger import Arranger
 from modelacc_gui.ui.bars import NoticeBar, ReviewBar, WorkspaceBar
-from modelacc_gui.ui.commands import FileCommands
 from modelacc_gui.ui.docks.notes import NotesDock
 from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.ui.file_commands import FileCommands
 from modelacc_gui.ui.focus import move_focus
 from modelacc_gui.ui.menus import Menus
 from modelacc_gui.ui.status import StatusBar

@@ -4,10 +4,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
-from modelacc_gui.data.table import shorten
-from modelacc_gui.figures.panel import Quadrant, TwoByTwo
 from modelacc_gui.ui import theme
-from modelacc_gui.ui.text import Elided, Label
+from modelacc_gui.ui.safe_text import Elided, Label
+from modelacc_gui.views.panel import Quadrant, TwoByTwo
+from modelacc_gui.wording import shorten
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 

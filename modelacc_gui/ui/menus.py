@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from modelacc_gui.figures.workspaces import current_workspace, table_on_show
+from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
 from modelacc_gui.review.settings import Transform
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.dialogs import help as help_pages
 from modelacc_gui.ui.dialogs.row_filter import FilterDialog
-from modelacc_gui.ui.text import caption
+from modelacc_gui.ui.safe_text import caption
 from modelacc_gui.ui.welcome import SAMPLES, sample_path
 
 if TYPE_CHECKING:

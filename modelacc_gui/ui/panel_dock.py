@@ -18,18 +18,18 @@ from PySide6.QtWidgets import (
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
-from modelacc_gui.figures.marks import Plot
-from modelacc_gui.figures.panel import Analysis, Grid, Panel
-from modelacc_gui.report.tables import grid_frame
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.report.spreadsheets import grid_frame
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Change, Review
 from modelacc_gui.ui.controls import ControlBar
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import GridView
 from modelacc_gui.ui.matrix_view import MatrixView
 from modelacc_gui.ui.plots.plot_view import PlotView
+from modelacc_gui.ui.safe_text import Elided, Sentence, caption, tool_button
 from modelacc_gui.ui.states import Scroller, StateView, on_paper
-from modelacc_gui.ui.text import Elided, Sentence, caption, tool_button
+from modelacc_gui.views.marks import Plot
+from modelacc_gui.views.panel import Analysis, Grid, Panel
 
 _TABLE_SHARE = 0.36
 """Of a dock's height, the most that tables take when there are plots too."""
@@ -131,7 +131,7 @@ class PanelDock(QDockWidget):
 
     def _show(self, panel: Panel) -> None:
         self.panel = panel
-        self._finding.say(panel.finding)
+        self._finding.say(panel.answer)
         self._footnote.say(panel.footnote)
         self._matrix.setVisible(panel.matrix is not None)
         if panel.matrix:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.ui import theme
-from modelacc_gui.ui.text import Label
+from modelacc_gui.ui.safe_text import Label
 
 W = TypeVar("W", bound=QWidget)
 _PATIENCE_MS = 150

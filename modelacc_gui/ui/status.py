@@ -5,18 +5,18 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from modelacc_gui.data.table import counted
+from modelacc_gui.analyses.overview.summary import roles_line, rows_line
+from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.figures.overview import roles_line, rows_line
-from modelacc_gui.figures.workspaces import table_on_show
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.cautions import cautions
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import Selection
+from modelacc_gui.tasks.cautions import cautions
 from modelacc_gui.ui.dialogs import pickers
-from modelacc_gui.ui.dialogs.columns import without_flags
-from modelacc_gui.ui.text import Elided, tool_button, tooltip
+from modelacc_gui.ui.dialogs.columns_dialog import without_flags
+from modelacc_gui.ui.safe_text import Elided, tool_button, tooltip
+from modelacc_gui.wording import counted
 
 _POLL_MS = 120
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from modelacc_gui.figures.marks import Color
-from modelacc_gui.figures.palette import DARK, LIGHT, Palette
+from modelacc_gui.views.marks import Color
+from modelacc_gui.views.palette import DARK, LIGHT, Palette
 
 THEMES = ("system", "light", "dark")
 _PRESENTED_HEIGHT = 720

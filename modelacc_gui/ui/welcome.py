@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.engine.session import Session
 from modelacc_gui.ui import theme
+from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.states import Scroller
-from modelacc_gui.ui.text import Label
 
 SAMPLES = (
     (

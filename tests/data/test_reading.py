@@ -13,7 +13,7 @@ from pytest import approx
 
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data import limits
-from modelacc_gui.data.reader import read_table
+from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.table import Source
 
 TRUTH = ["fraud", "ok", "ok", "fraud", "ok", "fraud", "ok", "ok"]

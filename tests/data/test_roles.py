@@ -5,7 +5,7 @@ from pytest import approx
 from sklearn.metrics import log_loss, roc_auc_score
 
 from modelacc_gui import InputError, evaluate, evaluate_file
-from modelacc_gui.data.guess import guess_roles
+from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.loading import load, with_models_of
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source, Table

@@ -82,14 +82,14 @@ def test_the_one_standard_error_rule():
 def test_every_learner_averages_exactly_one_half_over_all_targets(size):
     for learner in free_lunch.LEARNERS.values():
         assert free_lunch.off_training_accuracy(
-            learner, free_lunch.FAMILIES["all"], size
+            learner, free_lunch.TARGET_FAMILIES["all"], size
         ) == Fraction(1, 2)
 
 
 def test_learners_differ_on_a_family_of_targets():
     learner = free_lunch.LEARNERS["Best single input"]
     suited, unsuited = (
-        free_lunch.off_training_accuracy(learner, free_lunch.FAMILIES[f], 4)
+        free_lunch.off_training_accuracy(learner, free_lunch.TARGET_FAMILIES[f], 4)
         for f in ("one-input", "parity")
     )
     assert unsuited < 0.5 < 0.9 < suited

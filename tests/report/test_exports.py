@@ -12,15 +12,15 @@ import polars as pl
 import pytest
 from support import AWKWARD, SAMPLES, review_of, transactions
 
-from modelacc_gui.figures.marks import Axis, Line, Plot, thinned
-from modelacc_gui.report import tables
+from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.drawing import render
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.rule import decision_rule
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.binary import confusion_of
+from modelacc_gui.review.one_class import confusion_of
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import Bookmark, Cut
+from modelacc_gui.review.settings import Bookmark, ThresholdChoice
+from modelacc_gui.views.marks import Axis, Line, Plot, thinned
 
 
 def test_the_html_report_is_self_contained_with_verdicts_first_and_text_as_text(write):
@@ -81,7 +81,7 @@ def test_thinning_keeps_the_ends_and_every_columns_extremes():
 
 def test_exported_text_cannot_become_a_formula_and_numbers_stay_numbers():
     frame = pl.DataFrame({"=SUM(A1)": ["=1+1", "@x", "-0.5", "007", "R&D"]})
-    assert "".join(tables.delimited([frame])).split() == [
+    assert "".join(spreadsheets.delimited([frame])).split() == [
         "'=SUM(A1)",
         "'=1+1",
         "'@x",
@@ -89,7 +89,7 @@ def test_exported_text_cannot_become_a_formula_and_numbers_stay_numbers():
         "007",
         "R&D",
     ]
-    tables.write_table([frame], 5, book := io.BytesIO(), "xlsx")
+    spreadsheets.write_table([frame], 5, book := io.BytesIO(), "xlsx")
     assert (
         fastexcel.read_excel(book.getvalue())
         .load_sheet(0, dtypes="string")
@@ -108,7 +108,7 @@ def test_the_decision_rule_flags_exactly_the_same_rows(write, transform):
     )
     review = review_of(
         write(frame),
-        cuts=(Cut(column, "O'Neil", goal="recall>=0.7"),),
+        cuts=(ThresholdChoice(column, "O'Neil", goal="recall>=0.7"),),
         transforms={column: transform},
     )
     flagged, ask = confusion_of(Asker(), review, column).flagged, Asker()

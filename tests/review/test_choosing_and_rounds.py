@@ -10,14 +10,17 @@ from sklearn.tree import DecisionTreeClassifier
 from support import SAMPLES, review_of, transactions
 
 from modelacc_gui import InputError, evaluate, evaluate_file
+from modelacc_gui.analyses.choose.razor import recommend
+from modelacc_gui.analyses.choose.results import simplest_result
+from modelacc_gui.analyses.datasets.ranked import dataset_scores
+from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
+from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.roles import DatasetRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
-from modelacc_gui.report.results import bias_variance_result, rank_result, simplest_result
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.choosing import dataset_scores, recommend
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.request import opened, opened_for_ranking
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.variance import experiment, experiment_frame
 
 
 def test_a_verdict_never_calls_models_equal():

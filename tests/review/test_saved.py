@@ -11,19 +11,17 @@ from pytest import approx
 from support import ROOT, review_of, transactions
 
 from modelacc_gui import InputError, evaluate_file
+from modelacc_gui.analyses.choose.results import simplest_result
+from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.table import Source
-from modelacc_gui.report.results import (
-    bias_variance_result,
-    rank_result,
-    report_result,
-    simplest_result,
-)
+from modelacc_gui.report.results import report_result
 from modelacc_gui.review import saved
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import Cut
+from modelacc_gui.review.settings import ThresholdChoice
 
-GOAL = (Cut("score_a", "1", goal="recall>=0.9"),)
+GOAL = (ThresholdChoice("score_a", "1", goal="recall>=0.9"),)
 
 
 def reopened(path):

@@ -6,10 +6,10 @@ from sklearn.metrics import recall_score, roc_auc_score
 from support import leaves, review_of, transactions
 
 from modelacc_gui import evaluate_file
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.analyses.segments.breakdown import BINS, breakdown, gaps
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Resampling
-from modelacc_gui.review.scoring import model_scores, rules_of
-from modelacc_gui.review.segments import BINS, breakdown, gaps
+from modelacc_gui.tasks.scoring import model_scores, rules_of
 
 
 @pytest.mark.parametrize("columns", [("region",), ("amount",), ("day", "region")])

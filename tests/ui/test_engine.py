@@ -9,13 +9,13 @@ import pytest
 from PySide6.QtWidgets import QApplication
 from support import SAMPLES, transactions
 
+from modelacc_gui.analyses.rows.selections import selection_options
+from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show, workspaces_for
 from modelacc_gui.engine import watcher
 from modelacc_gui.errors import InputError
-from modelacc_gui.figures.panel import Choice, Number, Slider, Toggle
-from modelacc_gui.figures.rows import selection_options
-from modelacc_gui.figures.workspaces import sheet_on_show, table_on_show, workspaces_for
-from modelacc_gui.review import binary
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review import one_class
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.views.panel import Choice, Number, Slider, Toggle
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def on_workers(monkeypatch):
 
 
 def test_a_drag_sorts_nothing_and_starts_no_job(on_workers, opened, monkeypatch):
-    monkeypatch.setattr(binary, "rank_scores", None)
+    monkeypatch.setattr(one_class, "rank_scores", None)
     curve = opened.dock("roc").panel.plots[0].marks[-1]
     for position in range(100, 2000, 300):
         opened.widget("Threshold slider").setValue(position)
@@ -34,8 +34,8 @@ def test_a_drag_sorts_nothing_and_starts_no_job(on_workers, opened, monkeypatch)
 
 
 def test_work_is_cancelled_at_once_and_can_be_resumed(on_workers, app, write, monkeypatch):
-    gate, real = threading.Event(), binary.rank_scores
-    monkeypatch.setattr(binary, "rank_scores", lambda *given: gate.wait(30) and real(*given))
+    gate, real = threading.Event(), one_class.rank_scores
+    monkeypatch.setattr(one_class, "rank_scores", lambda *given: gate.wait(30) and real(*given))
     app.window.session.open_path(write(transactions()))
     app.bot.waitUntil(
         lambda: app.dock("roc") is not None and app.dock("roc").state.cover.isVisible()
@@ -60,7 +60,7 @@ def test_a_closed_file_is_let_go(opened):
 def words_of(panel):
     grids = [[cell.text for row in grid.rows for cell in row] for grid in panel.grids]
     return (
-        panel.finding,
+        panel.answer,
         panel.footnote,
         grids,
         panel.matrix and [cell.count for cell in panel.matrix.cells],
@@ -147,4 +147,4 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
             ):
                 assert words_of(dock.panel) == words_of(dock.analysis.show(Asker(), app.review))
         if table_on_show(app.review) and app.window.table.state.state == "ready":
-            assert app.table.model().rowCount() == len(sheet_on_show(Asker(), app.review))
+            assert app.table.model().rowCount() == len(rows_on_show(Asker(), app.review))

@@ -8,7 +8,7 @@ from support import SAMPLES, transactions
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.report.results import report_result
-from modelacc_gui.review.asking import Asker
+from modelacc_gui.review.questions import Asker
 
 
 def tick(app, name):
@@ -44,7 +44,7 @@ def test_a_score_table_asks_for_its_direction(app, write):
     app.open(write(pl.read_csv(SAMPLES / "benchmark_scores.csv").pivot("model", index="dataset")))
     app.choose("Better is", "lower", app.dialog())
     app.click("OK", app.dialog())
-    assert app.dock("ranks").panel.finding.startswith("'knn' has the best mean rank")
+    assert app.dock("ranks").panel.answer.startswith("'knn' has the best mean rank")
 
 
 def test_the_truth_and_another_model_come_from_other_files(app, write):
@@ -123,7 +123,7 @@ def test_moved_data_is_located_and_next_weeks_is_checked_against_the_goal(opened
     assert app.review.data.input.source.name == "moved.csv"
     app.menu("Apply Review to New Data…")
     app.pick_file(write(transactions().with_columns(pl.col("score_a") / 2), "next.csv"))
-    assert "no longer met" in app.dock("threshold").panel.finding
+    assert "no longer met" in app.dock("threshold").panel.answer
 
 
 DOOMED = """

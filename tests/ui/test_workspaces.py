@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
 from support import AWKWARD, SAMPLES, transactions
 
-from modelacc_gui.figures.marks import Heat
-from modelacc_gui.figures.workspaces import workspaces_for
+from modelacc_gui.analyses.workspaces import workspaces_for
+from modelacc_gui.views.marks import Heat
 
 
 def nameless(window):
@@ -98,7 +98,7 @@ def test_logits_are_converted_only_on_request(app, write):
     app.go_to("Calibration")
     assert "not probabilities" in app.dock("reliability").state.cover.text()
     app.choose("Read scores", "as logits")
-    assert "too low" in app.dock("reliability").panel.finding
+    assert "too low" in app.dock("reliability").panel.answer
 
 
 def test_another_prevalence_restates_precision(opened):
@@ -106,7 +106,7 @@ def test_another_prevalence_restates_precision(opened):
     recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
     opened.go_to("Business")
     opened.type("What if positives were (%)", "50")
-    assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.finding
+    assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.answer
 
 
 def test_the_rows_that_b_fixes_are_one_click_away(opened):
@@ -148,20 +148,20 @@ def test_complexities_give_a_recommendation(opened):
     assert "complexity" in opened.dock("razor").state.cover.text()
     opened.type("score_a", "10")
     opened.type("score_b", "1000")
-    assert opened.dock("razor").panel.finding.startswith("Choose 'score_a'")
+    assert opened.dock("razor").panel.answer.startswith("Choose 'score_a'")
 
 
 def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     app.click("Explore the Lab")
-    assert "the best" in app.dock("lab_fits").panel.finding
+    assert "the best" in app.dock("lab_fits").panel.answer
     app.press(Qt.Key.Key_End, app.widget("Flexibility"))
-    assert "too flexible" in app.dock("lab_fits").panel.finding
+    assert "too flexible" in app.dock("lab_fits").panel.answer
     app.click("Ten more")
-    assert "Nearer on new points" in app.dock("duel").panel.finding
+    assert "Nearer on new points" in app.dock("duel").panel.answer
     app.open(SAMPLES / "house_prices.csv")
     app.go_to("Lab")
     app.choose("Truth", "From the open file")
-    assert "true function is unknown" in app.dock("lab_fits").panel.finding
+    assert "true function is unknown" in app.dock("lab_fits").panel.answer
 
 
 def test_awkward_names_stay_text_in_every_workspace(app, write):

@@ -10,13 +10,13 @@ from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
-from modelacc_gui.figures.panel import named
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.columns import EPOCH, Kind, column_kinds, column_levels
+from modelacc_gui.review.column_values import EPOCH, Kind, column_kinds, column_levels
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import Condition
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
+from modelacc_gui.views.panel import named
 
 _MOST_LISTED = 2_000
 

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.saved import decided_cuts
+from modelacc_gui.review.saved import decided_choices
 from modelacc_gui.review.settings import Bookmark, RowNote, Selection
 from modelacc_gui.ui.dialogs.note import NoteDialog
+from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.states import on_paper
-from modelacc_gui.ui.text import Label
 
 Entry = Bookmark | RowNote
 
@@ -86,7 +86,7 @@ class NotesDock(QDockWidget):
         def keep(title: str, note: str) -> None:
             self._engine.run(
                 "Bookmarking",
-                lambda ask: Bookmark(title, note, review.settings, decided_cuts(ask, review)),
+                lambda ask: Bookmark(title, note, review.settings, decided_choices(ask, review)),
                 lambda bookmark: self._keep([*self._entries, bookmark]),
                 lane="quiet",
             )

@@ -4,21 +4,21 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QSlider, QToolButton, QVBoxLayout, QWidget
 
+from modelacc_gui.analyses.threshold.panels import scale_of
 from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.figures.panel import Analysis, Panel
-from modelacc_gui.figures.scale import ScoreScale
-from modelacc_gui.figures.threshold import scale_of
-from modelacc_gui.figures.words import exact
 from modelacc_gui.metrics.goals import CONSTRAINTS, Goal
 from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.asking import Asker
-from modelacc_gui.review.binary import Threshold, threshold_of
+from modelacc_gui.review.one_class import Threshold, threshold_of
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Baseline, Cut
+from modelacc_gui.review.settings import PinnedPoint, ThresholdChoice
 from modelacc_gui.ui.controls import NumberField, Picker
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.panel_dock import PanelDock
-from modelacc_gui.ui.text import Label, tool_button
+from modelacc_gui.ui.safe_text import Label, tool_button
+from modelacc_gui.views.formatting import exact
+from modelacc_gui.views.panel import Analysis, Panel
+from modelacc_gui.views.score_scale import ScoreScale
 
 _STEPS = 2000
 _GOALS = (
@@ -135,7 +135,9 @@ class ThresholdDock(PanelDock):
     def _aim(self, goal: Goal, models: tuple[str, ...]) -> None:
         review = self.engine.review
         self.engine.change(
-            review.with_cuts(*(Cut(name, review.positive, goal=str(goal)) for name in models))
+            review.with_choices(
+                *(ThresholdChoice(name, review.positive, goal=str(goal)) for name in models)
+            )
         )
 
     def _choose_goal(self, kind: str | None) -> None:
@@ -158,6 +160,6 @@ class ThresholdDock(PanelDock):
     def _toggle_pin(self, is_pinned: bool) -> None:
         review, baseline = self.engine.review, None
         if is_pinned and self._now:
-            cut = Cut.at(review.model, review.positive, self._now[2].value)
-            baseline = Baseline(cut, review.one_class(review.model).transform)
+            cut = ThresholdChoice.at(review.model, review.positive, self._now[2].value)
+            baseline = PinnedPoint(cut, review.one_class(review.model).transform)
         self.engine.change({"baseline": baseline})

@@ -9,8 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
-from modelacc_gui.figures.marks import Axis
 from modelacc_gui.ui import theme
+from modelacc_gui.views.marks import Axis
 
 _WIDEST_NAME = 17
 """In lines of text."""

@@ -8,10 +8,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from modelacc_gui.figures import marks as m
-from modelacc_gui.figures.palette import DASHES, pattern_of
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.ui import theme
+from modelacc_gui.views import marks as m
+from modelacc_gui.views.palette import DASHES, pattern_of
 
 _FAR = 20_000.0
 _PIECE = 12

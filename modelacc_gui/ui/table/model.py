@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from PySide6.QtCore import QAbstractTableModel, Qt
 
+from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data.table import Table, as_text
-from modelacc_gui.review.sheet import Sheet
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.grid_view import (
     ALIGNMENT,
@@ -19,39 +19,39 @@ from modelacc_gui.ui.grid_view import (
     TOOLTIP,
     Index,
 )
-from modelacc_gui.ui.text import tooltip
+from modelacc_gui.ui.safe_text import tooltip
 
 _PAGE = 64
 _MOST_PAGES = 400
 _LONGEST_CELL = 500
 _MISTAKES = ("Miss", "False alarm", "Wrong")
-NO_SHEET = Sheet(Table(pl.DataFrame()), 0)
+NO_ROWS = RowView(Table(pl.DataFrame()), 0)
 
 
-class SheetModel(QAbstractTableModel):
+class RowViewModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.sheet = NO_SHEET
+        self.row_view = NO_ROWS
         self.names: list[str] = []
         self._added: list[int] = []
         self._alignments: list[int] = []
         self._pages: dict[tuple[int, int], list[str]] = {}
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        old, names = self.sheet, sheet.names
+    def show_rows(self, row_view: RowView) -> None:
+        old, names = self.row_view, row_view.names
         is_same_rows = (
-            sheet.table is old.table
-            and sheet.shown is old.shown
-            and sheet.positions is old.positions
+            row_view.table is old.table
+            and row_view.shown is old.shown
+            and row_view.positions is old.positions
         )
         if is_same_rows and names == self.names:
-            self.sheet = sheet
+            self.row_view = row_view
             self._update_added()
             return
         self.beginResetModel()
-        self.sheet, self.names, self._pages = sheet, names, {}
-        self._added = [names.index(column.name) for column in sheet.added]
-        numeric = sheet.numeric | {column.name for column in sheet.added if column.is_number}
+        self.row_view, self.names, self._pages = row_view, names, {}
+        self._added = [names.index(column.name) for column in row_view.added]
+        numeric = row_view.numeric | {column.name for column in row_view.added if column.is_number}
         self._alignments = [RIGHT if name in numeric else LEFT for name in names]
         self.endResetModel()
 
@@ -68,16 +68,16 @@ class SheetModel(QAbstractTableModel):
                     self.dataChanged.emit(index, index)
         if len(seen) > 2 * len(self._added):
             self.dataChanged.emit(
-                self.index(0, self._added[0]), self.index(len(self.sheet) - 1, self._added[-1])
+                self.index(0, self._added[0]), self.index(len(self.row_view) - 1, self._added[-1])
             )
 
     def page(self, column: int, page: int) -> list[str]:
         if (texts := self._pages.get((column, page))) is None:
             if len(self._pages) > _MOST_PAGES:
                 self._pages.clear()
-            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.sheet)))
-            cells = self.sheet.column(self.names[column], rows)
-            is_worked_out = column in self._added or not self.sheet.table.source.fingerprint
+            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.row_view)))
+            cells = self.row_view.column(self.names[column], rows)
+            is_worked_out = column in self._added or not self.row_view.table.source.fingerprint
             if cells.dtype.is_float() and is_worked_out:
                 texts = ["" if value is None else f"{value:.6g}" for value in cells]
             else:
@@ -86,7 +86,7 @@ class SheetModel(QAbstractTableModel):
         return texts
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return len(self.sheet)
+        return len(self.row_view)
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.names)

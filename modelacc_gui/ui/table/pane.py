@@ -14,38 +14,38 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from modelacc_gui.data.table import counted
+from modelacc_gui.analyses.rows.row_view import RowView
+from modelacc_gui.analyses.rows.selections import selection_options
+from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.figures.rows import selection_options
-from modelacc_gui.figures.workspaces import sheet_on_show, table_on_show
 from modelacc_gui.metrics.arrays import Ints
-from modelacc_gui.report.tables import sheet_blocks
+from modelacc_gui.report.spreadsheets import row_blocks
 from modelacc_gui.review.row_notes import note_on
 from modelacc_gui.review.settings import Selection
-from modelacc_gui.review.sheet import Sheet
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import fit_rows, plain_table
+from modelacc_gui.ui.safe_text import Elided, tool_button
 from modelacc_gui.ui.states import StateView, on_paper
-from modelacc_gui.ui.table.model import NO_SHEET, SheetModel
+from modelacc_gui.ui.table.model import NO_ROWS, RowViewModel
 from modelacc_gui.ui.table.widths import fit_columns
-from modelacc_gui.ui.text import Elided, tool_button
+from modelacc_gui.wording import counted
 
 _MOST_NOTED_AT_ONCE = 200
 
 
-def _headings(sheet: Sheet) -> object:
+def _headings(row_view: RowView) -> object:
     """Widths are kept, as the user may have set them, until these change."""
-    return sheet.names, [column.words for column in sheet.added]
+    return row_view.names, [column.words for column in row_view.added]
 
 
 class TablePane(QWidget):
     def __init__(self, engine: MetricsEngine, exporter: Exporter) -> None:
         super().__init__()
         self._engine, self._exporter = engine, exporter
-        self.model, self.view = SheetModel(), QTableView()
+        self.model, self.view = RowViewModel(), QTableView()
         self._set_up_view()
         self._which, self._count = Picker("Rows in the table"), Elided(look="muted")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
@@ -65,7 +65,7 @@ class TablePane(QWidget):
         self.search.textChanged.connect(lambda: self._typing.start())
         self._typing.timeout.connect(self._search)
         export.clicked.connect(self.export)
-        self._watcher = Watcher(engine, sheet_on_show, self)
+        self._watcher = Watcher(engine, rows_on_show, self)
         self._watcher.ready.connect(self._show)
         self.state.follow(self._watcher)
         engine.opened.connect(self._empty)
@@ -111,7 +111,7 @@ class TablePane(QWidget):
         self._watcher.set_active(False)
 
     def _empty(self) -> None:
-        self.model.show_sheet(NO_SHEET)
+        self.model.show_rows(NO_ROWS)
         self._count.say("")
 
     def _pop_up(self, at: QPoint) -> None:
@@ -128,14 +128,14 @@ class TablePane(QWidget):
         if not self._typing.isActive() and self.search.text().strip() != review.settings.search:
             self.search.setText(review.settings.search)
 
-    def _show(self, sheet: Sheet) -> None:
-        before, settings = _headings(self.model.sheet), self._engine.review.settings
-        self.model.show_sheet(sheet)
-        if fit_rows(self.view, 4) or before != _headings(sheet):
+    def _show(self, row_view: RowView) -> None:
+        before, settings = _headings(self.model.row_view), self._engine.review.settings
+        self.model.show_rows(row_view)
+        if fit_rows(self.view, 4) or before != _headings(row_view):
             fit_columns(self.view, self.model)
-        is_all = len(sheet) == sheet.total
+        is_all = len(row_view) == row_view.total
         self._count.say(
-            counted(len(sheet), "row") if is_all else f"{len(sheet):,} of {sheet.total:,}"
+            counted(len(row_view), "row") if is_all else f"{len(row_view):,} of {row_view.total:,}"
         )
         place = (
             self.model.names.index(settings.sort_by) if settings.sort_by in self.model.names else -1
@@ -166,30 +166,34 @@ class TablePane(QWidget):
 
     def copy(self) -> None:
         """The selected rows, or else all that are shown."""
-        sheet, rows = self.model.sheet, self._selected_rows()
+        row_view, rows = self.model.row_view, self._selected_rows()
         chosen = rows if len(rows) else None
         self._exporter.copy_table(
-            lambda progress: sheet_blocks(sheet, chosen, progress), len(rows) or len(sheet)
+            lambda progress: row_blocks(row_view, chosen, progress), len(rows) or len(row_view)
         )
 
     def export(self) -> None:
-        if (sheet := self.model.sheet).names:
+        if (row_view := self.model.row_view).names:
             self._exporter.save_table(
-                lambda progress: sheet_blocks(sheet, None, progress), len(sheet), "rows"
+                lambda progress: row_blocks(row_view, None, progress), len(row_view), "rows"
             )
 
     def add_note(self) -> None:
-        data, sheet, rows = self._engine.review.predictions, self.model.sheet, self._selected_rows()
+        data, row_view, rows = (
+            self._engine.review.predictions,
+            self.model.row_view,
+            self._selected_rows(),
+        )
         if (
             data is None
-            or sheet.table is not data.table
+            or row_view.table is not data.table
             or not 0 < len(rows) <= _MOST_NOTED_AT_ONCE
         ):
             self._engine.said.emit(
                 f"First select from 1 to {_MOST_NOTED_AT_ONCE} rows of predictions."
             )
             return
-        places = sheet.table_rows(rows).tolist()
+        places = row_view.table_rows(rows).tolist()
 
         def keep(_: str, note: str) -> None:
             review = self._engine.review
@@ -200,7 +204,7 @@ class TablePane(QWidget):
                 )
 
         dialog = NoteDialog(
-            self, f"Flag {counted(len(rows), 'row')}", sheet.notes.get(places[0], "")
+            self, f"Flag {counted(len(rows), 'row')}", row_view.notes.get(places[0], "")
         )
         dialog.written.connect(keep)
         dialog.open()

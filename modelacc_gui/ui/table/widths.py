@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QTableView
 
-from modelacc_gui.ui.table.model import SheetModel
+from modelacc_gui.ui.table.model import RowViewModel
 
 _MEASURED_COLUMNS = 40
 _WIDEST_IN_DIGITS = 30
 
 
-def fit_columns(view: QTableView, model: SheetModel) -> None:
+def fit_columns(view: QTableView, model: RowViewModel) -> None:
     measure = view.fontMetrics().horizontalAdvance
-    words = {column.name: column.words for column in model.sheet.added}
+    words = {column.name: column.words for column in model.row_view.added}
     for column, name in enumerate(model.names[:_MEASURED_COLUMNS]):
         longest = max((*model.page(column, 0), *words.get(name, ())), key=len, default="")
         width = max(measure(name) + 12, measure(longest))

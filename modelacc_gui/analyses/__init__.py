@@ -1,0 +1,1 @@
+"""One folder for each subject, with its questions, panels, checks and JSON."""

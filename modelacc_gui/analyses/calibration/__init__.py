@@ -1,0 +1,1 @@
+"""Can the scores be read as probabilities?"""

@@ -1,0 +1,1 @@
+"""Which is the simplest of the equally good?"""

@@ -1,0 +1,82 @@
+"""Occam's razor, on a table of fold scores or on the open predictions."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modelacc_gui.analyses.compare.comparison import compare
+from modelacc_gui.analyses.compare.fold_tests import fold_values
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.estimate import Z95, Estimate
+from modelacc_gui.metrics.occam import Candidate, Razor, one_standard_error
+from modelacc_gui.review.glossary import METRICS, directed_metric
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import model_scores
+
+
+def fold_razor(folds: FoldScores) -> Razor:
+    candidates = [
+        Candidate.from_folds(level, scores, name) for name, level, scores in folds.candidates
+    ]
+    roles = folds.roles
+    return one_standard_error(
+        candidates, bool(roles.higher_is_better), bool(roles.larger_is_simpler)
+    )
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    metric: str
+    razor: Razor
+    by_folds: bool
+    shortfall: Estimate | None = None
+    """With a margin: how much worse than the best the chosen model is."""
+
+
+def recommend(ask: Asker, review: Review) -> Recommendation:
+    data, settings = review.data, review.settings
+    named = [name for name in data.names if name in settings.complexities]
+    if len(named) < 2:
+        raise Unavailable(
+            "Give at least two models a complexity: parameters, latency, cost, or just 1, 2, 3."
+            if len(data.names) > 1
+            else "Choosing needs two models, or a table of fold scores by complexity."
+        )
+    metric = directed_metric(data, settings.razor_metric)
+    direction = METRICS[metric].direction
+    by_folds = bool(data.roles.fold) and not any(
+        c.column == data.roles.fold for c in settings.filters
+    )
+    candidates = [_candidate(ask, review, name, metric, by_folds) for name in named]
+    razor = one_standard_error(candidates, direction > 0)
+    if settings.margin is None:
+        return Recommendation(metric, razor, by_folds)
+    razor = replace(razor, limit=razor.best.mean - direction * settings.margin, chosen=razor.best)
+    for candidate in razor.candidates[: razor.candidates.index(razor.best)]:
+        pair = (razor.best.name, candidate.name)[::direction][::-1]
+        if by_folds:
+            loss = fold_values(ask, review, metric).test(*pair).difference
+        else:
+            loss = compare(ask, review, *pair).differences[metric]
+        if loss.interval is not None and loss.interval[1] <= settings.margin:
+            return Recommendation(metric, replace(razor, chosen=candidate), by_folds, loss)
+    return Recommendation(metric, razor, by_folds)
+
+
+def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: bool) -> Candidate:
+    complexity, label = review.settings.complexities[name], METRICS[metric].label
+    if by_folds:
+        values = fold_values(ask, review, metric).values[name]
+        if np.isnan(values).any():
+            raise Unavailable(f"{label} is undefined for '{name}' in some folds.")
+        return Candidate.from_folds(complexity, values, name)
+    figure = model_scores(ask, review, name).get(metric, Estimate(None, reason="it gives labels"))
+    if figure.value is None:
+        raise Unavailable(f"{label} is undefined for '{name}': {figure.reason}.")
+    if figure.interval is None and not figure.method:
+        wait = "which is still running" if review.resampling.rounds else "so run it under Compare"
+        raise Unavailable(f"The standard error of {label} comes from the bootstrap, {wait}.")
+    low, high = figure.interval or (0.0, 0.0)
+    return Candidate(complexity, figure.value, (high - low) / (2 * Z95), name)

@@ -1,0 +1,57 @@
+"""The figures of each class, and the pairs that are most confused."""
+
+from modelacc_gui.analyses.rows.selections import select
+from modelacc_gui.metrics import multiclass
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.settings import Selection
+from modelacc_gui.tasks.scoring import class_aucs, class_matrix, per_class_scores
+from modelacc_gui.views.formatting import amount_cell, figure_cell, number_cell, percent
+from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
+
+
+def _confused(ask: Asker, review: Review) -> Panel:
+    matrix, classes = ask(class_matrix(review.subject(review.model))), review.data.classes
+    rows, selections = [], []
+    for truth, predicted in multiclass.most_confused(matrix, 25):
+        count = float(matrix[truth, predicted])
+        share = count / float(matrix[truth].sum())
+        names = (classes[truth], classes[predicted])
+        rows.append([*map(Cell, names), amount_cell(count), Cell(percent(share), share)])
+        selections.append(Selection("cell", names))
+    if not rows:
+        return Panel(f"'{review.model}' makes no mistake on these rows.")
+    current = next((n for n, s in enumerate(selections) if s == review.settings.selection), None)
+    actions = [select(review, selection) for selection in selections]
+    return Panel(
+        grids=(Grid(("True", "Predicted", "Rows", "Of class"), rows, "", actions, current),)
+    )
+
+
+CONFUSED = Analysis("confused", "Most confused", _confused)
+
+
+@question("Listing the classes")
+def _class_rows(
+    ask: Asker, judged: ModelOnRows, beta: float, resampling: Resampling
+) -> list[list[Cell]]:
+    aucs, rows = ask(class_aucs(judged)), []
+    for code, (confusion, scores) in enumerate(ask(per_class_scores(judged, beta, resampling))):
+        row = [Cell(judged.scope.data.classes[code]), amount_cell(confusion.positives)]
+        row += [figure_cell(scores[key]) for key in ("precision", "recall", "fbeta")]
+        rows.append(row + ([number_cell(float(aucs.one_vs_rest[code]))] if aucs else []))
+    return rows
+
+
+def _per_class(ask: Asker, review: Review) -> Panel:
+    beta = review.settings.beta
+    rows = ask(_class_rows(review.subject(review.model), beta, review.resampling))
+    columns = ("Class", "Support", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
+    actions = [
+        {"positive": name, "workspace": "threshold", "selection": None}
+        for name in review.data.classes
+    ]
+    return Panel(grids=(Grid(columns, rows, actions=list(actions)),))
+
+
+PER_CLASS = Analysis("classes", "Each class against the rest", _per_class)

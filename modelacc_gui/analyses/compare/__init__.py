@@ -1,0 +1,1 @@
+"""Is one model truly better than another?"""

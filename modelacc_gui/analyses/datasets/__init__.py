@@ -1,0 +1,1 @@
+"""Does the winner still win on other datasets?"""

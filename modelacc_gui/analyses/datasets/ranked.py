@@ -1,0 +1,95 @@
+"""Ranks across datasets, from a table of scores or from open predictions."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from modelacc_gui.analyses.segments.breakdown import breakdown
+from modelacc_gui.data.table import unique_names
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import InputError, Unavailable
+from modelacc_gui.metrics.ranks import Ranks, rank_models
+from modelacc_gui.review.filtering import value_text
+from modelacc_gui.review.glossary import METRICS, directed_metric
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.review.settings import Settings
+from modelacc_gui.tasks.scoring import DecisionRule, model_scores, rules_of
+from modelacc_gui.wording import counted, listing
+
+
+@question("Measuring each dataset")
+def _split_scores(
+    ask: Asker, rules: tuple[DecisionRule, ...], column: str, metric: str
+) -> DatasetScores:
+    parts = ask(breakdown(rules, (column,), 0, Resampling()))
+    models = tuple(rule.judged.model for rule in rules)
+    scores = np.array([[part.value(model, metric) for model in models] for part in parts])
+    datasets = tuple(value_text(part.conditions[0]) for part in parts)
+    about = METRICS[metric]
+    return DatasetScores(None, None, about.label, about.direction > 0, datasets, models, scores, ())
+
+
+@question("Measuring each file")
+def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> DatasetScores:
+    if len({data.task == "regression" for data in files}) > 1:
+        raise InputError("The files mix regression with classification, which share no metric.")
+    models = tuple(dict.fromkeys(name for data in files for name in data.names))
+    scores = np.full((len(files), len(models)), np.nan)
+    for row, data in enumerate(files):
+        ask.progress(row / len(files))
+        review, aside = Review(data, settings=Settings(rounds=0)), ask.aside()
+        for name in data.names:
+            figure = model_scores(aside, review, name).get(metric)
+            if figure is not None and figure.value is not None:
+                scores[row, models.index(name)] = figure.value
+    names = [Path(data.input.source.name).stem for data in files]
+    warnings = tuple(
+        f"{n}: {w}" for n, data in zip(names, files, strict=True) for w in data.warnings
+    )
+    about, datasets = METRICS[metric], tuple(unique_names(names))
+    return DatasetScores(
+        None, None, about.label, about.direction > 0, datasets, models, scores, warnings
+    )
+
+
+def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
+    settings, data = review.settings, review.predictions
+    if data and settings.dataset_column is not None and settings.dataset_column in data.features:
+        metric = directed_metric(data, settings.dataset_metric)
+        return ask(_split_scores(rules_of(ask, review), settings.dataset_column, metric))
+    if review.dataset_files:
+        metric = directed_metric(review.dataset_files[0], settings.dataset_metric)
+        return ask(_file_scores(review.dataset_files, metric))
+    if review.datasets is None:
+        raise Unavailable(
+            "Open a table of scores by model and dataset, open several prediction files with "
+            "File > Rank Across Files, or choose a column that splits the open file into datasets."
+        )
+    return review.datasets
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    table: DatasetScores
+    """Only the datasets on which every model has a score."""
+    ranks: Ranks
+
+
+@question("Ranking the models")
+def ranked(ask: Asker, table: DatasetScores) -> Ranked:
+    if len(table.models) < 2:
+        raise Unavailable("Ranking needs at least two models.")
+    is_missing, warnings = np.isnan(table.scores), table.warnings
+    gaps = [f"{table.models[m]} on {table.datasets[d]}" for d, m in np.argwhere(is_missing)]
+    whole = ~is_missing.any(axis=1)
+    lacking = f" There is no score for {listing(gaps)}." if gaps else ""
+    if whole.sum() < 2:
+        raise Unavailable(f"Ranking needs two datasets on which every model has a score.{lacking}")
+    if gaps:
+        warnings += (f"Left out {counted((~whole).sum(), 'dataset')}.{lacking}",)
+    datasets = tuple(table.datasets[row] for row in np.flatnonzero(whole))
+    table = replace(table, datasets=datasets, scores=table.scores[whole], warnings=warnings)
+    return Ranked(table, rank_models(table.scores, table.higher_is_better, ask.progress))

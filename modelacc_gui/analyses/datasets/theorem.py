@@ -1,0 +1,74 @@
+"""The No Free Lunch theorem itself, on three bits."""
+
+import numpy as np
+
+from modelacc_gui.metrics import free_lunch
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import Review
+from modelacc_gui.views.formatting import number_cell
+from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, Rule, Text, floats
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, Slider
+from modelacc_gui.wording import and_list
+
+_FAMILIES = {
+    "all": "every possible target",
+    "one-input": "targets that copy one input",
+    "mostly-constant": "nearly constant targets",
+    "parity": "parity targets",
+    "balanced": "targets that are half ones",
+}
+
+
+@question("Counting every target")
+def _accuracies(ask: Asker, family: str, size: int) -> list[float]:
+    found = []
+    for done, learner in enumerate(free_lunch.LEARNERS.values()):
+        ask.progress(done / len(free_lunch.LEARNERS))
+        found.append(
+            float(
+                free_lunch.off_training_accuracy(learner, free_lunch.TARGET_FAMILIES[family], size)
+            )
+        )
+    return found
+
+
+def _lunch(ask: Asker, review: Review) -> Panel:
+    family, size = review.settings.lunch_family, review.settings.lunch_size
+    everywhere, here = map(floats, ask.each(_accuracies(each, size) for each in ("all", family)))
+    learners, y = list(free_lunch.LEARNERS), np.arange(len(here), dtype=float)
+    count = len(free_lunch.TARGET_FAMILIES[family])
+    marks: list[Mark] = [
+        Bars(0 * y, everywhere, y - 0.38, y - 0.02, "negative", "All 256 targets"),
+        Bars(0 * y, here, y + 0.02, y + 0.38, "accent", f"These {count}"),
+        Rule(0.5, True, "ink"),
+        *(
+            Text(value, place + 0.2, f"{value:.3f}", "ink", "right")
+            for value, place in zip(here, y, strict=True)
+        ),
+    ]
+    shown = and_list(sorted({f"{value:g}" for value in everywhere}))
+    finding = (
+        f"Over all 256 targets on three bits, every learner scores exactly {shown} "
+        f"on unseen inputs."
+    )
+    if np.ptp(here):
+        finding += f" On {_FAMILIES[family]} they differ: '{learners[int(here.argmax())]}' leads."
+    rows = [
+        [Cell(name), number_cell(a), number_cell(b)]
+        for name, a, b in zip(learners, everywhere, here, strict=True)
+    ]
+    plot = Plot(
+        Axis("Accuracy outside the training set", 0, 1.15), Axis.of_names(learners), tuple(marks)
+    )
+    return Panel(finding, (plot,), behind=Grid(("Learner", "All targets", _FAMILIES[family]), rows))
+
+
+def _lunch_controls(ask: Asker, review: Review) -> list[Control]:
+    s = review.settings
+    return [
+        Choice("Judge on", "lunch_family", s.lunch_family, tuple(_FAMILIES.items())),
+        Slider("Training inputs", "lunch_size", s.lunch_size, 1, 7, f"{s.lunch_size} of 8"),
+    ]
+
+
+LUNCH = Analysis("lunch", "The No Free Lunch theorem", _lunch, _lunch_controls)

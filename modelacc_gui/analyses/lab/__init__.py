@@ -1,0 +1,1 @@
+"""What does the bias-variance trade-off look like?"""

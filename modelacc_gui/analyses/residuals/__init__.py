@@ -1,0 +1,1 @@
+"""Where are a regression's errors?"""

@@ -1,0 +1,170 @@
+"""Breaking the figures down by one or two columns."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Ints, tally
+from modelacc_gui.metrics.calibration import NOT_PROBABILITIES, PROBABILITY_METRICS
+from modelacc_gui.metrics.confusion import Confusion
+from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between, undefined
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.glossary import OPERATING
+from modelacc_gui.review.grouping import grouping
+from modelacc_gui.review.one_class import binary_columns, ranking
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.review.settings import Condition
+from modelacc_gui.tasks.scoring import (
+    DecisionRule,
+    confusion_scores,
+    is_probability,
+    row_draws,
+    scores_of,
+)
+
+BINS = 5
+MOST_SEGMENTS = 1_000
+
+
+@dataclass(frozen=True)
+class Segment:
+    conditions: tuple[Condition, ...]
+    code: int
+    rows: float
+    scores: dict[str, Scores]
+    confusions: dict[str, Confusion]
+
+    def figure(self, model: str, metric: str) -> Estimate:
+        return self.scores[model].get(metric, undefined("the model does not give this figure"))
+
+    def value(self, model: str, metric: str) -> float:
+        value = self.figure(model, metric).value
+        return math.nan if value is None else value
+
+
+def _part(
+    ask: Asker, rules: tuple[DecisionRule, ...], rows: Ints
+) -> tuple[Predictions, list[DecisionRule]]:
+    """Some rows as data of their own, with the scores already as the whole file reads them."""
+    part = restricted(ask, rules[0].judged.scope).take(rows)
+    models = list(part.models)
+    for rule in rules:
+        if rule.judged.positive is not None and rule.judged.has_scores:
+            place = part.names.index(rule.judged.model)
+            models[place] = replace(models[place], values=ask(binary_columns(rule.judged))[1][rows])
+    part = replace(part, models=tuple(models))
+    judged_models = [replace(rule.judged.on(part), transform="none") for rule in rules]
+    return part, [
+        replace(rule, judged=each) for rule, each in zip(rules, judged_models, strict=True)
+    ]
+
+
+def measure(
+    ask: Asker, rules: tuple[DecisionRule, ...], rows: Ints, resampling: Resampling
+) -> Segment | None:
+    """Every model's figures on some of the rows in scope, or None if they have no weight."""
+    part, own = _part(ask, rules, rows)
+    if not len(part) or (part.weights.values is not None and not part.weights.values.any()):
+        return None
+    aside = ask.aside()
+    draws = row_draws(aside, tuple(rule.judged for rule in own), rules[0].beta, resampling)
+    scores, confusions = {}, {}
+    for rule, whole in zip(own, rules, strict=True):
+        name = rule.judged.model
+        scores[name] = scores_of(aside, rule, resampling, draws.get(name, {}))
+        if rule.judged.positive is not None:
+            confusions[name] = aside(ranking(rule.judged)).confusion_at(rule.threshold)
+            if whole.judged.has_scores and not is_probability(ask, whole.judged):
+                scores[name] |= dict.fromkeys(PROBABILITY_METRICS, undefined(NOT_PROBABILITIES))
+    return Segment((), 0, part.cases, scores, confusions)
+
+
+def _codes(
+    ask: Asker, rule: DecisionRule, columns: tuple[str, ...], bins: int
+) -> tuple[Ints, dict[int, tuple[Condition, ...]]]:
+    """Each row's segment, and the conditions of the segments that hold any row."""
+    groups = [ask(grouping(rule.judged.scope, column, bins)) for column in columns]
+    shape = tuple(len(group.conditions) for group in groups)
+    if math.prod(shape) > 1_000 * MOST_SEGMENTS:
+        raise _too_many(columns)
+    codes = groups[0].codes
+    for group in groups[1:]:
+        codes = codes.astype(np.int32) * len(group.conditions) + group.codes
+    held = np.flatnonzero(tally(codes, math.prod(shape)))
+    if len(held) > MOST_SEGMENTS:
+        raise _too_many(columns)
+    places = zip(*np.unravel_index(held, shape), strict=True)
+    conditions = [tuple(g.conditions[n] for g, n in zip(groups, p, strict=True)) for p in places]
+    return codes, dict(zip(held.tolist(), conditions, strict=True))
+
+
+def _too_many(columns: tuple[str, ...]) -> Unavailable:
+    return Unavailable(f"{' by '.join(columns)} makes more than {MOST_SEGMENTS:,} segments.")
+
+
+@question("Measuring segments")
+def breakdown(
+    ask: Asker,
+    rules: tuple[DecisionRule, ...],
+    columns: tuple[str, ...],
+    bins: int,
+    resampling: Resampling,
+) -> tuple[Segment, ...]:
+    """In the order of the columns' levels. With `bins` 0, every distinct value is a level."""
+    codes, conditions = _codes(ask, rules[0], columns, bins)
+    segments = []
+    for done, code in enumerate(conditions):
+        ask.progress(done / len(conditions))
+        if segment := measure(ask, rules, np.flatnonzero(codes == code), resampling):
+            segments.append(replace(segment, conditions=conditions[code], code=code))
+    return tuple(segments)
+
+
+@question("Comparing each segment with the rest")
+def gaps(
+    ask: Asker,
+    rules: tuple[DecisionRule, ...],
+    columns: tuple[str, ...],
+    metric: str,
+    resampling: Resampling,
+) -> list[dict[str, Estimate]]:
+    """For each segment of `breakdown` and each model: its figure minus that of all other rows."""
+    segments = ask(breakdown(rules, columns, BINS, resampling))
+    codes, _ = _codes(ask, rules[0], columns, BINS)
+    is_counted = rules[0].judged.scope.data.weights.closed_form
+    found = []
+    for done, segment in enumerate(segments):
+        ask.progress(done / len(segments))
+        rest: dict[str, Scores] = {}
+        if len(segments) > 1 and segment.confusions and metric in OPERATING and is_counted:
+            for rule in rules:
+                whole = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
+                others = Confusion(*(whole - segment.confusions[rule.judged.model].cells).tolist())
+                rest[rule.judged.model] = confusion_scores(others, rule.beta, resampling)
+        elif others_measured := measure(
+            ask, rules, np.flatnonzero(codes != segment.code), Resampling()
+        ):
+            rest = others_measured.scores
+        lack = undefined("there are no other rows")
+        found.append(
+            {
+                name: gap_between(
+                    segment.figure(name, metric), rest.get(name, {}).get(metric, lack)
+                )
+                for name in segment.scores
+            }
+        )
+    return found
+
+
+def segment_columns_of(review: Review) -> tuple[str, ...]:
+    asked = (review.settings.segment_by, review.settings.segment_also_by)
+    return tuple(
+        name
+        for name in dict.fromkeys(asked)
+        if name is not None and name in review.data.table.columns
+    )

@@ -1,0 +1,177 @@
+"""The confusion matrix: four cells for one class against the rest, or a heat map for many."""
+
+import numpy as np
+
+from modelacc_gui.analyses.rows.row_view import OUTCOME_NAMES
+from modelacc_gui.analyses.rows.selections import select
+from modelacc_gui.metrics import multiclass
+from modelacc_gui.metrics.arrays import Floats, Ints, ratio
+from modelacc_gui.review.one_class import confusion_of, pinned_confusion
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.settings import Selection
+from modelacc_gui.tasks.scoring import class_matrix
+from modelacc_gui.views.formatting import amount, amount_cell, percent
+from modelacc_gui.views.marks import Axis, Heat, Plot, Strokes, floats
+from modelacc_gui.views.panel import (
+    Analysis,
+    Cell,
+    Choice,
+    Control,
+    Grid,
+    Panel,
+    Quadrant,
+    Toggle,
+    TwoByTwo,
+)
+
+_LARGEST_GRID = 60
+
+
+def _shares(matrix: Floats, of: str) -> Floats:
+    axis = {"truth": 1, "prediction": 0}.get(of)
+    return ratio(matrix, matrix.sum(axis=axis, keepdims=True))
+
+
+def _titles(review: Review) -> tuple[str, str]:
+    return ("True", "Predicted") if review.settings.truth_on_rows else ("Predicted", "True")
+
+
+def _grid(review: Review, names: list[str], matrix: Floats) -> Grid:
+    down, across = _titles(review)
+    rows = [
+        [Cell(f"{down} {name}"), *map(amount_cell, [*row, sum(row)])]
+        for name, row in zip(names, matrix.tolist(), strict=True)
+    ]
+    rows.append([Cell("Total"), *map(amount_cell, [*matrix.sum(axis=0), matrix.sum()])])
+    return Grid((review.model, *(f"{across} {name}" for name in names), "Total"), rows)
+
+
+def _two_by_two(ask: Asker, review: Review) -> Panel:
+    settings, confusion = review.settings, confusion_of(ask, review, review.model)
+    pinned = pinned_confusion(ask, review)
+    keys = np.array([["tp", "fn"], ["fp", "tn"]])
+    matrix = confusion.cells[::-1].reshape(2, 2)
+    shares = _shares(matrix, settings.shares)
+    if not settings.truth_on_rows:
+        keys, matrix, shares = keys.T, matrix.T, shares.T
+    cells = []
+    for key, count, share in zip(keys.ravel().tolist(), matrix.flat, shares.flat, strict=True):
+        notes = [] if settings.shares == "none" else [percent(share)]
+        if pinned:
+            gap = count - getattr(pinned, key)
+            notes.append(f"{'−' if gap < 0 else '+'}{amount(abs(gap))}")
+        selection = Selection(key)
+        cells.append(
+            Quadrant(
+                f"{OUTCOME_NAMES[key]} ({key.upper()})",
+                amount(count),
+                "  ".join(notes),
+                key in ("tp", "tn"),
+                float(np.nan_to_num(share)),
+                settings.selection == selection,
+                select(review, selection),
+            )
+        )
+    classes = (review.positive, review.negative)
+    totals = [tuple(map(amount, matrix.sum(axis=axis))) for axis in (1, 0)]
+    total = amount(confusion.total)
+    view = TwoByTwo(*_titles(review), classes, tuple(cells), totals[0], totals[1], total)
+    return Panel(matrix=view, behind=_grid(review, list(classes), matrix))
+
+
+@question("Ordering the classes")
+def _class_order(ask: Asker, judged: ModelOnRows, by: str) -> Ints:
+    matrix = ask(class_matrix(judged))
+    if by == "confusion":
+        return multiclass.confusion_order(matrix)
+    return (
+        np.argsort(-matrix.sum(axis=1), kind="stable") if by == "size" else np.arange(len(matrix))
+    )
+
+
+@question("Shading the matrix")
+def _heat(
+    ask: Asker, judged: ModelOnRows, by: str, shares_of: str, truth_on_rows: bool, mute: bool
+) -> tuple[Heat, Floats]:
+    order = ask(_class_order(judged, by))
+    matrix = ask(class_matrix(judged))[np.ix_(order, order)]
+    shares = _shares(matrix, shares_of)
+    if not truth_on_rows:
+        matrix, shares = matrix.T, shares.T
+    shades = np.where(matrix > 0, shares, np.nan)
+    if mute:
+        np.fill_diagonal(shades, np.nan)
+    # The root keeps rare mistakes visible beside a heavy diagonal.
+    shades = np.sqrt(shades / np.nanmax(shades, initial=1e-300))
+
+    def text(row: int, column: int) -> str:
+        count = matrix[row, column]
+        return (
+            ""
+            if not count
+            else amount(count)
+            if shares_of == "none"
+            else percent(shares[row, column])
+        )
+
+    return Heat(shades, (-0.5, len(order) - 0.5, -0.5, len(order) - 0.5), text), matrix
+
+
+def _heat_map(ask: Asker, review: Review) -> Panel:
+    s, judged = review.settings, review.subject(review.model)
+    heat, matrix = ask(_heat(judged, s.class_order, s.shares, s.truth_on_rows, s.mute_diagonal))
+    names = [review.data.classes[code] for code in ask(_class_order(judged, s.class_order))]
+
+    def cell(x: float, y: float) -> tuple[float, tuple[str, str]]:
+        column, row = (int(np.clip(round(at), 0, len(names) - 1)) for at in (x, y))
+        pair = (names[row], names[column])
+        return matrix[row, column], pair if s.truth_on_rows else (pair[1], pair[0])
+
+    def readout(x: float, y: float) -> str:
+        count, (truth, predicted) = cell(x, y)
+        return f"True {truth}, predicted {predicted}: {amount(count)}"
+
+    live = []
+    if s.selection and s.selection.classes and set(s.selection.classes) <= set(names):
+        y, x = map(names.index, s.selection.classes[:: 1 if s.truth_on_rows else -1])
+        xs, ys = x + floats([-0.5, 0.5, 0.5, -0.5]), y + floats([-0.5, -0.5, 0.5, 0.5])
+        live.append(Strokes(xs, ys, np.roll(xs, 1), np.roll(ys, 1), "bad", width=3))
+    down, across = _titles(review)
+    plot = Plot(
+        Axis.of_names(names, f"{across} class", flipped=False),
+        Axis.of_names(names, f"{down} class"),
+        (heat,),
+        tuple(live),
+        readout,
+        on_click=lambda x, y: select(review, Selection("cell", cell(x, y)[1])),
+    )
+    right, total = float(np.trace(matrix)), float(matrix.sum())
+    finding = (
+        f"'{review.model}' is right on {amount(right)} of {amount(total)} rows "
+        f"({percent(right / total)})."
+    )
+    counts = _grid(review, names, matrix) if len(names) <= _LARGEST_GRID else None
+    return Panel(finding, (plot,), behind=counts)
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    s = review.settings
+    rows, columns = ("truth", "prediction")[:: 1 if s.truth_on_rows else -1]
+    shares = (("none", "Counts"), (rows, "% of row"), (columns, "% of column"), ("all", "% of all"))
+    controls: list[Control] = [
+        Choice("Show", "shares", s.shares, shares),
+        Choice("Truth on", "truth_on_rows", s.truth_on_rows, ((True, "rows"), (False, "columns"))),
+    ]
+    if not review.is_one_class:
+        orders = tuple((order, order) for order in ("name", "size", "confusion"))
+        controls.append(Choice("Order by", "class_order", s.class_order, orders))
+        controls.append(Toggle("Mute diagonal", "mute_diagonal", s.mute_diagonal))
+    return controls
+
+
+def _show(ask: Asker, review: Review) -> Panel:
+    return (_two_by_two if review.is_one_class else _heat_map)(ask, review)
+
+
+CONFUSION = Analysis("confusion", "Confusion matrix", _show, _controls)

@@ -1,0 +1,136 @@
+"""The error of repeated predictions, split into its terms."""
+
+import numpy as np
+
+from modelacc_gui.analyses.choose.panels import complexity_axis
+from modelacc_gui.analyses.variance.error_split import TERMS, ErrorSplit, error_split
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.views.formatting import figure_cell, number, percent
+from modelacc_gui.views.marks import Axis, Bars, Color, Line, Mark, Plot, Points, Rule, floats
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, named
+
+TERM_COLORS: dict[str, Color] = {
+    **dict.fromkeys(("bias2", "bias2_plus_noise", "bias"), 1),
+    **dict.fromkeys(("variance", "net_variance"), 0),
+    **{"noise": "negative", "cross": 3, "loss": "ink"},
+}
+_ADVICE = {
+    "variance": "More training data, regularisation or averaging several models usually helps.",
+    "bias2": "A more flexible model or better features usually helps; more data alone does not.",
+    "noise": "No model can remove that; only better features or cleaner labels can.",
+    "bias2_plus_noise": "The two cannot be separated without the true function or a known noise "
+    "variance. If it is bias, a more flexible model helps; if it is noise, no model does.",
+    "bias": "That includes any noise in the labels. A more flexible model or better features "
+    "usually helps.",
+}
+
+
+def _terms(split: ErrorSplit) -> dict[str, Floats]:
+    """The terms that add up to the loss, for each model."""
+    results = list(split.results.values())
+    keys = (
+        ["bias", "net_variance"] if "bias" in results[0].terms else ["bias2_plus_noise", "variance"]
+    )
+    known = [key for key in ("noise", "bias2", "cross") if key in results[0].terms]
+    if known := [key for key in known if results[0].terms[key].value is not None]:
+        keys = [*known, "variance"]
+    return {
+        key: floats([result.terms[key].value or 0 for result in results]) for key in [*keys, "loss"]
+    }
+
+
+def _finding(split: ErrorSplit) -> str:
+    terms, place = _terms(split), split.rounds.groups.index(split.shown)
+    parts = {
+        key: float(values[place]) for key, values in terms.items() if key not in ("loss", "cross")
+    }
+    largest, loss = max(parts, key=parts.__getitem__), float(terms["loss"][place])
+    column = split.rounds.roles.complexity
+    prefix = f"{column} " if split.best.complexity is not None else ""
+    opening = f"The loss is least at {prefix}{split.best.name}. " if len(split.results) > 1 else ""
+    if not loss:
+        return f"{opening}For {prefix}{split.shown.name} the loss is zero."
+    return (
+        f"{opening}For {prefix}{split.shown.name}, {TERMS[largest].lower()} dominates: "
+        f"{percent(parts[largest] / loss)} of a loss of {number(loss)}. "
+        + _ADVICE[largest.removeprefix("net_")]
+    )
+
+
+def _stacked(ask: Asker, review: Review) -> Panel:
+    split = error_split(ask, review)
+    terms, groups = _terms(split), split.rounds.groups
+    x, marks = np.arange(len(groups), dtype=float), []
+    above, below = np.zeros(len(x)), np.zeros(len(x))
+    for key, values in terms.items():
+        if key != "loss":
+            # A negative term hangs below zero, so that the marked loss is still their sum.
+            start = np.where(values >= 0, above, below)
+            bottom, top = np.sort([start, start + values], axis=0)
+            marks.append(Bars(x - 0.36, x + 0.36, bottom, top, TERM_COLORS[key], TERMS[key]))
+            above, below = above + np.maximum(values, 0), below + np.minimum(values, 0)
+    column, names = split.rounds.roles.complexity or "", [group.name for group in groups]
+    plot = Plot(
+        Axis.of_names(names, column, flipped=False),
+        Axis.around(f"{split.rounds.roles.loss} loss".capitalize(), below, above, margin=0.04),
+        (*marks, Points(x, terms["loss"], "ink", "Loss", 6)),
+        on_click=lambda at, _: {"round_group": names[int(np.clip(round(at), 0, len(names) - 1))]},
+    )
+    keys = list(dict.fromkeys(["loss", "variance", *terms]))
+    rows = [
+        [Cell(g.name, g.complexity), *(figure_cell(split.results[g].terms[k]) for k in keys)]
+        for g in groups
+    ]
+    actions = [{"round_group": name} for name in names]
+    grid = Grid(
+        (column or "Model", *map(TERMS.__getitem__, keys)),
+        rows,
+        "",
+        list(actions),
+        groups.index(split.shown),
+    )
+    return Panel(_finding(split), (plot,), (grid,), footnote=" ".join(split.warnings))
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    split = error_split(ask, review)
+    names = named(group.name for group in split.rounds.groups)
+    controls: list[Control] = [Choice("Look at", "round_group", split.shown.name, names)]
+    if split.rounds.roles.loss == "squared" and split.shown.true_value is None:
+        controls.append(
+            Number("Noise variance", "known_noise", review.settings.known_noise, blank="unknown")
+        )
+    return controls
+
+
+def _curves(ask: Asker, review: Review) -> Panel:
+    split = error_split(ask, review)
+    groups = split.rounds.groups
+    if len(groups) < 2 or split.best.complexity is None:
+        raise Unavailable("Curves need a numeric complexity column with two levels or more.")
+    levels = floats([group.complexity or 0 for group in groups])
+    x, x_axis = complexity_axis(split.rounds.roles.complexity or "", levels)
+    terms, best = _terms(split), groups.index(split.best)
+    marks: list[Mark] = [
+        Line(x, values, TERM_COLORS[key], TERMS[key]) for key, values in terms.items()
+    ]
+    marks += [
+        Rule(x[best], True, "good"),
+        Points(x[[best]], terms["loss"][[best]], "good", "Optimum", 11),
+    ]
+    return Panel(plots=(Plot(x_axis, Axis.around("Loss", 0, *terms.values()), tuple(marks)),))
+
+
+ERROR_TERMS = Analysis(
+    "terms",
+    "Bias or variance?",
+    _stacked,
+    _controls,
+    "Each point is averaged over its rounds, with variance divided by their number so that the "
+    "terms add up exactly, and every point counts equally. Intervals come from resampling the "
+    "rounds. Zero-one loss is bias plus net variance (Domingos 2000).",
+)
+TERM_CURVES = Analysis("term_curves", "Terms against complexity", _curves)

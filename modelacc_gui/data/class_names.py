@@ -1,0 +1,73 @@
+"""Matching score columns to classes by their names: p_cat, .pred_cat, P (y=cat) or plain cat."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from modelacc_gui.data.labels import canonical, polarity
+
+_LONGEST_NAME = 120
+
+
+@dataclass(frozen=True)
+class ClassGroup:
+    prefix: str
+    suffix: str
+    columns: dict[str, str]
+    """The column of each class."""
+
+    @property
+    def template(self) -> str:
+        return f"{self.prefix} {self.suffix}"
+
+
+def _squashed(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", text).casefold()
+
+
+def _spellings(classes: Collection[str]) -> dict[str, str]:
+    """Tools change case, turn spaces into dots, and write true and false as 1 and 0."""
+    found: dict[str, list[str]] = {}
+    for label in classes:
+        loose = {label.casefold(), _squashed(label) if label[0].isalnum() else label}
+        if len(classes) == 2 and polarity(label) is not None:
+            loose.add(str(int(bool(polarity(label)))))
+        for spelling in loose:
+            found.setdefault(spelling, []).append(label)
+    unique = {spelling: labels[0] for spelling, labels in found.items() if len(labels) == 1}
+    return unique | {label: label for label in classes}
+
+
+def _splits(name: str, spellings: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """Every way to read the name as prefix, class and suffix, cutting only between words."""
+    pieces = re.finditer(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|\d+|.", name[:_LONGEST_NAME])
+    cuts = [0, *(piece.end() for piece in pieces)]
+    for place, start in enumerate(cuts):
+        for end in cuts[place + 1 :]:
+            middle = name[start:end]
+            if middle == middle.strip():
+                for spelling in (canonical(middle), middle.casefold(), _squashed(middle)):
+                    if spelling in spellings:
+                        yield name[:start], spellings[spelling], name[end:]
+                        break
+
+
+def candidate_groups(names: Collection[str], classes: Collection[str]) -> list[ClassGroup]:
+    """The largest first, and among equals those whose names are most nearly all class."""
+    spellings = _spellings(classes)
+    groups: dict[tuple[str, str], dict[str, str]] = {}
+    for name in names:
+        for prefix, label, suffix in _splits(name, spellings):
+            groups.setdefault((prefix, suffix), {}).setdefault(label, name)
+    found = [ClassGroup(*around, columns) for around, columns in groups.items()]
+    return sorted(found, key=lambda group: (-len(group.columns), len(group.template)))
+
+
+def with_siblings(group: ClassGroup, names: Collection[str]) -> ClassGroup:
+    """Add the columns that are named in the same way, for classes that no row holds."""
+    if not group.prefix + group.suffix:
+        return group
+    pattern = re.compile(f"{re.escape(group.prefix)}(.+){re.escape(group.suffix)}")
+    matches = (pattern.fullmatch(name) for name in names if name not in group.columns.values())
+    siblings = {canonical(found[1]): found[0] for found in matches if found}
+    return ClassGroup(group.prefix, group.suffix, siblings | group.columns)

@@ -1,0 +1,1 @@
+"""A table in, the likeliest roles of its columns out."""

@@ -1,0 +1,1 @@
+"""Bytes in, a table out. One module for each format."""

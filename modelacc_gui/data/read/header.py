@@ -1,0 +1,157 @@
+"""Finding the header among the first rows of a text file or sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from modelacc_gui.data.conventions import is_known_name
+from modelacc_gui.data.numbers import MISSING_NUMBERS, looks_numeric
+from modelacc_gui.data.table import unique_names
+from modelacc_gui.wording import counted
+
+HEAD_ROWS = 300
+Row = Sequence[str]
+
+_UNITS = re.compile(
+    r"|[(\[<].*[)\]>]|:?[-=+]+:?|[%$€£]|0 ?[-–/] ?1|str|string|text|int\d*"
+    r"|integer|f?64|float\d*|double"
+    r"|number|numeric|bool|boolean|probability|percent|units?",
+    re.IGNORECASE,
+)
+_ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|time|text|\S+( \S+)+")
+_ORANGE_FLAG = re.compile(r"|(class|meta|ignore|weight|[cmiw]|\S+=\S*)( .*)?")
+_ORANGE_PREFIX = re.compile(r"([cmiw]?[CDST]|[cmiw])#(.+)")
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    cells: Row
+    """As written; empty when the file has no header."""
+    first_data_row: int
+    notes: tuple[str, ...] = ()
+    marked_truth: str | None = None
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell.strip()]
+
+
+class _Body:
+    """What the data in each column looks like, and so whether a row could be part of it."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.width = Counter(len(row) for row in reversed(rows) if filled(row)).most_common(1)[0][0]
+        full = [tuple(row) for row in rows if len(row) == self.width and filled(row)]
+        self.copies = Counter(full)
+        later = full[len(full) // 3 :] if len(full) > 2 else full[-1:]
+        self.usual_fill = Counter(len(filled(row)) for row in later).most_common(1)[0][0]
+        self.values = [Counter(cell.strip() for cell in c) for c in zip(*full, strict=True)]
+        self.kinds = [self._kind(column) for column in zip(*later, strict=True)]
+
+    @staticmethod
+    def _kind(column: Row) -> str:
+        cells = [cell for cell in column if cell.strip().lower() not in MISSING_NUMBERS]
+        if 2 * sum(map(looks_numeric, cells)) > len(cells):
+            return "number"
+        return "label" if len(set(cells)) < 0.75 * len(cells) else "free"
+
+    def votes(self, row: Row) -> tuple[int, int]:
+        """How many cells read as names, and how many as data."""
+        names = data = 0
+        # A header that comes again, as in joined files, does not make its names data.
+        own = self.copies[tuple(row)] if any(map(is_known_name, row)) else 1
+        for cell, kind, values in zip(map(str.strip, row), self.kinds, self.values, strict=False):
+            if kind != "free" and cell.lower() not in MISSING_NUMBERS:
+                is_data = looks_numeric(cell) if kind == "number" else values[cell] > own
+                names, data = names + (not is_data), data + is_data
+        return names, data
+
+    def is_plain_data(self, row: Row) -> bool:
+        names, data = self.votes(row)
+        return len(filled(row)) >= self.usual_fill and data > 0 and not names
+
+    def holds_units(self, row: Row) -> bool:
+        """One word among numbers is a bad cell, but a row without a single digit is no data."""
+        names, data = self.votes(row)
+        has_digits = re.search(r"\d", "".join(row))
+        is_wordy = self.kinds.count("number") > 1 and names > 1 and not data and not has_digits
+        return is_wordy or all(_UNITS.fullmatch(cell.strip()) for cell in row)
+
+    def merit_as_header(self, row: Row) -> tuple[int, int, int] | None:
+        names, data = self.votes(row)
+        known = sum(map(is_known_name, filled(row)))
+        fits = len(row) >= self.width - 1 and 2 * len(filled(row)) >= self.usual_fill
+        is_banner = len(filled(row)) == 1 < self.usual_fill and not row[-1].strip()
+        is_banner |= len(row) == 1 < self.width and not known
+        # Classes and rounds can be numbers, so one word among numbers may still be a header.
+        numbered = names > 0 and all(cell.strip().isdigit() for cell in row[1:])
+        if not fits or is_banner or not (known or names > data or numbered or not names + data):
+            return None
+        return known, len(set(filled(row))), names - data
+
+
+def _is_pandas_numbering(rows: Sequence[Row]) -> bool:
+    """pandas heads unnamed columns 0, 1, 2…, which would otherwise pass for data."""
+    first = filled(rows[0])
+    if len(first) < 2 or first != [str(number) for number in range(len(first))]:
+        return False
+    last_column = [row[-1].strip() for row in rows[1:] if filled(row)]
+    return not rows[0][0].strip() or not any(cell.isdigit() for cell in last_column)
+
+
+def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
+    """`rows` holds at least one filled cell."""
+    if orange := _orange_header(rows):
+        return orange
+    body = _Body(rows)
+    start = next((n for n, row in enumerate(rows) if body.is_plain_data(row)), len(rows))
+    merits = {n: merit for n in range(start) if (merit := body.merit_as_header(rows[n]))}
+    if not merits and _is_pandas_numbering(rows):
+        note = f"The first {unit} only numbers the columns, so it was read as the header."
+        return Header(unique_names(rows[0]), rows[0], 1, (note,))
+    if not merits:
+        first = next(n for n, row in enumerate(rows) if len(row) == body.width and filled(row))
+        note = "No header was found, so the columns are named by position, from 0."
+        skipped = _skipped(rows[:first], unit, "above the table")
+        return Header([str(n) for n in range(body.width)], (), first, (note, *skipped))
+    # Among equals, a row after a gap beats the key-value pairs that came before the gap.
+    at = max(merits, key=lambda n: (merits[n], n > 0 and not filled(rows[n - 1]), -n))
+    cells, first = list(rows[at]), at + 1
+    if len(cells) == body.width + 1 and cells[0] == "#":  # numpy writes its header as a comment.
+        del cells[0]
+    while first < start and body.holds_units(rows[first]):
+        first += 1
+    if len(cells) == body.width - 1 and _has_row_names(rows[first:]):
+        cells.insert(0, "")
+    notes = _skipped(rows[:at], unit, "above the header")
+    notes += _skipped(rows[at + 1 : first], unit, "of units below the header")
+    prefixed = [_ORANGE_PREFIX.fullmatch(cell) for cell in cells]
+    names = unique_names([p[2] if p else cell for p, cell in zip(prefixed, cells, strict=True)])
+    marked = [name for name, p in zip(names, prefixed, strict=True) if p and p[1][0] == "c"]
+    return Header(names, cells, first, notes, next(iter(marked), None))
+
+
+def _has_row_names(rows: Sequence[Row]) -> bool:
+    """R's write.table leaves the column of row names out of the header."""
+    data = [row for row in rows if filled(row)]
+    return len({row[0] for row in data}) == len(data) and any(row[-1].strip() for row in data)
+
+
+def _skipped(rows: Sequence[Row], unit: str, where: str) -> tuple[str, ...]:
+    number = sum(bool(filled(row)) for row in rows)
+    return (f"Skipped {counted(number, unit)} {where}.",) if number else ()
+
+
+def _orange_header(rows: Sequence[Row]) -> Header | None:
+    """Orange writes a row of names, a row of types and a row of flags."""
+    if len(rows) < 3 or not all(_ORANGE_TYPE.fullmatch(cell.strip()) for cell in rows[1]):
+        return None
+    flags = [cell.strip() for cell in rows[2]]
+    is_telling = {"continuous", "discrete"} & set(rows[1]) or {"class", "meta"} & set(flags)
+    if not is_telling or not all(map(_ORANGE_FLAG.fullmatch, flags)):
+        return None
+    names = unique_names(rows[0])
+    marked = [name for name, flag in zip(names, flags, strict=False) if flag in ("class", "c")]
+    return Header(names, rows[0], 3, marked_truth=next(iter(marked), None))

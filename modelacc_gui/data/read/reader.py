@@ -1,0 +1,163 @@
+"""Opening a source as a table. The format is told by content, since extensions often lie."""
+
+import csv
+import gzip
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from bisect import bisect_right
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+import polars as pl
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.limits import check_limit, check_shape
+from modelacc_gui.data.read.arff import read_arff
+from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
+from modelacc_gui.data.read.delimited import SAVE_AS_UTF8, read_delimited
+from modelacc_gui.data.read.json_text import read_json
+from modelacc_gui.data.read.numpy_arrays import read_npz
+from modelacc_gui.data.read.workbook import read_workbook
+from modelacc_gui.data.table import Source, Table, as_text
+from modelacc_gui.errors import InputError, Progress, ignore_progress
+from modelacc_gui.wording import listing
+
+EXTENSIONS = (
+    *("csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "arrow", "feather", "ipc"),
+    *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz"),
+)
+_BY_SIGNATURE = {
+    b"PAR1": read_parquet,
+    b"ARROW1": read_arrow,
+    b"\xff\xff\xff\xff": read_arrow_stream,
+}
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*((```|//|#).*\n\s*)*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]')
+_ARFF = re.compile(rb"(?im)^(\xef\xbb\xbf)?\s*@(relation|attribute)\s")
+_DAMAGE = (
+    *(pl.exceptions.PolarsError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),
+    *(csv.Error, EOFError, OSError, ValueError, TypeError, NotImplementedError, RecursionError),
+)
+
+
+def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
+    if source.text is None and Path(source.path).is_dir():
+        return _read_parts(source, progress)
+    data = _load(source.path) if source.text is None else source.text.encode(errors="replace")
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, data)
+        try:
+            table = _parse(data, source, progress)
+        except InputError:
+            raise
+        except UnicodeDecodeError:
+            raise InputError(f"{source.name} is not UTF-8 text. {SAVE_AS_UTF8}") from None
+        except _DAMAGE as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
+    if not len(table):
+        raise InputError(f"{source.name} has no rows of data.")
+    fingerprint = digest.result().hexdigest()
+    return replace(table, source=changed(source, sheet=table.source.sheet, fingerprint=fingerprint))
+
+
+def _load(name: str) -> bytes:
+    # Read, not mapped: a file that is rewritten while mapped would crash the process.
+    path = Path(name)
+    try:
+        check_limit("bytes when unpacked", path.stat().st_size, path.name)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot open {name}: {error.strerror}.") from None
+
+
+def _gunzipped(data: bytes, name: str, progress: Progress) -> bytes:
+    # Measured first, so that a small file that unpacks past the limit never fills memory.
+    size, packed = 0, io.BytesIO(data)
+    with gzip.open(packed) as stream:
+        while block := stream.read(1 << 24):
+            size += len(block)
+            check_limit("bytes when unpacked", size, name)
+            progress(packed.tell() / len(data))
+    return gzip.decompress(data)
+
+
+def _parse(data: bytes, source: Source, progress: Progress) -> Table:
+    name = source.name
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzipped(data, name, progress)
+    for signature, read in _BY_SIGNATURE.items():
+        if data.startswith(signature):
+            return read(data, name)
+    if re.match(rb"\x80[\x02-\x05]", data):
+        raise InputError(f"{name} is a pickle, which is never opened. Save it as CSV or Parquet.")
+    is_zip = data.startswith(b"PK\x03\x04")
+    if is_zip and all(member.endswith(".npy") for member in zip_members(data, name)):
+        return read_npz(data, name)
+    if is_zip or data.startswith(b"\xd0\xcf\x11\xe0"):
+        return read_workbook(data, name, source.sheet)
+    if _JSON.match(data):
+        return read_json(data, name)
+    if _ARFF.search(data, 0, 1 << 16):
+        return read_arff(data, name)
+    return read_delimited(data, name, progress)
+
+
+def _read_parts(source: Source, progress: Progress) -> Table:
+    """A folder of part files, as Spark and warehouses write them, with key=value subfolders."""
+    folder = Path(source.path)
+    paths = [
+        path.relative_to(folder)
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.suffix[1:].lower() in EXTENSIONS and path.stat().st_size
+    ]
+    paths = [path for path in paths if not any(part[0] in "._" for part in path.parts)]
+    parts: dict[Path, Table] = {}
+    for done, path in enumerate(paths):
+        progress(done / len(paths))
+        try:
+            part = read_table(changed(source, path=str(folder / path)))
+        except InputError as error:
+            if "no rows" in str(error):
+                continue
+            raise InputError(f"In {path}: {error}") from None
+        keys = dict(name.split("=", 1) for name in path.parts[:-1] if "=" in name)
+        frame = part.frame.with_columns(pl.lit(value).alias(key) for key, value in keys.items())
+        parts[path] = replace(part, frame=frame)
+        check_shape(sum(map(len, parts.values())), frame.width, source.name)
+    if not parts:
+        raise InputError(f"The folder {source.name} holds no table with rows of data.")
+    return _stacked(parts, source)
+
+
+def _stacked(parts: dict[Path, Table], source: Source) -> Table:
+    paths, tables = list(parts), list(parts.values())
+    columns = tables[0].columns
+    for path, table in parts.items():
+        if odd := set(table.columns) ^ set(columns):
+            raise InputError(f"{path} and {paths[0]} differ in the columns {listing(sorted(odd))}.")
+    mixed = {name for name in columns if len({table.frame[name].dtype for table in tables}) > 1}
+    frames = [t.frame.with_columns(as_text(t.frame[name]) for name in mixed) for t in tables]
+    starts = [0, *accumulate(map(len, tables))]
+
+    def locate(row: int, column: str) -> str:
+        part = bisect_right(starts, row) - 1
+        return f"{tables[part].locate(row - starts[part], column)} of {paths[part]}"
+
+    digest = hashlib.sha256("".join(table.source.fingerprint for table in tables).encode())
+    return Table(
+        pl.concat(frame.select(columns) for frame in frames),
+        locate,
+        changed(source, fingerprint=digest.hexdigest()),
+        tuple(dict.fromkeys(note for table in tables for note in table.notes)),
+    )
+
+
+def zip_members(data: bytes, name: str) -> list[str]:
+    members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    check_limit("bytes when unpacked", sum(member.file_size for member in members), name)
+    return [member.filename for member in members]

@@ -1,0 +1,1 @@
+"""A table and its roles in, validated read-only arrays out."""

@@ -1,0 +1,146 @@
+"""Repeated predictions: the same points, predicted by models trained on different sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.data.labels import Labels, in_order, to_labels, to_levels
+from modelacc_gui.data.limits import check_shape
+from modelacc_gui.data.numbers import looks_numeric, to_numbers
+from modelacc_gui.data.roles import WHAT_IS_NEEDED, Input, RoundRoles
+from modelacc_gui.data.table import Table
+from modelacc_gui.data.tables.classes import spelling_map
+from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class RoundGroup:
+    """One model's arrays of rounds by points, with NaN where a round skipped a point."""
+
+    name: str
+    complexity: float | None
+    points: tuple[str, ...]
+    predicted: Floats
+    truth: Floats
+    true_value: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Rounds:
+    input: Input
+    table: Table
+    roles: RoundRoles
+    groups: tuple[RoundGroup, ...]
+    warnings: tuple[str, ...]
+
+
+def _levels(table: Table, name: str | None, otherwise: Labels) -> Labels:
+    if not name:
+        return otherwise
+    levels = to_levels(table.frame[name])
+    if (levels.codes < 0).any():
+        raise table.fault(int(levels.codes.argmin()), name, "is empty, but every row needs one.")
+    return levels
+
+
+def _values(table: Table, roles: RoundRoles, warnings: list[str]) -> dict[str, Floats]:
+    """The truth and the predictions, as numbers or as class codes."""
+    wanted = [roles.truth or "", *roles.predictions]
+    if roles.loss == "squared":
+        values = {n: to_numbers(table, n) for n in filter(None, [*wanted, roles.true_value])}
+        for name, column in values.items():
+            if np.isinf(column).any():
+                raise table.fault(int(np.isinf(column).argmax()), name, "is infinite.")
+        return values
+    labels = {name: to_labels(table.frame[name]) for name in wanted}
+    class_of, notes = spelling_map(labels[wanted[0]], {n: labels[n] for n in wanted[1:]})
+    warnings += notes
+    place = {name: code for code, name in enumerate(in_order(set(class_of.values())))}
+    check_shape(1, len(place), "The list of classes")
+    codes = {n: each.recode(lambda label: place[class_of[label]]) for n, each in labels.items()}
+    return {name: np.where(column < 0, np.nan, column) for name, column in codes.items()}
+
+
+def build_rounds(table: Table, roles: RoundRoles, origin: Input) -> Rounds:
+    if not roles.truth or not roles.predictions or not roles.loss or (roles.round and not roles.id):
+        raise InputError(WHAT_IS_NEEDED)
+    warnings, single = [*table.notes], Labels(np.zeros(len(table), np.int16), ("",))
+    values = _values(table, roles, warnings)
+    groups = _levels(table, roles.complexity, single)
+    rounds = _levels(table, roles.round, single)
+    in_rows = Labels(np.arange(len(table)), tuple(map(str, range(1, len(table) + 1))))
+    points = _levels(table, roles.id, in_rows)
+    is_graded = bool(roles.complexity) and all(map(looks_numeric, groups.names))
+    grades = to_numbers(table, roles.complexity or "") if is_graded else None
+    built = []
+    for code, name in enumerate(groups.names):
+        rows = np.flatnonzero(groups.codes == code)
+        grade = None if grades is None else float(grades[rows[0]])
+        label = name or (roles.predictions[0] if roles.round else "model")
+        built.append(_group(table, roles, values, rounds, points, rows, label, grade, warnings))
+    if is_graded:
+        built.sort(key=lambda group: group.complexity or 0.0)
+    return Rounds(origin, table, roles, tuple(built), tuple(dict.fromkeys(warnings)))
+
+
+def _group(
+    table: Table,
+    roles: RoundRoles,
+    values: dict[str, Floats],
+    rounds: Labels,
+    points: Labels,
+    rows: Ints,
+    name: str,
+    complexity: float | None,
+    warnings: list[str],
+) -> RoundGroup:
+    _, down = np.unique(rounds.codes[rows], return_inverse=True)
+    ids, across = np.unique(points.codes[rows], return_inverse=True)
+    _, firsts = np.unique(down * len(ids) + across, return_index=True)
+    if len(firsts) < len(rows):
+        row = int(rows[np.setdiff1d(np.arange(len(rows)), firsts)[0]])
+        where = f" in round {rounds.names[rounds.codes[row]]}" if roles.round else ""
+        hint = "If the file holds several models, name their column with --complexity."
+        raise table.fault(row, roles.id or "", f"is a duplicate id{where}. {hint}")
+    check_shape(int(down.max() + 1) * len(ids), 1, f"The table of rounds by points of '{name}'")
+
+    def spread(column: str) -> Floats:
+        dense = np.full((down.max() + 1, len(ids)), np.nan)
+        dense[down, across] = values[column][rows]
+        return dense
+
+    predicted = np.concatenate([spread(column) for column in roles.predictions])
+    truth = np.broadcast_to(spread(roles.truth or ""), predicted.shape)
+    is_missing = np.isnan(truth)
+    known = roles.true_value if roles.loss == "squared" else None
+    if known:
+        is_missing = is_missing | np.isnan(spread(known))
+    predicted[is_missing] = np.nan
+    seen = (~np.isnan(predicted)).sum(axis=0)
+    kept = seen > 1
+    if not kept.any():
+        raise InputError(f"'{name}' has only one round for each point. {WHAT_IS_NEEDED}")
+    if not kept.all():
+        warnings.append(f"Left out {counted((~kept).sum(), 'point')} with fewer than two rounds.")
+    if (seen[kept] < len(predicted)).any():
+        warnings.append(
+            "The rounds are uneven. Each point is averaged over the rounds that it has, and then "
+            "every point counts equally."
+        )
+    labels = tuple(points.names[code] for code in ids[kept].tolist())
+
+    def per_point(column: str) -> Floats:
+        dense = spread(column)[:, kept]
+        low, high = np.nanmin(dense, axis=0), np.nanmax(dense, axis=0)
+        if (differs := ~np.isclose(low, high, rtol=1e-9, atol=0)).any():
+            raise InputError(
+                f"'{column}' differs between rounds for id '{labels[differs.argmax()]}'."
+            )
+        return np.asarray(low)
+
+    # Under squared loss each round may have its own noisy truth; a class must be the same in all.
+    truth = truth[:, kept] if roles.loss == "squared" else per_point(roles.truth or "")
+    true_value = per_point(known) if known else None
+    return RoundGroup(name, complexity, labels, predicted[:, kept], truth, true_value)

@@ -1,1 +1,0 @@
-"""Each analysis as a panel of sentences, plots and tables, for the window and the reports."""

@@ -1,0 +1,155 @@
+"""One model on one class against the rest: its ranking, its threshold and its curves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics import calibration, curves
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.confusion import Confusion, outcome_codes
+from modelacc_gui.metrics.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
+from modelacc_gui.metrics.ranking import Ranking, rank_scores
+from modelacc_gui.review.filtering import restricted, rows_in
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Review, Scope
+
+
+def labels_only(model: str) -> str:
+    return f"'{model}' gives labels, not scores, so it has no threshold and no curve"
+
+
+def _reversed(scores: Floats) -> Floats:
+    # Rounded, so that 1 - 0.9 is the 0.1 that a user would type as a threshold.
+    is_probability = scores.min() >= 0 and scores.max() <= 1
+    return np.round(1 - scores, 15) if is_probability else -scores
+
+
+@question("Preparing scores", quick=True)
+def binary_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
+    """Whether each row is positive, and its score. A label scores 1 or 0."""
+    if judged.scope.filters:
+        # Cut from the whole, so that a filter cannot change how scores are reversed.
+        rows = ask(rows_in(judged.scope))
+        restricted(ask, judged.scope)
+        is_positive, scores = ask(binary_columns(judged.on(judged.scope.data)))
+        return is_positive[rows], scores[rows]
+    data = judged.scope.data
+    model, code = data.model(judged.model), data.classes.index(judged.positive or "")
+    if not judged.has_scores:
+        return data.truth == code, (data.labels_of(model.name) == code).astype(np.float64)
+    own = model.values if model.values is not None else model.class_scores[code]
+    if own is None:
+        own = _reversed(np.asarray(model.class_scores[1 - code]))
+    if judged.transform != "none":
+        own = calibration.sigmoid(own) if judged.transform == "sigmoid" else _reversed(own)
+    return data.truth == code, own
+
+
+@question("Sorting scores")
+def ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
+    weights = restricted(ask, judged.scope).weights
+    return rank_scores(*ask(binary_columns(judged)), weights.values)
+
+
+def full_ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
+    """A ranking from which curves can be drawn."""
+    if not judged.has_scores:
+        raise Unavailable(f"{labels_only(judged.model)}.")
+    ranked = ask(ranking(judged))
+    if not ranked.has_both_classes:
+        raise Unavailable(f"There is no curve, because {ranked.missing_class}.")
+    return ranked
+
+
+def scored_models(ask: Asker, review: Review) -> list[ModelOnRows]:
+    """Every model that has curves, ranked side by side."""
+    judged_models = [s for s in map(review.one_class, review.data.names) if s.has_scores]
+    ask.each(map(ranking, judged_models))
+    full_ranking(ask, judged_models[0] if judged_models else review.one_class(review.model))
+    return judged_models
+
+
+@question("Placing rows in the ranking")
+def rank_cells(ask: Asker, judged: ModelOnRows) -> Ints:
+    return ask(ranking(judged)).cells_of(*ask(binary_columns(judged)))
+
+
+@question("Tracing the ROC curve", quick=True)
+def roc(ask: Asker, judged: ModelOnRows) -> curves.Curve:
+    return curves.roc_curve(full_ranking(ask, judged))
+
+
+@question("Tracing the precision-recall curve", quick=True)
+def precision_recall(ask: Asker, judged: ModelOnRows) -> curves.Curve:
+    return curves.pr_curve(full_ranking(ask, judged))
+
+
+@question("Solving the goal", quick=True)
+def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> Solution:
+    return goal.solve(ask(ranking(judged)), stakes)
+
+
+@question("Choosing a threshold", quick=True)
+def _start(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
+    return starting_threshold(ask(ranking(judged)))
+
+
+@dataclass(frozen=True)
+class Threshold:
+    value: float
+    why: str
+    goal: Goal | None = None
+    is_met: bool | None = None
+    warning: str = ""
+
+
+def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
+    """Chosen on all rows, so that a filter shows the same rule at work on some of them."""
+    judged = replace(review.one_class(model), scope=Scope(review.data))
+    if not judged.has_scores:
+        return Threshold(1.0, "the model's own labels")
+    cut, where = review.choice_of(model), " on all rows" * bool(review.settings.filters)
+    goal = None if cut.goal is None else Goal.parse(cut.goal)
+    if cut.threshold is None and goal is not None:
+        solution = ask(_solution(judged, goal, review.stakes))
+        is_met = None if goal.kind in OPTIMA else not solution.shortfall
+        return Threshold(
+            solution.threshold, f"chosen for {goal}{where}", goal, is_met, solution.shortfall
+        )
+    if cut.threshold is None:
+        return Threshold(*ask(_start(judged)))
+    value = float(cut.threshold)
+    if goal is None:
+        return Threshold(value, "set by hand")
+    confusion = ask(ranking(judged)).confusion_at(value)
+    is_met, why, warning = goal.is_met(confusion), f"kept from the earlier data, for {goal}", ""
+    if is_met is not None:
+        reached = goal.reached(confusion)
+        now = f"{goal.kind} is now {'undefined' if np.isnan(reached) else f'{reached:.4g}'}{where}"
+        why = (
+            f"kept from the earlier data; {goal} is {'still' if is_met else 'no longer'} met: {now}"
+        )
+        warning = "" if is_met else f"The threshold no longer meets {goal}: {now}."
+    return Threshold(value, why, goal, is_met, warning)
+
+
+def confusion_of(ask: Asker, review: Review, model: str) -> Confusion:
+    threshold = threshold_of(ask, review, model).value
+    return ask(ranking(review.one_class(model))).confusion_at(threshold)
+
+
+def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
+    """The pinned operating point, on the rows now in view."""
+    pinned = review.settings.baseline
+    if not pinned or pinned.cut.model not in review.data.names:
+        return None
+    if pinned.cut.positive != review.positive:
+        return None
+    judged = ModelOnRows(review.scope, pinned.cut.model, review.positive, pinned.transform)
+    return ask(ranking(judged)).confusion_at(float(pinned.cut.threshold or 0))
+
+
+def outcomes(ask: Asker, judged: ModelOnRows, threshold: float) -> Ints:
+    is_positive, scores = ask(binary_columns(judged))
+    return outcome_codes(is_positive, scores >= threshold)

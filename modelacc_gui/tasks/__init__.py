@@ -1,0 +1,1 @@
+"""What differs between kinds of prediction. One object for each task."""

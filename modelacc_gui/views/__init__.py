@@ -1,0 +1,1 @@
+"""The words that analyses speak in: panels, marks, colours and formatted numbers."""

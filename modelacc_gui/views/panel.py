@@ -1,0 +1,127 @@
+"""What an analysis shows: a finding in words, the plots and tables behind it, and its controls."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Change, Review
+from modelacc_gui.views.marks import Color, Plot
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None
+    """At full precision, for sorting and export."""
+    tip: str = ""
+    color: Color | None = None
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    columns: tuple[str, ...]
+    rows: list[list[Cell]]
+    title: str = ""
+    actions: list[Change] | None = None
+    """What a click on each row does."""
+    current: int | None = None
+
+
+@dataclass(frozen=True)
+class Quadrant:
+    name: str
+    count: str
+    share: str
+    is_right: bool
+    shade: float
+    is_selected: bool
+    action: Change
+
+
+@dataclass(frozen=True)
+class TwoByTwo:
+    row_title: str
+    column_title: str
+    classes: tuple[str, str]
+    cells: tuple[Quadrant, ...]
+    """Row by row."""
+    row_totals: tuple[str, ...]
+    column_totals: tuple[str, ...]
+    total: str
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    answer: str = ""
+    plots: tuple[Plot, ...] = ()
+    grids: tuple[Grid, ...] = ()
+    matrix: TwoByTwo | None = None
+    footnote: str = ""
+    behind: Grid | None = None
+    """The numbers behind a plot or matrix: not shown in the window, but copied and reported."""
+
+
+@dataclass(frozen=True)
+class Control:
+    label: str
+    sets: str | Callable[[Any], Change]
+    """A field of the settings, or how a value becomes a change."""
+    value: Any
+
+    def change(self, value: object) -> Change:
+        return {self.sets: value} if isinstance(self.sets, str) else self.sets(value)
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    options: tuple[tuple[Any, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Number(Control):
+    low: float = 0
+    high: float = 1e300
+    is_whole: bool = False
+    blank: str | None = None
+    """What an empty field means, if it may be empty."""
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    low: int = 0
+    high: int = 1
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Button(Control):
+    pass
+
+
+def button(label: str, change: Change) -> Button:
+    return Button(label, lambda _: change, None)
+
+
+def named(names: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    return tuple((name, name) for name in names)
+
+
+def _no_controls(ask: Asker, review: Review) -> list[Control]:
+    return []
+
+
+@dataclass(frozen=True)
+class Analysis:
+    key: str
+    title: str
+    show: Callable[[Asker, Review], Panel]
+    controls: Callable[[Asker, Review], list[Control]] = _no_controls
+    method: str = ""
+    """For the report's list of methods."""

@@ -1,0 +1,45 @@
+"""Figures as plain data, for JSON and the Python API. Keys may be added, never moved."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from modelacc_gui.metrics.confusion import Confusion
+from modelacc_gui.metrics.estimate import Scores
+
+SCHEMA = 1
+
+Json = dict[str, Any]
+
+
+def _plain(value: Any) -> Any:
+    """Python's own types all the way down, with None for what JSON cannot hold."""
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | np.ndarray):
+        return [_plain(each) for each in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def plain_count(value: float) -> float:
+    return int(value) if float(value).is_integer() else value
+
+
+def plain_values(scores: Scores) -> Json:
+    reasons = {key: figure.reason for key, figure in scores.items() if figure.value is None}
+    return {key: figure.value for key, figure in scores.items()} | {"undefined": reasons}
+
+
+def plain_figures(scores: Scores, extra: Scores | None = None) -> Json:
+    intervals = {key: figure.interval for key, figure in scores.items()}
+    return plain_values((extra or {}) | scores) | {"intervals": intervals}
+
+
+def plain_cells(confusion: Confusion) -> Json:
+    return {key: plain_count(getattr(confusion, key)) for key in ("tp", "fp", "fn", "tn")}
+
+
+def finished(warnings: list[str] | tuple[str, ...], result: Json) -> Json:
+    return dict(_plain({"schema": SCHEMA, **result, "warnings": warnings}))
