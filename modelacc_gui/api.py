@@ -1,54 +1,71 @@
-"""The public Python functions. Both return what `modelacc report --format json` prints."""
+"""The public Python functions. They return what `modelacc report --format json` prints."""
 
+import inspect
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, get_args
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-import numpy as np
-import polars as pl
 from numpy.typing import ArrayLike
 
 from modelacc_gui.data.loading import interpret
-from modelacc_gui.data.roles import Input, Join, Roles, Task
-from modelacc_gui.data.table import DecimalMark, Source, Table, unique_names
+from modelacc_gui.data.read.frames import read_arrays
+from modelacc_gui.data.roles import NamedColumns, TaskName, roles_of
+from modelacc_gui.data.table import Source, names_beside
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import report_result
+from modelacc_gui.request.opening import opened_with, with_options
+from modelacc_gui.request.options import FilePath, Options, option_table
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.request import Request, opened
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Settings
+from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
 
 Arrays = ArrayLike | Mapping[Any, ArrayLike] | None
-Names = str | Sequence[str]
+_First = TypeVar("_First")
+_Result = TypeVar("_Result")
+_Keywords = ParamSpec("_Keywords")
 
 
-def _series(name: str, values: ArrayLike) -> pl.Series:
-    try:
-        array = np.asarray(values)
-    except ValueError as error:
-        raise InputError(f"'{name}' is not an array: {error}") from None
-    if array.ndim != 1:
-        raise InputError(f"'{name}' must be one-dimensional. Give class scores as a dict by class.")
-    if array.dtype.kind in "OS":
-        cells = array.astype(str).tolist() if array.dtype.kind == "S" else array.tolist()
-        return pl.Series(name, [None if cell is None else str(cell) for cell in cells], pl.String)
-    return pl.Series(name, array)
+def _with_keywords_of(
+    make: Callable[_Keywords, Options],
+) -> Callable[
+    [Callable[[_First, Options], _Result]], Callable[Concatenate[_First, _Keywords], _Result]
+]:
+    """Turn `f(first, options)` into `f(first, *, one keyword for each option)`."""
+
+    def decorate(function: Callable[[_First, Options], _Result]) -> Any:
+        own = inspect.signature(function)
+        first = next(iter(own.parameters.values()))
+        keywords = [
+            inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+            for option in option_table()
+        ]
+        signature = own.replace(parameters=[first, *keywords])
+
+        @wraps(function)
+        def call(*arguments: Any, **named: Any) -> _Result:
+            given = signature.bind(*arguments, **named).arguments
+            return function(given.pop(first.name), Options(**given))
+
+        call.__signature__ = signature  # type: ignore[attr-defined]
+        return call
+
+    return decorate
 
 
 def _by_name(arrays: Arrays, default: str) -> dict[str, ArrayLike]:
+    if arrays is None:
+        return {}
     if isinstance(arrays, Mapping):
         return {str(name): values for name, values in arrays.items()}
-    return {} if arrays is None else {default: arrays}
+    return {default: arrays}
 
 
-def _checked(task: Task | None) -> Task | None:
-    if task not in (None, *get_args(Task)):
-        raise InputError(f"The task must be one of {', '.join(get_args(Task))}, not '{task}'.")
-    return task
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _add(arrays: dict[str, ArrayLike], name: str, values: ArrayLike) -> str:
+    """Returns the name under which the array was added."""
+    unique = names_beside(list(arrays), [name])[0]
+    arrays[unique] = values
+    return unique
 
 
 def evaluate(
@@ -56,7 +73,7 @@ def evaluate(
     scores: Arrays = None,
     *,
     predictions: Arrays = None,
-    task: Task | None = None,
+    task: TaskName | None = None,
     positive: object = None,
     weights: ArrayLike | None = None,
     counts: ArrayLike | None = None,
@@ -76,78 +93,36 @@ def evaluate(
     >>> evaluate([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1])["models"][0]["roc_auc"]
     0.75
     """
-    request = Request(threshold, goal, beta, cost_fp, cost_fn, bootstrap, seed)
-    given = [("score", *each) for each in _by_name(scores, "score").items()]
-    given += [("prediction", *each) for each in _by_name(predictions, "prediction").items()]
-    if not given:
+    arrays: dict[str, ArrayLike] = {}
+    score = [_add(arrays, *each) for each in _by_name(scores, "score").items()]
+    prediction = [_add(arrays, *each) for each in _by_name(predictions, "prediction").items()]
+    if not arrays:
         raise InputError("Give scores or predictions.")
-    extras = {"truth": truth, "weight": weights, "count": counts}
-    given += [(role, role, values) for role, values in extras.items() if values is not None]
-    names = unique_names([name for _, name, _ in given])
-    columns = [_series(name, values) for name, (_, _, values) in zip(names, given, strict=True)]
-    if len({len(column) for column in columns}) > 1 or not len(columns[0]):
-        lengths = ", ".join(f"{column.name} {len(column):,}" for column in columns)
-        raise InputError(
-            f"The arrays must have the same number of rows, and at least one: {lengths}."
-        )
-    kinds = [(kind, name) for (kind, _, _), name in zip(given, names, strict=True)]
-    named = {role: dict(kinds).get(role, "") for role in extras}
-    label = None if positive is None else str(positive)
-    roles = Roles(
-        named["truth"], _checked(task), (), label, named["weight"], named["count"], "", "", ""
+    roles: dict[str, Any] = dict.fromkeys(roles_of(NamedColumns), "")
+    for role, values in {"truth": truth, "weight": weights, "count": counts}.items():
+        if values is not None:
+            roles[role] = _add(arrays, role, values)
+    options = Options(
+        **roles,
+        score=score,
+        prediction=prediction,
+        task=task,
+        positive=positive,
+        threshold=threshold,
+        goal=goal,
+        beta=beta,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        bootstrap=bootstrap,
+        seed=seed,
     )
-    outputs = [(kind, name) for kind, name in kinds if kind not in extras]
-    data = interpret(Table(pl.DataFrame(columns)), Input(Source(), roles), outputs)
-    return report_result(
-        Asker(), request.applied(Review(settings=Settings(rounds=0)).holding(data))
-    )
+    data = interpret(read_arrays(arrays), options.input_for(Source()), options.outputs())
+    review = with_options(Review(settings=WITHOUT_BOOTSTRAP).holding(data), options)
+    return report_result(Asker(), review)
 
 
-def evaluate_file(
-    path: str | os.PathLike[str],
-    *,
-    truth: str | None = None,
-    score: Names = (),
-    prediction: Names = (),
-    task: Task | None = None,
-    positive: object = None,
-    weight: str | None = None,
-    count: str | None = None,
-    id: str | None = None,
-    fold: str | None = None,
-    model_column: str | None = None,
-    join: str | os.PathLike[str] | None = None,
-    on: str | None = None,
-    sheet: str | None = None,
-    decimal: DecimalMark | None = None,
-    threshold: float | None = None,
-    goal: str | None = None,
-    beta: float | None = None,
-    cost_fp: float | None = None,
-    cost_fn: float | None = None,
-    bootstrap: int | None = None,
-    seed: int | None = None,
-    segment: Names = (),
-    find_weak: bool = False,
-) -> dict[str, Any]:
-    """Evaluate a file or re-run a saved review. The options are the command line's flags."""
-    label = None if positive is None else str(positive)
-    request = Request(
-        threshold,
-        goal,
-        beta,
-        cost_fp,
-        cost_fn,
-        bootstrap,
-        seed,
-        _listed(segment),
-        find_weak,
-        positive=label,
-    )
-    roles = Roles(truth, _checked(task), (), label, weight, count, id, fold, model_column)
-    joins = () if join is None else (Join(Source(os.fspath(join)), on),)
-    outputs = [("score", n) for n in _listed(score)] + [
-        ("prediction", n) for n in _listed(prediction)
-    ]
-    ask, source = Asker(), Source(os.fspath(path), None, sheet, decimal)
-    return report_result(ask, request.applied(opened(ask, Input(source, roles, joins), outputs)))
+@_with_keywords_of(Options)
+def evaluate_file(path: FilePath, options: Options) -> dict[str, Any]:
+    """Evaluate a file or re-run a saved review. The keywords are the command line's flags."""
+    ask = Asker()
+    return report_result(ask, opened_with(ask, os.fspath(path), options, options.outputs()))

@@ -1,10 +1,77 @@
-"""The failures that are part of normal use, and the hook through which long work is stopped."""
+"""Refusals and cautions as values, and the hook through which long work is stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+class Action:
+    """What the window does at the press of a button."""
+
+
+@dataclass(frozen=True)
+class Command(Action):
+    """An action that needs a conversation with the user."""
+
+    name: Literal["columns"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    advice: str
+    """For the command line: a sentence that names the flag."""
+    button: str = "Choose Columns…"
+    """For the window. Empty if it has nothing to offer."""
+    action: Action = Command("columns")
+
+
+@dataclass(frozen=True)
+class Caution:
+    cause: str
+    remedy: Remedy | None = None
+
+    def __str__(self) -> str:
+        if self.remedy is None or not self.remedy.advice:
+            return self.cause
+        return f"{self.cause} {self.remedy.advice}"
+
+    def within(self, place: str) -> "Caution":
+        return replace(self, cause=f"{place}: {self.cause}")
+
+
+def use(flags: str) -> Remedy:
+    """The remedy of naming a column or a choice."""
+    return Remedy(f"Use {flags}.")
+
+
+def causes(cautions: Iterable[Caution]) -> str:
+    return " ".join(caution.cause for caution in cautions)
+
+
+def as_cautions(notes: Iterable[str | Caution]) -> tuple[Caution, ...]:
+    """Without repeats. A plain sentence is a caution that has no remedy."""
+    cautions = (Caution(note) if isinstance(note, str) else note for note in notes)
+    return tuple(dict.fromkeys(cautions))
 
 
 class InputError(ValueError):
     """The user's file or request cannot be used. The message names the cause."""
+
+    def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:
+        self.cause = cause
+        self.remedy = remedy
+        super().__init__(str(Caution(cause, remedy)))
+
+    def within(self, name: str) -> "InputError":
+        return InputError(f"In {name}: {self.cause}", self.remedy)
+
+
+class NoRows(InputError):
+    """A table has a header at most."""
+
+
+class NoSuchColumn(InputError):
+    """A name that was given or saved is not among a table's columns."""
 
 
 class Unavailable(InputError):

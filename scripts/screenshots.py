@@ -7,8 +7,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from modelacc_gui.app import start
-from modelacc_gui.review.review import Change
-from modelacc_gui.review.settings import Selection, ThresholdChoice
+from modelacc_gui.review.records import Selection, ThresholdChoice
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import (
+    CompareSettings,
+    LabSettings,
+    SegmentSettings,
+    TableSettings,
+    ThresholdSettings,
+    ViewSettings,
+)
 from modelacc_gui.ui.welcome import sample_path
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -18,27 +26,39 @@ SHOTS: list[tuple[str, str | None, Change]] = [
     (
         "threshold",
         "legal_review.csv",
-        {"model": "score_neural", "cuts": GOALS, "selection": Selection("fn")},
+        (
+            ViewSettings.model.to("score_neural")
+            | ThresholdSettings.choices.to(GOALS)
+            | TableSettings.selection.to(Selection("fn"))
+        ),
     ),
     (
         "compare",
         None,
-        {
-            "workspace": "compare",
-            "model_a": "score_linear",
-            "model_b": "score_neural",
-            "selection": None,
-        },
+        (
+            ViewSettings.workspace.to("compare")
+            | CompareSettings.model_a.to("score_linear")
+            | CompareSettings.model_b.to("score_neural")
+            | TableSettings.selection.to(None)
+        ),
     ),
-    ("segments", None, {"workspace": "segments", "find_weak": True}),
+    (
+        "segments",
+        None,
+        (ViewSettings.workspace.to("segments") | SegmentSettings.find_weak.to(True)),
+    ),
     ("classes", "support_tickets.csv", {}),
     ("datasets", "benchmark_scores.csv", {}),
     (
         "lab-near-linear",
         None,
-        {"workspace": "lab", "lab_function": "near-linear", "duel_points": 10},
+        (
+            ViewSettings.workspace.to("lab")
+            | LabSettings.function.to("near-linear")
+            | LabSettings.duel_points.to(10)
+        ),
     ),
-    ("lab-wiggly", None, {"lab_function": "wiggly"}),
+    ("lab-wiggly", None, LabSettings.function.to("wiggly")),
 ]
 
 
@@ -58,7 +78,7 @@ def main() -> None:
                 window.session.close_review()
                 window.session.open_path(sample_path(sample))
                 settle()
-            window.set_theme("dark" if name.startswith("lab") else "light")
+            window.appearance.set_theme("dark" if name.startswith("lab") else "light")
             window.engine.change(change)
             settle()
             window.grab().save(str(IMAGES / f"{name}.png"))

@@ -21,7 +21,7 @@ class Driver:
     def __init__(self, qtbot, window):
         self.bot, self.window, self.engine = qtbot, window, window.engine
         self.failures = []
-        self.engine.failed.connect(self.failures.append)
+        self.engine.failed.connect(lambda error: self.failures.append(str(error)))
 
     @property
     def review(self):

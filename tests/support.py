@@ -11,8 +11,10 @@ import polars as pl
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
+from modelacc_gui.review.codec import SAVED_KEYS
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Settings
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "resources" / "samples"
@@ -40,7 +42,9 @@ def transactions(size=4000, seed=0):
 
 
 def review_of(path, **settings):
-    return Review(settings=Settings(**{"rounds": 0} | settings)).holding(
+    """Settings go by their keys in a saved review."""
+    change = Change({SAVED_KEYS[key]: value for key, value in settings.items()})
+    return Review(settings=WITHOUT_BOOTSTRAP.changed(change)).holding(
         load(Input(Source(str(path))))
     )
 

@@ -142,8 +142,8 @@ def workspaces_for(review: Review) -> list[Workspace]:
 def current_workspace(review: Review) -> Workspace | None:
     """None when there is nothing to show yet."""
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
-    if review.settings.workspace in offered:
-        return offered[review.settings.workspace or ""]
+    if review.settings.view.workspace in offered:
+        return offered[review.settings.view.workspace or ""]
     for key, is_loaded in (
         (next(iter(offered)), review.predictions),
         ("choose", review.folds),

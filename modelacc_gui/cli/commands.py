@@ -1,8 +1,9 @@
 """The commands and their flags."""
 
 import math
+import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,21 +12,21 @@ from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.cli import flags as shared
 from modelacc_gui.cli.delivery import deliver, terminal_asker
-from modelacc_gui.cli.flags import column
+from modelacc_gui.cli.flags import column, role_flag, with_option_flags
 from modelacc_gui.data.roles import (
     DatasetRoles,
     FoldRoles,
     Input,
-    Join,
     Loss,
-    Roles,
+    Output,
     RoundRoles,
-    Task,
 )
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import result_of
-from modelacc_gui.review.request import Request, opened, opened_for_ranking
+from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with
+from modelacc_gui.request.options import Options
+from modelacc_gui.review.settings import VarianceSettings
 from modelacc_gui.version import VERSION
 
 app = typer.Typer(
@@ -57,16 +58,17 @@ def _common(
     pass
 
 
-def _in_flag_order(scores: list[str], predictions: list[str]) -> list[tuple[str, str]]:
+def _in_flag_order(options: Options) -> list[Output]:
     """The parser keeps each flag's own order, but not how the two were interleaved."""
-    left = {"score": list(scores), "prediction": list(predictions)}
-    kinds = [
-        argument.partition("=")[0].removeprefix("--")
-        for argument in sys.argv
-        if argument[:2] == "--"
-    ]
-    kinds += [kind for kind, names in left.items() for _ in names]
-    return [(kind, left[kind].pop(0)) for kind in kinds if left.get(kind)]
+    waiting = options.outputs()
+    ordered = []
+    for argument in sys.argv:
+        flag = argument.partition("=")[0]
+        output = next((each for each in waiting if flag == f"--{each.kind}"), None)
+        if output is not None:
+            waiting.remove(output)
+            ordered.append(output)
+    return ordered + waiting
 
 
 @app.command(
@@ -76,88 +78,17 @@ def _in_flag_order(scores: list[str], predictions: list[str]) -> list[tuple[str,
         "report next-week.csv --apply review.modelacc",
     )
 )
+@with_option_flags
 def report(
-    file: shared.File,
-    truth: shared.Truth = None,
-    score: Annotated[list[str] | None, column("A model's scores. Repeat for more.")] = None,
-    prediction: Annotated[
-        list[str] | None, column("A model's labels or numbers. Repeat for more.")
-    ] = None,
-    task: Annotated[Task | None, typer.Option(help="Guessed if left out.")] = None,
-    positive: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="The positive class.")
-    ] = None,
-    weight: Annotated[str | None, column("Each row's importance; '' for none.")] = None,
-    count: Annotated[str | None, column("How many rows each row stands for; '' for none.")] = None,
-    case: shared.Id = None,
-    fold: shared.Fold = None,
-    model_column: shared.ModelColumn = None,
-    join: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Add this file's columns.")
-    ] = None,
-    on: Annotated[str | None, column("The id by which to join.")] = None,
-    sheet: shared.RowView = None,
-    decimal: shared.Decimal = None,
-    logits: Annotated[
-        bool, typer.Option("--logits", help="Pass the scores through a sigmoid.")
-    ] = False,
-    threshold: Annotated[
-        float | None, typer.Option(help="Scores at or above it are positive.")
-    ] = None,
-    goal: Annotated[
-        str | None,
-        typer.Option(
-            help=(
-                "recall>=X, precision>=X, fpr<=X, flagged<=N, max-fbeta, max-accuracy, "
-                "youden or min-cost."
-            )
-        ),
-    ] = None,
-    beta: Annotated[
-        float | None, typer.Option(help="How many times recall outweighs precision.")
-    ] = None,
-    cost_fp: Annotated[float | None, typer.Option(help="The cost of a false alarm.")] = None,
-    cost_fn: Annotated[float | None, typer.Option(help="The cost of a miss.")] = None,
-    bootstrap: Annotated[
-        int | None, typer.Option(help="Rounds; 0 gives closed-form intervals only.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(help="The bootstrap's seed.")] = None,
-    segment: Annotated[
-        list[str] | None, column("Break the figures down; twice for two columns.")
-    ] = None,
-    find_weak: Annotated[
-        bool, typer.Option("--find-weak", help="Search for weak segments.")
-    ] = False,
-    apply: Annotated[
-        str | None,
-        typer.Option(metavar="REVIEW", help="Use this saved review's columns and thresholds."),
-    ] = None,
-    kind: shared.Format = None,
-    output: shared.Output = None,
+    file: shared.File, *, kind: shared.Format = None, output: shared.Target = None, **flags: Any
 ) -> None:
     """Evaluate predictions, or re-run a saved review."""
-    if on is not None and join is None:
+    options = Options(**{name: value for name, value in flags.items() if value is not None})
+    if options.on is not None and options.join is None:
         raise InputError("--on needs --join FILE.")
-    request = Request(
-        threshold,
-        goal,
-        beta,
-        cost_fp,
-        cost_fn,
-        bootstrap,
-        seed,
-        segment or (),
-        find_weak,
-        logits,
-        positive,
-    )
-    roles = Roles(truth, task, (), positive, weight, count, case, fold, model_column)
-    joins = () if join is None else (Join(Source(join, decimal=decimal), on),)
-    ask, wanted = terminal_asker(), Input(Source(file, None, sheet, decimal), roles, joins)
-    review = opened(ask, wanted, _in_flag_order(score or [], prediction or []), apply)
-    result = result_of(review)
-    review = request.applied(review) if review.predictions else review
-    deliver(ask, review, result, kind, output, [file, apply or ""])
+    ask = terminal_asker()
+    review = opened_with(ask, file, options, _in_flag_order(options))
+    deliver(ask, review, result_of(review), kind, output, [file, os.fspath(options.apply or "")])
 
 
 @app.command(
@@ -167,9 +98,9 @@ def report(
 )
 def simplest(
     file: shared.File,
-    complexity: Annotated[str | None, column("The candidates' complexity.")] = None,
+    complexity: Annotated[str | None, role_flag(FoldRoles, "complexity")] = None,
     value: Annotated[str | None, column("The score in each fold.")] = None,
-    fold: shared.Fold = None,
+    fold: Annotated[str | None, role_flag(FoldRoles, "fold")] = None,
     larger_is_simpler: Annotated[
         bool | None,
         typer.Option(
@@ -182,14 +113,18 @@ def simplest(
     sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
-    output: shared.Output = None,
+    output: shared.Target = None,
 ) -> None:
     """Occam's razor on a table of fold scores by complexity."""
     roles = FoldRoles(
-        complexity, (value,) if value else (), fold, larger_is_simpler, higher_is_better
+        complexity=complexity,
+        values=(value,) if value else (),
+        fold=fold,
+        larger_is_simpler=larger_is_simpler,
+        higher_is_better=higher_is_better,
     )
     ask = terminal_asker()
-    review = opened(ask, Input(Source(file, None, sheet, decimal), roles))
+    review = opened(ask, Input(Source(file, sheet=sheet, decimal=decimal), roles))
     deliver(ask, review, simplest_result, kind, output, [file])
 
 
@@ -204,8 +139,8 @@ def rank(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="A table of scores, or prediction files.")
     ],
-    dataset: Annotated[str | None, column("The dataset's name.")] = None,
-    model_column: shared.ModelColumn = None,
+    dataset: Annotated[str | None, role_flag(DatasetRoles, "dataset")] = None,
+    model_column: Annotated[str | None, role_flag(DatasetRoles, "model_column")] = None,
     value: Annotated[str | None, column("In long form, the score.")] = None,
     metric: Annotated[
         str | None, typer.Option(help="For predictions: a key such as roc_auc.")
@@ -214,11 +149,16 @@ def rank(
     sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
-    output: shared.Output = None,
+    output: shared.Target = None,
 ) -> None:
     """Compare models across datasets."""
-    roles = DatasetRoles(dataset, (value,) if value else (), model_column, higher_is_better)
-    ask, sources = terminal_asker(), [Source(file, None, sheet, decimal) for file in files]
+    roles = DatasetRoles(
+        dataset=dataset,
+        values=(value,) if value else (),
+        model_column=model_column,
+        higher_is_better=higher_is_better,
+    )
+    ask, sources = terminal_asker(), [Source(file, sheet=sheet, decimal=decimal) for file in files]
     deliver(
         ask,
         opened_for_ranking(ask, sources, roles, metric),
@@ -237,28 +177,36 @@ def rank(
 )
 def bias_variance(
     file: shared.File,
-    number: Annotated[str | None, column("Which training set the model had.", "--round")] = None,
-    case: shared.Id = None,
-    truth: shared.Truth = None,
+    number: Annotated[str | None, role_flag(RoundRoles, "round")] = None,
+    case: Annotated[str | None, role_flag(RoundRoles, "id")] = None,
+    truth: Annotated[str | None, role_flag(RoundRoles, "truth")] = None,
     prediction: Annotated[
         list[str] | None, column("Repeat if each round has its own column.")
     ] = None,
-    true_value: Annotated[str | None, column("The true function, without noise.")] = None,
-    complexity: Annotated[str | None, column("The model's complexity or name.")] = None,
+    true_value: Annotated[str | None, role_flag(RoundRoles, "true_value")] = None,
+    complexity: Annotated[str | None, role_flag(RoundRoles, "complexity")] = None,
     loss: Annotated[Loss | None, typer.Option(help="Guessed if left out.")] = None,
     noise: Annotated[float | None, typer.Option(help="A known noise variance.")] = None,
     sheet: shared.RowView = None,
     decimal: shared.Decimal = None,
     kind: shared.Format = None,
-    output: shared.Output = None,
+    output: shared.Target = None,
 ) -> None:
     """Split the error of repeated predictions into bias, variance and noise."""
     if noise is not None and not 0 <= noise < math.inf:
         raise InputError("The noise variance must be zero or more.")
-    roles = RoundRoles(truth, tuple(prediction or ()), number, case, true_value, complexity, loss)
+    roles = RoundRoles(
+        truth=truth,
+        predictions=tuple(prediction or ()),
+        round=number,
+        id=case,
+        true_value=true_value,
+        complexity=complexity,
+        loss=loss,
+    )
     ask = terminal_asker()
-    review = opened(ask, Input(Source(file, None, sheet, decimal), roles))
-    review = review if noise is None else review.changed({"known_noise": noise})
+    review = opened(ask, Input(Source(file, sheet=sheet, decimal=decimal), roles))
+    review = review if noise is None else review.changed(VarianceSettings.known_noise.to(noise))
     deliver(ask, review, bias_variance_result, kind, output, [file])
 
 

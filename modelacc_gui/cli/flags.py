@@ -1,9 +1,14 @@
 """The options that several commands share."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+
+from modelacc_gui.data.roles import roles_of
+from modelacc_gui.request.options import FilePath, Names, Option, option_table
 
 
 def column(meaning: str, *names: str) -> Any:
@@ -17,7 +22,7 @@ Format = Annotated[
     Literal["text", "json", "html", "pdf"] | None,
     typer.Option("--format", help="Default: what the extension of -o says, else text."),
 ]
-Output = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
+Target = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
 RowView = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
 Decimal = Annotated[
     Literal["point", "comma"] | None, typer.Option(help="The decimal mark, if it is ambiguous.")
@@ -30,7 +35,40 @@ Direction = Annotated[
         show_default=False,
     ),
 ]
-Truth = Annotated[str | None, column("The true class or value.")]
-Id = Annotated[str | None, column("What identifies a case.", "--id")]
-Fold = Annotated[str | None, column("The cross-validation fold.")]
-ModelColumn = Annotated[str | None, column("In long form, the model's name.")]
+
+
+def role_flag(kind: type, role: str) -> Any:
+    return column(roles_of(kind)[role].meaning, _flag_name(role))
+
+
+def _flag_name(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    as_typed: dict[Any, Any] = {
+        Names: list[str] | None,
+        FilePath | None: str | None,
+        object: str | None,
+    }
+    flag = typer.Option(
+        _flag_name(option.name),
+        help=option.flag.help,
+        metavar=option.flag.metavar,
+        show_default=False,
+    )
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if option.kind is bool else None,
+        annotation=Annotated[as_typed.get(option.kind, option.kind), flag],
+    )
+
+
+def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `**options` one flag for each field of `Options`."""
+    signature = inspect.signature(command)
+    file, *own, _ = signature.parameters.values()
+    flags = map(_parameter, option_table())
+    command.__signature__ = signature.replace(parameters=[file, *flags, *own])  # type: ignore[attr-defined]
+    return command

@@ -12,7 +12,8 @@ TRUTH = (  # Best first.
     r"|(true|actual|real|observed) (labels?|class|values?|target|outcome)|labels? true",
     r"labels?|target|y|label value|true|y val|y valid",
     r"class|outcome|reference|real",
-    r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|label)\b.*",
+    r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
+    r"label)\b.*",
 )
 NAMES_THE_TRUTH = (  # Matched against the name as written; the group is the truth column.
     r"P \((.+)=.+\)",  # KNIME
@@ -40,7 +41,8 @@ ALGORITHM = (
     r"|lgbm?|lightgbm|catboost|adaboost|boosting|mlp|nn|nnet|cnn|lstm|bert|resnet|transformer)\b.*"
 )
 NOT_A_MODEL = (
-    r".*\b(err|errors?|resid|residuals?|diff|abs|lower|upper|low|high|ci|std|sd|se|deviation|variance"
+    r".*\b(err|errors?|resid|residuals?|diff|abs|lower|upper|low|high|ci|std|sd|se|deviation|"
+    r"variance"
     r"|threshold|cutoff|rank|decile|percentile|bucket|type|correct|shap"
     r"|pvalue)\b.*|p value|param .*"
     r"|mtry|penalty|mixture|alpha|lambda|gamma|sigma|cost|c|k|cp|eta|degree|(max )?depth|seed"

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data.table import DecimalMark, Table, as_text
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats
 
 MISSING_LABELS = frozenset(
@@ -26,6 +26,12 @@ _LOOKS_NUMERIC = re.compile(
 _MARKS: dict[DecimalMark, tuple[str, str]] = {"point": (r"\.", ","), "comma": (",", r"\.")}
 _MARK_BY_TABLE: WeakKeyDictionary[Table, DecimalMark | None] = WeakKeyDictionary()
 """Every column asks, and the answer reads every column."""
+_NO_NUMBER = Caution("is not a number.")
+_NO_PERCENT_SIGN = Caution("has no percent sign, but other cells in the column have.")
+_EITHER_MARK = Caution(
+    "could hold a decimal mark or a thousands separator.",
+    Remedy("Say which the decimal mark is (--decimal point or --decimal comma)."),
+)
 
 
 def looks_numeric(cell: str) -> bool:
@@ -51,7 +57,7 @@ def _mark_in(text: pl.Series) -> DecimalMark | None:
 
 def _mark_of_table(table: Table) -> DecimalMark | None:
     if table not in _MARK_BY_TABLE:
-        head = table.frame.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
+        head = table.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
         cells = pl.concat([pl.Series(dtype=pl.String), *head.get_columns()])
         _MARK_BY_TABLE[table] = _mark_in(cells.str.strip_chars())
     return _MARK_BY_TABLE[table]
@@ -63,7 +69,7 @@ def _looks_grouped(text: pl.Series) -> bool:
     return all(head.str.contains(each).any() for each in (r"^-?[1-9]\d\d$", r"^-?[1-9]\d?\.\d{3}$"))
 
 
-def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]:
+def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caution]:
     """The numbers, which cells could not be read, and why."""
     text = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     text = text.set(text.is_in(MISSING_NUMBERS).fill_null(False), None)
@@ -72,7 +78,7 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
     text = text.str.replace(r"^(-?)[$€£¥] ?|[$€£¥]$", "${1}").str.strip_chars_end()
     is_point, is_comma = _written_with(text, "point"), _written_with(text, "comma")
     unread = text.is_not_null() & ~is_point & ~is_comma
-    problem = "is not a number."
+    problem = _NO_NUMBER
     mark = table.source.decimal or _evident_mark(is_point, is_comma)
     if mark is None:
         # 1,234 and 1.234 read both ways. Alone in a file, the point is taken as a decimal point.
@@ -83,10 +89,7 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
             mark, doubtful = None, is_point & text.str.contains(".", literal=True).fill_null(False)
         if mark is None and doubtful.any() and not unread.any():
             unread = doubtful
-            problem = (
-                "could hold a decimal mark or a thousands separator. "
-                "Say which the decimal mark is (--decimal point or --decimal comma)."
-            )
+            problem = _EITHER_MARK
     by_comma = text.str.replace_all(r"[. '’]", "").str.replace(",", ".", literal=True)
     uses_comma = is_comma if mark == "comma" else is_comma & ~is_point
     plain = by_comma.zip_with(uses_comma, text.str.replace_all(r"[, '’]", ""))
@@ -96,7 +99,8 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, str]
         shifted = (plain + "e-2").cast(pl.Float64, strict=False).fill_null(values / 100)
         bare = (~is_percent & (values.abs() > 1)).fill_null(False)
         if bare.any() and not unread.any():
-            unread, problem = bare, "has no percent sign, but other cells in the column have."
+            unread = bare
+            problem = _NO_PERCENT_SIGN
         values = shifted.zip_with(is_percent, values)
     return values, unread, problem
 
@@ -120,13 +124,15 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
     if may_group or not failed.str.to_lowercase().is_in(MISSING_NUMBERS).all():
         values, unread, problem = _parse(table, written)
         if strict and unread.any():
-            raise table.fault(int(unread.arg_max() or 0), column.name, problem)
+            raise table.fault(
+                int(unread.arg_max() or 0), column.name, problem.cause, problem.remedy
+            )
     return np.asarray(values.to_numpy())
 
 
 def to_numbers(table: Table, name: str) -> Floats:
     """NaN where a cell is missing. Any other text is refused."""
-    return _numbers(table, table.frame[name], strict=True)
+    return _numbers(table, table.column(name), strict=True)
 
 
 def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
@@ -137,7 +143,7 @@ def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
 def typed_number(text: str) -> float:
     """One number as a user types it, by the same rules as a cell."""
     table = Table(pl.DataFrame({"typed": [text]}))
-    values, unread, problem = _parse(table, table.frame["typed"])
+    values, unread, problem = _parse(table, table.column("typed"))
     if unread.any() or values[0] is None:
-        raise InputError(f"'{text}' {problem.partition(' Say')[0]}")
+        raise InputError(f"'{text}' {problem.cause}")
     return float(values[0])

@@ -1,15 +1,23 @@
 """What a sample of each column looks like, for guessing its role."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import named, rank_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.numbers import MISSING_NUMBERS, numbers_or_nan
+from modelacc_gui.data.roles import AnyRoles, roles_of
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.metrics.arrays import Floats
+
+MANY_CLASSES = 20
+"""Whole numbers with more distinct values than this are more likely quantities than classes."""
+_AnyRoles = TypeVar("_AnyRoles", bound=AnyRoles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,3 +113,19 @@ class Columns(dict[str, Profile]):
 
     def numeric(self) -> list[str]:
         return [name for name, column in self.items() if column.is_numeric]
+
+    def claim_roles(self, roles: _AnyRoles) -> _AnyRoles:
+        """Take out the columns that were named, and spell their names as the table does."""
+        kind: type = type(roles)
+        claimed = {role: self.claim(getattr(roles, role)) for role in roles_of(kind)}
+        return changed(roles, **claimed)
+
+    def claim_best(self, patterns: tuple[str, ...]) -> str | None:
+        return self.claim(next(iter(self.best(patterns)), None))
+
+    def holding_only(self, name_pattern: str, value_pattern: str) -> str | None:
+        """The first column of such a name whose every value fits the pattern."""
+        for name in self.matching(name_pattern):
+            if all(re.fullmatch(value_pattern, label) for label in self[name].labels):
+                return name
+        return None

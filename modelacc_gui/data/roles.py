@@ -1,14 +1,22 @@
-"""Which column plays which part, in each of the four kinds of table. Saved as they are."""
+"""Which column plays which part, in each kind of table. These structs are saved as they are."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import replace as changed
 
+from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.table import Source
+from modelacc_gui.errors import Caution, Remedy
 
-Task = Literal["binary", "multiclass", "regression"]
 Loss = Literal["squared", "zero-one"]
+TaskName = Literal["binary", "multiclass", "regression"]
+AGAINST_THE_REST = Remedy(
+    "Correct the labels, or name one class to set against the rest with --positive."
+)
+AS_BINARY = Remedy("For one class against the rest, use --task binary with --positive.")
 
 
 class ModelColumns(Struct, frozen=True, omit_defaults=True):
@@ -26,57 +34,115 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
         return [column for column in named if column is not None]
 
 
-class Roles(Struct, frozen=True, omit_defaults=True, tag="predictions"):
-    """A table of predictions. None means "guess it"; an empty name means "there is none"."""
+@dataclass(frozen=True)
+class Role:
+    """One part that a column can play."""
 
-    truth: str | None = None
-    task: Task | None = None
+    title: str
+    meaning: str
+    """The help of its flag, and its tooltip in the Columns dialog."""
+    names: str = ""
+    """A pattern for the names by which it is guessed, unless a guesser has a rule of its own."""
+    describes_rows: bool = False
+    """Whether the column can still make segments."""
+
+
+class NamedColumns(Struct, frozen=True, kw_only=True):
+    """The table of roles. The guesser, the dialog, the status bar and the flags all read it.
+
+    None means "guess it", and an empty name means "there is none".
+    """
+
+    truth: Annotated[str | None, Role("Truth", "The true class or value.")] = None
+    model_column: Annotated[str | None, Role("Model name", "In long form, the model's name.")] = (
+        None
+    )
+    weight: Annotated[str | None, Role("Weight", "Each row's importance; '' for none.")] = None
+    count: Annotated[
+        str | None, Role("Count", "How many rows each row stands for; '' for none.")
+    ] = None
+    id: Annotated[str | None, Role("Id", "What identifies a case.")] = None
+    fold: Annotated[
+        str | None, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
+    ] = None
+
+    def named_columns(self) -> dict[str, str | None]:
+        return {role: getattr(self, role) for role in roles_of(NamedColumns)}
+
+
+class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="predictions"):
+    """A table of predictions."""
+
+    task: TaskName | None = None
     models: tuple[ModelColumns, ...] = ()
     positive: str | None = None
-    weight: str | None = None
-    count: str | None = None
-    id: str | None = None
-    fold: str | None = None
-    model_column: str | None = None
 
     @property
     def columns(self) -> list[str]:
-        named = [self.truth, self.weight, self.count, self.id, self.fold, self.model_column]
-        return [*filter(None, named), *(c for model in self.models for c in model.columns)]
+        named = [name for name in self.named_columns().values() if name]
+        return named + [name for model in self.models for name in model.columns]
+
+    def settled(self) -> "Roles":
+        """With no role left to guess."""
+        unset = [role for role, name in self.named_columns().items() if name is None]
+        return changed(self, **dict.fromkeys(unset, ""))
 
 
-class FoldRoles(Struct, frozen=True, omit_defaults=True, tag="folds"):
+class FoldRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="folds"):
     """Scores by complexity, with one row or one column for each fold."""
 
-    complexity: str | None = None
+    complexity: Annotated[str | None, Role("Complexity", "The candidates' complexity.")] = None
     values: tuple[str, ...] = ()
-    fold: str | None = None
+    fold: Annotated[str | None, Role("Fold", "The cross-validation fold.")] = None
     larger_is_simpler: bool | None = None
     higher_is_better: bool | None = None
 
 
-class DatasetRoles(Struct, frozen=True, omit_defaults=True, tag="datasets"):
+class DatasetRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="datasets"):
     """Scores of models on datasets: a column for each model, or one value and a model column."""
 
-    dataset: str | None = None
+    dataset: Annotated[str | None, Role("Dataset", "The dataset's name.")] = None
     values: tuple[str, ...] = ()
-    model_column: str | None = None
+    model_column: Annotated[str | None, Role("Model name", "In long form, the model's name.")] = (
+        None
+    )
     higher_is_better: bool | None = None
 
 
-class RoundRoles(Struct, frozen=True, omit_defaults=True, tag="rounds"):
+class RoundRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="rounds"):
     """Repeated predictions, with one row or one column for each round."""
 
-    truth: str | None = None
+    truth: Annotated[str | None, Role("Truth", "The true class or value.")] = None
     predictions: tuple[str, ...] = ()
-    round: str | None = None
-    id: str | None = None
-    true_value: str | None = None
-    complexity: str | None = None
+    round: Annotated[str | None, Role("Round", "Which training set the model had.")] = None
+    id: Annotated[str | None, Role("Id", "What identifies a case.")] = None
+    true_value: Annotated[
+        str | None, Role("True function", "The true function, without noise.")
+    ] = None
+    complexity: Annotated[str | None, Role("Complexity", "The model's complexity or name.")] = None
     loss: Loss | None = None
 
 
+@cache
+def roles_of(kind: type) -> dict[str, Role]:
+    """The roles that one column can play in a kind of table, by the names of their fields."""
+    hints = get_type_hints(kind, include_extras=True)
+    return {
+        name: note
+        for name, hint in hints.items()
+        for note in getattr(hint, "__metadata__", ())
+        if isinstance(note, Role)
+    }
+
+
 AnyRoles = Roles | FoldRoles | DatasetRoles | RoundRoles
+
+
+class Output(NamedTuple):
+    """A column that the user named as a model's output."""
+
+    kind: Literal["score", "prediction"]
+    name: str
 
 
 class Join(Struct, frozen=True, omit_defaults=True):
@@ -97,16 +163,17 @@ class Input(Struct, frozen=True, omit_defaults=True):
         return [self.source, *(join.source for join in self.joins)]
 
 
-@dataclass(frozen=True)
-class Guess:
-    roles: AnyRoles
-    doubt: str = ""
-    """Empty when the guess is safe to use; otherwise the candidates and the flag that decides."""
-    notes: tuple[str, ...] = ()
-
-
 WHAT_IS_NEEDED = (
     "Bias and variance need the same test points predicted several times, by models trained on "
     "different training sets: columns for the round, the point's id, the truth and the "
     "prediction, or one column for each round. An ordinary predictions file holds a single round."
 )
+SomeRoles = TypeVar("SomeRoles", bound=AnyRoles, covariant=True)
+
+
+@dataclass(frozen=True)
+class Guess(Generic[SomeRoles]):
+    roles: SomeRoles
+    doubt: Caution | None = None
+    """Why the guess is not safe to use: the candidates, and the flag that decides."""
+    notes: tuple[Caution, ...] = ()

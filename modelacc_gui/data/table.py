@@ -2,21 +2,24 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import polars as pl
 from msgspec import Struct
 
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Remedy, as_cautions
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.wording import listing, shorten
 
 DecimalMark = Literal["point", "comma"]
 _SAMPLE_ROWS = 2_000
+_PRIME_STRIDE = 15_485_863
+"""Prime, so that rows which repeat in a cycle are all seen."""
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -36,29 +39,48 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    frame: pl.DataFrame
+    """Columns come on request, so that no caller depends on how they are held."""
+
+    _frame: pl.DataFrame
     locate: Callable[[int, str], str] = lambda row, _: f"row {row + 1:,}"
     """Says where in its file the cell at a row and column is."""
     source: Source = field(default_factory=Source)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Caution, ...] = ()
     marked_truth: str | None = None
     """The column that the file itself declares to be the class."""
     sheets: tuple[str, ...] = ()
 
     def __len__(self) -> int:
-        return self.frame.height
+        return self._frame.height
 
     @cached_property
     def columns(self) -> list[str]:
-        return self.frame.columns
+        return self._frame.columns
+
+    def column(self, name: str) -> pl.Series:
+        return self._frame[name]
+
+    def read(self, names: Sequence[str]) -> pl.DataFrame:
+        """Whole columns."""
+        return self._frame[list(names)]
+
+    def cells(self, rows: Ints | Sequence[int], names: Sequence[str] | None = None) -> pl.DataFrame:
+        """Some rows, of the named columns or else of all."""
+        frame = self._frame if names is None else self.read(names)
+        return frame[np.asarray(rows, np.int64)]
+
+    def head(self, size: int, names: Sequence[str] | None = None) -> pl.DataFrame:
+        return self.cells(np.arange(min(size, len(self))), names)
+
+    def text_at(self, row: int, name: str) -> str:
+        return as_text(self.cells([row], [name]).to_series())[0] or ""
 
     @cached_property
     def sample(self) -> pl.DataFrame:
         """Rows from all through the table, for guessing only."""
         if len(self) <= _SAMPLE_ROWS:
-            return self.frame
-        # A prime stride, so that rows which repeat in a cycle are all seen.
-        return self.frame[sorted({row * 15_485_863 % len(self) for row in range(_SAMPLE_ROWS)})]
+            return self.head(_SAMPLE_ROWS)
+        return self.cells(sorted({row * _PRIME_STRIDE % len(self) for row in range(_SAMPLE_ROWS)}))
 
     def find(self, name: str) -> str:
         """The column of this name, whatever its letter case and white space."""
@@ -71,22 +93,38 @@ class Table:
             raise InputError(f"'{name}' could mean any of {listing(alike)}. Give its exact name.")
         close = difflib.get_close_matches(name, self.columns, 1)
         hint = f" Did you mean '{close[0]}'?" if close else ""
-        raise InputError(
+        raise NoSuchColumn(
             f"There is no column '{name}'.{hint} The columns are {listing(self.columns, 20)}."
         )
 
-    def fault(self, row: int, column: str, problem: str) -> InputError:
-        value = shorten(as_text(self.frame[column].slice(row, 1))[0] or "")
-        return InputError(f"Column '{column}', {self.locate(row, column)}: '{value}' {problem}")
+    def fault(
+        self, row: int, column: str, problem: str, remedy: Remedy | None = None
+    ) -> InputError:
+        value = shorten(self.text_at(row, column))
+        place = self.locate(row, column)
+        return InputError(f"Column '{column}', {place}: '{value}' {problem}", remedy)
 
     def take(self, rows: Ints) -> "Table":
         locate = self.locate
         return replace(
-            self, frame=self.frame[rows], locate=lambda row, column: locate(int(rows[row]), column)
+            self, _frame=self._frame[rows], locate=lambda row, name: locate(int(rows[row]), name)
         )
 
-    def noting(self, *notes: str) -> "Table":
-        return replace(self, notes=self.notes + notes)
+    def first(self, size: int) -> "Table":
+        return replace(self, _frame=self._frame.head(size))
+
+    def only(self, names: Sequence[str]) -> "Table":
+        return replace(self, _frame=self.read(names))
+
+    def without(self, names: Collection[str]) -> "Table":
+        return self.only([name for name in self.columns if name not in names])
+
+    def beside(self, columns: Iterable[pl.Series]) -> "Table":
+        """With these columns added, or put in the place of those that have their names."""
+        return replace(self, _frame=self._frame.with_columns(columns))
+
+    def noting(self, *notes: str | Caution) -> "Table":
+        return replace(self, notes=as_cautions([*self.notes, *notes]))
 
 
 def name_key(name: str) -> str:
@@ -105,6 +143,11 @@ def unique_names(names: Sequence[str]) -> list[str]:
             chosen = f"{name} ({copy})"
         taken[chosen] = None
     return list(taken)
+
+
+def names_beside(taken: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """The wanted names, each made distinct from those that are taken."""
+    return unique_names([*taken, *wanted])[len(taken) :]
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.engine.jobs import Job, JobRunner, Lane
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Action, InputError
 from modelacc_gui.review.questions import Answer, Asker, Cache, Question
-from modelacc_gui.review.review import Change, Review
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change, Setting
+from modelacc_gui.review.settings import ViewSettings
 
 T = TypeVar("T")
 _UNDO_STEPS = 200
@@ -26,7 +28,10 @@ class MetricsEngine(QObject):
     opened = Signal()
     """Other data now lies under the review. `changed` follows."""
     answered = Signal(object, object)
-    failed = Signal(str)
+    failed = Signal(object)
+    """With an `InputError`."""
+    asked_for = Signal(object)
+    """With an `Action` that is more than a change of settings."""
     said = Signal(str)
     """News that needs no answer, such as a finished export."""
 
@@ -37,7 +42,7 @@ class MetricsEngine(QObject):
         """Questions that the user cancelled, which are not asked again until `resume`."""
         self._past: list[Review] = []
         self._future: list[Review] = []
-        self._gesture: tuple[frozenset[str], float] = (frozenset(), 0.0)
+        self._gesture: tuple[frozenset[Setting[Any]], float] = (frozenset(), 0.0)
         self._wanted: dict[object, set[Question[Any]]] = {}
         self._asked: dict[Question[Any], Job] = {}
 
@@ -55,12 +60,18 @@ class MetricsEngine(QObject):
         review = self.review.changed(change)
         if review.settings == self.review.settings:
             return
-        fields, now = frozenset(change), time.monotonic()
+        fields, now = frozenset(change.values), time.monotonic()
         is_same = (
             continuous and self._gesture[0] == fields and now - self._gesture[1] < _GESTURE_SECONDS
         )
-        self.edit(review, remember=not is_same and fields != {"workspace"})
+        self.edit(review, remember=not is_same and fields != {ViewSettings.workspace})
         self._gesture = (fields if continuous else frozenset(), now)
+
+    def act(self, action: Action, continuous: bool = False) -> None:
+        if isinstance(action, Change):
+            self.change(action, continuous)
+        else:
+            self.asked_for.emit(action)
 
     def edit(self, review: Review, remember: bool = True) -> None:
         if remember:
@@ -137,12 +148,15 @@ class MetricsEngine(QObject):
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self.failed.emit(str(error))
+            self.failed.emit(error)
             return
         _log.error("Unexpected failure", exc_info=error)
         self.failed.emit(
-            f"Something went wrong inside ModelAcc ({type(error).__name__}: {error}). Your review "
-            "is still open. The details are in the log: see Help > About."
+            InputError(
+                f"Something went wrong inside ModelAcc ({type(error).__name__}: {error}). "
+                "Your review "
+                "is still open. The details are in the log: see Help > About."
+            )
         )
 
     def cancel(self) -> None:

@@ -38,8 +38,13 @@ class Preferences:
     def recent(self) -> list[str]:
         return [path for path in self.text("recent").split("\n") if path]
 
+    @property
+    def theme(self) -> str:
+        return self.text("theme", "system")
+
     def add_recent(self, path: str) -> None:
-        self.put("recent", "\n".join(list(dict.fromkeys([path, *self.recent]))[:_MOST_RECENT]))
+        paths = list(dict.fromkeys([path, *self.recent]))
+        self.put("recent", "\n".join(paths[:_MOST_RECENT]))
 
     def remember_roles(self, columns: list[str], roles: AnyRoles) -> None:
         self.put(f"roles/{header_key(columns)}", msgspec.json.encode(roles).decode())

@@ -19,10 +19,13 @@ from modelacc_gui.engine.autosave import Autosave
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError
 from modelacc_gui.review import saved
+from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Change, Review
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import DatasetSettings, TableSettings, ViewSettings
 
 T = TypeVar("T")
 
@@ -56,7 +59,7 @@ class Session(QObject):
         if self._as_saved is not None:
             return _content(now) != _content(self._as_saved)
         is_pasted = any(s.text is not None for each in saved.inputs_of(now) for s in each.sources)
-        return bool(now.bookmarks or now.row_notes or now.settings.complexities or is_pasted)
+        return bool(now.bookmarks or now.row_notes or now.settings.choose.complexities or is_pasted)
 
     def open_path(self, path: str) -> None:
         path = str(Path(path).absolute())
@@ -99,7 +102,7 @@ class Session(QObject):
             done("")
             self._adopt(data, keep)
 
-        return self.engine.run("Reading the columns", work, adopt, lambda error: done(str(error)))
+        return self.engine.run("Reading the columns", work, adopt, lambda error: done(error.cause))
 
     def add_models(self, path: str) -> None:
         data = self.engine.review.data
@@ -114,7 +117,11 @@ class Session(QObject):
     def rank_files(self, paths: Sequence[str]) -> None:
         def adopt(files: tuple[Predictions, ...]) -> None:
             review = replace(self.engine.review, dataset_files=files, datasets=None)
-            self.engine.open(review.changed({"workspace": "datasets", "dataset_column": None}))
+            self.engine.open(
+                review.changed(
+                    ViewSettings.workspace.to("datasets") | DatasetSettings.column.to(None)
+                )
+            )
 
         sources = [Source(path) for path in paths]
         self._load(
@@ -185,7 +192,7 @@ class Session(QObject):
 
     def _restore(
         self,
-        document: Callable[[Asker], saved.SavedReview],
+        document: Callable[[Asker], SavedReview],
         found: dict[str, str],
         done: Callable[[Review], None],
     ) -> None:
@@ -209,17 +216,27 @@ class Session(QObject):
         if data.input and data.input.source.path:
             self.preferences.add_recent(data.input.source.path)
         if not isinstance(data, Predictions):
-            change: Change = {"workspace": home_of(data), "dataset_column": None, "search": ""}
+            change: Change = (
+                ViewSettings.workspace.to(home_of(data))
+                | DatasetSettings.column.to(None)
+                | TableSettings.search.to("")
+            )
             self.engine.open(review.holding(data).changed(change))
         elif keep and review.predictions is not None:
             is_same_task = data.task == review.data.task and data.positive == review.data.positive
-            change = {"selection": None} | ({} if is_same_task else {"positive": None})
+            change = TableSettings.selection.to(None)
+            if not is_same_task:
+                change |= ViewSettings.positive.to(None)
             review = replace(review.holding(data).changed(change), notices=())
             self.engine.run(
                 "Placing the notes", lambda _: saved.carried_over(review), self.engine.open
             )
         elif review.predictions is None and self.path is None:
-            self.engine.open(review.holding(data).changed({"workspace": None, "search": ""}))
+            self.engine.open(
+                review.holding(data).changed(
+                    ViewSettings.workspace.to(None) | TableSettings.search.to("")
+                )
+            )
         else:
             self._replace(Review(data))
 
@@ -243,7 +260,7 @@ class Session(QObject):
 
 
 def _content(review: Review) -> tuple[object, ...]:
-    settings = changed(review.settings, workspace=None)
+    settings = review.settings.changed(ViewSettings.workspace.to(None))
     return settings, review.bookmarks, review.row_notes, saved.inputs_of(review)
 
 
@@ -254,4 +271,6 @@ def _interpreted(ask: Asker, table: Table, wanted: Input) -> Data:
     except NeedsChoice:
         raise
     except InputError as error:
-        raise NeedsChoice(str(error), table, wanted, is_fault=True) from None
+        raise NeedsChoice(
+            Caution(error.cause, error.remedy), table, wanted, is_fault=True
+        ) from None

@@ -118,7 +118,7 @@ class Watcher(QObject):
         except _Declined:
             content = "Cancelled. Choose Resume in the status bar to go on."
         except InputError as reason:
-            content = str(reason)
+            content = reason.cause
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:

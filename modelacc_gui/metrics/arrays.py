@@ -1,8 +1,6 @@
-"""Array types, row weights, and the sums that every metric shares."""
+"""Array types, and the sums that every metric shares."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,31 +10,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 _CHUNK = 1 << 18
-
-
-@dataclass(frozen=True, eq=False)
-class Weights:
-    """How much each row counts. Counts stand for repeated rows; importance does not."""
-
-    counts: Floats | None = None
-    importance: Floats | None = None
-
-    @cached_property
-    def values(self) -> Floats | None:
-        if self.counts is None or self.importance is None:
-            return self.importance if self.counts is None else self.counts
-        return self.counts * self.importance
-
-    @property
-    def closed_form(self) -> bool:
-        """Whether totals are sample sizes, as Wilson, DeLong and McNemar assume."""
-        return self.importance is None
-
-    def take(self, rows: Ints | Bools) -> "Weights":
-        return Weights(*(None if w is None else w[rows] for w in (self.counts, self.importance)))
-
-
-UNWEIGHTED = Weights()
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
@@ -69,3 +43,7 @@ def tally(codes: Ints, size: int, weights: Floats | None = None) -> Floats:
     for part in chunks(len(codes)):
         totals += np.bincount(codes[part], None if weights is None else weights[part], size)
     return totals
+
+
+def taken(values: _Array | None, rows: Ints) -> _Array | None:
+    return None if values is None else cast(_Array, values[rows])

@@ -9,17 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
-from modelacc_gui.metrics.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Weights,
-    chunks,
-    dot,
-    mean,
-    ratio,
-    tally,
-)
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot, mean, ratio, tally
 from modelacc_gui.metrics.calibration import (
     ECE_BINS,
     PROBABILITY_METRICS,
@@ -29,6 +19,7 @@ from modelacc_gui.metrics.calibration import (
 from modelacc_gui.metrics.multiclass import label_rates
 from modelacc_gui.metrics.ranking import Ranking, area_under_roc, step_sum_of_precision
 from modelacc_gui.metrics.regression import mean_errors
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import ascending_order
 
 Figures: TypeAlias = dict[str, float | Floats]
@@ -46,10 +37,11 @@ _PICKS_AT_ONCE = 1 << 17
 _WORTH_A_THREAD = 30_000
 
 
-def resample(size: int, weights: Weights, rounds: int, seed: int) -> Iterator[Floats]:
+def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
     """Each round's weight for every row, in an array that a later round overwrites."""
     random = np.random.default_rng(seed)
-    counts = weights.counts
+    size = sample.size
+    counts = sample.counts
     cases = size if counts is None else round(counts.sum())
     row_of_case = None
     if counts is not None and cases <= _EXPANDABLE:
@@ -64,8 +56,8 @@ def resample(size: int, weights: Weights, rounds: int, seed: int) -> Iterator[Fl
             for start in range(0, cases, _PICKS_AT_ONCE):
                 picks = random.integers(0, cases, min(_PICKS_AT_ONCE, cases - start))
                 np.add.at(drawn, picks if row_of_case is None else row_of_case[picks], 1.0)
-        if weights.importance is not None:
-            drawn *= weights.importance
+        if sample.importance is not None:
+            drawn *= sample.importance
         return drawn
 
     arrays = np.empty((2, size))
@@ -81,15 +73,14 @@ def resample(size: int, weights: Weights, rounds: int, seed: int) -> Iterator[Fl
 
 def bootstrap(
     scorers: Sequence[Scorer],
-    size: int,
-    weights: Weights,
+    sample: Sample,
     rounds: int,
     seed: int,
     progress: Progress = ignore_progress,
 ) -> list[Draws]:
     """Score all models on the same resamples, so that their differences are paired."""
     results: list[list[Figures]] = [[] for _ in scorers]
-    for done, drawn in enumerate(resample(size, weights, rounds, seed)):
+    for done, drawn in enumerate(resample(sample, rounds, seed)):
         for scorer, figures in zip(scorers, results, strict=True):
             progress(done / rounds)
             figures.append(scorer(drawn))
@@ -104,16 +95,16 @@ def resample_totals(totals: Floats, rounds: int, seed: int) -> Floats:
 
 
 def resample_cells(
-    codes: Ints, size: int, weights: Weights, rounds: int, seed: int, progress: Progress
+    codes: Ints, size: int, sample: Sample, rounds: int, seed: int, progress: Progress
 ) -> Floats:
     """The total weight under each code in every round."""
-    if weights.closed_form:
-        return resample_totals(tally(codes, size, weights.counts), rounds, seed)
+    if sample.is_counted:
+        return resample_totals(tally(codes, size, sample.counts), rounds, seed)
 
     def totals(drawn: Floats) -> Figures:
         return {"totals": tally(codes, size, drawn)}
 
-    return bootstrap([totals], len(codes), weights, rounds, seed, progress)[0]["totals"]
+    return bootstrap([totals], sample, rounds, seed, progress)[0]["totals"]
 
 
 def ranking_scorer(ranking: Ranking, cells: Ints, bands: bool = False) -> Scorer:

@@ -94,7 +94,7 @@ def reliability(ranking: Ranking, inner_edges: Floats) -> Reliability:
     )
 
 
-def probability_scores(ranking: Ranking) -> Scores:
+def probability_figures(ranking: Ranking) -> Scores:
     if not ranking.is_probability:
         return dict.fromkeys(PROBABILITY_METRICS, undefined(NOT_PROBABILITIES))
     squared = logged = 0.0

@@ -84,3 +84,7 @@ def gap_between(part: Estimate, rest: Estimate) -> Estimate:
 
 def two_sided_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
+
+
+def with_draws(scores: Scores, draws: dict[str, Floats]) -> Scores:
+    return {key: figure.or_bootstrap(draws.get(key)) for key, figure in scores.items()}

@@ -16,6 +16,7 @@ OPTIMA = ("max-fbeta", "max-accuracy", "youden", "min-cost")
 
 # Sums of weights that are equal on paper can differ in their last digits.
 _ROUNDING = 1e-14
+GOAL_FORMS = ", ".join(["recall>=X", "precision>=X", "fpr<=X", "flagged<=N", *OPTIMA])
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,7 @@ class Goal:
             return cls(compact)
         found = re.fullmatch(r"([a-z]+)([<>]=)((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)", compact)
         if not found or CONSTRAINTS.get(found[1]) != found[2]:
-            forms = ", ".join(["recall>=X", "precision>=X", "fpr<=X", "flagged<=N", *OPTIMA])
-            raise InputError(f"'{text}' is not a goal. Use one of: {forms}.")
+            raise InputError(f"'{text}' is not a goal. Use one of: {GOAL_FORMS}.")
         level = float(found[3]) / (100 if found[4] else 1)
         if found[1] == "flagged" and (found[4] or math.isinf(level)):
             raise InputError(f"The goal '{text}' needs a number of rows.")

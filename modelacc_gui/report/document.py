@@ -23,12 +23,13 @@ from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
 from modelacc_gui.analyses.workspaces import current_workspace
 from modelacc_gui.data.table import as_text
-from modelacc_gui.errors import InputError, Unavailable
+from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
 from modelacc_gui.review.filtering import describe
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import inputs_of
-from modelacc_gui.tasks.cautions import cautions
+from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.tasks.scoring import cautions
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.wording import counted
 
@@ -108,7 +109,9 @@ def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section
     is_few = brief or len(data.names) <= _MOST_MODELS_IN_FULL
     for name in data.names if is_few else [review.model]:
         analyses = [each for each in _EACH_MODEL[data.task] if each in _IN_TEXT or not brief]
-        yield from _sections(ask, review.changed({"model": name}), *analyses, about=f": {name}")
+        yield from _sections(
+            ask, review.changed(ViewSettings.model.to(name)), *analyses, about=f": {name}"
+        )
     if is_drawn:
         yield from _sections(ask, review, BRIER)
         yield from _sections(ask, review, GAINS, COST, about=f": {review.model}")
@@ -118,7 +121,7 @@ def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section
 def _context(ask: Asker, review: Review) -> str:
     if review.predictions is None:
         return ""
-    where = describe(review.settings.filters)
+    where = describe(review.settings.scope.filters)
     try:
         return rows_line(ask, review) + (f", restricted to {where}" if where else "") + "."
     except Unavailable as reason:
@@ -162,7 +165,9 @@ def _appendix(review: Review) -> Iterator[Grid]:
     for group in data.left_out:
         firsts = group.rows[:_MOST_ROWS_LISTED]
         ids = (
-            as_text(data.table.frame[data.roles.id].gather(firsts)) if data.roles.id else firsts + 1
+            as_text(data.table.column(data.roles.id).gather(firsts))
+            if data.roles.id
+            else firsts + 1
         )
         listed = ", ".join(map(str, ids)) + ("…" if len(group.rows) > len(firsts) else "")
         rows.append(
@@ -174,10 +179,10 @@ def _appendix(review: Review) -> Iterator[Grid]:
 
 def compose(ask: Asker, review: Review, brief: bool = False) -> Document:
     """`brief` leaves out what only a figure can show."""
-    whole, verdicts = review.changed({"workspace": None}), []
+    whole, verdicts = review.changed(ViewSettings.workspace.to(None)), []
     sections: list[Section] = []
     summary = [roles_line(table) for table in review.tables]
-    warnings = [
+    warnings: list[str | Caution] = [
         *review.notices,
         *(warning for table in review.tables for warning in table.warnings),
     ]
@@ -201,7 +206,7 @@ def compose(ask: Asker, review: Review, brief: bool = False) -> Document:
         f"Review of {sources[0][0]}" if sources else "ModelAcc review",
         summary,
         verdicts,
-        list(dict.fromkeys(warnings)),
+        [str(warning) for warning in as_cautions(warnings)],
         sections,
         list(_bookmarks(ask, review)),
         list(_appendix(review)),

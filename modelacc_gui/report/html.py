@@ -39,7 +39,7 @@ def as_html(document: Document, progress: Progress, for_print: bool = False) -> 
         images[plot] = f"data:{media};base64,{base64.b64encode(render(plot, kind)).decode()}"
     source = files("modelacc_gui.resources").joinpath("report.html").read_text("utf-8")
     template = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     ).from_string(source)
     return template.render(
         document=document,

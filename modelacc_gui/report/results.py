@@ -9,59 +9,28 @@ from modelacc_gui.analyses.segments.breakdown import BINS, Segment, breakdown, s
 from modelacc_gui.analyses.segments.results import segment_json, where_json
 from modelacc_gui.analyses.segments.weak import weak_segments
 from modelacc_gui.analyses.variance.results import bias_variance_result
-from modelacc_gui.metrics.estimate import Estimate, estimate, undefined
 from modelacc_gui.review.filtering import describe, restricted
-from modelacc_gui.review.one_class import confusion_of, labels_only, threshold_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.cautions import cautions
-from modelacc_gui.tasks.scoring import (
-    class_matrix,
-    model_scores,
-    per_class_scores,
-    rule_of,
-    rules_of,
-)
-from modelacc_gui.views.plain_data import Json, finished, plain_cells, plain_count, plain_figures
-
-
-def _threshold(ask: Asker, review: Review, name: str) -> Estimate:
-    if not review.subject(name).has_scores:
-        return undefined(labels_only(name))
-    return estimate(threshold_of(ask, review, name).value, "the threshold is infinite")
+from modelacc_gui.tasks.scoring import cautions, model_scores, rule_of, rules_of, task_of
+from modelacc_gui.views.plain_data import Json, finished, plain_count, plain_figures
 
 
 def _model(ask: Asker, review: Review, name: str) -> Json:
-    data, settings, judged = review.data, review.settings, review.subject(name)
-    result: Json = {"name": name}
-    extra = {}
-    if data.task == "binary":
-        threshold, extra = (
-            threshold_of(ask, review, name),
-            {"threshold": _threshold(ask, review, name)},
-        )
-        result |= plain_cells(confusion_of(ask, review, name))
-        goal = threshold.goal and str(threshold.goal)
-        result |= {"threshold_source": threshold.why, "goal": goal, "goal_met": threshold.is_met}
-    result |= plain_figures(model_scores(ask, review, name), extra)
-    if data.task == "multiclass":
-        result["confusion"] = [
-            list(map(plain_count, row)) for row in ask(class_matrix(judged)).tolist()
-        ]
-        classes = ask(per_class_scores(judged, settings.beta, review.resampling))
-        result["per_class"] = [
-            {"class": label, "support": plain_count(confusion.positives), **plain_cells(confusion)}
-            | plain_figures({key: scores[key] for key in ("precision", "recall", "f1", "fbeta")})
-            for label, (confusion, scores) in zip(data.classes, classes, strict=True)
-        ]
+    settings = review.settings
+    own = task_of(review.data).model_json(ask, review, name)
+    figures = plain_figures(model_scores(ask, review, name))
+    figures["undefined"] |= own.pop("undefined", {})
     rule = rule_of(ask, review, name)
-    found = ask(weak_segments(rule, settings.smallest_segment)) if settings.find_weak else ()
-    result["weak_segments"] = [
+    found = (
+        ask(weak_segments(rule, settings.segments.smallest)) if settings.segments.find_weak else ()
+    )
+    weak = [
         {"where": where_json(s.conditions), "rows": plain_count(s.rows), "metric": s.metric}
         | {"inside": s.inside, "outside": s.outside, "adjusted_p": s.p}
         for s in found
     ]
-    return result
+    return {"name": name, **own, **figures, "weak_segments": weak}
 
 
 def report_result(ask: Asker, review: Review) -> Json:
@@ -76,7 +45,7 @@ def report_result(ask: Asker, review: Review) -> Json:
         "positive": review.positive if data.task == "binary" else None,
         "classes": data.classes,
         "rows": {"read": len(data.table), "used": used, "dropped": data.dropped},
-        "filter": describe(review.settings.filters) or None,
+        "filter": describe(review.settings.scope.filters) or None,
         "models": [_model(ask, review, name) for name in data.names],
         "comparisons": comparisons_json(ask, review) if len(data.names) > 1 else [],
         "segments": [segment_json(s) for s in sorted(segments, key=lambda segment: -segment.rows)],

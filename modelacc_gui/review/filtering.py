@@ -9,8 +9,8 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.review.column_values import EPOCH, column_levels, column_numbers
 from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Scope
-from modelacc_gui.review.settings import Condition
 
 
 def _number_text(value: float, is_date: bool) -> str:
@@ -66,7 +66,7 @@ def rows_in(ask: Asker, scope: Scope) -> Bools:
 @question("Filtering rows", quick=True)
 def _restricted(ask: Asker, scope: Scope) -> Predictions:
     rows = scope.data.take(np.flatnonzero(ask(rows_in(scope))).astype(np.int32))
-    if not len(rows) or (rows.weights.values is not None and not rows.weights.values.any()):
+    if not len(rows) or (rows.sample.weights is not None and not rows.sample.weights.any()):
         raise Unavailable(f"No row has {describe(scope.filters)}. Clear the filter to go on.")
     return rows
 

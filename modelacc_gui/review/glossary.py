@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.multiclass import TOP_K
 
 
@@ -14,6 +13,7 @@ class Metric:
     """1 if higher is better, -1 if lower is, and 0 if neither."""
     formula: str = ""
     """With {tp}, {fp}, {fn}, {tn} and {beta} to fill in."""
+    needs_scores: bool = False
 
 
 _AVERAGES = {
@@ -25,7 +25,9 @@ _PER_CLASS = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta":
 
 METRICS = {
     "precision": Metric(
-        "Precision", "Of the rows flagged, the share that are truly positive.", 1,
+        "Precision",
+        "Of the rows flagged, the share that are truly positive.",
+        1,
         "{tp} / ({tp} + {fp})",
     ),
     "recall": Metric(
@@ -35,59 +37,89 @@ METRICS = {
         "F1", "The harmonic mean of precision and recall.", 1, "2·{tp} / (2·{tp} + {fp} + {fn})"
     ),
     "fbeta": Metric(
-        "F-beta", "Like F1, with recall counting β times as much as precision.", 1,
+        "F-beta",
+        "Like F1, with recall counting β times as much as precision.",
+        1,
         "(1 + {beta}²)·{tp} / ((1 + {beta}²)·{tp} + {beta}²·{fn} + {fp})",
     ),
     "accuracy": Metric(
-        "Accuracy", "The share of rows that are predicted right.", 1,
+        "Accuracy",
+        "The share of rows that are predicted right.",
+        1,
         "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
     ),
     "specificity": Metric(
-        "Specificity", "Of the true negatives, the share that are not flagged.", 1,
+        "Specificity",
+        "Of the true negatives, the share that are not flagged.",
+        1,
         "{tn} / ({tn} + {fp})",
     ),
     "fpr": Metric(
-        "False-positive rate", "Of the true negatives, the share that are flagged.", -1,
+        "False-positive rate",
+        "Of the true negatives, the share that are flagged.",
+        -1,
         "{fp} / ({fp} + {tn})",
     ),
     "miss_rate": Metric(
-        "Miss rate", "Of the true positives, the share that are not flagged.", -1,
+        "Miss rate",
+        "Of the true positives, the share that are not flagged.",
+        -1,
         "{fn} / ({tp} + {fn})",
     ),
     "flag_rate": Metric(
-        "Flag rate", "The share of all rows that are flagged.", 0,
+        "Flag rate",
+        "The share of all rows that are flagged.",
+        0,
         "({tp} + {fp}) / ({tp} + {fp} + {fn} + {tn})",
     ),
     "mcc": Metric(
-        "MCC", "Matthews' correlation of prediction with truth: 1 is perfect, 0 is chance.", 1,
+        "MCC",
+        "Matthews' correlation of prediction with truth: 1 is perfect, 0 is chance.",
+        1,
         "({tp}·{tn} − {fp}·{fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
     ),
     "roc_auc": Metric(
         "ROC AUC",
         "The chance that a positive outranks a negative, with ties counting half. For several "
         "classes, the mean over each class against the rest.",
-        1, "pairs in the right order / (({tp} + {fn})·({fp} + {tn}))",
+        1,
+        "pairs in the right order / (({tp} + {fn})·({fp} + {tn}))",
+        needs_scores=True,
     ),
     "average_precision": Metric(
-        "Average precision", "The mean, over the positives, of the precision at each one's score.",
-        1, "Σ precision at each positive / ({tp} + {fn})",
+        "Average precision",
+        "The mean, over the positives, of the precision at each one's score.",
+        1,
+        "Σ precision at each positive / ({tp} + {fn})",
+        needs_scores=True,
     ),
     "brier": Metric(
-        "Brier score", "The mean squared gap between probability and outcome.", -1,
+        "Brier score",
+        "The mean squared gap between probability and outcome.",
+        -1,
         "Σ (p − y)² / ({tp} + {fp} + {fn} + {tn})",
+        needs_scores=True,
     ),
     "log_loss": Metric(
-        "Log loss", "The mean of −ln of the probability given to the true class.", -1,
+        "Log loss",
+        "The mean of −ln of the probability given to the true class.",
+        -1,
         "−Σ ln p(truth) / ({tp} + {fp} + {fn} + {tn})",
+        needs_scores=True,
     ),
     "ece": Metric(
-        "ECE", "Expected calibration error: the mean gap between score and outcome in ten bins.",
-        -1, "Σ over bins |Σ (p − y)| / ({tp} + {fp} + {fn} + {tn})",
+        "ECE",
+        "Expected calibration error: the mean gap between score and outcome in ten bins.",
+        -1,
+        "Σ over bins |Σ (p − y)| / ({tp} + {fp} + {fn} + {tn})",
+        needs_scores=True,
     ),
     "balanced_accuracy": Metric("Balanced accuracy", "The mean of the classes' recalls."),
     "kappa": Metric("Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is chance."),
     "roc_auc_hand_till": Metric(
-        "Hand-Till AUC", "The mean AUC over all pairs of classes, unmoved by their sizes."
+        "Hand-Till AUC",
+        "The mean AUC over all pairs of classes, unmoved by their sizes.",
+        needs_scores=True,
     ),
     "mse": Metric("MSE", "The mean squared error.", -1),
     "rmse": Metric("RMSE", "The root of the mean squared error, in the truth's units.", -1),
@@ -102,43 +134,10 @@ METRICS = {
     },
     **{
         f"top_{k}_accuracy": Metric(
-            f"Top-{k} accuracy", f"The share of rows whose truth is among the {k} best classes."
+            f"Top-{k} accuracy",
+            f"The share of rows whose truth is among the {k} best classes.",
+            needs_scores=True,
         )
         for k in TOP_K
     },
-}  # fmt: skip
-
-OPERATING = (
-    *("precision", "recall", "f1", "fbeta", "accuracy", "specificity", "fpr", "miss_rate"),
-    *("flag_rate", "mcc"),
-)
-BINARY = (*OPERATING, "roc_auc", "average_precision", "brier", "log_loss", "ece")
-MULTICLASS = (
-    *("accuracy", "balanced_accuracy", "kappa", "mcc"),
-    *(f"{average}_{key}" for average in _AVERAGES for key in _PER_CLASS),
-    *("roc_auc", "roc_auc_hand_till", "log_loss", *(f"top_{k}_accuracy" for k in TOP_K)),
-)
-REGRESSION = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error")
-_NEEDS_SCORES = ("roc_auc", "average_precision", "brier", "log_loss", "ece", "top_")
-
-
-def metrics_for(data: Predictions) -> list[str]:
-    """Those that some model in this data can have."""
-    keys = {"binary": BINARY, "multiclass": MULTICLASS, "regression": REGRESSION}[data.task]
-    too_many = [f"top_{k}_accuracy" for k in TOP_K if k >= len(data.classes)]
-    is_scored = any(model.has_scores for model in data.models)
-    return [k for k in keys if k not in too_many and (is_scored or not k.startswith(_NEEDS_SCORES))]
-
-
-def main_metric(data: Predictions, chosen: str | None = None) -> str:
-    """The chosen metric if it applies, and otherwise the task's usual one."""
-    if chosen is not None and chosen in metrics_for(data):
-        return chosen
-    if data.task == "binary" and all(model.has_scores for model in data.models):
-        return "roc_auc"
-    return "mse" if data.task == "regression" else "accuracy"
-
-
-def directed_metric(data: Predictions, chosen: str | None) -> str:
-    """A metric in which one direction is better."""
-    return main_metric(data, chosen if chosen in METRICS and METRICS[chosen].direction else None)
+}

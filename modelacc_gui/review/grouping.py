@@ -9,8 +9,8 @@ from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
 from modelacc_gui.review.column_values import column_kinds, column_levels, column_numbers
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Scope
-from modelacc_gui.review.settings import Condition
 
 MOST_LEVELS = 200
 
@@ -48,7 +48,7 @@ def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
     data, kind = restricted(ask, scope), ask(column_kinds(scope.data.table))[name]
     if bins and kind.is_binned:
         values = ask(column_numbers(data, name))
-        edges = _edges(values, data.weights.counts, bins, kind.is_date)
+        edges = _edges(values, data.sample.counts, bins, kind.is_date)
         codes = np.zeros(len(values), np.int16)
         for part in chunks(len(values)):
             for edge in edges:
@@ -64,9 +64,7 @@ def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
     if len(names) <= MOST_LEVELS or not bins:
         conditions = tuple(Condition(name, (level,)) for level in names)
         return Grouping(codes, conditions)
-    largest = np.argsort(-tally(codes, len(names), data.weights.counts), kind="stable")[
-        :MOST_LEVELS
-    ]
+    largest = np.argsort(-tally(codes, len(names), data.sample.counts), kind="stable")[:MOST_LEVELS]
     lookup = np.full(len(names), MOST_LEVELS, np.int16)
     lookup[largest] = np.arange(MOST_LEVELS)
     kept = tuple(names[code] for code in largest)

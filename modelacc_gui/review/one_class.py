@@ -48,8 +48,8 @@ def binary_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
 
 @question("Sorting scores")
 def ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
-    weights = restricted(ask, judged.scope).weights
-    return rank_scores(*ask(binary_columns(judged)), weights.values)
+    sample = restricted(ask, judged.scope).sample
+    return rank_scores(*ask(binary_columns(judged)), sample.weights)
 
 
 def full_ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
@@ -109,7 +109,7 @@ def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
     judged = replace(review.one_class(model), scope=Scope(review.data))
     if not judged.has_scores:
         return Threshold(1.0, "the model's own labels")
-    cut, where = review.choice_of(model), " on all rows" * bool(review.settings.filters)
+    cut, where = review.choice_of(model), " on all rows" * bool(review.settings.scope.filters)
     goal = None if cut.goal is None else Goal.parse(cut.goal)
     if cut.threshold is None and goal is not None:
         solution = ask(_solution(judged, goal, review.stakes))
@@ -141,7 +141,7 @@ def confusion_of(ask: Asker, review: Review, model: str) -> Confusion:
 
 def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
     """The pinned operating point, on the rows now in view."""
-    pinned = review.settings.baseline
+    pinned = review.settings.threshold.pinned
     if not pinned or pinned.cut.model not in review.data.names:
         return None
     if pinned.cut.positive != review.positive:

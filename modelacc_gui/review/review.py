@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 from msgspec.structs import replace as changed
 
@@ -13,21 +12,13 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.goals import Stakes
-from modelacc_gui.review.settings import (
-    Bookmark,
-    Condition,
-    RowNote,
-    Settings,
-    ThresholdChoice,
-    Transform,
-)
+from modelacc_gui.review.records import Condition, RowNote, ThresholdChoice, Transform
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import Bookmark, Settings, ThresholdSettings
 
 AUTOMATIC_ROUNDS = 1000
 _AUTOMATIC_UP_TO = 600_000
 """Rows times models. Past this a bootstrap takes long enough that it should be asked for."""
-
-Change = dict[str, Any]
-"""New values for fields of `Settings`."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +46,10 @@ class ModelOnRows:
 
     def on(self, data: Predictions) -> "ModelOnRows":
         return replace(self, scope=Scope(data))
+
+    @property
+    def negative(self) -> str:
+        return self.scope.data.rest_of(self.positive or "")
 
 
 @dataclass(frozen=True)
@@ -89,14 +84,14 @@ class Review:
 
     @property
     def model(self) -> str:
-        return self._model_or(self.settings.model, 0)
+        return self._model_or(self.settings.view.model, 0)
 
     @property
     def pair(self) -> tuple[str, str]:
         if len(self.data.names) < 2:
             raise Unavailable("Comparing needs two models. Add one with File > Add a Model's File.")
-        a = self._model_or(self.settings.model_a, 0)
-        b = self._model_or(self.settings.model_b, 1)
+        a = self._model_or(self.settings.compare.model_a, 0)
+        b = self._model_or(self.settings.compare.model_b, 1)
         return a, b if b != a else next(name for name in self.data.names if name != a)
 
     def _model_or(self, name: str | None, place: int) -> str:
@@ -107,71 +102,71 @@ class Review:
         data = self.data
         if not data.classes:
             raise Unavailable("A regression has no classes, and so no threshold.")
-        if self.settings.positive is not None and self.settings.positive in data.classes:
-            return self.settings.positive
+        if self.settings.view.positive is not None and self.settings.view.positive in data.classes:
+            return self.settings.view.positive
         return data.positive or data.classes[0]
 
     @property
     def negative(self) -> str:
-        others = [name for name in self.data.classes if name != self.positive]
-        return others[0] if len(others) == 1 else f"not {self.positive}"
-
-    @property
-    def is_one_class(self) -> bool:
-        """Whether the view on show sets the positive class against the rest."""
-        by_class = self.settings.workspace in ("threshold", "calibration")
-        return self.data.task == "binary" or (self.data.task == "multiclass" and by_class)
+        return self.data.rest_of(self.positive)
 
     @cached_property
     def scope(self) -> Scope:
-        return Scope(self.data, self.settings.filters)
+        return Scope(self.data, self.settings.scope.filters)
 
     @property
     def stakes(self) -> Stakes:
-        return Stakes(self.settings.beta, self.settings.cost_fp, self.settings.cost_fn)
+        return Stakes(
+            self.settings.threshold.beta,
+            self.settings.threshold.cost_fp,
+            self.settings.threshold.cost_fn,
+        )
 
     @property
     def resampling(self) -> Resampling:
-        rounds = self.settings.rounds
+        rounds = self.settings.bootstrap.rounds
         if rounds is None:
             is_modest = len(self.data) * len(self.data.models) <= _AUTOMATIC_UP_TO
             rounds = AUTOMATIC_ROUNDS if is_modest else 0
-        return Resampling(rounds, self.settings.seed)
-
-    def subject(self, model: str) -> ModelOnRows:
-        """The model as its task judges it."""
-        return (
-            self.one_class(model) if self.data.task == "binary" else ModelOnRows(self.scope, model)
-        )
+        return Resampling(rounds, self.settings.bootstrap.seed)
 
     def one_class(self, model: str) -> ModelOnRows:
         """The model on the positive class against the rest."""
         return ModelOnRows(
-            self.scope, model, self.positive, self.settings.transforms.get(model, "none")
+            self.scope, model, self.positive, self.settings.threshold.transforms.get(model, "none")
         )
 
     def choice_of(self, model: str) -> ThresholdChoice:
-        cuts = (c for c in self.settings.cuts if (c.model, c.positive) == (model, self.positive))
+        cuts = (
+            c
+            for c in self.settings.threshold.choices
+            if (c.model, c.positive) == (model, self.positive)
+        )
         return next(cuts, ThresholdChoice(model, self.positive))
 
     def with_choices(self, *cuts: ThresholdChoice) -> Change:
         new = {(cut.model, cut.positive) for cut in cuts}
-        return {
-            "cuts": (*(c for c in self.settings.cuts if (c.model, c.positive) not in new), *cuts)
-        }
+        return ThresholdSettings.choices.to(
+            (
+                *(c for c in self.settings.threshold.choices if (c.model, c.positive) not in new),
+                *cuts,
+            )
+        )
 
     def with_threshold(self, threshold: float) -> Change:
         return self.with_choices(ThresholdChoice.at(self.model, self.positive, threshold))
 
     def with_transform(self, model: str, transform: Transform) -> Change:
         """A fixed threshold means nothing on the new scale, but a goal still does."""
-        goals = [changed(c, threshold=None) for c in self.settings.cuts if c.model == model]
-        return self.with_choices(*goals) | {
-            "transforms": self.settings.transforms | {model: transform}
-        }
+        goals = [
+            changed(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
+        ]
+        return self.with_choices(*goals) | ThresholdSettings.transforms.to(
+            self.settings.threshold.transforms | {model: transform}
+        )
 
     def changed(self, change: Change) -> "Review":
-        return replace(self, settings=changed(self.settings, **change))
+        return replace(self, settings=self.settings.changed(change))
 
     def holding(self, data: Data) -> "Review":
         match data:

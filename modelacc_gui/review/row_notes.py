@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.review.settings import RowNote
+from modelacc_gui.review.records import RowNote
 
 
 def _cells(data: Predictions, row: int) -> dict[str, str]:
-    frame = data.table.frame.slice(row, 1)
+    frame = data.table.cells([row])
     return {column.name: as_text(column)[0] or "" for column in frame}
 
 
@@ -24,14 +24,14 @@ def _is_counter(ids: pl.Series) -> bool:
 def note_on(data: Predictions, row: int, note: str) -> RowNote:
     key = None
     if data.roles.id:
-        ids = key_text(data.table.frame[data.roles.id].head(1000))
+        ids = key_text(data.table.column(data.roles.id).head(1000))
         if ids.is_unique().all() and not _is_counter(ids):
-            key = key_text(data.table.frame[data.roles.id].slice(row, 1))[0]
+            key = key_text(data.table.column(data.roles.id).slice(row, 1))[0]
     return RowNote(row, note, key, _cells(data, row))
 
 
 def _find(data: Predictions, note: RowNote) -> int | None:
-    frame = data.table.frame
+    frame = data.table.read(data.table.columns)
     if note.id is not None and data.roles.id:
         rows = (key_text(frame[data.roles.id]) == note.id).arg_true()
         # An id that now has another truth has been given to another case.

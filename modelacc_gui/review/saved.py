@@ -1,12 +1,10 @@
 """The .modelacc file, and carrying a review over to data that has changed."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.loading import load
@@ -14,46 +12,18 @@ from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
-from modelacc_gui.metrics.goals import Goal
+from modelacc_gui.review import codec
+from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.review.one_class import threshold_of
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.row_notes import relocated
 from modelacc_gui.review.safe_write import written_whole
-from modelacc_gui.review.settings import Bookmark, RowNote, Settings, ThresholdChoice
+from modelacc_gui.review.settings import Bookmark, ScopeSettings, ViewSettings
 from modelacc_gui.wording import counted, listing
 
 SUFFIX = ".modelacc"
-FORMAT = "modelacc-review"
-VERSION = 1
-
-
-class _Stamp(Struct):
-    format: str
-    version: int
-
-
-class SavedReview(Struct, frozen=True):
-    format: str = FORMAT
-    version: int = VERSION
-    inputs: tuple[Input, ...] = ()
-    dataset_files: tuple[Input, ...] = ()
-    settings: Settings = Settings()
-    decided: tuple[ThresholdChoice, ...] = ()
-    """The thresholds that the goals gave, which are what carries over to other data."""
-    bookmarks: tuple[Bookmark, ...] = ()
-    row_notes: tuple[RowNote, ...] = ()
-
-    def with_sources(self, move: Callable[[Source], Source]) -> "SavedReview":
-        def moved(each: Input) -> Input:
-            joins = tuple(changed(join, source=move(join.source)) for join in each.joins)
-            return changed(each, source=move(each.source), joins=joins)
-
-        inputs, files = tuple(map(moved, self.inputs)), tuple(map(moved, self.dataset_files))
-        return changed(self, inputs=inputs, dataset_files=files)
-
-    def with_paths(self, move: Callable[[str], str]) -> "SavedReview":
-        return self.with_sources(lambda s: changed(s, path=move(s.path)) if s.path else s)
 
 
 class MissingData(InputError):
@@ -76,10 +46,10 @@ def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     if data is None or not data.classes:
         return ()
     wanted = {(name, review.positive) for name in data.names}
-    wanted |= {(cut.model, cut.positive) for cut in review.settings.cuts}
+    wanted |= {(cut.model, cut.positive) for cut in review.settings.threshold.choices}
     cuts = []
     for model, positive in sorted(wanted):
-        on_class = review.changed({"positive": positive})
+        on_class = review.changed(ViewSettings.positive.to(positive))
         is_there = model in data.names and positive in data.classes
         if is_there and on_class.one_class(model).has_scores:
             cut, threshold = on_class.choice_of(model), threshold_of(ask, on_class, model).value
@@ -94,7 +64,7 @@ def document_of(ask: Asker, review: Review) -> SavedReview:
     settings = review.settings
     if review.predictions and review.predictions.task == "binary":
         # The rarer class of next week's file may be the other one.
-        settings = changed(settings, positive=review.positive)
+        settings = settings.changed(ViewSettings.positive.to(review.positive))
     return SavedReview(
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
@@ -111,9 +81,9 @@ def save(ask: Asker, review: Review, path: Path) -> None:
         same_drive = target.drive == folder.drive
         return Path(os.path.relpath(target, folder) if same_drive else target).as_posix()
 
-    text = msgspec.json.encode(document_of(ask, review).with_paths(relative))
+    text = codec.encode(document_of(ask, review).with_paths(relative))
     with written_whole(path, input_paths(review)) as stream:
-        stream.write(msgspec.json.format(text) + b"\n")
+        stream.write(text)
 
 
 def is_saved_review(path: str) -> bool:
@@ -122,22 +92,10 @@ def is_saved_review(path: str) -> bool:
 
 def read_document(path: Path) -> SavedReview:
     try:
-        text = path.read_text("utf-8-sig")
-        stamp = msgspec.json.decode(text, type=_Stamp)
-        if stamp.format == FORMAT and stamp.version > VERSION:
-            raise InputError(
-                f"{path.name} was saved by a newer ModelAcc (format {stamp.version}; this one "
-                f"reads up to {VERSION}). Update ModelAcc to open it. The file was not changed."
-            )
-        if stamp.format != FORMAT:
-            raise InputError(f"{path.name} is not a saved review.")
-        document = msgspec.json.decode(text, type=SavedReview)
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
-    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
-        raise InputError(f"{path.name} is damaged, or is not a saved review: {error}") from None
-    for goal in filter(None, (cut.goal for cut in (*document.settings.cuts, *document.decided))):
-        Goal.parse(goal)
+    document = codec.decode(content, path.name)
     return document.with_paths(lambda name: os.path.normpath(path.resolve().parent / name))
 
 
@@ -195,7 +153,9 @@ def carried_over(review: Review) -> Review:
         notices.append(
             f"{counted(lost, 'row note')} could not be placed: see Bookmarks > Show All Notes."
         )
-    filters = tuple(c for c in review.settings.filters if c.column in data.table.columns)
-    if len(filters) < len(review.settings.filters):
+    filters = tuple(c for c in review.settings.scope.filters if c.column in data.table.columns)
+    if len(filters) < len(review.settings.scope.filters):
         notices.append("A filter was dropped, because its column is gone.")
-    return replace(review.changed({"filters": filters}), row_notes=notes, notices=tuple(notices))
+    return replace(
+        review.changed(ScopeSettings.filters.to(filters)), row_notes=notes, notices=tuple(notices)
+    )

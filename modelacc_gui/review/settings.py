@@ -1,130 +1,162 @@
-"""Every choice that a user makes in a review. These are saved as they are: rename nothing."""
+"""Every choice that a user makes in a review, by subject. None means the default for the data."""
 
-import math
-from typing import Annotated, Literal
+from typing import Literal, TypeVar, cast
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-Transform = Literal["none", "sigmoid", "reverse"]
-Share = Annotated[float, Meta(ge=0, le=1)]
-NotNegative = Annotated[float, Meta(ge=0)]
-Seed = Annotated[int, Meta(ge=0)]
+from modelacc_gui.review.records import (
+    Condition,
+    PinnedPoint,
+    Selection,
+    ThresholdChoice,
+    Transform,
+)
+from modelacc_gui.review.setting import Change, Setting, SettingGroup, Values
+
 MOST_ROUNDS = 100_000
+_SHARE = (0.0, 1.0)
+_NOT_NEGATIVE = (0.0, 1e300)
+_COST = (0.0, 1e15)
+_SEED = (0, 2**63)
+T = TypeVar("T")
 
 
-class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
-    """One model's threshold. A goal alone is solved; beside a threshold, it is only checked."""
-
-    model: str
-    positive: str
-    threshold: float | Literal["inf", "-inf"] | None = None
-    goal: str | None = None
-
-    @classmethod
-    def at(
-        cls, model: str, positive: str, threshold: float, goal: str | None = None
-    ) -> "ThresholdChoice":
-        if math.isinf(threshold):  # JSON has no infinity.
-            return cls(model, positive, "inf" if threshold > 0 else "-inf", goal)
-        return cls(model, positive, float(threshold), goal)
+class ViewSettings(SettingGroup):
+    workspace: Setting[str | None] = Setting(None)
+    model: Setting[str | None] = Setting(None)
+    positive: Setting[str | None] = Setting(None)
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
-    """The rows whose cell is one of `values` ("" for empty), or else has low <= cell < high."""
-
-    column: str
-    values: tuple[str, ...] | None = None
-    low: float | None = None
-    high: float | None = None
-    is_date: bool = False
-    """If so, `low` and `high` are days since 1970."""
-    negated: bool = False
+class ScopeSettings(SettingGroup):
+    filters: Setting[tuple[Condition, ...]] = Setting(())
 
 
-class Selection(Struct, frozen=True, omit_defaults=True):
-    """Which rows the table shows. Unlike a filter, it changes no figure."""
-
-    kind: Literal[
-        "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
-        "left-out",
-    ]  # fmt: skip
-    classes: tuple[str, str] | None = None
-    """For a cell: the truth and the prediction."""
-    axes: tuple[str, str] | None = None
-    """For a region: "actual", "predicted", "residual", or "column:" and a name."""
-    box: tuple[float, float, float, float] | None = None
+class ThresholdSettings(SettingGroup):
+    choices: Setting[tuple[ThresholdChoice, ...]] = Setting(())
+    transforms: Setting[dict[str, Transform]] = Setting({})
+    beta: Setting[float] = Setting(1.0, (1e-6, 1e6))
+    cost_fp: Setting[float] = Setting(1.0, _COST, "The cost of a false alarm")
+    cost_fn: Setting[float] = Setting(1.0, _COST, "The cost of a miss")
+    pinned: Setting[PinnedPoint | None] = Setting(None)
 
 
-class PinnedPoint(Struct, frozen=True):
-    """A pinned operating point."""
-
-    cut: ThresholdChoice
-    transform: Transform = "none"
+class BootstrapSettings(SettingGroup):
+    rounds: Setting[int | None] = Setting(None, (0, MOST_ROUNDS), "The number of bootstrap rounds")
+    seed: Setting[int] = Setting(0, _SEED, "The seed")
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
-    """None always means the default for the data."""
+class TableSettings(SettingGroup):
+    selection: Setting[Selection | None] = Setting(None)
+    search: Setting[str] = Setting("")
+    sort_by: Setting[str | None] = Setting(None)
+    descending: Setting[bool] = Setting(False)
 
-    workspace: str | None = None
-    model: str | None = None
-    positive: str | None = None
-    cuts: tuple[ThresholdChoice, ...] = ()
-    transforms: dict[str, Transform] = {}
-    beta: Annotated[float, Meta(gt=0)] = 1.0
-    cost_fp: NotNegative = 1.0
-    cost_fn: NotNegative = 1.0
-    baseline: PinnedPoint | None = None
-    filters: tuple[Condition, ...] = ()
-    rounds: Annotated[int, Meta(ge=0, le=MOST_ROUNDS)] | None = None
-    seed: Seed = 0
 
-    selection: Selection | None = None
-    search: str = ""
-    sort_by: str | None = None
-    descending: bool = False
+class MatrixSettings(SettingGroup):
+    shares: Setting[Literal["none", "truth", "prediction", "all"]] = Setting("truth")
+    truth_on_rows: Setting[bool] = Setting(True)
+    class_order: Setting[Literal["name", "size", "confusion"]] = Setting("name")
+    mute_diagonal: Setting[bool] = Setting(False)
 
-    shares: Literal["none", "truth", "prediction", "all"] = "truth"
-    truth_on_rows: bool = True
-    class_order: Literal["name", "size", "confusion"] = "name"
-    mute_diagonal: bool = False
-    residuals_against: str | None = None
-    bins: Annotated[int, Meta(ge=2, le=100)] = 10
-    equal_count_bins: bool = True
-    prevalence: Annotated[float, Meta(gt=0, lt=1)] | None = None
-    show_lift: bool = False
 
-    model_a: str | None = None
-    model_b: str | None = None
-    bands: bool = False
-    partial_low: Share = 0.0
-    partial_high: Share = 0.1
-    fold_metric: str | None = None
+class ResidualSettings(SettingGroup):
+    against: Setting[str | None] = Setting(None)
 
-    segment_by: str | None = None
-    segment_also_by: str | None = None
-    segment_metric: str | None = None
-    find_weak: bool = False
-    smallest_segment: Annotated[int, Meta(ge=1)] = 30
 
-    complexities: dict[str, float] = {}
-    razor_metric: str | None = None
-    margin: NotNegative | None = None
-    dataset_column: str | None = None
-    dataset_metric: str | None = None
-    lunch_family: Literal["all", "one-input", "mostly-constant", "parity", "balanced"] = "one-input"
-    lunch_size: Annotated[int, Meta(ge=1, le=7)] = 4
+class CalibrationSettings(SettingGroup):
+    bins: Setting[int] = Setting(10, (2, 100))
+    equal_count: Setting[bool] = Setting(True)
 
-    known_noise: NotNegative | None = None
-    round_group: str | None = None
-    lab_function: Literal["near-linear", "curved", "wiggly", "file"] = "curved"
-    lab_x: str | None = None
-    lab_y: str | None = None
-    lab_noise: NotNegative = 0.4
-    lab_size: Annotated[int, Meta(ge=10, le=300)] = 40
-    lab_family: Literal["polynomial", "spline", "neighbours"] = "spline"
-    lab_level: Annotated[int, Meta(ge=0)] | None = None
-    lab_seed: Seed = 0
-    duel_points: Annotated[int, Meta(ge=0, le=10_000)] = 0
+
+class DecisionSettings(SettingGroup):
+    prevalence: Setting[float | None] = Setting(None, (1e-9, 1 - 1e-9))
+    show_lift: Setting[bool] = Setting(False)
+
+
+class CompareSettings(SettingGroup):
+    model_a: Setting[str | None] = Setting(None)
+    model_b: Setting[str | None] = Setting(None)
+    bands: Setting[bool] = Setting(False)
+    partial_low: Setting[float] = Setting(0.0, _SHARE)
+    partial_high: Setting[float] = Setting(0.1, _SHARE)
+    fold_metric: Setting[str | None] = Setting(None)
+
+
+class SegmentSettings(SettingGroup):
+    by: Setting[str | None] = Setting(None)
+    also_by: Setting[str | None] = Setting(None)
+    metric: Setting[str | None] = Setting(None)
+    find_weak: Setting[bool] = Setting(False)
+    smallest: Setting[int] = Setting(30, (1, 1e9))
+
+
+class ChooseSettings(SettingGroup):
+    complexities: Setting[dict[str, float]] = Setting({})
+    metric: Setting[str | None] = Setting(None)
+    margin: Setting[float | None] = Setting(None, _NOT_NEGATIVE)
+
+
+class DatasetSettings(SettingGroup):
+    column: Setting[str | None] = Setting(None)
+    metric: Setting[str | None] = Setting(None)
+    lunch_family: Setting[Literal["all", "one-input", "mostly-constant", "parity", "balanced"]] = (
+        Setting("one-input")
+    )
+    lunch_size: Setting[int] = Setting(4, (1, 7))
+
+
+class VarianceSettings(SettingGroup):
+    known_noise: Setting[float | None] = Setting(None, _NOT_NEGATIVE, "The noise variance")
+    shown: Setting[str | None] = Setting(None)
+
+
+class LabSettings(SettingGroup):
+    function: Setting[Literal["near-linear", "curved", "wiggly", "file"]] = Setting("curved")
+    x: Setting[str | None] = Setting(None)
+    y: Setting[str | None] = Setting(None)
+    noise: Setting[float] = Setting(0.4, (0, 10))
+    size: Setting[int] = Setting(40, (10, 300))
+    family: Setting[Literal["polynomial", "spline", "neighbours"]] = Setting("spline")
+    level: Setting[int | None] = Setting(None, (0, 1000))
+    seed: Setting[int] = Setting(0, _SEED)
+    duel_points: Setting[int] = Setting(0, (0, 10_000))
+
+
+class Settings:
+    """Never changed in place. It holds only the values that differ from their defaults."""
+
+    def __init__(self, values: Values | None = None) -> None:
+        self.values = {
+            setting: value for setting, value in (values or {}).items() if value != setting.default
+        }
+        self.view = ViewSettings(self.values)
+        self.scope = ScopeSettings(self.values)
+        self.threshold = ThresholdSettings(self.values)
+        self.bootstrap = BootstrapSettings(self.values)
+        self.table = TableSettings(self.values)
+        self.matrix = MatrixSettings(self.values)
+        self.residuals = ResidualSettings(self.values)
+        self.calibration = CalibrationSettings(self.values)
+        self.decision = DecisionSettings(self.values)
+        self.compare = CompareSettings(self.values)
+        self.segments = SegmentSettings(self.values)
+        self.choose = ChooseSettings(self.values)
+        self.datasets = DatasetSettings(self.values)
+        self.variance = VarianceSettings(self.values)
+        self.lab = LabSettings(self.values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self.values == other.values
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        return cast(T, self.values.get(setting, setting.default))
+
+    def changed(self, change: Change) -> "Settings":
+        return Settings({**self.values, **change.values})
+
+
+WITHOUT_BOOTSTRAP = Settings().changed(BootstrapSettings.rounds.to(0))
+"""Where the command line and Python start. The window runs the bootstrap by itself."""
 
 
 class Bookmark(Struct, frozen=True):
@@ -133,13 +165,3 @@ class Bookmark(Struct, frozen=True):
     settings: Settings
     decided: tuple[ThresholdChoice, ...] = ()
     """The thresholds that its goals gave, which it keeps if the data changes."""
-
-
-class RowNote(Struct, frozen=True):
-    row: int | None
-    """Its position in the table, or None once it can no longer be found for certain."""
-    note: str
-    id: str | None = None
-    """The row's id, if ids mean more than the row's position."""
-    cells: dict[str, str] = {}
-    """The row as it was written, by which it is found again, or shown if it is not."""

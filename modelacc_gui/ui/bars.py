@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QTabBar, QToolBar, QToolButton
 from modelacc_gui.analyses.workspaces import current_workspace, workspaces_for
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.review.filtering import describe
+from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.tasks.scoring import is_one_class
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.safe_text import Elided, Label, caption, tool_button, tooltip
 from modelacc_gui.views.panel import named
@@ -58,20 +60,21 @@ class ReviewBar(QToolBar):
         for button in self.findChildren(QToolButton):
             if button.text():
                 button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._model.picked.connect(lambda name: engine.change({"model": name}))
+        self._model.picked.connect(lambda name: engine.change(ViewSettings.model.to(name)))
         self._positive.picked.connect(self._choose_class)
         self._filter.clicked.connect(actions["clear_filter"].trigger)
         engine.changed.connect(self._refresh)
         self._refresh()
 
     def _choose_class(self, name: str) -> None:
-        workspace = current_workspace(self._engine.review)
-        turn = {"workspace": "threshold"} if workspace and workspace.key == "classes" else {}
-        self._engine.change({"positive": name, **turn})
+        change = ViewSettings.positive.to(name)
+        if not is_one_class(self._engine.review):
+            change |= ViewSettings.workspace.to("threshold")
+        self._engine.change(change)
 
     def _refresh(self) -> None:
         review = self._engine.review
-        data, where = review.predictions, describe(review.settings.filters)
+        data, where = review.predictions, describe(review.settings.scope.filters)
         for action in self._for_models:
             action.setVisible(data is not None)
         for action in self._for_classes:
@@ -100,7 +103,7 @@ class WorkspaceBar(QToolBar):
     def go_to(self, place: int) -> None:
         offered = workspaces_for(self._engine.review)
         if 0 <= place < len(offered):
-            self._engine.change({"workspace": offered[place].key})
+            self._engine.change(ViewSettings.workspace.to(offered[place].key))
 
     def _refresh(self) -> None:
         offered, current = (

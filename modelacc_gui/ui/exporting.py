@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
 from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.errors import Progress
+from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.review.questions import Asker
@@ -80,7 +80,10 @@ class Exporter:
     def copy_table(self, blocks: Blocks, rows: int) -> None:
         if rows > _MOST_COPIED_ROWS:
             self._engine.failed.emit(
-                f"At most {_MOST_COPIED_ROWS:,} rows can be copied. Export these {rows:,} instead."
+                InputError(
+                    f"At most {_MOST_COPIED_ROWS:,} rows can be copied. Export these {rows:,} "
+                    "instead."
+                )
             )
         else:
             self._copy(

@@ -15,10 +15,11 @@ from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.session import Session
+from modelacc_gui.errors import InputError
 from modelacc_gui.review.saved import SUFFIX, MissingData, inputs_of
 from modelacc_gui.ui.bars import NoticeBar
 from modelacc_gui.ui.dialogs import pickers
-from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog, without_flags
+from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
 
 
 class FileCommands(QObject):
@@ -46,7 +47,9 @@ class FileCommands(QObject):
         if text := QApplication.clipboard().text():
             self._session.open_input(Input(Source(text=text)))
         else:
-            self._fail("The clipboard holds no text. Copy a table with its header first.")
+            self._fail(
+                InputError("The clipboard holds no text. Copy a table with its header first.")
+            )
 
     def add_models(self) -> None:
         pickers.open_file(self._window, "Add another model's predictions", self._session.add_models)
@@ -109,11 +112,11 @@ class FileCommands(QObject):
             lambda _: self._notices.post("ModelAcc is now in your application menu."),
         )
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, error: InputError) -> None:
         # One fault may strike every dock, and again on every step of a drag.
-        if message != self._shown_failure:
-            self._shown_failure = message
-            box = pickers.tell(self._window, without_flags(message))
+        if error.cause != self._shown_failure:
+            self._shown_failure = error.cause
+            box = pickers.tell(self._window, error.cause)
             box.finished.connect(self._forget_failure)
 
     def _forget_failure(self) -> None:
@@ -121,10 +124,10 @@ class FileCommands(QObject):
 
     def _ask_columns(self, doubt: NeedsChoice) -> None:
         def choose() -> None:
-            ColumnsDialog(self._window, self._session, doubt.table, doubt.best, str(doubt)).open()
+            ColumnsDialog(self._window, self._session, doubt.table, doubt.best, doubt.cause).open()
 
         if doubt.is_fault:
-            pickers.tell(self._window, without_flags(str(doubt)), {"Choose Columns…": choose})
+            pickers.tell(self._window, doubt.cause, {"Choose Columns…": choose})
         else:
             choose()
 

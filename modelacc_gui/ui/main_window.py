@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -20,13 +20,14 @@ from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.engine.session import Session
 from modelacc_gui.review.saved import inputs_of
 from modelacc_gui.ui import theme
+from modelacc_gui.ui.appearance import Appearance
 from modelacc_gui.ui.arranger import Arranger
 from modelacc_gui.ui.bars import NoticeBar, ReviewBar, WorkspaceBar
 from modelacc_gui.ui.docks.notes import NotesDock
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.file_commands import FileCommands
 from modelacc_gui.ui.focus import move_focus
-from modelacc_gui.ui.menus import Menus
+from modelacc_gui.ui.menus import Menus, WindowParts
 from modelacc_gui.ui.status import StatusBar
 from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.welcome import Welcome
@@ -39,10 +40,9 @@ class MainWindow(QMainWindow):
     def __init__(self, folder: Path) -> None:
         """`folder` holds the preferences and autosaved work."""
         preferences = Preferences(folder)
-        self.theme = preferences.text("theme", "system")
-        theme.apply(self.theme)
+        theme.apply(preferences.theme)
         super().__init__()
-        self._is_presenting = self._may_close = False
+        self._may_close = False
         self.engine = MetricsEngine(self)
         # Connected first, so that docks which are about to go do no work for the new view.
         self.engine.changed.connect(self._refresh)
@@ -57,7 +57,18 @@ class MainWindow(QMainWindow):
         self._centre.addWidget(Welcome(self.session, self.files.open, self.files.paste))
         self._centre.addWidget(self.table)
         self.setCentralWidget(self._centre)
-        self.menus, self._workspaces = Menus(self), WorkspaceBar(self.engine)
+        self.appearance = Appearance(self, self.engine, preferences)
+        parts = WindowParts(
+            session=self.session,
+            files=self.files,
+            exporter=self.exporter,
+            table=self.table,
+            notes=self.notes,
+            arranger=self.arranger,
+            appearance=self.appearance,
+        )
+        self.menus = Menus(self, parts)
+        self._workspaces = WorkspaceBar(self.engine)
         self._review_bar = ReviewBar(self.engine, self.menus.named, self.menus.bookmarks)
         for bar in (self._review_bar, self._workspaces, self.notices):
             self.addToolBar(bar)
@@ -102,31 +113,6 @@ class MainWindow(QMainWindow):
             bar.setVisible(self.arranger.workspace is not None)
         self.notices.setVisible(self.notices.is_wanted)
 
-    def reset_layout(self) -> None:
-        self.arranger.reset()
-
-    def show_notes(self) -> None:
-        if self.notes.isHidden():
-            self.notes.setFloating(True)
-            self.notes.resize(340, 240)
-            self.notes.move(self.geometry().topLeft() + QPoint(self.width() // 2 - 20, 170))
-        self.notes.show()
-        self.notes.raise_()
-
-    def set_theme(self, name: str) -> None:
-        self.theme = name
-        self.session.preferences.put("theme", name)
-        self._restyle()
-
-    def toggle_presentation(self) -> None:
-        self._is_presenting = not self._is_presenting
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        self._restyle()
-
-    def _restyle(self) -> None:
-        theme.apply(self.theme, self._is_presenting)
-        self.engine.changed.emit()
-
     def event(self, event: QEvent) -> bool:
         # The window itself is pressed only on the gaps between docks.
         if event.type() == QEvent.Type.MouseButtonPress and self.cursor().shape() in _SPLITTING:
@@ -161,7 +147,7 @@ class MainWindow(QMainWindow):
             self.files.unless_unsaved(self.close_without_asking)
             return
         self.arranger.remember()
-        if not self._is_presenting:
+        if not self.appearance.is_presenting:
             self.session.preferences.put("geometry", self.saveGeometry())
         self.hide()
         self.engine.runner.close()

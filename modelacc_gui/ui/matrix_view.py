@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
+from modelacc_gui.review.setting import Change
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.safe_text import Elided, Label
 from modelacc_gui.views.panel import Quadrant, TwoByTwo
@@ -15,7 +16,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 class _Cell(QAbstractButton):
     def __init__(self) -> None:
         super().__init__()
-        self.quadrant = Quadrant("", "", "", True, 0, False, {})
+        self.quadrant = Quadrant("", "", "", True, 0, False, Change())
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip("Show these rows in the table. Esc shows them all again.")

@@ -1,24 +1,48 @@
 """The menus, their shortcuts, and when each item applies."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
+from modelacc_gui.engine.session import Session
+from modelacc_gui.review.records import Transform
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
-from modelacc_gui.review.settings import Transform
+from modelacc_gui.review.settings import (
+    BootstrapSettings,
+    ScopeSettings,
+    TableSettings,
+    ViewSettings,
+)
 from modelacc_gui.ui import theme
+from modelacc_gui.ui.appearance import Appearance
+from modelacc_gui.ui.arranger import Arranger
 from modelacc_gui.ui.dialogs import help as help_pages
 from modelacc_gui.ui.dialogs.row_filter import FilterDialog
+from modelacc_gui.ui.docks.notes import NotesDock
+from modelacc_gui.ui.exporting import Exporter
+from modelacc_gui.ui.file_commands import FileCommands
 from modelacc_gui.ui.safe_text import caption
+from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.welcome import SAMPLES, sample_path
 
-if TYPE_CHECKING:
-    from modelacc_gui.ui.main_window import MainWindow
+
+@dataclass(frozen=True)
+class WindowParts:
+    """What the menus act on."""
+
+    session: Session
+    files: FileCommands
+    exporter: Exporter
+    table: TablePane
+    notes: NotesDock
+    arranger: Arranger
+    appearance: Appearance
+
 
 Applies = Callable[[Review], object]
 _TRANSFORMS: dict[Transform, str] = {
@@ -40,9 +64,11 @@ def _has_classes(review: Review) -> object:
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QMainWindow, parts: WindowParts) -> None:
         super().__init__(window)
-        self._window, self._engine = window, window.engine
+        self._window = window
+        self._parts = parts
+        self._engine = parts.session.engine
         self.named: dict[str, QAction] = {}
         self._rules: dict[QAction, Applies] = {}
         self._all: list[QAction] = []
@@ -94,7 +120,7 @@ class Menus(QObject):
         return menu
 
     def _file(self) -> None:
-        files, session, exporter = self._window.files, self._window.session, self._window.exporter
+        files, session, exporter = self._parts.files, self._parts.session, self._parts.exporter
         self._add("&Open…", files.open, "Ctrl+O", name="open")
         self._add("Open Folder of Parts…", files.open_folder)
         self._listing(
@@ -118,7 +144,7 @@ class Menus(QObject):
         self._add("Save Review &As…", files.save_as, "Ctrl+Shift+S", _has_view)
         self._add("Write HTML Report…", exporter.save_report, "Ctrl+E", _has_view, "report")
         self._add("Write PDF Report…", partial(exporter.save_report, "pdf"), "Ctrl+P", _has_view)
-        self._add("Export Shown Rows…", self._window.table.export, applies=table_on_show)
+        self._add("Export Shown Rows…", self._parts.table.export, applies=table_on_show)
         self._add("Export the Lab's Runs…", exporter.save_lab_runs)
         self._menu.addSeparator()
         self._add("Add to Application Menu", files.install_launcher)
@@ -126,7 +152,7 @@ class Menus(QObject):
         self._add("&Quit", self._window.close, "Ctrl+Q")
 
     def _edit(self) -> None:
-        engine, exporter = self._engine, self._window.exporter
+        engine, exporter = self._engine, self._parts.exporter
         self._add("&Undo", engine.undo, "Ctrl+Z", lambda _: engine.can_undo)
         self._add("&Redo", engine.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda _: engine.can_redo)
         self._menu.addSeparator()
@@ -135,18 +161,22 @@ class Menus(QObject):
             "Copy Rule as &Python", partial(exporter.copy_rule, "python"), applies=_has_classes
         )
         self._menu.addSeparator()
-        self._add("&Find in Table", self._window.table.search.setFocus, "Ctrl+F", table_on_show)
+        self._add("&Find in Table", self._parts.table.search.setFocus, "Ctrl+F", table_on_show)
         self._add("Show &All Rows", self._show_all, "Esc", table_on_show)
 
     def _show_all(self) -> None:
         """The table's own narrowing goes first; a second press clears the filter."""
         settings = self._engine.review.settings
-        is_narrowed = settings.selection or settings.search
-        self._engine.change({"selection": None, "search": ""} if is_narrowed else {"filters": ()})
+        is_narrowed = settings.table.selection or settings.table.search
+        self._engine.change(
+            (TableSettings.selection.to(None) | TableSettings.search.to(""))
+            if is_narrowed
+            else ScopeSettings.filters.to(())
+        )
 
     def _review(self) -> None:
         window, engine = self._window, self._engine
-        self._add("&Columns…", window.files.columns, "Ctrl+L", table_on_show, "columns")
+        self._add("&Columns…", self._parts.files.columns, "Ctrl+L", table_on_show, "columns")
         self._add(
             "&Filter Rows…",
             lambda: FilterDialog(window, engine).open(),
@@ -154,9 +184,13 @@ class Menus(QObject):
             _has_predictions,
             "filter",
         )
-        clear = partial(engine.change, {"filters": ()})
+        clear = partial(engine.change, ScopeSettings.filters.to(()))
         self._add(
-            "Clear the Filter", clear, "", lambda review: review.settings.filters, "clear_filter"
+            "Clear the Filter",
+            clear,
+            "",
+            lambda review: review.settings.scope.filters,
+            "clear_filter",
         )
         self._menu.addSeparator()
         self._add("Next &Model", self._next_model, "Ctrl+M", _has_predictions)
@@ -166,67 +200,74 @@ class Menus(QObject):
             self.named[transform] = action
         self._add(
             "Run the Bootstrap",
-            partial(engine.change, {"rounds": AUTOMATIC_ROUNDS}),
+            partial(engine.change, BootstrapSettings.rounds.to(AUTOMATIC_ROUNDS)),
             "Ctrl+B",
             _lacks_bootstrap,
         )
         self._add("Cancel Running Work", engine.cancel, "Ctrl+.")
         self._menu.addSeparator()
-        self._add("&Bookmark This View…", window.notes.add_bookmark, "Ctrl+D", _has_view)
-        self._add("Note on Selected &Rows…", window.table.add_note, applies=_has_predictions)
-        self._add("Show Bookmarks and &Notes", window.show_notes, "Ctrl+Shift+D")
+        self._add("&Bookmark This View…", self._parts.notes.add_bookmark, "Ctrl+D", _has_view)
+        self._add("Note on Selected &Rows…", self._parts.table.add_note, applies=_has_predictions)
+        self._add("Show Bookmarks and &Notes", self._parts.notes.pop_up, "Ctrl+Shift+D")
         self.bookmarks = self._listing("Bookmarks", self._bookmarks)
 
     def _bookmarks(self) -> list[tuple[str, Callable[[], object]]]:
-        window = self._window
         marks = [
-            (f"★ {each.title}", partial(window.notes.go_to, each))
+            (f"★ {each.title}", partial(self._parts.notes.go_to, each))
             for each in self._engine.review.bookmarks
         ]
         return [
-            ("Bookmark This View…", window.notes.add_bookmark),
-            ("Show All Notes", window.show_notes),
+            ("Bookmark This View…", self._parts.notes.add_bookmark),
+            ("Show All Notes", self._parts.notes.pop_up),
             *marks,
         ]
 
     def _next_model(self) -> None:
         review = self._engine.review
         names = review.data.names
-        self._engine.change({"model": names[(names.index(review.model) + 1) % len(names)]})
+        self._engine.change(
+            ViewSettings.model.to(names[(names.index(review.model) + 1) % len(names)])
+        )
 
     def _transform(self, transform: Transform) -> None:
         review = self._engine.review
-        is_on = review.settings.transforms.get(review.model) == transform
+        is_on = review.settings.threshold.transforms.get(review.model) == transform
         self._engine.change(review.with_transform(review.model, "none" if is_on else transform))
 
     def _view(self) -> None:
-        window, group = self._window, QActionGroup(self)
+        group = QActionGroup(self)
         for name in theme.THEMES:
-            action = self._add(f"{name.title()} Theme", partial(window.set_theme, name))
+            action = self._add(
+                f"{name.title()} Theme", partial(self._parts.appearance.set_theme, name)
+            )
             action.setCheckable(True)
-            action.setChecked(name == window.theme)
+            action.setChecked(name == self._parts.appearance.theme_name)
             group.addAction(action)
-        self._add("&Presentation Mode", window.toggle_presentation, "F11").setCheckable(True)
+        self._add(
+            "&Presentation Mode", self._parts.appearance.toggle_presentation, "F11"
+        ).setCheckable(True)
         self._menu.addSeparator()
         self._listing(
             "Closed Docks",
-            lambda: [(d.windowTitle(), d.show) for d in window.arranger.closed_docks()],
+            lambda: [(d.windowTitle(), d.show) for d in self._parts.arranger.closed_docks()],
         )
-        self._add("&Reset Layout", window.reset_layout)
+        self._add("&Reset Layout", self._parts.arranger.reset)
 
     def _help(self) -> None:
         window = self._window
         self._add("&Glossary", partial(help_pages.show_glossary, window), "F1")
         self._add("&Shortcuts", partial(help_pages.show_shortcuts, window, self._all))
         self._add(
-            "&About", partial(help_pages.show_about, window, window.session.preferences.folder)
+            "&About", partial(help_pages.show_about, window, self._parts.session.preferences.folder)
         )
 
     def _refresh(self) -> None:
         review = self._engine.review
         for action, applies in self._rules.items():
             action.setEnabled(bool(applies(review)))
-        current = review.settings.transforms.get(review.model) if review.predictions else None
+        current = (
+            review.settings.threshold.transforms.get(review.model) if review.predictions else None
+        )
         for transform in _TRANSFORMS:
             self.named[transform].setChecked(current == transform)
 

@@ -20,7 +20,8 @@ from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.spreadsheets import grid_frame
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Change, Review
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
 from modelacc_gui.ui.controls import ControlBar
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import GridView

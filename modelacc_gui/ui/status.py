@@ -1,6 +1,6 @@
 """The status bar: the rows in play, what the columns were taken for, cautions, and progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
@@ -9,22 +9,23 @@ from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Selection
-from modelacc_gui.tasks.cautions import cautions
+from modelacc_gui.review.settings import TableSettings
+from modelacc_gui.tasks.scoring import cautions
 from modelacc_gui.ui.dialogs import pickers
-from modelacc_gui.ui.dialogs.columns_dialog import without_flags
 from modelacc_gui.ui.safe_text import Elided, tool_button, tooltip
 from modelacc_gui.wording import counted
 
 _POLL_MS = 120
 
 
-def _summary(ask: Asker, review: Review) -> tuple[str, list[str]]:
+def _summary(ask: Asker, review: Review) -> tuple[str, Sequence[Caution]]:
     table = table_on_show(review)
     if table is None or table is not review.predictions:
-        return "", [*review.notices, *(table.warnings if table else ())]
+        return "", as_cautions([*review.notices, *(table.warnings if table else ())])
     return rows_line(ask, review), cautions(ask, review)
 
 
@@ -52,7 +53,9 @@ class StatusBar(QStatusBar):
             self.addWidget(widget)
         for part in (self._news, self._doing, self._progress, self._stop):
             self.addPermanentWidget(part)
-        self._left_out.clicked.connect(lambda: engine.change({"selection": Selection("left-out")}))
+        self._left_out.clicked.connect(
+            lambda: engine.change(TableSettings.selection.to(Selection("left-out")))
+        )
         self._warned.clicked.connect(lambda: pickers.tell(self, "\n\n".join(self._cautions[:12])))
         self._change.clicked.connect(change_columns)
         self._stop.clicked.connect(self._cancel_or_resume)
@@ -87,9 +90,9 @@ class StatusBar(QStatusBar):
         if self._stop.text() == "Resume":
             self._wake()
 
-    def _show_summary(self, summary: tuple[str, list[str]]) -> None:
+    def _show_summary(self, summary: tuple[str, Sequence[Caution]]) -> None:
         self._rows.say(summary[0])
-        self._cautions = [without_flags(text) for text in summary[1]]
+        self._cautions = [caution.cause for caution in summary[1]]
         self._warned.setVisible(bool(self._cautions))
         self._warned.setText(f"⚠ {counted(len(self._cautions), 'caution')}")
         self._warned.setToolTip(tooltip("\n\n".join(self._cautions[:12])))

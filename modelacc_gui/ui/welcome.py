@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.engine.session import Session
+from modelacc_gui.review.settings import ViewSettings
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.states import Scroller
@@ -54,7 +55,9 @@ class Welcome(Scroller):
         starts.addWidget(_button("Open a File…", open_file))
         starts.addWidget(_button("Paste a Table", paste))
         starts.addWidget(
-            _button("Explore the Lab", partial(session.engine.change, {"workspace": "lab"}))
+            _button(
+                "Explore the Lab", partial(session.engine.change, ViewSettings.workspace.to("lab"))
+            )
         )
         starts.addStretch()
         for row, (name, title, about) in enumerate(SAMPLES):

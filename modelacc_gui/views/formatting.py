@@ -1,12 +1,10 @@
 """Numbers as people read them."""
 
 import math
-from collections.abc import Sequence
 
 from modelacc_gui.metrics.estimate import Estimate, Interval
-from modelacc_gui.review.glossary import METRICS, metrics_for
 from modelacc_gui.review.review import Review
-from modelacc_gui.views.panel import Cell, Choice
+from modelacc_gui.views.panel import Cell
 
 
 def number(value: float, signed: bool = False) -> str:
@@ -62,28 +60,6 @@ def with_interval(figure: Estimate, signed: bool = False) -> str:
     if figure.value is None:
         return "undefined"
     return number(figure.value, signed) + (f" ({span(figure.interval)})" if figure.interval else "")
-
-
-def label_of(metric: str, review: Review) -> str:
-    label = METRICS[metric].label
-    return label.replace("F-beta", f"F{review.settings.beta:g}")
-
-
-def in_sentence(metric: str, review: Review) -> str:
-    label = label_of(metric, review)
-    is_name = label[1:2].isupper() or label.startswith(("Brier", "Hand")) or len(label) < 5
-    return label if is_name else label[0].lower() + label[1:]
-
-
-def shown_metrics(review: Review, keys: Sequence[str]) -> list[str]:
-    """F-beta is F1 while beta is 1, and is not shown twice."""
-    return [key for key in keys if not (key.endswith("fbeta") and review.settings.beta == 1)]
-
-
-def metric_choice(review: Review, field: str, value: str, directed: bool = True) -> Choice:
-    keys = [key for key in metrics_for(review.data) if METRICS[key].direction or not directed]
-    keys = [key for key in keys if key == value or key in shown_metrics(review, keys)]
-    return Choice("Metric", field, value, tuple((key, label_of(key, review)) for key in keys))
 
 
 def compact(text: str) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.review.review import Change
+from modelacc_gui.review.setting import Change
 
-Role = Literal["ink", "muted", "faint", "accent", "positive", "negative", "good", "bad"]
-Color = int | Role
+ColorRole = Literal["ink", "muted", "faint", "accent", "positive", "negative", "good", "bad"]
+Color = int | ColorRole
 """A number is a model's place. It also picks the dash and the symbol, so colour is no sole cue."""
 Box = tuple[float, float, float, float]
 """Low and high x, then low and high y."""

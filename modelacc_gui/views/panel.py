@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Change, Review
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change, Setting
 from modelacc_gui.views.marks import Color, Plot
 
 
@@ -66,12 +67,12 @@ class Panel:
 @dataclass(frozen=True)
 class Control:
     label: str
-    sets: str | Callable[[Any], Change]
-    """A field of the settings, or how a value becomes a change."""
+    sets: Setting[Any] | Callable[[Any], Change]
+    """A setting, or how a value becomes a change."""
     value: Any
 
     def change(self, value: object) -> Change:
-        return {self.sets: value} if isinstance(self.sets, str) else self.sets(value)
+        return self.sets.to(value) if isinstance(self.sets, Setting) else self.sets(value)
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,27 @@ class Choice(Control):
 
 @dataclass(frozen=True)
 class Number(Control):
-    low: float = 0
-    high: float = 1e300
-    is_whole: bool = False
+    limits: tuple[float, float] = (0, 1e300)
+    """A setting's own limits take the place of these."""
     blank: str | None = None
     """What an empty field means, if it may be empty."""
+
+    @property
+    def low(self) -> float:
+        return self._limits[0]
+
+    @property
+    def high(self) -> float:
+        return self._limits[1]
+
+    @property
+    def _limits(self) -> tuple[float, float]:
+        own = self.sets.limits if isinstance(self.sets, Setting) else None
+        return own or self.limits
+
+    @property
+    def is_whole(self) -> bool:
+        return isinstance(self.sets, Setting) and self.sets.kind in (int, int | None)
 
 
 @dataclass(frozen=True)

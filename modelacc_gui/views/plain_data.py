@@ -1,10 +1,12 @@
 """Figures as plain data, for JSON and the Python API. Keys may be added, never moved."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.estimate import Scores
 
@@ -41,5 +43,6 @@ def plain_cells(confusion: Confusion) -> Json:
     return {key: plain_count(getattr(confusion, key)) for key in ("tp", "fp", "fn", "tn")}
 
 
-def finished(warnings: list[str] | tuple[str, ...], result: Json) -> Json:
-    return dict(_plain({"schema": SCHEMA, **result, "warnings": warnings}))
+def finished(warnings: Iterable[str | Caution], result: Json) -> Json:
+    said = [str(warning) for warning in warnings]
+    return dict(_plain({"schema": SCHEMA, **result, "warnings": said}))

@@ -7,6 +7,14 @@ import tempfile
 import time
 from pathlib import Path
 
+from modelacc_gui.review.settings import (
+    BootstrapSettings,
+    LabSettings,
+    ScopeSettings,
+    TableSettings,
+    ViewSettings,
+)
+
 STARTED = float(os.environ.get("STARTED", time.time()))
 
 
@@ -111,7 +119,7 @@ def opening(path):
 def stalls(path):
     from PySide6.QtWidgets import QFileDialog
 
-    from modelacc_gui.review.settings import Condition, Selection
+    from modelacc_gui.review.records import Condition, Selection
 
     probe = Probe()
     probe.pause(1)
@@ -124,14 +132,22 @@ def stalls(path):
         dialog.close()
 
     found = {"loading": probe.stall_of(lambda: window.session.open_path(path))}
-    found["sorting"] = probe.stall_of(lambda: engine.change({"sort_by": "score_a"}))
-    narrowed = {"selection": Selection("fn"), "filters": (Condition("region", ("EU",)),)}
+    found["sorting"] = probe.stall_of(lambda: engine.change(TableSettings.sort_by.to("score_a")))
+    narrowed = TableSettings.selection.to(Selection("fn")) | ScopeSettings.filters.to(
+        (Condition("region", ("EU",)),)
+    )
     found["filtering"] = probe.stall_of(lambda: engine.change(narrowed))
-    engine.change({"selection": None, "filters": (), "sort_by": None})
+    engine.change(
+        TableSettings.selection.to(None)
+        | ScopeSettings.filters.to(())
+        | TableSettings.sort_by.to(None)
+    )
     probe.settle()
     found["exporting"] = probe.stall_of(export)
     found["peak"] = memory("VmHWM")
-    found["bootstrapping"] = probe.stall_of(lambda: engine.change({"rounds": 1000}), seconds=10)
+    found["bootstrapping"] = probe.stall_of(
+        lambda: engine.change(BootstrapSettings.rounds.to(1000)), seconds=10
+    )
     found["peak with bootstrap"] = memory("VmHWM")
     start = time.perf_counter()
     engine.cancel()
@@ -154,11 +170,11 @@ def lab():
     from PySide6.QtWidgets import QSlider
 
     probe, slowest = Probe(), 0
-    probe.engine.change({"workspace": "lab"})
+    probe.engine.change(ViewSettings.workspace.to("lab"))
     probe.settle()
     for family in ("polynomial", "neighbours", "spline"):
         start = time.perf_counter()
-        probe.engine.change({"lab_family": family, "lab_size": 100})
+        probe.engine.change(LabSettings.family.to(family) | LabSettings.size.to(100))
         probe.settle()
         slowest = max(slowest, time.perf_counter() - start)
     slider = probe.window.arranger.docks["lab_fits"].findChild(QSlider)

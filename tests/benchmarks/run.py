@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 from files import path_of, scores
 
+from modelacc_gui.metrics.sample import Sample
+
 MILLION = 1_000_000
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
 WITH_PANDAS = """
@@ -71,7 +73,6 @@ def arrays():
     from sklearn.metrics import average_precision_score, roc_auc_score
 
     from modelacc_gui.metrics import bootstrap
-    from modelacc_gui.metrics.arrays import UNWEIGHTED
     from modelacc_gui.metrics.ranking import rank_scores
 
     random = np.random.default_rng(0)
@@ -95,7 +96,7 @@ def arrays():
     def rounds():
         ranking = rank_scores(y[few], s[few])
         scorer = bootstrap.ranking_scorer(ranking, ranking.cells_of(y[few], s[few]))
-        bootstrap.bootstrap([scorer], 100_000, UNWEIGHTED, 1000, 0)
+        bootstrap.bootstrap([scorer], Sample(100_000), 1000, 0)
 
     result = beside(
         best_of(3, rounds), rapidstats=best_of(2, lambda: theirs.roc_auc(y[few], s[few]))

@@ -1,4 +1,6 @@
+import inspect
 import os
+import re
 import subprocess
 import sys
 
@@ -8,6 +10,8 @@ from polars.testing import assert_frame_equal
 from support import ROOT, SAMPLES, json_of, modelacc, transactions
 
 from modelacc_gui import evaluate, evaluate_file
+from modelacc_gui.data.roles import Roles, roles_of
+from modelacc_gui.request.options import Options
 
 COMMANDS = {
     "report": "house_prices.csv",
@@ -87,3 +91,11 @@ def test_the_samples_are_what_their_script_writes(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / "make_samples.py", tmp_path], check=True)
     for sample in SAMPLES.glob("*.csv"):
         assert_frame_equal(pl.read_csv(tmp_path / sample.name), pl.read_csv(sample), abs_tol=2e-4)
+
+
+def test_every_option_is_a_flag_and_a_keyword():
+    flags = set(re.findall(r"^ +--([\w-]+)", modelacc("report", "--help").stdout, re.MULTILINE))
+    keywords = list(inspect.signature(evaluate_file).parameters)
+    assert keywords == ["path", *Options.__struct_fields__]
+    assert flags - {"format", "help"} == {name.replace("_", "-") for name in keywords[1:]}
+    assert set(roles_of(Roles)) <= set(keywords)

@@ -150,7 +150,7 @@ def test_the_starting_threshold_suits_the_scores(scores, expected):
 def test_probability_scores_agree_with_scikit_learn(rows):
     truth, scores, weights = columns(rows)
     ranking, given = rank_scores(truth, scores, weights), {"sample_weight": weights}
-    figures = calibration.probability_scores(ranking)
+    figures = calibration.probability_figures(ranking)
     assert figures["brier"].value == approx(sk.brier_score_loss(truth, scores, **given))
     assert figures["log_loss"].value == approx(sk.log_loss(truth, scores, **given))
     bins = np.maximum(np.ceil(np.round(scores * 10, 9)), 1)

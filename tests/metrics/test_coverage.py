@@ -6,10 +6,10 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from modelacc_gui.metrics import bootstrap, paired, ranks
-from modelacc_gui.metrics.arrays import UNWEIGHTED, Weights
 from modelacc_gui.metrics.confusion import Confusion, rates
 from modelacc_gui.metrics.estimate import gap_between, percentile_interval, proportion
 from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.sample import Sample
 
 
 def covers(interval, value):
@@ -52,7 +52,7 @@ def test_the_paired_bootstrap_covers_a_true_difference_of_zero():
             bootstrap.ranking_scorer(r, r.cells_of(truth, s))
             for r, s in zip(rankings, scores, strict=True)
         ]
-        a, b = bootstrap.bootstrap(scorers, len(truth), UNWEIGHTED, 200, seed)
+        a, b = bootstrap.bootstrap(scorers, Sample(len(truth)), 200, seed)
         outcomes.append(
             covers(percentile_interval(b["average_precision"] - a["average_precision"]), 0)
         )
@@ -99,13 +99,13 @@ def test_a_round_scores_its_resample_as_scikit_learn_would():
             bootstrap.probability_scorer(truth, scores),
         ]
     )
-    draws = bootstrap.bootstrap([scorer], len(truth), UNWEIGHTED, 3, 0)[0]
+    draws = bootstrap.bootstrap([scorer], Sample(len(truth)), 3, 0)[0]
     oracles = {
         "roc_auc": sk.roc_auc_score,
         "average_precision": sk.average_precision_score,
         "brier": sk.brier_score_loss,
     }
-    for number, drawn in enumerate(bootstrap.resample(len(truth), UNWEIGHTED, 3, 0)):
+    for number, drawn in enumerate(bootstrap.resample(Sample(len(truth)), 3, 0)):
         assert drawn.sum() == len(truth)
         for key, oracle in oracles.items():
             assert draws[key][number] == approx(oracle(truth, scores, sample_weight=drawn))
@@ -114,7 +114,7 @@ def test_a_round_scores_its_resample_as_scikit_learn_would():
 def test_counts_are_resampled_as_their_expanded_rows():
     counts = np.array([3.0, 1, 2])
     grouped, expanded = (
-        next(bootstrap.resample(3, Weights(counts), 1, 5)),
-        next(bootstrap.resample(6, UNWEIGHTED, 1, 5)),
+        next(bootstrap.resample(Sample(3, counts=counts), 1, 5)),
+        next(bootstrap.resample(Sample(6), 1, 5)),
     )
     assert grouped.tolist() == np.add.reduceat(expanded, [0, 3, 4]).tolist()

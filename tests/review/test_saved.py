@@ -4,7 +4,6 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-import msgspec
 import polars as pl
 import pytest
 from pytest import approx
@@ -16,10 +15,12 @@ from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.results import report_result
-from modelacc_gui.review import saved
+from modelacc_gui.review import codec, saved
+from modelacc_gui.review.codec import SAVED_KEYS
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import ThresholdChoice
+from modelacc_gui.review.setting import Setting, SettingGroup
 
 GOAL = (ThresholdChoice("score_a", "1", goal="recall>=0.9"),)
 
@@ -69,8 +70,8 @@ def test_a_version_1_file_opens_whole():
 
     again = saved.document_of(ask, review).with_paths(lambda name: Path(name).name)
     assert holds(
-        json.loads(msgspec.json.encode(again)),
-        json.loads(path.read_text()) | {"version": saved.VERSION},
+        json.loads(codec.encode(again)),
+        json.loads(path.read_text()) | {"version": codec.VERSION},
     )
 
 
@@ -146,3 +147,11 @@ def test_a_full_disk_leaves_the_old_file_whole(kept, tmp_path, monkeypatch):
         saved.save(Asker(), replace(review, row_notes=()), path)
     assert path.read_bytes() == before
     assert sorted(each.name for each in tmp_path.iterdir()) == ["r.modelacc", "table.csv"]
+
+
+def test_every_setting_has_one_key_in_the_saved_format():
+    groups = SettingGroup.__subclasses__()
+    declared = [
+        each for group in groups for each in vars(group).values() if isinstance(each, Setting)
+    ]
+    assert len(declared) == len(SAVED_KEYS) and set(declared) == set(SAVED_KEYS.values())

@@ -15,6 +15,8 @@ from modelacc_gui.engine import watcher
 from modelacc_gui.errors import InputError
 from modelacc_gui.review import one_class
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ScopeSettings, TableSettings, ViewSettings
 from modelacc_gui.views.panel import Choice, Number, Slider, Toggle
 
 
@@ -90,7 +92,7 @@ def poke(app, dice):
         x, y = (dice.uniform(axis.low, axis.high) for axis in (plot.x, plot.y))
         changes += [plot.on_click(x, y)] if plot.on_click else []
         changes += [plot.on_brush((plot.x.low, x, plot.y.low, y))] if plot.on_brush else []
-    app.engine.change(dice.choice(changes or [{}]))
+    app.engine.change(dice.choice(changes or [Change()]))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "3"))))
@@ -107,17 +109,21 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
     def choose_rows():
         if app.review.predictions:
             data = app.review.data
-            change = {
-                "model": dice.choice(data.names),
-                "positive": dice.choice(data.classes or [None]),
-            }
-            change |= {"selection": dice.choice(selection_options(app.review))[0]}
-            engine.change(change | {"sort_by": dice.choice([None, *app.window.table.model.names])})
+            change = ViewSettings.model.to(dice.choice(data.names)) | ViewSettings.positive.to(
+                dice.choice(data.classes or [None])
+            )
+            change |= TableSettings.selection.to(dice.choice(selection_options(app.review))[0])
+            engine.change(
+                change
+                | TableSettings.sort_by.to(dice.choice([None, *app.window.table.model.names]))
+            )
 
     acts = {
         lambda: session.open_path(dice.choice(files)): 2,
         session.close_review: 0.3,
-        lambda: engine.change({"workspace": dice.choice(workspaces_for(app.review)).key}): 5,
+        lambda: engine.change(
+            ViewSettings.workspace.to(dice.choice(workspaces_for(app.review)).key)
+        ): 5,
         lambda: app.window.arranger.workspace and poke(app, dice): 12,
         lambda: (
             app.dock("threshold") and app.dock("threshold")._slider.setValue(dice.randrange(2001))
@@ -125,7 +131,7 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
         choose_rows: 3,
         engine.undo: 2,
         engine.redo: 1,
-        lambda: engine.change({"filters": ()}): 1,
+        lambda: engine.change(ScopeSettings.filters.to(())): 1,
         lambda: (engine.cancel(), engine.resume()): 0.5,
     }
     app.open(files[0])

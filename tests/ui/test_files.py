@@ -184,4 +184,4 @@ def test_a_bookmark_keeps_its_threshold_on_new_data_and_leaves_complexities(open
     opened.press(Qt.Key.Key_F5)
     opened.menu("★ Misses", opened.window.menus.bookmarks)
     assert opened.widget("Threshold", opened.dock("threshold")).text() == threshold
-    assert opened.review.settings.complexities == {"score_a": 10}
+    assert opened.review.settings.choose.complexities == {"score_a": 10}

@@ -105,7 +105,7 @@ def test_the_matrix_turns_and_the_positive_class_switches(opened):
 def test_the_table_sorts_searches_copies_and_exports(opened, tmp_path):
     app, header = opened, opened.table.horizontalHeader()
     app.type("Search the table", "SOUTH")
-    app.bot.waitUntil(lambda: app.review.settings.search == "SOUTH")
+    app.bot.waitUntil(lambda: app.review.settings.table.search == "SOUTH")
     at = QPoint(header.sectionViewportPosition(2) + 20, 8)
     for _ in range(2):
         app.bot.mouseClick(header.viewport(), LEFT, pos=at)
@@ -223,3 +223,19 @@ def test_undo_reaches_the_review_from_the_threshold_field(opened):
     opened.type("Threshold", "0.2", opened.dock("threshold"))
     opened.press(Qt.Key.Key_Z, field, CTRL)
     assert threshold(opened) == 0.5
+
+
+def test_a_refusal_keeps_a_cell_that_looks_like_a_flag(app, write):
+    app.open(write("y,score\n1,0.9\n0,low -- check\n0,0.1\n1,0.7\n"))
+    assert "'low -- check' is not a number" in app.dialog().text()
+
+
+def test_notes_sort_beside_a_column_of_the_same_name(app, write):
+    app.open(write(FRAME.head(50).with_columns(Note=pl.lit("theirs"))))
+    app.click_row(app.table, 7)
+    app.press(Qt.Key.Key_N, app.table)
+    app.type("Note", "ours", app.dialog(), enter=False)
+    app.click("OK", app.dialog())
+    app.table.setCurrentIndex(app.table.model().index(0, app.table.model().names.index("Note (2)")))
+    app.press(Qt.Key.Key_S, app.table)
+    assert app.column("Note (2)")[:2] == ["ours", ""]

@@ -11,7 +11,9 @@ from modelacc_gui.metrics.estimate import ALPHA, proportion
 from modelacc_gui.review.one_class import labels_only, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.tasks.scoring import is_probability, model_scores, probability_scores
+from modelacc_gui.review.settings import CalibrationSettings, ViewSettings
+from modelacc_gui.tasks.binary import is_probability, probability_scores
+from modelacc_gui.tasks.scoring import model_scores
 from modelacc_gui.views.formatting import amount_cell, figure_cell, model_cell, number, number_cell
 from modelacc_gui.views.marks import Line, Mark, Plot, Points, Strokes, diagonal
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel
@@ -43,7 +45,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     )
     bins, is_counted = (
         calibration.reliability(ranked, edges),
-        judged.scope.data.weights.closed_form,
+        judged.scope.data.sample.is_counted,
     )
     shares = [
         proportion(*pair, "", is_counted) for pair in zip(bins.positives, bins.weight, strict=True)
@@ -105,12 +107,12 @@ def _reliability(ask: Asker, review: Review) -> Panel:
             f"The scores of '{review.model}' are not probabilities: they lie outside 0 to 1. If "
             "they are logits, read them as such above."
         )
-    diagram = ask(_diagram(judged, settings.bins, settings.equal_count_bins))
+    diagram = ask(_diagram(judged, settings.calibration.bins, settings.calibration.equal_count))
     return Panel(diagram.answer, (diagram.plot,), (diagram.grid,))
 
 
 def transform_choice(review: Review) -> Choice:
-    current = review.settings.transforms.get(review.model, "none")
+    current = review.settings.threshold.transforms.get(review.model, "none")
     return Choice(
         "Read scores", lambda how: review.with_transform(review.model, how), current, _TRANSFORMS
     )
@@ -119,8 +121,8 @@ def transform_choice(review: Review) -> Choice:
 def _controls(ask: Asker, review: Review) -> list[Control]:
     settings, kinds = review.settings, ((True, "equal count"), (False, "equal width"))
     return [
-        Number("Bins", "bins", settings.bins, 2, 100, is_whole=True),
-        Choice("of", "equal_count_bins", settings.equal_count_bins, kinds),
+        Number("Bins", CalibrationSettings.bins, settings.calibration.bins),
+        Choice("of", CalibrationSettings.equal_count, settings.calibration.equal_count, kinds),
         transform_choice(review),
     ]
 
@@ -151,7 +153,7 @@ def _brier(ask: Asker, review: Review) -> Panel:
     )
     current = names.index(review.model) if review.model in names else None
     return Panel(
-        grids=(Grid(columns, rows, "", [{"model": name} for name in names], current),),
+        grids=(Grid(columns, rows, "", [ViewSettings.model.to(name) for name in names], current),),
         footnote="Brier = miscalibration − discrimination + uncertainty. Recalibrating can remove "
         "at most the first term.",
     )

@@ -6,21 +6,17 @@ from functools import partial
 import numpy as np
 
 from modelacc_gui.analyses.choose.razor import fold_razor, recommend
+from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.estimate import Z95
 from modelacc_gui.metrics.occam import Candidate, Razor
-from modelacc_gui.review.glossary import directed_metric
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Change, Review
-from modelacc_gui.views.formatting import (
-    in_sentence,
-    label_of,
-    metric_choice,
-    number,
-    number_cell,
-    with_interval,
-)
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ChooseSettings
+from modelacc_gui.tasks.scoring import directed_metric
+from modelacc_gui.views.formatting import number, number_cell, with_interval
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule, Strokes, Text, floats
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, button
 
@@ -108,7 +104,7 @@ def _reason(razor: Razor, what: str, metric: str) -> str:
 
 
 def _models(ask: Asker, review: Review) -> Panel:
-    found, margin = recommend(ask, review), review.settings.margin
+    found, margin = recommend(ask, review), review.settings.choose.margin
     razor, metric = found.razor, in_sentence(found.metric, review)
     if margin is None:
         finding = _reason(razor, "", metric)
@@ -130,23 +126,27 @@ def _models(ask: Asker, review: Review) -> Panel:
 
 def _with_complexity(review: Review, name: str, value: float | None) -> Change:
     others = {
-        model: given for model, given in review.settings.complexities.items() if model != name
+        model: given
+        for model, given in review.settings.choose.complexities.items()
+        if model != name
     }
-    return {"complexities": others if value is None else others | {name: value}}
+    return ChooseSettings.complexities.to(others if value is None else others | {name: value})
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     settings, names = review.settings, review.data.names
     in_order = {name: float(place) for place, name in enumerate(names, 1)}
     return [
-        metric_choice(review, "razor_metric", directed_metric(review.data, settings.razor_metric)),
-        Number("Margin", "margin", settings.margin, blank="1 SE"),
-        button("Simplest first, as listed", {"complexities": in_order}),
+        metric_choice(
+            review, ChooseSettings.metric, directed_metric(review.data, settings.choose.metric)
+        ),
+        Number("Margin", ChooseSettings.margin, settings.choose.margin, blank="1 SE"),
+        button("Simplest first, as listed", ChooseSettings.complexities.to(in_order)),
         *(
             Number(
                 name,
                 partial(_with_complexity, review, name),
-                settings.complexities.get(name),
+                settings.choose.complexities.get(name),
                 blank="size",
             )
             for name in names

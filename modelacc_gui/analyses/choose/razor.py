@@ -10,10 +10,10 @@ from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.estimate import Z95, Estimate
 from modelacc_gui.metrics.occam import Candidate, Razor, one_standard_error
-from modelacc_gui.review.glossary import METRICS, directed_metric
+from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import model_scores
+from modelacc_gui.tasks.scoring import directed_metric, model_scores
 
 
 def fold_razor(folds: FoldScores) -> Razor:
@@ -37,36 +37,38 @@ class Recommendation:
 
 def recommend(ask: Asker, review: Review) -> Recommendation:
     data, settings = review.data, review.settings
-    named = [name for name in data.names if name in settings.complexities]
+    named = [name for name in data.names if name in settings.choose.complexities]
     if len(named) < 2:
         raise Unavailable(
             "Give at least two models a complexity: parameters, latency, cost, or just 1, 2, 3."
             if len(data.names) > 1
             else "Choosing needs two models, or a table of fold scores by complexity."
         )
-    metric = directed_metric(data, settings.razor_metric)
+    metric = directed_metric(data, settings.choose.metric)
     direction = METRICS[metric].direction
     by_folds = bool(data.roles.fold) and not any(
-        c.column == data.roles.fold for c in settings.filters
+        c.column == data.roles.fold for c in settings.scope.filters
     )
     candidates = [_candidate(ask, review, name, metric, by_folds) for name in named]
     razor = one_standard_error(candidates, direction > 0)
-    if settings.margin is None:
+    if settings.choose.margin is None:
         return Recommendation(metric, razor, by_folds)
-    razor = replace(razor, limit=razor.best.mean - direction * settings.margin, chosen=razor.best)
+    razor = replace(
+        razor, limit=razor.best.mean - direction * settings.choose.margin, chosen=razor.best
+    )
     for candidate in razor.candidates[: razor.candidates.index(razor.best)]:
         pair = (razor.best.name, candidate.name)[::direction][::-1]
         if by_folds:
             loss = fold_values(ask, review, metric).test(*pair).difference
         else:
             loss = compare(ask, review, *pair).differences[metric]
-        if loss.interval is not None and loss.interval[1] <= settings.margin:
+        if loss.interval is not None and loss.interval[1] <= settings.choose.margin:
             return Recommendation(metric, replace(razor, chosen=candidate), by_folds, loss)
     return Recommendation(metric, razor, by_folds)
 
 
 def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: bool) -> Candidate:
-    complexity, label = review.settings.complexities[name], METRICS[metric].label
+    complexity, label = review.settings.choose.complexities[name], METRICS[metric].label
     if by_folds:
         values = fold_values(ask, review, metric).values[name]
         if np.isnan(values).any():

@@ -3,15 +3,17 @@
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics import multiclass
 from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.review.settings import Selection
-from modelacc_gui.tasks.scoring import class_aucs, class_matrix, per_class_scores
+from modelacc_gui.review.settings import TableSettings, ViewSettings
+from modelacc_gui.tasks.multiclass import class_aucs, class_matrix, per_class_scores
+from modelacc_gui.tasks.scoring import judged_model
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number_cell, percent
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 
 
 def _confused(ask: Asker, review: Review) -> Panel:
-    matrix, classes = ask(class_matrix(review.subject(review.model))), review.data.classes
+    matrix, classes = ask(class_matrix(judged_model(review, review.model))), review.data.classes
     rows, selections = [], []
     for truth, predicted in multiclass.most_confused(matrix, 25):
         count = float(matrix[truth, predicted])
@@ -21,7 +23,9 @@ def _confused(ask: Asker, review: Review) -> Panel:
         selections.append(Selection("cell", names))
     if not rows:
         return Panel(f"'{review.model}' makes no mistake on these rows.")
-    current = next((n for n, s in enumerate(selections) if s == review.settings.selection), None)
+    current = next(
+        (n for n, s in enumerate(selections) if s == review.settings.table.selection), None
+    )
     actions = [select(review, selection) for selection in selections]
     return Panel(
         grids=(Grid(("True", "Predicted", "Rows", "Of class"), rows, "", actions, current),)
@@ -44,11 +48,15 @@ def _class_rows(
 
 
 def _per_class(ask: Asker, review: Review) -> Panel:
-    beta = review.settings.beta
-    rows = ask(_class_rows(review.subject(review.model), beta, review.resampling))
+    beta = review.settings.threshold.beta
+    rows = ask(_class_rows(judged_model(review, review.model), beta, review.resampling))
     columns = ("Class", "Support", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
     actions = [
-        {"positive": name, "workspace": "threshold", "selection": None}
+        (
+            ViewSettings.positive.to(name)
+            | ViewSettings.workspace.to("threshold")
+            | TableSettings.selection.to(None)
+        )
         for name in review.data.classes
     ]
     return Panel(grids=(Grid(columns, rows, actions=list(actions)),))

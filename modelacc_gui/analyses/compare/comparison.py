@@ -7,19 +7,13 @@ from modelacc_gui.metrics import bootstrap, curves, paired
 from modelacc_gui.metrics.arrays import Bools, Ints
 from modelacc_gui.metrics.bootstrap import Draws
 from modelacc_gui.metrics.confusion import rates
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.estimate import Estimate, Scores, undefined, with_draws
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import binary_columns, outcomes, rank_cells, ranking, roc
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.tasks.scoring import (
-    DecisionRule,
-    is_wrong,
-    model_scores,
-    review_draws,
-    rule_of,
-    with_draws,
-)
+from modelacc_gui.tasks.scoring import model_scores, row_draws, rule_of, rules_of, task_for, task_of
+from modelacc_gui.tasks.task import DecisionRule
 
 _WEIGHTED = "importance weights are not sample sizes, so only the bootstrap applies"
 _NO_SCORES = "both models need scores, and the truth both classes"
@@ -42,7 +36,7 @@ class Comparison:
 def _delong(ask: Asker, a: ModelOnRows, b: ModelOnRows) -> paired.PairedTest:
     gap = ask(ranking(b)).placements()[ask(rank_cells(b))]
     gap -= ask(ranking(a)).placements()[ask(rank_cells(a))]
-    return paired.delong(ask(binary_columns(a))[0], gap, restricted(ask, a.scope).weights.counts)
+    return paired.delong(ask(binary_columns(a))[0], gap, restricted(ask, a.scope).sample.counts)
 
 
 @question("Comparing the curves")
@@ -52,27 +46,22 @@ def _dominance(ask: Asker, a: ModelOnRows, b: ModelOnRows) -> curves.Dominance:
 
 def turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[Bools, Bools]:
     """The rows that B fixes and those it breaks. In a regression: comes nearer, or further."""
-    rows = restricted(ask, a.judged.scope)
-    if rows.task == "regression":
-        before, after = (abs(rows.values_of(r.judged.model) - rows.quantities) for r in (a, b))
-        return after < before, after > before
-    wrong_a, wrong_b = is_wrong(ask, a), is_wrong(ask, b)
-    return wrong_a & ~wrong_b, wrong_b & ~wrong_a
+    before = task_for(a).errors(ask, a)
+    after = task_for(b).errors(ask, b)
+    return after < before, after > before
 
 
 @question("Counting changed rows", quick=True)
 def _turned_totals(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float]:
-    weights = restricted(ask, a.judged.scope).weights.values
-    fixed, broken = (
-        rows.sum() if weights is None else weights[rows].sum() for rows in turned(ask, a, b)
-    )
-    return float(fixed), float(broken)
+    sample = restricted(ask, a.judged.scope).sample
+    fixed, broken = turned(ask, a, b)
+    return sample.total_of(fixed), sample.total_of(broken)
 
 
 @question("Bootstrapping the operating points")
 def _operating_draws(ask: Asker, a: DecisionRule, b: DecisionRule, resampling: Resampling) -> Draws:
     joint: Ints = 4 * outcomes(ask, a.judged, a.threshold) + outcomes(ask, b.judged, b.threshold)
-    weights = restricted(ask, a.judged.scope).weights
+    weights = restricted(ask, a.judged.scope).sample
     cells = bootstrap.resample_cells(
         joint, 16, weights, resampling.rounds, resampling.seed, ask.progress
     ).reshape(-1, 4, 4)
@@ -91,10 +80,10 @@ def _tests(
 ) -> tuple[paired.PairedTest | None, Estimate, Estimate]:
     """DeLong's test if it applies, its p, and McNemar's p."""
     data = a.judged.scope.data
-    if not data.weights.closed_form:
+    if not data.sample.is_counted:
         return None, undefined(_WEIGHTED), undefined(_WEIGHTED)
     mcnemar = undefined("a regression has no right and wrong rows")
-    if data.task != "regression":
+    if task_of(data).has_wrong_rows:
         mcnemar = Estimate(paired.mcnemar(*ask(_turned_totals(a, b))))
     if not _have_curves(ask, a, b):
         lack = _NO_SCORES if data.task == "binary" else "DeLong's test is for binary tasks"
@@ -115,7 +104,7 @@ def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     delong, delong_p, mcnemar_p = _tests(ask, a, b)
     if delong is not None:
         differences["roc_auc"] = replace(delong.difference, value=differences["roc_auc"].value)
-    by_row = review_draws(ask, review)
+    by_row = row_draws(ask, rules_of(ask, review), review.resampling)
     left, right = by_row.get(name_a, {}), by_row.get(name_b, {})
     draws = {key: right[key] - left[key] for key in left if key in right}
     if a.judged.positive is not None and review.resampling.rounds:

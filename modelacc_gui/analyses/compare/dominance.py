@@ -9,6 +9,8 @@ from modelacc_gui.metrics import curves
 from modelacc_gui.review.one_class import roc, scored_models
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, ModelOnRows, Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import BootstrapSettings, CompareSettings
 from modelacc_gui.views.formatting import model_cell, number_cell
 from modelacc_gui.views.marks import Line, Plot, rectangle
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, Toggle
@@ -27,7 +29,7 @@ def _partial_auc(ask: Asker, judged: ModelOnRows, low: float, high: float) -> fl
 
 def _dominance(ask: Asker, review: Review) -> Panel:
     judged_models, settings = tuple(scored_models(ask, review)), review.settings
-    low, high = sorted((settings.partial_low, settings.partial_high))
+    low, high = sorted((settings.compare.partial_low, settings.compare.partial_high))
     sentences, stretches = [], None
     if len(review.data.names) > 1 and (found := compare(ask, review, *review.pair).dominance):
         a, b = review.pair
@@ -63,10 +65,15 @@ def _dominance(ask: Asker, review: Review) -> Panel:
 def _dominance_controls(ask: Asker, review: Review) -> list[Control]:
     settings, rounds = review.settings, review.resampling.rounds or AUTOMATIC_ROUNDS
     return [
-        Number("Partial AUC from", "partial_low", settings.partial_low, 0, 1),
-        Number("to", "partial_high", settings.partial_high, 0, 1),
+        Number("Partial AUC from", CompareSettings.partial_low, settings.compare.partial_low),
+        Number("to", CompareSettings.partial_high, settings.compare.partial_high),
         Toggle(
-            "Bands", lambda on: {"bands": on} | ({"rounds": rounds} if on else {}), settings.bands
+            "Bands",
+            lambda on: (
+                CompareSettings.bands.to(on)
+                | (BootstrapSettings.rounds.to(rounds) if on else Change())
+            ),
+            settings.compare.bands,
         ),
     ]
 

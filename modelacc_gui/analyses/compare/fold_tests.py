@@ -4,21 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
 from modelacc_gui.analyses.segments.breakdown import Segment, breakdown
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import paired
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.estimate import undefined
 from modelacc_gui.review.filtering import restricted, value_text
-from modelacc_gui.review.glossary import main_metric
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.tasks.scoring import DecisionRule, model_scores, rules_of
+from modelacc_gui.review.settings import CompareSettings
+from modelacc_gui.tasks.scoring import main_metric, model_scores, rules_of
+from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import (
     figure_cell,
-    in_sentence,
-    label_of,
-    metric_choice,
     model_cell,
     number_cell,
     p_text,
@@ -67,7 +66,7 @@ def fold_values(ask: Asker, review: Review, metric: str) -> FoldValues:
 
 
 def _folds(ask: Asker, review: Review) -> Panel:
-    metric, names = main_metric(review.data, review.settings.fold_metric), review.data.names
+    metric, names = main_metric(review.data, review.settings.compare.fold_metric), review.data.names
     found, label = fold_values(ask, review, metric), in_sentence(metric, review)
     places = np.arange(len(found.folds), dtype=float)
     marks: list[Mark] = []
@@ -100,8 +99,8 @@ def _folds(ask: Asker, review: Review) -> Panel:
 
 
 def _fold_controls(ask: Asker, review: Review) -> list[Control]:
-    metric = main_metric(review.data, review.settings.fold_metric)
-    return [metric_choice(review, "fold_metric", metric, directed=False)]
+    metric = main_metric(review.data, review.settings.compare.fold_metric)
+    return [metric_choice(review, CompareSettings.fold_metric, metric, directed=False)]
 
 
 FOLDS = Analysis(

@@ -6,24 +6,34 @@ import numpy as np
 
 from modelacc_gui.analyses.compare.comparison import Comparison, compare, holm_adjusted
 from modelacc_gui.analyses.compare.verdicts import verdict, winner
+from modelacc_gui.analyses.metric_names import label_of, shown_metrics
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics.estimate import Estimate, undefined
-from modelacc_gui.review.glossary import main_metric, metrics_for
 from modelacc_gui.review.one_class import threshold_of
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
-from modelacc_gui.review.settings import MOST_ROUNDS, Selection
-from modelacc_gui.tasks.scoring import model_scores, rules_of
+from modelacc_gui.review.settings import (
+    BootstrapSettings,
+    CompareSettings,
+    ViewSettings,
+)
+from modelacc_gui.tasks.scoring import (
+    judged_model,
+    main_metric,
+    metrics_for,
+    model_scores,
+    rules_of,
+    task_of,
+)
 from modelacc_gui.views.formatting import (
     amount,
     exact,
     figure_cell,
-    label_of,
     model_cell,
     number_cell,
     p_cell,
     p_text,
-    shown_metrics,
     with_interval,
 )
 from modelacc_gui.views.marks import (
@@ -48,39 +58,13 @@ from modelacc_gui.views.panel import (
     named,
 )
 
-_PAIRED = {
-    "binary": (
-        (
-            "roc_auc",
-            "average_precision",
-            "precision",
-            "recall",
-            "fbeta",
-            "specificity",
-            "accuracy",
-            "mcc",
-        ),
-    ),
-    "multiclass": (
-        (
-            "accuracy",
-            "balanced_accuracy",
-            "macro_precision",
-            "macro_f1",
-            "weighted_f1",
-            "kappa",
-            "mcc",
-        ),
-    ),
-    # Each unit has a plot of its own.
-    "regression": (("mse",), ("rmse", "mae", "median_absolute_error")),
-}
-
 
 def _leaderboard(ask: Asker, review: Review) -> Panel:
     data, first = review.data, main_metric(review.data)
     scores = {name: model_scores(ask, review, name) for name in data.names}
-    leading = [key for group in _PAIRED[data.task] for key in group if key in metrics_for(data)]
+    leading = [
+        key for group in task_of(data).paired_metrics for key in group if key in metrics_for(data)
+    ]
     keys = shown_metrics(review, list(dict.fromkeys([first, *leading, *metrics_for(data)])))
     lack, rows = undefined("the model gives labels only"), []
     for name in data.names:
@@ -90,21 +74,27 @@ def _leaderboard(ask: Asker, review: Review) -> Panel:
         ]
         if data.task == "binary":
             value = threshold_of(ask, review, name).value
-            row.append(Cell(exact(value), value) if review.subject(name).has_scores else Cell(""))
+            row.append(
+                Cell(exact(value), value) if judged_model(review, name).has_scores else Cell("")
+            )
         rows.append(row)
     columns = ("Model", *(label_of(key, review) for key in keys), "Threshold")[: len(rows[0])]
-    actions = [{"model": name, "model_b": name} for name in data.names]
+    actions = [
+        (ViewSettings.model.to(name) | CompareSettings.model_b.to(name)) for name in data.names
+    ]
     return Panel(grids=(Grid(columns, rows, "", list(actions), data.names.index(review.model)),))
 
 
 def _bootstrap_controls(ask: Asker, review: Review) -> list[Control]:
     rounds = review.resampling.rounds
     controls: list[Control] = [
-        Number("Bootstrap rounds", "rounds", rounds, 0, MOST_ROUNDS, is_whole=True),
-        Number("Seed", "seed", review.settings.seed, 0, 2**31, is_whole=True),
+        Number("Bootstrap rounds", BootstrapSettings.rounds, rounds),
+        Number("Seed", BootstrapSettings.seed, review.settings.bootstrap.seed),
     ]
     return controls + (
-        [] if rounds else [button("Run the bootstrap", {"rounds": AUTOMATIC_ROUNDS})]
+        []
+        if rounds
+        else [button("Run the bootstrap", BootstrapSettings.rounds.to(AUTOMATIC_ROUNDS))]
     )
 
 
@@ -135,7 +125,9 @@ def _pair(ask: Asker, review: Review) -> Panel:
         for key in metrics_for(review.data)
         if c.differences.get(key, Estimate(None)).value is not None
     ]
-    groups = [[key for key in group if key in known] for group in _PAIRED[review.data.task]]
+    groups = [
+        [key for key in group if key in known] for group in task_of(review.data).paired_metrics
+    ]
     plots = tuple(_forest(review, c, keys, f"{c.b} minus {c.a}") for keys in groups if keys)
     rows = [
         [Cell(label_of(key, review)), figure_cell(c.differences[key], signed=True)]
@@ -153,8 +145,22 @@ def _pair(ask: Asker, review: Review) -> Panel:
 def _pair_controls(ask: Asker, review: Review) -> list[Control]:
     (a, b), options = review.pair, named(review.data.names)
     return [
-        Choice("A", lambda name: {"model_a": name, "model_b": a if name == b else b}, a, options),
-        Choice("B", lambda name: {"model_b": name, "model_a": b if name == a else a}, b, options),
+        Choice(
+            "A",
+            lambda name: (
+                CompareSettings.model_a.to(name) | CompareSettings.model_b.to(a if name == b else b)
+            ),
+            a,
+            options,
+        ),
+        Choice(
+            "B",
+            lambda name: (
+                CompareSettings.model_b.to(name) | CompareSettings.model_a.to(b if name == a else a)
+            ),
+            b,
+            options,
+        ),
         button("Rows B fixes", select(review, Selection("fixed"))),
         button("Rows B breaks", select(review, Selection("broken"))),
     ]
@@ -177,7 +183,7 @@ def _all_pairs(ask: Asker, review: Review) -> Panel:
         cells = [p_cell(p) for p in holm[2 - len(tests) :]]
         rows.append([model_cell(review, a), model_cell(review, b), number_cell(gap, True), *cells])
     columns = ("A", "B", f"{label_of(metric, review)}, B − A", *(f"{t} p (Holm)" for t in tests))
-    actions = [{"model_a": a, "model_b": b} for a, b in pairs]
+    actions = [(CompareSettings.model_a.to(a) | CompareSettings.model_b.to(b)) for a, b in pairs]
     place = list(map(frozenset, pairs)).index(current)
     return Panel(grids=(Grid(columns, rows, "", list(actions), place),))
 

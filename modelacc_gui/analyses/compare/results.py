@@ -8,10 +8,9 @@ from modelacc_gui.analyses.compare.verdicts import verdict
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.estimate import Estimate
 from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.glossary import main_metric
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import rules_of
+from modelacc_gui.tasks.scoring import main_metric, rules_of
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures, plain_values
 
 
@@ -44,7 +43,7 @@ def comparisons_json(ask: Asker, review: Review) -> list[Json]:
 
 
 def folds_json(ask: Asker, review: Review) -> Json | None:
-    metric = main_metric(review.data, review.settings.fold_metric)
+    metric = main_metric(review.data, review.settings.compare.fold_metric)
     try:
         found = fold_values(ask, review, metric)
     except Unavailable:

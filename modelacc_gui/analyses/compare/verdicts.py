@@ -1,11 +1,12 @@
 """A comparison in plain sentences that claim no more than the data shows."""
 
 from modelacc_gui.analyses.compare.comparison import Comparison
+from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.metrics.curves import Dominance
 from modelacc_gui.metrics.estimate import ALPHA, Interval
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.review import Review
-from modelacc_gui.views.formatting import in_sentence, number, p_text, span
+from modelacc_gui.views.formatting import number, p_text, span
 from modelacc_gui.wording import and_list
 
 

@@ -3,12 +3,15 @@
 import numpy as np
 
 from modelacc_gui.analyses.datasets.ranked import Ranked, dataset_scores, ranked
+from modelacc_gui.analyses.metric_names import metric_choice
+from modelacc_gui.errors import causes
 from modelacc_gui.metrics.estimate import ALPHA
 from modelacc_gui.review.column_values import column_kinds, segment_columns
-from modelacc_gui.review.glossary import directed_metric
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.views.formatting import amount_cell, metric_choice, number_cell, p_cell, p_text
+from modelacc_gui.review.settings import DatasetSettings
+from modelacc_gui.tasks.scoring import directed_metric
+from modelacc_gui.views.formatting import amount_cell, number_cell, p_cell, p_text
 from modelacc_gui.views.marks import (
     Axis,
     Heat,
@@ -95,7 +98,7 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
     return Panel(
         _verdict(found),
         (Plot(x, y, (heat,), readout=readout),),
-        footnote=" ".join(table.warnings),
+        footnote=causes(table.warnings),
         behind=Grid(("Dataset", *models), rows),
     )
 
@@ -111,15 +114,17 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         controls.append(
             Choice(
                 "Datasets from",
-                "dataset_column",
-                settings.dataset_column,
+                DatasetSettings.column,
+                settings.datasets.column,
                 ((None, other), *columns),
             )
         )
-    is_split = data and settings.dataset_column is not None
+    is_split = data and settings.datasets.column is not None
     if source := data if is_split else next(iter(review.dataset_files), None):
-        metric = directed_metric(source, settings.dataset_metric)
-        controls.append(metric_choice(Review(source, settings=settings), "dataset_metric", metric))
+        metric = directed_metric(source, settings.datasets.metric)
+        controls.append(
+            metric_choice(Review(source, settings=settings), DatasetSettings.metric, metric)
+        )
     return list(controls)
 
 

@@ -9,14 +9,15 @@ from modelacc_gui.analyses.segments.breakdown import breakdown
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import InputError, Unavailable
+from modelacc_gui.errors import Caution, InputError, Unavailable
 from modelacc_gui.metrics.ranks import Ranks, rank_models
 from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.glossary import METRICS, directed_metric
+from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.settings import Settings
-from modelacc_gui.tasks.scoring import DecisionRule, model_scores, rules_of
+from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.tasks.scoring import directed_metric, model_scores, rules_of
+from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.wording import counted, listing
 
 
@@ -40,14 +41,14 @@ def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> Dat
     scores = np.full((len(files), len(models)), np.nan)
     for row, data in enumerate(files):
         ask.progress(row / len(files))
-        review, aside = Review(data, settings=Settings(rounds=0)), ask.aside()
+        review, aside = Review(data, settings=WITHOUT_BOOTSTRAP), ask.aside()
         for name in data.names:
             figure = model_scores(aside, review, name).get(metric)
             if figure is not None and figure.value is not None:
                 scores[row, models.index(name)] = figure.value
     names = [Path(data.input.source.name).stem for data in files]
     warnings = tuple(
-        f"{n}: {w}" for n, data in zip(names, files, strict=True) for w in data.warnings
+        w.within(n) for n, data in zip(names, files, strict=True) for w in data.warnings
     )
     about, datasets = METRICS[metric], tuple(unique_names(names))
     return DatasetScores(
@@ -57,11 +58,11 @@ def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> Dat
 
 def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
     settings, data = review.settings, review.predictions
-    if data and settings.dataset_column is not None and settings.dataset_column in data.features:
-        metric = directed_metric(data, settings.dataset_metric)
-        return ask(_split_scores(rules_of(ask, review), settings.dataset_column, metric))
+    if data and settings.datasets.column is not None and settings.datasets.column in data.features:
+        metric = directed_metric(data, settings.datasets.metric)
+        return ask(_split_scores(rules_of(ask, review), settings.datasets.column, metric))
     if review.dataset_files:
-        metric = directed_metric(review.dataset_files[0], settings.dataset_metric)
+        metric = directed_metric(review.dataset_files[0], settings.datasets.metric)
         return ask(_file_scores(review.dataset_files, metric))
     if review.datasets is None:
         raise Unavailable(
@@ -89,7 +90,7 @@ def ranked(ask: Asker, table: DatasetScores) -> Ranked:
     if whole.sum() < 2:
         raise Unavailable(f"Ranking needs two datasets on which every model has a score.{lacking}")
     if gaps:
-        warnings += (f"Left out {counted((~whole).sum(), 'dataset')}.{lacking}",)
+        warnings += (Caution(f"Left out {counted((~whole).sum(), 'dataset')}.{lacking}"),)
     datasets = tuple(table.datasets[row] for row in np.flatnonzero(whole))
     table = replace(table, datasets=datasets, scores=table.scores[whole], warnings=warnings)
     return Ranked(table, rank_models(table.scores, table.higher_is_better, ask.progress))

@@ -5,6 +5,7 @@ import numpy as np
 from modelacc_gui.metrics import free_lunch
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import DatasetSettings
 from modelacc_gui.views.formatting import number_cell
 from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, Rule, Text, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, Slider
@@ -33,7 +34,7 @@ def _accuracies(ask: Asker, family: str, size: int) -> list[float]:
 
 
 def _lunch(ask: Asker, review: Review) -> Panel:
-    family, size = review.settings.lunch_family, review.settings.lunch_size
+    family, size = review.settings.datasets.lunch_family, review.settings.datasets.lunch_size
     everywhere, here = map(floats, ask.each(_accuracies(each, size) for each in ("all", family)))
     learners, y = list(free_lunch.LEARNERS), np.arange(len(here), dtype=float)
     count = len(free_lunch.TARGET_FAMILIES[family])
@@ -64,10 +65,22 @@ def _lunch(ask: Asker, review: Review) -> Panel:
 
 
 def _lunch_controls(ask: Asker, review: Review) -> list[Control]:
-    s = review.settings
+    settings = review.settings
     return [
-        Choice("Judge on", "lunch_family", s.lunch_family, tuple(_FAMILIES.items())),
-        Slider("Training inputs", "lunch_size", s.lunch_size, 1, 7, f"{s.lunch_size} of 8"),
+        Choice(
+            "Judge on",
+            DatasetSettings.lunch_family,
+            settings.datasets.lunch_family,
+            tuple(_FAMILIES.items()),
+        ),
+        Slider(
+            "Training inputs",
+            DatasetSettings.lunch_size,
+            settings.datasets.lunch_size,
+            1,
+            7,
+            f"{settings.datasets.lunch_size} of 8",
+        ),
     ]
 
 

@@ -17,7 +17,8 @@ from modelacc_gui.review.one_class import (
 )
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.tasks.scoring import is_probability
+from modelacc_gui.review.settings import DecisionSettings
+from modelacc_gui.tasks.binary import is_probability
 from modelacc_gui.views.formatting import amount, number, percent
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule, diagonal, floats
 from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel
@@ -48,7 +49,7 @@ def _gains_lines(
 
 
 def _gains(ask: Asker, review: Review) -> Panel:
-    lift = review.settings.show_lift
+    lift = review.settings.decision.show_lift
     marks, y = ask(_gains_lines(tuple(scored_models(ask, review)), lift))
     x, c = Axis.share("Share of rows flagged"), confusion_of(ask, review, review.model)
     flagged, found = c.flagged / c.total, c.tp / c.positives
@@ -59,7 +60,7 @@ def _gains(ask: Asker, review: Review) -> Panel:
 
 def _gains_controls(ask: Asker, review: Review) -> list[Control]:
     options = ((False, "Cumulative gains"), (True, "Lift"))
-    return [Choice("Show", "show_lift", review.settings.show_lift, options)]
+    return [Choice("Show", DecisionSettings.show_lift, review.settings.decision.show_lift, options)]
 
 
 @question("Tracing the cost", quick=True)
@@ -87,7 +88,7 @@ def _cost_line(
 
 def _cost(ask: Asker, review: Review) -> Panel:
     (whole, scale), stakes = scale_of(ask, review), review.stakes
-    prevalence, judged = review.settings.prevalence, review.one_class(review.model)
+    prevalence, judged = review.settings.decision.prevalence, review.one_class(review.model)
     marks, y, best, least = ask(_cost_line(judged, scale, stakes, prevalence))
     confusion, opening = confusion_of(ask, review, review.model), "Here"
     if prevalence is not None:
@@ -107,14 +108,13 @@ def _cost(ask: Asker, review: Review) -> Panel:
 
 
 def _cost_controls(ask: Asker, review: Review) -> list[Control]:
-    share = review.settings.prevalence
+    share = review.settings.decision.prevalence
     return [
         Number(
             "What if positives were (%)",
-            lambda typed: {"prevalence": None if typed is None else typed / 100},
+            lambda typed: DecisionSettings.prevalence.to(None if typed is None else typed / 100),
             None if share is None else share * 100,
-            low=1e-6,
-            high=99.9999,
+            limits=(1e-6, 99.9999),
             blank="as is",
         )
     ]

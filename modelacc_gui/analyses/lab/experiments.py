@@ -35,22 +35,26 @@ def lab_columns(ask: Asker, review: Review) -> tuple[list[str], str, str]:
     numeric = [name for name, kind in ask(column_kinds(data.table)).items() if kind.is_number]
     if len(numeric) < 2:
         raise Unavailable("The open file does not have two numeric columns.")
-    y = next(name for name in (settings.lab_y, data.roles.truth, numeric[-1]) if name in numeric)
+    y = next(name for name in (settings.lab.y, data.roles.truth, numeric[-1]) if name in numeric)
     others = (name for name in (*data.features, *numeric) if name != y)
-    x = next(name for name in (settings.lab_x, *others) if name in numeric)
+    x = next(name for name in (settings.lab.x, *others) if name in numeric)
     return numeric, x or "", y or ""
 
 
 def experiment(ask: Asker, review: Review) -> tuple[lab.Experiment, int]:
     """The lab's run, and the index of the level of flexibility on show."""
-    s = review.settings
-    if s.lab_function == "file":
+    settings = review.settings
+    if settings.lab.function == "file":
         _, x, y = lab_columns(ask, review)
-        samples = ask(_resampled(review.data, x, y, s.lab_size, s.lab_seed))
+        samples = ask(_resampled(review.data, x, y, settings.lab.size, settings.lab.seed))
     else:
-        samples = ask(_simulated(s.lab_function, s.lab_noise, s.lab_size, s.lab_seed))
-    run = ask(_experiment(samples, s.lab_family))
-    level = int(run.razor.best.complexity) if s.lab_level is None else s.lab_level
+        samples = ask(
+            _simulated(
+                settings.lab.function, settings.lab.noise, settings.lab.size, settings.lab.seed
+            )
+        )
+    run = ask(_experiment(samples, settings.lab.family))
+    level = int(run.razor.best.complexity) if settings.lab.level is None else settings.lab.level
     return run, min(level, len(run.levels) - 1)
 
 

@@ -12,6 +12,8 @@ from modelacc_gui.metrics import lab
 from modelacc_gui.metrics.smoothers import FAMILIES
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import LabSettings
 from modelacc_gui.views.formatting import number, number_cell
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule
 from modelacc_gui.views.panel import (
@@ -32,7 +34,7 @@ _FITS_SHOWN = 20
 
 
 def _level_text(review: Review, run: lab.Experiment, level: int) -> str:
-    return f"{FAMILIES[review.settings.lab_family].unit} = {run.levels[level]:g}"
+    return f"{FAMILIES[review.settings.lab.family].unit} = {run.levels[level]:g}"
 
 
 def _fits(ask: Asker, review: Review) -> Panel:
@@ -69,28 +71,38 @@ def _fits(ask: Asker, review: Review) -> Panel:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
-    s = review.settings
+    settings = review.settings
     truths = (*_FUNCTIONS, ("file", "From the open file")) if review.predictions else _FUNCTIONS
     families = tuple((key, family.label) for key, family in FAMILIES.items())
-    controls: list[Control] = [Choice("Truth", "lab_function", s.lab_function, truths)]
-    if s.lab_function != "file":
-        controls.append(Number("Noise σ", "lab_noise", s.lab_noise, 0, 10))
+    controls: list[Control] = [Choice("Truth", LabSettings.function, settings.lab.function, truths)]
+    if settings.lab.function != "file":
+        controls.append(Number("Noise σ", LabSettings.noise, settings.lab.noise))
     elif review.predictions:
         with suppress(Unavailable):
             numeric, x, y = lab_columns(ask, review)
             controls += [
-                Choice("x", "lab_x", x, named(numeric)),
-                Choice("y", "lab_y", y, named(numeric)),
+                Choice("x", LabSettings.x, x, named(numeric)),
+                Choice("y", LabSettings.y, y, named(numeric)),
             ]
     controls += [
-        Number("Training size", "lab_size", s.lab_size, 10, 300, is_whole=True),
-        Choice("Model", lambda key: {"lab_family": key, "lab_level": None}, s.lab_family, families),
-        button("Draw again", {"lab_seed": s.lab_seed + 1, "duel_points": 0}),
+        Number("Training size", LabSettings.size, settings.lab.size),
+        Choice(
+            "Model",
+            lambda key: LabSettings.family.to(key) | LabSettings.level.to(None),
+            settings.lab.family,
+            families,
+        ),
+        button(
+            "Draw again",
+            (LabSettings.seed.to(settings.lab.seed + 1) | LabSettings.duel_points.to(0)),
+        ),
     ]
     with suppress(Unavailable):
         run, level = experiment(ask, review)
         text = _level_text(review, run, level)
-        controls.append(Slider("Flexibility", "lab_level", level, 0, len(run.levels) - 1, text))
+        controls.append(
+            Slider("Flexibility", LabSettings.level, level, 0, len(run.levels) - 1, text)
+        )
     return controls
 
 
@@ -123,10 +135,10 @@ def _error_lines(
 
 def _errors(ask: Asker, review: Review) -> Panel:
     run, level = experiment(ask, review)
-    marks, x, y, grid = ask(_error_lines(run, FAMILIES[review.settings.lab_family].unit))
+    marks, x, y, grid = ask(_error_lines(run, FAMILIES[review.settings.lab.family].unit))
 
-    def move(at: float, _: float) -> dict[str, int]:
-        return {"lab_level": int(np.clip(round(at), 0, len(run.levels) - 1))}
+    def move(at: float, _: float) -> Change:
+        return LabSettings.level.to(int(np.clip(round(at), 0, len(run.levels) - 1)))
 
     live = (Rule(level, True, "accent", dash=0, width=2),)
     return Panel(plots=(Plot(x, y, marks, live, None, move, move),), behind=grid)
@@ -157,17 +169,19 @@ def _duel_panel(_: Asker, function: str, noise: float, new_points: int, seed: in
 
 
 def _duel(ask: Asker, review: Review) -> Panel:
-    s = review.settings
-    function = "curved" if s.lab_function == "file" else s.lab_function
-    return ask(_duel_panel(function, s.lab_noise, s.duel_points, s.lab_seed))
+    settings = review.settings
+    function = "curved" if settings.lab.function == "file" else settings.lab.function
+    return ask(
+        _duel_panel(function, settings.lab.noise, settings.lab.duel_points, settings.lab.seed)
+    )
 
 
 def _duel_controls(ask: Asker, review: Review) -> list[Control]:
-    shown = review.settings.duel_points
+    shown = review.settings.lab.duel_points
     return [
-        button("New point", {"duel_points": min(shown + 1, 10_000)}),
-        button("Ten more", {"duel_points": min(shown + 10, 10_000)}),
-        button("Start again", {"duel_points": 0}),
+        button("New point", LabSettings.duel_points.to(min(shown + 1, 10_000))),
+        button("Ten more", LabSettings.duel_points.to(min(shown + 10, 10_000))),
+        button("Start again", LabSettings.duel_points.to(0)),
     ]
 
 

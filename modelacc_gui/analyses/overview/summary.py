@@ -1,6 +1,8 @@
 """One-line accounts of what is open."""
 
+from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.data.loading import Data
+from modelacc_gui.data.roles import Roles, roles_of
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
@@ -8,26 +10,20 @@ from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import ranking, threshold_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import model_scores
-from modelacc_gui.views.formatting import amount, exact, in_sentence, percent, with_interval
+from modelacc_gui.tasks.scoring import is_one_class, judged_model, model_scores, task_of
+from modelacc_gui.views.formatting import amount, exact, percent, with_interval
 from modelacc_gui.wording import and_list, counted
-
-_HEADLINES = {
-    "binary": ("recall", "precision", "roc_auc"),
-    "multiclass": ("accuracy", "macro_f1"),
-    "regression": ("rmse", "r2"),
-}
 
 
 def roles_line(data: Data) -> str:
     """What each column was taken to be."""
     parts: list[tuple[str, str | None]]
     if isinstance(data, Predictions):
-        roles = data.roles
-        long_form = getattr(data.input.roles, "model_column", None)
-        parts = [("task", data.task), ("truth", roles.truth), ("models", and_list(data.names, 4))]
-        parts += [("model column", long_form), ("weight", roles.weight), ("count", roles.count)]
-        parts += [("id", roles.id), ("fold", roles.fold)]
+        named = [
+            (role.replace("_", " "), getattr(data.input.roles, role)) for role in roles_of(Roles)
+        ]
+        truth, *others = named
+        parts = [("task", data.task), truth, ("models", and_list(data.names, 4)), *others]
     elif isinstance(data, Rounds):
         given = data.roles
         parts = [
@@ -53,9 +49,9 @@ def roles_line(data: Data) -> str:
 def rows_line(ask: Asker, review: Review) -> str:
     data, rows = review.data, restricted(ask, review.scope)
     parts = [counted(len(data), "row") if rows is data else f"{len(rows):,} of {len(data):,} rows"]
-    if rows.weights.counts is not None:
-        parts[0] += f" standing for {amount(rows.cases)}"
-    if review.is_one_class:
+    if rows.sample.counts is not None:
+        parts[0] += f" standing for {amount(rows.sample.cases)}"
+    if is_one_class(review):
         confusion = ask(ranking(review.one_class(review.model))).confusion_at(0)
         parts.append(
             f"{percent(confusion.positives / confusion.total)} '{review.positive}' (positive)"
@@ -67,11 +63,11 @@ def rows_line(ask: Asker, review: Review) -> str:
 
 def headline(ask: Asker, review: Review, model: str) -> str:
     scores, task = model_scores(ask, review, model), review.data.task
-    known = [key for key in _HEADLINES[task] if scores[key].value is not None]
+    known = [key for key in task_of(review.data).headline_metrics if scores[key].value is not None]
     figures = and_list(
         [f"{in_sentence(key, review)} {with_interval(scores[key])}" for key in known]
     )
-    if task != "binary" or not review.subject(model).has_scores:
+    if task != "binary" or not judged_model(review, model).has_scores:
         return f"'{model}' has {figures or 'no defined figure'}."
     threshold = threshold_of(ask, review, model)
     opening = f"At threshold {exact(threshold.value)} ({threshold.why}), '{model}' has"

@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from modelacc_gui.analyses.rows.row_view import axis_values, residual_columns
-from modelacc_gui.analyses.threshold.metrics_table import mean_baseline
+from modelacc_gui.analyses.rows.row_view import residual_columns
+from modelacc_gui.analyses.rows.selections import axis_values
 from modelacc_gui.metrics.regression import extent, histogram
 from modelacc_gui.review.column_values import column_kinds
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Change, Review
-from modelacc_gui.review.settings import Selection
-from modelacc_gui.tasks.scoring import DecisionRule, error_scores, rule_of
+from modelacc_gui.review.records import Selection
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ResidualSettings, TableSettings
+from modelacc_gui.tasks.regression import error_scores, mean_baseline
+from modelacc_gui.tasks.scoring import judged_model, rule_of
+from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import (
     Axis,
@@ -42,8 +46,8 @@ def _cloud(
     rows = restricted(ask, rule.judged.scope)
     x, y = (axis_values(ask, rule, axis) for axis in axes)
     cloud: Mark
-    if len(rows) > _MOST_POINTS or rows.weights.values is not None:
-        counted = histogram([x, y], 160 if len(rows) > _MOST_POINTS else 60, rows.weights.values)
+    if len(rows) > _MOST_POINTS or rows.sample.weights is not None:
+        counted = histogram([x, y], 160 if len(rows) > _MOST_POINTS else 60, rows.sample.weights)
         totals = np.where(counted.totals > 0, counted.totals, np.nan).T
         logs = np.log(totals / np.nanmin(totals, initial=np.inf))
         # Even a lone row gets a clear shade: the outliers are what a review looks for.
@@ -63,15 +67,15 @@ def _cloud(
 
 def _brushing(review: Review, axes: tuple[str, str], box: Box) -> Change:
     worst = residual_columns(review.data)[1]
-    return {
-        "selection": Selection("region", axes=axes, box=box),
-        "sort_by": worst,
-        "descending": True,
-    }
+    return (
+        TableSettings.selection.to(Selection("region", axes=axes, box=box))
+        | TableSettings.sort_by.to(worst)
+        | TableSettings.descending.to(True)
+    )
 
 
 def _brushed(review: Review, axes: tuple[str, str]) -> Box | None:
-    selection = review.settings.selection
+    selection = review.settings.table.selection
     return selection.box if selection and selection.axes == axes else None
 
 
@@ -90,7 +94,7 @@ def _scatter(ask: Asker, review: Review, axes: tuple[str, str]) -> Plot:
 
 
 def _fit(ask: Asker, review: Review) -> Panel:
-    own = ask(error_scores(review.subject(review.model)))["rmse"].value
+    own = ask(error_scores(judged_model(review, review.model)))["rmse"].value
     plain = ask(mean_baseline(review.scope))["rmse"].value
     finding = ""
     if own is not None and plain is not None:
@@ -102,12 +106,16 @@ def _fit(ask: Asker, review: Review) -> Panel:
 
 
 def _fit_controls(ask: Asker, review: Review) -> list[Control]:
-    change = {"selection": None, "sort_by": residual_columns(review.data)[1], "descending": True}
+    change = (
+        TableSettings.selection.to(None)
+        | TableSettings.sort_by.to(residual_columns(review.data)[1])
+        | TableSettings.descending.to(True)
+    )
     return [button("List the worst rows", change)]
 
 
 def _against(review: Review) -> str:
-    column = review.settings.residuals_against
+    column = review.settings.residuals.against
     return f"column:{column}" if column in review.data.table.columns else "predicted"
 
 
@@ -120,14 +128,14 @@ def _residual_controls(ask: Asker, review: Review) -> list[Control]:
         name for name, kind in ask(column_kinds(review.data.table)).items() if kind.is_number
     ]
     options = ((None, "Predicted"), *((name, name) for name in numeric))
-    return [Choice("Against", "residuals_against", review.settings.residuals_against, options)]
+    return [Choice("Against", ResidualSettings.against, review.settings.residuals.against, options)]
 
 
 @question("Binning the residuals")
 def _residual_bars(ask: Asker, rule: DecisionRule) -> Bars:
     rows = restricted(ask, rule.judged.scope)
-    bins = int(np.clip(np.sqrt(rows.cases) * 1.5, 5, 80))
-    counted = histogram([axis_values(ask, rule, "residual")], bins, rows.weights.values)
+    bins = int(np.clip(np.sqrt(rows.sample.cases) * 1.5, 5, 80))
+    counted = histogram([axis_values(ask, rule, "residual")], bins, rows.sample.weights)
     edges, color = np.linspace(*counted.extents[0], bins + 1), rows.names.index(rule.judged.model)
     return Bars(edges[:-1], edges[1:], np.zeros(bins), counted.totals, color)
 

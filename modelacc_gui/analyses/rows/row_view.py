@@ -1,40 +1,35 @@
 """What the central table shows: which rows, in which order, with which added columns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from modelacc_gui.analyses.compare.comparison import turned
-from modelacc_gui.data.numbers import numbers_or_nan
-from modelacc_gui.data.table import Table, as_text, unique_names
+from modelacc_gui.analyses.rows.row_order import (
+    Arrangement,
+    added_columns,
+    added_order,
+    arranged,
+    noted_first,
+    table_order,
+)
+from modelacc_gui.analyses.rows.selections import selected_rows, selection_of
+from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.confusion import OUTCOMES, outcome_codes
-from modelacc_gui.review.column_values import column_kinds, column_numbers
+from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.metrics.confusion import OUTCOMES
+from modelacc_gui.review.column_values import column_kinds
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, outcomes
 from modelacc_gui.review.questions import Asker, Question, question
-from modelacc_gui.review.review import Review, Scope
-from modelacc_gui.review.settings import Selection, Settings
-from modelacc_gui.tasks.scoring import DecisionRule, is_wrong, rule_of
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import Settings
+from modelacc_gui.tasks.regression import RESIDUAL_COLUMNS
+from modelacc_gui.tasks.scoring import is_one_class, rule_of
+from modelacc_gui.tasks.task import Added, DecisionRule
 
-OUTCOME_NAMES = {"tn": "Correct rejection", "fp": "False alarm", "fn": "Miss", "tp": "Hit"}
 NOTE = "Note"
-_RESIDUALS = ("Residual", "Abs. residual")
-
-
-@dataclass(frozen=True)
-class Added:
-    """A column that is worked out only for the rows that are asked for."""
-
-    name: str
-    values: Callable[[Ints], pl.Series]
-    is_number: bool = False
-    words: tuple[str, ...] = ()
-    """Every text that it can hold, where those are known."""
+_MOST_LEADING_OUTPUTS = 3
+"""A model with more columns than this would push its outcome out of sight."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,151 +65,21 @@ class RowView:
         for added in self.added:
             if added.name == name:
                 return added.values(self.picks(rows)).alias(name)
-        return self.table.frame[name].gather(self.table_rows(rows))
+        return self.table.column(name).gather(self.table_rows(rows))
 
     def block(self, rows: Ints) -> pl.DataFrame:
         return pl.DataFrame([self.column(name, rows) for name in self.names])
 
 
-@lru_cache(maxsize=8)
-def _lookup(words: tuple[str, ...]) -> pl.Series:
-    return pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
-
-
-def _worded(name: str, words: tuple[str, ...], codes: Callable[[Ints], Ints]) -> Added:
-    return Added(name, lambda rows: _lookup(words).gather(codes(rows)), words=words)
-
-
 def residual_columns(data: Predictions) -> list[str]:
-    return unique_names([*data.table.columns, *_RESIDUALS])[-2:]
-
-
-def _added(ask: Asker, rule: DecisionRule) -> tuple[Added, ...]:
-    rows, judged = restricted(ask, rule.judged.scope), rule.judged
-    model, truth = rows.model(judged.model), rows.truth
-    if judged.positive is not None:
-        is_positive, scores = ask(binary_columns(judged))
-        others = [name for name in rows.classes if name != judged.positive]
-        sides = (others[0] if len(others) == 1 else f"not {judged.positive}", judged.positive)
-
-        def outcome(at: Ints) -> Ints:
-            return outcome_codes(is_positive[at], scores[at] >= rule.threshold)
-
-        columns = [
-            _worded("Predicted", sides, lambda at: outcome(at) % 2),
-            _worded("Outcome", tuple(OUTCOME_NAMES.values()), outcome),
-        ]
-    elif (labels := model.labels) is not None:
-        columns = [
-            _worded("Predicted", rows.classes, labels.__getitem__),
-            _worded(
-                "Outcome", ("Wrong", "Right"), lambda at: (labels[at] == truth[at]).view(np.uint8)
-            ),
-        ]
-    else:
-        values = np.asarray(model.values)
-        columns = [
-            Added(_RESIDUALS[0], lambda at: pl.Series(truth[at] - values[at]), True),
-            Added(_RESIDUALS[1], lambda at: pl.Series(np.abs(truth[at] - values[at])), True),
-        ]
-    names = unique_names([*rows.table.columns, *(column.name for column in columns)])[-2:]
-    return tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
-
-
-def axis_values(ask: Asker, rule: DecisionRule, axis: str) -> Floats:
-    rows = restricted(ask, rule.judged.scope)
-    predicted = rows.values_of(rule.judged.model)
-    if axis in ("actual", "predicted"):
-        return rows.quantities if axis == "actual" else predicted
-    if axis == "residual":
-        return np.asarray(rows.quantities - predicted)
-    return ask(column_numbers(rows, rows.table.find(axis.removeprefix("column:"))))
-
-
-@question("Selecting rows", quick=True)
-def _selected(
-    ask: Asker,
-    selection: Selection,
-    rule: DecisionRule,
-    rival: DecisionRule | None,
-    noted: tuple[int, ...],
-) -> Bools:
-    rows, kind = restricted(ask, rule.judged.scope), selection.kind
-    labels = rows.model(rule.judged.model).labels
-    if kind in OUTCOMES and rule.judged.positive is not None:
-        return np.equal(outcomes(ask, rule.judged, rule.threshold), OUTCOMES.index(kind))
-    if kind in ("wrong", "right") and rows.classes:
-        return np.equal(is_wrong(ask, rule), kind == "wrong")
-    if kind in ("fixed", "broken") and rival is not None:
-        return turned(ask, rival, rule)[kind == "broken"]
-    if selection.classes and labels is not None and set(selection.classes) <= set(rows.classes):
-        truth, predicted = map(rows.classes.index, selection.classes)
-        return np.asarray((rows.truth == truth) & (labels == predicted))
-    if selection.axes and selection.box and not rows.classes:
-        (x, y), box = (axis_values(ask, rule, axis) for axis in selection.axes), selection.box
-        return (x >= box[0]) & (x <= box[1]) & (y >= box[2]) & (y <= box[3])
-    return np.isin(np.arange(len(rows)) if rows.rows is None else rows.rows, noted)
-
-
-@question("Searching")
-def _found(ask: Asker, table: Table, text: str) -> Bools:
-    found = pl.repeat(False, len(table), eager=True)
-    for done, name in enumerate(table.columns):
-        ask.progress(done / len(table.columns))
-        found |= (
-            as_text(table.frame[name]).str.contains(f"(?i){pl.escape_regex(text)}").fill_null(False)
-        )
-    return found.to_numpy()
-
-
-def _order(key: pl.Series, descending: bool) -> Ints:
-    key = key.fill_nan(None) if key.dtype.is_float() else key
-    return key.arg_sort(descending=descending, nulls_last=True).to_numpy().copy()
-
-
-@question("Sorting rows")
-def _table_order(ask: Asker, table: Table, data: Predictions | None, name: str, down: bool) -> Ints:
-    column = table.frame[name] if data is None else data.column(name)
-    if ask(column_kinds(table))[name].is_number and not column.dtype.is_numeric():
-        return _order(pl.Series(numbers_or_nan(table, column)), down)
-    return _order(as_text(column) if column.dtype.is_nested() else column, down)
-
-
-@question("Sorting rows")
-def _added_order(ask: Asker, rule: DecisionRule, name: str, down: bool) -> Ints:
-    column = next(added for added in _added(ask, rule) if added.name == name)
-    return _order(column.values(np.arange(len(restricted(ask, rule.judged.scope)))), down)
-
-
-@dataclass(frozen=True)
-class _Arrangement:
-    table: Table
-    data: Predictions | None
-    search: str
-    order: Question[Ints] | None
-    selected: Question[Bools] | None = None
-
-
-@question("Arranging rows", quick=True)
-def _arranged(ask: Asker, wanted: _Arrangement) -> Ints | None:
-    keep = None if wanted.selected is None else ask(wanted.selected)
-    if wanted.search:
-        found = ask(_found(wanted.table, wanted.search))
-        found = (
-            found if wanted.data is None or wanted.data.rows is None else found[wanted.data.rows]
-        )
-        keep = found if keep is None else keep & found
-    if wanted.order is None:
-        return None if keep is None else np.flatnonzero(keep).astype(np.int32)
-    order = ask(wanted.order)
-    return order if keep is None else order[keep[order]]
+    return names_beside(data.table.columns, RESIDUAL_COLUMNS)
 
 
 def plain_rows(ask: Asker, table: Table, settings: Settings) -> RowView:
     order = None
-    if settings.sort_by is not None and settings.sort_by in table.columns:
-        order = _table_order(table, None, settings.sort_by, settings.descending)
-    shown = ask(_arranged(_Arrangement(table, None, settings.search, order)))
+    if settings.table.sort_by is not None and settings.table.sort_by in table.columns:
+        order = table_order(table, None, settings.table.sort_by, settings.table.descending)
+    shown = ask(arranged(Arrangement(table, None, settings.table.search, order)))
     return RowView(table, len(table), shown=shown, numeric=_numeric(ask, table))
 
 
@@ -229,58 +94,77 @@ def left_out_table(_: Asker, data: Predictions) -> Table:
     sizes = [len(group.rows) for group in data.left_out]
     why, number = unique_names([*data.table.columns, "Why left out", "Row"])[-2:]
     added = {number: rows + 1, why: reasons.gather(np.repeat(np.arange(len(sizes)), sizes))}
-    return Table(pl.DataFrame(added).hstack(data.table.frame[rows]).sort(number))
+    return Table(pl.DataFrame(added).hstack(data.table.cells(rows)).sort(number))
 
 
-def selection_of(review: Review) -> Selection | None:
-    """A selection that was made for another task selects nothing, and so is passed over."""
-    selection, data = review.settings.selection, review.data
-    if selection is None:
+def _note_column(rows: Predictions, notes: dict[int, str]) -> Added:
+    def written(at: Ints) -> pl.Series:
+        places = pl.Series(at if rows.rows is None else rows.rows[at])
+        return places.replace_strict(notes, default=None, return_dtype=pl.String)
+
+    return Added(names_beside(rows.table.columns, [NOTE])[0], written)
+
+
+def _rules(ask: Asker, review: Review, kind: str) -> tuple[DecisionRule, DecisionRule | None]:
+    """The model whose outcomes are shown, and the one that it is set against."""
+    data = review.data
+    if kind in ("fixed", "broken") and len(data.names) > 1:
+        a, b = review.pair
+        return rule_of(ask, review, b), rule_of(ask, review, a)
+    one_class = (is_one_class(review) or kind in OUTCOMES) and kind != "cell"
+    return rule_of(ask, review, review.model, one_class), None
+
+
+def _wanted_order(
+    ask: Asker, review: Review, rule: DecisionRule, notes: dict[int, str]
+) -> Question[Ints] | None:
+    name = review.settings.table.sort_by
+    descending = review.settings.table.descending
+    rows = restricted(ask, review.scope)
+    if name is None:
         return None
-    needs = {"cell": data.task == "multiclass", "region": data.task == "regression"}
-    needs |= dict.fromkeys((*OUTCOMES, "wrong", "right"), bool(data.classes))
-    return selection if needs.get(selection.kind, True) else None
+    if name in rows.table.columns:
+        return table_order(rows.table, rows, name, descending)
+    if name in [column.name for column in added_columns(ask, rule)]:
+        return added_order(rule, name, descending)
+    if name == _note_column(rows, notes).name:
+        return noted_first(review.scope, tuple(notes))
+    return None
 
 
-@question("Sorting rows", quick=True)
-def _noted_first(ask: Asker, scope: Scope, noted: tuple[int, ...]) -> Ints:
-    rows = restricted(ask, scope)
-    is_plain = ~np.isin(np.arange(len(rows)) if rows.rows is None else rows.rows, noted)
-    return np.argsort(is_plain, kind="stable")
+def _leading_columns(data: Predictions, model: str) -> tuple[str, ...]:
+    columns = data.roles.models[data.names.index(model)]
+    own = columns.columns if len(columns.columns) <= _MOST_LEADING_OUTPUTS else [columns.prediction]
+    return tuple(dict.fromkeys(filter(None, (data.roles.id, data.roles.truth, *own))))
 
 
 def prediction_rows(ask: Asker, review: Review) -> RowView:
-    data, settings, selection = review.data, review.settings, selection_of(review)
-    if selection and selection.kind == "left-out":
-        return plain_rows(ask, ask(left_out_table(data)), settings)
+    data = review.data
+    selection = selection_of(review)
     kind = selection.kind if selection else ""
-    one_class = bool(data.classes) and (review.is_one_class or kind in OUTCOMES) and kind != "cell"
-    rule, rival = rule_of(ask, review, review.model, one_class), None
-    if kind in ("fixed", "broken") and len(data.names) > 1:
-        rival, rule = (rule_of(ask, review, name) for name in review.pair)
-    rows, added = restricted(ask, review.scope), _added(ask, rule)
+    if kind == "left-out":
+        return plain_rows(ask, ask(left_out_table(data)), review.settings)
+    rule, rival = _rules(ask, review, kind)
+    rows = restricted(ask, review.scope)
     notes = {note.row: note.note for note in review.row_notes if note.row is not None}
-    order, name = None, settings.sort_by
-    if name is not None and name in data.table.columns:
-        order = _table_order(data.table, rows, name, settings.descending)
-    elif name is not None and name in [column.name for column in added]:
-        order = _added_order(rule, name, settings.descending)
-    elif name == NOTE:
-        order = _noted_first(review.scope, tuple(notes))
     noted = tuple(notes) if kind == "noted" else ()
-    selected = None if selection is None else _selected(selection, rule, rival, noted)
-    shown = ask(_arranged(_Arrangement(data.table, rows, settings.search, order, selected)))
+    arrangement = Arrangement(
+        table=data.table,
+        data=rows,
+        search=review.settings.table.search,
+        order=_wanted_order(ask, review, rule, notes),
+        selected=None if selection is None else selected_rows(selection, rule, rival, noted),
+    )
+    added = added_columns(ask, rule)
     if notes:
-        positions = np.arange(0) if rows.rows is None else rows.rows
-
-        def written(at: Ints) -> pl.Series:
-            places = pl.Series(positions[at] if len(positions) else at)
-            return places.replace_strict(notes, default=None, return_dtype=pl.String)
-
-        added += (Added(unique_names([*data.table.columns, NOTE])[-1], written),)
-    model = data.roles.models[data.names.index(rule.judged.model)]
-    own = model.columns if len(model.columns) < 4 else [model.prediction]
-    leading = tuple(dict.fromkeys(filter(None, (data.roles.id, data.roles.truth, *own))))
+        added += (_note_column(rows, notes),)
     return RowView(
-        data.table, len(rows), rows.rows, shown, added, leading, _numeric(ask, data.table), notes
+        table=data.table,
+        total=len(rows),
+        positions=rows.rows,
+        shown=ask(arranged(arrangement)),
+        added=added,
+        leading=_leading_columns(data, rule.judged.model),
+        numeric=_numeric(ask, data.table),
+        notes=notes,
     )

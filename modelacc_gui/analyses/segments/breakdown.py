@@ -12,19 +12,14 @@ from modelacc_gui.metrics.calibration import NOT_PROBABILITIES, PROBABILITY_METR
 from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between, undefined
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import OPERATING
 from modelacc_gui.review.grouping import grouping
 from modelacc_gui.review.one_class import binary_columns, ranking
 from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.settings import Condition
-from modelacc_gui.tasks.scoring import (
-    DecisionRule,
-    confusion_scores,
-    is_probability,
-    row_draws,
-    scores_of,
-)
+from modelacc_gui.tasks.binary import OPERATING, confusion_scores, is_probability
+from modelacc_gui.tasks.scoring import row_draws, task_for
+from modelacc_gui.tasks.task import DecisionRule
 
 BINS = 5
 MOST_SEGMENTS = 1_000
@@ -68,19 +63,19 @@ def measure(
 ) -> Segment | None:
     """Every model's figures on some of the rows in scope, or None if they have no weight."""
     part, own = _part(ask, rules, rows)
-    if not len(part) or (part.weights.values is not None and not part.weights.values.any()):
+    if not len(part) or (part.sample.weights is not None and not part.sample.weights.any()):
         return None
     aside = ask.aside()
-    draws = row_draws(aside, tuple(rule.judged for rule in own), rules[0].beta, resampling)
+    draws = row_draws(aside, own, resampling)
     scores, confusions = {}, {}
     for rule, whole in zip(own, rules, strict=True):
         name = rule.judged.model
-        scores[name] = scores_of(aside, rule, resampling, draws.get(name, {}))
+        scores[name] = task_for(rule).scores(aside, rule, resampling, draws.get(name, {}))
         if rule.judged.positive is not None:
             confusions[name] = aside(ranking(rule.judged)).confusion_at(rule.threshold)
             if whole.judged.has_scores and not is_probability(ask, whole.judged):
                 scores[name] |= dict.fromkeys(PROBABILITY_METRICS, undefined(NOT_PROBABILITIES))
-    return Segment((), 0, part.cases, scores, confusions)
+    return Segment((), 0, part.sample.cases, scores, confusions)
 
 
 def _codes(
@@ -135,7 +130,7 @@ def gaps(
     """For each segment of `breakdown` and each model: its figure minus that of all other rows."""
     segments = ask(breakdown(rules, columns, BINS, resampling))
     codes, _ = _codes(ask, rules[0], columns, BINS)
-    is_counted = rules[0].judged.scope.data.weights.closed_form
+    is_counted = rules[0].judged.scope.data.sample.is_counted
     found = []
     for done, segment in enumerate(segments):
         ask.progress(done / len(segments))
@@ -162,7 +157,7 @@ def gaps(
 
 
 def segment_columns_of(review: Review) -> tuple[str, ...]:
-    asked = (review.settings.segment_by, review.settings.segment_also_by)
+    asked = (review.settings.segments.by, review.settings.segments.also_by)
     return tuple(
         name
         for name in dict.fromkeys(asked)

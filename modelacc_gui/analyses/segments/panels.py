@@ -2,22 +2,21 @@
 
 import numpy as np
 
+from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
 from modelacc_gui.analyses.segments.breakdown import BINS, Segment, breakdown, gaps
 from modelacc_gui.analyses.segments.weak import weak_segments
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.column_values import segment_columns
 from modelacc_gui.review.filtering import describe, value_text
-from modelacc_gui.review.glossary import metrics_for
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Change, Resampling, Review
-from modelacc_gui.review.settings import Condition
-from modelacc_gui.tasks.scoring import model_scores, rules_of
+from modelacc_gui.review.records import Condition
+from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ScopeSettings, SegmentSettings, ViewSettings
+from modelacc_gui.tasks.scoring import metrics_for, model_scores, rules_of, task_of
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
-    in_sentence,
-    label_of,
-    metric_choice,
     model_cell,
     number,
     number_cell,
@@ -36,7 +35,6 @@ from modelacc_gui.views.panel import (
     named,
 )
 
-_USUAL_METRIC = {"binary": "recall", "multiclass": "accuracy", "regression": "mae"}
 _CLOSED_FORM = (
     "precision",
     "recall",
@@ -53,18 +51,20 @@ _MOST_PLOTTED = 40
 
 def _chosen(ask: Asker, review: Review) -> tuple[tuple[str, ...], str]:
     data, settings = review.data, review.settings
-    asked = dict.fromkeys((settings.segment_by, settings.segment_also_by))
+    asked = dict.fromkeys((settings.segments.by, settings.segments.also_by))
     columns = [name for name in asked if name is not None and name in data.table.columns]
     if not (columns := columns or segment_columns(ask, data)[:1]):
         raise Unavailable("The file has no other column by which to group its rows.")
-    metric = settings.segment_metric
-    return tuple(columns), metric if metric and metric in metrics_for(data) else _USUAL_METRIC[
-        data.task
-    ]
+    metric = settings.segments.metric
+    return tuple(columns), metric if metric and metric in metrics_for(data) else task_of(
+        data
+    ).segment_metric
 
 
 def _restrict(review: Review, conditions: tuple[Condition, ...]) -> Change:
-    return {"filters": tuple(dict.fromkeys((*review.settings.filters, *conditions)))}
+    return ScopeSettings.filters.to(
+        tuple(dict.fromkeys((*review.settings.scope.filters, *conditions)))
+    )
 
 
 def _plot(ask: Asker, review: Review, segments: list[Segment], metric: str) -> Plot:
@@ -91,7 +91,7 @@ def _plot(ask: Asker, review: Review, segments: list[Segment], metric: str) -> P
 
 def _segments(ask: Asker, review: Review) -> Panel:
     (columns, metric), rules, names = _chosen(ask, review), rules_of(ask, review), review.data.names
-    is_closed = metric in _CLOSED_FORM and review.data.weights.closed_form
+    is_closed = metric in _CLOSED_FORM and review.data.sample.is_counted
     resampling = Resampling() if is_closed else review.resampling
     # Values first; intervals that need the bootstrap follow.
     if ask.if_ready(gaps(rules, columns, metric, resampling)) is None:
@@ -137,11 +137,11 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     )
     second = columns[1] if len(columns) > 1 else None
     return [
-        metric_choice(review, "segment_metric", metric, directed=False),
-        Choice("by", "segment_by", columns[0], options),
+        metric_choice(review, SegmentSettings.metric, metric, directed=False),
+        Choice("by", SegmentSettings.by, columns[0], options),
         Choice(
             "and",
-            lambda name: {"segment_by": columns[0], "segment_also_by": name},
+            lambda name: SegmentSettings.by.to(columns[0]) | SegmentSettings.also_by.to(name),
             second,
             ((None, "nothing else"), *options),
         ),
@@ -149,11 +149,11 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 
 
 def _weak(ask: Asker, review: Review) -> Panel:
-    if not review.settings.find_weak:
+    if not review.settings.segments.find_weak:
         raise Unavailable(
             "This searches every column and pair of columns for where a model does worse."
         )
-    rules, fewest = rules_of(ask, review), review.settings.smallest_segment
+    rules, fewest = rules_of(ask, review), review.settings.segments.smallest
     results = ask.each(weak_segments(rule, fewest) for rule in rules)
     found = [(name, s) for name, own in zip(review.data.names, results, strict=True) for s in own]
     if not found:
@@ -178,15 +178,15 @@ def _weak(ask: Asker, review: Review) -> Panel:
         f"{number(top.inside)}, against {number(top.outside)} elsewhere."
     )
     columns = ("Model", "Where", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")
-    actions = [_restrict(review, s.conditions) | {"model": name} for name, s in found]
+    actions = [_restrict(review, s.conditions) | ViewSettings.model.to(name) for name, s in found]
     return Panel(finding, grids=(Grid(columns, rows, actions=actions),))
 
 
 def _weak_controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
     return [
-        Toggle("Find weak segments", "find_weak", settings.find_weak),
-        Number("Fewest rows", "smallest_segment", settings.smallest_segment, 1, 1e9, is_whole=True),
+        Toggle("Find weak segments", SegmentSettings.find_weak, settings.segments.find_weak),
+        Number("Fewest rows", SegmentSettings.smallest, settings.segments.smallest),
     ]
 
 

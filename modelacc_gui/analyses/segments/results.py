@@ -2,7 +2,7 @@
 
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.settings import Condition
+from modelacc_gui.review.records import Condition
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_count, plain_figures
 
 

@@ -7,19 +7,18 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.arrays import Bools, Ints, mean
+from modelacc_gui.metrics.arrays import mean
 from modelacc_gui.metrics.weak_segments import Clause, Factor, Trials, count_tests, find_weak
 from modelacc_gui.review.column_values import column_kinds, segment_columns
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.grouping import Grouping, grouping
-from modelacc_gui.review.one_class import binary_columns
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.settings import Condition
-from modelacc_gui.tasks.scoring import DecisionRule, is_wrong
+from modelacc_gui.review.records import Condition
+from modelacc_gui.tasks.scoring import task_for
+from modelacc_gui.tasks.task import DecisionRule
 
 _BINS = 10
 _MOST_LEVELS = 100
-_LARGE_ERROR_SHARE = 0.2
 _ABOUT_THE_RESULT = r".*\b(err|errors?|resid|residuals?|loss|correct)\b.*"
 
 
@@ -60,20 +59,11 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
     rows = restricted(ask, scope)
     groups = [ask(grouping(scope, name, _BINS)) for name in _searched_columns(ask, scope.data)]
     factors = [Factor(group.codes, len(group.conditions), group.ordered) for group in groups]
-    everything, weights = np.ones(len(rows), bool), rows.weights.values
-    strata: Ints = np.zeros(len(rows), np.int16)
-    searches: dict[str, Bools]
-    if rows.task == "regression":
-        shown = np.abs(rows.values_of(rule.judged.model) - rows.quantities)
-        large = np.quantile(shown, 1 - _LARGE_ERROR_SHARE, method="inverted_cdf", weights=weights)
-        failed, searches = shown > large, {"mae": everything}
-    elif rule.judged.positive is None:
-        failed, strata, searches = is_wrong(ask, rule), rows.codes, {"accuracy": everything}
-        shown = ~failed
-    else:
-        failed, is_positive = is_wrong(ask, rule), ask(binary_columns(rule.judged))[0]
-        shown, searches = ~failed, {"recall": is_positive, "specificity": ~is_positive}
-    trials, found = Trials(factors, failed, strata, rows.weights.counts), []
+    weights = rows.sample.weights
+    failures = task_for(rule).failures(ask, rule)
+    failed, shown, searches = failures.failed, failures.shown, failures.searches
+    strata = np.zeros(len(rows), np.int16) if failures.strata is None else failures.strata
+    trials, found = Trials(factors, failed, strata, rows.sample.counts), []
     tests = len(searches) * count_tests(factors)
     for metric, among in searches.items():
         among = among if weights is None else among & (weights > 0)

@@ -19,8 +19,10 @@ from modelacc_gui.review.one_class import (
     scored_models,
 )
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Change, ModelOnRows, Resampling, Review
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.setting import Change
 from modelacc_gui.tasks.scoring import row_draws
+from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import (
     Axis,
@@ -131,7 +133,7 @@ def _pr_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...], beta: float) -
 def _bands(
     ask: Asker, judged_models: tuple[ModelOnRows, ...], key: str, resampling: Resampling
 ) -> tuple[Mark, ...]:
-    draws, marks = row_draws(ask, judged_models, 1.0, resampling), []
+    draws, marks = row_draws(ask, map(DecisionRule, judged_models), resampling), []
     grid = BAND_GRID if key == "roc_band" else np.sqrt(BAND_GRID)
     for judged in judged_models:
         rounds = draws[judged.model].get(key, np.empty((0, 1)))
@@ -142,7 +144,7 @@ def _bands(
 
 
 def bands(ask: Asker, review: Review, key: str) -> tuple[Mark, ...]:
-    if not review.settings.bands or not review.resampling.rounds:
+    if not review.settings.compare.bands or not review.resampling.rounds:
         return ()
     judged_models = tuple(map(review.one_class, review.data.names))
     return ask.if_ready(_bands(judged_models, key, review.resampling)) or ()
@@ -158,7 +160,7 @@ def _roc(ask: Asker, review: Review) -> Panel:
 
 
 def _pr(ask: Asker, review: Review) -> Panel:
-    lines = ask(_pr_lines(tuple(scored_models(ask, review)), review.settings.beta))
+    lines = ask(_pr_lines(tuple(scored_models(ask, review)), review.settings.threshold.beta))
     marks = (*bands(ask, review, "pr_band"), *lines)
     axes = (Axis.share("Recall"), Axis.share("Precision"))
     return Panel(plots=(draggable(ask, review, on_pr, *axes, marks),))

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from modelacc_gui.analyses.rows.row_view import OUTCOME_NAMES
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics import multiclass
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
 from modelacc_gui.review.one_class import confusion_of, pinned_confusion
 from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import Selection
-from modelacc_gui.tasks.scoring import class_matrix
+from modelacc_gui.review.settings import MatrixSettings
+from modelacc_gui.tasks.binary import OUTCOME_NAMES
+from modelacc_gui.tasks.multiclass import class_matrix
+from modelacc_gui.tasks.scoring import is_one_class, judged_model
 from modelacc_gui.views.formatting import amount, amount_cell, percent
 from modelacc_gui.views.marks import Axis, Heat, Plot, Strokes, floats
 from modelacc_gui.views.panel import (
@@ -34,7 +36,7 @@ def _shares(matrix: Floats, of: str) -> Floats:
 
 
 def _titles(review: Review) -> tuple[str, str]:
-    return ("True", "Predicted") if review.settings.truth_on_rows else ("Predicted", "True")
+    return ("True", "Predicted") if review.settings.matrix.truth_on_rows else ("Predicted", "True")
 
 
 def _grid(review: Review, names: list[str], matrix: Floats) -> Grid:
@@ -52,12 +54,12 @@ def _two_by_two(ask: Asker, review: Review) -> Panel:
     pinned = pinned_confusion(ask, review)
     keys = np.array([["tp", "fn"], ["fp", "tn"]])
     matrix = confusion.cells[::-1].reshape(2, 2)
-    shares = _shares(matrix, settings.shares)
-    if not settings.truth_on_rows:
+    shares = _shares(matrix, settings.matrix.shares)
+    if not settings.matrix.truth_on_rows:
         keys, matrix, shares = keys.T, matrix.T, shares.T
     cells = []
     for key, count, share in zip(keys.ravel().tolist(), matrix.flat, shares.flat, strict=True):
-        notes = [] if settings.shares == "none" else [percent(share)]
+        notes = [] if settings.matrix.shares == "none" else [percent(share)]
         if pinned:
             gap = count - getattr(pinned, key)
             notes.append(f"{'−' if gap < 0 else '+'}{amount(abs(gap))}")
@@ -69,7 +71,7 @@ def _two_by_two(ask: Asker, review: Review) -> Panel:
                 "  ".join(notes),
                 key in ("tp", "tn"),
                 float(np.nan_to_num(share)),
-                settings.selection == selection,
+                settings.table.selection == selection,
                 select(review, selection),
             )
         )
@@ -119,22 +121,39 @@ def _heat(
 
 
 def _heat_map(ask: Asker, review: Review) -> Panel:
-    s, judged = review.settings, review.subject(review.model)
-    heat, matrix = ask(_heat(judged, s.class_order, s.shares, s.truth_on_rows, s.mute_diagonal))
-    names = [review.data.classes[code] for code in ask(_class_order(judged, s.class_order))]
+    settings, judged = review.settings, judged_model(review, review.model)
+    heat, matrix = ask(
+        _heat(
+            judged,
+            settings.matrix.class_order,
+            settings.matrix.shares,
+            settings.matrix.truth_on_rows,
+            settings.matrix.mute_diagonal,
+        )
+    )
+    names = [
+        review.data.classes[code] for code in ask(_class_order(judged, settings.matrix.class_order))
+    ]
 
     def cell(x: float, y: float) -> tuple[float, tuple[str, str]]:
         column, row = (int(np.clip(round(at), 0, len(names) - 1)) for at in (x, y))
         pair = (names[row], names[column])
-        return matrix[row, column], pair if s.truth_on_rows else (pair[1], pair[0])
+        return matrix[row, column], pair if settings.matrix.truth_on_rows else (pair[1], pair[0])
 
     def readout(x: float, y: float) -> str:
         count, (truth, predicted) = cell(x, y)
         return f"True {truth}, predicted {predicted}: {amount(count)}"
 
     live = []
-    if s.selection and s.selection.classes and set(s.selection.classes) <= set(names):
-        y, x = map(names.index, s.selection.classes[:: 1 if s.truth_on_rows else -1])
+    if (
+        settings.table.selection
+        and settings.table.selection.classes
+        and set(settings.table.selection.classes) <= set(names)
+    ):
+        y, x = map(
+            names.index,
+            settings.table.selection.classes[:: 1 if settings.matrix.truth_on_rows else -1],
+        )
         xs, ys = x + floats([-0.5, 0.5, 0.5, -0.5]), y + floats([-0.5, -0.5, 0.5, 0.5])
         live.append(Strokes(xs, ys, np.roll(xs, 1), np.roll(ys, 1), "bad", width=3))
     down, across = _titles(review)
@@ -156,22 +175,31 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
-    s = review.settings
-    rows, columns = ("truth", "prediction")[:: 1 if s.truth_on_rows else -1]
+    settings = review.settings
+    rows, columns = ("truth", "prediction")[:: 1 if settings.matrix.truth_on_rows else -1]
     shares = (("none", "Counts"), (rows, "% of row"), (columns, "% of column"), ("all", "% of all"))
     controls: list[Control] = [
-        Choice("Show", "shares", s.shares, shares),
-        Choice("Truth on", "truth_on_rows", s.truth_on_rows, ((True, "rows"), (False, "columns"))),
+        Choice("Show", MatrixSettings.shares, settings.matrix.shares, shares),
+        Choice(
+            "Truth on",
+            MatrixSettings.truth_on_rows,
+            settings.matrix.truth_on_rows,
+            ((True, "rows"), (False, "columns")),
+        ),
     ]
-    if not review.is_one_class:
+    if not is_one_class(review):
         orders = tuple((order, order) for order in ("name", "size", "confusion"))
-        controls.append(Choice("Order by", "class_order", s.class_order, orders))
-        controls.append(Toggle("Mute diagonal", "mute_diagonal", s.mute_diagonal))
+        controls.append(
+            Choice("Order by", MatrixSettings.class_order, settings.matrix.class_order, orders)
+        )
+        controls.append(
+            Toggle("Mute diagonal", MatrixSettings.mute_diagonal, settings.matrix.mute_diagonal)
+        )
     return controls
 
 
 def _show(ask: Asker, review: Review) -> Panel:
-    return (_two_by_two if review.is_one_class else _heat_map)(ask, review)
+    return (_two_by_two if is_one_class(review) else _heat_map)(ask, review)
 
 
 CONFUSION = Analysis("confusion", "Confusion matrix", _show, _controls)

@@ -2,31 +2,18 @@
 
 from dataclasses import replace
 
-from modelacc_gui.metrics import regression
+from modelacc_gui.analyses.metric_names import label_of, shown_metrics
 from modelacc_gui.metrics.confusion import OUTCOMES
 from modelacc_gui.metrics.estimate import Estimate, Scores
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import BINARY, METRICS, metrics_for
+from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.one_class import confusion_of, pinned_confusion
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review, Scope
-from modelacc_gui.tasks.scoring import model_scores
-from modelacc_gui.views.formatting import (
-    amount,
-    compact,
-    figure_cell,
-    label_of,
-    number_cell,
-    shown_metrics,
-    span,
-)
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.binary import BINARY
+from modelacc_gui.tasks.regression import mean_baseline
+from modelacc_gui.tasks.scoring import is_one_class, metrics_for, model_scores
+from modelacc_gui.views.formatting import amount, compact, figure_cell, number_cell, span
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
-
-
-@question("Scoring the baseline", quick=True)
-def mean_baseline(ask: Asker, scope: Scope) -> Scores:
-    rows = restricted(ask, scope)
-    return regression.baseline_scores(rows.quantities, rows.weights.values)
 
 
 def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) -> str:
@@ -53,11 +40,11 @@ def _interval_cell(figure: Estimate, review: Review) -> Cell:
 
 
 def _metrics(ask: Asker, review: Review) -> Panel:
-    one_class, beta = review.is_one_class, review.settings.beta
+    one_class, beta = is_one_class(review), review.settings.threshold.beta
     scores = model_scores(ask, review, review.model, one_class)
     confusion = confusion_of(ask, review, review.model) if one_class else None
     counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES if confusion}
-    keys = BINARY if one_class else metrics_for(review.data)
+    keys = BINARY.metrics if one_class else metrics_for(review.data)
     columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
     beside: Scores = {}
     if one_class and (pinned := pinned_confusion(ask, review)):

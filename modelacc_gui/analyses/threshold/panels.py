@@ -9,7 +9,9 @@ from modelacc_gui.metrics.confusion import Confusion, rates
 from modelacc_gui.metrics.ranking import Ranking
 from modelacc_gui.review.one_class import labels_only, ranking, threshold_of
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Change, ModelOnRows, Review
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ThresholdSettings
 from modelacc_gui.views.formatting import amount, exact, number, percent
 from modelacc_gui.views.marks import Axis, Bars, Line, Mark, Plot, Rule
 from modelacc_gui.views.panel import Analysis, Control, Number, Panel
@@ -35,7 +37,7 @@ def scale_of(ask: Asker, review: Review) -> tuple[Ranking, ScoreScale]:
 def threshold_rules(ask: Asker, review: Review, scale: ScoreScale) -> tuple[Mark, ...]:
     at = float(scale.position(threshold_of(ask, review, review.model).value)[0])
     marks = [Rule(at, True, "accent", dash=0, width=2)]
-    pinned = review.settings.baseline
+    pinned = review.settings.threshold.pinned
     if pinned and (pinned.cut.model, pinned.cut.positive) == (review.model, review.positive):
         marks.append(Rule(float(scale.position(float(pinned.cut.threshold or 0))[0]), True))
     return tuple(marks)
@@ -95,7 +97,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         return describe_point(score, ranked.confusion_at(score))
 
     bars, heights = ask(_distribution(judged, scale, review.negative))
-    lines = ask(_trade_off(judged, scale, review.settings.beta))
+    lines = ask(_trade_off(judged, scale, review.settings.threshold.beta))
     drag = dragging(review, whole, scale)
     plots = (
         Plot(scale.axis("Score"), heights, bars, live, readout, drag, drag),
@@ -112,9 +114,9 @@ def _show(ask: Asker, review: Review) -> Panel:
 def stakes_controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
     return [
-        Number("β", "beta", settings.beta, low=1e-6, high=1e6),
-        Number("Cost: false alarm", "cost_fp", settings.cost_fp, high=1e15),
-        Number("miss", "cost_fn", settings.cost_fn, high=1e15),
+        Number("β", ThresholdSettings.beta, settings.threshold.beta),
+        Number("Cost: false alarm", ThresholdSettings.cost_fp, settings.threshold.cost_fp),
+        Number("miss", ThresholdSettings.cost_fn, settings.threshold.cost_fn),
     ]
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from modelacc_gui.data.roles import WHAT_IS_NEEDED
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.rounds import RoundGroup, Rounds
-from modelacc_gui.errors import Unavailable
+from modelacc_gui.errors import Caution, Unavailable, as_cautions
 from modelacc_gui.metrics import bias_variance
 from modelacc_gui.metrics.bias_variance import Decomposition
 from modelacc_gui.review.questions import Asker, question
@@ -42,14 +42,15 @@ class ErrorSplit:
     results: dict[RoundGroup, Decomposition]
     best: RoundGroup
     shown: RoundGroup
-    warnings: tuple[str, ...]
+    warnings: tuple[Caution, ...]
 
 
 def error_split(ask: Asker, review: Review) -> ErrorSplit:
     if (rounds := review.rounds) is None:
         raise Unavailable(f"{WHAT_IS_NEEDED} The samples have such a file, and the Lab needs none.")
     found = ask.each(_decomposition(group, rounds.roles.loss or "") for group in rounds.groups)
-    warnings, noise = list(rounds.warnings), review.settings.known_noise
+    warnings: list[str | Caution] = [*rounds.warnings]
+    noise = review.settings.variance.known_noise
     if noise is not None and rounds.roles.loss == "squared":
         found = [bias_variance.with_known_noise(result, noise) for result in found]
         if any((result.terms["bias2"].value or 0) < 0 for result in found):
@@ -62,8 +63,8 @@ def error_split(ask: Asker, review: Review) -> ErrorSplit:
         )
     results = dict(zip(rounds.groups, found, strict=True))
     best = min(results, key=lambda group: results[group].terms["loss"].value or 0.0)
-    shown = next((g for g in rounds.groups if g.name == review.settings.round_group), best)
-    return ErrorSplit(rounds, results, best, shown, tuple(warnings))
+    shown = next((g for g in rounds.groups if g.name == review.settings.variance.shown), best)
+    return ErrorSplit(rounds, results, best, shown, as_cautions(warnings))
 
 
 @question("Listing the points", quick=True)

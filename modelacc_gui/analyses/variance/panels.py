@@ -4,10 +4,11 @@ import numpy as np
 
 from modelacc_gui.analyses.choose.panels import complexity_axis
 from modelacc_gui.analyses.variance.error_split import TERMS, ErrorSplit, error_split
-from modelacc_gui.errors import Unavailable
+from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import VarianceSettings
 from modelacc_gui.views.formatting import figure_cell, number, percent
 from modelacc_gui.views.marks import Axis, Bars, Color, Line, Mark, Plot, Points, Rule, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, named
@@ -77,14 +78,16 @@ def _stacked(ask: Asker, review: Review) -> Panel:
         Axis.of_names(names, column, flipped=False),
         Axis.around(f"{split.rounds.roles.loss} loss".capitalize(), below, above, margin=0.04),
         (*marks, Points(x, terms["loss"], "ink", "Loss", 6)),
-        on_click=lambda at, _: {"round_group": names[int(np.clip(round(at), 0, len(names) - 1))]},
+        on_click=lambda at, _: VarianceSettings.shown.to(
+            names[int(np.clip(round(at), 0, len(names) - 1))]
+        ),
     )
     keys = list(dict.fromkeys(["loss", "variance", *terms]))
     rows = [
         [Cell(g.name, g.complexity), *(figure_cell(split.results[g].terms[k]) for k in keys)]
         for g in groups
     ]
-    actions = [{"round_group": name} for name in names]
+    actions = [VarianceSettings.shown.to(name) for name in names]
     grid = Grid(
         (column or "Model", *map(TERMS.__getitem__, keys)),
         rows,
@@ -92,16 +95,21 @@ def _stacked(ask: Asker, review: Review) -> Panel:
         list(actions),
         groups.index(split.shown),
     )
-    return Panel(_finding(split), (plot,), (grid,), footnote=" ".join(split.warnings))
+    return Panel(_finding(split), (plot,), (grid,), footnote=causes(split.warnings))
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     split = error_split(ask, review)
     names = named(group.name for group in split.rounds.groups)
-    controls: list[Control] = [Choice("Look at", "round_group", split.shown.name, names)]
+    controls: list[Control] = [Choice("Look at", VarianceSettings.shown, split.shown.name, names)]
     if split.rounds.roles.loss == "squared" and split.shown.true_value is None:
         controls.append(
-            Number("Noise variance", "known_noise", review.settings.known_noise, blank="unknown")
+            Number(
+                "Noise variance",
+                VarianceSettings.known_noise,
+                review.settings.variance.known_noise,
+                blank="unknown",
+            )
         )
     return controls
 

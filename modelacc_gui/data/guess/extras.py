@@ -6,26 +6,29 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Roles
+from modelacc_gui.errors import Caution, Remedy, as_cautions
 
 _IDS_CHECKED = 100_000
 
 
-def with_extras(roles: Roles, columns: Columns, doubt: str) -> Guess:
+def with_extras(roles: Roles, columns: Columns, doubt: Caution | None) -> Guess[Roles]:
     for name in roles.columns:
         columns.claim(name)
-    notes: list[str] = []
+    notes: list[str | Caution] = []
     roles = _with_weights(roles, columns, notes)
     if roles.model_column is None and roles.models:
         roles = replace(roles, model_column=_model_column(roles, columns, notes))
     if (
         roles.id
         and not roles.model_column
-        and columns.table.frame[roles.id].head(_IDS_CHECKED).is_duplicated().any()
+        and columns.table.column(roles.id).head(_IDS_CHECKED).is_duplicated().any()
     ):
         notes.append(
-            f"Ids in '{roles.id}' come more than once, and every row was counted as a "
-            f"case of its own."
-            " If a column tells models apart, name it with --model-column."
+            Caution(
+                f"Ids in '{roles.id}' come more than once, and every row was counted as a case "
+                "of its own.",
+                Remedy("If a column tells models apart, name it with --model-column."),
+            )
         )
     for name, column in columns.items() if not doubt else ():
         is_score = names.says(name, names.PROBABILITY_WORDS) or name == "distribution"
@@ -37,16 +40,20 @@ def with_extras(roles: Roles, columns: Columns, doubt: str) -> Guess:
             notes.append(
                 f"'{name}' was not used: it holds lists. Give each class's score a column."
             )
-    return Guess(roles, doubt, tuple(notes))
+    return Guess(roles, doubt, as_cautions(notes))
 
 
-def _with_weights(roles: Roles, columns: Columns, notes: list[str]) -> Roles:
-    frame, counts = columns.table.frame, names.MAYBE_COUNT
-    if (size := columns.first(names.GROUP_SIZE)) and len(frame) <= _IDS_CHECKED and not roles.id:
+def _with_weights(roles: Roles, columns: Columns, notes: list[str | Caution]) -> Roles:
+    table, counts = columns.table, names.MAYBE_COUNT
+    if (size := columns.first(names.GROUP_SIZE)) and len(table) <= _IDS_CHECKED and not roles.id:
         are_labels = roles.task != "regression" and all(
             m.columns == [m.prediction] for m in roles.models
         )
-        if are_labels and columns[size].is_whole and frame.drop(size).is_unique().all():
+        if (
+            are_labels
+            and columns[size].is_whole
+            and table.read(table.columns).drop(size).is_unique().all()
+        ):
             counts += f"|{names.GROUP_SIZE}"
     maybe = columns.matching(f"{names.MAYBE_WEIGHT}|{counts}")
     features = [
@@ -61,24 +68,41 @@ def _with_weights(roles: Roles, columns: Columns, notes: list[str]) -> Roles:
             continue
         if names.named(name, sure) or not features:
             roles = replace(roles, **{role: columns.claim(name)})
-            notes.append(f"'{name}' was taken as each row's {role}. To ignore it, use --{role} ''.")
+            notes.append(
+                Caution(
+                    f"'{name}' was taken as each row's {role}.",
+                    Remedy(f"To ignore it, use --{role} ''."),
+                )
+            )
         else:
-            notes.append(f"'{name}' was taken as a feature. To weigh rows by it, use --{role}.")
+            notes.append(
+                Caution(
+                    f"'{name}' was taken as a feature.",
+                    Remedy(f"To weigh rows by it, use --{role}."),
+                )
+            )
     return roles
 
 
-def _model_column(roles: Roles, columns: Columns, notes: list[str]) -> str | None:
+def _model_column(roles: Roles, columns: Columns, notes: list[str | Caution]) -> str | None:
     """A column called "model" may list cars. In long form, the same rows come again under each."""
-    frame = columns.table.frame
+    table = columns.table
     for name in columns.matching(names.MODEL_COLUMN):
         if not 1 < len(columns[name].labels) <= LIMITS["models"]:
             continue
-        if roles.id and frame[roles.id].n_unique() < 0.75 * len(frame):
+        if roles.id and table.column(roles.id).n_unique() < 0.75 * len(table):
             return name
-        truths = frame.group_by(name).agg(roles.truth or "")[roles.truth or ""]
+        truths = (
+            table.read([name, roles.truth or ""])
+            .group_by(name)
+            .agg(roles.truth or "")[roles.truth or ""]
+        )
         if truths.n_unique() == 1:
             return name
         notes.append(
-            f"The rows of every '{name}' were pooled. To compare them, use --model-column."
+            Caution(
+                f"The rows of every '{name}' were pooled.",
+                Remedy("To compare them, use --model-column."),
+            )
         )
     return None

@@ -11,13 +11,10 @@ from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_sib
 from modelacc_gui.data.guess.class_columns import class_groups
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns, Profile, correlation
-from modelacc_gui.data.roles import ModelColumns, Task
+from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
 from modelacc_gui.data.table import unique_names
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, use
 from modelacc_gui.wording import listing
-
-Output = tuple[str, str]
-"""A column that the user named, after its kind: "score" or "prediction"."""
 
 
 def holds_labels(column: Profile, classes: Collection[str]) -> bool:
@@ -61,7 +58,7 @@ def _open_to_guess(columns: Columns, truth: Profile) -> list[Profile]:
 
 def _choose(
     named: list[Profile], fitting: list[Profile], alike: list[Profile], truth: Profile
-) -> tuple[list[Profile], str]:
+) -> tuple[list[Profile], Caution | None]:
     """Names decide first. Without them, values must make the case."""
     plausible = [
         column
@@ -73,14 +70,18 @@ def _choose(
     ]
     algorithms = [column for column in plausible if names.named(column.name, names.ALGORITHM)]
     if named or algorithms or alike:
-        return list(dict.fromkeys(named + algorithms + ([] if named else alike))), ""
+        return list(dict.fromkeys(named + algorithms + ([] if named else alike))), None
     if len(fitting) == 1 and (plausible or truth.name.isdigit()):
-        return fitting, ""
+        return fitting, None
     candidates = f" The candidates are {listing(c.name for c in fitting)}." if fitting else ""
-    return [], f"No column is clearly a model's output.{candidates} Use --score or --prediction."
+    return [], Caution(
+        f"No column is clearly a model's output.{candidates}", use("--score or --prediction")
+    )
 
 
-def regression_models(columns: Columns, truth: Profile) -> tuple[list[ModelColumns], str]:
+def regression_models(
+    columns: Columns, truth: Profile
+) -> tuple[list[ModelColumns], Caution | None]:
     numeric = [column for column in _open_to_guess(columns, truth) if column.is_numeric]
     named = [column for column in numeric if names.says(column.name, names.PREDICTION_WORDS)]
     named = named or [c for c in numeric if names.is_model_name(c.name) and not names.stem(c.name)]
@@ -110,7 +111,7 @@ def _is_named_label(name: str) -> bool:
 
 def class_models(
     columns: Columns, truth: Profile, classes: Collection[str]
-) -> tuple[list[ModelColumns], str]:
+) -> tuple[list[ModelColumns], Caution | None]:
     candidates = _open_to_guess(columns, truth)
     said = [c for c in candidates if _is_named_label(c.name) and holds_labels(c, classes)]
     groups = class_groups(columns, {*classes, *(label for c in said for label in c.labels)})
@@ -124,7 +125,7 @@ def class_models(
     scores = [column for column in scores if _stem(column.name, truth.name) not in stems]
     named = [c for c in labels if c in said] + [c for c in scores if _is_named_score(c, truth)]
     if groups:
-        chosen, doubt = named + [c for c in labels if _stem(c.name, truth.name) in stems], ""
+        chosen, doubt = named + [c for c in labels if _stem(c.name, truth.name) in stems], None
     else:
         alike = [
             c for c in scores if c.is_probability and c.is_fractional and tracks(c, truth) > 0.3
@@ -196,7 +197,11 @@ def is_confidence_in(score: str, label: str, columns: Columns) -> bool:
 
 
 def named_models(
-    outputs: Sequence[Output], task: Task, columns: Columns, truth: str, classes: Collection[str]
+    outputs: Sequence[Output],
+    task: TaskName,
+    columns: Columns,
+    truth: str,
+    classes: Collection[str],
 ) -> list[ModelColumns]:
     """The models that the user's own choice of columns describes."""
     scores = [name for kind, name in outputs if kind == "score"]
@@ -206,8 +211,8 @@ def named_models(
         if unmatched := [name for name in scores if name not in group.columns.values()]:
             raise InputError(
                 f"In a multiclass task each score column must name its class. {listing(unmatched)} "
-                f"names none of {listing(classes)}. For one class against the rest, use "
-                "--task binary with --positive."
+                f"names none of {listing(classes)}.",
+                AS_BINARY,
             )
         labels = [name for kind, name in outputs if kind != "score"]
         model = _model_of(group, truth)

@@ -1,6 +1,5 @@
 """Guessing the roles in a table of predictions, from names and values together."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,6 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.class_columns import class_groups, sums_to_one
 from modelacc_gui.data.guess.extras import with_extras
 from modelacc_gui.data.guess.models import (
-    Output,
     class_models,
     holds_labels,
     named_models,
@@ -19,21 +17,26 @@ from modelacc_gui.data.guess.models import (
 from modelacc_gui.data.guess.truth import likely_truths
 from modelacc_gui.data.labels import distinct, in_order, polarity, to_labels
 from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.profile import Columns, Profile, correlation
-from modelacc_gui.data.roles import Guess, ModelColumns, Roles, Task
+from modelacc_gui.data.profile import MANY_CLASSES, Columns, Profile, correlation
+from modelacc_gui.data.roles import (
+    AGAINST_THE_REST,
+    Guess,
+    ModelColumns,
+    Output,
+    Roles,
+    TaskName,
+    roles_of,
+)
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, Remedy, use
 from modelacc_gui.wording import listing
 
-_MANY_CLASSES = 20
-_SINGLE_ROLES = ("truth", "weight", "count", "id", "fold", "model_column")
 
-
-def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> Guess:
+def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> Guess[Roles]:
     """Fill in whatever `given` leaves open. `outputs` are the model columns that were named."""
     columns = Columns(table)
-    roles = replace(given, **{role: columns.claim(getattr(given, role)) for role in _SINGLE_ROLES})
-    outputs = [(kind, columns.claim(name) or "") for kind, name in dict.fromkeys(outputs)]
+    roles = columns.claim_roles(given)
+    outputs = [Output(kind, columns.claim(name) or "") for kind, name in dict.fromkeys(outputs)]
     if roles.models:
         return Guess(replace(roles, models=tuple(_respelled(m, table) for m in roles.models)))
     roles = _with_keys(roles, columns)
@@ -46,7 +49,9 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
         raise InputError(f"'{truth.name}' cannot be both the truth and a model's output.")
     guess = _with_models(replace(roles, truth=truth.name), columns, truth, outputs)
     if len(truths) > 1:
-        return Guess(guess.roles, f"The truth could be any of {listing(truths)}. Use --truth.")
+        return Guess(
+            guess.roles, Caution(f"The truth could be any of {listing(truths)}.", use("--truth"))
+        )
     return guess
 
 
@@ -59,25 +64,22 @@ def _respelled(model: ModelColumns, table: Table) -> ModelColumns:
     )
 
 
-def _no_truth(columns: Columns) -> str:
+def _no_truth(columns: Columns) -> Caution:
     candidates = [name for name in columns if not names.is_model_name(name)]
     among = f" The candidates are {listing(candidates)}." if candidates else ""
-    return (
-        f"No column is clearly the truth.{among} If it is in another file, join that. "
-        "Use --truth, or --join FILE --on ID."
+    return Caution(
+        f"No column is clearly the truth.{among} If it is in another file, join that.",
+        use("--truth, or --join FILE --on ID"),
     )
 
 
 def _with_keys(roles: Roles, columns: Columns) -> Roles:
+    for role, about in roles_of(Roles).items():
+        if about.names and getattr(roles, role) is None:
+            roles = replace(roles, **{role: columns.claim(columns.first(about.names))})
     if roles.fold is None:
-        by_value = (
-            name
-            for name in columns.matching("id|id 2|split")
-            if all(re.fullmatch(names.FOLD_VALUE, label) for label in columns[name].labels)
-        )
-        roles = replace(
-            roles, fold=columns.claim(columns.first(names.FOLD) or next(by_value, None))
-        )
+        by_value = columns.holding_only("id|id 2|split", names.FOLD_VALUE)
+        roles = replace(roles, fold=columns.claim(by_value))
     if roles.id is None:
         ids = [name for name in columns.best(names.ID) if not names.named(name, names.MODEL_COLUMN)]
         ids = [name for name in ids if not columns[name].is_fractional]
@@ -88,7 +90,7 @@ def _with_keys(roles: Roles, columns: Columns) -> Roles:
 
 
 def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
-    found = to_labels(distinct(table.frame[truth.name])).names
+    found = to_labels(distinct(table.column(truth.name))).names
     folded = {name.casefold(): name for name in found}
     return in_order(folded.values()) if len(folded) == 2 else found
 
@@ -96,7 +98,7 @@ def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
 def _is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
     if not truth.is_numeric or (len(truth.labels) <= 2 and not truth.is_fractional):
         return False
-    if truth.is_fractional or (truth.is_distinct and len(truth.labels) > _MANY_CLASSES):
+    if truth.is_fractional or (truth.is_distinct and len(truth.labels) > MANY_CLASSES):
         return True
     said = [columns.all[name] for _, name in outputs]
     if sum(kind == "score" for kind, _ in outputs) > 1 and sums_to_one(
@@ -106,28 +108,28 @@ def _is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) 
     if not said and class_groups(columns, truth.labels):
         return False
     said = said or [columns.all[model.name] for model in regression_models(columns, truth)[0]]
-    if not said or (all(c.is_probability for c in said) and len(truth.labels) <= _MANY_CLASSES):
+    if not said or (all(c.is_probability for c in said) and len(truth.labels) <= MANY_CLASSES):
         return False
     if all(column.is_fractional or names.says(column.name, {"forecast"}) for column in said):
         return True
     # Wrong classes are anywhere; wrong quantities are near the truth.
     wrong = np.where(said[0].numbers == truth.numbers, np.nan, said[0].numbers)
     is_close = correlation(wrong, truth.numbers) > 0.5 and said[0].agreement(truth) < 0.3
-    return len(truth.labels) > _MANY_CLASSES and is_close
+    return len(truth.labels) > MANY_CLASSES and is_close
 
 
 def _with_models(
     roles: Roles, columns: Columns, truth: Profile, outputs: Sequence[Output]
-) -> Guess:
-    task: Task | None = roles.task
+) -> Guess[Roles]:
+    task: TaskName | None = roles.task
     if task is None and roles.positive is None and _is_regression(columns, truth, outputs):
         task = "regression"
     if task == "regression":
-        models, doubt = regression_models(columns, truth) if not outputs else ([], "")
+        models, doubt = regression_models(columns, truth) if not outputs else ([], None)
         models = models or named_models(outputs, task, columns, truth.name, ())
         return with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
-    if truth.is_fractional and len(truth.labels) > _MANY_CLASSES:
-        raise InputError(f"'{truth.name}' holds quantities, not classes. Use --task regression.")
+    if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
+        raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
     classes = _classes(columns.table, truth)
     check_limit("classes", len(classes), f"The column '{truth.name}'")
     if not classes:
@@ -139,7 +141,7 @@ def _with_models(
         task = task or ("binary" if is_binary or (roles.positive and scored == 1) else "multiclass")
         if task == "multiclass" and scored == 1:
             return Guess(replace(roles, task=task), _too_many_classes(truth.name, classes))
-        models, doubt = named_models(outputs, task, columns, truth.name, classes), ""
+        models, doubt = named_models(outputs, task, columns, truth.name, classes), None
     else:
         models, doubt = class_models(columns, truth, classes)
         if not models and len(classes) > 2:
@@ -162,21 +164,24 @@ def _meanings(labels: set[str]) -> set[str | bool | None]:
     return {label.casefold() if polarity(label) is None else polarity(label) for label in labels}
 
 
-def _too_many_classes(truth: str, classes: Sequence[str]) -> str:
-    return (
-        f"One score cannot rank the {len(classes)} classes of '{truth}': {listing(classes)}. "
-        "Correct the labels, or name one class to set against the rest with --positive."
+def _too_many_classes(truth: str, classes: Sequence[str]) -> Caution:
+    return Caution(
+        f"One score cannot rank the {len(classes)} classes of '{truth}': {listing(classes)}.",
+        AGAINST_THE_REST,
     )
 
 
-def _unmatched_pair(models: list[ModelColumns], columns: Columns, classes: Sequence[str]) -> str:
+def _unmatched_pair(
+    models: list[ModelColumns], columns: Columns, classes: Sequence[str]
+) -> Caution | None:
     scores = [model.score for model in models if model.score]
-    if len(scores) == 2 and sums_to_one(columns, scores):
-        return (
-            f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
-            "each belongs to. Name the positive class and its column with --positive and --score."
-        )
-    return ""
+    if len(scores) != 2 or not sums_to_one(columns, scores):
+        return None
+    return Caution(
+        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
+        "each belongs to.",
+        Remedy("Name the positive class and its column with --positive and --score."),
+    )
 
 
 def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Roles:
@@ -185,19 +190,19 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
         raise InputError("Choose the truth and at least one model's column.")
     if roles.truth in chosen:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
-    narrow = Table(table.frame[[roles.truth, *chosen]], source=table.source)
-    bare = Roles(roles.truth, roles.task, (), roles.positive, "", "", "", "", "")
+    narrow = table.only([roles.truth, *chosen])
+    bare = Roles(truth=roles.truth, task=roles.task, positive=roles.positive).settled()
     found, columns = guess_roles(narrow, bare), Columns(narrow)
-    grouped = found.roles if isinstance(found.roles, Roles) and not found.doubt else bare
+    grouped = found.roles if not found.doubt else bare
     classes = columns[roles.truth].labels
     outputs = [
-        ("prediction" if holds_labels(columns[name], classes) else "score", name)
+        Output("prediction" if holds_labels(columns[name], classes) else "score", name)
         for name in chosen
         if name not in grouped.columns
     ]
     if outputs:
         found = guess_roles(narrow, replace(bare, task=grouped.task), outputs)
-        if found.doubt or not isinstance(found.roles, Roles):
-            raise InputError(found.doubt)
+        if found.doubt:
+            raise InputError(found.doubt.cause, found.doubt.remedy)
         grouped = replace(found.roles, models=grouped.models + found.roles.models)
     return replace(roles, task=grouped.task, models=grouped.models)

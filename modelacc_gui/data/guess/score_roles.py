@@ -1,14 +1,15 @@
 """Guessing the roles in a table of scores: by fold and complexity, or by dataset and model."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.conventions import SPLIT_COLUMN
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Guess
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, Remedy, use
 from modelacc_gui.wording import listing
 
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se)\b.*"
@@ -17,18 +18,17 @@ _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|.* (std|sd|se)"
 )
-
-_DIRECTION = (
-    "Nothing says whether higher or lower scores are better. "
-    "Use --higher-is-better or --lower-is-better."
+NO_DIRECTION = Caution(
+    "Nothing says whether higher or lower scores are better.",
+    use("--higher-is-better or --lower-is-better"),
 )
 
 
-def _one(candidates: list[str], what: str, flag: str) -> str:
+def _one(candidates: list[str], what: str, flag: str) -> Caution | None:
     if len(candidates) == 1:
-        return ""
+        return None
     among = f" The candidates are {listing(candidates)}." if candidates else ""
-    return f"No single column is clearly {what}.{among} Use {flag}."
+    return Caution(f"No single column is clearly {what}.{among}", use(flag))
 
 
 def _value_columns(columns: Columns) -> list[str]:
@@ -40,7 +40,7 @@ def _value_columns(columns: Columns) -> list[str]:
     ] or held_out
 
 
-def guess_folds(table: Table, given: FoldRoles) -> Guess:
+def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     columns = Columns(table)
     splits = {n: found[1] or "score" for n in columns if (found := SPLIT_COLUMN.fullmatch(n))}
     metric = (
@@ -74,46 +74,74 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess:
         if names.named(complexity[0], names.LARGER_IS_SIMPLER):
             other = "--smaller-is-simpler" if larger else "--larger-is-simpler"
             side = "Larger" if larger else "Smaller"
-            notes.append(f"{side} '{complexity[0]}' was taken as simpler; {other} reverses that.")
-    roles = FoldRoles(next(iter(complexity), None), tuple(values), fold, larger, higher)
-    return Guess(roles, doubt or (_DIRECTION if higher is None else ""), tuple(notes))
+            notes.append(
+                Caution(
+                    f"{side} '{complexity[0]}' was taken as simpler;",
+                    Remedy(f"{other} reverses that."),
+                )
+            )
+    roles = FoldRoles(
+        complexity=next(iter(complexity), None),
+        values=tuple(values),
+        fold=fold,
+        larger_is_simpler=larger,
+        higher_is_better=higher,
+    )
+    return Guess(roles, doubt or (NO_DIRECTION if higher is None else None), tuple(notes))
 
 
-def guess_datasets(table: Table, given: DatasetRoles) -> Guess:
-    columns = Columns(table)
-    values = [columns.claim(name) or "" for name in given.values]
+def _refuse_mixed_metrics(columns: Columns) -> None:
+    name = columns.first("metric|measure")
+    if name and len(columns[name].labels) > 1:
+        metrics = listing(sorted(columns[name].labels))
+        raise InputError(f"The table mixes the metrics {metrics}. Keep one.")
+
+
+def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
+    """Of a wide table: the models' columns, and the numeric ones that describe the dataset."""
+    models = []
+    skipped = []
+    for name, column in columns.items():
+        # Any cell that starts as a number makes a model's column, whose other cells must be read.
+        if not any(re.match(r"[-+.]?\d", label) for label in column.labels):
+            continue
+        if names.named(name, _ABOUT_THE_DATASET) or names.rank_of(name, names.ID) is not None:
+            skipped.append(name)
+        else:
+            models.append(name)
+    return models, skipped
+
+
+def _dataset_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     model = columns.claim(given.model_column)
     dataset = columns.claim(given.dataset or columns.first(names.DATASET))
-    if model is None and len(values) < 2:
+    if model is None and len(given.values) < 2:
         model = columns.claim(columns.first(names.MODEL_COLUMN))
     if dataset is None:
-        text = [name for name in columns if not columns[name].is_numeric]
-        dataset = columns.claim(next(iter(text or columns.best(names.ID)), None))
-    doubt, notes = "", []
-    if (kinds := columns.first("metric|measure")) and len(columns[kinds].labels) > 1:
-        raise InputError(
-            f"The table mixes the metrics {listing(sorted(columns[kinds].labels))}. Keep one."
-        )
-    if not values and model and dataset:
-        values = _value_columns(columns)
-        doubt, values = _one(values, "the score", "--value"), values[:1]
+        texts = [name for name in columns if not columns[name].is_numeric]
+        dataset = columns.claim(texts[0]) if texts else columns.claim_best(names.ID)
+    return changed(given, dataset=dataset, model_column=model)
+
+
+def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
+    columns = Columns(table)
+    values = [columns.claim(name) or "" for name in given.values]
+    roles = _dataset_keys(columns, given)
+    _refuse_mixed_metrics(columns)
+    doubt = None
+    notes = []
+    if not values and roles.model_column and roles.dataset:
+        candidates = _value_columns(columns)
+        doubt = _one(candidates, "the score", "--value")
+        values = candidates[:1]
     elif not values:
-        # Any cell that starts as a number makes a model's column, whose other cells must be read.
-        scored = [n for n, c in columns.items() if any(re.match(r"[-+.]?\d", x) for x in c.labels)]
-        skipped = [
-            n
-            for n in scored
-            if names.named(n, _ABOUT_THE_DATASET) or names.rank_of(n, names.ID) is not None
-        ]
-        values = [name for name in scored if name not in skipped]
-        notes += [f"{listing(skipped)} was not taken as a model."] * bool(skipped)
+        values, skipped = _model_columns(columns)
+        if skipped:
+            notes.append(Caution(f"{listing(skipped)} was not taken as a model."))
     directions = {names.higher_is_better(name) for name in values}
     higher = given.higher_is_better
     if higher is None and len(directions) == 1:
         higher = directions.pop()
-    roles = replace(given, dataset=dataset, values=tuple(values), model_column=model)
-    return Guess(
-        replace(roles, higher_is_better=higher),
-        doubt or _DIRECTION * (higher is None),
-        tuple(notes),
-    )
+    if higher is None:
+        doubt = doubt or NO_DIRECTION
+    return Guess(changed(roles, values=tuple(values), higher_is_better=higher), doubt, tuple(notes))

@@ -7,16 +7,10 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
-from modelacc_gui.data.guess.models import (
-    Output,
-    decides,
-    holds_labels,
-    is_confidence_in,
-    is_near,
-    tracks,
-)
+from modelacc_gui.data.guess.models import decides, holds_labels, is_confidence_in, is_near, tracks
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns, Profile
+from modelacc_gui.data.roles import Output
 
 _FLAGS = {"0", "1", "true", "false", "True", "False", "TRUE", "FALSE"}
 _NEVER = rf"{names.NOT_A_MODEL}|(is )?(true|false) (positive|negative)"

@@ -15,7 +15,7 @@ from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.read.header import HEAD_ROWS, Header, Row, filled, find_header
 from modelacc_gui.data.read.tidy import blank_rows, is_footer_text, tidied
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError, Progress
+from modelacc_gui.errors import InputError, NoRows, Progress
 from modelacc_gui.wording import counted, shorten
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
         rows.append(row)
         ends.append(reader.line_num)
     if not any(map(filled, rows)):
-        raise InputError(f"{name} is empty: it has no rows.")
+        raise NoRows(f"{name} is empty: it has no rows.")
     check_limit("columns", max(map(len, rows)), name)
     header = find_header(rows)
     skipped = ends[header.first_data_row]
@@ -96,7 +96,7 @@ def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
         breaks = pl.all().cast(pl.String).str.count_matches("\n", literal=True).sum()
         return f"line {skipped + row + 1 + sum(cells.head(row).select(breaks).row(0))}"
 
-    return tidied(Table(frame, locate, notes=notes), header)
+    return tidied(Table(frame, locate).noting(*notes), header)
 
 
 def _refuse_split_decimals(rows: Sequence[Row], skipped: int) -> None:

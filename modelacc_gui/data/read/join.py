@@ -9,7 +9,7 @@ from modelacc_gui.data.conventions import MODEL_COLUMN, TRUTH, named, rank_of
 from modelacc_gui.data.keys import first_difference, first_repeat, key_text, positions_among
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, name_key, unique_names
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.wording import counted
 
 
@@ -21,56 +21,78 @@ def joined_names(table: Table, other: Table) -> dict[str, str]:
     return dict(zip(other.columns, names, strict=True))
 
 
+def _truth_copies(table: Table, other: Table, on: str | None, truth: str | None) -> set[str]:
+    """The columns of `other` that repeat the truth of `table`."""
+    own = set(map(name_key, table.columns))
+    shared = {name for name in other.columns if name_key(name) in own}
+    copies = {
+        name
+        for name in shared
+        if rank_of(name, TRUTH[:3]) is not None or name_key(name) == name_key(truth or "")
+    }
+    # In a competition's submission, the prediction has the truth's own name.
+    is_submission = on and len(table.columns) == 2 and copies == shared - {other.find(on)}
+    return set() if is_submission else copies
+
+
+def _matched_by_id(table: Table, other: Table, on: str) -> tuple[pl.Series, list[str]]:
+    """Where each row of `table` is in `other`, and notes on those that are not."""
+    here = table.source.name
+    there = other.source.name
+    is_long = any(named(name, MODEL_COLUMN) for name in table.columns)
+    places = positions_among(_keys(table, on, may_repeat=is_long), _keys(other, on))
+    matched = len(table) - places.null_count()
+    if not matched:
+        raise InputError(f"No '{on}' in {here} is also in {there}, so no row can be joined.")
+    notes = [
+        f"{counted(len(side) - matched, 'row')} of {name} had no match in {rest}."
+        for side, name, rest in ((table, here, there), (other, there, here))
+        if len(side) > matched
+    ]
+    return places, notes
+
+
 def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Table:
     """Add the columns of `other` to the rows of `table`, by id or else by row order."""
-    here, there, notes = table.source.name, other.source.name, [*other.notes]
-    shared = {name for name in other.columns if name_key(name) in map(name_key, table.columns)}
-    copies = {name for name in shared if rank_of(name, TRUTH[:3]) is not None}
-    copies |= {name for name in shared if name_key(name) == name_key(truth or "")}
-    if on and len(table.columns) == 2 and copies == shared - {other.find(on)}:
-        copies = set()  # In a competition's submission, the prediction has the truth's own name.
-    if on is None:
-        if len(table) != len(other) or not copies:
-            raise InputError(
-                f"{here} and {there} can be matched by row order only if they have the same rows "
-                "and the same truth column. Name an id column that both have (--on)."
-            )
+    here = table.source.name
+    there = other.source.name
+    copies = _truth_copies(table, other, on, truth)
+    if on is not None:
+        places, notes = _matched_by_id(table, other, on)
+    elif len(table) == len(other) and copies:
         places = pl.int_range(len(table), eager=True)
-        notes.append(f"The rows of {there} were matched by their order.")
+        notes = [f"The rows of {there} were matched by their order."]
     else:
-        is_long = any(named(name, MODEL_COLUMN) for name in table.columns)
-        mine, theirs = _keys(table, on, may_repeat=is_long), _keys(other, on)
-        places = positions_among(mine, theirs)
-        matched = len(table) - places.null_count()
-        if not matched:
-            raise InputError(f"No '{on}' in {here} is also in {there}, so no row can be joined.")
-        for side, name, rest in ((table, here, there), (other, there, here)):
-            if len(side) > matched:
-                notes.append(
-                    f"{counted(len(side) - matched, 'row')} of {name} had no match in {rest}."
-                )
-    added = other.frame.select(pl.all().gather(places))
+        raise InputError(
+            f"{here} and {there} can be matched by row order only if they have the same rows "
+            "and the same truth column.",
+            Remedy("Name an id column that both have (--on)."),
+        )
+    added = other.read(other.columns).select(pl.all().gather(places))
     for name in copies:
-        if (row := first_difference(table, table.frame[table.find(name)], added[name])) is not None:
+        row = first_difference(table, table.column(table.find(name)), added[name])
+        if row is not None:
             raise table.fault(row, table.find(name), f"is '{added[row, name]}' in {there}.")
-    renames = joined_names(table, other)
-    added = added.drop(*copies, *([other.find(on)] if on else [])).rename(renames, strict=False)
-    check_shape(len(table), table.frame.width + added.width, here)
+    added = added.drop(*copies)
+    if on:
+        added = added.drop(other.find(on))
+    added = added.rename(joined_names(table, other), strict=False)
+    check_shape(len(table), len(table.columns) + added.width, here)
 
     def locate(row: int, column: str) -> str:
         if column in added.columns and places[row] is not None:
             return f"{other.locate(places[row], column)} of {there}"
         return table.locate(row, column)
 
-    return replace(table.noting(*notes), frame=table.frame.hstack(added), locate=locate)
+    return replace(table.beside(added).noting(*other.notes, *notes), locate=locate)
 
 
 def _keys(table: Table, on: str, may_repeat: bool = False) -> pl.DataFrame:
     try:
         name = table.find(on)
     except InputError as error:
-        raise InputError(f"In {table.source.name}: {error}") from None
-    keys = key_text(table.frame[name]).alias("key").to_frame()
+        raise error.within(table.source.name) from None
+    keys = key_text(table.column(name)).alias("key").to_frame()
     if not may_repeat and (row := first_repeat(keys)) is not None:
         raise table.fault(
             row, name, f"is a duplicate id in {table.source.name}. Ids must be unique."

@@ -9,7 +9,7 @@ import polars as pl
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.columnar import flattened
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, as_cautions
 from modelacc_gui.wording import listing
 
 
@@ -34,4 +34,4 @@ def read_npz(data: bytes, name: str) -> Table:
     others = [key for key, array in columns.items() if len(array) != longest]
     notes = [f"Skipped arrays that do not have {longest:,} rows: {listing(others)}."] * bool(others)
     frame = pl.DataFrame({key: array for key, array in columns.items() if key not in others})
-    return Table(flattened(frame), notes=tuple(notes))
+    return Table(flattened(frame), notes=as_cautions(notes))

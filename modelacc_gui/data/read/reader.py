@@ -7,30 +7,24 @@ import io
 import re
 import zipfile
 import zlib
-from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.limits import check_limit, check_shape
+from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.read.arff import read_arff
 from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
 from modelacc_gui.data.read.delimited import SAVE_AS_UTF8, read_delimited
+from modelacc_gui.data.read.folder import read_folder
 from modelacc_gui.data.read.json_text import read_json
 from modelacc_gui.data.read.numpy_arrays import read_npz
 from modelacc_gui.data.read.workbook import read_workbook
-from modelacc_gui.data.table import Source, Table, as_text
-from modelacc_gui.errors import InputError, Progress, ignore_progress
-from modelacc_gui.wording import listing
+from modelacc_gui.data.table import Source, Table
+from modelacc_gui.errors import InputError, NoRows, Progress, ignore_progress
 
-EXTENSIONS = (
-    *("csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "arrow", "feather", "ipc"),
-    *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz"),
-)
 _BY_SIGNATURE = {
     b"PAR1": read_parquet,
     b"ARROW1": read_arrow,
@@ -46,7 +40,7 @@ _DAMAGE = (
 
 def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
     if source.text is None and Path(source.path).is_dir():
-        return _read_parts(source, progress)
+        return read_folder(source, read_table, progress)
     data = _load(source.path) if source.text is None else source.text.encode(errors="replace")
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, data)
@@ -60,7 +54,7 @@ def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
     if not len(table):
-        raise InputError(f"{source.name} has no rows of data.")
+        raise NoRows(f"{source.name} has no rows of data.")
     fingerprint = digest.result().hexdigest()
     return replace(table, source=changed(source, sheet=table.source.sheet, fingerprint=fingerprint))
 
@@ -105,56 +99,6 @@ def _parse(data: bytes, source: Source, progress: Progress) -> Table:
     if _ARFF.search(data, 0, 1 << 16):
         return read_arff(data, name)
     return read_delimited(data, name, progress)
-
-
-def _read_parts(source: Source, progress: Progress) -> Table:
-    """A folder of part files, as Spark and warehouses write them, with key=value subfolders."""
-    folder = Path(source.path)
-    paths = [
-        path.relative_to(folder)
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path.suffix[1:].lower() in EXTENSIONS and path.stat().st_size
-    ]
-    paths = [path for path in paths if not any(part[0] in "._" for part in path.parts)]
-    parts: dict[Path, Table] = {}
-    for done, path in enumerate(paths):
-        progress(done / len(paths))
-        try:
-            part = read_table(changed(source, path=str(folder / path)))
-        except InputError as error:
-            if "no rows" in str(error):
-                continue
-            raise InputError(f"In {path}: {error}") from None
-        keys = dict(name.split("=", 1) for name in path.parts[:-1] if "=" in name)
-        frame = part.frame.with_columns(pl.lit(value).alias(key) for key, value in keys.items())
-        parts[path] = replace(part, frame=frame)
-        check_shape(sum(map(len, parts.values())), frame.width, source.name)
-    if not parts:
-        raise InputError(f"The folder {source.name} holds no table with rows of data.")
-    return _stacked(parts, source)
-
-
-def _stacked(parts: dict[Path, Table], source: Source) -> Table:
-    paths, tables = list(parts), list(parts.values())
-    columns = tables[0].columns
-    for path, table in parts.items():
-        if odd := set(table.columns) ^ set(columns):
-            raise InputError(f"{path} and {paths[0]} differ in the columns {listing(sorted(odd))}.")
-    mixed = {name for name in columns if len({table.frame[name].dtype for table in tables}) > 1}
-    frames = [t.frame.with_columns(as_text(t.frame[name]) for name in mixed) for t in tables]
-    starts = [0, *accumulate(map(len, tables))]
-
-    def locate(row: int, column: str) -> str:
-        part = bisect_right(starts, row) - 1
-        return f"{tables[part].locate(row - starts[part], column)} of {paths[part]}"
-
-    digest = hashlib.sha256("".join(table.source.fingerprint for table in tables).encode())
-    return Table(
-        pl.concat(frame.select(columns) for frame in frames),
-        locate,
-        changed(source, fingerprint=digest.hexdigest()),
-        tuple(dict.fromkeys(note for table in tables for note in table.notes)),
-    )
 
 
 def zip_members(data: bytes, name: str) -> list[str]:

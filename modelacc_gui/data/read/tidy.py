@@ -65,8 +65,9 @@ def _footer(frame: pl.DataFrame) -> dict[int, str]:
 
 
 def tidied(table: Table, header: Header) -> Table:
-    frame = table.frame
-    repeats, footer = _repeated_headers(frame, header), _footer(frame)
+    frame = table.read(table.columns)
+    repeats = _repeated_headers(frame, header)
+    footer = _footer(frame)
     notes = [*header.notes]
     if len(repeats):
         notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
@@ -74,14 +75,12 @@ def tidied(table: Table, header: Header) -> Table:
         notes.append(f"Skipped a footer: {listing(reversed(footer.values()), 3)}.")
     unwanted = np.unique(np.concatenate([blank_rows(frame), repeats, list(footer)])).astype(int)
     if len(unwanted) and unwanted[0] == len(table) - len(unwanted):
-        table = replace(table, frame=frame.head(int(unwanted[0])))
+        table = table.first(int(unwanted[0]))
     elif len(unwanted):
         table = table.take(np.delete(np.arange(len(table), dtype=np.int32), unwanted))
     empty = [
         name
         for name, cell in zip(table.columns, header.cells, strict=False)
-        if not cell.strip() and not table.frame[name].cast(pl.String).str.contains(r"\S").any()
+        if not cell.strip() and not table.column(name).cast(pl.String).str.contains(r"\S").any()
     ]
-    return replace(
-        table.noting(*notes), frame=table.frame.drop(empty), marked_truth=header.marked_truth
-    )
+    return replace(table.without(empty).noting(*notes), marked_truth=header.marked_truth)

@@ -8,7 +8,7 @@ from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.header import HEAD_ROWS, filled, find_header
 from modelacc_gui.data.read.tidy import tidied
 from modelacc_gui.data.table import Source, Table
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, NoRows
 from modelacc_gui.wording import listing
 
 
@@ -29,7 +29,7 @@ def read_workbook(data: bytes, name: str, sheet: str | None) -> Table:
         text = chosen.to_polars()
         rows = [[cell or "" for cell in row] for row in text.head(HEAD_ROWS).rows()]
         if not any(map(filled, rows)):
-            raise InputError(f"The sheet '{chosen.name}' of {name} is empty: it has no rows.")
+            raise NoRows(f"The sheet '{chosen.name}' of {name} is empty: it has no rows.")
         check_shape(*text.shape, name)
         exact = book.load_sheet(chosen.name, header_row=None, skip_rows=0, dtypes="float")
     except fastexcel.FastExcelError as error:

@@ -6,14 +6,15 @@ from numpy.typing import NDArray
 from modelacc_gui.data.labels import Labels, in_order, to_labels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
-from modelacc_gui.data.roles import Input, ModelColumns, Roles
+from modelacc_gui.data.roles import AGAINST_THE_REST, Input, ModelColumns, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.classes import choose_positive, find_class, spelling_map, two_classes
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.predictions import LeftOut, Model, Predictions
-from modelacc_gui.errors import InputError, Progress, ignore_progress
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, Weights, tally
+from modelacc_gui.errors import Caution, InputError, Progress, Remedy, as_cautions, ignore_progress
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
 from modelacc_gui.metrics.multiclass import most_probable
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.wording import counted, listing
 
 
@@ -44,7 +45,7 @@ class _Cells:
 
     def _read(self, name: str, as_labels: bool) -> None:
         if as_labels:
-            labels = self.labels[name] = to_labels(self.table.frame[name])
+            labels = self.labels[name] = to_labels(self.table.column(name))
             check_limit("classes", len(labels.names), f"The column '{name}'")
             self._leave_out(labels.codes < 0, f"'{name}' is missing")
             return
@@ -56,15 +57,17 @@ class _Cells:
     def _read_weight(self, name: str) -> None:
         self._read(name, as_labels=False)
         values = self.numbers[name]
-        faults = {
-            "cannot be a weight: it is negative or infinite.": (values < 0) | np.isinf(values)
-        }
+        is_impossible = (values < 0) | np.isinf(values)
+        if is_impossible.any():
+            problem = "cannot be a weight: it is negative or infinite."
+            raise self.table.fault(int(is_impossible.argmax()), name, problem)
         if name == self.roles.count:
-            faults["is not a whole count. For fractions, use --weight."] = np.floor(values) < values
-        for problem, rows in faults.items():
-            if rows.any():
-                raise self.table.fault(int(rows.argmax()), name, problem)
-        if name == self.roles.count:
+            is_fraction = np.floor(values) < values
+            if is_fraction.any():
+                remedy = Remedy("For fractions, use --weight.")
+                raise self.table.fault(
+                    int(is_fraction.argmax()), name, "is not a whole count.", remedy
+                )
             self._leave_out(values == 0, f"'{name}' is zero")
         elif not values[self._usable].any():
             raise InputError(f"No usable row has any weight in '{name}'.")
@@ -94,8 +97,13 @@ def build_predictions(
         table, roles = widened(table, roles)
     check_limit("models", len(roles.models), table.source.name)
     cells = _Cells(table, roles, progress)
-    weights = Weights(cells.numbers.get(roles.count or ""), cells.numbers.get(roles.weight or ""))
-    warnings = [*table.notes]
+    sample = Sample(
+        size=len(table) if cells.rows is None else len(cells.rows),
+        rows=cells.rows,
+        counts=cells.numbers.get(roles.count or ""),
+        importance=cells.numbers.get(roles.weight or ""),
+    )
+    warnings: list[str | Caution] = [*table.notes]
     if cells.left_out:
         reasons = "; ".join(
             f"{group.reason} in {len(group.rows):,}" for group in cells.left_out[:5]
@@ -113,7 +121,7 @@ def build_predictions(
         truth = codes[roles.truth or ""].astype(np.int16, copy=False)
         models = [_classifier(model, cells, classes, codes, warnings) for model in roles.models]
         if roles.task == "binary" or roles.positive is not None:
-            positive = choose_positive(roles, classes, tally(truth, len(classes), weights.values))
+            positive = choose_positive(roles, classes, tally(truth, len(classes), sample.weights))
     for array in (truth, *(a for m in models for a in (m.labels, m.values, *m.class_scores))):
         if array is not None:
             array.flags.writeable = False
@@ -127,14 +135,15 @@ def build_predictions(
         positive,
         truth,
         tuple(models),
-        weights,
-        cells.rows,
+        sample,
         tuple(cells.left_out),
-        tuple(warnings),
+        as_cautions(warnings),
     )
 
 
-def _encode(cells: _Cells, warnings: list[str]) -> tuple[tuple[str, ...], dict[str, Ints]]:
+def _encode(
+    cells: _Cells, warnings: list[str | Caution]
+) -> tuple[tuple[str, ...], dict[str, Ints]]:
     """The classes, and each label column as codes into them."""
     roles, predicted = cells.roles, dict(cells.labels)
     class_of, notes = spelling_map(predicted.pop(roles.truth or ""), predicted)
@@ -147,8 +156,8 @@ def _encode(cells: _Cells, warnings: list[str]) -> tuple[tuple[str, ...], dict[s
         positive = roles.positive and find_class(roles.positive, classes)
         if not positive:
             raise InputError(
-                f"A binary task needs two classes, not {len(classes)}: {listing(classes)}."
-                " Correct the labels, or name one class to set against the rest with --positive."
+                f"A binary task needs two classes, not {len(classes)}: {listing(classes)}.",
+                AGAINST_THE_REST,
             )
         others = [name for name in classes if name != positive]
         warnings.append(f"{listing(others)} all count as negative, against '{positive}'.")
@@ -168,7 +177,7 @@ def _classifier(
     cells: _Cells,
     classes: tuple[str, ...],
     codes: dict[str, Ints],
-    warnings: list[str],
+    warnings: list[str | Caution],
 ) -> Model:
     labels = codes.get(model.prediction or "")
     is_binary = cells.roles.task == "binary"

@@ -6,7 +6,7 @@ from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.conventions import PROBABILITY_WORDS, is_model_name, says
 from modelacc_gui.data.labels import Labels, canonical, case_variants, in_order, polarity
 from modelacc_gui.data.roles import Roles
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, tally
 from modelacc_gui.wording import listing
 
@@ -46,7 +46,8 @@ def spelling_map(truth: Labels, predicted: dict[str, Labels]) -> tuple[dict[str,
         elif len(strange) == len(labels) > 0 and len(classes) > 1:
             raise InputError(
                 f"'{column}' holds {listing(in_order(labels), 4)}, none of which is among the "
-                f"truth's classes {listing(in_order(classes), 4)}. For scores, use --score."
+                f"truth's classes {listing(in_order(classes), 4)}.",
+                Remedy("For scores, use --score."),
             )
         elif strange:
             warnings.append(f"'{column}' predicts {listing(strange)}, which the truth never holds.")

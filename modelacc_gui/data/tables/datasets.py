@@ -10,7 +10,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.folds import finite_scores
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import counted
 
@@ -25,11 +25,11 @@ class DatasetScores:
     models: tuple[str, ...]
     scores: Floats
     """Datasets by models, with NaN for a missing cell."""
-    warnings: tuple[str, ...]
+    warnings: tuple[Caution, ...]
 
 
 def _in_file_order(table: Table, name: str) -> Labels:
-    levels = to_levels(table.frame[name])
+    levels = to_levels(table.column(name))
     if (levels.codes < 0).any():
         raise table.fault(int(levels.codes.argmin()), name, "is empty, but every row needs a name.")
     order = list(dict.fromkeys(levels.names[code] for code in levels.codes.tolist()))
@@ -65,8 +65,10 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
     for cell, repeats in cells.items():
         # Averaged in decimal, so that means which tie on paper tie here.
         scores[cell] = float(sum(repeats) / len(repeats))
-    warnings = [*table.notes]
+    warnings: list[str | Caution] = [*table.notes]
     if repeated := sum(len(repeats) > 1 for repeats in cells.values()):
         warnings.append(f"Averaged the repeated scores in {counted(repeated, 'cell')}.")
     higher = roles.higher_is_better
-    return DatasetScores(origin, table, metric, higher, datasets, models, scores, tuple(warnings))
+    return DatasetScores(
+        origin, table, metric, higher, datasets, models, scores, as_cautions(warnings)
+    )

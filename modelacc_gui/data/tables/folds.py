@@ -11,7 +11,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.wording import counted, listing
 
@@ -24,7 +24,7 @@ class FoldScores:
     metric: str
     candidates: tuple[tuple[str, float, Floats], ...]
     """Each candidate's name, complexity and fold scores."""
-    warnings: tuple[str, ...]
+    warnings: tuple[Caution, ...]
 
 
 def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
@@ -51,13 +51,13 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
         raise table.fault(int(np.isnan(complexity).argmax()), roles.complexity, "is no complexity.")
     scores = finite_scores(table, roles.values)
     if len(roles.values) > 1:
-        named = table.frame["params"] if "params" in table.columns else complexity
+        named = table.column("params") if "params" in table.columns else complexity
         is_grid = len(set(complexity)) < len(complexity)
         labels = [str(name) if is_grid else "" for name in named]
         groups = list(zip(labels, complexity.tolist(), scores, strict=True))
     else:
         if roles.fold and not any(names.named(name, names.ROUND) for name in table.columns):
-            folds = to_levels(table.frame[roles.fold])
+            folds = to_levels(table.column(roles.fold))
             _refuse_repeats(table, complexity, folds, roles.fold, f"'{roles.complexity}'")
         check_limit("columns", len(levels := np.unique(complexity)), f"'{roles.complexity}'")
         groups = [("", level, scores[complexity == level, 0]) for level in levels.tolist()]
@@ -68,11 +68,11 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     usable = tuple(candidate for candidate in candidates if len(candidate[2]) > 1)
     if not usable:
         raise InputError("A standard error needs the scores of at least two folds per complexity.")
-    warnings = [*table.notes]
+    warnings: list[str | Caution] = [*table.notes]
     if missing := int(np.isnan(scores).sum()):
         warnings.append(f"Left out {counted(missing, 'missing score')}.")
     if thin := [f"{level:g}" for _, level, values in candidates if len(values) < 2]:
         warnings.append(f"Left out complexity {listing(thin)}, with fewer than two fold scores.")
     split = SPLIT_COLUMN.fullmatch(roles.values[0])
     metric = (split[1] or "score") if split else roles.values[0]
-    return FoldScores(origin, table, roles, metric, usable, tuple(warnings))
+    return FoldScores(origin, table, roles, metric, usable, as_cautions(warnings))

@@ -1,49 +1,65 @@
 """Long form, with one model under another, made wide."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.keys import first_difference, first_repeat, key_text, positions_among
-from modelacc_gui.data.labels import to_levels
+from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import ModelColumns, Roles
-from modelacc_gui.data.table import Table, unique_names
+from modelacc_gui.data.table import Table, names_beside
+from modelacc_gui.errors import Remedy
+
+
+def _model_levels(table: Table, roles: Roles) -> Labels:
+    column = roles.model_column or ""
+    levels = to_levels(table.column(column))
+    check_limit("models", len(levels.names) * len(roles.models), f"The column '{column}'")
+    if (levels.codes < 0).any():
+        raise table.fault(int(levels.codes.argmin()), column, "names no model.")
+    return levels
+
+
+def _refuse_bad_numbers(table: Table, roles: Roles) -> None:
+    """Done before widening, while a bad cell's line is still known."""
+    for model in roles.models:
+        for name in model.columns:
+            if name != model.prediction or roles.task == "regression":
+                to_numbers(table, name)
+
+
+def _refuse_other_truth(table: Table, wide: Table, truth: str, rows: pl.Series) -> None:
+    row = first_difference(table, wide.column(truth), table.column(truth).gather(rows))
+    if row is not None:
+        problem = f"differs from the truth for the same case at {wide.locate(row, truth)}."
+        raise table.fault(rows[row], truth, problem, Remedy("Name the column of case ids (--id)."))
 
 
 def widened(table: Table, roles: Roles) -> tuple[Table, Roles]:
     """Long form, with each case once under each model, as one row for each case."""
-    column, truth = roles.model_column or "", roles.truth or ""
-    levels = to_levels(table.frame[column])
-    check_limit("models", len(levels.names) * len(roles.models), f"The column '{column}'")
-    if (levels.codes < 0).any():
-        raise table.fault(int(levels.codes.argmin()), column, "names no model.")
+    levels = _model_levels(table, roles)
     keys = _case_keys(table, roles, pl.Series("model", levels.codes))
     firsts = keys.select(pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()
     outputs = list(dict.fromkeys(name for model in roles.models for name in model.columns))
-    for model in roles.models:
-        for name in model.columns:
-            if name != model.prediction or roles.task == "regression":
-                to_numbers(table, name)  # Refused here, where its line is still known.
-    wide = table.take(firsts.to_numpy())
-    frame, models = wide.frame.drop(column, *outputs), []
+    _refuse_bad_numbers(table, roles)
+    wide = table.take(firsts.to_numpy()).without([roles.model_column or "", *outputs])
+    models = []
     for code in pl.Series(levels.codes).unique(maintain_order=True):
-        own, level = np.flatnonzero(levels.codes == code), levels.names[code]
+        level = levels.names[code]
+        own = np.flatnonzero(levels.codes == code)
         rows = pl.Series(own).gather(positions_among(keys[firsts], keys[own]))
-        row = first_difference(table, frame[truth], table.frame[truth].gather(rows))
-        if row is not None:
-            problem = f"differs from the truth for the same case at {wide.locate(row, truth)}."
-            raise table.fault(rows[row], truth, f"{problem} Name the column of case ids (--id).")
+        _refuse_other_truth(table, wide, roles.truth or "", rows)
         wanted = [level if len(outputs) == 1 else f"{level} {name}" for name in outputs]
-        names = dict(zip(outputs, unique_names(frame.columns + wanted)[frame.width :], strict=True))
-        frame = frame.hstack([table.frame[old].gather(rows).alias(n) for old, n in names.items()])
+        renames = dict(zip(outputs, names_beside(wide.columns, wanted), strict=True))
+        wide = wide.beside(
+            table.column(old).gather(rows).alias(new) for old, new in renames.items()
+        )
         for model in roles.models:
             name = level if len(roles.models) == 1 else f"{level} {model.name}"
-            models.append(renamed_model(model, name, names))
-    return replace(wide, frame=frame), changed(roles, models=tuple(models), model_column="")
+            models.append(renamed_model(model, name, renames))
+    return wide, changed(roles, models=tuple(models), model_column="")
 
 
 def renamed_model(model: ModelColumns, name: str, columns: dict[str, str]) -> ModelColumns:
@@ -59,14 +75,14 @@ def renamed_model(model: ModelColumns, name: str, columns: dict[str, str]) -> Mo
 def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:
     """What identifies a case: its id, with its fold if it was tested again, or else its order."""
     # An id that never comes again numbers the lines, not the cases.
-    if not roles.id or table.frame[roles.id].is_unique().all():
+    if not roles.id or table.column(roles.id).is_unique().all():
         return model.to_frame().select(pl.int_range(pl.len()).over("model").alias("id"))
-    keys = key_text(table.frame[roles.id]).alias("id").to_frame()
+    keys = key_text(table.column(roles.id)).alias("id").to_frame()
     if keys["id"].has_nulls():
         raise table.fault(int(keys["id"].is_null().arg_max() or 0), roles.id, "is not an id.")
     if roles.fold and first_repeat(keys.hstack([model])) is not None:
-        keys = keys.hstack([key_text(table.frame[roles.fold]).fill_null("").alias("fold")])
+        keys = keys.hstack([key_text(table.column(roles.fold)).fill_null("").alias("fold")])
     if (row := first_repeat(keys.hstack([model]))) is not None:
-        name = table.frame[row, roles.model_column or ""]
+        name = table.text_at(row, roles.model_column or "")
         raise table.fault(row, roles.id, f"is a duplicate id within the model '{name}'.")
     return keys

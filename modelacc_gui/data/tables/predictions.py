@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from modelacc_gui.data.roles import Input, Roles, Task
+from modelacc_gui.data.roles import Input, Roles, TaskName, roles_of
 from modelacc_gui.data.table import Table
-from modelacc_gui.metrics.arrays import Floats, Ints, Weights
+from modelacc_gui.errors import Caution
+from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.metrics.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +51,14 @@ class Predictions:
     table: Table
     roles: Roles
     """The roles in `table`, which differ from those of `input` once long form is made wide."""
-    task: Task
+    task: TaskName
     classes: tuple[str, ...]
     positive: str | None
     truth: NDArray[np.int16] | Floats
     models: tuple[Model, ...]
-    weights: Weights
-    rows: Ints | None = None
-    """Where each row is in the table; None when they are all there."""
+    sample: Sample
     left_out: tuple[LeftOut, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Caution, ...] = ()
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -73,10 +73,14 @@ class Predictions:
         """The truth of a regression task."""
         return np.asarray(self.truth, np.float64)
 
-    @cached_property
-    def cases(self) -> float:
-        """How many rows there would be with every count written out."""
-        return float(len(self) if self.weights.counts is None else self.weights.counts.sum())
+    @property
+    def rows(self) -> Ints | None:
+        """Where each row is in the table; None when they are all there."""
+        return self.sample.rows
+
+    @property
+    def table_rows(self) -> Ints:
+        return np.arange(len(self)) if self.rows is None else self.rows
 
     @property
     def dropped(self) -> int:
@@ -89,7 +93,8 @@ class Predictions:
     @cached_property
     def features(self) -> tuple[str, ...]:
         """The columns that describe a row, and so can make segments."""
-        taken = set(self.roles.columns) - {self.roles.fold}
+        described = [role for role, about in roles_of(Roles).items() if about.describes_rows]
+        taken = set(self.roles.columns) - {getattr(self.roles, role) for role in described}
         return tuple(name for name in self.table.columns if name not in taken)
 
     def model(self, name: str) -> Model:
@@ -104,7 +109,7 @@ class Predictions:
         return np.asarray(self.model(name).values)
 
     def column(self, name: str) -> pl.Series:
-        column = self.table.frame[name]
+        column = self.table.column(name)
         return column if self.rows is None else column.gather(self.rows)
 
     def take(self, rows: Ints) -> "Predictions":
@@ -112,6 +117,10 @@ class Predictions:
             self,
             truth=self.truth[rows],
             models=tuple(model.take(rows) for model in self.models),
-            weights=self.weights.take(rows),
-            rows=rows if self.rows is None else self.rows[rows],
+            sample=self.sample.take(rows),
         )
+
+    def rest_of(self, positive: str) -> str:
+        """The name of everything that is not this class."""
+        others = [name for name in self.classes if name != positive]
+        return others[0] if len(others) == 1 else f"not {positive}"

@@ -10,7 +10,7 @@ from modelacc_gui.data.numbers import looks_numeric, to_numbers
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Input, RoundRoles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.classes import spelling_map
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import counted
 
@@ -33,19 +33,19 @@ class Rounds:
     table: Table
     roles: RoundRoles
     groups: tuple[RoundGroup, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Caution, ...]
 
 
 def _levels(table: Table, name: str | None, otherwise: Labels) -> Labels:
     if not name:
         return otherwise
-    levels = to_levels(table.frame[name])
+    levels = to_levels(table.column(name))
     if (levels.codes < 0).any():
         raise table.fault(int(levels.codes.argmin()), name, "is empty, but every row needs one.")
     return levels
 
 
-def _values(table: Table, roles: RoundRoles, warnings: list[str]) -> dict[str, Floats]:
+def _values(table: Table, roles: RoundRoles, warnings: list[str | Caution]) -> dict[str, Floats]:
     """The truth and the predictions, as numbers or as class codes."""
     wanted = [roles.truth or "", *roles.predictions]
     if roles.loss == "squared":
@@ -54,7 +54,7 @@ def _values(table: Table, roles: RoundRoles, warnings: list[str]) -> dict[str, F
             if np.isinf(column).any():
                 raise table.fault(int(np.isinf(column).argmax()), name, "is infinite.")
         return values
-    labels = {name: to_labels(table.frame[name]) for name in wanted}
+    labels = {name: to_labels(table.column(name)) for name in wanted}
     class_of, notes = spelling_map(labels[wanted[0]], {n: labels[n] for n in wanted[1:]})
     warnings += notes
     place = {name: code for code, name in enumerate(in_order(set(class_of.values())))}
@@ -66,7 +66,8 @@ def _values(table: Table, roles: RoundRoles, warnings: list[str]) -> dict[str, F
 def build_rounds(table: Table, roles: RoundRoles, origin: Input) -> Rounds:
     if not roles.truth or not roles.predictions or not roles.loss or (roles.round and not roles.id):
         raise InputError(WHAT_IS_NEEDED)
-    warnings, single = [*table.notes], Labels(np.zeros(len(table), np.int16), ("",))
+    warnings: list[str | Caution] = [*table.notes]
+    single = Labels(np.zeros(len(table), np.int16), ("",))
     values = _values(table, roles, warnings)
     groups = _levels(table, roles.complexity, single)
     rounds = _levels(table, roles.round, single)
@@ -82,7 +83,7 @@ def build_rounds(table: Table, roles: RoundRoles, origin: Input) -> Rounds:
         built.append(_group(table, roles, values, rounds, points, rows, label, grade, warnings))
     if is_graded:
         built.sort(key=lambda group: group.complexity or 0.0)
-    return Rounds(origin, table, roles, tuple(built), tuple(dict.fromkeys(warnings)))
+    return Rounds(origin, table, roles, tuple(built), as_cautions(warnings))
 
 
 def _group(
@@ -94,7 +95,7 @@ def _group(
     rows: Ints,
     name: str,
     complexity: float | None,
-    warnings: list[str],
+    warnings: list[str | Caution],
 ) -> RoundGroup:
     _, down = np.unique(rounds.codes[rows], return_inverse=True)
     ids, across = np.unique(points.codes[rows], return_inverse=True)
@@ -102,8 +103,8 @@ def _group(
     if len(firsts) < len(rows):
         row = int(rows[np.setdiff1d(np.arange(len(rows)), firsts)[0]])
         where = f" in round {rounds.names[rounds.codes[row]]}" if roles.round else ""
-        hint = "If the file holds several models, name their column with --complexity."
-        raise table.fault(row, roles.id or "", f"is a duplicate id{where}. {hint}")
+        remedy = Remedy("If the file holds several models, name their column with --complexity.")
+        raise table.fault(row, roles.id or "", f"is a duplicate id{where}.", remedy)
     check_shape(int(down.max() + 1) * len(ids), 1, f"The table of rounds by points of '{name}'")
 
     def spread(column: str) -> Floats:

@@ -1,7 +1,6 @@
 """Saying what kind of table this is, and which column plays which part."""
 
 import dataclasses
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTableView, QVBoxLayout, Q
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data import loading
+from modelacc_gui.data.guess.table_kind import guess, recognise
 from modelacc_gui.data.roles import (
     AnyRoles,
     DatasetRoles,
@@ -18,6 +18,7 @@ from modelacc_gui.data.roles import (
     Join,
     Roles,
     RoundRoles,
+    roles_of,
 )
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.engine.session import Session
@@ -37,18 +38,6 @@ _KINDS = (
     (DatasetRoles, "Scores of models on datasets"),
     (RoundRoles, "Repeated predictions"),
 )
-_COLUMN_ROLES = {
-    "truth": "Truth",
-    "weight": "Weight",
-    "count": "Count",
-    "id": "Id",
-    "fold": "Fold",
-    "model_column": "Model name",
-    "complexity": "Complexity",
-    "dataset": "Dataset",
-    "round": "Round",
-    "true_value": "True function",
-}
 _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
     "task": ("Task", ((None, "Guess"), *named(("binary", "multiclass", "regression")))),
     "loss": ("Loss", ((None, "Guess"), *named(("squared", "zero-one")))),
@@ -57,13 +46,7 @@ _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
 }
 _LISTS = {"models": "Models' outputs", "values": "Scores", "predictions": "Predictions"}
 _DECIMALS = ((None, "As the file shows"), ("point", "Point"), ("comma", "Comma"))
-
-
-def without_flags(message: str) -> str:
-    """The command line's advice means nothing here."""
-    return " ".join(
-        part for part in re.split(r"(?<=[.?]) ", message) if " --" not in part.replace("(", " ")
-    )
+_COLUMN_ROLES = {role: about.title for kind, _ in _KINDS for role, about in roles_of(kind).items()}
 
 
 class ColumnsDialog(FormDialog):
@@ -109,7 +92,7 @@ class ColumnsDialog(FormDialog):
         self._notes = Label(look="muted", wrap=True)
         self.column.insertWidget(1, self._notes)
         self._show_table(table, best)
-        self.problem.setText(without_flags(why))
+        self.problem.setText(why)
         self.resize(940, 500)
 
     def _arrange(self) -> None:
@@ -133,7 +116,7 @@ class ColumnsDialog(FormDialog):
 
     def _guess(self, blank: AnyRoles) -> AnyRoles:
         with suppress(InputError):
-            return loading.guess(self._table, blank).roles
+            return guess(self._table, blank).roles
         return blank
 
     def _show_table(self, table: Table, read: Input) -> None:
@@ -144,9 +127,9 @@ class ColumnsDialog(FormDialog):
         self.form.setRowVisible(self._sheet, len(table.sheets) > 1)
         self.problem.clear()
         joined = [f"Joined to {join.source.name}." for join in read.joins]
-        self._notes.setText(without_flags(" ".join([*joined, *table.notes])))
+        self._notes.setText(" ".join([*joined, *(note.cause for note in table.notes)]))
         self._unjoin.setVisible(bool(joined))
-        self._show_roles(read.roles or self._guess(loading.recognise(table)))
+        self._show_roles(read.roles or self._guess(recognise(table)))
 
     def _show_roles(self, roles: AnyRoles) -> None:
         self._roles, fields = roles, roles.__struct_fields__
@@ -180,7 +163,7 @@ class ColumnsDialog(FormDialog):
             f"Opening {source.name}",
             lambda ask: loading.read_input(wanted, ask.progress),
             lambda found: self._show_table(*found),
-            lambda error: self.problem.setText(without_flags(str(error))),
+            lambda error: self.problem.setText(error.cause),
         )
         runner = self._session.engine.runner
         self.finished.connect(lambda: runner.cancel(job))
@@ -214,6 +197,6 @@ class ColumnsDialog(FormDialog):
 
     def _finish(self, problem: str) -> None:
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(True)
-        self.problem.setText(without_flags(problem))
+        self.problem.setText(problem)
         if not problem:
             self.accept()

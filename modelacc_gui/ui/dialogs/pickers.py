@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from modelacc_gui.data.read.reader import EXTENSIONS
+from modelacc_gui.data.read.folder import EXTENSIONS
 from modelacc_gui.review.saved import SUFFIX
 
 _OPENABLE = [

@@ -12,8 +12,9 @@ from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
 from modelacc_gui.review.column_values import EPOCH, Kind, column_kinds, column_levels
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Condition
+from modelacc_gui.review.settings import ScopeSettings
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
 from modelacc_gui.views.panel import named
@@ -93,4 +94,6 @@ class FilterDialog(FormDialog):
             self.problem.setText(str(problem))
             return
         self.accept()
-        self._engine.change({"filters": (*self._engine.review.settings.filters, condition)})
+        self._engine.change(
+            ScopeSettings.filters.to((*self._engine.review.settings.scope.filters, condition))
+        )

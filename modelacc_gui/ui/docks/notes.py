@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QPoint, QSignalBlocker
 from PySide6.QtWidgets import (
     QDockWidget,
     QHBoxLayout,
@@ -14,9 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.review.records import RowNote, Selection
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import decided_choices
-from modelacc_gui.review.settings import Bookmark, RowNote, Selection
+from modelacc_gui.review.settings import Bookmark, ChooseSettings, TableSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.states import on_paper
@@ -99,10 +100,16 @@ class NotesDock(QDockWidget):
         if isinstance(entry, Bookmark):
             # Complexities are facts about the models, not part of a view.
             review = self._engine.review
-            known = entry.settings.complexities | review.settings.complexities
-            self._engine.edit(replace(review, settings=changed(entry.settings, complexities=known)))
+            known = entry.settings.choose.complexities | review.settings.choose.complexities
+            self._engine.edit(
+                replace(
+                    review, settings=entry.settings.changed(ChooseSettings.complexities.to(known))
+                )
+            )
         elif entry.row is not None:
-            self._engine.change({"selection": Selection("noted"), "search": ""})
+            self._engine.change(
+                TableSettings.selection.to(Selection("noted")) | TableSettings.search.to("")
+            )
 
     def _go(self) -> None:
         self.go_to(self._entries[self._list.currentRow()])
@@ -125,3 +132,12 @@ class NotesDock(QDockWidget):
 
     def _remove(self) -> None:
         self._keep([entry for n, entry in enumerate(self._entries) if n != self._list.currentRow()])
+
+    def pop_up(self) -> None:
+        window = self.parentWidget()
+        if self.isHidden() and window is not None:
+            self.setFloating(True)
+            self.resize(340, 240)
+            self.move(window.geometry().topLeft() + QPoint(window.width() // 2 - 20, 170))
+        self.show()
+        self.raise_()

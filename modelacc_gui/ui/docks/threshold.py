@@ -10,8 +10,9 @@ from modelacc_gui.metrics.goals import CONSTRAINTS, Goal
 from modelacc_gui.metrics.ranking import Ranking
 from modelacc_gui.review.one_class import Threshold, threshold_of
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import PinnedPoint, ThresholdChoice
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import PinnedPoint, ThresholdChoice
+from modelacc_gui.review.settings import ThresholdSettings
 from modelacc_gui.ui.controls import NumberField, Picker
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.panel_dock import PanelDock
@@ -119,7 +120,7 @@ class ThresholdDock(PanelDock):
         self._level.limits = (0, 1e15 if goal and goal.kind == "flagged" else 1)
         self._level.show_text(exact(goal.level) if goal else "")
         self._everyone.setVisible(goal is not None and len(review.data.names) > 1)
-        self._pin.setChecked(review.settings.baseline is not None)
+        self._pin.setChecked(review.settings.threshold.pinned is not None)
 
     def _set(self, threshold: float, continuous: bool = False) -> None:
         self.engine.change(self.engine.review.with_threshold(threshold), continuous)
@@ -162,4 +163,4 @@ class ThresholdDock(PanelDock):
         if is_pinned and self._now:
             cut = ThresholdChoice.at(review.model, review.positive, self._now[2].value)
             baseline = PinnedPoint(cut, review.one_class(review.model).transform)
-        self.engine.change({"baseline": baseline})
+        self.engine.change(ThresholdSettings.pinned.to(baseline))

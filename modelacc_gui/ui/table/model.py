@@ -24,7 +24,6 @@ from modelacc_gui.ui.safe_text import tooltip
 _PAGE = 64
 _MOST_PAGES = 400
 _LONGEST_CELL = 500
-_MISTAKES = ("Miss", "False alarm", "Wrong")
 NO_ROWS = RowView(Table(pl.DataFrame()), 0)
 
 
@@ -105,7 +104,10 @@ class RowViewModel(QAbstractTableModel):
             return None
         column, (page, row) = index.column(), divmod(index.row(), _PAGE)
         if role == FOREGROUND:
-            is_mistake = column in self._added and self.page(column, page)[row] in _MISTAKES
+            if column not in self._added:
+                return None
+            mistakes = self.row_view.added[self._added.index(column)].mistakes
+            is_mistake = self.page(column, page)[row] in mistakes
             return theme.color("bad") if is_mistake else None
         text = self.page(column, page)[row]
         return text if role == DISPLAY else tooltip(text) if len(text) > 16 else None

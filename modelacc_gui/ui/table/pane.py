@@ -21,8 +21,9 @@ from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.report.spreadsheets import row_blocks
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import Selection
+from modelacc_gui.review.settings import TableSettings
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.exporting import Exporter
@@ -124,9 +125,12 @@ class TablePane(QWidget):
         )
         self._which.setVisible(has_outcomes)
         if has_outcomes:
-            self._which.offer(selection_options(review), review.settings.selection)
-        if not self._typing.isActive() and self.search.text().strip() != review.settings.search:
-            self.search.setText(review.settings.search)
+            self._which.offer(selection_options(review), review.settings.table.selection)
+        if (
+            not self._typing.isActive()
+            and self.search.text().strip() != review.settings.table.search
+        ):
+            self.search.setText(review.settings.table.search)
 
     def _show(self, row_view: RowView) -> None:
         before, settings = _headings(self.model.row_view), self._engine.review.settings
@@ -138,25 +142,32 @@ class TablePane(QWidget):
             counted(len(row_view), "row") if is_all else f"{len(row_view):,} of {row_view.total:,}"
         )
         place = (
-            self.model.names.index(settings.sort_by) if settings.sort_by in self.model.names else -1
+            self.model.names.index(settings.table.sort_by)
+            if settings.table.sort_by in self.model.names
+            else -1
         )
-        order = Qt.SortOrder.DescendingOrder if settings.descending else Qt.SortOrder.AscendingOrder
+        order = (
+            Qt.SortOrder.DescendingOrder
+            if settings.table.descending
+            else Qt.SortOrder.AscendingOrder
+        )
         self.view.horizontalHeader().setSortIndicator(place, order)
 
     def _select(self, selection: Selection | None) -> None:
-        self._engine.change({"selection": selection})
+        self._engine.change(TableSettings.selection.to(selection))
 
     def _search(self) -> None:
-        self._engine.change({"search": self.search.text().strip()}, continuous=True)
+        self._engine.change(TableSettings.search.to(self.search.text().strip()), continuous=True)
 
     def _sort(self, column: int) -> None:
         """Rising, then falling, then as in the file."""
         if column >= 0:
             name, settings = self.model.names[column], self._engine.review.settings
-            is_again = settings.sort_by == name
-            is_done = is_again and settings.descending
+            is_again = settings.table.sort_by == name
+            is_done = is_again and settings.table.descending
             self._engine.change(
-                {"sort_by": None if is_done else name, "descending": is_again and not is_done}
+                TableSettings.sort_by.to(None if is_done else name)
+                | TableSettings.descending.to(is_again and not is_done)
             )
 
     def _selected_rows(self) -> Ints:

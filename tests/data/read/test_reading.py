@@ -169,7 +169,7 @@ def test_the_decimal_mark_can_be_stated_or_learnt_from_other_cells(write):
 
 def test_features_are_kept_as_written(write):
     table = read_table(Source(write("y,score,code\n1,0.5,007\n0,0.1,NA\n1,0.7,1e3\n")))
-    assert table.frame["code"].to_list() == ["007", "NA", "1e3"]
+    assert table.column("code").to_list() == ["007", "NA", "1e3"]
 
 
 @pytest.mark.parametrize(
@@ -214,3 +214,10 @@ def test_a_damaged_table_gives_a_result_or_a_clear_error(write, seed):
         else:
             assert result["rows"]["used"] + result["rows"]["dropped"] == result["rows"]["read"]
             json.dumps(result, allow_nan=False)
+
+
+def test_a_part_is_not_dropped_for_the_words_in_its_cells(tmp_path):
+    (tmp_path / "part-0.csv").write_text(CLEAN)
+    (tmp_path / "part-1.csv").write_text(f"{HEAD}\nok,0.1\nok,0.2,no rows\nok,0.3\n")
+    with pytest.raises(InputError, match=r"In part-1\.csv: Line 3"):
+        evaluate_file(tmp_path)

@@ -18,9 +18,10 @@ from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.roles import DatasetRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
+from modelacc_gui.request.opening import opened, opened_for_ranking
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.request import opened, opened_for_ranking
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import BootstrapSettings, ChooseSettings, LabSettings
 
 
 def test_a_verdict_never_calls_models_equal():
@@ -53,12 +54,16 @@ def test_the_razor_picks_the_simplest_that_is_good_enough():
     sizes = {"score_keywords": 1, "score_linear": 2, "score_neural": 3}
     review, ask = review_of(SAMPLES / "legal_review.csv", complexities=sizes), Asker()
     chosen = [
-        recommend(ask, review.changed({"margin": m})).razor.chosen.name
+        recommend(ask, review.changed(ChooseSettings.margin.to(m))).razor.chosen.name
         for m in (None, 0.006, 0.02, 0.2)
     ]
     # The linear model is 0.0057 behind, but 0.006 lies inside that loss's interval.
     assert chosen == ["score_neural", "score_neural", "score_linear", "score_keywords"]
-    by_loss = review.changed({"razor_metric": "brier", "rounds": 100, "margin": 0.02})
+    by_loss = review.changed(
+        ChooseSettings.metric.to("brier")
+        | BootstrapSettings.rounds.to(100)
+        | ChooseSettings.margin.to(0.02)
+    )
     assert recommend(ask, by_loss).razor.chosen.name == "score_linear"
 
 
@@ -96,7 +101,7 @@ def test_several_files_and_one_split_file_give_the_same_scores(write):
     ]
     for sources, roles in (
         (files, DatasetRoles()),
-        ([Source(write(frame))], DatasetRoles("region")),
+        ([Source(write(frame))], DatasetRoles(dataset="region")),
     ):
         table = dataset_scores(ask, opened_for_ranking(ask, sources, roles, None))
         assert table.datasets == ("east", "north", "south") and table.scores == approx(
@@ -146,7 +151,9 @@ def test_what_is_not_repeated_predictions_is_refused_with_the_reason(write, fram
 
 
 def test_the_labs_export_reads_back_to_the_labs_own_terms(write):
-    run, _ = experiment(Asker(), Review().changed({"lab_family": "polynomial", "lab_size": 12}))
+    run, _ = experiment(
+        Asker(), Review().changed(LabSettings.family.to("polynomial") | LabSettings.size.to(12))
+    )
     results = split_of(write(experiment_frame(run)))["results"]
     for key in ("loss", "bias2", "variance", "noise"):
         assert [result[key] for result in results] == approx(run.terms[key])

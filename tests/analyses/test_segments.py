@@ -9,6 +9,7 @@ from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.segments.breakdown import BINS, breakdown, gaps
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Resampling
+from modelacc_gui.review.settings import ScopeSettings
 from modelacc_gui.tasks.scoring import model_scores, rules_of
 
 
@@ -23,7 +24,9 @@ def test_a_segment_has_the_figures_of_a_filter_on_its_conditions(write, columns)
     assert sum(segment.rows for segment in segments) == len(frame)
     for segment in segments:
         assert (
-            model_scores(ask, review.changed({"filters": segment.conditions}), "score_b")
+            model_scores(
+                ask, review.changed(ScopeSettings.filters.to(segment.conditions)), "score_b"
+            )
             == segment.scores["score_b"]
         )
 

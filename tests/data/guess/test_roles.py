@@ -168,5 +168,5 @@ def test_coded_features_are_no_models_and_the_likeliest_truth_is_offered():
     rows = np.arange(200)
     frame = {"veteran": rows % 2, "RAC1P": rows % 9 + 1, "hired": BIT, "pred": SAID, "proba": P}
     guess = guess_roles(Table(pl.DataFrame(frame)), Roles())
-    assert "'hired', 'veteran'" in guess.doubt and guess.roles.truth == "hired"
+    assert "'hired', 'veteran'" in guess.doubt.cause and guess.roles.truth == "hired"
     assert [model.columns for model in guess.roles.models] == [["pred", "proba"]]

@@ -1,0 +1,79 @@
+"""A folder of part files, as Spark and warehouses write them, with key=value subfolders."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from pathlib import Path
+
+import polars as pl
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.limits import check_shape
+from modelacc_gui.data.table import Source, Table, as_text
+from modelacc_gui.errors import InputError, NoRows, Progress, as_cautions
+from modelacc_gui.wording import listing
+
+
+def _part_files(folder: Path) -> list[Path]:
+    found = []
+    for path in sorted(folder.rglob("*")):
+        inner = path.relative_to(folder)
+        is_hidden = any(part[0] in "._" for part in inner.parts)
+        is_table = path.is_file() and path.suffix[1:].lower() in EXTENSIONS
+        if is_table and not is_hidden and path.stat().st_size:
+            found.append(inner)
+    return found
+
+
+def read_folder(source: Source, read_file: Callable[[Source], Table], progress: Progress) -> Table:
+    folder = Path(source.path)
+    paths = _part_files(folder)
+    parts: dict[Path, Table] = {}
+    for done, path in enumerate(paths):
+        progress(done / len(paths))
+        try:
+            part = read_file(changed(source, path=str(folder / path)))
+        except NoRows:
+            continue
+        except InputError as error:
+            raise error.within(str(path)) from None
+        keys = dict(name.split("=", 1) for name in path.parts[:-1] if "=" in name)
+        parts[path] = part.beside(
+            pl.repeat(value, len(part), eager=True).alias(key) for key, value in keys.items()
+        )
+        check_shape(sum(map(len, parts.values())), len(parts[path].columns), source.name)
+    if not parts:
+        raise InputError(f"The folder {source.name} holds no table with rows of data.")
+    return _stacked(parts, source)
+
+
+def _stacked(parts: dict[Path, Table], source: Source) -> Table:
+    paths = list(parts)
+    tables = list(parts.values())
+    columns = tables[0].columns
+    for path, table in parts.items():
+        if odd := set(table.columns) ^ set(columns):
+            raise InputError(f"{path} and {paths[0]} differ in the columns {listing(sorted(odd))}.")
+    frames = [table.read(columns) for table in tables]
+    mixed = [name for name in columns if len({frame[name].dtype for frame in frames}) > 1]
+    frames = [frame.with_columns(as_text(frame[name]) for name in mixed) for frame in frames]
+    starts = [0, *accumulate(map(len, tables))]
+
+    def locate(row: int, column: str) -> str:
+        part = bisect_right(starts, row) - 1
+        return f"{tables[part].locate(row - starts[part], column)} of {paths[part]}"
+
+    digest = hashlib.sha256("".join(table.source.fingerprint for table in tables).encode())
+    return Table(
+        pl.concat(frames),
+        locate=locate,
+        source=changed(source, fingerprint=digest.hexdigest()),
+        notes=as_cautions(note for table in tables for note in table.notes),
+    )
+
+
+EXTENSIONS = (
+    *("csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "arrow", "feather", "ipc"),
+    *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz"),
+)

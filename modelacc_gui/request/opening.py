@@ -1,0 +1,127 @@
+"""Opening what was asked for, and applying the options to it."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from modelacc_gui.data.conventions import DATASET, TRUTH
+from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
+from modelacc_gui.data.table import Source
+from modelacc_gui.data.tables.classes import find_class
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.request.options import Options, listed
+from modelacc_gui.review import saved
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import ThresholdChoice
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import (
+    WITHOUT_BOOTSTRAP,
+    DatasetSettings,
+    SegmentSettings,
+    ViewSettings,
+)
+from modelacc_gui.tasks.scoring import metrics_for
+from modelacc_gui.wording import listing
+
+
+def opened(
+    ask: Asker, wanted: Input, outputs: Sequence[Output] = (), apply: str | None = None
+) -> Review:
+    """A saved review, a saved review applied to this file, or the file as a new review."""
+    path = wanted.source.path
+    if apply is None and not saved.is_saved_review(path):
+        return Review(settings=WITHOUT_BOOTSTRAP).holding(load(wanted, outputs, ask.progress))
+    roles = wanted.roles
+    roles = replace(roles, positive=None) if isinstance(roles, Roles) else roles
+    if outputs or wanted.joins or (roles is not None and roles != type(roles)()):
+        raise InputError(
+            "A saved review has its own columns. Leave out the options that name columns."
+        )
+    document = saved.read_document(Path(apply or path))
+    return saved.restore(
+        ask, document if apply is None else saved.applied_to(document, wanted.source)
+    )
+
+
+def opened_for_ranking(
+    ask: Asker, sources: list[Source], roles: DatasetRoles, metric: str | None
+) -> Review:
+    """A table of scores, several prediction files, or one that a column splits into datasets."""
+    if saved.is_saved_review(sources[0].path):
+        return opened(ask, Input(sources[0], roles))
+    review = Review(settings=WITHOUT_BOOTSTRAP.changed(DatasetSettings.metric.to(metric)))
+    if len(sources) > 1:
+        files = load_predictions(sources, ask.progress)
+        review, data = dataclasses.replace(review, dataset_files=files), files[0]
+    else:
+        table, wanted = read_input(Input(sources[0], roles), ask.progress)
+        has_truth = bool(Columns(table).best(TRUTH[:3]))
+        if metric is None and (roles.values or not has_truth):
+            return review.holding(interpret(table, wanted))
+        column = roles.dataset or Columns(table).first(DATASET)
+        if column is None:
+            raise InputError(
+                "These are predictions.", Remedy("Name the column that splits them with --dataset.")
+            )
+        review = review.holding(
+            interpret(table, replace(wanted, roles=Roles(model_column=roles.model_column)))
+        )
+        review, data = review.changed(DatasetSettings.column.to(table.find(column))), review.data
+    known = [key for key in metrics_for(data) if METRICS[key].direction]
+    if metric is not None and metric not in known:
+        raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
+    return review
+
+
+def _on_columns(options: Options, data: Predictions) -> Change:
+    """The options that name a column or a class, spelt as the data spells it."""
+    change = Change()
+    if options.segment:
+        first, second, *_ = [*map(data.table.find, listed(options.segment)), None]
+        change |= SegmentSettings.by.to(first) | SegmentSettings.also_by.to(second)
+    if options.label is not None:
+        positive = find_class(options.label, data.classes)
+        if positive is None:
+            raise InputError(
+                f"The positive class '{options.label}' is not among {listing(data.classes)}."
+            )
+        change |= ViewSettings.positive.to(positive)
+    return change
+
+
+def _with_thresholds(options: Options, review: Review) -> Review:
+    data = review.data
+    if options.threshold is None and options.goal is None and not options.logits:
+        return review
+    if data.task != "binary" or not any(model.has_scores for model in data.models):
+        raise InputError("A threshold, a goal or logits need a binary task with scores.", AS_BINARY)
+    for name in data.names:
+        if options.logits:
+            review = review.changed(review.with_transform(name, "sigmoid"))
+        if options.threshold is not None:
+            choice = ThresholdChoice.at(name, review.positive, options.threshold)
+            review = review.changed(review.with_choices(choice))
+        elif options.goal is not None:
+            choice = ThresholdChoice(name, review.positive, goal=options.goal)
+            review = review.changed(review.with_choices(choice))
+    return review
+
+
+def with_options(review: Review, options: Options) -> Review:
+    review = review.changed(options.plain_change() | _on_columns(options, review.data))
+    return _with_thresholds(options, review)
+
+
+def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:
+    """`outputs` are those of the options, in the order in which the models should stand."""
+    apply = None if options.apply is None else os.fspath(options.apply)
+    review = opened(ask, options.input_for(Source(path)), outputs, apply)
+    return with_options(review, options) if review.predictions else review

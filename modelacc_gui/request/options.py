@@ -1,0 +1,130 @@
+"""The options of `modelacc report`, which are also the keywords of the Python functions.
+
+A flag is its field's name, with dashes. None leaves a setting as it is.
+"""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, get_args, get_type_hints
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
+from modelacc_gui.data.table import DecimalMark, Source
+from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.goals import GOAL_FORMS, Goal
+from modelacc_gui.review.setting import Change, Setting
+from modelacc_gui.review.settings import BootstrapSettings, SegmentSettings, ThresholdSettings
+
+Names = str | Sequence[str]
+FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Flag:
+    help: str
+    metavar: str | None = None
+    sets: Setting[Any] | None = None
+    """The setting that takes the value as it is."""
+
+
+class Options(NamedColumns, frozen=True, kw_only=True):
+    score: Annotated[Names, Flag("A model's scores. Repeat for more.", "COL")] = ()
+    prediction: Annotated[Names, Flag("A model's labels or numbers. Repeat for more.", "COL")] = ()
+    task: Annotated[TaskName | None, Flag("Guessed if left out.")] = None
+    positive: Annotated[object, Flag("The positive class.", "LABEL")] = None
+    join: Annotated[FilePath | None, Flag("Add this file's columns.", "FILE")] = None
+    on: Annotated[str | None, Flag("The id by which to join.", "COL")] = None
+    sheet: Annotated[str | None, Flag("The sheet of a workbook.", "NAME")] = None
+    decimal: Annotated[DecimalMark | None, Flag("The decimal mark, if it is ambiguous.")] = None
+    logits: Annotated[bool, Flag("Pass the scores through a sigmoid.")] = False
+    threshold: Annotated[float | None, Flag("Scores at or above it are positive.")] = None
+    goal: Annotated[str | None, Flag(f"One of {GOAL_FORMS}.")] = None
+    beta: Annotated[
+        float | None,
+        Flag("How many times recall outweighs precision.", sets=ThresholdSettings.beta),
+    ] = None
+    cost_fp: Annotated[
+        float | None, Flag("The cost of a false alarm.", sets=ThresholdSettings.cost_fp)
+    ] = None
+    cost_fn: Annotated[
+        float | None, Flag("The cost of a miss.", sets=ThresholdSettings.cost_fn)
+    ] = None
+    bootstrap: Annotated[
+        int | None,
+        Flag("Rounds; 0 gives closed-form intervals only.", sets=BootstrapSettings.rounds),
+    ] = None
+    seed: Annotated[int | None, Flag("The bootstrap's seed.", sets=BootstrapSettings.seed)] = None
+    segment: Annotated[Names, Flag("Break the figures down; twice for two columns.", "COL")] = ()
+    find_weak: Annotated[
+        bool, Flag("Search for weak segments.", sets=SegmentSettings.find_weak)
+    ] = False
+    apply: Annotated[
+        FilePath | None, Flag("Use this saved review's columns and thresholds.", "REVIEW")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and self.goal is not None:
+            raise InputError("Give a threshold or a goal, not both.")
+        if self.threshold is not None and math.isnan(self.threshold):
+            raise InputError("The threshold must be a number.")
+        if self.goal is not None:
+            Goal.parse(self.goal)
+        if len(listed(self.segment)) > 2:
+            raise InputError("Segments can be made from one column or two, not more.")
+        self.plain_change().checked()
+
+    @property
+    def label(self) -> str | None:
+        """The positive class, as text."""
+        return None if self.positive is None else str(self.positive)
+
+    def outputs(self) -> list[Output]:
+        scores = [Output("score", name) for name in listed(self.score)]
+        return scores + [Output("prediction", name) for name in listed(self.prediction)]
+
+    def input_for(self, source: Source) -> Input:
+        named: dict[str, Any] = self.named_columns()
+        joins = []
+        if self.join is not None:
+            joins.append(Join(Source(os.fspath(self.join), decimal=self.decimal), self.on))
+        return Input(
+            source=changed(source, sheet=self.sheet, decimal=self.decimal),
+            roles=Roles(**named, task=self.task, positive=self.label),
+            joins=tuple(joins),
+        )
+
+    def plain_change(self) -> Change:
+        """Of the options that each give one setting its value."""
+        change = Change()
+        for option in option_table():
+            value = getattr(self, option.name)
+            if option.flag.sets is not None and value is not None and value is not False:
+                change |= option.flag.sets.to(value)
+        return change
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: Any
+    default: object
+    flag: Flag
+
+
+@cache
+def option_table() -> tuple[Option, ...]:
+    options = []
+    hints = get_type_hints(Options, include_extras=True)
+    for name, default in zip(Options.__struct_fields__, Options.__struct_defaults__, strict=True):
+        kind, note = get_args(hints[name])
+        flag = Flag(note.meaning, "COL") if isinstance(note, Role) else note
+        options.append(Option(name=name, kind=kind, default=default, flag=flag))
+    return tuple(options)
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)

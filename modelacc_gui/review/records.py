@@ -1,0 +1,68 @@
+"""The values that settings and notes are made of. These are saved as they are: rename nothing."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+
+Transform = Literal["none", "sigmoid", "reverse"]
+
+
+class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
+    """One model's threshold. A goal alone is solved; beside a threshold, it is only checked."""
+
+    model: str
+    positive: str
+    threshold: float | Literal["inf", "-inf"] | None = None
+    goal: str | None = None
+
+    @classmethod
+    def at(
+        cls, model: str, positive: str, threshold: float, goal: str | None = None
+    ) -> "ThresholdChoice":
+        if math.isinf(threshold):  # JSON has no infinity.
+            return cls(model, positive, "inf" if threshold > 0 else "-inf", goal)
+        return cls(model, positive, float(threshold), goal)
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    """The rows whose cell is one of `values` ("" for empty), or else has low <= cell < high."""
+
+    column: str
+    values: tuple[str, ...] | None = None
+    low: float | None = None
+    high: float | None = None
+    is_date: bool = False
+    """If so, `low` and `high` are days since 1970."""
+    negated: bool = False
+
+
+class Selection(Struct, frozen=True, omit_defaults=True):
+    """Which rows the table shows. Unlike a filter, it changes no figure."""
+
+    kind: Literal[
+        "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
+        "left-out",
+    ]  # fmt: skip
+    classes: tuple[str, str] | None = None
+    """For a cell: the truth and the prediction."""
+    axes: tuple[str, str] | None = None
+    """For a region: "actual", "predicted", "residual", or "column:" and a name."""
+    box: tuple[float, float, float, float] | None = None
+
+
+class PinnedPoint(Struct, frozen=True):
+    """A pinned operating point."""
+
+    cut: ThresholdChoice
+    transform: Transform = "none"
+
+
+class RowNote(Struct, frozen=True):
+    row: int | None
+    """Its position in the table, or None once it can no longer be found for certain."""
+    note: str
+    id: str | None = None
+    """The row's id, if ids mean more than the row's position."""
+    cells: dict[str, str] = {}
+    """The row as it was written, by which it is found again, or shown if it is not."""

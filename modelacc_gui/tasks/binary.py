@@ -1,0 +1,217 @@
+"""Two classes, or one class against the rest."""
+
+import numpy as np
+
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Caution
+from modelacc_gui.metrics import bootstrap, calibration
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
+from modelacc_gui.metrics.confusion import Confusion, composite_rates, outcome_codes, rates
+from modelacc_gui.metrics.estimate import Scores, estimate, undefined, with_draws
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import (
+    binary_columns,
+    confusion_of,
+    labels_only,
+    outcomes,
+    rank_cells,
+    ranking,
+    threshold_of,
+)
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
+from modelacc_gui.views.plain_data import Json, plain_cells, plain_values
+from modelacc_gui.wording import counted
+
+RANKING_METRICS = ("roc_auc", "average_precision")
+
+
+@question("Measuring the ranking", quick=True)
+def areas(ask: Asker, judged: ModelOnRows) -> Scores:
+    if not judged.has_scores:
+        return dict.fromkeys(RANKING_METRICS, undefined(labels_only(judged.model)))
+    ranked = ask(ranking(judged))
+    is_closed = judged.scope.data.sample.is_counted
+    auc = ranked.roc_auc_with_delong() if is_closed else ranked.roc_auc()
+    return {"roc_auc": auc, "average_precision": ranked.average_precision()}
+
+
+@question("Measuring calibration", quick=True)
+def probability_scores(ask: Asker, judged: ModelOnRows) -> Scores:
+    if not judged.has_scores:
+        return dict.fromkeys(calibration.PROBABILITY_METRICS, undefined(labels_only(judged.model)))
+    if not is_probability(ask, judged):
+        return dict.fromkeys(
+            calibration.PROBABILITY_METRICS, undefined(calibration.NOT_PROBABILITIES)
+        )
+    return calibration.probability_figures(ask(ranking(judged)))
+
+
+def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
+    """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
+    return judged.has_scores and ask(ranking(judged.on(judged.scope.data))).is_probability
+
+
+@question("Bootstrapping the operating point")
+def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Floats:
+    codes, rows = outcomes(ask, rule.judged, rule.threshold), restricted(ask, rule.judged.scope)
+    return bootstrap.resample_cells(
+        codes, 4, rows.sample, resampling.rounds, resampling.seed, ask.progress
+    )
+
+
+def confusion_scores(confusion: Confusion, beta: float, resampling: Resampling) -> Scores:
+    """For a table of plain counts, which can be resampled without its rows."""
+    scores = confusion.scores(beta)
+    if not resampling.rounds:
+        return scores
+    cells = bootstrap.resample_totals(confusion.cells, resampling.rounds, resampling.seed)
+    return with_draws(scores, composite_rates(cells, beta))
+
+
+def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Scores:
+    confusion = ask(ranking(rule.judged)).confusion_at(rule.threshold)
+    if rule.judged.scope.data.sample.is_counted:
+        return confusion_scores(confusion, rule.beta, resampling)
+    scores = confusion.scores(rule.beta, closed_form=False)
+    cells = ask.if_ready(_weighted_cell_draws(rule, resampling)) if resampling.rounds else None
+    return scores if cells is None else with_draws(scores, rates(cells, rule.beta))
+
+
+OUTCOME_NAMES = {"tn": "Correct rejection", "fp": "False alarm", "fn": "Miss", "tp": "Hit"}
+
+
+OPERATING = (
+    *("precision", "recall", "f1", "fbeta", "accuracy", "specificity", "fpr", "miss_rate"),
+    *("flag_rate", "mcc"),
+)
+
+_ENOUGH_TO_EXPECT_A_LOW_SCORE = 30
+
+
+class Binary(Task):
+    workspaces = ("threshold", "compare", "segments", "calibration", "business")
+    metrics = (*OPERATING, *RANKING_METRICS, *PROBABILITY_METRICS)
+    headline_metrics = ("recall", "precision", "roc_auc")
+    paired_metrics = (
+        (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
+    )
+    segment_metric = "recall"
+    has_thresholds = True
+
+    def judged(self, review: Review, model: str) -> ModelOnRows:
+        return review.one_class(model)
+
+    def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
+        return DecisionRule(
+            judged=review.one_class(model),
+            threshold=threshold_of(ask, review, model).value,
+            beta=review.settings.threshold.beta,
+        )
+
+    def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
+        if all(model.has_scores for model in data.models):
+            return ("roc_auc", "average_precision")
+        return ("accuracy", "f1")
+
+    def scores(
+        self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
+    ) -> Scores:
+        of_scores = ask(areas(rule.judged)) | ask(probability_scores(rule.judged))
+        return operating_scores(ask, rule, resampling) | with_draws(of_scores, draws)
+
+    def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
+        judged = rule.judged
+        parts = []
+        if judged.has_scores:
+            cells = ask(rank_cells(judged))
+            parts.append(bootstrap.ranking_scorer(ask(ranking(judged)), cells, bands=True))
+        if is_probability(ask, judged):
+            parts.append(bootstrap.probability_scorer(*ask(binary_columns(judged))))
+        return bootstrap.combine(parts)
+
+    def resampled(self, rule: DecisionRule) -> DecisionRule:
+        return DecisionRule(rule.judged)
+
+    def errors(self, ask: Asker, rule: DecisionRule) -> Bools:
+        is_positive, scores = ask(binary_columns(rule.judged))
+        return np.asarray(is_positive != (scores >= rule.threshold))
+
+    def failures(self, ask: Asker, rule: DecisionRule) -> Failures:
+        is_wrong = self.errors(ask, rule)
+        is_positive, _ = ask(binary_columns(rule.judged))
+        searches = {"recall": is_positive, "specificity": ~is_positive}
+        return Failures(failed=is_wrong, shown=~is_wrong, searches=searches)
+
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
+        judged = rule.judged
+        is_positive, scores = ask(binary_columns(judged))
+
+        def outcome(rows: Ints) -> Ints:
+            return outcome_codes(is_positive[rows], scores[rows] >= rule.threshold)
+
+        mistakes = (OUTCOME_NAMES["fp"], OUTCOME_NAMES["fn"])
+        return [
+            worded(
+                "Predicted",
+                (judged.negative, judged.positive or ""),
+                lambda rows: outcome(rows) % 2,
+            ),
+            worded("Outcome", tuple(OUTCOME_NAMES.values()), outcome, mistakes),
+        ]
+
+    def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
+        judged = review.one_class(model)
+        ranked = ask(ranking(judged))
+        auc = ask(areas(judged))["roc_auc"].value
+        found: list[str | Caution] = []
+        if not ranked.has_both_classes:
+            found.append(f"Many figures are undefined, because {ranked.missing_class}.")
+        if auc is not None and auc < 0.5:
+            found.append(
+                f"'{model}' has AUC {auc:.3f}, below chance. Its scores may be for the other class "
+                f"than '{review.positive}'. They were not flipped."
+            )
+        if is_probability(ask, judged):
+            found += _probability_cautions(ask, judged)
+        if warning := threshold_of(ask, review, model).warning:
+            found.append(f"'{model}': {warning}")
+        return found
+
+    def model_json(self, ask: Asker, review: Review, model: str) -> Json:
+        threshold = threshold_of(ask, review, model)
+        value = estimate(threshold.value, "the threshold is infinite")
+        if not review.one_class(model).has_scores:
+            value = undefined(labels_only(model))
+        return {
+            **plain_cells(confusion_of(ask, review, model)),
+            **plain_values({"threshold": value}),
+            "threshold_source": threshold.why,
+            "goal": threshold.goal and str(threshold.goal),
+            "goal_met": threshold.is_met,
+        }
+
+
+def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
+    found = []
+    whole = ask(ranking(judged.on(judged.scope.data)))
+    is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
+    if is_never_low and judged.transform == "none":
+        found.append(
+            f"'{judged.model}' is never below 0.5. If it is the confidence in a predicted label, "
+            "and not a "
+            f"score for '{judged.positive}', these figures are wrong."
+        )
+    if misses := calibration.certain_misses(ask(ranking(judged))):
+        found.append(
+            f"'{judged.model}' gives the true class probability 0 in {counted(misses, 'row')}. "
+            "Its log "
+            "loss would be infinite, and is shown with probabilities clipped at 2.2e-16."
+        )
+    return found
+
+
+BINARY = Binary()

@@ -1,0 +1,126 @@
+"""What a task must provide. Everything that differs between tasks is asked of this object."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import polars as pl
+
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Caution
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.views.plain_data import Json
+
+
+@dataclass(frozen=True)
+class DecisionRule:
+    """A model, with all that turns its output into a decision."""
+
+    judged: ModelOnRows
+    threshold: float = 0.0
+    beta: float = 1.0
+
+
+@dataclass(frozen=True)
+class Added:
+    """A column of the table that is worked out only for the rows that are asked for."""
+
+    name: str
+    values: Callable[[Ints], pl.Series]
+    is_number: bool = False
+    words: tuple[str, ...] = ()
+    """Every text that it can hold, where those are known."""
+    mistakes: tuple[str, ...] = ()
+    """Those of the words that mark a mistake."""
+
+
+@lru_cache(maxsize=8)
+def _lookup(words: tuple[str, ...]) -> pl.Series:
+    return pl.Series(words, dtype=pl.Enum(list(dict.fromkeys(words))))
+
+
+def worded(
+    name: str, words: tuple[str, ...], codes: Callable[[Ints], Ints], mistakes: tuple[str, ...] = ()
+) -> Added:
+    return Added(
+        name, lambda rows: _lookup(words).gather(codes(rows)), words=words, mistakes=mistakes
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Failures:
+    """What the search for weak segments looks at."""
+
+    failed: Bools
+    shown: Floats | Bools
+    """Each row's share of the figure that describes a finding."""
+    searches: dict[str, Bools]
+    """For each such figure, the rows that it is about."""
+    strata: Ints | None = None
+    """Rows are compared only with those of their own stratum."""
+
+
+class Task(ABC):
+    workspaces: tuple[str, ...]
+    """The keys of its workspaces. A file opens in the first."""
+    metrics: tuple[str, ...]
+    headline_metrics: tuple[str, ...]
+    paired_metrics: tuple[tuple[str, ...], ...]
+    """Those whose differences are plotted. Each unit has a plot of its own."""
+    segment_metric: str
+    has_thresholds = False
+    """Whether a model as a whole is judged on the positive class, at a threshold."""
+    has_wrong_rows = True
+    """Whether a row is right or wrong, and not only near or far."""
+
+    def judged(self, review: Review, model: str) -> ModelOnRows:
+        return ModelOnRows(review.scope, model)
+
+    def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
+        return DecisionRule(self.judged(review, model), beta=review.settings.threshold.beta)
+
+    def metrics_for(self, data: Predictions) -> list[str]:
+        """Those that some model in this data can have."""
+        is_scored = any(model.has_scores for model in data.models)
+        return [key for key in self.metrics if is_scored or not METRICS[key].needs_scores]
+
+    @abstractmethod
+    def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
+        """The metric that decides comparisons unless the user chooses one, and a second opinion."""
+
+    @abstractmethod
+    def scores(
+        self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
+    ) -> Scores:
+        """Every figure, with the intervals that closed forms and these draws give."""
+
+    @abstractmethod
+    def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
+        """For the bootstrap."""
+
+    def resampled(self, rule: DecisionRule) -> DecisionRule:
+        """The rule without whatever its scorer ignores, so that a change of that costs nothing."""
+        return rule
+
+    @abstractmethod
+    def errors(self, ask: Asker, rule: DecisionRule) -> Floats | Bools:
+        """For each row, whether it is wrong, or by how much."""
+
+    @abstractmethod
+    def failures(self, ask: Asker, rule: DecisionRule) -> Failures: ...
+
+    @abstractmethod
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]: ...
+
+    @abstractmethod
+    def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]: ...
+
+    def model_json(self, ask: Asker, review: Review, model: str) -> Json:
+        """The keys that a model has besides its figures."""
+        return {}
