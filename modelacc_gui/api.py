@@ -1,7 +1,6 @@
 """The public Python functions. They return what `modelacc report --format json` prints."""
 
 import inspect
-import os
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -15,7 +14,7 @@ from modelacc_gui.data.table import Source, names_beside
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import report_result
 from modelacc_gui.request.opening import opened_with, with_options
-from modelacc_gui.request.options import FilePath, Options, option_table
+from modelacc_gui.request.options import FilePath, Options, option_table, options_from, path_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
@@ -45,7 +44,7 @@ def _with_keywords_of(
         @wraps(function)
         def call(*arguments: Any, **named: Any) -> _Result:
             given = signature.bind(*arguments, **named).arguments
-            return function(given.pop(first.name), Options(**given))
+            return function(given.pop(first.name), options_from(given))
 
         call.__signature__ = signature  # type: ignore[attr-defined]
         return call
@@ -102,7 +101,7 @@ def evaluate(
     for role, values in {"truth": truth, "weight": weights, "count": counts}.items():
         if values is not None:
             roles[role] = _add(arrays, role, values)
-    options = Options(
+    keywords = dict(
         **roles,
         score=score,
         prediction=prediction,
@@ -116,6 +115,7 @@ def evaluate(
         bootstrap=bootstrap,
         seed=seed,
     )
+    options = options_from(keywords)
     data = interpret(read_arrays(arrays), options.input_for(Source()), options.outputs())
     review = with_options(Review(settings=WITHOUT_BOOTSTRAP).holding(data), options)
     return report_result(Asker(), review)
@@ -125,4 +125,4 @@ def evaluate(
 def evaluate_file(path: FilePath, options: Options) -> dict[str, Any]:
     """Evaluate a file or re-run a saved review. The keywords are the command line's flags."""
     ask = Asker()
-    return report_result(ask, opened_with(ask, os.fspath(path), options, options.outputs()))
+    return report_result(ask, opened_with(ask, path_of(path), options, options.outputs()))

@@ -3,6 +3,7 @@
 import faulthandler
 import gc
 import logging
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
+
+from modelacc_gui.review.safe_write import discard_drafts
 
 if TYPE_CHECKING:
     from modelacc_gui.ui.main_window import MainWindow
@@ -106,4 +109,6 @@ def main() -> None:
 
     code = QApplication.exec()
     window.engine.runner.close()
-    sys.exit(code)
+    discard_drafts()
+    logging.shutdown()
+    os._exit(code)  # An ordinary exit would wait for any worker that is deep inside a library.

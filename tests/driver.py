@@ -129,3 +129,23 @@ class Driver:
 
     def count(self, cell):
         return int(self.widget(cell).quadrant.count.replace(",", ""))
+
+    def bookmark(self, title):
+        self.window.notes.add_bookmark()
+        dialog = self.dialog()
+        self.widget("Title", dialog).setText(title)
+        self.bot.mouseClick(self.widget("OK", dialog), LEFT)
+
+    def begin_note(self, row, text):
+        """Leaves the dialog open, and waits for no job."""
+        self.table.selectRow(row)
+        self.window.table.add_note()
+        self.bot.keyClicks(self.widget("Note", self.dialog()), text)
+        return self.dialog()
+
+    def note(self, row, text):
+        self.bot.mouseClick(self.widget("OK", self.begin_note(row, text)), LEFT)
+
+    def save_as(self, path):
+        self.menu("Save Review As…")
+        self.pick_file(path)

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import guess, recognise
 from modelacc_gui.data.read.join import joined, joined_names
 from modelacc_gui.data.read.reader import read_table
@@ -62,8 +62,12 @@ def interpret(
     wanted: Input,
     outputs: Sequence[Output] = (),
     progress: Progress = ignore_progress,
+    guess_rest: bool = False,
 ) -> Data:
+    """Roles that name their models are complete, unless `guess_rest` is set."""
     guessed = guess(table, wanted.roles or recognise(table), outputs)
+    if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
+        guessed = with_other_roles(table, wanted.roles)
     roles, origin = guessed.roles, replace(wanted, roles=guessed.roles)
     if wanted.joins and isinstance(roles, Roles) and not getattr(wanted.roles, "truth", None):
         told = (n for m in roles.models for n in m.columns)

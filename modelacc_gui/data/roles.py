@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.table import Source
-from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.errors import Action, Caution, Remedy
 
 Loss = Literal["squared", "zero-one"]
 TaskName = Literal["binary", "multiclass", "regression"]
@@ -177,3 +177,10 @@ class Guess(Generic[SomeRoles]):
     doubt: Caution | None = None
     """Why the guess is not safe to use: the candidates, and the flag that decides."""
     notes: tuple[Caution, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recast(Action):
+    """Give the columns of the open predictions these roles."""
+
+    roles: Roles

@@ -1,6 +1,5 @@
 """A copy of unsaved work that outlives a crash."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
@@ -8,6 +7,7 @@ from secrets import token_hex
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.review_file import ReviewFile
 from modelacc_gui.errors import InputError
 from modelacc_gui.review import saved
 from modelacc_gui.review.questions import Asker
@@ -23,10 +23,15 @@ def _lock_for(path: Path) -> QLockFile:
 
 class Autosave(QObject):
     failed = Signal(str)
+    mended = Signal()
+    """After a failure, the work is safe again."""
 
-    def __init__(self, engine: MetricsEngine, folder: Path, is_needed: Callable[[], bool]) -> None:
+    def __init__(self, engine: MetricsEngine, folder: Path, file: ReviewFile) -> None:
         super().__init__(engine)
-        self._engine, self._is_needed = engine, is_needed
+        self._engine = engine
+        self._file = file
+        file.written.connect(self._written)
+        file.written.connect(self.update)
         self._path = folder / f"{token_hex(8)}{saved.SUFFIX}"
         self._lock, self._is_failing = _lock_for(self._path), False
         self._timer = QTimer(self, singleShot=True)
@@ -34,7 +39,7 @@ class Autosave(QObject):
         engine.changed.connect(self.update)
 
     def update(self) -> None:
-        if not self._timer.isActive() and (self._is_needed() or self._lock.isLocked()):
+        if not self._timer.isActive() and (self._file.is_unsaved or self._lock.isLocked()):
             self._timer.start(_DELAY_MS)
 
     def abandoned(self) -> list[Path]:
@@ -63,7 +68,10 @@ class Autosave(QObject):
         self._lock.unlock()
 
     def _write(self) -> None:
-        review, path, is_needed = self._engine.review, self._path, self._is_needed()
+        review = self._engine.review
+        path = self._path
+        home = self._file.home
+        is_needed = self._file.is_unsaved
         with suppress(OSError):  # The write below reports it.
             path.parent.mkdir(parents=True, exist_ok=True)
         if not self._lock.isLocked():
@@ -71,13 +79,15 @@ class Autosave(QObject):
 
         def work(ask: Asker) -> None:
             if is_needed:
-                saved.save(ask, review, path)
+                saved.save(ask, review, path, home=home)
             else:
                 path.unlink(missing_ok=True)
 
         self._engine.run("Autosaving", work, self._written, self._not_written, "quiet")
 
-    def _written(self, _: None) -> None:
+    def _written(self, _: None = None) -> None:
+        if self._is_failing:
+            self.mended.emit()
         self._is_failing = False
 
     def _not_written(self, error: InputError) -> None:

@@ -46,14 +46,45 @@ class MetricsEngine(QObject):
         self._wanted: dict[object, set[Question[Any]]] = {}
         self._asked: dict[Question[Any], Job] = {}
 
-    def open(self, review: Review) -> None:
+    def open(self, review: Review, carry: Callable[[Review], Review] | None = None) -> None:
+        """With `carry`, which puts an earlier state on the new data, Undo and Redo go
+        on working.
+        """
         if review.predictions is not self.review.predictions:
             self.cache = Cache()
         self.review = review
-        for held in (self._past, self._future, self.declined):
-            held.clear()
+        self._past = [carry(each) for each in self._past] if carry else []
+        self._future = [carry(each) for each in self._future] if carry else []
+        self.declined.clear()
         self.opened.emit()
         self.changed.emit()
+
+    @property
+    def history(self) -> list[Review]:
+        """Every state that Undo or Redo can reach, with the present one."""
+        return [*self._past, self.review, *self._future]
+
+    def run_on_latest(
+        self,
+        label: str,
+        work: Callable[[Asker, list[Review], Review], T],
+        done: Callable[[T], object],
+        started: Callable[[Job], object] = lambda _: None,
+    ) -> None:
+        """For work, on the history and the review, whose result takes the review's place.
+
+        If the user changes anything meanwhile, the work is done again, so nothing is overwritten.
+        """
+        history = self.history
+        review = self.review
+
+        def finish(result: T) -> None:
+            if self.review is review:
+                done(result)
+            else:
+                self.run_on_latest(label, work, done, started)
+
+        started(self.run(label, lambda ask: work(ask, history, review), finish))
 
     def change(self, change: Change, continuous: bool = False) -> None:
         """`continuous` changes in quick succession, such as a drag, undo as one."""

@@ -1,7 +1,7 @@
 """Work on other threads, with progress and cancel. Results arrive on the GUI thread."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,9 +10,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from modelacc_gui.errors import Cancelled, InputError, Progress
 from modelacc_gui.review.questions import Answer
 
-Lane = Literal["needed", "optional", "task", "quiet"]
-# Separate lanes, so that a long bootstrap never keeps a curve or a file waiting.
-_WORKERS: dict[Lane, int] = {"needed": 3, "optional": 2, "task": 3, "quiet": 1}
+Lane = Literal["needed", "optional", "task", "output", "quiet"]
+"""Separate lanes, so that a long bootstrap never keeps a curve or a file waiting."""
+_WORKERS: dict[Lane, int] = {"needed": 3, "optional": 2, "task": 3, "output": 2, "quiet": 1}
+_CLOSING_SECONDS = 0.5
 
 
 @dataclass(eq=False)
@@ -22,6 +23,8 @@ class Job:
     done: Callable[[Answer], None]
     share: float = -1
     is_cancelled: bool = False
+    ended: Callable[[], None] = lambda: None
+    """Called just before `done`."""
 
     def progress(self, share: float) -> None:
         """Called on the worker."""
@@ -40,6 +43,7 @@ class JobRunner(QObject):
         self.jobs: list[Job] = []
         self._pools = {lane: ThreadPoolExecutor(size, lane) for lane, size in _WORKERS.items()}
         self._is_open = True
+        self._futures: set[Future[None]] = set()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -52,7 +56,9 @@ class JobRunner(QObject):
         job = Job(label, lane, done)
         if self._is_open:
             self.jobs.append(job)
-            self._pools[lane].submit(self._run, job, work)
+            future = self._pools[lane].submit(self._run, job, work)
+            self._futures.add(future)
+            future.add_done_callback(self._futures.discard)
             self.changed.emit()
         return job
 
@@ -64,11 +70,14 @@ class JobRunner(QObject):
             self.changed.emit()
 
     def close(self) -> None:
+        """Waits only briefly, since a worker deep inside a library cannot be stopped."""
         self._is_open = False
         for job in list(self.jobs):
             self.cancel(job)
         for pool in self._pools.values():
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
+        wait([each for each in list(self._futures) if not each.cancelled()], _CLOSING_SECONDS)
+        self._futures.clear()
 
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
         try:
@@ -80,10 +89,12 @@ class JobRunner(QObject):
             answer = Answer(error=InputError("There is not enough memory for this."))
         except BaseException as error:  # polars' panics are not Exceptions.
             answer = Answer(error=error)
-        self._finished.emit(job, answer)
+        if not job.is_cancelled:
+            self._finished.emit(job, answer)
 
     def _deliver(self, job: Job, answer: Answer) -> None:
         if not job.is_cancelled:
             self.jobs.remove(job)
+            job.ended()
             job.done(answer)
             self.changed.emit()

@@ -7,13 +7,26 @@ from pathlib import Path
 import msgspec
 from PySide6.QtCore import QByteArray, QSettings
 
-from modelacc_gui.data.roles import AnyRoles
+from modelacc_gui.data.roles import AnyRoles, Roles
 
 _MOST_RECENT = 10
 
 
 def header_key(columns: list[str]) -> str:
     return hashlib.sha256("\0".join(sorted(columns)).encode()).hexdigest()[:32]
+
+
+def _lasting(roles: AnyRoles) -> AnyRoles:
+    if not isinstance(roles, Roles):
+        return roles
+    return Roles(
+        truth=roles.truth,
+        task=roles.task,
+        models=roles.models,
+        positive=roles.positive,
+        id=roles.id,
+        model_column=roles.model_column,
+    )
 
 
 class Preferences:
@@ -46,8 +59,12 @@ class Preferences:
         paths = list(dict.fromkeys([path, *self.recent]))
         self.put("recent", "\n".join(paths[:_MOST_RECENT]))
 
+    def flush(self) -> None:
+        self._store.sync()
+
     def remember_roles(self, columns: list[str], roles: AnyRoles) -> None:
-        self.put(f"roles/{header_key(columns)}", msgspec.json.encode(roles).decode())
+        """Weights, splits and the like change every figure, and so belong to one review alone."""
+        self.put(f"roles/{header_key(columns)}", msgspec.json.encode(_lasting(roles)).decode())
 
     def remembered_roles(self) -> dict[str, AnyRoles]:
         """By `header_key`. A plain copy, which a worker may read."""
@@ -56,5 +73,5 @@ class Preferences:
         found = {}
         for key in keys:
             with suppress(msgspec.MsgspecError):
-                found[key.removeprefix("roles/")] = decoder.decode(self.text(key))
+                found[key.removeprefix("roles/")] = _lasting(decoder.decode(self.text(key)))
         return found

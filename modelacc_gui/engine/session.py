@@ -1,16 +1,16 @@
-"""Opening, reloading and saving. Whatever fails leaves the open review as it was."""
+"""Opening and reloading. Whatever fails leaves the open review as it was."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace as changed
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from modelacc_gui.analyses.workspaces import home_of
 from modelacc_gui.data import loading
-from modelacc_gui.data.guess.prediction_roles import with_chosen_models
 from modelacc_gui.data.loading import Data, NeedsChoice
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source, Table
@@ -19,61 +19,64 @@ from modelacc_gui.engine.autosave import Autosave
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
+from modelacc_gui.engine.review_file import ReviewFile
 from modelacc_gui.errors import Caution, InputError
 from modelacc_gui.review import saved
+from modelacc_gui.review.carrying import Carrier, carrier_to
 from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
+from modelacc_gui.review.row_notes import placed, places_of
 from modelacc_gui.review.settings import DatasetSettings, TableSettings, ViewSettings
 
 T = TypeVar("T")
+Loaded = Callable[[list[Data], bool], None]
+"""Takes a review's tables, and whether the user had to mend their paths or columns."""
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a review's data cannot be read, and how to try again."""
+
+    error: InputError
+    work: SavedReview | None
+    """Its notes stay readable."""
+    retry: Callable[[Any], None]
+    """Takes the new path of missing data, or the data of columns that were chosen anew."""
 
 
 class Session(QObject):
     needs_choice = Signal(object)
     """With a `NeedsChoice`."""
-    needs_locating = Signal(object, object)
-    """With a `MissingData`, and a function that takes the file's new path."""
+    obstructed = Signal(object)
+    """With an `Obstacle`."""
     changed_on_disk = Signal(str, bool)
     """With the file's name, and whether it is still there."""
-    written = Signal()
 
     def __init__(self, engine: MetricsEngine, preferences: Preferences) -> None:
         super().__init__(engine)
-        self.engine, self.preferences = engine, preferences
-        self.path: Path | None = None
+        self.engine = engine
+        self.preferences = preferences
+        self.file = ReviewFile(engine, preferences)
+        self.autosave = Autosave(engine, preferences.folder / "recovery", self.file)
         self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Asks the user about unsaved work, and calls its argument unless they cancel."""
-        self.autosave = Autosave(engine, preferences.folder / "recovery", lambda: self.is_unsaved)
-        self._as_saved: Review | None = None
         self._loading: Job | None = None
         self._disk = QFileSystemWatcher(self)
         self._disk.fileChanged.connect(self._file_changed)
         engine.opened.connect(self._watch)
 
-    @property
-    def is_unsaved(self) -> bool:
-        """A threshold alone is quickly set again, so it counts only in a review that has a file."""
-        now = self.engine.review
-        if self._as_saved is not None:
-            return _content(now) != _content(self._as_saved)
-        is_pasted = any(s.text is not None for each in saved.inputs_of(now) for s in each.sources)
-        return bool(now.bookmarks or now.row_notes or now.settings.choose.complexities or is_pasted)
-
     def open_path(self, path: str) -> None:
         path = str(Path(path).absolute())
         if saved.is_saved_review(path):
-            self._restore(
-                lambda _: saved.read_document(Path(path)),
-                {},
-                lambda r: self._replace(r, Path(path)),
-            )
+            self._open_saved(Path(path), is_autosave=False)
         else:
             self.open_input(Input(Source(path)))
 
-    def open_input(self, wanted: Input, keep: bool = False) -> None:
-        """With `keep`, predictions take the place of the open ones within the same review."""
+    def recover(self, path: Path) -> None:
+        self._open_saved(path, is_autosave=True)
+
+    def open_input(self, wanted: Input) -> None:
         remembered = self.preferences.remembered_roles()
 
         def work(ask: Asker) -> Data:
@@ -81,47 +84,34 @@ class Session(QObject):
             roles = read.roles or remembered.get(header_key(table.columns))
             return _interpreted(ask, table, changed(read, roles=roles))
 
-        self._load(f"Opening {wanted.source.name}", work, lambda data: self._adopt(data, keep))
-
-    def choose_columns(
-        self, table: Table, wanted: Input, outputs: Sequence[str], done: Callable[[str], None]
-    ) -> Job:
-        """`done` gets the reason why the choice cannot be used, or an empty string."""
-        open_now = self.engine.review.predictions
-        keep = open_now is not None and open_now.input.source.path == wanted.source.path
-
-        def work(ask: Asker) -> Data:
-            roles = wanted.roles
-            if isinstance(roles, Roles) and not roles.models:
-                roles = with_chosen_models(table, roles, outputs)
-            return loading.interpret(table, changed(wanted, roles=roles), progress=ask.progress)
-
-        def adopt(data: Data) -> None:
-            if data.input and data.input.roles:
-                self.preferences.remember_roles(table.columns, data.input.roles)
-            done("")
-            self._adopt(data, keep)
-
-        return self.engine.run("Reading the columns", work, adopt, lambda error: done(error.cause))
+        self._load(f"Opening {wanted.source.name}", work, self.adopt)
 
     def add_models(self, path: str) -> None:
         data = self.engine.review.data
 
         def work(ask: Asker) -> Data:
-            return loading.load(
-                loading.with_models_of(data, Source(path), ask.progress), (), ask.progress
-            )
+            both = loading.with_models_of(data, Source(path), ask.progress)
+            return loading.load(both, progress=ask.progress)
 
-        self._load(f"Adding {Path(path).name}", work, lambda both: self._adopt(both, keep=True))
+        self._load(f"Adding {Path(path).name}", work, self.adopt_in_review)
+
+    def recast(self, roles: Roles) -> None:
+        """Give the columns of the open predictions other roles."""
+        data = self.engine.review.data
+        wanted = changed(data.input, roles=roles)
+        self._load(
+            "Reading the columns",
+            lambda ask: loading.interpret(data.as_read, wanted, progress=ask.progress),
+            self.adopt_in_review,
+        )
 
     def rank_files(self, paths: Sequence[str]) -> None:
         def adopt(files: tuple[Predictions, ...]) -> None:
-            review = replace(self.engine.review, dataset_files=files, datasets=None)
-            self.engine.open(
-                review.changed(
-                    ViewSettings.workspace.to("datasets") | DatasetSettings.column.to(None)
-                )
-            )
+            def carry(review: Review) -> Review:
+                return replace(review, dataset_files=files, datasets=None)
+
+            change = ViewSettings.workspace.to("datasets") | DatasetSettings.column.to(None)
+            self.engine.open(carry(self.engine.review).changed(change), carry)
 
         sources = [Source(path) for path in paths]
         self._load(
@@ -129,43 +119,146 @@ class Session(QObject):
         )
 
     def reload(self) -> None:
-        review = self.engine.review
-        self._restore(lambda ask: saved.document_of(ask, review), {}, self.engine.open)
+        self._read_again(saved.inputs_of(self.engine.review), is_new_review=False)
 
     def apply_to(self, path: str) -> None:
         """The result is a new, unsaved review, so that saving cannot overwrite last week's."""
-        review = self.engine.review
-        self._restore(
-            lambda ask: saved.applied_to(saved.document_of(ask, review), Source(path)),
-            {},
-            self._replace,
-        )
-
-    def recover(self, path: Path) -> None:
-        def adopt(review: Review) -> None:
-            def go_on() -> None:
-                self.autosave.adopt(path)
-                self.path, self._as_saved = None, Review()
-                self.engine.open(review)
-
-            self.before_replacing(go_on)
-
-        self._restore(lambda _: saved.read_document(path), {}, adopt)
+        document = SavedReview(inputs=tuple(saved.inputs_of(self.engine.review)))
+        self._read_again(saved.applied_to(document, Source(path)).all_inputs, is_new_review=True)
 
     def close_review(self) -> None:
-        self._replace(Review())
+        self._replace(Review(), self.file.forget)
 
-    def save(self, path: Path, then: Callable[[], None] = lambda: None) -> None:
+    def adopt(self, data: Data) -> None:
+        """Predictions start a new review. Other tables join the open one."""
         review = self.engine.review
+        if data.input and data.input.source.path:
+            self.preferences.add_recent(data.input.source.path)
+        if isinstance(data, Predictions) and (review.predictions or self.file.path):
+            self._replace(Review(data), self.file.forget)
+            return
+        change = ViewSettings.workspace.to(home_of(data)) | TableSettings.search.to("")
+        change |= DatasetSettings.column.to(None)
+        self.engine.open(review.holding(data).changed(change), lambda old: old.holding(data))
 
-        def done(_: None) -> None:
-            self.path, self._as_saved = path, review
-            self.preferences.add_recent(str(path))
-            self.autosave.update()
-            self.written.emit()
-            then()
+    def adopt_in_review(self, data: Data) -> None:
+        """The same table with other roles, under the same settings and notes."""
+        if not isinstance(data, Predictions) or self.engine.review.predictions is None:
+            self.adopt(data)
+            return
 
-        self.engine.run("Saving", lambda ask: saved.save(ask, review, path), done)
+        def work(_: Asker, history: list[Review], review: Review) -> Carrier:
+            notes = [note for each in history for note in each.row_notes]
+            is_same_table = data.table.source == review.data.table.source and (
+                len(data.table) == len(review.data.table)
+            )
+            places = {} if is_same_table else places_of(notes, data)
+            return Carrier(replace(review.holding(data), notices=()), places)
+
+        def done(carrier: Carrier) -> None:
+            old = self.engine.review.data
+            change = TableSettings.selection.to(None)
+            if (data.task, data.positive) != (old.task, old.positive):
+                change |= ViewSettings.positive.to(None)
+            self.engine.open(carrier.carry(self.engine.review).changed(change), carrier.carry)
+
+        self.engine.run_on_latest("Placing the notes", work, done, self._set_loading)
+
+    def place_notes(self) -> None:
+        """Look for the rows of notes that were written on earlier data."""
+
+        def work(_: Asker, history: list[Review], review: Review) -> Review:
+            unplaced = [note for note in review.row_notes if note.row is None]
+            places = places_of(unplaced, review.data) if review.predictions else {}
+            return replace(review, row_notes=placed(review.row_notes, places))
+
+        self.engine.run_on_latest(
+            "Placing the notes", work, lambda review: self.engine.edit(review, False)
+        )
+
+    def _open_saved(self, path: Path, is_autosave: bool) -> None:
+        def show(document: SavedReview, is_mended: bool, review: Review) -> None:
+            def own_it() -> None:
+                if is_autosave:
+                    self.autosave.adopt(path)
+                    self.file.track(SavedReview(home=document.home), None)
+                else:
+                    self.file.track(document, None if is_mended else review)
+
+            self._replace(review, own_it)
+
+        def place(document: SavedReview, loaded: list[Data], is_mended: bool) -> None:
+            def work(ask: Asker) -> Review:
+                return saved.reopened(ask, document, loaded)
+
+            self._load("Opening the review", work, partial(show, document, is_mended))
+
+        self._load(
+            "Opening the review",
+            lambda _: saved.read_document(path, is_autosave),
+            lambda document: self._load_inputs(
+                document.all_inputs, document, partial(place, document)
+            ),
+        )
+
+    def _read_again(self, inputs: list[Input], is_new_review: bool) -> None:
+        """The settings and notes are taken as they stand once the reading is over."""
+
+        def work(
+            loaded: list[Data], ask: Asker, history: list[Review], review: Review
+        ) -> tuple[Carrier, SavedReview]:
+            document = saved.document_of(ask, review)
+            notes = [note for each in history for note in each.row_notes]
+            return carrier_to(document, loaded, notes), document
+
+        def done(found: tuple[Carrier, SavedReview]) -> None:
+            carrier, document = found
+            now = self.engine.review
+
+            def carry(old: Review) -> Review:
+                is_alike = old.settings.threshold.choices == now.settings.threshold.choices
+                return carrier.carry(old, document.decided if is_alike else ())
+
+            if not carrier.holds_thresholds and not is_new_review:
+                self.engine.open(carrier.carry(now), carry)
+                return
+            if is_new_review:
+                self.file.forget()
+            self.engine.open(carrier.carry(document, document.decided), carry)
+
+        def place(loaded: list[Data], _: bool) -> None:
+            def go_on() -> None:
+                self.engine.run_on_latest(
+                    "Placing the notes", partial(work, loaded), done, self._set_loading
+                )
+
+            if is_new_review:
+                self.before_replacing(go_on)
+            else:
+                go_on()
+
+        self._load_inputs(inputs, None, place)
+
+    def _load_inputs(
+        self, inputs: list[Input], work: SavedReview | None, done: Loaded, is_mended: bool = False
+    ) -> None:
+        def retry(error: InputError, answer: Any) -> None:
+            if isinstance(error, saved.MissingData):
+                moves = {error.path: str(answer)}
+                moved = SavedReview(inputs=tuple(inputs)).with_paths(
+                    lambda name: moves.get(name, name)
+                )
+                self._load_inputs(moved.all_inputs, work, done, is_mended=True)
+            elif isinstance(error, saved.UnfitColumns):
+                mended = [*inputs[: error.place], answer.input, *inputs[error.place + 1 :]]
+                self._load_inputs(mended, work, done, is_mended=True)
+
+        self._load(
+            "Reading the data",
+            lambda ask: saved.load_inputs(inputs, ask.progress),
+            lambda loaded: done(loaded, is_mended),
+            lambda error: self.obstructed.emit(Obstacle(error, work, partial(retry, error))),
+        )
 
     def _load(
         self,
@@ -174,77 +267,30 @@ class Session(QObject):
         done: Callable[[T], None],
         refused: Callable[[InputError], None] | None = None,
     ) -> None:
+        self._set_loading(self.engine.run(label, work, done, refused or self._refused))
+
+    def _set_loading(self, job: Job | None) -> None:
+        """Only the latest load may finish."""
         if self._loading is not None:
             self.engine.runner.cancel(self._loading)
+        self._loading = job
+        if job is not None:
+            job.ended = self._let_go
 
-        def finish(result: T) -> None:
-            self._loading = None
-            done(result)
-
-        self._loading = self.engine.run(label, work, finish, refused or self._refused)
+    def _let_go(self) -> None:
+        """A finished job still holds the data that it was about."""
+        self._loading = None
 
     def _refused(self, error: InputError) -> None:
-        self._loading = None
         if isinstance(error, NeedsChoice):
             self.needs_choice.emit(error)
         else:
             self.engine.report(error)
 
-    def _restore(
-        self,
-        document: Callable[[Asker], SavedReview],
-        found: dict[str, str],
-        done: Callable[[Review], None],
-    ) -> None:
-        def refused(error: InputError) -> None:
-            if isinstance(error, saved.MissingData):
-                self.needs_locating.emit(
-                    error, lambda path: self._restore(document, found | {error.path: path}, done)
-                )
-            else:
-                self._refused(error)
-
-        self._load(
-            "Opening the review",
-            lambda ask: saved.restore(ask, document(ask), found),
-            done,
-            refused,
-        )
-
-    def _adopt(self, data: Data, keep: bool) -> None:
-        review = self.engine.review
-        if data.input and data.input.source.path:
-            self.preferences.add_recent(data.input.source.path)
-        if not isinstance(data, Predictions):
-            change: Change = (
-                ViewSettings.workspace.to(home_of(data))
-                | DatasetSettings.column.to(None)
-                | TableSettings.search.to("")
-            )
-            self.engine.open(review.holding(data).changed(change))
-        elif keep and review.predictions is not None:
-            is_same_task = data.task == review.data.task and data.positive == review.data.positive
-            change = TableSettings.selection.to(None)
-            if not is_same_task:
-                change |= ViewSettings.positive.to(None)
-            review = replace(review.holding(data).changed(change), notices=())
-            self.engine.run(
-                "Placing the notes", lambda _: saved.carried_over(review), self.engine.open
-            )
-        elif review.predictions is None and self.path is None:
-            self.engine.open(
-                review.holding(data).changed(
-                    ViewSettings.workspace.to(None) | TableSettings.search.to("")
-                )
-            )
-        else:
-            self._replace(Review(data))
-
-    def _replace(self, review: Review, path: Path | None = None) -> None:
+    def _replace(self, review: Review, own_it: Callable[[], None]) -> None:
         def go_on() -> None:
-            self.path, self._as_saved = path, review if path else None
-            if path is not None:
-                self.preferences.add_recent(str(path))
+            self._set_loading(None)
+            own_it()
             self.engine.open(review)
 
         self.before_replacing(go_on)
@@ -259,15 +305,10 @@ class Session(QObject):
         self.changed_on_disk.emit(Path(path).name, Path(path).exists())
 
 
-def _content(review: Review) -> tuple[object, ...]:
-    settings = review.settings.changed(ViewSettings.workspace.to(None))
-    return settings, review.bookmarks, review.row_notes, saved.inputs_of(review)
-
-
 def _interpreted(ask: Asker, table: Table, wanted: Input) -> Data:
     """A fault in a guessed column may be a fault of the guess, so the user gets to choose again."""
     try:
-        return loading.interpret(table, wanted, progress=ask.progress)
+        return loading.interpret(table, wanted, progress=ask.progress, guess_rest=True)
     except NeedsChoice:
         raise
     except InputError as error:

@@ -159,7 +159,7 @@ def _appendix(review: Review) -> Iterator[Grid]:
             cells = ", ".join(
                 f"{name} {note.cells[name]}" for name in shown if name and name in note.cells
             )
-            rows.append([Cell(place), Cell(cells), Cell(note.note)])
+            rows.append([Cell(place), Cell(cells), Cell(note.text)])
         yield Grid(("Where", "Row", "Note"), rows, "Notes on rows")
     rows = []
     for group in data.left_out:

@@ -5,11 +5,13 @@ A flag is its field's name, with dashes. None leaves a setting as it is.
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, get_args, get_type_hints
 
+import msgspec
+import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
@@ -18,6 +20,7 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.goals import GOAL_FORMS, Goal
 from modelacc_gui.review.setting import Change, Setting
 from modelacc_gui.review.settings import BootstrapSettings, SegmentSettings, ThresholdSettings
+from modelacc_gui.wording import shorten
 
 Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
@@ -128,3 +131,38 @@ def option_table() -> tuple[Option, ...]:
 
 def listed(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def _checked(option: Option, value: Any) -> object:
+    """The value in Python's own types. numpy's numbers are welcome; a number in a string is not."""
+    if value is None or option.kind is object:
+        return option.default if value is None else value
+    if option.kind is bool and not isinstance(value, str):
+        return bool(value)
+    if option.kind == FilePath | None and isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if option.kind == Names and isinstance(value, Iterable) and not isinstance(value, str):
+        value = [str(name) if isinstance(name, str) else name for name in value]
+    if isinstance(value, np.generic | np.ndarray) and not np.ndim(value):
+        value = value.item()
+    try:
+        return msgspec.convert(value, str if option.kind == FilePath | None else option.kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{option.name}={shorten(repr(value))} cannot be used. {error}.") from None
+
+
+def options_from(keywords: Mapping[str, Any]) -> Options:
+    given: dict[str, Any] = {
+        option.name: _checked(option, keywords[option.name])
+        for option in option_table()
+        if option.name in keywords
+    }
+    return Options(**given)
+
+
+def path_of(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            f"A path is needed, not a {type(path).__name__}. For a data frame, use evaluate_table."
+        )
+    return os.fsdecode(path)

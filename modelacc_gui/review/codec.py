@@ -35,12 +35,18 @@ from modelacc_gui.review.settings import (
 
 FORMAT = "modelacc-review"
 
-VERSION = 1
+VERSION = 2
 
 
 class _Stamp(Struct):
     format: str
     version: int
+
+
+class Home(Struct, frozen=True):
+    path: str
+    fingerprint: str
+    """The SHA-256 of that file when this review last read or wrote it."""
 
 
 class SavedReview(Struct, frozen=True):
@@ -53,6 +59,12 @@ class SavedReview(Struct, frozen=True):
     """The thresholds that the goals gave, which are what carries over to other data."""
     bookmarks: tuple[Bookmark, ...] = ()
     row_notes: tuple[RowNote, ...] = ()
+    home: Home | None = None
+    """In an autosaved copy: the file that the review belongs in."""
+
+    @property
+    def all_inputs(self) -> list[Input]:
+        return [*self.inputs, *self.dataset_files]
 
     def with_sources(self, move: Callable[[Source], Source]) -> "SavedReview":
         def moved(each: Input) -> Input:
@@ -147,6 +159,18 @@ def encode(document: SavedReview) -> bytes:
     return msgspec.json.format(text) + b"\n"
 
 
+def _check(document: SavedReview, name: str) -> None:
+    """What no type can say."""
+    for source in (source for each in document.all_inputs for source in each.sources):
+        if not source.path and source.text is None:
+            raise InputError(f"{name} is damaged: one of its tables has no path.")
+    views: list[SavedReview | Bookmark] = [document, *document.bookmarks]
+    for view in views:
+        for choice in (*view.settings.threshold.choices, *view.decided):
+            if choice.goal:
+                Goal.parse(choice.goal)
+
+
 def decode(content: bytes, name: str) -> SavedReview:
     try:
         text = content.decode("utf-8-sig")
@@ -161,7 +185,5 @@ def decode(content: bytes, name: str) -> SavedReview:
         document = msgspec.json.decode(text, type=SavedReview, dec_hook=_settings_from_keys)
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
         raise InputError(f"{name} is damaged, or is not a saved review: {error}") from None
-    for choice in (*document.settings.threshold.choices, *document.decided):
-        if choice.goal:
-            Goal.parse(choice.goal)
+    _check(document, name)
     return document

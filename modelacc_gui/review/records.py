@@ -1,6 +1,7 @@
 """The values that settings and notes are made of. These are saved as they are: rename nothing."""
 
 import math
+from collections.abc import Hashable
 from typing import Literal
 
 from msgspec import Struct
@@ -60,9 +61,20 @@ class PinnedPoint(Struct, frozen=True):
 
 class RowNote(Struct, frozen=True):
     row: int | None
-    """Its position in the table, or None once it can no longer be found for certain."""
+    """Its position in the table, or None while it cannot be found for certain."""
     note: str
     id: str | None = None
     """The row's id, if ids mean more than the row's position."""
     cells: dict[str, str] = {}
     """The row as it was written, by which it is found again, or shown if it is not."""
+    change: str = ""
+    """How the row now differs from `cells`."""
+
+    @property
+    def anchor(self) -> Hashable:
+        """What it is attached to, which stays the same when the data changes."""
+        return self.id, tuple(self.cells.items())
+
+    @property
+    def text(self) -> str:
+        return f"{self.note} (The row has changed: {self.change}.)" if self.change else self.note

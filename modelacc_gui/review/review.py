@@ -177,3 +177,12 @@ class Review:
             case Rounds():
                 return replace(self, rounds=data)
         return replace(self, predictions=data)
+
+    @property
+    def notes_by_row(self) -> dict[int, str]:
+        """A merge can leave a row with several notes."""
+        texts: dict[int, list[str]] = {}
+        for note in self.row_notes:
+            if note.row is not None:
+                texts.setdefault(note.row, []).append(note.text)
+        return {row: "\n".join(own) for row, own in texts.items()}

@@ -1,13 +1,16 @@
 """Writing a file safely: all of it or none of it, and never over an input."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import BinaryIO
 
 from modelacc_gui.errors import InputError
+
+_drafts: set[Path] = set()
 
 
 def refuse_inputs(path: Path, inputs: Iterable[str]) -> None:
@@ -21,14 +24,18 @@ def refuse_inputs(path: Path, inputs: Iterable[str]) -> None:
 @contextmanager
 def written_whole(path: Path, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
     """Write beside the target and then rename, so that a failure leaves the old file as it was."""
-    refuse_inputs(path, inputs)
     draft = path.resolve().with_name(f".{token_hex(6)}.part")
+    _drafts.add(draft)
     try:
+        refuse_inputs(path, inputs)
         if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
             with path.open("wb") as stream:
                 yield stream
             return
         with draft.open("wb") as stream:
+            if path.exists():
+                with suppress(OSError):  # Some file systems have no permissions to copy.
+                    shutil.copymode(path, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -36,4 +43,16 @@ def written_whole(path: Path, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        _discard(draft)
+
+
+def _discard(draft: Path) -> None:
+    _drafts.discard(draft)
+    with suppress(OSError):
+        draft.unlink()
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without waiting for its writers."""
+    for draft in list(_drafts):
+        _discard(draft)

@@ -1,27 +1,27 @@
-"""The .modelacc file, and carrying a review over to data that has changed."""
+"""Writing a review to its file, and reading it back onto its data."""
 
+import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.loading import load
+from modelacc_gui.data.guess.table_kind import mended_roles
+from modelacc_gui.data.loading import Data, NeedsChoice, interpret, read_input
 from modelacc_gui.data.roles import Input, Roles
-from modelacc_gui.data.table import Source
-from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import InputError
+from modelacc_gui.data.table import Source, Table
+from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress
 from modelacc_gui.review import codec
-from modelacc_gui.review.codec import SavedReview
+from modelacc_gui.review.carrying import carrier_to
+from modelacc_gui.review.codec import Home, SavedReview
 from modelacc_gui.review.one_class import threshold_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_notes import relocated
 from modelacc_gui.review.safe_write import written_whole
-from modelacc_gui.review.settings import Bookmark, ScopeSettings, ViewSettings
-from modelacc_gui.wording import counted, listing
+from modelacc_gui.review.settings import Settings, ViewSettings
 
 SUFFIX = ".modelacc"
 
@@ -60,43 +60,126 @@ def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     return tuple(cuts)
 
 
+class ChangedOnDisk(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path.name} was changed elsewhere since it was opened here.")
+
+
+class UnfitColumns(NeedsChoice):
+    """One of a review's tables no longer has the columns that the review names."""
+
+    def __init__(self, error: InputError, table: Table, best: Input, place: int) -> None:
+        super().__init__(Caution(error.cause), table, best, is_fault=True)
+        self.place = place
+        """Among the review's inputs."""
+
+
 def document_of(ask: Asker, review: Review) -> SavedReview:
     settings = review.settings
-    if review.predictions and review.predictions.task == "binary":
+    if review.predictions and len(review.predictions.classes) == 2:
         # The rarer class of next week's file may be the other one.
         settings = settings.changed(ViewSettings.positive.to(review.positive))
+    bookmarks = tuple(
+        changed(mark, decided=decided_choices(ask, replace(review, settings=mark.settings)))
+        for mark in review.bookmarks
+    )
     return SavedReview(
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
         settings=settings,
         decided=decided_choices(ask, review),
-        bookmarks=review.bookmarks,
+        bookmarks=bookmarks,
         row_notes=review.row_notes,
     )
 
 
-def save(ask: Asker, review: Review, path: Path) -> None:
+def fingerprint_of(path: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return ""
+
+
+def save(
+    ask: Asker, review: Review, path: Path, expected: str | None = None, home: Home | None = None
+) -> SavedReview:
+    """With `expected`, the file is replaced only if it still has that fingerprint.
+
+    Returns what `read_document` would now give.
+    """
+
     def relative(name: str) -> str:
-        target, folder = Path(name).resolve(), path.resolve().parent
-        same_drive = target.drive == folder.drive
-        return Path(os.path.relpath(target, folder) if same_drive else target).as_posix()
+        target = Path(name).resolve()
+        folder = path.resolve().parent
+        is_same_drive = target.drive == folder.drive
+        return Path(os.path.relpath(target, folder) if is_same_drive else target).as_posix()
 
-    text = codec.encode(document_of(ask, review).with_paths(relative))
+    document = changed(document_of(ask, review), home=home)
+    content = codec.encode(document.with_paths(relative))
     with written_whole(path, input_paths(review)) as stream:
-        stream.write(text)
+        stream.write(content)
+        if expected is not None and fingerprint_of(path) not in ("", expected):
+            raise ChangedOnDisk(path)
+    return changed(document, home=home or Home(str(path), hashlib.sha256(content).hexdigest()))
 
 
-def is_saved_review(path: str) -> bool:
-    return path.lower().endswith(SUFFIX)
-
-
-def read_document(path: Path) -> SavedReview:
+def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
+    """Its `home` says which file it belongs in, and what that file held."""
     try:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
     document = codec.decode(content, path.name)
+    if not is_autosave:
+        document = changed(document, home=Home(str(path), hashlib.sha256(content).hexdigest()))
     return document.with_paths(lambda name: os.path.normpath(path.resolve().parent / name))
+
+
+def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
+    for source in (source for each in inputs for source in each.sources):
+        if source.text is None and not Path(source.path).exists():
+            raise MissingData(source.path)
+    loaded = []
+    for place, wanted in enumerate(inputs):
+        table, read = read_input(wanted, progress)
+        try:
+            loaded.append(interpret(table, read, progress=progress))
+        except NoSuchColumn as error:
+            best = changed(read, roles=mended_roles(table, read.roles or Roles()))
+            raise UnfitColumns(error, table, best, place) from None
+    return loaded
+
+
+def _as_decided(ask: Asker, review: Review, decided: Iterable[ThresholdChoice]) -> Settings:
+    """A goal that a later release solves differently keeps the threshold that it gave."""
+    now = decided_choices(ask, review)
+    moved = [choice for choice in decided if choice not in now]
+    return review.settings.changed(review.with_choices(*moved))
+
+
+def reopened(ask: Asker, document: SavedReview, loaded: Sequence[Data]) -> Review:
+    carrier = carrier_to(document, loaded, document.row_notes)
+    review = carrier.carry(document, document.decided)
+    if document.version == codec.VERSION or carrier.holds_thresholds:
+        return review
+    bookmarks = tuple(
+        changed(
+            mark, settings=_as_decided(ask, replace(review, settings=mark.settings), old.decided)
+        )
+        for mark, old in zip(review.bookmarks, document.bookmarks, strict=True)
+    )
+    return replace(review, settings=_as_decided(ask, review, document.decided), bookmarks=bookmarks)
+
+
+def restore(ask: Asker, document: SavedReview, found: Mapping[str, str] = {}) -> Review:
+    """`found` gives the new places of data files that have moved."""
+    document = document.with_paths(lambda name: found.get(name, name))
+    return reopened(ask, document, load_inputs(document.all_inputs, ask.progress))
+
+
+def is_saved_review(path: str) -> bool:
+    return path.lower().endswith(SUFFIX)
 
 
 def applied_to(document: SavedReview, source: Source) -> SavedReview:
@@ -106,56 +189,3 @@ def applied_to(document: SavedReview, source: Source) -> SavedReview:
         raise InputError("This review holds no predictions, so it has no threshold to apply.")
     new = changed(source, fingerprint=first.source.fingerprint, decimal=first.source.decimal)
     return document.with_sources(lambda old: new if old == first.source else old)
-
-
-def restore(ask: Asker, document: SavedReview, found: Mapping[str, str] = {}) -> Review:
-    """`found` gives the new places of data files that have moved."""
-    document = document.with_paths(lambda name: found.get(name, name))
-    wanted = [*document.inputs, *document.dataset_files]
-    for source in (source for each in wanted for source in each.sources):
-        if source.text is None and not Path(source.path).exists():
-            raise MissingData(source.path)
-    loaded = [load(each, progress=ask.progress) for each in wanted]
-    files = tuple(d for d in loaded[len(document.inputs) :] if isinstance(d, Predictions))
-    review = Review(
-        settings=document.settings, bookmarks=document.bookmarks, row_notes=document.row_notes
-    )
-    for data in loaded[: len(document.inputs)]:
-        review = review.holding(data)
-    review = replace(review, dataset_files=files)
-    for before, data in zip(wanted, loaded, strict=True):
-        now = (data.input or before).sources
-        pairs = zip(before.sources, now, strict=True)
-        if different := [new.name for old, new in pairs if old.fingerprint != new.fingerprint]:
-            notice = (
-                f"The data in {listing(different)} is not the data that this review was made on."
-            )
-            review = replace(review, notices=(*review.notices, notice))
-            if data is review.predictions:
-                marks = tuple(_held(bookmark, review) for bookmark in review.bookmarks)
-                review = replace(
-                    review.changed(review.with_choices(*document.decided)), bookmarks=marks
-                )
-                review = carried_over(review)
-    return review
-
-
-def _held(bookmark: Bookmark, review: Review) -> Bookmark:
-    then = replace(review, settings=bookmark.settings)
-    return changed(bookmark, settings=then.changed(then.with_choices(*bookmark.decided)).settings)
-
-
-def carried_over(review: Review) -> Review:
-    """Fit the notes and filters to predictions whose rows or columns may have changed."""
-    data, notices = review.data, list(review.notices)
-    notes = relocated(review.row_notes, data)
-    if lost := sum(note.row is None for note in notes):
-        notices.append(
-            f"{counted(lost, 'row note')} could not be placed: see Bookmarks > Show All Notes."
-        )
-    filters = tuple(c for c in review.settings.scope.filters if c.column in data.table.columns)
-    if len(filters) < len(review.settings.scope.filters):
-        notices.append("A filter was dropped, because its column is gone.")
-    return replace(
-        review.changed(ScopeSettings.filters.to(filters)), row_notes=notes, notices=tuple(notices)
-    )

@@ -131,10 +131,18 @@ class NoticeBar(QToolBar):
         self._text = Elided()
         self.addWidget(_stretch(self._text))
         self._offers: list[QAction] = []
+        self._topic = ""
         self.is_wanted = False
         self.hide()
 
-    def post(self, text: str, choices: dict[str, Callable[[], object]] | None = None) -> None:
+    def withdraw(self, topic: str) -> None:
+        if topic == self._topic:
+            self.dismiss()
+
+    def post(
+        self, text: str, choices: dict[str, Callable[[], object]] | None = None, topic: str = ""
+    ) -> None:
+        self._topic = topic
         self._text.say(text)
         for action in self._offers:
             self.removeAction(action)

@@ -54,7 +54,10 @@ class Exporter:
                     write(ask, stream, path.suffix[1:].lower())
 
             self._engine.run(
-                f"Writing {path.name}", work, lambda _: self._engine.said.emit(f"Wrote {path}")
+                f"Writing {path.name}",
+                work,
+                lambda _: self._engine.said.emit(f"Wrote {path}"),
+                lane="output",
             )
 
         pickers.save_as(self._parent, name, kinds, start)

@@ -10,29 +10,37 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from modelacc_gui import launcher
 from modelacc_gui.analyses.workspaces import table_on_show
-from modelacc_gui.data.loading import NeedsChoice
-from modelacc_gui.data.roles import Input
+from modelacc_gui.data.loading import Data, NeedsChoice
+from modelacc_gui.data.roles import Input, Recast
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.engine.session import Session
-from modelacc_gui.errors import InputError
-from modelacc_gui.review.saved import SUFFIX, MissingData, inputs_of
+from modelacc_gui.engine.session import Obstacle, Session
+from modelacc_gui.errors import Action, Command, InputError
+from modelacc_gui.review.saved import SUFFIX, MissingData, UnfitColumns, inputs_of
 from modelacc_gui.ui.bars import NoticeBar
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
+from modelacc_gui.ui.dialogs.note import show_saved_notes
+from modelacc_gui.wording import and_list
 
 
 class FileCommands(QObject):
     def __init__(self, window: QWidget, session: Session, notices: NoticeBar) -> None:
         super().__init__(window)
-        self._window, self._session, self._notices = window, session, notices
-        self._engine, self._shown_failure = session.engine, ""
+        self._window = window
+        self._session = session
+        self._notices = notices
+        self._engine = session.engine
+        self._shown_failure = ""
         session.before_replacing = self.unless_unsaved
         session.needs_choice.connect(self._ask_columns)
-        session.needs_locating.connect(self._locate)
+        session.obstructed.connect(self._get_past)
         session.changed_on_disk.connect(self._offer_reload)
-        session.autosave.failed.connect(notices.post)
+        session.file.conflicted.connect(self._settle_conflict)
+        session.autosave.failed.connect(lambda text: notices.post(text, topic="autosave"))
+        session.autosave.mended.connect(lambda: notices.withdraw("autosave"))
         self._engine.failed.connect(self._fail)
+        self._engine.asked_for.connect(self.act)
         self._engine.opened.connect(self._announce)
 
     def open(self) -> None:
@@ -68,33 +76,45 @@ class FileCommands(QObject):
         data = table_on_show(self._engine.review)
         table = data.as_read if isinstance(data, Predictions) else data and data.table
         if data and data.input and table:
-            ColumnsDialog(self._window, self._session, table, data.input).open()
+            adopt = self._session.adopt_in_review
+            ColumnsDialog(self._window, self._session, table, data.input, adopt).open()
 
     def save(self, then: Callable[[], None] = lambda: None) -> None:
-        if self._session.path is None:
+        if self._session.file.path is None:
             self.save_as(then)
         else:
-            self._session.save(self._session.path, then)
+            self._session.file.save(self._session.file.path, then)
 
     def save_as(self, then: Callable[[], None] = lambda: None) -> None:
-        name = next(
-            (Path(each.source.name).stem for each in inputs_of(self._engine.review)), "review"
-        )
+        names = [Path(each.source.name).stem for each in inputs_of(self._engine.review)]
         pickers.save_as(
             self._window,
-            name,
+            next(iter(names), "review"),
             {SUFFIX[1:]: "ModelAcc review"},
-            lambda path: self._session.save(path, then),
+            lambda path: self._session.file.save(path, then),
+        )
+
+    def _settle_conflict(self, error: InputError, then: Callable[[], None]) -> None:
+        file = self._session.file
+        choices = {
+            "Merge": partial(file.merge_and_save, then),
+            "Save a Copy…": partial(self.save_as, then),
+            "Overwrite": partial(file.save, file.path or Path(), then, overwrite=True),
+        }
+        pickers.tell(
+            self._window, f"{error.cause} Merging keeps the bookmarks and notes of both.", choices
         )
 
     def unless_unsaved(self, go_on: Callable[[], None]) -> None:
-        if self._session.is_unsaved:
-            choices = {"Save": lambda: self.save(go_on), "Discard": go_on}
-            pickers.tell(
-                self._window, "This review has unsaved work. Save it first?", dict(choices)
-            )
-        else:
+        if not self._session.file.is_unsaved:
             go_on()
+            return
+        # Asked again after the save, in case more was written while it ran.
+        choices: dict[str, Callable[[], object]] = {
+            "Save": partial(self.save, partial(self.unless_unsaved, go_on)),
+            "Discard": go_on,
+        }
+        pickers.tell(self._window, "This review has unsaved work. Save it first?", choices)
 
     def offer_recovery(self) -> None:
         for path in self._session.autosave.abandoned()[:1]:
@@ -122,21 +142,46 @@ class FileCommands(QObject):
     def _forget_failure(self) -> None:
         self._shown_failure = ""
 
-    def _ask_columns(self, doubt: NeedsChoice) -> None:
-        def choose() -> None:
-            ColumnsDialog(self._window, self._session, doubt.table, doubt.best, doubt.cause).open()
+    def unless_writing(self, go_on: Callable[[], None]) -> None:
+        writing = [job.label for job in self._engine.runner.jobs if job.lane == "output"]
+        if writing:
+            text = f"Still under way: {and_list(writing)}. If you close now, it is abandoned."
+            pickers.tell(self._window, text, {"Close Anyway": go_on})
+        else:
+            go_on()
 
+    def _choose_columns(self, doubt: NeedsChoice, then: Callable[[Data], None]) -> None:
+        ColumnsDialog(
+            self._window, self._session, doubt.table, doubt.best, then, doubt.cause
+        ).open()
+
+    def _ask_columns(self, doubt: NeedsChoice) -> None:
+        choose = partial(self._choose_columns, doubt, self._session.adopt)
         if doubt.is_fault:
             pickers.tell(self._window, doubt.cause, {"Choose Columns…": choose})
         else:
             choose()
 
-    def _locate(self, missing: MissingData, retry: Callable[[str], None]) -> None:
-        name = Path(missing.path).name
-        locate = partial(
-            pickers.open_file, self._window, f"Where is {name} now?", retry, not Path(name).suffix
-        )
-        pickers.tell(self._window, str(missing), {"Locate…": locate})
+    def _get_past(self, obstacle: Obstacle) -> None:
+        error = obstacle.error
+        choices: dict[str, Callable[[], object]] = {}
+        if isinstance(error, MissingData):
+            name = Path(error.path)
+            title = f"Where is {name.name} now?"
+            choices["Locate…"] = partial(
+                pickers.open_file, self._window, title, obstacle.retry, not name.suffix
+            )
+        elif isinstance(error, UnfitColumns):
+            choices["Choose Columns…"] = partial(self._choose_columns, error, obstacle.retry)
+        if obstacle.work and (obstacle.work.bookmarks or obstacle.work.row_notes):
+            choices["Read the Notes"] = partial(show_saved_notes, self._window, obstacle.work)
+        pickers.tell(self._window, error.cause, choices)
+
+    def act(self, action: Action) -> None:
+        if isinstance(action, Recast):
+            self._session.recast(action.roles)
+        elif action == Command("columns"):
+            self.columns()
 
     def _offer_reload(self, name: str, exists: bool) -> None:
         news = "has changed on disk" if exists else "was moved, replaced or deleted"

@@ -48,10 +48,10 @@ class MainWindow(QMainWindow):
         self.engine.changed.connect(self._refresh)
         self.session, self.exporter = Session(self.engine, preferences), Exporter(self.engine, self)
         self.arranger = Arranger(self, self.engine, self.exporter, preferences)
-        self.notices, self.notes = NoticeBar(), NotesDock(self.engine)
+        self.notices, self.notes = NoticeBar(), NotesDock(self.session)
         self.files, self.table = (
             FileCommands(self, self.session, self.notices),
-            TablePane(self.engine, self.exporter),
+            TablePane(self.session, self.exporter),
         )
         self._centre = QStackedWidget()
         self._centre.addWidget(Welcome(self.session, self.files.open, self.files.paste))
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
             QShortcut(
                 QKeySequence(f"Ctrl+{place + 1}"), self, partial(self._workspaces.go_to, place)
             )
-        self.session.written.connect(self._refresh)
+        self.session.file.written.connect(self._refresh)
         self.setWindowIcon(theme.app_icon())
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -103,9 +103,9 @@ class MainWindow(QMainWindow):
         self._show_bars()
         inputs = [table.input if table else None, *inputs_of(review)]
         names = [each.source.name for each in inputs if each]
-        name = self.session.path.name if self.session.path else next(iter(names), "")
+        name = self.session.file.path.name if self.session.file.path else next(iter(names), "")
         self.setWindowTitle(f"{name}[*] – ModelAcc" if name else "ModelAcc[*]")
-        self.setWindowModified(self.session.is_unsaved)
+        self.setWindowModified(self.session.file.is_unsaved)
 
     def _show_bars(self) -> None:
         """Restoring a layout also restores the bars as they then were."""
@@ -142,13 +142,15 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.is_unsaved and not self._may_close:
+        is_writing = any(job.lane == "output" for job in self.engine.runner.jobs)
+        if (is_writing or self.session.file.is_unsaved) and not self._may_close:
             event.ignore()
-            self.files.unless_unsaved(self.close_without_asking)
+            self.files.unless_writing(partial(self.files.unless_unsaved, self.close_without_asking))
             return
         self.arranger.remember()
         if not self.appearance.is_presenting:
             self.session.preferences.put("geometry", self.saveGeometry())
+        self.session.preferences.flush()
         self.hide()
         self.engine.runner.close()
         self.session.autosave.close()

@@ -64,6 +64,7 @@ def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(
         (["--task", "ordinal"], "ordinal"),
         (["-o", "table.csv"], "is an input"),
         (["-o", "no/such/folder.txt"], "Cannot write"),
+        (["-o", f"{__file__}/x.html"], "Cannot write"),
     ],
 )
 def test_bad_input_exits_with_2_and_its_cause_and_changes_nothing(write, tmp_path, flags, cause):

@@ -122,7 +122,9 @@ def test_next_weeks_file_keeps_the_threshold_and_checks_the_goal(kept, write):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"version": 2, "settings": 5}, "newer ModelAcc"),
+        ({"version": codec.VERSION + 1, "settings": 5}, "newer ModelAcc"),
+        ({"settings": {"beta": 1e200}}, "beta"),
+        ({"inputs": [{"source": {}}]}, "no path"),
         ({"settings": {"beta": -1}}, "beta"),
         ({"format": "x"}, "not a saved"),
     ],

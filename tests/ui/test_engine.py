@@ -6,7 +6,7 @@ import weakref
 from contextlib import suppress
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from support import SAMPLES, transactions
 
 from modelacc_gui.analyses.rows.selections import selection_options
@@ -17,6 +17,7 @@ from modelacc_gui.review import one_class
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import ScopeSettings, TableSettings, ViewSettings
+from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.views.panel import Choice, Number, Slider, Toggle
 
 
@@ -99,7 +100,6 @@ def poke(app, dice):
 def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, monkeypatch, seed):
     monkeypatch.setattr("modelacc_gui.review.review.AUTOMATIC_ROUNDS", 20)
     dice, engine, session = random.Random(seed), app.engine, app.window.session
-    session.before_replacing = lambda go_on: go_on()
     files = [
         write(transactions(800)),
         write("y,pred\n1,1\n1,1\n", "tiny.csv"),
@@ -118,7 +118,42 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
                 | TableSettings.sort_by.to(dice.choice([None, *app.window.table.model.names]))
             )
 
+    written = []
+
+    def write_note():
+        if (
+            app.review.predictions
+            and app.table.model().rowCount()
+            and not app.review.settings.table.selection
+        ):
+            app.table.selectRow(dice.randrange(app.table.model().rowCount()))
+            app.window.table.add_note()
+        else:
+            app.window.notes.add_bookmark()
+        session.reload()
+        for dialog in [each for each in app.window.findChildren(NoteDialog) if each.isVisible()]:
+            QApplication.processEvents()
+            written.append(f"note {dice.random()}")
+            dialog.findChild(QPlainTextEdit).appendPlainText(written[-1])
+            dialog.submit()
+
+    def notes_held():
+        return " ".join(each.note for each in (*app.review.bookmarks, *app.review.row_notes))
+
+    def discard(go_on):
+        assert all(text in notes_held() for text in written)
+        written.clear()
+        go_on()
+
+    def undo():
+        before = notes_held()
+        engine.undo()
+        if notes_held() != before:
+            engine.redo()
+
+    session.before_replacing = discard
     acts = {
+        write_note: 2,
         lambda: session.open_path(dice.choice(files)): 2,
         session.close_review: 0.3,
         lambda: engine.change(
@@ -129,7 +164,7 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
             app.dock("threshold") and app.dock("threshold")._slider.setValue(dice.randrange(2001))
         ): 3,
         choose_rows: 3,
-        engine.undo: 2,
+        undo: 2,
         engine.redo: 1,
         lambda: engine.change(ScopeSettings.filters.to(())): 1,
         lambda: (engine.cancel(), engine.resume()): 0.5,
@@ -142,6 +177,7 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
         app.settle()
         app.window.grab()
         assert not app.failures
+        assert all(text in notes_held() for text in written)
         for dock in app.window.arranger.docks.values():
             assert (
                 not dock.is_placed or dock.state.state != "busy" or dock.visibleRegion().isEmpty()

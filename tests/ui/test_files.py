@@ -121,6 +121,7 @@ def test_moved_data_is_located_and_next_weeks_is_checked_against_the_goal(opened
     app.click("Locate…", app.dialog())
     app.pick_file(tmp_path / "moved.csv")
     assert app.review.data.input.source.name == "moved.csv"
+    app.click("Save")
     app.menu("Apply Review to New Data…")
     app.pick_file(write(transactions().with_columns(pl.col("score_a") / 2), "next.csv"))
     assert "no longer met" in app.dock("threshold").panel.answer

@@ -146,7 +146,7 @@ def prediction_rows(ask: Asker, review: Review) -> RowView:
         return plain_rows(ask, ask(left_out_table(data)), review.settings)
     rule, rival = _rules(ask, review, kind)
     rows = restricted(ask, review.scope)
-    notes = {note.row: note.note for note in review.row_notes if note.row is not None}
+    notes = review.notes_by_row
     noted = tuple(notes) if kind == "noted" else ()
     arrangement = Arrangement(
         table=data.table,

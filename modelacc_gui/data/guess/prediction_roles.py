@@ -206,3 +206,11 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
             raise InputError(found.doubt.cause, found.doubt.remedy)
         grouped = replace(found.roles, models=grouped.models + found.roles.models)
     return replace(roles, task=grouped.task, models=grouped.models)
+
+
+def with_other_roles(table: Table, roles: Roles) -> Guess[Roles]:
+    """The truth and the models are known. Guess the rest."""
+    columns = Columns(table)
+    for name in roles.columns:
+        columns.claim(name)
+    return with_extras(_with_keys(roles, columns), columns, None)

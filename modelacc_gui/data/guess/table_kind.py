@@ -1,6 +1,9 @@
 """Telling which kind of table this is, and guessing the roles of that kind."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.conventions import SPLIT_COLUMN
@@ -13,11 +16,14 @@ from modelacc_gui.data.roles import (
     DatasetRoles,
     FoldRoles,
     Guess,
+    ModelColumns,
     Output,
     Roles,
     RoundRoles,
+    roles_of,
 )
 from modelacc_gui.data.table import Table
+from modelacc_gui.errors import InputError
 
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
@@ -63,3 +69,30 @@ def guess(table: Table, given: AnyRoles, outputs: Sequence[Output] = ()) -> Gues
         case RoundRoles():
             return guess_rounds(table, given)
     return guess_roles(table, given, outputs)
+
+
+def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
+    """The saved roles whose columns remain, and a guess for the rest. Only ever offered."""
+    kind: type = type(saved)
+    gone = [
+        role for role in roles_of(kind) if getattr(saved, role) not in (None, "", *table.columns)
+    ]
+    roles = changed(saved, **dict.fromkeys(gone))
+    if not isinstance(roles, Roles):
+        lists = {"values", "predictions"} & set(roles.__struct_fields__)
+        roles = changed(roles, **dict.fromkeys(lists, ()))
+        with suppress(InputError):
+            return guess(table, roles).roles
+        return roles
+    kept = [model for model in roles.models if set(model.columns) <= set(table.columns)]
+    unset = [
+        role for role, name in roles.named_columns().items() if name is None and role not in gone
+    ]
+    roles = changed(roles, models=(), **dict.fromkeys(unset, ""))
+    found: list[ModelColumns] = []
+    with suppress(InputError):
+        roles = guess_roles(table, roles).roles
+        taken = {name for model in kept for name in model.columns}
+        found = [model for model in roles.models if taken.isdisjoint(model.columns)]
+    missing = len(getattr(saved, "models", ())) - len(kept)
+    return changed(roles, models=(*kept, *found[:missing]))

@@ -39,6 +39,8 @@ _DAMAGE = (
 
 
 def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
+    if source.text is None and not source.path:
+        raise InputError("No file was named.")
     if source.text is None and Path(source.path).is_dir():
         return read_folder(source, read_table, progress)
     data = _load(source.path) if source.text is None else source.text.encode(errors="replace")

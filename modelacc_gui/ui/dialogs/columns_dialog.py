@@ -1,6 +1,7 @@
 """Saying what kind of table this is, and which column plays which part."""
 
 import dataclasses
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTableView, QVBoxLayout, Q
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data import loading
+from modelacc_gui.data.guess.prediction_roles import with_chosen_models
 from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.loading import Data
 from modelacc_gui.data.roles import (
     AnyRoles,
     DatasetRoles,
@@ -23,6 +26,7 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.engine.session import Session
 from modelacc_gui.errors import InputError
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
@@ -51,10 +55,17 @@ _COLUMN_ROLES = {role: about.title for kind, _ in _KINDS for role, about in role
 
 class ColumnsDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, session: Session, table: Table, best: Input, why: str = ""
+        self,
+        parent: QWidget,
+        session: Session,
+        table: Table,
+        best: Input,
+        then: Callable[[Data], None],
+        why: str = "",
     ) -> None:
         super().__init__(parent, f"Columns of {best.source.name}")
         self._session, self._table, self._input = session, table, best
+        self._then = then
         self._kind, self._sheet, self._decimal = (
             Picker("Table"),
             Picker("Sheet"),
@@ -191,12 +202,23 @@ class ColumnsDialog(FormDialog):
         wanted = Input(source, replace(old, **given), self._input.joins)
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(False)
         table = dataclasses.replace(self._table, source=source)
-        job = self._session.choose_columns(table, wanted, checked, self._finish)
+
+        def work(ask: Asker) -> Data:
+            roles = wanted.roles
+            if isinstance(roles, Roles) and not roles.models:
+                roles = with_chosen_models(table, roles, checked)
+            return loading.interpret(table, replace(wanted, roles=roles), progress=ask.progress)
+
+        job = self._session.engine.run("Reading the columns", work, self._finish, self._refuse)
         runner = self._session.engine.runner
         self.finished.connect(lambda: runner.cancel(job))
 
-    def _finish(self, problem: str) -> None:
+    def _finish(self, data: Data) -> None:
+        if data.input and data.input.roles:
+            self._session.preferences.remember_roles(self._table.columns, data.input.roles)
+        self.accept()
+        self._then(data)
+
+    def _refuse(self, error: InputError) -> None:
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(True)
-        self.problem.setText(problem)
-        if not problem:
-            self.accept()
+        self.problem.setText(error.cause)

@@ -23,7 +23,7 @@ _GESTURES = (
 )
 
 
-def _show(parent: QWidget, title: str, page: str) -> None:
+def show_page(parent: QWidget, title: str, page: str) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -49,11 +49,11 @@ def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
         for key, what in (*keys, *_GESTURES)
         if key
     )
-    _show(parent, "Shortcuts", f"<table cellspacing='5'>{rows}</table>")
+    show_page(parent, "Shortcuts", f"<table cellspacing='5'>{rows}</table>")
 
 
 def show_glossary(parent: QWidget) -> None:
-    _show(
+    show_page(
         parent,
         "Glossary",
         files("modelacc_gui.resources").joinpath("glossary.html").read_text("utf-8"),
@@ -61,7 +61,7 @@ def show_glossary(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget, folder: Path) -> None:
-    _show(
+    show_page(
         parent,
         "About ModelAcc",
         f"<h2>ModelAcc {VERSION}</h2><p>How good is this model, really? It works offline, and "

@@ -1,9 +1,14 @@
 """Writing a note, with a title if it is a bookmark's."""
 
+import html
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.ui.dialogs.form import FormDialog
+from modelacc_gui.ui.dialogs.help import show_page
+from modelacc_gui.ui.safe_text import tooltip
 
 
 class NoteDialog(FormDialog):
@@ -26,3 +31,14 @@ class NoteDialog(FormDialog):
             self._title.text().strip() or "Untitled", self._note.toPlainText().strip()
         )
         self.accept()
+
+
+def show_saved_notes(parent: QWidget, work: SavedReview) -> None:
+    """For a review whose data cannot be read."""
+    entries = [(f"★ {mark.title}", mark.note) for mark in work.bookmarks]
+    for note in work.row_notes:
+        entries.append(
+            ("⚑ " + ", ".join(f"{name} {cell}" for name, cell in note.cells.items()), note.note)
+        )
+    page = "".join(f"<h4>{html.escape(title)}</h4>{tooltip(text)}" for title, text in entries)
+    show_page(parent, "Bookmarks and notes", page)

@@ -1,7 +1,7 @@
 """File pickers and messages. None blocks: each calls back when the user has answered."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -67,7 +67,7 @@ def save_as(
 
 
 def tell(
-    parent: QWidget, text: str, choices: dict[str, Callable[[], object]] | None = None
+    parent: QWidget, text: str, choices: Mapping[str, Callable[[], object]] | None = None
 ) -> QMessageBox:
     """A message, with a button for each choice and one that does nothing."""
     box = QMessageBox(QMessageBox.Icon.Warning, "ModelAcc", "", parent=parent)

@@ -13,10 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.session import Session
 from modelacc_gui.review.records import RowNote, Selection
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.saved import decided_choices
 from modelacc_gui.review.settings import Bookmark, ChooseSettings, TableSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.safe_text import Label
@@ -25,19 +23,24 @@ from modelacc_gui.ui.states import on_paper
 Entry = Bookmark | RowNote
 
 
-def _text(entry: Entry, review: Review) -> str:
+def _identity(entry: Entry) -> object:
+    """What stays the same about an entry when the data is reloaded."""
+    return (entry.title if isinstance(entry, Bookmark) else entry.anchor), entry.note
+
+
+def _text(entry: Entry) -> str:
     if isinstance(entry, Bookmark):
         return f"★ {entry.title}\n{entry.note}".strip()
     place = "no longer in the data" if entry.row is None else f"row {entry.row + 1:,}"
     cells = ", ".join(list(entry.cells.values())[:4])
-    return f"⚑ {entry.id or cells} ({place})\n{entry.note}".strip()
+    return f"⚑ {entry.id or cells} ({place})\n{entry.text}".strip()
 
 
 class NotesDock(QDockWidget):
-    def __init__(self, engine: MetricsEngine) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__("Bookmarks and notes")
         self.setObjectName("notes_dock")
-        self._engine = engine
+        self._engine = session.engine
         self._entries: list[Entry] = []
         self._list = QListWidget()
         self._list.setWordWrap(True)
@@ -62,7 +65,7 @@ class NotesDock(QDockWidget):
             row.addWidget(button := QPushButton(text))
             button.clicked.connect(act)
         self.setWidget(page)
-        engine.changed.connect(self._refresh)
+        self._engine.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         review = self._engine.review
@@ -71,7 +74,7 @@ class NotesDock(QDockWidget):
             self._entries, current = entries, self._list.currentRow()
             with QSignalBlocker(self._list):
                 self._list.clear()
-                self._list.addItems([_text(entry, review) for entry in entries])
+                self._list.addItems([_text(entry) for entry in entries])
                 self._list.setCurrentRow(min(max(0, current), len(entries) - 1))
             self._hint.setVisible(not entries)
 
@@ -81,17 +84,10 @@ class NotesDock(QDockWidget):
         self._engine.edit(replace(self._engine.review, bookmarks=bookmarks, row_notes=notes))
 
     def add_bookmark(self) -> None:
-        review = self._engine.review
-        title = f"Finding {len(review.bookmarks) + 1}"
-
         def keep(title: str, note: str) -> None:
-            self._engine.run(
-                "Bookmarking",
-                lambda ask: Bookmark(title, note, review.settings, decided_choices(ask, review)),
-                lambda bookmark: self._keep([*self._entries, bookmark]),
-                lane="quiet",
-            )
+            self._keep([*self._entries, Bookmark(title, note, self._engine.review.settings)])
 
+        title = f"Finding {len(self._engine.review.bookmarks) + 1}"
         dialog = NoteDialog(self.parentWidget(), "Bookmark this view", "", title)
         dialog.written.connect(keep)
         dialog.open()
@@ -120,10 +116,17 @@ class NotesDock(QDockWidget):
         entry = self._entries[place]
 
         def keep(title: str, note: str) -> None:
-            new = changed(
-                entry, note=note, **({"title": title} if isinstance(entry, Bookmark) else {})
+            entries = list(self._entries)
+            identities = list(map(_identity, entries))
+            if _identity(entry) not in identities:
+                entries.append(entry if isinstance(entry, Bookmark) else changed(entry, row=None))
+                identities.append(_identity(entry))
+            at = identities.index(_identity(entry))
+            words = (
+                {"title": title, "note": note} if isinstance(entry, Bookmark) else {"note": note}
             )
-            self._keep([new if each is entry else each for each in self._entries])
+            entries[at] = changed(entries[at], **words)
+            self._keep(entries)
 
         title = entry.title if isinstance(entry, Bookmark) else None
         dialog = NoteDialog(self.parentWidget(), "Edit the note", entry.note, title)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace as changed
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.analyses.rows.selections import selection_options
 from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show
-from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.session import Session
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.report.spreadsheets import row_blocks
@@ -43,9 +44,12 @@ def _headings(row_view: RowView) -> object:
 
 
 class TablePane(QWidget):
-    def __init__(self, engine: MetricsEngine, exporter: Exporter) -> None:
+    def __init__(self, session: Session, exporter: Exporter) -> None:
         super().__init__()
-        self._engine, self._exporter = engine, exporter
+        engine = session.engine
+        self._session = session
+        self._engine = engine
+        self._exporter = exporter
         self.model, self.view = RowViewModel(), QTableView()
         self._set_up_view()
         self._which, self._count = Picker("Rows in the table"), Elided(look="muted")
@@ -190,11 +194,10 @@ class TablePane(QWidget):
             )
 
     def add_note(self) -> None:
-        data, row_view, rows = (
-            self._engine.review.predictions,
-            self.model.row_view,
-            self._selected_rows(),
-        )
+        review = self._engine.review
+        data = review.predictions
+        row_view = self.model.row_view
+        rows = self._selected_rows()
         if (
             data is None
             or row_view.table is not data.table
@@ -205,17 +208,28 @@ class TablePane(QWidget):
             )
             return
         places = row_view.table_rows(rows).tolist()
+        blanks = [note_on(data, place, "") for place in places]
+        earlier = [note for note in review.row_notes if note.row in places]
+        replaced = [(note.anchor, note.note) for note in earlier]
 
-        def keep(_: str, note: str) -> None:
-            review = self._engine.review
-            others = [each for each in review.row_notes if each.row not in places]
-            if review.predictions is data:
-                self._engine.edit(
-                    replace(review, row_notes=(*others, *(note_on(data, p, note) for p in places)))
-                )
+        def keep(_: str, text: str) -> None:
+            now = self._engine.review
+            is_same_data = now.predictions is data
+            others = [
+                note
+                for note in now.row_notes
+                if (note.anchor, note.note) not in replaced
+                or (is_same_data and note.row not in places)
+            ]
+            new = [
+                changed(blank, note=text, row=blank.row if is_same_data else None)
+                for blank in blanks
+            ]
+            self._engine.edit(replace(now, row_notes=(*others, *new)))
+            if not is_same_data:
+                self._session.place_notes()
 
-        dialog = NoteDialog(
-            self, f"Flag {counted(len(rows), 'row')}", row_view.notes.get(places[0], "")
-        )
+        text = "\n".join(dict.fromkeys(note.note for note in earlier))
+        dialog = NoteDialog(self, f"Flag {counted(len(rows), 'row')}", text)
         dialog.written.connect(keep)
         dialog.open()
