@@ -76,6 +76,7 @@ def evaluate(
     positive: object = None,
     weights: ArrayLike | None = None,
     counts: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     threshold: float | None = None,
     goal: str | None = None,
     beta: float = 1.0,
@@ -98,7 +99,12 @@ def evaluate(
     if not arrays:
         raise InputError("Give scores or predictions.")
     roles: dict[str, Any] = dict.fromkeys(roles_of(NamedColumns), "")
-    for role, values in {"truth": truth, "weight": weights, "count": counts}.items():
+    for role, values in {
+        "truth": truth,
+        "weight": weights,
+        "count": counts,
+        "group": groups,
+    }.items():
         if values is not None:
             roles[role] = _add(arrays, role, values)
     keywords = dict(
@@ -117,8 +123,10 @@ def evaluate(
     )
     options = options_from(keywords)
     data = interpret(read_arrays(arrays), options.input_for(Source()), options.outputs())
-    review = with_options(Review(settings=WITHOUT_BOOTSTRAP).holding(data), options)
-    return report_result(Asker(), review)
+    ask = Asker()
+    return report_result(
+        ask, with_options(ask, Review(settings=WITHOUT_BOOTSTRAP).holding(data), options)
+    )
 
 
 @_with_keywords_of(Options)

@@ -6,7 +6,7 @@ from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.analyses.choose.panels import RAZOR, VALIDATION
 from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
 from modelacc_gui.analyses.compare.dominance import DOMINANCE
-from modelacc_gui.analyses.compare.fold_tests import FOLDS
+from modelacc_gui.analyses.compare.fold_panel import FOLDS
 from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.theorem import LUNCH

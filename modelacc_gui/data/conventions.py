@@ -97,6 +97,18 @@ HIGHER_IS_BETTER = (
     r"|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
     r"|sensitivity|specificity|bleu|ndcg|test score)\b.*"
 )
+ENTITY = (
+    r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"
+    r"member|account"
+    r"|household|student|speaker|donor|animal|borrower|paciente|cliente|kunde)( (id|no|num|"
+    r"number|nr|key|code))?"
+    r"|mrn|pid|usubjid|(group|cluster) id"
+)
+ANY_ID = r".* (id|uuid)|id .*"
+CATEGORY_ID = (
+    r".*\b(class|label|category|type|region|country|state|city|segment|model|fold|channel|gender|"
+    r"sex|status)\b.*"
+)
 
 
 @lru_cache(maxsize=20_000)

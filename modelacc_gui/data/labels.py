@@ -11,7 +11,7 @@ import polars as pl
 
 from modelacc_gui.data.numbers import MISSING_LABELS
 from modelacc_gui.data.table import as_text
-from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.metrics.arrays import Ints, tally
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _WEKA_LABEL = re.compile(r"\s*(\d+):(.+)")
@@ -37,6 +37,13 @@ class Labels:
             return self
         place: dict[str | None, int] = {name: code for code, name in enumerate(names)}
         return Labels(self.recode(lambda name: place.get(new[name], -1)), names)
+
+    def without_absent(self) -> "Labels":
+        """Without the names that no row holds."""
+        is_held = tally(self.codes + 1, len(self.names) + 1)[1:] > 0
+        names = tuple(name for name, held in zip(self.names, is_held, strict=True) if held)
+        place = {name: code for code, name in enumerate(names)}
+        return Labels(self.recode(lambda name: place.get(name, -1)), names)
 
 
 def _code_type(largest: int) -> type[np.int16] | type[np.int32]:

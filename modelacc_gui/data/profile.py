@@ -76,6 +76,11 @@ class Profile:
         pairs = [(a, b) for a, b in zip(self.cells, other.cells, strict=True) if a and b]
         return sum(a.casefold() == b.casefold() for a, b in pairs) / max(1, len(pairs))
 
+    @cached_property
+    def distinct(self) -> int:
+        """Spellings in the sample, which is far quicker to tell than its labels."""
+        return as_text(self.table.sample[self.name]).drop_nulls().n_unique()
+
 
 def correlation(left: Floats, right: Floats) -> float:
     both = np.isfinite(left) & np.isfinite(right)

@@ -65,6 +65,13 @@ class NamedColumns(Struct, frozen=True, kw_only=True):
     fold: Annotated[
         str | None, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
     ] = None
+    split: Annotated[
+        str | None,
+        Role("Split", "Which rows are for training, validation and testing; '' for none."),
+    ] = None
+    group: Annotated[
+        str | None, Role("Group", "Rows that share a value are not independent; '' for none.")
+    ] = None
 
     def named_columns(self) -> dict[str, str | None]:
         return {role: getattr(self, role) for role in roles_of(NamedColumns)}

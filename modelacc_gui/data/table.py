@@ -76,11 +76,15 @@ class Table:
         return as_text(self.cells([row], [name]).to_series())[0] or ""
 
     @cached_property
+    def sample_rows(self) -> Ints:
+        if len(self) <= _SAMPLE_ROWS:
+            return np.arange(len(self))
+        return np.unique(np.arange(_SAMPLE_ROWS, dtype=np.int64) * _PRIME_STRIDE % len(self))
+
+    @cached_property
     def sample(self) -> pl.DataFrame:
         """Rows from all through the table, for guessing only."""
-        if len(self) <= _SAMPLE_ROWS:
-            return self.head(_SAMPLE_ROWS)
-        return self.cells(sorted({row * _PRIME_STRIDE % len(self) for row in range(_SAMPLE_ROWS)}))
+        return self.cells(self.sample_rows)
 
     def find(self, name: str) -> str:
         """The column of this name, whatever its letter case and white space."""

@@ -1,7 +1,7 @@
 """The paired percentile bootstrap. A round reweights the rows; nothing is sorted again."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import TypeAlias
@@ -17,7 +17,7 @@ from modelacc_gui.metrics.calibration import (
     surprise,
 )
 from modelacc_gui.metrics.multiclass import label_rates
-from modelacc_gui.metrics.ranking import Ranking, area_under_roc, step_sum_of_precision
+from modelacc_gui.metrics.ranking import Ranking, area_under_roc, rank_scores, step_sum_of_precision
 from modelacc_gui.metrics.regression import mean_errors
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import ascending_order
@@ -48,7 +48,14 @@ def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
         row_of_case = np.repeat(np.arange(size), counts.astype(np.int64))
 
     def draw(drawn: Floats) -> Floats:
-        if counts is not None and row_of_case is None:
+        if sample.groups is not None:
+            times = np.bincount(
+                random.integers(0, sample.units, sample.units), minlength=sample.units
+            )
+            np.take(times.astype(np.float64), sample.groups, out=drawn)
+            if counts is not None:
+                drawn *= counts
+        elif counts is not None and row_of_case is None:
             drawn[:] = random.multinomial(cases, counts / cases)
         else:
             # In place and in pieces: fresh arrays would cost more in page faults than the draws do.
@@ -98,7 +105,7 @@ def resample_cells(
     codes: Ints, size: int, sample: Sample, rounds: int, seed: int, progress: Progress
 ) -> Floats:
     """The total weight under each code in every round."""
-    if sample.is_counted:
+    if sample.is_independent:
         return resample_totals(tally(codes, size, sample.counts), rounds, seed)
 
     def totals(drawn: Floats) -> Figures:
@@ -159,12 +166,28 @@ def probability_scorer(is_positive: Bools, scores: Floats) -> Scorer:
             sums += dot(squared, drawn[part]), dot(logged, drawn[part])
             by_bin += tally(bins, ECE_BINS, drawn[part] * gap)
         means = ratio([*sums, np.abs(by_bin).sum()], drawn.sum())
-        return dict(zip(PROBABILITY_METRICS, means.tolist(), strict=True))
+        figures: Figures = dict(zip(PROBABILITY_METRICS, means.tolist(), strict=True))
+        return figures | {"ece_gaps": ratio(by_bin, drawn.sum())}
 
     return score
 
 
-def mean_scorer(per_row: dict[str, Floats]) -> Scorer:
+def macro_scorer(truths: Sequence[Bools], columns: Sequence[Floats]) -> Scorer:
+    """AUC and average precision, each averaged over the classes for which it is defined."""
+    scorers = []
+    for is_positive, scores in zip(truths, columns, strict=True):
+        ranking = rank_scores(is_positive, scores)
+        scorers.append(ranking_scorer(ranking, ranking.cells_of(is_positive, scores)))
+
+    def score(drawn: Floats) -> Figures:
+        by_class = [scorer(drawn) for scorer in scorers]
+        values = {key: np.array([each[key] for each in by_class]) for key in by_class[0]}
+        return {key: mean(own[~np.isnan(own)], None) for key, own in values.items()}
+
+    return score
+
+
+def mean_scorer(per_row: Mapping[str, Floats | Bools]) -> Scorer:
     return lambda drawn: {key: mean(values, drawn) for key, values in per_row.items()}
 
 

@@ -1,13 +1,16 @@
 """Whether scores can be read as probabilities."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
 from modelacc_gui.metrics.curves import Curve
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.estimate import ALPHA, Estimate, Scores, undefined, widening
 from modelacc_gui.metrics.ranking import Ranking, SortedScores
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.shares import Share
 
 PROBABILITY_METRICS = ("brier", "log_loss", "ece")
 NOT_PROBABILITIES = "the scores are not probabilities: they lie outside 0 to 1"
@@ -61,19 +64,21 @@ class Reliability:
     def observed(self) -> Floats:
         return self.positives / self.weight
 
-    def p_values(self) -> Floats:
-        """For each bin, the two-sided binomial test of its positives against its mean score."""
-        from scipy.special import betainc
-
-        hits, misses = self.positives, self.weight - self.positives
-        chance = np.clip(self.mean_score, 0, 1)
-        at_least = np.where(hits > 0, betainc(np.maximum(hits, 1), misses + 1, chance), 1)
-        at_most = np.where(misses > 0, betainc(np.maximum(misses, 1), hits + 1, 1 - chance), 1)
-        return np.asarray(np.minimum(1, 2 * np.minimum(at_least, at_most)))
-
     @property
     def expected_error(self) -> float:
         return dot(self.weight, np.abs(self.observed - self.mean_score)) / float(self.weight.sum())
+
+    def p_values(self, shares: Sequence[Share]) -> Floats:
+        """For each bin, the two-sided binomial test of its positives against its mean score."""
+        pairs = zip(shares, self.mean_score.tolist(), strict=True)
+        return np.array([share.p_value(chance) for share, chance in pairs])
+
+    def shares(self, sample: Sample) -> list[Share]:
+        """For independent rows. Grouped ones need `shares_by`."""
+        return [
+            Share.of(hits, rows, sample)
+            for hits, rows in zip(self.positives, self.weight, strict=True)
+        ]
 
 
 def _sum(side: SortedScores, part: slice, values: Floats) -> float:
@@ -110,6 +115,24 @@ def probability_figures(ranking: Ranking) -> Scores:
         "log_loss": Estimate(logged / total),
         "ece": Estimate(reliability(ranking, equal_width_edges(ECE_BINS)).expected_error),
     }
+
+
+def with_ece_interval(ece: Estimate, gap_draws: Floats | None, sample: Sample) -> Estimate:
+    """Noise only ever adds to ECE, so percentiles of it never reach a true 0.
+
+    `gap_draws` holds each bin's share of the gap in each round. The lower limit takes off as much
+    as the bins' own noise could have added.
+    """
+    if ece.value is None or gap_draws is None or len(gap_draws) < 2 or sample.units < 2:
+        return ece
+    noise = np.abs(gap_draws - gap_draws.mean(axis=0)).sum(axis=1)
+    below = float(np.quantile(noise, 1 - ALPHA / 2))
+    above = max(0.0, float(np.quantile(np.abs(gap_draws).sum(axis=1), 1 - ALPHA / 2)) - ece.value)
+    if not below:
+        return replace(ece, method="bootstrap")
+    factor = widening(sample)
+    interval = (max(0.0, ece.value - factor * below), min(1.0, ece.value + factor * above))
+    return replace(ece, interval=interval, method="bootstrap, less the bins' noise")
 
 
 def certain_misses(ranking: Ranking) -> float:

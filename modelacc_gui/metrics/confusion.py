@@ -6,7 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio
-from modelacc_gui.metrics.estimate import Scores, estimate, proportion
+from modelacc_gui.metrics.estimate import Scores, estimate
+from modelacc_gui.metrics.influence import spread_of_groups
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.shares import Share
 
 OUTCOMES = ("tn", "fp", "fn", "tp")
 """In the order of the codes that `outcome_codes` gives."""
@@ -15,6 +18,24 @@ NO_POSITIVES = "no row is truly positive"
 NO_NEGATIVES = "no row is truly negative"
 _NOTHING_POSITIVE = "no row is positive or predicted positive"
 _NO_WEIGHT = "the rows have no weight"
+_NO_PREDICTED_POSITIVES = "no row is predicted positive"
+_TN, _FP, _FN, _TP = range(4)
+_PROPORTIONS = {
+    "accuracy": ([_TN, _TP], [_TN, _FP, _FN, _TP], _NO_WEIGHT),
+    "precision": ([_TP], [_FP, _TP], _NO_PREDICTED_POSITIVES),
+    "recall": ([_TP], [_FN, _TP], NO_POSITIVES),
+    "specificity": ([_TN], [_TN, _FP], NO_NEGATIVES),
+    "fpr": ([_FP], [_TN, _FP], NO_NEGATIVES),
+    "miss_rate": ([_FN], [_FN, _TP], NO_POSITIVES),
+    "flag_rate": ([_FP, _TP], [_TN, _FP, _FN, _TP], _NO_WEIGHT),
+}
+"""For each: the cells that are hits, those that are trials, and why it may be undefined."""
+_COMPOSITE_REASONS = {
+    "f1": _NOTHING_POSITIVE,
+    "fbeta": _NOTHING_POSITIVE,
+    "mcc": "the truth or the prediction has only one class",
+}
+_NUDGE = 1e-8
 
 
 def outcome_codes(is_positive: Bools, is_flagged: Bools) -> Ints:
@@ -40,17 +61,40 @@ def composite_rates(cells: Floats, beta: float) -> dict[str, Floats]:
 
 def rates(cells: Floats, beta: float) -> dict[str, Floats]:
     """Every rate of a stack of tables, whose last axis is in the order of `OUTCOMES`."""
-    tn, fp, fn, tp = np.moveaxis(cells, -1, 0)
-    total = tn + fp + fn + tp
-    return {
-        "accuracy": ratio(tp + tn, total),
-        "precision": ratio(tp, tp + fp),
-        "recall": ratio(tp, tp + fn),
-        "specificity": ratio(tn, tn + fp),
-        "fpr": ratio(fp, tn + fp),
-        "miss_rate": ratio(fn, tp + fn),
-        "flag_rate": ratio(tp + fp, total),
-    } | composite_rates(cells, beta)
+    proportions = {
+        key: ratio(cells[..., hits].sum(axis=-1), cells[..., trials].sum(axis=-1))
+        for key, (hits, trials, _) in _PROPORTIONS.items()
+    }
+    return proportions | composite_rates(cells, beta)
+
+
+def slopes(cells: Floats, beta: float) -> dict[str, Floats]:
+    """How each rate moves with one more row in each cell, which is that row's influence."""
+    step = _NUDGE * cells.sum()
+    here = rates(cells, beta)
+    nudged = rates(cells + step * np.eye(4), beta)
+    return {key: (nudged[key] - here[key]) / step for key in here}
+
+
+def grouped_share(by_group: Floats, key: str) -> Share:
+    """`by_group` holds each group's table."""
+    hits, trials, _ = _PROPORTIONS[key]
+    return Share.of_groups(by_group[:, hits].sum(axis=1), by_group[:, trials].sum(axis=1))
+
+
+def grouped_scores(by_group: Floats, beta: float) -> Scores:
+    cells = by_group.sum(axis=0)
+    scores = {
+        key: grouped_share(by_group, key).estimate(reason)
+        for key, (_, _, reason) in _PROPORTIONS.items()
+    }
+    influences = slopes(cells, beta)
+    for key, value in composite_rates(cells, beta).items():
+        scores[key] = estimate(value, _COMPOSITE_REASONS[key])
+        if scores[key].value is not None:
+            spread = spread_of_groups(by_group @ influences[key])
+            scores[key] = spread.around(float(value), (-1 if key == "mcc" else 0, 1))
+    return scores
 
 
 @dataclass(frozen=True)
@@ -89,19 +133,16 @@ class Confusion:
         down = self.total * (1 - prevalence) / self.negatives
         return Confusion(self.tn * down, self.fp * down, self.fn * up, self.tp * up)
 
-    def scores(self, beta: float = 1.0, closed_form: bool = True) -> Scores:
-        shares = {
-            "accuracy": (self.tp + self.tn, self.total, _NO_WEIGHT),
-            "precision": (self.tp, self.flagged, "no row is predicted positive"),
-            "recall": (self.tp, self.positives, NO_POSITIVES),
-            "specificity": (self.tn, self.negatives, NO_NEGATIVES),
-            "fpr": (self.fp, self.negatives, NO_NEGATIVES),
-            "miss_rate": (self.fn, self.positives, NO_POSITIVES),
-            "flag_rate": (self.flagged, self.total, _NO_WEIGHT),
+    def share(self, key: str, sample: Sample) -> Share:
+        hits, trials, _ = _PROPORTIONS[key]
+        cells = (self.tn, self.fp, self.fn, self.tp)
+        return Share.of(sum(cells[n] for n in hits), sum(cells[n] for n in trials), sample)
+
+    def scores(self, sample: Sample, beta: float = 1.0) -> Scores:
+        """With intervals only if the sample's rows are independent; see `grouped_scores`."""
+        scores = {
+            key: self.share(key, sample).estimate(why) for key, (_, _, why) in _PROPORTIONS.items()
         }
-        values = composite_rates(self.cells, beta)
-        return {key: proportion(*share, closed_form) for key, share in shares.items()} | {
-            "f1": estimate(values["f1"], _NOTHING_POSITIVE),
-            "fbeta": estimate(values["fbeta"], _NOTHING_POSITIVE),
-            "mcc": estimate(values["mcc"], "the truth or the prediction has only one class"),
-        }
+        for key, value in composite_rates(self.cells, beta).items():
+            scores[key] = estimate(value, _COMPOSITE_REASONS[key])
+        return scores

@@ -2,15 +2,34 @@
 
 import math
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.sample import Sample
 
 Z95 = 1.959963984540054
 ALPHA = 0.05
 
 Interval = tuple[float, float]
+_AS_GOOD_AS_NORMAL = 10_000
+"""Degrees of freedom past which Student's t is the normal law to four digits."""
+
+
+def critical_value(freedom: float, level: float = 1 - ALPHA / 2) -> float:
+    if freedom > _AS_GOOD_AS_NORMAL:
+        return Z95 if level == 1 - ALPHA / 2 else NormalDist().inv_cdf(level)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, level))
+
+
+def widening(sample: Sample) -> float:
+    """Percentiles of a few resampled groups are too close together by about this factor."""
+    if sample.groups is None:
+        return 1.0
+    return critical_value(sample.units - 1) / Z95 * math.sqrt(sample.units / (sample.units - 1))
 
 
 @dataclass(frozen=True)
@@ -18,16 +37,23 @@ class Estimate:
     value: float | None
     interval: Interval | None = None
     reason: str = ""
+    """Why the value is undefined."""
     method: str = ""
+    caveat: str = ""
+    """Why the interval may be too narrow."""
 
-    def or_bootstrap(self, draws: Floats | None) -> "Estimate":
-        """Add a percentile interval, unless a closed form was already tried."""
+    def or_bootstrap(self, draws: Floats | None, sample: Sample, span: Interval) -> "Estimate":
+        """Add a percentile interval within the span, unless a closed form was already tried."""
         if draws is None or self.value is None or self.method:
             return self
         interval = percentile_interval(draws)
         # Resampling cannot move a figure that sits at its limit, which does not make it certain.
-        is_stuck = interval is not None and interval[0] == interval[1]
-        return replace(self, interval=None if is_stuck else interval, method="bootstrap")
+        if interval is None or interval[0] == interval[1] or sample.units < 2:
+            return replace(self, method="bootstrap")
+        if sample.groups is not None:
+            low, high = (self.value + widening(sample) * (end - self.value) for end in interval)
+            interval = (max(low, span[0]), min(high, span[1]))
+        return replace(self, interval=interval, method="bootstrap")
 
 
 Scores = dict[str, Estimate]
@@ -43,20 +69,14 @@ def estimate(value: float | Floats, reason: str = "the numbers are too large") -
     return Estimate(number) if math.isfinite(number) else undefined(reason)
 
 
-def wilson(successes: float, trials: float) -> Interval:
-    """Wilson's (1927) 95% score interval."""
-    centre = (successes + Z95**2 / 2) / (trials + Z95**2)
+def wilson(successes: float, trials: float, z: float = Z95) -> Interval:
+    """Wilson's (1927) score interval."""
+    centre = (successes + z**2 / 2) / (trials + z**2)
     spread = max(successes * (trials - successes) / trials, 0.0)
-    half = Z95 * math.sqrt(spread + Z95**2 / 4) / (trials + Z95**2)
-    return (0.0 if successes <= 0 else centre - half, 1.0 if successes >= trials else centre + half)
-
-
-def proportion(successes: float, trials: float, reason: str, closed_form: bool) -> Estimate:
-    if trials <= 0:
-        return undefined(reason)
-    if not closed_form:
-        return Estimate(successes / trials)
-    return Estimate(successes / trials, wilson(successes, trials), method="Wilson")
+    half = z * math.sqrt(spread + z**2 / 4) / (trials + z**2)
+    low = 0.0 if successes <= 0 else centre - half
+    high = 1.0 if successes >= trials else centre + half
+    return low, high
 
 
 def percentile_interval(draws: Floats) -> Interval | None:
@@ -82,9 +102,9 @@ def gap_between(part: Estimate, rest: Estimate) -> Estimate:
     return Estimate(gap, (gap - below, gap + above), method=part.method)
 
 
-def two_sided_p(z: float) -> float:
-    return math.erfc(abs(z) / math.sqrt(2))
+def two_sided_p(z: float, freedom: float = math.inf) -> float:
+    if freedom > _AS_GOOD_AS_NORMAL:
+        return math.erfc(abs(z) / math.sqrt(2))
+    from scipy.special import stdtr
 
-
-def with_draws(scores: Scores, draws: dict[str, Floats]) -> Scores:
-    return {key: figure.or_bootstrap(draws.get(key)) for key, figure in scores.items()}
+    return 2 * float(stdtr(freedom, -abs(z)))

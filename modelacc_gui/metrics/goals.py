@@ -26,6 +26,19 @@ class Stakes:
     cost_fn: float = 1.0
 
 
+def candidates(ranking: Ranking) -> tuple[Floats, Floats, Floats]:
+    """The thresholds worth having, highest first, with the hits and false alarms of each."""
+    if len(ranking.steps) and ranking.steps[0] == ranking.highest:
+        return ranking.steps, ranking.tp, ranking.fp
+    # Lowering a threshold past negatives alone gains nothing, so only the top one competes.
+    top = ranking.confusion_at(ranking.highest)
+    return (
+        np.append(ranking.highest, ranking.steps),
+        np.append(top.tp, ranking.tp),
+        np.append(top.fp, ranking.fp),
+    )
+
+
 @dataclass(frozen=True)
 class Solution:
     threshold: float
@@ -71,16 +84,14 @@ class Goal:
 
     def solve(self, ranking: Ranking, stakes: Stakes) -> Solution:
         """The best observed score; among equally good ones, the highest."""
-        thresholds, tp, fp = ranking.steps, ranking.tp, ranking.fp
-        # Lowering a threshold past negatives alone gains nothing, so only the top one competes.
-        if not len(thresholds) or thresholds[0] < ranking.highest:
-            top = ranking.confusion_at(ranking.highest)
-            thresholds = np.append(ranking.highest, thresholds)
-            tp, fp = np.append(top.tp, tp), np.append(top.fp, fp)
+        thresholds, tp, fp = candidates(ranking)
         positives, negatives = ranking.positives.total, ranking.negatives.total
         if self.kind in OPTIMA:
             gain = self._gain(tp, fp, positives, negatives, stakes)
-            best = int(np.argmax(gain >= gain.max() - _ROUNDING * np.abs(gain).max()))
+            slack = _ROUNDING * np.abs(gain).max()
+            if self.kind == "min-cost" and gain.max() < -slack:  # Flagging nobody gains 0.
+                return Solution(math.nextafter(ranking.highest, math.inf))
+            best = int(np.argmax(gain >= gain.max() - slack))
             return Solution(float(thresholds[best]))
         figure = self._figure(tp, fp, positives, negatives)
         allowed = np.flatnonzero(self._allows(figure))

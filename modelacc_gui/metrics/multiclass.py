@@ -8,10 +8,13 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, dot, mean, ratio, tally
+from modelacc_gui.metrics.auc_interval import influence_on_auc
 from modelacc_gui.metrics.calibration import surprise
 from modelacc_gui.metrics.confusion import Confusion, f_beta
-from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, proportion, undefined
-from modelacc_gui.metrics.ranking import SortedScores
+from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
+from modelacc_gui.metrics.ranking import SortedScores, rank_scores
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.shares import Share
 from modelacc_gui.metrics.sorting import ascending
 
 TOP_K = (2, 3, 5)
@@ -68,14 +71,29 @@ def label_rates(hits: Floats, actual: Floats, predicted: Floats, beta: float) ->
     }
 
 
-def label_scores(matrix: Floats, beta: float, closed_form: bool) -> Scores:
+def label_scores(matrix: Floats, beta: float, accuracy: Share) -> Scores:
     values = label_rates(np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0), beta)
     reason = "the truth or the prediction has only one class"
-    accuracy = proportion(float(np.trace(matrix)), float(matrix.sum()), reason, closed_form)
-    return {
-        key: accuracy if key == "accuracy" or key.startswith("micro") else estimate(value, reason)
-        for key, value in values.items()
-    }
+    scores = {key: estimate(value, reason) for key, value in values.items()}
+    same = [key for key in values if key == "accuracy" or key.startswith("micro")]
+    return scores | dict.fromkeys(same, accuracy.estimate(reason))
+
+
+def influence_on_macro_auc(
+    truth: Ints, columns: ClassColumns, sample: Sample, progress: Progress = ignore_progress
+) -> Floats:
+    total = np.zeros(len(truth))
+    ranked = 0
+    for code, scores in enumerate(columns):
+        progress(code / len(columns))
+        is_own = truth == code
+        ranking = rank_scores(is_own, scores, sample.weights)
+        auc = ranking.roc_auc().value
+        if auc is not None:
+            placements = ranking.placements()[ranking.cells_of(is_own, scores)]
+            total += influence_on_auc(placements, is_own, auc, sample)
+            ranked += 1
+    return total / max(1, ranked)
 
 
 def probability_of_truth(truth: Ints, columns: ClassColumns) -> Floats:

@@ -7,8 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats, mean
-from modelacc_gui.metrics.estimate import ALPHA, Z95, Estimate, two_sided_p, undefined
-from modelacc_gui.metrics.ranking import ROUNDING_VARIANCE
+from modelacc_gui.metrics.auc_interval import influence_on_auc
+from modelacc_gui.metrics.estimate import ALPHA, Estimate, two_sided_p, undefined, widening
+from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, Spread, spread_of
+from modelacc_gui.metrics.sample import Sample
+
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -17,22 +21,40 @@ class PairedTest:
     p: Estimate
 
 
-def delong(is_positive: Bools, gap: Floats, counts: Floats | None) -> PairedTest:
+def spread_test(difference: float, spread: Spread) -> PairedTest:
+    if not spread.error > _ROUNDING * abs(difference) or spread.error**2 <= ROUNDING_VARIANCE:
+        is_equal = abs(difference) < _ROUNDING
+        p = Estimate(1.0) if is_equal else undefined(f"the {spread.method} variance is zero")
+        return PairedTest(Estimate(difference, method=spread.method), p)
+    p_value = two_sided_p(difference / spread.error, spread.freedom)
+    return PairedTest(spread.around(difference), Estimate(p_value))
+
+
+def bootstrap_test(difference: float, draws: Floats, sample: Sample) -> PairedTest:
+    """A z test on the paired draws, since their percentiles cannot give a p small
+    enough to adjust.
+    """
+    defined = draws[np.isfinite(draws)]
+    if len(defined) < max(2, len(draws) / 2):
+        return PairedTest(Estimate(difference), undefined("most resamples leave it undefined"))
+    spread = Spread(float(defined.std(ddof=1)) * widening(sample), math.inf, "bootstrap")
+    shown = Estimate(difference).or_bootstrap(draws, sample, (-math.inf, math.inf))
+    return PairedTest(shown, spread_test(difference, spread).p)
+
+
+def delong(is_positive: Bools, gap: Floats, sample: Sample) -> PairedTest:
     """DeLong's paired test, from each row's placement under B minus that under A."""
-    variance = difference = 0.0
+    counts = sample.counts
+    difference = mean(gap[is_positive], None if counts is None else counts[is_positive])
+    if sample.groups is not None:
+        influence = influence_on_auc(gap, is_positive, difference, sample)
+        return spread_test(difference, spread_of(influence, sample))
+    variance = 0.0
     for rows in (~is_positive, is_positive):
-        weights, values = None if counts is None else counts[rows], gap[rows]
-        cases = len(values) if weights is None else float(weights.sum())
-        difference = mean(values, weights)
-        variance += mean((values - difference) ** 2, weights) / (cases - 1) if cases > 1 else np.nan
-    if not variance > ROUNDING_VARIANCE:
-        p = Estimate(1.0) if abs(difference) < 1e-14 else undefined("the DeLong variance is zero")
-        return PairedTest(Estimate(difference, method="DeLong"), p)
-    error = math.sqrt(variance)
-    interval = (difference - Z95 * error, difference + Z95 * error)
-    return PairedTest(
-        Estimate(difference, interval, method="DeLong"), Estimate(two_sided_p(difference / error))
-    )
+        cases = sample.total_of(rows)
+        squares = mean((gap[rows] - difference) ** 2, None if counts is None else counts[rows])
+        variance += squares / (cases - 1) if cases > 1 else np.nan
+    return spread_test(difference, Spread(math.sqrt(variance), math.inf, "DeLong"))
 
 
 def mcnemar(fixed: float, broken: float) -> float:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.estimate import Z95, Estimate, undefined
+from modelacc_gui.metrics.influence import ROUNDING_VARIANCE
 from modelacc_gui.metrics.sorting import ascending, ascending_order
 
 _PLACED_AT_ONCE = 1 << 21
@@ -131,7 +132,7 @@ class Ranking:
         auc = self.roc_auc()
         if auc.value is None:
             return auc
-        variance = self._delong_variance(auc.value)
+        variance = self.delong_variance(auc.value)
         half = Z95 * math.sqrt(variance)
         interval = (max(0.0, auc.value - half), min(1.0, auc.value + half)) if variance else None
         return Estimate(auc.value, interval, method="DeLong")
@@ -172,7 +173,7 @@ class Ranking:
         cells[order] = np.repeat(np.arange(2 * count, -1, -1, dtype=np.int32), lengths)
         return np.where(is_positive, cells // 2, cells + count)
 
-    def _delong_variance(self, auc: float) -> float:
+    def delong_variance(self, auc: float) -> float:
         """DeLong, DeLong and Clarke-Pearson (1988), summed over cells instead of rows."""
         if min(self.positives.total, self.negatives.total) < 2:
             return 0.0
@@ -186,10 +187,6 @@ class Ranking:
             )
         )
         return variance if variance > ROUNDING_VARIANCE else 0.0
-
-
-ROUNDING_VARIANCE = 1e-28
-"""A variance this small is the square of a rounding error."""
 
 
 def area_under_roc(tp: Floats, fp: Floats, fp_above: Floats, negatives: float) -> float:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, chunks, mean, tally
-from modelacc_gui.metrics.estimate import Interval, Scores, estimate
+from modelacc_gui.metrics.estimate import Estimate, Interval, Scores, estimate
+from modelacc_gui.metrics.influence import influence_on_mean, influence_on_ratio
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import median
 
 
@@ -35,13 +37,30 @@ def regression_scores(truth: Floats, predicted: Floats, weights: Floats | None) 
     return scores | {"median_absolute_error": estimate(median(np.abs(error), weights))}
 
 
+def influence_on(metric: str, truth: Floats, predicted: Floats, sample: Sample) -> Floats | None:
+    """None for a figure that is no smooth function of means."""
+    with np.errstate(all="ignore"):
+        error = predicted - truth
+        if metric == "mean_error":
+            return influence_on_mean(error, sample)
+        if metric == "mae":
+            return influence_on_mean(np.abs(error), sample)
+        if metric not in ("mse", "rmse", "r2"):
+            return None
+        squares = np.square(error, out=error)
+        if metric == "r2":
+            spread = (truth - mean(truth, sample.weights)) ** 2
+            return -influence_on_ratio(squares, spread, sample)
+        on_mse = influence_on_mean(squares, sample)
+        return on_mse if metric == "mse" else on_mse / (2 * np.sqrt(mean(squares, sample.weights)))
+
+
 def baseline_scores(truth: Floats, weights: Floats | None) -> Scores:
     """What always predicting the mean of these rows would score."""
     scores = regression_scores(truth, np.full(len(truth), mean(truth, weights)), weights)
     # These are zero by definition, and would otherwise show their rounding error.
-    return scores | {
-        key: estimate(0) for key in ("r2", "mean_error") if scores[key].value is not None
-    }
+    exact = [key for key in ("r2", "mean_error") if scores[key].value is not None]
+    return scores | dict.fromkeys(exact, Estimate(0.0))
 
 
 def extent(values: Floats) -> Interval:

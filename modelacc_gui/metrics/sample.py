@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,8 @@ class Sample:
     """A count stands for repeated rows."""
     importance: Floats | None = None
     """Weighs a row without making the sample any larger."""
+    groups: Ints | None = None
+    """Rows that share a code are not independent. The codes run from 0, with no gap."""
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -40,6 +42,35 @@ class Sample:
         """Whether totals are numbers of rows, as every closed form assumes."""
         return self.importance is None
 
+    @property
+    def is_independent(self) -> bool:
+        """Whether totals alone are enough for an interval."""
+        return self.is_counted and self.groups is None
+
+    @property
+    def is_grouped(self) -> bool:
+        """Whether the closed forms apply that count groups."""
+        return self.is_counted and self.groups is not None
+
+    @cached_property
+    def units(self) -> int:
+        """How many independent things there are: groups, or else cases."""
+        return round(self.cases) if self.groups is None else int(self.groups.max()) + 1
+
+    def by_group(self, values: Floats | Bools) -> Floats:
+        """Each group's weighted total of the values."""
+        assert self.groups is not None
+        weighted = np.asarray(values, np.float64)
+        if self.weights is not None:
+            weighted = weighted * self.weights
+        return tally(self.groups, self.units, weighted)
+
+    def cells_by_group(self, codes: Ints, size: int) -> Floats:
+        """Groups by codes: the weight of each group's rows under each code."""
+        assert self.groups is not None
+        joint = self.groups.astype(np.int64) * size + codes
+        return tally(joint, self.units * size, self.weights).reshape(-1, size)
+
     def total_of(self, rows: Bools) -> float:
         return float(np.count_nonzero(rows) if self.weights is None else self.weights[rows].sum())
 
@@ -49,4 +80,15 @@ class Sample:
             rows=rows if self.rows is None else self.rows[rows],
             counts=taken(self.counts, rows),
             importance=taken(self.importance, rows),
+            groups=None
+            if self.groups is None
+            else group_codes(self.groups[rows], taken(self.counts, rows)),
         )
+
+
+def group_codes(codes: Ints, counts: Floats | None) -> Ints | None:
+    """Numbered without gaps, or None if every case is a group of its own."""
+    sizes = np.bincount(codes, counts)
+    if sizes.max(initial=0) <= 1:
+        return None
+    return np.asarray((np.cumsum(sizes > 0, dtype=np.int32) - 1)[codes])

@@ -7,14 +7,16 @@ search, which removes its redundant parents and children.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
-from modelacc_gui.metrics.estimate import ALPHA
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
+from modelacc_gui.metrics.estimate import ALPHA, two_sided_p
+from modelacc_gui.metrics.influence import spread_of_groups
+from modelacc_gui.metrics.sample import Sample
 
 MOST_FINDINGS = 6
 MOST_PAIRED_COLUMNS = 12
@@ -58,12 +60,17 @@ class Trials:
     factors: Sequence[Factor]
     failed: Bools
     strata: Ints
-    counts: Floats | None
+    sample: Sample
+    """Without importance, which says nothing about how sure a finding is."""
+
+    @property
+    def counts(self) -> Floats | None:
+        return self.sample.counts
 
     def take(self, rows: Bools) -> "Trials":
-        factors = [Factor(f.codes[rows], f.size, f.ordered) for f in self.factors]
-        counts = None if self.counts is None else self.counts[rows]
-        return Trials(factors, self.failed[rows], self.strata[rows], counts)
+        at = np.flatnonzero(rows)
+        factors = [replace(factor, codes=factor.codes[at]) for factor in self.factors]
+        return Trials(factors, self.failed[at], self.strata[at], self.sample.take(at))
 
     def inside(self, clauses: Sequence[Clause]) -> Bools:
         rows = np.ones(len(self.failed), bool)
@@ -88,7 +95,24 @@ def _excess(cases: Floats, failures: Floats, expected: Floats, all_cases: float)
     return np.where(is_higher, cases * ratio(divergence, 1 - cases / all_cases), 0.0)
 
 
+def _p_by_group(trials: Trials, inside: Bools) -> float:
+    """The score test of a higher failure rate inside, with its error summed by group."""
+    sample = trials.sample
+    holding = min(np.count_nonzero(sample.by_group(side)) for side in (inside, ~inside))
+    excess = (trials.failed - trials.chance_of_failure()) * (inside - mean(inside, sample.weights))
+    totals = sample.by_group(excess)
+    error = spread_of_groups(totals - totals.mean()).error
+    if holding < 2 or totals.sum() <= 0:
+        return 1.0
+    return two_sided_p(totals.sum() / error, float(holding - 1)) / 2 if error else 0.0
+
+
 def _p_value(trials: Trials, inside: Bools) -> float:
+    by_row = _p_by_row(trials, inside)
+    return by_row if trials.sample.groups is None else max(by_row, _p_by_group(trials, inside))
+
+
+def _p_by_row(trials: Trials, inside: Bools) -> float:
     """Fisher's one-sided test; across strata, a binomial tail that bounds it from above."""
     from scipy.special import betainc
     from scipy.stats import hypergeom

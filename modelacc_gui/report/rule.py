@@ -6,9 +6,10 @@ import numpy as np
 
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.one_class import binary_columns, labels_only, threshold_of
+from modelacc_gui.review.one_class import binary_columns, labels_only
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.thresholds import threshold_of
 
 
 def _raw_cut(ask: Asker, review: Review) -> tuple[str, str, float]:

@@ -6,16 +6,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import DATASET, TRUTH
+from modelacc_gui.data.guess.structure_roles import is_split
 from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import Columns, Profile
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.errors import InputError, Remedy, use
+from modelacc_gui.metrics.assurance import ASSURABLE
+from modelacc_gui.metrics.goals import Goal
 from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.where import condition_from
 from modelacc_gui.review import saved
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
@@ -24,11 +29,14 @@ from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import (
     WITHOUT_BOOTSTRAP,
+    CompareSettings,
     DatasetSettings,
+    ScopeSettings,
     SegmentSettings,
     ViewSettings,
 )
-from modelacc_gui.tasks.scoring import metrics_for
+from modelacc_gui.review.thresholds import units_of
+from modelacc_gui.tasks.scoring import metrics_for, task_of
 from modelacc_gui.wording import listing
 
 
@@ -72,12 +80,20 @@ def opened_for_ranking(
                 "These are predictions.", Remedy("Name the column that splits them with --dataset.")
             )
         review = review.holding(
-            interpret(table, replace(wanted, roles=Roles(model_column=roles.model_column)))
+            interpret(
+                table,
+                replace(
+                    wanted,
+                    roles=Roles(
+                        model_column=roles.model_column,
+                        split="" if is_split(Profile(table, table.find(column))) else None,
+                    ),
+                ),
+            )
         )
         review, data = review.changed(DatasetSettings.column.to(table.find(column))), review.data
-    known = [key for key in metrics_for(data) if METRICS[key].direction]
-    if metric is not None and metric not in known:
-        raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
+    if metric is not None:
+        checked_metric(data, metric)
     return review
 
 
@@ -97,31 +113,73 @@ def _on_columns(options: Options, data: Predictions) -> Change:
     return change
 
 
-def _with_thresholds(options: Options, review: Review) -> Review:
+def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
     data = review.data
-    if options.threshold is None and options.goal is None and not options.logits:
+    change = Change()
+    for setting, values in (
+        (ScopeSettings.judge_on, options.judge_on),
+        (ScopeSettings.tune_on, options.tune_on),
+    ):
+        if not values:
+            continue
+        if data.split is None:
+            raise InputError(
+                "There is no split to take parts from.", Remedy("Name its column with --split.")
+            )
+        change |= setting.to(tuple(map(data.split.find, listed(values))))
+    conditions = [condition_from(ask, rule, data) for rule in listed(options.where)]
+    return change | ScopeSettings.filters.to((*review.settings.scope.filters, *conditions))
+
+
+def checked_metric(data: Predictions, metric: str) -> str:
+    known = [key for key in metrics_for(data) if METRICS[key].direction]
+    if metric not in known:
+        raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
+    return metric
+
+
+def _choice(ask: Asker, options: Options, review: Review, model: str) -> ThresholdChoice:
+    choice = review.choice_of(model)
+    if options.threshold is not None:
+        value = units_of(ask, review.one_class(model)).mirrored(options.threshold)
+        choice = ThresholdChoice.at(model, review.positive, value)
+    elif options.goal is not None:
+        choice = ThresholdChoice(model, review.positive, goal=options.goal)
+    return changed(choice, assured=True) if options.assured and choice.goal else choice
+
+
+def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
+    data = review.data
+    if (
+        options.threshold is None
+        and options.goal is None
+        and not options.logits
+        and not options.assured
+    ):
         return review
-    if data.task != "binary" or not any(model.has_scores for model in data.models):
+    if not task_of(data).has_thresholds or not any(model.has_scores for model in data.models):
         raise InputError("A threshold, a goal or logits need a binary task with scores.", AS_BINARY)
     for name in data.names:
         if options.logits:
             review = review.changed(review.with_transform(name, "sigmoid"))
-        if options.threshold is not None:
-            choice = ThresholdChoice.at(name, review.positive, options.threshold)
-            review = review.changed(review.with_choices(choice))
-        elif options.goal is not None:
-            choice = ThresholdChoice(name, review.positive, goal=options.goal)
-            review = review.changed(review.with_choices(choice))
+        review = review.changed(review.with_choices(_choice(ask, options, review, name)))
+    goals = [Goal.parse(choice.goal) for choice in review.settings.threshold.choices if choice.goal]
+    if options.assured and not any(goal.kind in ASSURABLE for goal in goals):
+        raise InputError("Only a goal for recall, precision or fpr can be assured.", use("--goal"))
     return review
 
 
-def with_options(review: Review, options: Options) -> Review:
-    review = review.changed(options.plain_change() | _on_columns(options, review.data))
-    return _with_thresholds(options, review)
+def with_options(ask: Asker, review: Review, options: Options) -> Review:
+    change = (
+        options.plain_change() | _on_columns(options, review.data) | _on_rows(ask, options, review)
+    )
+    if options.metric is not None:
+        change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
+    return _with_thresholds(ask, options, review.changed(change))
 
 
 def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:
     """`outputs` are those of the options, in the order in which the models should stand."""
     apply = None if options.apply is None else os.fspath(options.apply)
     review = opened(ask, options.input_for(Source(path)), outputs, apply)
-    return with_options(review, options) if review.predictions else review
+    return with_options(ask, review, options) if review.predictions else review

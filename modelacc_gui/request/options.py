@@ -68,6 +68,15 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     apply: Annotated[
         FilePath | None, Flag("Use this saved review's columns and thresholds.", "REVIEW")
     ] = None
+    assured: Annotated[bool, Flag("The goal must hold on new rows, with 95% confidence.")] = False
+    judge_on: Annotated[
+        Names, Flag("A part of the split to judge on. Default: test.", "VALUE")
+    ] = ()
+    tune_on: Annotated[Names, Flag("A part to solve goals on. Default: validation.", "VALUE")] = ()
+    where: Annotated[
+        Names, Flag("Keep the rows with COL=VALUE, COL!=VALUE, COL>=X and so on.", "RULE")
+    ] = ()
+    metric: Annotated[str | None, Flag("The metric that decides comparisons.", "KEY")] = None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and self.goal is not None:

@@ -133,6 +133,10 @@ SAVED_KEYS: dict[str, Setting[Any]] = {
     "lab_level": LabSettings.level,
     "lab_seed": LabSettings.seed,
     "duel_points": LabSettings.duel_points,
+    # Since version 2.
+    "judge_on": ScopeSettings.judge_on,
+    "tune_on": ScopeSettings.tune_on,
+    "metric": CompareSettings.metric,
 }
 
 

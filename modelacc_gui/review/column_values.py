@@ -10,6 +10,7 @@ from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Profile
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.review.questions import Asker, question
 
@@ -17,6 +18,7 @@ MOST_UNBINNED_NUMBERS = 12
 EPOCH = datetime.date(1970, 1, 1)
 # Only year-first dates: 03/04/2024 is March in one country and April in the next.
 _DATE = r"^\s*(\d{4}[-/]\d\d[-/]\d\d)"
+_DATED_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,18 +34,33 @@ class Kind:
         return self.is_date or (self.is_number and self.levels > MOST_UNBINNED_NUMBERS)
 
 
+@question("Looking at a column", quick=True)
+def column_kind(_: Asker, table: Table, name: str) -> Kind:
+    sample = table.sample[name].drop_nulls()
+    text = as_text(sample)
+    is_date = text.str.contains(_DATE).sum() > _DATED_SHARE * len(text)
+    is_number = not is_date and sample.dtype != pl.Boolean and Profile(table, name).is_numeric
+    levels = text.n_unique()
+    is_varied = levels > max(MOST_UNBINNED_NUMBERS, len(text) / 3)
+    return Kind(
+        is_number=is_number,
+        is_date=is_date,
+        levels=levels,
+        is_free_text=is_varied and not (is_number or is_date),
+    )
+
+
 @question("Looking at the columns")
-def column_kinds(_: Asker, table: Table) -> dict[str, Kind]:
-    kinds = {}
-    for name in table.columns:
-        sample = table.sample[name].drop_nulls()
-        text = as_text(sample)
-        is_date = text.str.contains(_DATE).sum() > 0.9 * len(text)
-        is_number = not is_date and sample.dtype != pl.Boolean and Profile(table, name).is_numeric
-        levels = text.n_unique()
-        is_free = not (is_number or is_date) and levels > max(MOST_UNBINNED_NUMBERS, len(text) / 3)
-        kinds[name] = Kind(is_number, is_date, levels, is_free)
-    return kinds
+def column_kinds(ask: Asker, table: Table) -> dict[str, Kind]:
+    aside = ask.aside()
+    return {name: aside(column_kind(table, name)) for name in table.columns}
+
+
+def typed_day(text: str) -> float:
+    try:
+        return float((datetime.date.fromisoformat(text) - EPOCH).days)
+    except ValueError:
+        raise InputError(f"'{text}' is not a date such as 2025-03-31.") from None
 
 
 def segment_columns(ask: Asker, data: Predictions) -> list[str]:

@@ -1,8 +1,15 @@
 """What each metric is called, what it means, and which way is better."""
 
+import math
 from dataclasses import dataclass
 
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.estimate import Scores
 from modelacc_gui.metrics.multiclass import TOP_K
+from modelacc_gui.metrics.sample import Sample
+
+FROM_ZERO = (0, math.inf)
+UNBOUNDED = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -14,6 +21,8 @@ class Metric:
     formula: str = ""
     """With {tp}, {fp}, {fn}, {tn} and {beta} to fill in."""
     needs_scores: bool = False
+    span: tuple[float, float] = (0, 1)
+    """The values that it can take."""
 
 
 _AVERAGES = {
@@ -77,6 +86,7 @@ METRICS = {
         "Matthews' correlation of prediction with truth: 1 is perfect, 0 is chance.",
         1,
         "({tp}·{tn} − {fp}·{fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
+        span=(-1, 1),
     ),
     "roc_auc": Metric(
         "ROC AUC",
@@ -106,6 +116,7 @@ METRICS = {
         -1,
         "−Σ ln p(truth) / ({tp} + {fp} + {fn} + {tn})",
         needs_scores=True,
+        span=FROM_ZERO,
     ),
     "ece": Metric(
         "ECE",
@@ -114,19 +125,36 @@ METRICS = {
         "Σ over bins |Σ (p − y)| / ({tp} + {fp} + {fn} + {tn})",
         needs_scores=True,
     ),
+    "matched_accuracy": Metric(
+        "Accuracy for its mix of classes",
+        "Accuracy, with the other rows weighted to the same mix of true classes.",
+    ),
+    "large_error_rate": Metric(
+        "Share of large errors", "The share of errors that are among the largest fifth.", -1
+    ),
     "balanced_accuracy": Metric("Balanced accuracy", "The mean of the classes' recalls."),
-    "kappa": Metric("Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is chance."),
+    "kappa": Metric(
+        "Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is chance.", span=(-1, 1)
+    ),
     "roc_auc_hand_till": Metric(
         "Hand-Till AUC",
         "The mean AUC over all pairs of classes, unmoved by their sizes.",
         needs_scores=True,
     ),
-    "mse": Metric("MSE", "The mean squared error.", -1),
-    "rmse": Metric("RMSE", "The root of the mean squared error, in the truth's units.", -1),
-    "mae": Metric("MAE", "The mean absolute error.", -1),
-    "median_absolute_error": Metric("Median abs. error", "Half the errors are smaller.", -1),
-    "r2": Metric("R²", "1 − MSE / the variance of the truth. Predicting the mean scores 0."),
-    "mean_error": Metric("Mean error", "The mean of prediction minus truth.", 0),
+    "mse": Metric("MSE", "The mean squared error.", -1, span=FROM_ZERO),
+    "rmse": Metric(
+        "RMSE", "The root of the mean squared error, in the truth's units.", -1, span=FROM_ZERO
+    ),
+    "mae": Metric("MAE", "The mean absolute error.", -1, span=FROM_ZERO),
+    "median_absolute_error": Metric(
+        "Median abs. error", "Half the errors are smaller.", -1, span=FROM_ZERO
+    ),
+    "r2": Metric(
+        "R²",
+        "1 − MSE / the variance of the truth. Predicting the mean scores 0.",
+        span=(-math.inf, 1),
+    ),
+    "mean_error": Metric("Mean error", "The mean of prediction minus truth.", 0, span=UNBOUNDED),
     **{
         f"{average}_{key}": Metric(f"{average.title()} {label}", f"Each class's {label}, {how}.")
         for average, how in _AVERAGES.items()
@@ -141,3 +169,10 @@ METRICS = {
         for k in TOP_K
     },
 }
+
+
+def with_draws(scores: Scores, draws: dict[str, Floats], sample: Sample) -> Scores:
+    return {
+        key: figure.or_bootstrap(draws.get(key), sample, METRICS[key].span)
+        for key, figure in scores.items()
+    }

@@ -1,18 +1,15 @@
-"""One model on one class against the rest: its ranking, its threshold and its curves."""
-
-from dataclasses import dataclass, replace
+"""One model on one class against the rest: its scores, its ranking and its curves."""
 
 import numpy as np
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import calibration, curves
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.confusion import Confusion, outcome_codes
-from modelacc_gui.metrics.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
+from modelacc_gui.metrics.confusion import outcome_codes
 from modelacc_gui.metrics.ranking import Ranking, rank_scores
 from modelacc_gui.review.filtering import restricted, rows_in
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review, Scope
+from modelacc_gui.review.review import ModelOnRows, Review
 
 
 def labels_only(model: str) -> str:
@@ -28,7 +25,7 @@ def _reversed(scores: Floats) -> Floats:
 @question("Preparing scores", quick=True)
 def binary_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
     """Whether each row is positive, and its score. A label scores 1 or 0."""
-    if judged.scope.filters:
+    if not judged.scope.is_whole:
         # Cut from the whole, so that a filter cannot change how scores are reversed.
         rows = ask(rows_in(judged.scope))
         restricted(ask, judged.scope)
@@ -83,71 +80,6 @@ def roc(ask: Asker, judged: ModelOnRows) -> curves.Curve:
 @question("Tracing the precision-recall curve", quick=True)
 def precision_recall(ask: Asker, judged: ModelOnRows) -> curves.Curve:
     return curves.pr_curve(full_ranking(ask, judged))
-
-
-@question("Solving the goal", quick=True)
-def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> Solution:
-    return goal.solve(ask(ranking(judged)), stakes)
-
-
-@question("Choosing a threshold", quick=True)
-def _start(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
-    return starting_threshold(ask(ranking(judged)))
-
-
-@dataclass(frozen=True)
-class Threshold:
-    value: float
-    why: str
-    goal: Goal | None = None
-    is_met: bool | None = None
-    warning: str = ""
-
-
-def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
-    """Chosen on all rows, so that a filter shows the same rule at work on some of them."""
-    judged = replace(review.one_class(model), scope=Scope(review.data))
-    if not judged.has_scores:
-        return Threshold(1.0, "the model's own labels")
-    cut, where = review.choice_of(model), " on all rows" * bool(review.settings.scope.filters)
-    goal = None if cut.goal is None else Goal.parse(cut.goal)
-    if cut.threshold is None and goal is not None:
-        solution = ask(_solution(judged, goal, review.stakes))
-        is_met = None if goal.kind in OPTIMA else not solution.shortfall
-        return Threshold(
-            solution.threshold, f"chosen for {goal}{where}", goal, is_met, solution.shortfall
-        )
-    if cut.threshold is None:
-        return Threshold(*ask(_start(judged)))
-    value = float(cut.threshold)
-    if goal is None:
-        return Threshold(value, "set by hand")
-    confusion = ask(ranking(judged)).confusion_at(value)
-    is_met, why, warning = goal.is_met(confusion), f"kept from the earlier data, for {goal}", ""
-    if is_met is not None:
-        reached = goal.reached(confusion)
-        now = f"{goal.kind} is now {'undefined' if np.isnan(reached) else f'{reached:.4g}'}{where}"
-        why = (
-            f"kept from the earlier data; {goal} is {'still' if is_met else 'no longer'} met: {now}"
-        )
-        warning = "" if is_met else f"The threshold no longer meets {goal}: {now}."
-    return Threshold(value, why, goal, is_met, warning)
-
-
-def confusion_of(ask: Asker, review: Review, model: str) -> Confusion:
-    threshold = threshold_of(ask, review, model).value
-    return ask(ranking(review.one_class(model))).confusion_at(threshold)
-
-
-def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
-    """The pinned operating point, on the rows now in view."""
-    pinned = review.settings.threshold.pinned
-    if not pinned or pinned.cut.model not in review.data.names:
-        return None
-    if pinned.cut.positive != review.positive:
-        return None
-    judged = ModelOnRows(review.scope, pinned.cut.model, review.positive, pinned.transform)
-    return ask(ranking(judged)).confusion_at(float(pinned.cut.threshold or 0))
 
 
 def outcomes(ask: Asker, judged: ModelOnRows, threshold: float) -> Ints:

@@ -134,6 +134,10 @@ class Asker:
         """For an answer that may follow later. Only the window's asker ever gives None."""
         return self(asked)
 
+    def values_only(self) -> "Asker":
+        """An asker that does without whatever may follow later."""
+        return _ValuesOnly(self)
+
     def aside(self) -> "Asker":
         """An asker for answers that are needed once, and would only crowd the cache."""
         return Asker(progress=lambda _: self.progress(-1))
@@ -155,3 +159,15 @@ class Asker:
             answer = Answer(error=error)
         self.cache.put(asked, answer)
         return answer
+
+
+class _ValuesOnly(Asker):
+    def __init__(self, whole: Asker) -> None:
+        super().__init__(whole.cache, whole.progress)
+        self._whole = whole
+
+    def answer(self, asked: Question[Any]) -> Answer:
+        return self._whole.answer(asked)
+
+    def if_ready(self, asked: Question[A]) -> A | None:
+        return None

@@ -16,6 +16,8 @@ class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
     positive: str
     threshold: float | Literal["inf", "-inf"] | None = None
     goal: str | None = None
+    assured: bool = False
+    """Whether the goal must hold on new rows too."""
 
     @classmethod
     def at(
@@ -36,6 +38,8 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     is_date: bool = False
     """If so, `low` and `high` are days since 1970."""
     negated: bool = False
+    without_low: bool = False
+    with_high: bool = False
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):

@@ -23,8 +23,20 @@ _AUTOMATIC_UP_TO = 600_000
 
 @dataclass(frozen=True)
 class Scope:
+    """Which rows: those in some parts of the split that meet every filter."""
+
     data: Predictions
     filters: tuple[Condition, ...] = ()
+    parts: tuple[str, ...] = ()
+    """Empty for all of them."""
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.filters and not self.parts
+
+    def in_parts(self, parts: tuple[str, ...]) -> "Scope":
+        is_all = self.data.split is None or len(parts) == len(self.data.split.values)
+        return replace(self, parts=() if is_all else parts)
 
 
 @dataclass(frozen=True)
@@ -51,11 +63,19 @@ class ModelOnRows:
     def negative(self) -> str:
         return self.scope.data.rest_of(self.positive or "")
 
+    def within(self, scope: Scope) -> "ModelOnRows":
+        return replace(self, scope=scope)
+
 
 @dataclass(frozen=True)
 class Resampling:
     rounds: int = 0
     seed: int = 0
+
+    @property
+    def forced(self) -> "Resampling":
+        """For a figure that must be tested even if no bootstrap was asked for."""
+        return self if self.rounds > 1 else replace(self, rounds=AUTOMATIC_ROUNDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +106,6 @@ class Review:
     def model(self) -> str:
         return self._model_or(self.settings.view.model, 0)
 
-    @property
-    def pair(self) -> tuple[str, str]:
-        if len(self.data.names) < 2:
-            raise Unavailable("Comparing needs two models. Add one with File > Add a Model's File.")
-        a = self._model_or(self.settings.compare.model_a, 0)
-        b = self._model_or(self.settings.compare.model_b, 1)
-        return a, b if b != a else next(name for name in self.data.names if name != a)
-
     def _model_or(self, name: str | None, place: int) -> str:
         return name if name is not None and name in self.data.names else self.data.names[place]
 
@@ -111,8 +123,32 @@ class Review:
         return self.data.rest_of(self.positive)
 
     @cached_property
+    def judged_parts(self) -> tuple[str, ...]:
+        if (split := self.data.split) is None:
+            return ()
+        chosen = self.settings.scope.judge_on
+        return tuple(value for value in split.in_order if value in chosen) or split.usually_judged
+
+    @cached_property
+    def tuned_parts(self) -> tuple[str, ...]:
+        if (split := self.data.split) is None:
+            return ()
+        chosen = tuple(value for value in split.in_order if value in self.settings.scope.tune_on)
+        return chosen or split.usually_tuned(self.judged_parts)
+
+    @cached_property
     def scope(self) -> Scope:
-        return Scope(self.data, self.settings.scope.filters)
+        """The rows that figures are computed on."""
+        return Scope(self.data, self.settings.scope.filters).in_parts(self.judged_parts)
+
+    @cached_property
+    def tuning_scope(self) -> Scope:
+        """The rows that goals are solved on. A filter shows the same rule at work on some rows."""
+        return Scope(self.data).in_parts(self.tuned_parts)
+
+    @property
+    def is_tuned_on_judged(self) -> bool:
+        return self.data.split is None or not set(self.tuned_parts).isdisjoint(self.judged_parts)
 
     @property
     def stakes(self) -> Stakes:

@@ -16,12 +16,12 @@ from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress
 from modelacc_gui.review import codec
 from modelacc_gui.review.carrying import carrier_to
 from modelacc_gui.review.codec import Home, SavedReview
-from modelacc_gui.review.one_class import threshold_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.safe_write import written_whole
 from modelacc_gui.review.settings import Settings, ViewSettings
+from modelacc_gui.review.thresholds import chosen_threshold
 
 SUFFIX = ".modelacc"
 
@@ -46,18 +46,21 @@ def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     if data is None or not data.classes:
         return ()
     wanted = {(name, review.positive) for name in data.names}
-    wanted |= {(cut.model, cut.positive) for cut in review.settings.threshold.choices}
-    cuts = []
+    wanted |= {(choice.model, choice.positive) for choice in review.settings.threshold.choices}
+    decided = []
     for model, positive in sorted(wanted):
         on_class = review.changed(ViewSettings.positive.to(positive))
-        is_there = model in data.names and positive in data.classes
-        if is_there and on_class.one_class(model).has_scores:
-            cut, threshold = on_class.choice_of(model), threshold_of(ask, on_class, model).value
-            is_constant = cut == ThresholdChoice(model, positive) and threshold in (0, 0.5)
-            cuts += (
-                [] if is_constant else [ThresholdChoice.at(model, positive, threshold, cut.goal)]
-            )
-    return tuple(cuts)
+        if (
+            model not in data.names
+            or positive not in data.classes
+            or not on_class.one_class(model).has_scores
+        ):
+            continue
+        choice = on_class.choice_of(model)
+        threshold = chosen_threshold(ask, on_class, model)
+        if threshold.is_tuned or choice.threshold is not None:
+            decided.append(ThresholdChoice.at(model, positive, threshold.value, choice.goal))
+    return tuple(decided)
 
 
 class ChangedOnDisk(InputError):

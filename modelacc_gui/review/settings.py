@@ -29,6 +29,8 @@ class ViewSettings(SettingGroup):
 
 class ScopeSettings(SettingGroup):
     filters: Setting[tuple[Condition, ...]] = Setting(())
+    judge_on: Setting[tuple[str, ...]] = Setting(())
+    tune_on: Setting[tuple[str, ...]] = Setting(())
 
 
 class ThresholdSettings(SettingGroup):
@@ -74,6 +76,8 @@ class DecisionSettings(SettingGroup):
 
 
 class CompareSettings(SettingGroup):
+    metric: Setting[str | None] = Setting(None)
+    """The one that decides."""
     model_a: Setting[str | None] = Setting(None)
     model_b: Setting[str | None] = Setting(None)
     bands: Setting[bool] = Setting(False)

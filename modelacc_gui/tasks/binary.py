@@ -8,86 +8,28 @@ from modelacc_gui.metrics import bootstrap, calibration
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
-from modelacc_gui.metrics.confusion import Confusion, composite_rates, outcome_codes, rates
-from modelacc_gui.metrics.estimate import Scores, estimate, undefined, with_draws
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import (
-    binary_columns,
-    confusion_of,
-    labels_only,
-    outcomes,
-    rank_cells,
-    ranking,
-    threshold_of,
-)
-from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.metrics.confusion import outcome_codes, slopes
+from modelacc_gui.metrics.estimate import Scores, estimate, undefined
+from modelacc_gui.review.one_class import binary_columns, labels_only, outcomes, rank_cells, ranking
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.thresholds import chosen_threshold, confusion_of, threshold_of
+from modelacc_gui.tasks.binary_figures import (
+    OPERATING,
+    RANKING_METRICS,
+    areas,
+    constant_scores,
+    is_probability,
+    operating_scores,
+    score_figures,
+    score_influence,
+)
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_values
 from modelacc_gui.wording import counted
 
-RANKING_METRICS = ("roc_auc", "average_precision")
-
-
-@question("Measuring the ranking", quick=True)
-def areas(ask: Asker, judged: ModelOnRows) -> Scores:
-    if not judged.has_scores:
-        return dict.fromkeys(RANKING_METRICS, undefined(labels_only(judged.model)))
-    ranked = ask(ranking(judged))
-    is_closed = judged.scope.data.sample.is_counted
-    auc = ranked.roc_auc_with_delong() if is_closed else ranked.roc_auc()
-    return {"roc_auc": auc, "average_precision": ranked.average_precision()}
-
-
-@question("Measuring calibration", quick=True)
-def probability_scores(ask: Asker, judged: ModelOnRows) -> Scores:
-    if not judged.has_scores:
-        return dict.fromkeys(calibration.PROBABILITY_METRICS, undefined(labels_only(judged.model)))
-    if not is_probability(ask, judged):
-        return dict.fromkeys(
-            calibration.PROBABILITY_METRICS, undefined(calibration.NOT_PROBABILITIES)
-        )
-    return calibration.probability_figures(ask(ranking(judged)))
-
-
-def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
-    """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
-    return judged.has_scores and ask(ranking(judged.on(judged.scope.data))).is_probability
-
-
-@question("Bootstrapping the operating point")
-def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Floats:
-    codes, rows = outcomes(ask, rule.judged, rule.threshold), restricted(ask, rule.judged.scope)
-    return bootstrap.resample_cells(
-        codes, 4, rows.sample, resampling.rounds, resampling.seed, ask.progress
-    )
-
-
-def confusion_scores(confusion: Confusion, beta: float, resampling: Resampling) -> Scores:
-    """For a table of plain counts, which can be resampled without its rows."""
-    scores = confusion.scores(beta)
-    if not resampling.rounds:
-        return scores
-    cells = bootstrap.resample_totals(confusion.cells, resampling.rounds, resampling.seed)
-    return with_draws(scores, composite_rates(cells, beta))
-
-
-def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Scores:
-    confusion = ask(ranking(rule.judged)).confusion_at(rule.threshold)
-    if rule.judged.scope.data.sample.is_counted:
-        return confusion_scores(confusion, rule.beta, resampling)
-    scores = confusion.scores(rule.beta, closed_form=False)
-    cells = ask.if_ready(_weighted_cell_draws(rule, resampling)) if resampling.rounds else None
-    return scores if cells is None else with_draws(scores, rates(cells, rule.beta))
-
-
 OUTCOME_NAMES = {"tn": "Correct rejection", "fp": "False alarm", "fn": "Miss", "tp": "Hit"}
 
-
-OPERATING = (
-    *("precision", "recall", "f1", "fbeta", "accuracy", "specificity", "fpr", "miss_rate"),
-    *("flag_rate", "mcc"),
-)
 
 _ENOUGH_TO_EXPECT_A_LOW_SCORE = 30
 
@@ -108,7 +50,7 @@ class Binary(Task):
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
         return DecisionRule(
             judged=review.one_class(model),
-            threshold=threshold_of(ask, review, model).value,
+            threshold=chosen_threshold(ask, review, model).value,
             beta=review.settings.threshold.beta,
         )
 
@@ -120,8 +62,17 @@ class Binary(Task):
     def scores(
         self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
     ) -> Scores:
-        of_scores = ask(areas(rule.judged)) | ask(probability_scores(rule.judged))
-        return operating_scores(ask, rule, resampling) | with_draws(of_scores, draws)
+        return operating_scores(ask, rule, resampling) | score_figures(ask, rule.judged, draws)
+
+    def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
+        ranked = ask(ranking(rule.judged))
+        return constant_scores(ranked.positives.total, ranked.negatives.total, rule.beta)
+
+    def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+        if metric not in OPERATING:
+            return score_influence(ask, rule.judged, metric)
+        cells = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
+        return slopes(cells, rule.beta)[metric][outcomes(ask, rule.judged, rule.threshold)]
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         judged = rule.judged
@@ -183,8 +134,12 @@ class Binary(Task):
 
     def model_json(self, ask: Asker, review: Review, model: str) -> Json:
         threshold = threshold_of(ask, review, model)
-        value = estimate(threshold.value, "the threshold is infinite")
-        if not review.one_class(model).has_scores:
+        judged = review.one_class(model)
+        classic = None
+        if judged.has_scores and review.data.sample.is_counted:
+            classic = ask(ranking(judged)).roc_auc_with_delong().interval
+        value = estimate(threshold.shown, "the threshold is infinite")
+        if not judged.has_scores:
             value = undefined(labels_only(model))
         return {
             **plain_cells(confusion_of(ask, review, model)),
@@ -192,6 +147,8 @@ class Binary(Task):
             "threshold_source": threshold.why,
             "goal": threshold.goal and str(threshold.goal),
             "goal_met": threshold.is_met,
+            "reversed": threshold.units.is_reversed,
+            "delong_interval": classic,
         }
 
 

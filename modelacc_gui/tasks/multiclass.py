@@ -4,82 +4,39 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics import bootstrap, calibration, multiclass
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean
+from modelacc_gui.metrics import bootstrap, multiclass
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.confusion import Confusion, rates
-from modelacc_gui.metrics.estimate import Scores, estimate, undefined, with_draws
+from modelacc_gui.metrics.calibration import surprise
+from modelacc_gui.metrics.confusion import Confusion
+from modelacc_gui.metrics.estimate import Scores, estimate
+from modelacc_gui.metrics.influence import influence_on_mean
 from modelacc_gui.metrics.multiclass import TOP_K
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.tasks.binary import confusion_scores
+from modelacc_gui.review.glossary import with_draws
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.tasks.class_figures import (
+    accuracy_share,
+    class_columns,
+    class_matrix,
+    class_score_influence,
+    class_score_intervals,
+    class_score_metrics,
+    per_class_scores,
+    row_values,
+)
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_count, plain_figures
 from modelacc_gui.wording import listing
-
-
-@question("Counting the confusion matrix", quick=True)
-def class_matrix(ask: Asker, judged: ModelOnRows) -> Floats:
-    rows = restricted(ask, judged.scope)
-    labels = rows.labels_of(judged.model)
-    return multiclass.confusion_matrix(rows.codes, labels, len(rows.classes), rows.sample.weights)
-
-
-def _class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
-    """A score column for every class, or the reason why there is not."""
-    scores = restricted(ask, judged.scope).model(judged.model).class_scores
-    columns = [column for column in scores if column is not None]
-    if not columns:
-        return [], f"'{judged.model}' gives labels, not a score for each class"
-    return (columns, "") if len(columns) == len(scores) else ([], "a class has no score column")
-
-
-@question("Ranking each class")
-def class_aucs(ask: Asker, judged: ModelOnRows) -> multiclass.ClassAucs | None:
-    rows, (columns, _) = restricted(ask, judged.scope), _class_columns(ask, judged)
-    if not columns:
-        return None
-    return multiclass.rank_classes(rows.codes, columns, rows.sample.weights, ask.progress)
-
-
-@question("Measuring class scores")
-def class_score_metrics(ask: Asker, judged: ModelOnRows) -> Scores:
-    rows, (columns, lack) = restricted(ask, judged.scope), _class_columns(ask, judged)
-    if (aucs := ask(class_aucs(judged))) is None:
-        return dict.fromkeys(("roc_auc", "roc_auc_hand_till", "log_loss"), undefined(lack))
-    credit = multiclass.top_k_credit(rows.codes, columns)
-    return {
-        "roc_auc": estimate(aucs.macro, "the truth has only one class"),
-        "roc_auc_hand_till": estimate(aucs.hand_till, "the truth has only one class"),
-        "log_loss": multiclass.log_loss(rows.codes, columns, rows.sample.weights),
-    } | {key: estimate(mean(values, rows.sample.weights)) for key, values in credit.items()}
-
-
-@question("Measuring each class")
-def per_class_scores(
-    ask: Asker, judged: ModelOnRows, beta: float, resampling: Resampling
-) -> list[tuple[Confusion, Scores]]:
-    confusions = multiclass.one_against_rest(ask(class_matrix(judged)))
-    if judged.scope.data.sample.is_counted:
-        return [(each, confusion_scores(each, beta, resampling)) for each in confusions]
-    rows = restricted(ask, judged.scope)
-    scores = [each.scores(beta, closed_form=False) for each in confusions]
-    if resampling.rounds:
-        labels = rows.labels_of(judged.model)
-        scorer = bootstrap.class_cells_scorer(rows.codes, labels, len(rows.classes))
-        cells = bootstrap.bootstrap(
-            [scorer], rows.sample, resampling.rounds, resampling.seed, ask.progress
-        )[0]["cells"]
-        scores = [with_draws(each, rates(cells[:, n], beta)) for n, each in enumerate(scores)]
-    return list(zip(confusions, scores, strict=True))
-
 
 AVERAGED = tuple(
     f"{average}_{key}"
     for average in ("macro", "weighted", "micro")
     for key in ("precision", "recall", "f1", "fbeta")
 )
+_MOST_CELLS_RANKED_UNASKED = 2_000_000
+"""Rows times classes. Past this, the interval of AUC waits for the bootstrap to be asked for."""
 
 
 class Multiclass(Task):
@@ -115,19 +72,54 @@ class Multiclass(Task):
     def scores(
         self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
     ) -> Scores:
-        is_counted = rule.judged.scope.data.sample.is_counted
-        by_label = multiclass.label_scores(ask(class_matrix(rule.judged)), rule.beta, is_counted)
-        return with_draws(by_label | ask(class_score_metrics(rule.judged)), draws)
+        judged = rule.judged
+        rows = restricted(ask, judged.scope)
+        scores = multiclass.label_scores(
+            ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged))
+        )
+        scores |= ask(class_score_metrics(judged))
+        is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
+        if rows.sample.is_counted and (is_affordable or resampling.rounds):
+            scores |= ask.if_ready(class_score_intervals(judged)) or {}
+        return with_draws(scores, draws, rows.sample)
+
+    def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
+        support = ask(class_matrix(rule.judged)).sum(axis=1)
+        shares = support / support.sum()
+        hits = np.where(np.arange(len(support)) == support.argmax(), support, 0)
+        values = multiclass.label_rates(hits, support, np.sign(hits) * support.sum(), rule.beta)
+        values |= {
+            "roc_auc": 0.5,
+            "roc_auc_hand_till": 0.5,
+            "log_loss": dot(shares, surprise(shares)),
+        }
+        values |= {
+            f"top_{k}_accuracy": np.sort(shares)[-k:].sum() for k in TOP_K if k < len(shares)
+        }
+        return {
+            key: estimate(value, "only one class is predicted") for key, value in values.items()
+        }
+
+    def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+        if metric == "accuracy" or metric.startswith("micro"):
+            return influence_on_mean(
+                ~self.errors(ask, rule), restricted(ask, rule.judged.scope).sample
+            )
+        return class_score_influence(ask, rule.judged, metric)
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         rows = restricted(ask, rule.judged.scope)
         labels = rows.labels_of(rule.judged.model)
         parts = [bootstrap.label_scorer(rows.codes, labels, len(rows.classes), rule.beta)]
-        columns, _ = _class_columns(ask, rule.judged)
+        columns, _ = class_columns(ask, rule.judged)
         if columns:
-            surprise = calibration.surprise(multiclass.probability_of_truth(rows.codes, columns))
-            credit = multiclass.top_k_credit(rows.codes, columns)
-            parts.append(bootstrap.mean_scorer(credit | {"log_loss": surprise}))
+            parts.append(bootstrap.mean_scorer(row_values(rows, columns)))
+            if not rows.sample.is_counted:
+                parts.append(
+                    bootstrap.macro_scorer(
+                        [rows.codes == code for code in range(len(columns))], columns
+                    )
+                )
         return bootstrap.combine(parts)
 
     def errors(self, ask: Asker, rule: DecisionRule) -> Bools:

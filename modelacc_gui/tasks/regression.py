@@ -1,5 +1,7 @@
 """Predicted numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -8,18 +10,42 @@ from modelacc_gui.errors import Caution
 from modelacc_gui.metrics import bootstrap, regression
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.estimate import Scores, with_draws
+from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.influence import is_heavy_tailed
 from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.glossary import with_draws
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
-from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task
+from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, with_spread
+
+_HEAVY_TAILS = "a few large errors carry much of the figure"
+_SQUARED = ("mse", "rmse", "r2")
 
 
 @question("Measuring errors", quick=True)
 def error_scores(ask: Asker, judged: ModelOnRows) -> Scores:
     rows = restricted(ask, judged.scope)
     predicted = rows.values_of(judged.model)
-    return regression.regression_scores(rows.quantities, predicted, rows.sample.weights)
+    scores = regression.regression_scores(rows.quantities, predicted, rows.sample.weights)
+    if is_heavy_tailed(predicted - rows.quantities, rows.sample):
+        scores |= {key: replace(scores[key], caveat=_HEAVY_TAILS) for key in _SQUARED}
+    return scores
+
+
+def _influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
+    rows = restricted(ask, judged.scope)
+    return regression.influence_on(
+        metric, rows.quantities, rows.values_of(judged.model), rows.sample
+    )
+
+
+@question("Measuring the uncertainty of errors", quick=True)
+def _with_closed_forms(ask: Asker, judged: ModelOnRows) -> Scores:
+    sample = restricted(ask, judged.scope).sample
+    scores = ask(error_scores(judged))
+    for key in scores:
+        scores = with_spread(scores, key, _influence(ask, judged, key), sample)
+    return scores
 
 
 @question("Scoring the baseline", quick=True)
@@ -47,7 +73,17 @@ class Regression(Task):
     def scores(
         self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
     ) -> Scores:
-        return with_draws(ask(error_scores(rule.judged)), draws)
+        sample = restricted(ask, rule.judged.scope).sample
+        scores = ask(error_scores(rule.judged))
+        if sample.is_grouped or (sample.is_counted and not resampling.rounds):
+            scores = ask.if_ready(_with_closed_forms(rule.judged)) or scores
+        return with_draws(scores, draws, sample)
+
+    def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
+        return ask(mean_baseline(rule.judged.scope))
+
+    def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+        return _influence(ask, rule.judged, metric)
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         rows = restricted(ask, rule.judged.scope)

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from modelacc_gui.data.roles import TaskName
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import Caution, as_cautions
+from modelacc_gui.errors import Caution, Remedy, as_cautions
 from modelacc_gui.metrics import bootstrap
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.bootstrap import Draws
-from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker, question
@@ -15,7 +16,8 @@ from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.multiclass import Multiclass
 from modelacc_gui.tasks.regression import Regression
-from modelacc_gui.tasks.task import DecisionRule, Task
+from modelacc_gui.tasks.task import DecisionRule, Task, with_spread
+from modelacc_gui.wording import counted
 
 TASKS: dict[TaskName, Task] = {
     "binary": BINARY,
@@ -24,6 +26,9 @@ TASKS: dict[TaskName, Task] = {
 }
 _BY_CLASS = ("threshold", "calibration")
 """The workspaces that set one class against the rest."""
+FEWEST_GROUPS = 20
+_NO_RESAMPLING = Resampling()
+NOT_GIVEN = undefined("the model does not give this figure")
 
 
 def task_of(data: Predictions) -> Task:
@@ -99,9 +104,66 @@ def model_scores(ask: Asker, review: Review, model: str, one_class: bool = False
     return task_for(rule).scores(ask, rule, review.resampling, draws)
 
 
+@question("Measuring each row's influence")
+def influence_of(ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+    if not rule.judged.scope.data.sample.is_counted:
+        return None
+    return task_for(rule).influence(ask, rule, metric)
+
+
+@question("Measuring a model", quick=True)
+def plain_scores(ask: Asker, rule: DecisionRule) -> Scores:
+    """For when only the values matter: it waits for no interval."""
+    return task_for(rule).scores(ask.values_only(), rule, _NO_RESAMPLING, {})
+
+
+def rule_scores(ask: Asker, rule: DecisionRule, resampling: Resampling = _NO_RESAMPLING) -> Scores:
+    draws = row_draws(ask, [rule], resampling).get(rule.judged.model, {})
+    return task_for(rule).scores(ask, rule, resampling, draws)
+
+
+@question("Finding an interval")
+def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resampling) -> Estimate:
+    """With an interval by a closed form, or else by a bootstrap, whether asked for or not."""
+    figure = rule_scores(ask, rule).get(metric, NOT_GIVEN)
+    if figure.value is None or (figure.method and not resampling.rounds):
+        return figure
+    influence = None if resampling.rounds else ask(influence_of(rule, metric))
+    if influence is None:
+        return rule_scores(ask, rule, resampling.forced)[metric]
+    sample = restricted(ask, rule.judged.scope).sample
+    return with_spread({metric: figure}, metric, influence, sample)[metric]
+
+
+def deciding_metric(review: Review) -> str:
+    return directed_metric(review.data, review.settings.compare.metric)
+
+
+def baseline_of(ask: Asker, review: Review, one_class: bool = False) -> Scores:
+    rule = rule_of(ask, review, review.model, one_class)
+    return task_for(rule).baseline(ask, rule)
+
+
+def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
+    data = review.data
+    found = []
+    if data.split and set(review.judged_parts) & set(data.split.of_kind("train")):
+        found.append(Caution("Training rows are among those judged, which flatters any model."))
+    sample = restricted(ask, review.scope).sample
+    if sample.groups is not None and data.roles.group and sample.units < FEWEST_GROUPS:
+        cause = (
+            f"There {'is' if sample.units == 1 else 'are'} only {counted(sample.units, 'group')} "
+            f"in '{data.roles.group}'. "
+            f"Below about {FEWEST_GROUPS}, intervals and tests are rough."
+        )
+        found.append(Caution(cause, Remedy("If its rows are independent, use --group ''.")))
+    return found
+
+
 def cautions(ask: Asker, review: Review) -> tuple[Caution, ...]:
     """What a reader should know before trusting the figures of the open predictions."""
     found: list[str | Caution] = [*review.notices, *review.data.warnings]
+    found += _structure_cautions(ask, review)
     for model in review.data.names:
         found += task_of(review.data).cautions(ask, review, model)
     return as_cautions(found)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import polars as pl
@@ -12,6 +12,8 @@ from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.influence import spread_of
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
@@ -101,6 +103,14 @@ class Task(ABC):
         """Every figure, with the intervals that closed forms and these draws give."""
 
     @abstractmethod
+    def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
+        """The figures of always predicting the commonest class, its share, or the mean."""
+
+    def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+        """Each row's, where the metric has a closed form. Otherwise it is left to the bootstrap."""
+        return None
+
+    @abstractmethod
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         """For the bootstrap."""
 
@@ -124,3 +134,10 @@ class Task(ABC):
     def model_json(self, ask: Asker, review: Review, model: str) -> Json:
         """The keys that a model has besides its figures."""
         return {}
+
+
+def with_spread(scores: Scores, key: str, influence: Floats | None, sample: Sample) -> Scores:
+    if influence is None or scores[key].value is None:
+        return scores
+    figure = spread_of(influence, sample).around(scores[key].value, METRICS[key].span)
+    return scores | {key: replace(figure, caveat=scores[key].caveat)}

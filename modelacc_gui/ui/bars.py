@@ -14,7 +14,7 @@ from modelacc_gui.review.settings import ViewSettings
 from modelacc_gui.tasks.scoring import is_one_class
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.safe_text import Elided, Label, caption, tool_button, tooltip
-from modelacc_gui.views.panel import named
+from modelacc_gui.views.panel import as_options
 from modelacc_gui.wording import shorten
 
 
@@ -83,8 +83,8 @@ class ReviewBar(QToolBar):
         self._filter.setText(caption(f"Only {shorten(where, 48)}  ✕"))
         self._filter.setToolTip(tooltip(f"Every figure is for {where}. Click to clear."))
         if data:
-            self._model.offer(named(data.names), review.model)
-            self._positive.offer(named(data.classes), data.classes and review.positive)
+            self._model.offer(as_options(data.names), review.model)
+            self._positive.offer(as_options(data.classes), data.classes and review.positive)
 
 
 class WorkspaceBar(QToolBar):

@@ -186,7 +186,7 @@ class _Bound(QWidget):
                 )
 
     def _send(self, value: object) -> None:
-        self._engine.change(self._control.change(value), isinstance(self._control, panel.Slider))
+        self._engine.act(self._control.change(value), isinstance(self._control, panel.Slider))
 
 
 class ControlBar(QWidget):

@@ -17,11 +17,10 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Action, InputError
 from modelacc_gui.report.spreadsheets import grid_frame
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
 from modelacc_gui.ui.controls import ControlBar
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import GridView
@@ -118,8 +117,8 @@ class PanelDock(QDockWidget):
     def _follow_visibility(self, is_visible: bool) -> None:
         self.watcher.set_active(is_visible and self.is_placed)
 
-    def _change(self, change: Change, continuous: bool = False) -> None:
-        self.engine.change(change, continuous)
+    def _change(self, action: Action, continuous: bool = False) -> None:
+        self.engine.act(action, continuous)
 
     def _forget(self) -> None:
         """Let go of the old figures and controls, and so of the data that they hold on to."""

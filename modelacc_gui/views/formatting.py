@@ -2,9 +2,12 @@
 
 import math
 
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.estimate import Estimate, Interval
 from modelacc_gui.review.review import Review
 from modelacc_gui.views.panel import Cell
+
+NARROW = ", too narrow"
 
 
 def number(value: float, signed: bool = False) -> str:
@@ -56,10 +59,19 @@ def span(interval: Interval, signed: bool = False) -> str:
     return f"{number(interval[0], signed)} to {number(interval[1], signed)}"
 
 
+def weight_unit(data: Predictions) -> str:
+    """What a total is a total of."""
+    return "rows" if data.sample.is_counted else "units of weight"
+
+
 def with_interval(figure: Estimate, signed: bool = False) -> str:
     if figure.value is None:
         return "undefined"
-    return number(figure.value, signed) + (f" ({span(figure.interval)})" if figure.interval else "")
+    if figure.interval is None:
+        return number(figure.value, signed)
+    return (
+        f"{number(figure.value, signed)} ({span(figure.interval)}{NARROW if figure.caveat else ''})"
+    )
 
 
 def compact(text: str) -> str:
@@ -67,12 +79,21 @@ def compact(text: str) -> str:
     return text if "−" in text else text.replace(" to ", "–")
 
 
+def interval_tip(figure: Estimate) -> str:
+    if figure.interval is None:
+        return ""
+    tip = f"95% interval ({figure.method}): {span(figure.interval)}."
+    return f"{tip} It is too narrow, because {figure.caveat}." if figure.caveat else tip
+
+
 def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -> Cell:
     if figure.value is None:
         return Cell("undefined", tip=f"Undefined, because {figure.reason}.", color="muted")
-    tip = f"95% interval ({figure.method}): {span(figure.interval)}" if figure.interval else ""
-    text = with_interval(figure, signed) if interval else number(figure.value, signed)
-    return Cell(compact(text), figure.value, tip, interval=figure.interval)
+    plain = number(figure.value, signed)
+    text = compact(with_interval(figure, signed)) if interval else plain
+    return Cell(
+        text, value=figure.value, tip=interval_tip(figure), interval=figure.interval, short=plain
+    )
 
 
 def amount_cell(value: float) -> Cell:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.estimate import Estimate
 from modelacc_gui.review.setting import Change
 
 ColorRole = Literal["ink", "muted", "faint", "accent", "positive", "negative", "good", "bad"]
@@ -165,9 +166,28 @@ def diagonal(low: float = 0, high: float = 1, label: str = "") -> Line:
     return Line(floats([low, high]), floats([low, high]), "muted", label, 1, dash=1)
 
 
+def whisker(
+    figure: Estimate, place: float, color: Color, label: str = "", hollow: bool = False
+) -> list[Mark]:
+    """A figure and its interval, lying across the plot at this height."""
+    if figure.value is None:
+        return []
+    low, high = figure.interval or (figure.value, figure.value)
+    y = floats(place)
+    return [
+        Strokes(x0=floats(low), y0=y, x1=floats(high), y1=y, color=color, width=2),
+        Points(floats(figure.value), y, color, label=label, hollow=hollow),
+    ]
+
+
+def nearest_place(at: float, places: int) -> int:
+    """On an axis of names."""
+    return int(np.clip(round(at), 0, places - 1))
+
+
 def rectangle(box: Box, color: Color, opacity: float) -> Bars:
     left, right, bottom, top = map(floats, box)
-    return Bars(left, right, bottom, top, color, opacity=opacity)
+    return Bars(left=left, right=right, bottom=bottom, top=top, color=color, opacity=opacity)
 
 
 def thinned(line: Line, low: float, high: float, columns: int) -> tuple[Floats, Floats]:

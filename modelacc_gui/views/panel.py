@@ -1,9 +1,10 @@
 """What an analysis shows: a finding in words, the plots and tables behind it, and its controls."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
+from modelacc_gui.errors import Action
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change, Setting
@@ -18,6 +19,8 @@ class Cell:
     tip: str = ""
     color: Color | None = None
     interval: tuple[float, float] | None = None
+    short: str = ""
+    """What to show instead where room is scarce."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +28,11 @@ class Grid:
     columns: tuple[str, ...]
     rows: list[list[Cell]]
     title: str = ""
-    actions: list[Change] | None = None
+    actions: Sequence[Action] | None = None
     """What a click on each row does."""
     current: int | None = None
+    essential: int = 2
+    """Columns after these give way, last first, where there is no room. Exports keep them all."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,12 @@ class TwoByTwo:
 @dataclass(frozen=True, eq=False)
 class Panel:
     answer: str = ""
+    """One sentence, shown first and largest."""
     plots: tuple[Plot, ...] = ()
     grids: tuple[Grid, ...] = ()
     matrix: TwoByTwo | None = None
+    detail: str = ""
+    """The evidence for the answer, in words."""
     footnote: str = ""
     behind: Grid | None = None
     """The numbers behind a plot or matrix: not shown in the window, but copied and reported."""
@@ -67,11 +75,13 @@ class Panel:
 @dataclass(frozen=True)
 class Control:
     label: str
-    sets: Setting[Any] | Callable[[Any], Change]
-    """A setting, or how a value becomes a change."""
+    sets: Setting[Any] | Callable[[Any], Action]
+    """A setting, or how a value becomes an action."""
     value: Any
+    is_rare: bool = field(default=False, kw_only=True)
+    """Rare controls sit behind the dock's menu."""
 
-    def change(self, value: object) -> Change:
+    def change(self, value: object) -> Action:
         return self.sets.to(value) if isinstance(self.sets, Setting) else self.sets(value)
 
 
@@ -122,11 +132,11 @@ class Button(Control):
     pass
 
 
-def button(label: str, change: Change) -> Button:
-    return Button(label, lambda _: change, None)
+def button(label: str, action: Action) -> Button:
+    return Button(label, lambda _: action, None)
 
 
-def named(names: Iterable[str]) -> tuple[tuple[str, str], ...]:
+def as_options(names: Iterable[str]) -> tuple[tuple[str, str], ...]:
     return tuple((name, name) for name in names)
 
 

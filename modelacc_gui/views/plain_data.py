@@ -35,8 +35,12 @@ def plain_values(scores: Scores) -> Json:
 
 
 def plain_figures(scores: Scores, extra: Scores | None = None) -> Json:
-    intervals = {key: figure.interval for key, figure in scores.items()}
-    return plain_values((extra or {}) | scores) | {"intervals": intervals}
+    result = plain_values((extra or {}) | scores)
+    result["intervals"] = {key: figure.interval for key, figure in scores.items()}
+    narrow = {
+        key: figure.caveat for key, figure in scores.items() if figure.caveat and figure.interval
+    }
+    return result | {"too_narrow": narrow} if narrow else result
 
 
 def plain_cells(confusion: Confusion) -> Json:

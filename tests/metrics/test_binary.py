@@ -14,6 +14,7 @@ from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.estimate import Z95, wilson
 from modelacc_gui.metrics.goals import Goal, Stakes, starting_threshold
 from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import ascending
 
 # Few distinct scores, so that ties are the rule.
@@ -63,7 +64,7 @@ def test_the_operating_point_agrees_with_scikit_learn(rows, level):
     flagged, given = scores >= level / 12, {"sample_weight": weights}
     confusion = rank_scores(truth, scores, weights).confusion_at(level / 12)
     assert confusion.cells == approx(sk.confusion_matrix(truth, flagged, **given).ravel())
-    figures = confusion.scores(beta=2)
+    figures = confusion.scores(Sample(len(truth)), beta=2)
     assert figures["fbeta"].value == approx(sk.fbeta_score(truth, flagged, beta=2, **given))
     if figures["mcc"].value is not None:
         assert figures["mcc"].value == approx(
@@ -73,7 +74,7 @@ def test_the_operating_point_agrees_with_scikit_learn(rows, level):
 
 def test_one_class_is_undefined_and_never_zero():
     ranking = rank_scores(np.zeros(3, bool), np.array([0.1, 0.2, 0.4]))
-    figures = ranking.confusion_at(0.5).scores()
+    figures = ranking.confusion_at(0.5).scores(Sample(5))
     undefined = [ranking.roc_auc(), ranking.average_precision(), figures["recall"], figures["f1"]]
     assert all(figure.value is None and figure.reason for figure in undefined)
     assert figures["accuracy"].value == 1
@@ -126,6 +127,9 @@ def test_a_goal_gives_the_highest_of_the_best_observed_scores(goal, rows):
     truth, scores, weights = columns(rows)
     ranking = rank_scores(truth, scores, weights)
     merits = {t: MERIT[goal](ranking.confusion_at(t)) for t in set(scores[weights > 0])}
+    nobody = MERIT[goal](ranking.confusion_at(2))
+    if goal == "min-cost" and nobody > max(merits.values()):
+        merits = {np.nextafter(ranking.highest, 2): nobody}
     allowed = [(round(merit, 12), t) for t, merit in merits.items() if merit is not None]
     solution = Goal.parse(goal).solve(ranking, Stakes(beta=2, cost_fp=1, cost_fn=3))
     assert bool(solution.shortfall) == (not allowed)
@@ -170,7 +174,7 @@ def test_calibrated_rare_scores_look_calibrated_and_inflated_ones_do_not():
     for factor, is_off in ((1, False), (1.5, True)):
         ranking = rank_scores(truth, np.minimum(1, factor * scores))
         bins = calibration.reliability(ranking, calibration.equal_count_edges(ranking, 10))
-        assert (bins.p_values().min() < 0.005) == is_off
+        assert (bins.p_values(bins.shares(Sample(len(truth)))).min() < 0.005) == is_off
         assert bins.observed == approx(
             calibration_curve(truth, scores, n_bins=10, strategy="quantile")[0]
         )
@@ -200,4 +204,4 @@ def test_business_figures_by_hand():
     assert business.cost_per_row(ranking, at, 2, 7, 0.4) == approx(2 / 5)
     assert business.gains_curve(ranking).limit(np.array([0.2, 0.6]), "right") == approx([0.5, 1])
     rare = ranking.confusion_at(0.35).at_prevalence(0.1)
-    assert rare.scores()["precision"].value == approx(0.1 / (0.1 + 0.9 / 3))
+    assert rare.scores(Sample(5))["precision"].value == approx(0.1 / (0.1 + 0.9 / 3))

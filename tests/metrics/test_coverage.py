@@ -7,9 +7,10 @@ from sklearn import metrics as sk
 
 from modelacc_gui.metrics import bootstrap, paired, ranks
 from modelacc_gui.metrics.confusion import Confusion, rates
-from modelacc_gui.metrics.estimate import gap_between, percentile_interval, proportion
+from modelacc_gui.metrics.estimate import gap_between, percentile_interval
 from modelacc_gui.metrics.ranking import rank_scores
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.shares import Share
 
 
 def covers(interval, value):
@@ -33,8 +34,10 @@ def test_closed_forms_cover_and_hold_their_level():
         outcomes.append(
             (
                 covers(a.roc_auc_with_delong().interval, stats.norm.cdf(0.5**0.5)),
-                covers(b.confusion_at(0.5).scores()["recall"].interval, stats.norm.cdf(0.5)),
-                paired.delong(truth, places[1] - places[0], None).p.value >= 0.05,
+                covers(
+                    b.confusion_at(0.5).scores(Sample(300))["recall"].interval, stats.norm.cdf(0.5)
+                ),
+                paired.delong(truth, places[1] - places[0], Sample(300)).p.value >= 0.05,
                 paired.mcnemar((right_b & ~right_a).sum(), (right_a & ~right_b).sum()) >= 0.05,
             )
         )
@@ -66,11 +69,15 @@ def test_intervals_of_f1_and_of_a_gap_cover():
             bootstrap.resample_totals(random.multinomial(400, truth.cells) * 1.0, 400, seed), 1
         )
         part, rest = (
-            proportion(random.binomial(n, p), n, "", True) for n, p in ((40, 0.6), (400, 0.8))
+            Share.of(random.binomial(n, p), n, Sample(n)).estimate()
+            for n, p in ((40, 0.6), (400, 0.8))
         )
         f1 = percentile_interval(draws["f1"])
         outcomes.append(
-            (covers(f1, truth.scores()["f1"].value), covers(gap_between(part, rest).interval, -0.2))
+            (
+                covers(f1, truth.scores(Sample(300))["f1"].value),
+                covers(gap_between(part, rest).interval, -0.2),
+            )
         )
     assert np.mean(outcomes, axis=0) == approx(0.95, abs=0.02)
 

@@ -7,12 +7,14 @@ import numpy as np
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import calibration
-from modelacc_gui.metrics.estimate import ALPHA, proportion
-from modelacc_gui.review.one_class import labels_only, ranking
+from modelacc_gui.metrics.estimate import ALPHA
+from modelacc_gui.metrics.shares import Share, shares_by
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import binary_columns, labels_only, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import CalibrationSettings, ViewSettings
-from modelacc_gui.tasks.binary import is_probability, probability_scores
+from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
 from modelacc_gui.tasks.scoring import model_scores
 from modelacc_gui.views.formatting import amount_cell, figure_cell, model_cell, number, number_cell
 from modelacc_gui.views.marks import Line, Mark, Plot, Points, Strokes, diagonal
@@ -47,9 +49,8 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
         calibration.reliability(ranked, edges),
         judged.scope.data.sample.is_counted,
     )
-    shares = [
-        proportion(*pair, "", is_counted) for pair in zip(bins.positives, bins.weight, strict=True)
-    ]
+    tested = bin_shares(ask, judged, bins)
+    shares = [share.estimate() for share in tested]
     # With rare positives nearly every bin lies below 0.05, where a linear axis shows nothing.
     scale = ScoreScale.of(ranked) if equal_count else ScoreScale("linear", 0, 1)
     x, isotonic = scale.position(bins.mean_score), ask(recalibration(judged)).curve
@@ -77,17 +78,19 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     return _Diagram(
         Plot(scale.axis("Mean score"), scale.axis("Share positive"), tuple(marks)),
         Grid(("Scores", "Rows", "Mean score", "Share positive (95%)"), rows),
-        _verdict(judged.model, bins, is_counted),
+        _verdict(judged.model, bins, tested, is_counted),
     )
 
 
-def _verdict(model: str, bins: calibration.Reliability, is_counted: bool) -> str:
+def _verdict(
+    model: str, bins: calibration.Reliability, shares: list[Share], is_counted: bool
+) -> str:
     said = float(bins.mean_score @ bins.weight / bins.weight.sum())
     seen = float(bins.positives.sum() / bins.weight.sum())
     overall = f"Its mean score is {number(said)}, and {number(seen)} of the rows are positive."
     if not is_counted:
         return f"With importance weights the bins of '{model}' are not tested. {overall}"
-    is_off = bins.p_values() * len(bins.weight) < ALPHA
+    is_off = bins.p_values(shares) * len(bins.weight) < ALPHA
     if not is_off.any():
         return f"No miscalibration is shown for '{model}': every bin is within chance. {overall}"
     sides = set(np.sign(bins.mean_score - bins.observed)[is_off])
@@ -173,3 +176,13 @@ BRIER = Analysis(
     _brier,
     method="The Brier score is split by the isotonic fit. ECE uses ten bins of equal width.",
 )
+
+
+def bin_shares(ask: Asker, judged: ModelOnRows, bins: calibration.Reliability) -> list[Share]:
+    sample = restricted(ask, judged.scope).sample
+    if not sample.is_grouped:
+        return bins.shares(sample)
+    is_positive, scores = ask(binary_columns(judged))
+    return shares_by(
+        bins.high[:-1].searchsorted(scores, "left"), len(bins.high), is_positive, sample
+    )

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modelacc_gui.analyses.compare.comparison import compare
 from modelacc_gui.analyses.compare.fold_tests import fold_values
+from modelacc_gui.analyses.compare.standings import standings
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.estimate import Z95, Estimate
@@ -13,7 +13,12 @@ from modelacc_gui.metrics.occam import Candidate, Razor, one_standard_error
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import directed_metric, model_scores
+from modelacc_gui.tasks.scoring import (
+    directed_metric,
+    rule_of,
+    rules_of,
+    tested_figure,
+)
 
 
 def fold_razor(folds: FoldScores) -> Razor:
@@ -44,7 +49,7 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
             if len(data.names) > 1
             else "Choosing needs two models, or a table of fold scores by complexity."
         )
-    metric = directed_metric(data, settings.choose.metric)
+    metric = directed_metric(data, settings.choose.metric or settings.compare.metric)
     direction = METRICS[metric].direction
     by_folds = bool(data.roles.fold) and not any(
         c.column == data.roles.fold for c in settings.scope.filters
@@ -57,11 +62,14 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
         razor, limit=razor.best.mean - direction * settings.choose.margin, chosen=razor.best
     )
     for candidate in razor.candidates[: razor.candidates.index(razor.best)]:
-        pair = (razor.best.name, candidate.name)[::direction][::-1]
+        best = razor.best.name
+        a, b = (candidate.name, best) if direction > 0 else (best, candidate.name)
         if by_folds:
-            loss = fold_values(ask, review, metric).test(*pair).difference
+            loss = fold_values(ask, review, metric).test(a, b).difference
         else:
-            loss = compare(ask, review, *pair).differences[metric]
+            loss = ask(
+                standings(rules_of(ask, review), metric, review.resampling.forced)
+            ).difference(a, b)
         if loss.interval is not None and loss.interval[1] <= settings.choose.margin:
             return Recommendation(metric, replace(razor, chosen=candidate), by_folds, loss)
     return Recommendation(metric, razor, by_folds)
@@ -74,11 +82,8 @@ def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: boo
         if np.isnan(values).any():
             raise Unavailable(f"{label} is undefined for '{name}' in some folds.")
         return Candidate.from_folds(complexity, values, name)
-    figure = model_scores(ask, review, name).get(metric, Estimate(None, reason="it gives labels"))
+    figure = ask(tested_figure(rule_of(ask, review, name), metric, review.resampling))
     if figure.value is None:
         raise Unavailable(f"{label} is undefined for '{name}': {figure.reason}.")
-    if figure.interval is None and not figure.method:
-        wait = "which is still running" if review.resampling.rounds else "so run it under Compare"
-        raise Unavailable(f"The standard error of {label} comes from the bootstrap, {wait}.")
     low, high = figure.interval or (0.0, 0.0)
     return Candidate(complexity, figure.value, (high - low) / (2 * Z95), name)

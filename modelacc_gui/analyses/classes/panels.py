@@ -6,7 +6,7 @@ from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.review.settings import TableSettings, ViewSettings
-from modelacc_gui.tasks.multiclass import class_aucs, class_matrix, per_class_scores
+from modelacc_gui.tasks.class_figures import class_aucs, class_matrix, per_class_scores
 from modelacc_gui.tasks.scoring import judged_model
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number_cell, percent
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel

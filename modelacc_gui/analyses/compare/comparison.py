@@ -1,22 +1,36 @@
 """Whether model B is better than model A on the same rows."""
 
+import math
 from dataclasses import dataclass, replace
-from itertools import combinations
+
+import numpy as np
 
 from modelacc_gui.metrics import bootstrap, curves, paired
 from modelacc_gui.metrics.arrays import Bools, Ints
 from modelacc_gui.metrics.bootstrap import Draws
 from modelacc_gui.metrics.confusion import rates
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined, with_draws
+from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.influence import Spread, influence_on_mean, spread_of
+from modelacc_gui.metrics.paired import PairedTest
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, outcomes, rank_cells, ranking, roc
+from modelacc_gui.review.glossary import METRICS, UNBOUNDED
+from modelacc_gui.review.one_class import binary_columns, outcomes, ranking, roc
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.tasks.scoring import model_scores, row_draws, rule_of, rules_of, task_for, task_of
+from modelacc_gui.tasks.binary_figures import placements
+from modelacc_gui.tasks.scoring import (
+    NOT_GIVEN,
+    influence_of,
+    plain_scores,
+    row_draws,
+    rule_of,
+    rules_of,
+    task_for,
+)
 from modelacc_gui.tasks.task import DecisionRule
 
 _WEIGHTED = "importance weights are not sample sizes, so only the bootstrap applies"
-_NO_SCORES = "both models need scores, and the truth both classes"
+_NO_CURVES = "both models need scores for one class, and the truth both classes"
 
 
 @dataclass(frozen=True)
@@ -32,11 +46,16 @@ class Comparison:
     dominance: curves.Dominance | None
 
 
+def _have_curves(ask: Asker, a: DecisionRule, b: DecisionRule) -> bool:
+    is_scored = a.judged.positive is not None and a.judged.has_scores and b.judged.has_scores
+    return is_scored and ask(ranking(a.judged)).has_both_classes
+
+
 @question("Running DeLong's test")
-def _delong(ask: Asker, a: ModelOnRows, b: ModelOnRows) -> paired.PairedTest:
-    gap = ask(ranking(b)).placements()[ask(rank_cells(b))]
-    gap -= ask(ranking(a)).placements()[ask(rank_cells(a))]
-    return paired.delong(ask(binary_columns(a))[0], gap, restricted(ask, a.scope).sample.counts)
+def _delong(ask: Asker, a: ModelOnRows, b: ModelOnRows) -> PairedTest:
+    gap = placements(ask, b)
+    gap -= placements(ask, a)
+    return paired.delong(ask(binary_columns(a))[0], gap, restricted(ask, a.scope).sample)
 
 
 @question("Comparing the curves")
@@ -52,87 +71,128 @@ def turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[Bools, Bools]:
 
 
 @question("Counting changed rows", quick=True)
-def _turned_totals(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float]:
+def _turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float, PairedTest]:
+    """How many rows B fixes and breaks, and McNemar's test of the two."""
     sample = restricted(ask, a.judged.scope).sample
-    fixed, broken = turned(ask, a, b)
-    return sample.total_of(fixed), sample.total_of(broken)
+    is_fixed, is_broken = turned(ask, a, b)
+    fixed = sample.total_of(is_fixed)
+    broken = sample.total_of(is_broken)
+    if not sample.is_counted:
+        return fixed, broken, _untested(_WEIGHTED)
+    if not task_for(a).has_wrong_rows:
+        return fixed, broken, _untested("a regression has no right and wrong rows")
+    gain = (fixed - broken) / sample.total
+    if sample.is_grouped:
+        influence = influence_on_mean(is_fixed.astype(np.float64) - is_broken, sample)
+        return fixed, broken, paired.spread_test(gain, spread_of(influence, sample))
+    variance = max(0.0, (fixed + broken) / sample.total - gain**2) / sample.total
+    difference = Spread(math.sqrt(variance), math.inf, "normal").around(gain)
+    return fixed, broken, PairedTest(difference, Estimate(paired.mcnemar(fixed, broken)))
+
+
+def _untested(reason: str) -> PairedTest:
+    return PairedTest(undefined(reason), undefined(reason))
+
+
+def delong_test(ask: Asker, a: DecisionRule, b: DecisionRule) -> PairedTest:
+    if not a.judged.scope.data.sample.is_counted:
+        return _untested(_WEIGHTED)
+    if not _have_curves(ask, a, b):
+        return _untested(_NO_CURVES)
+    return ask(_delong(a.judged, b.judged))
+
+
+def mcnemar_test(ask: Asker, a: DecisionRule, b: DecisionRule) -> PairedTest:
+    return ask(_turned(a, b))[2]
 
 
 @question("Bootstrapping the operating points")
 def _operating_draws(ask: Asker, a: DecisionRule, b: DecisionRule, resampling: Resampling) -> Draws:
     joint: Ints = 4 * outcomes(ask, a.judged, a.threshold) + outcomes(ask, b.judged, b.threshold)
-    weights = restricted(ask, a.judged.scope).sample
+    sample = restricted(ask, a.judged.scope).sample
     cells = bootstrap.resample_cells(
-        joint, 16, weights, resampling.rounds, resampling.seed, ask.progress
-    ).reshape(-1, 4, 4)
-    before, after = rates(cells.sum(axis=2), a.beta), rates(cells.sum(axis=1), b.beta)
+        joint, 16, sample, resampling.rounds, resampling.seed, ask.progress
+    )
+    cells = cells.reshape(-1, 4, 4)
+    before = rates(cells.sum(axis=2), a.beta)
+    after = rates(cells.sum(axis=1), b.beta)
     return {key: after[key] - before[key] for key in before}
+
+
+def _gap_draws(
+    ask: Asker,
+    rules: tuple[DecisionRule, ...],
+    a: DecisionRule,
+    b: DecisionRule,
+    resampling: Resampling,
+) -> Draws:
+    by_model = row_draws(ask, rules, resampling)
+    left = by_model.get(a.judged.model, {})
+    right = by_model.get(b.judged.model, {})
+    draws = {key: right[key] - left[key] for key in left if key in right and key in METRICS}
+    if a.judged.positive is not None and resampling.rounds:
+        draws |= ask.if_ready(_operating_draws(a, b, resampling)) or {}
+    return draws
 
 
 def _difference(before: Estimate, after: Estimate) -> Estimate:
     if before.value is None or after.value is None:
         return undefined(before.reason or after.reason)
-    return Estimate(after.value - before.value)
+    return Estimate(after.value - before.value, caveat=before.caveat or after.caveat)
 
 
-def _tests(
-    ask: Asker, a: DecisionRule, b: DecisionRule
-) -> tuple[paired.PairedTest | None, Estimate, Estimate]:
-    """DeLong's test if it applies, its p, and McNemar's p."""
-    data = a.judged.scope.data
-    if not data.sample.is_counted:
-        return None, undefined(_WEIGHTED), undefined(_WEIGHTED)
-    mcnemar = undefined("a regression has no right and wrong rows")
-    if task_of(data).has_wrong_rows:
-        mcnemar = Estimate(paired.mcnemar(*ask(_turned_totals(a, b))))
-    if not _have_curves(ask, a, b):
-        lack = _NO_SCORES if data.task == "binary" else "DeLong's test is for binary tasks"
-        return None, undefined(lack), mcnemar
-    delong = ask(_delong(a.judged, b.judged))
-    return delong, delong.p, mcnemar
-
-
-def _have_curves(ask: Asker, a: DecisionRule, b: DecisionRule) -> bool:
-    is_scored = a.judged.positive is not None and a.judged.has_scores and b.judged.has_scores
-    return is_scored and ask(ranking(a.judged)).has_both_classes
+def paired_test(
+    ask: Asker,
+    rules: tuple[DecisionRule, ...],
+    a: DecisionRule,
+    b: DecisionRule,
+    metric: str,
+    resampling: Resampling,
+) -> PairedTest:
+    """By a closed form if there is one, or else by the bootstrap if it has any rounds."""
+    gap = _difference(
+        ask(plain_scores(a)).get(metric, NOT_GIVEN), ask(plain_scores(b)).get(metric, NOT_GIVEN)
+    )
+    if gap.value is None:
+        return PairedTest(gap, gap)
+    sample = restricted(ask, a.judged.scope).sample
+    if sample.is_counted and metric == "roc_auc" and a.judged.positive is not None:
+        test = delong_test(ask, a, b)
+    elif sample.is_counted and metric in ("accuracy", "subset_accuracy"):
+        test = mcnemar_test(ask, a, b)
+    elif (before := ask(influence_of(a, metric))) is not None and (
+        after := ask(influence_of(b, metric))
+    ) is not None:
+        test = paired.spread_test(gap.value, spread_of(after - before, sample))
+    elif (draws := _gap_draws(ask, rules, a, b, resampling).get(metric)) is not None:
+        test = paired.bootstrap_test(gap.value, draws, sample)
+    else:
+        return PairedTest(gap, undefined("only the bootstrap can test it"))
+    return replace(test, difference=replace(test.difference, value=gap.value, caveat=gap.caveat))
 
 
 def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
-    a, b = rule_of(ask, review, name_a), rule_of(ask, review, name_b)
-    before, after = (model_scores(ask, review, name) for name in (name_a, name_b))
+    a = rule_of(ask, review, name_a)
+    b = rule_of(ask, review, name_b)
+    sample = restricted(ask, review.scope).sample
+    before = ask(plain_scores(a))
+    after = ask(plain_scores(b))
     differences = {key: _difference(before[key], after[key]) for key in before if key in after}
-    delong, delong_p, mcnemar_p = _tests(ask, a, b)
-    if delong is not None:
+    delong = delong_test(ask, a, b)
+    if delong.difference.value is not None:
         differences["roc_auc"] = replace(delong.difference, value=differences["roc_auc"].value)
-    by_row = row_draws(ask, rules_of(ask, review), review.resampling)
-    left, right = by_row.get(name_a, {}), by_row.get(name_b, {})
-    draws = {key: right[key] - left[key] for key in left if key in right}
-    if a.judged.positive is not None and review.resampling.rounds:
-        draws |= ask.if_ready(_operating_draws(a, b, review.resampling)) or {}
+    draws = _gap_draws(ask, rules_of(ask, review), a, b, review.resampling)
+    fixed, broken, mcnemar = ask(_turned(a, b))
     return Comparison(
-        name_a,
-        name_b,
-        with_draws(differences, draws),
-        delong_p,
-        mcnemar_p,
-        *ask(_turned_totals(a, b)),
-        ask(_dominance(a.judged, b.judged)) if _have_curves(ask, a, b) else None,
+        a=name_a,
+        b=name_b,
+        differences={
+            key: gap.or_bootstrap(draws.get(key), sample, UNBOUNDED)
+            for key, gap in differences.items()
+        },
+        delong_p=delong.p,
+        mcnemar_p=mcnemar.p,
+        fixed=fixed,
+        broken=broken,
+        dominance=ask(_dominance(a.judged, b.judged)) if _have_curves(ask, a, b) else None,
     )
-
-
-Adjusted = dict[frozenset[str], tuple[float | None, float | None]]
-
-
-@question("Testing every pair of models")
-def holm_adjusted(ask: Asker, rules: tuple[DecisionRule, ...]) -> Adjusted:
-    """DeLong's and McNemar's p for each pair, each adjusted over all the pairs."""
-    pairs, tests = list(combinations(rules, 2)), []
-    for done, (a, b) in enumerate(pairs):
-        ask.progress(done / len(pairs))
-        tests.append(_tests(ask, a, b))
-    delong, mcnemar = (
-        paired.holm([t[1].value for t in tests]),
-        paired.holm([t[2].value for t in tests]),
-    )
-    keys = [frozenset((a.judged.model, b.judged.model)) for a, b in pairs]
-    return dict(zip(keys, zip(delong, mcnemar, strict=True), strict=True))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from modelacc_gui.analyses.compare.comparison import compare
+from modelacc_gui.analyses.compare.standings import pair_of
 from modelacc_gui.analyses.compare.verdicts import curves_sentence, leads_sentence
 from modelacc_gui.analyses.threshold.curve_panels import ROC_AXES, bands, roc_lines
 from modelacc_gui.metrics import curves
@@ -31,8 +32,10 @@ def _dominance(ask: Asker, review: Review) -> Panel:
     judged_models, settings = tuple(scored_models(ask, review)), review.settings
     low, high = sorted((settings.compare.partial_low, settings.compare.partial_high))
     sentences, stretches = [], None
-    if len(review.data.names) > 1 and (found := compare(ask, review, *review.pair).dominance):
-        a, b = review.pair
+    if len(review.data.names) > 1 and (
+        found := compare(ask, review, *pair_of(ask, review)).dominance
+    ):
+        a, b = pair_of(ask, review)
         sentences = [curves_sentence(a, b, found)]
         leads = [(*r, a) for r in found.a_leads] + [(*r, b) for r in found.b_leads]
         listed = [

@@ -2,48 +2,22 @@
 
 from itertools import combinations
 
-from modelacc_gui.analyses.compare.comparison import compare, holm_adjusted
-from modelacc_gui.analyses.compare.fold_tests import fold_values
+from modelacc_gui.analyses.compare.comparison import Comparison, compare
+from modelacc_gui.analyses.compare.fold_tests import fold_metric, fold_values
+from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import verdict
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.metrics import paired
+from modelacc_gui.metrics.estimate import Estimate, Scores
 from modelacc_gui.review.filtering import value_text
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import main_metric, rules_of
+from modelacc_gui.tasks.scoring import baseline_of
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures, plain_values
 
 
-def comparisons_json(ask: Asker, review: Review) -> list[Json]:
-    adjusted, results = ask(holm_adjusted(rules_of(ask, review))), []
-    for a, b in combinations(review.data.names, 2):
-        c, holm = compare(ask, review, a, b), adjusted[frozenset((a, b))]
-        tests = {"delong_p": c.delong_p, "mcnemar_p": c.mcnemar_p}
-        tests["delong_holm_p"] = Estimate(holm[0], reason=c.delong_p.reason)
-        tests["mcnemar_holm_p"] = Estimate(holm[1], reason=c.mcnemar_p.reason)
-        differences = {
-            key: plain_values({"value": gap}) | {"interval": gap.interval}
-            for key, gap in c.differences.items()
-        }
-        result: Json = {
-            "a": a,
-            "b": b,
-            "verdict": verdict(review, c, holm),
-            "differences": differences,
-        }
-        result |= plain_values(tests) | {
-            "fixed": plain_count(c.fixed),
-            "broken": plain_count(c.broken),
-        }
-        result["roc_dominance"] = c.dominance and c.dominance.verdict
-        if c.dominance is None:
-            result["undefined"]["roc_dominance"] = "the two models do not both have a ROC curve"
-        results.append(result)
-    return results
-
-
 def folds_json(ask: Asker, review: Review) -> Json | None:
-    metric = main_metric(review.data, review.settings.compare.fold_metric)
+    metric = fold_metric(review)
     try:
         found = fold_values(ask, review, metric)
     except Unavailable:
@@ -59,4 +33,61 @@ def folds_json(ask: Asker, review: Review) -> Json | None:
         "names": [value_text(fold.conditions[0]) for fold in found.folds],
         "models": [{"name": n, "values": v, "mean": v.mean()} for n, v in found.values.items()],
         "pairs": pairs,
+    }
+
+
+def _with_holm(tests: list[Estimate], name: str) -> list[Scores]:
+    adjusted = paired.holm([test.value for test in tests])
+    return [
+        {f"{name}_p": test, f"{name}_holm_p": Estimate(p, reason=test.reason)}
+        for test, p in zip(tests, adjusted, strict=True)
+    ]
+
+
+def _comparison(ask: Asker, review: Review, c: Comparison, tests: Scores) -> Json:
+    found = deciding_standings(ask, review)
+    differences = dict(c.differences)
+    if found.metric in differences and differences[found.metric].interval is None:
+        differences[found.metric] = found.difference(c.a, c.b)
+    result: Json = {
+        "a": c.a,
+        "b": c.b,
+        "verdict": str(verdict(ask, review, c.a, c.b)),
+        "winner": found.winner(c.a, c.b),
+        "adjusted_p": found.p_of(c.a, c.b),
+        "differences": {
+            key: plain_values({"value": gap}) | {"interval": gap.interval}
+            for key, gap in differences.items()
+        },
+        **plain_values(tests),
+        "fixed": plain_count(c.fixed),
+        "broken": plain_count(c.broken),
+        "roc_dominance": c.dominance and c.dominance.verdict,
+    }
+    if c.dominance is None:
+        result["undefined"]["roc_dominance"] = "the two models do not both have a ROC curve"
+    return result
+
+
+def comparisons_json(ask: Asker, review: Review) -> list[Json]:
+    pairs = [compare(ask, review, a, b) for a, b in combinations(review.data.names, 2)]
+    delong = _with_holm([c.delong_p for c in pairs], "delong")
+    mcnemar = _with_holm([c.mcnemar_p for c in pairs], "mcnemar")
+    return [
+        _comparison(ask, review, c, first | second)
+        for c, first, second in zip(pairs, delong, mcnemar, strict=True)
+    ]
+
+
+def compare_json(ask: Asker, review: Review) -> Json:
+    found = deciding_standings(ask, review)
+    return {
+        "best": {
+            "model": found.order[0],
+            "metric": found.metric,
+            "tied_with": found.tied_with_best,
+        },
+        "baseline": plain_values(baseline_of(ask, review)),
+        "comparisons": comparisons_json(ask, review),
+        "folds": folds_json(ask, review),
     }

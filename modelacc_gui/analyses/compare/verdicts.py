@@ -1,21 +1,38 @@
 """A comparison in plain sentences that claim no more than the data shows."""
 
+import math
+from dataclasses import dataclass
+
 from modelacc_gui.analyses.compare.comparison import Comparison
+from modelacc_gui.analyses.compare.fold_tests import fold_values
+from modelacc_gui.analyses.compare.standings import (
+    Pair,
+    Standings,
+    deciding_standings,
+    second_opinion,
+)
 from modelacc_gui.analyses.metric_names import in_sentence
+from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.curves import Dominance
-from modelacc_gui.metrics.estimate import ALPHA, Interval
+from modelacc_gui.metrics.estimate import ALPHA, Z95, Estimate, Interval, critical_value
+from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of, task_of
 from modelacc_gui.views.formatting import number, p_text, span
 from modelacc_gui.wording import and_list
 
-
-def deciding_metrics(review: Review, comparison: Comparison) -> tuple[str, ...]:
-    if review.data.task == "regression":
-        return ("mse", "mae")
-    if review.data.task == "multiclass":
-        return ("accuracy", "macro_f1")
-    return ("roc_auc", "average_precision") if comparison.dominance else ("accuracy", "f1")
+_SMALL_GAP = 0.005
+"""In a figure that runs up to 1. Near 1, a tenth of the room that is left is never small."""
+_SMALL_SHARE = 0.02
+"""Of a loss."""
+_CLEAR = 0.2
+"""A lead is clear if its interval's near end is this share as far from zero as its far end."""
+_OTHER_OPERATING_POINT = 0.15
+_POWER_Z = 0.8416
+"""For an 80% chance of showing a difference."""
 
 
 def winner(comparison: Comparison, metric: str) -> str | None:
@@ -24,46 +41,6 @@ def winner(comparison: Comparison, metric: str) -> str | None:
     if interval is None or interval[0] <= 0 <= interval[1] or not direction:
         return None
     return comparison.b if interval[0] * direction > 0 else comparison.a
-
-
-def _sentence(
-    review: Review, c: Comparison, metric: str, adjusted: float | None
-) -> tuple[str, bool]:
-    """The finding on one metric, and whether it shows a difference."""
-    gap, label = c.differences[metric], in_sentence(metric, review)
-    if gap.value is None:
-        return f"The {label} cannot be compared, because {gap.reason}.", True
-    p = {"roc_auc": c.delong_p, "accuracy": c.mcnemar_p}.get(metric)
-    facts = [
-        number(gap.value, signed=True),
-        *([f"95% interval {span(gap.interval)}"] if gap.interval else []),
-    ]
-    better = winner(c, metric)
-    if p is not None and p.value is not None:
-        decisive = p.value if adjusted is None else adjusted
-        facts.append(f"{'p' if adjusted is None else 'Holm-adjusted p'} {p_text(decisive)}")
-        better = None if decisive >= ALPHA else c.b if gap.value > 0 else c.a
-    elif gap.interval is None and gap.value:
-        wait = " yet" if review.resampling.rounds and not gap.method else ""
-        wait += "" if review.resampling.rounds else "; run the bootstrap to judge it"
-        return f"The {label} differs by {facts[0]}, with no interval{wait}.", True
-    if better is None:
-        return f"No difference in {label} is shown ({', '.join(facts)}).", False
-    low, high = sorted(map(abs, gap.interval or (0, 1)))
-    how = "clearly better" if low > 0.2 * high else "better"
-    return f"'{better}' is {how} on {label} ({', '.join(facts)}).", True
-
-
-def verdict(review: Review, c: Comparison, holm: tuple[float | None, float | None]) -> str:
-    is_many = len(review.data.names) > 2
-    adjusted = dict(zip(("roc_auc", "accuracy"), holm, strict=True)) if is_many else {}
-    findings = [_sentence(review, c, key, adjusted.get(key)) for key in deciding_metrics(review, c)]
-    sentences = [f"'{c.b}' minus '{c.a}':", *(sentence for sentence, _ in findings)]
-    if c.dominance:
-        sentences.append(curves_sentence(c.a, c.b, c.dominance))
-    if not any(is_shown for _, is_shown in findings):
-        sentences.append("That does not make the models equal: these rows cannot tell them apart.")
-    return " ".join(sentences)
 
 
 def curves_sentence(a: str, b: str, dominance: Dominance) -> str:
@@ -79,3 +56,143 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
     parts = [f"{number(low)} to {number(high)}" for low, high in widest]
     parts += ["briefly elsewhere"] * (len(ranges) > len(widest))
     return f"'{name}' leads at FP rates {and_list(parts)}." if ranges else ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: str
+    details: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join([self.answer, *self.details])
+
+
+def is_small(metric: str, gap: float, level: float) -> bool:
+    if METRICS[metric].direction > 0 and METRICS[metric].span[1] == 1:
+        return abs(gap) < min(_SMALL_GAP, (1 - level) / 10)
+    return abs(gap) < _SMALL_SHARE * abs(level)
+
+
+def _facts(found: Standings, a: str, b: str) -> str:
+    gap = found.difference(a, b)
+    facts = [f"'{b}' minus '{a}' is {number(gap.value or 0, signed=True)}"]
+    if gap.interval:
+        facts.append(f"95% interval {span(gap.interval)}")
+    if gap.interval and gap.caveat:
+        facts.append(f"too narrow because {gap.caveat}")
+    if (p := found.p_of(a, b)) is not None:
+        facts.append(f"{'p' if len(found.order) == 2 else 'Holm-adjusted p'} {p_text(p)}")
+    return ", ".join(facts)
+
+
+def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> str:
+    """Without its full stop."""
+    gap = found.difference(a, b)
+    label = in_sentence(found.metric, review)
+    if gap.value is None:
+        return f"The {label} cannot be compared, because {gap.reason}"
+    if found.p_of(a, b) is None:
+        return f"The difference in {label} is not tested"
+    better = found.winner(a, b)
+    if better is None:
+        return f"No difference in {label} is shown"
+    level = ask(plain_scores(rule_of(ask, review, better)))[found.metric].value or 0.0
+    if is_small(found.metric, gap.value, level):
+        return f"'{better}' is better on {label}, but only slightly"
+    near, far = sorted(map(abs, gap.interval or (0, 1)))
+    return f"'{better}' is {'clearly better' if near > _CLEAR * far else 'better'} on {label}"
+
+
+def _size_needed(ask: Asker, review: Review, gap: Estimate) -> list[str]:
+    if not gap.value or gap.interval is None:
+        return []
+    error = (gap.interval[1] - gap.interval[0]) / (2 * Z95)
+    pairs = math.comb(len(review.data.names), 2)
+    needed = critical_value(math.inf, 1 - ALPHA / (2 * pairs)) + _POWER_Z
+    sample = restricted(ask, review.scope).sample
+    size = float(f"{sample.units * (needed * error / gap.value) ** 2:.2g}")
+    unit = "rows" if sample.groups is None else "groups"
+    return [
+        f"A true gap of that size would take about {size:,.0f} {unit} to show; these are "
+        f"{sample.units:,}."
+    ]
+
+
+def _operating_points(ask: Asker, review: Review, a: str, b: str, is_level: bool) -> list[str]:
+    if not task_of(review.data).has_thresholds:
+        return []
+    sentences = []
+    recalls = [
+        ask(plain_scores(rule_of(ask, review, name)))["recall"].value or 0.0 for name in (a, b)
+    ]
+    if is_level and abs(recalls[0] - recalls[1]) > _OTHER_OPERATING_POINT:
+        sentences.append(
+            f"At their thresholds they act very differently: recall is {number(recalls[0])} for "
+            f"'{a}' and {number(recalls[1])} for '{b}'."
+        )
+    if review.one_class(a).has_scores and review.one_class(b).has_scores:
+        shown = [chosen_threshold(ask, review, name).shown for name in (a, b)]
+        if shown[0] != shown[1]:
+            sentences.append(
+                f"Their thresholds differ: {shown[0]:.6g} for '{a}' and {shown[1]:.6g} for '{b}'."
+            )
+    return sentences
+
+
+def _by_fold(ask: Asker, review: Review, found: Standings, a: str, b: str) -> list[str]:
+    try:
+        test = fold_values(ask, review, found.metric).test(a, b)
+    except Unavailable:
+        return []
+    if test.p.value is None or (test.p.value < ALPHA) == (found.winner(a, b) is not None):
+        return []
+    said = "does show a difference" if test.p.value < ALPHA else "shows no difference"
+    return [
+        f"The test across folds {said} (p {p_text(test.p.value)}). It asks whether a method wins "
+        "when trained again; this one asks about these predictions alone."
+    ]
+
+
+def _against_baseline(ask: Asker, review: Review, metric: str, names: Pair) -> list[str]:
+    trivial = baseline_of(ask, review).get(metric, NOT_GIVEN).value
+    sentences = []
+    for name in names:
+        value = ask(plain_scores(rule_of(ask, review, name))).get(metric, NOT_GIVEN).value
+        if (
+            value is not None
+            and trivial is not None
+            and (value - trivial) * METRICS[metric].direction <= 0
+        ):
+            sentences.append(
+                f"'{name}' does no better than having no model, which scores {number(trivial)}."
+            )
+    return sentences
+
+
+def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
+    found = deciding_standings(ask, review)
+    gap = found.difference(a, b)
+    answer = _outcome(ask, review, found, a, b) + "."
+    if gap.value is None:
+        return Verdict(answer, ())
+    details = [_facts(found, a, b) + "."]
+    is_level = found.winner(a, b) is None
+    if is_level:
+        details.append("That does not make the models equal.")
+        details += _size_needed(ask, review, gap)
+    details += _against_baseline(ask, review, found.metric, (a, b))
+    second = second_opinion(ask, review)
+    if second and second.p_of(a, b) is not None:
+        details.append(f"{_outcome(ask, review, second, a, b)} ({_facts(second, a, b)}).")
+    details += _operating_points(ask, review, a, b, is_level)
+    details += _by_fold(ask, review, found, a, b)
+    return Verdict(answer, tuple(details))
+
+
+def best_sentence(found: Standings, review: Review) -> str:
+    best = found.order[0]
+    label = in_sentence(found.metric, review)
+    if tied := found.tied_with_best:
+        others = and_list([f"'{name}'" for name in tied], 3)
+        return f"'{best}' ranks first on {label}, but is not shown to beat {others}."
+    return f"'{best}' is the best on {label}."

@@ -21,7 +21,7 @@ from modelacc_gui.views.marks import (
     Strokes,
     floats,
 )
-from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, named
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.wording import and_list, counted, shorten
 
 
@@ -107,7 +107,9 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     settings, controls = review.settings, []
     if data := review.predictions:
         kinds = ask(column_kinds(data.table))
-        columns = named(name for name in segment_columns(ask, data) if not kinds[name].is_binned)
+        columns = as_options(
+            name for name in segment_columns(ask, data) if not kinds[name].is_binned
+        )
         other = (
             "the files" if review.dataset_files else "the table" if review.datasets else "nothing"
         )

@@ -8,17 +8,12 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import business
 from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.metrics.goals import Goal, Stakes
-from modelacc_gui.review.one_class import (
-    confusion_of,
-    full_ranking,
-    ranking,
-    scored_models,
-    threshold_of,
-)
+from modelacc_gui.review.one_class import full_ranking, ranking, scored_models
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import DecisionSettings
-from modelacc_gui.tasks.binary import is_probability
+from modelacc_gui.review.thresholds import confusion_of, threshold_of
+from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.views.formatting import amount, number, percent
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule, diagonal, floats
 from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel

@@ -25,8 +25,8 @@ from modelacc_gui.views.panel import (
     Number,
     Panel,
     Slider,
+    as_options,
     button,
-    named,
 )
 
 _FUNCTIONS = (("near-linear", "Near-linear"), ("curved", "Curved"), ("wiggly", "Very wiggly"))
@@ -81,8 +81,8 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         with suppress(Unavailable):
             numeric, x, y = lab_columns(ask, review)
             controls += [
-                Choice("x", LabSettings.x, x, named(numeric)),
-                Choice("y", LabSettings.y, y, named(numeric)),
+                Choice("x", LabSettings.x, x, as_options(numeric)),
+                Choice("y", LabSettings.y, y, as_options(numeric)),
             ]
     controls += [
         Number("Training size", LabSettings.size, settings.lab.size),

@@ -7,9 +7,10 @@ from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import ranking, threshold_of
+from modelacc_gui.review.one_class import ranking
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.thresholds import threshold_of
 from modelacc_gui.tasks.scoring import is_one_class, judged_model, model_scores, task_of
 from modelacc_gui.views.formatting import amount, exact, percent, with_interval
 from modelacc_gui.wording import and_list, counted

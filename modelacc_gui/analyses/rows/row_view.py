@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from modelacc_gui.analyses.compare.standings import pair_of
 from modelacc_gui.analyses.rows.row_order import (
     Arrangement,
     added_columns,
@@ -109,7 +110,7 @@ def _rules(ask: Asker, review: Review, kind: str) -> tuple[DecisionRule, Decisio
     """The model whose outcomes are shown, and the one that it is set against."""
     data = review.data
     if kind in ("fixed", "broken") and len(data.names) > 1:
-        a, b = review.pair
+        a, b = pair_of(ask, review)
         return rule_of(ask, review, b), rule_of(ask, review, a)
     one_class = (is_one_class(review) or kind in OUTCOMES) and kind != "cell"
     return rule_of(ask, review, review.model, one_class), None

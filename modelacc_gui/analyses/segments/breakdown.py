@@ -17,8 +17,8 @@ from modelacc_gui.review.one_class import binary_columns, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.tasks.binary import OPERATING, confusion_scores, is_probability
-from modelacc_gui.tasks.scoring import row_draws, task_for
+from modelacc_gui.tasks.binary_figures import OPERATING, confusion_scores, is_probability
+from modelacc_gui.tasks.scoring import NOT_GIVEN, row_draws, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
 BINS = 5
@@ -34,7 +34,7 @@ class Segment:
     confusions: dict[str, Confusion]
 
     def figure(self, model: str, metric: str) -> Estimate:
-        return self.scores[model].get(metric, undefined("the model does not give this figure"))
+        return self.scores[model].get(metric, NOT_GIVEN)
 
     def value(self, model: str, metric: str) -> float:
         value = self.figure(model, metric).value
@@ -130,16 +130,21 @@ def gaps(
     """For each segment of `breakdown` and each model: its figure minus that of all other rows."""
     segments = ask(breakdown(rules, columns, BINS, resampling))
     codes, _ = _codes(ask, rules[0], columns, BINS)
-    is_counted = rules[0].judged.scope.data.sample.is_counted
+    sample = restricted(ask, rules[0].judged.scope).sample
     found = []
     for done, segment in enumerate(segments):
         ask.progress(done / len(segments))
         rest: dict[str, Scores] = {}
-        if len(segments) > 1 and segment.confusions and metric in OPERATING and is_counted:
+        if (
+            len(segments) > 1
+            and segment.confusions
+            and metric in OPERATING
+            and sample.is_independent
+        ):
             for rule in rules:
                 whole = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
                 others = Confusion(*(whole - segment.confusions[rule.judged.model].cells).tolist())
-                rest[rule.judged.model] = confusion_scores(others, rule.beta, resampling)
+                rest[rule.judged.model] = confusion_scores(others, sample, rule.beta, resampling)
         elif others_measured := measure(
             ask, rules, np.flatnonzero(codes != segment.code), Resampling()
         ):

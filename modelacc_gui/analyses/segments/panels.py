@@ -32,7 +32,7 @@ from modelacc_gui.views.panel import (
     Number,
     Panel,
     Toggle,
-    named,
+    as_options,
 )
 
 _CLOSED_FORM = (
@@ -132,7 +132,7 @@ def _range(review: Review, segments: tuple[Segment, ...], metric: str) -> str:
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     columns, metric = _chosen(ask, review)
-    options = named(
+    options = as_options(
         dict.fromkeys([*segment_columns(ask, review.data), *review.data.features, *columns])
     )
     second = columns[1] if len(columns) > 1 else None

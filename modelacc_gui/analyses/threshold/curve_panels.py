@@ -10,17 +10,11 @@ from modelacc_gui.metrics.bootstrap import BAND_GRID
 from modelacc_gui.metrics.business import prevalence_of
 from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.curves import iso_f_beta
-from modelacc_gui.review.one_class import (
-    confusion_of,
-    pinned_confusion,
-    precision_recall,
-    ranking,
-    roc,
-    scored_models,
-)
+from modelacc_gui.review.one_class import precision_recall, ranking, roc, scored_models
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.review.setting import Change
+from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.tasks.scoring import row_draws
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number

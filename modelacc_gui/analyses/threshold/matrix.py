@@ -5,13 +5,13 @@ import numpy as np
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics import multiclass
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
-from modelacc_gui.review.one_class import confusion_of, pinned_confusion
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import MatrixSettings
+from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.tasks.binary import OUTCOME_NAMES
-from modelacc_gui.tasks.multiclass import class_matrix
+from modelacc_gui.tasks.class_figures import class_matrix
 from modelacc_gui.tasks.scoring import is_one_class, judged_model
 from modelacc_gui.views.formatting import amount, amount_cell, percent
 from modelacc_gui.views.marks import Axis, Heat, Plot, Strokes, floats

@@ -6,9 +6,9 @@ from modelacc_gui.analyses.metric_names import label_of, shown_metrics
 from modelacc_gui.metrics.confusion import OUTCOMES
 from modelacc_gui.metrics.estimate import Estimate, Scores
 from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.one_class import confusion_of, pinned_confusion
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.regression import mean_baseline
 from modelacc_gui.tasks.scoring import is_one_class, metrics_for, model_scores
@@ -49,7 +49,7 @@ def _metrics(ask: Asker, review: Review) -> Panel:
     beside: Scores = {}
     if one_class and (pinned := pinned_confusion(ask, review)):
         columns.insert(2, "vs pinned")
-        beside = pinned.scores(beta)
+        beside = pinned.scores(review.data.sample, beta)
     elif review.data.task == "regression":
         columns.append("Predicting the mean")
         beside = ask(mean_baseline(review.scope))

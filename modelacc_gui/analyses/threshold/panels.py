@@ -7,11 +7,12 @@ import numpy as np
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.confusion import Confusion, rates
 from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.one_class import labels_only, ranking, threshold_of
+from modelacc_gui.review.one_class import labels_only, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import ThresholdSettings
+from modelacc_gui.review.thresholds import threshold_of
 from modelacc_gui.views.formatting import amount, exact, number, percent
 from modelacc_gui.views.marks import Axis, Bars, Line, Mark, Plot, Rule
 from modelacc_gui.views.panel import Analysis, Control, Number, Panel

@@ -11,7 +11,16 @@ from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import VarianceSettings
 from modelacc_gui.views.formatting import figure_cell, number, percent
 from modelacc_gui.views.marks import Axis, Bars, Color, Line, Mark, Plot, Points, Rule, floats
-from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, named
+from modelacc_gui.views.panel import (
+    Analysis,
+    Cell,
+    Choice,
+    Control,
+    Grid,
+    Number,
+    Panel,
+    as_options,
+)
 
 TERM_COLORS: dict[str, Color] = {
     **dict.fromkeys(("bias2", "bias2_plus_noise", "bias"), 1),
@@ -100,7 +109,7 @@ def _stacked(ask: Asker, review: Review) -> Panel:
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     split = error_split(ask, review)
-    names = named(group.name for group in split.rounds.groups)
+    names = as_options(group.name for group in split.rounds.groups)
     controls: list[Control] = [Choice("Look at", VarianceSettings.shown, split.shown.name, names)]
     if split.rounds.roles.loss == "squared" and split.shown.true_value is None:
         controls.append(

@@ -3,12 +3,26 @@
 from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.structure_roles import group_column
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Roles
+from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, as_cautions
 
 _IDS_CHECKED = 100_000
+
+
+def _repeated_ids(roles: Roles, table: Table) -> list[Caution]:
+    if not roles.id or roles.model_column:
+        return []
+    if not table.head(_IDS_CHECKED, [roles.id]).is_duplicated().any():
+        return []
+    counting = "so intervals and tests count ids, not rows"
+    if roles.group != roles.id:
+        counting = "and every row was counted as a case of its own"
+    remedy = Remedy("If a column tells models apart, name it with --model-column.")
+    return [Caution(f"Ids in '{roles.id}' come more than once, {counting}.", remedy)]
 
 
 def with_extras(roles: Roles, columns: Columns, doubt: Caution | None) -> Guess[Roles]:
@@ -18,28 +32,10 @@ def with_extras(roles: Roles, columns: Columns, doubt: Caution | None) -> Guess[
     roles = _with_weights(roles, columns, notes)
     if roles.model_column is None and roles.models:
         roles = replace(roles, model_column=_model_column(roles, columns, notes))
-    if (
-        roles.id
-        and not roles.model_column
-        and columns.table.column(roles.id).head(_IDS_CHECKED).is_duplicated().any()
-    ):
-        notes.append(
-            Caution(
-                f"Ids in '{roles.id}' come more than once, and every row was counted as a case "
-                "of its own.",
-                Remedy("If a column tells models apart, name it with --model-column."),
-            )
-        )
-    for name, column in columns.items() if not doubt else ():
-        is_score = names.says(name, names.PROBABILITY_WORDS) or name == "distribution"
-        if (
-            is_score
-            and not column.is_numeric
-            and any("," in cell or "[" in cell for cell in column.labels)
-        ):
-            notes.append(
-                f"'{name}' was not used: it holds lists. Give each class's score a column."
-            )
+    if roles.group is None and roles.models:
+        roles = replace(roles, group=group_column(columns.table, roles))
+    if not roles.group or roles.group != roles.id or names.named(roles.id, names.ID[0]):
+        notes += _repeated_ids(roles, columns.table) if roles.group in (None, "", roles.id) else []
     return Guess(roles, doubt, as_cautions(notes))
 
 

@@ -14,6 +14,7 @@ from modelacc_gui.data.guess.models import (
     named_models,
     regression_models,
 )
+from modelacc_gui.data.guess.structure_roles import group_column, split_column
 from modelacc_gui.data.guess.truth import likely_truths
 from modelacc_gui.data.labels import distinct, in_order, polarity, to_labels
 from modelacc_gui.data.limits import check_limit
@@ -23,6 +24,7 @@ from modelacc_gui.data.roles import (
     Guess,
     ModelColumns,
     Output,
+    Recast,
     Roles,
     TaskName,
     roles_of,
@@ -38,7 +40,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     roles = columns.claim_roles(given)
     outputs = [Output(kind, columns.claim(name) or "") for kind, name in dict.fromkeys(outputs)]
     if roles.models:
-        return Guess(replace(roles, models=tuple(_respelled(m, table) for m in roles.models)))
+        roles = replace(roles, models=tuple(_respelled(m, table) for m in roles.models))
+        return Guess(roles, notes=_offers(roles, columns))
     roles = _with_keys(roles, columns)
     truths = [roles.truth] if roles.truth else likely_truths(columns, outputs)
     if not truths:
@@ -53,6 +56,26 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
             guess.roles, Caution(f"The truth could be any of {listing(truths)}.", use("--truth"))
         )
     return guess
+
+
+def _offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
+    """Guesses that were not made when these roles were chosen. They are never applied unasked."""
+    for name in roles.columns:
+        columns.claim(name)
+    offers = []
+    if roles.split is None and (split := split_column(columns)):
+        remedy = Remedy("", "Use the Split", Recast(replace(roles, split=split)))
+        offers.append(
+            Caution(
+                f"'{split}' seems to split the rows, but all of them are judged together.", remedy
+            )
+        )
+    if roles.group is None and (group := group_column(columns.table, roles)):
+        remedy = Remedy("", "Count Groups", Recast(replace(roles, group=group)))
+        offers.append(
+            Caution(f"Values of '{group}' repeat, but the rows are taken as independent.", remedy)
+        )
+    return tuple(offers)
 
 
 def _respelled(model: ModelColumns, table: Table) -> ModelColumns:
@@ -74,6 +97,8 @@ def _no_truth(columns: Columns) -> Caution:
 
 
 def _with_keys(roles: Roles, columns: Columns) -> Roles:
+    if roles.split is None:
+        roles = replace(roles, split=columns.claim(split_column(columns)))
     for role, about in roles_of(Roles).items():
         if about.names and getattr(roles, role) is None:
             roles = replace(roles, **{role: columns.claim(columns.first(about.names))})

@@ -11,10 +11,11 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.classes import choose_positive, find_class, spelling_map, two_classes
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.predictions import LeftOut, Model, Predictions
+from modelacc_gui.data.tables.structure import groups_of, split_of
 from modelacc_gui.errors import Caution, InputError, Progress, Remedy, as_cautions, ignore_progress
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
 from modelacc_gui.metrics.multiclass import most_probable
-from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.sample import Sample, group_codes
 from modelacc_gui.wording import counted, listing
 
 
@@ -102,6 +103,11 @@ def build_predictions(
         rows=cells.rows,
         counts=cells.numbers.get(roles.count or ""),
         importance=cells.numbers.get(roles.weight or ""),
+        groups=group_codes(
+            groups_of(table, roles.group, cells.rows), cells.numbers.get(roles.count or "")
+        )
+        if roles.group
+        else None,
     )
     warnings: list[str | Caution] = [*table.notes]
     if cells.left_out:
@@ -138,6 +144,7 @@ def build_predictions(
         sample,
         tuple(cells.left_out),
         as_cautions(warnings),
+        split_of(table, roles.split, cells.rows) if roles.split else None,
     )
 
 

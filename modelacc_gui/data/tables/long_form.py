@@ -80,8 +80,9 @@ def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:
     keys = key_text(table.column(roles.id)).alias("id").to_frame()
     if keys["id"].has_nulls():
         raise table.fault(int(keys["id"].is_null().arg_max() or 0), roles.id, "is not an id.")
-    if roles.fold and first_repeat(keys.hstack([model])) is not None:
-        keys = keys.hstack([key_text(table.column(roles.fold)).fill_null("").alias("fold")])
+    for place, name in enumerate(filter(None, (roles.fold, roles.split))):
+        if first_repeat(keys.hstack([model])) is not None:
+            keys = keys.hstack([key_text(table.column(name)).fill_null("").alias(f"key {place}")])
     if (row := first_repeat(keys.hstack([model]))) is not None:
         name = table.text_at(row, roles.model_column or "")
         raise table.fault(row, roles.id, f"is a duplicate id within the model '{name}'.")

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from modelacc_gui.data.roles import Input, Roles, TaskName, roles_of
+from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Floats, Ints
@@ -59,6 +60,7 @@ class Predictions:
     sample: Sample
     left_out: tuple[LeftOut, ...] = ()
     warnings: tuple[Caution, ...] = ()
+    split: Split | None = None
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -118,6 +120,7 @@ class Predictions:
             truth=self.truth[rows],
             models=tuple(model.take(rows) for model in self.models),
             sample=self.sample.take(rows),
+            split=self.split and replace(self.split, codes=self.split.codes[rows]),
         )
 
     def rest_of(self, positive: str) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTableView, QVBoxLayout, Q
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data import loading
+from modelacc_gui.data.conventions import named
 from modelacc_gui.data.guess.prediction_roles import with_chosen_models
 from modelacc_gui.data.guess.table_kind import guess, recognise
 from modelacc_gui.data.loading import Data
@@ -34,7 +35,7 @@ from modelacc_gui.ui.grid_view import fit_rows, plain_table
 from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.table.model import RowViewModel
 from modelacc_gui.ui.table.widths import fit_columns
-from modelacc_gui.views.panel import named
+from modelacc_gui.views.panel import as_options
 
 _KINDS = (
     (Roles, "Predictions"),
@@ -43,8 +44,8 @@ _KINDS = (
     (RoundRoles, "Repeated predictions"),
 )
 _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
-    "task": ("Task", ((None, "Guess"), *named(("binary", "multiclass", "regression")))),
-    "loss": ("Loss", ((None, "Guess"), *named(("squared", "zero-one")))),
+    "task": ("Task", ((None, "Guess"), *as_options(("binary", "multiclass", "regression")))),
+    "loss": ("Loss", ((None, "Guess"), *as_options(("squared", "zero-one")))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),
     "larger_is_simpler": ("Simpler is", ((False, "smaller"), (True, "larger"))),
 }
@@ -134,7 +135,7 @@ class ColumnsDialog(FormDialog):
         self._table, self._input = table, read
         self._preview.show_rows(RowView(table, min(len(table), 200)))
         fit_columns(self._view, self._preview)
-        self._sheet.offer(named(table.sheets), read.source.sheet)
+        self._sheet.offer(as_options(table.sheets), read.source.sheet)
         self.form.setRowVisible(self._sheet, len(table.sheets) > 1)
         self.problem.clear()
         joined = [f"Joined to {join.source.name}." for join in read.joins]

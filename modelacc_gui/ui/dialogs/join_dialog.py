@@ -12,7 +12,7 @@ from modelacc_gui.engine.session import Session
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.form import FormDialog
-from modelacc_gui.views.panel import named
+from modelacc_gui.views.panel import as_options
 
 
 def join_file(
@@ -27,7 +27,8 @@ def join_file(
             return
         dialog, column = FormDialog(parent, f"Join {other.source.name}"), Picker("Match rows by")
         column.offer(
-            named(shared), next((name for name in shared if rank_of(name, ID) is not None), None)
+            as_options(shared),
+            next((name for name in shared if rank_of(name, ID) is not None), None),
         )
         dialog.add_row("Match rows by", column)
         dialog.accepted.connect(lambda: then(Join(other.source, column.value)))

@@ -1,6 +1,5 @@
 """Building a filter that restricts every dock to some rows."""
 
-import datetime
 import math
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -10,14 +9,14 @@ from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.column_values import EPOCH, Kind, column_kinds, column_levels
+from modelacc_gui.review.column_values import Kind, column_kinds, column_levels, typed_day
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import ScopeSettings
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
-from modelacc_gui.views.panel import named
+from modelacc_gui.views.panel import as_options
 
 _MOST_LISTED = 2_000
 
@@ -30,7 +29,7 @@ class FilterDialog(FormDialog):
         self._column, self._values = Picker("Column"), CheckList()
         self._low, self._high, self._exact = QLineEdit(), QLineEdit(), QLineEdit()
         self._negated = QCheckBox("Leave these rows out, and keep the others")
-        self._column.offer(named(dict.fromkeys([*data.features, *data.table.columns])), None)
+        self._column.offer(as_options(dict.fromkeys([*data.features, *data.table.columns])), None)
         for label, widget in (
             ("Column", self._column),
             ("Is one of", self._values),
@@ -70,10 +69,7 @@ class FilterDialog(FormDialog):
         if not self._kind.is_date:
             value = typed_number(text)
             return value if math.isfinite(value) else None
-        try:
-            return float((datetime.date.fromisoformat(text) - EPOCH).days)
-        except ValueError:
-            raise InputError(f"'{text}' is not a date such as 2025-03-31.") from None
+        return typed_day(text)
 
     def _condition(self) -> Condition:
         column, negated = self._column.value, self._negated.isChecked()

@@ -8,11 +8,11 @@ from modelacc_gui.analyses.threshold.panels import scale_of
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.metrics.goals import CONSTRAINTS, Goal
 from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.one_class import Threshold, threshold_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import PinnedPoint, ThresholdChoice
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import ThresholdSettings
+from modelacc_gui.review.thresholds import Threshold, threshold_of
 from modelacc_gui.ui.controls import NumberField, Picker
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.panel_dock import PanelDock

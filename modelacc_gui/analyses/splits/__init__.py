@@ -1,0 +1,1 @@
+"""Does a model do as well on rows that it was not trained on?"""

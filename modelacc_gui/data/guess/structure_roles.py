@@ -1,0 +1,91 @@
+"""Guessing the split and the groups, from their values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.keys import key_text
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.profile import Columns, Profile
+from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.splits import kind_of_flag, kind_of_value
+from modelacc_gui.data.table import Table, as_text
+
+_MOST_PARTS = 8
+_ROWS_CHECKED = 50_000
+_FEWEST_UNNAMED_GROUPS = 20
+"""With fewer values, a column such as store_id is more likely a category to break down by."""
+_COUNTING_SHARE = 0.6
+
+
+def is_split(column: Profile) -> bool:
+    if column.is_fractional or not 2 <= column.distinct <= _MOST_PARTS:
+        return False
+    values = sorted(column.labels)
+    if all(polarity(value) is not None for value in values):
+        return kind_of_flag(column.name) is not None and len(values) == 2
+    kinds = [kind_of_value(value) for value in values]
+    known = [kind for kind in kinds if kind != "other"]
+    return len(set(known)) > 1 and (
+        len(known) == len(kinds) or ("train" in known and 2 * len(known) > len(kinds))
+    )
+
+
+def split_column(columns: Columns) -> str | None:
+    return next((name for name, column in columns.items() if is_split(column)), None)
+
+
+def _checked_rows(table: Table, roles: Roles, candidates: Sequence[str]) -> pl.DataFrame:
+    """The first rows and some from all through, of one model if the table is in long form."""
+    rows = np.union1d(np.arange(min(len(table), _ROWS_CHECKED)), table.sample_rows)
+    wanted = [*candidates, roles.truth, roles.fold, roles.split, roles.model_column]
+    frame = table.cells(rows, list(dict.fromkeys(filter(None, wanted))))
+    if roles.model_column:
+        models = as_text(frame[roles.model_column])
+        frame = frame.filter(models == models[0])
+    return frame
+
+
+def _is_restarting_counter(frame: pl.DataFrame, name: str, roles: Roles) -> bool:
+    """It counts up, and the same number stands for cases with different truths."""
+    numbers = as_text(frame[name]).cast(pl.Float64, strict=False)
+    counts_up = (numbers.diff() == 1).sum() >= _COUNTING_SHARE * (len(frame) - 1)
+    if not counts_up or not roles.truth:
+        return bool(counts_up)
+    truths = frame.group_by(name).agg(pl.col(roles.truth).n_unique().alias("\0"))["\0"]
+    if (truths == 1).all():
+        return False
+    if not names.named(name, names.ENTITY):
+        return True
+    within = roles.fold or roles.split
+    if not within:
+        return False
+    starts = frame.with_columns(numbers).group_by(within).agg(pl.col(name).min())[name]
+    return starts.n_unique() == 1 and numbers.min() in (0, 1) and bool(roles.fold)
+
+
+def group_column(table: Table, roles: Roles) -> str | None:
+    """An id whose values repeat. A name such as patient goes before any other."""
+    taken = set(roles.columns) - {roles.id}
+    free = [name for name in table.columns if name not in taken]
+    entities = [name for name in free if names.named(name, names.ENTITY)]
+    others = [
+        name
+        for name in free
+        if names.named(name, names.ANY_ID) and not names.named(name, names.CATEGORY_ID)
+    ]
+    candidates = list(dict.fromkeys([*entities, *filter(None, [roles.id]), *others]))
+    candidates = [name for name in candidates if not Profile(table, name).is_fractional]
+    if not candidates:
+        return None
+    frame = _checked_rows(table, roles, candidates)
+    for name in candidates:
+        keys = key_text(frame[name]).drop_nulls()
+        distinct = keys.n_unique()
+        is_sure = name in entities or (name == roles.id and names.named(name, names.ID[0]))
+        fewest = 2 if is_sure else _FEWEST_UNNAMED_GROUPS
+        if fewest <= distinct < len(keys) and not _is_restarting_counter(frame, name, roles):
+            return name
+    return None

@@ -1,0 +1,85 @@
+"""Proportions, with as many trials as their rows are worth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
+from modelacc_gui.metrics.estimate import Z95, Estimate, critical_value, undefined, wilson
+from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, effective_size, spread_of_groups
+from modelacc_gui.metrics.sample import Sample
+
+
+@dataclass(frozen=True)
+class Share:
+    hits: float
+    trials: float
+    effective: float | None
+    """How many independent trials these are worth. None where no closed form applies."""
+    freedom: float = math.inf
+
+    @classmethod
+    def of(cls, hits: float, trials: float, sample: Sample) -> "Share":
+        return cls(hits, trials, effective=trials if sample.is_independent else None)
+
+    @classmethod
+    def of_groups(cls, hits: Floats, trials: Floats) -> "Share":
+        present = trials > 0
+        all_hits = float(hits.sum())
+        all_trials = float(trials.sum())
+        if np.count_nonzero(present) < 2:
+            return cls(all_hits, all_trials, effective=None)
+        value = all_hits / all_trials
+        spread = spread_of_groups((hits - value * trials)[present] / all_trials)
+        # If all groups agree, nothing shows that a group is worth more than one row.
+        effective = effective_size(trials)
+        if spread.error**2 > ROUNDING_VARIANCE:
+            effective = min(all_trials, value * (1 - value) / spread.error**2)
+        return cls(all_hits, all_trials, effective, spread.freedom)
+
+    @classmethod
+    def of_rows(cls, is_hit: Bools, is_trial: Bools, sample: Sample) -> "Share":
+        if sample.is_grouped:
+            return cls.of_groups(sample.by_group(is_hit & is_trial), sample.by_group(is_trial))
+        return cls.of(sample.total_of(is_hit & is_trial), sample.total_of(is_trial), sample)
+
+    @property
+    def worth(self) -> float:
+        """Of one trial, with the doubt of having few groups taken off."""
+        if not self.effective:
+            return 0.0
+        return self.effective / self.trials * (Z95 / critical_value(self.freedom)) ** 2
+
+    def estimate(self, reason: str = "there are no such rows") -> Estimate:
+        if self.trials <= 0:
+            return undefined(reason)
+        value = self.hits / self.trials
+        if not self.effective:
+            return Estimate(value)
+        hits = self.hits * (self.effective / self.trials)
+        interval = wilson(
+            self.effective if value >= 1 else hits, self.effective, critical_value(self.freedom)
+        )
+        return Estimate(
+            value, interval, method="Wilson" if self.freedom == math.inf else "Wilson on groups"
+        )
+
+    def p_value(self, chance: float) -> float:
+        """The two-sided binomial test against this chance of a hit."""
+        from scipy.special import betainc
+
+        hits = self.hits * self.worth
+        misses = (self.trials - self.hits) * self.worth
+        chance = min(1.0, max(0.0, chance))
+        at_least = float(betainc(hits, misses + 1, chance)) if hits > 0 else 1.0
+        at_most = float(betainc(misses, hits + 1, 1 - chance)) if misses > 0 else 1.0
+        return min(1.0, 2 * min(at_least, at_most))
+
+
+def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Share]:
+    """The share of hits under each code."""
+    if sample.is_grouped:
+        return [Share.of_rows(is_hit, codes == code, sample) for code in range(size)]
+    table = tally(codes.astype(np.int32) * 2 + is_hit, 2 * size, sample.weights).reshape(-1, 2)
+    return [Share.of(hits, hits + misses, sample) for misses, hits in table.tolist()]
