@@ -13,7 +13,8 @@ class Action:
 class Command(Action):
     """An action that needs a conversation with the user."""
 
-    name: Literal["columns"]
+    name: Literal["columns", "sample", "open", "add-models", "picture-folder"]
+    argument: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ def use(flags: str) -> Remedy:
     return Remedy(f"Use {flags}.")
 
 
+def with_sample(name: str) -> Remedy:
+    return Remedy("", "Open a Sample", Command("sample", name))
+
+
 def causes(cautions: Iterable[Caution]) -> str:
     return " ".join(caution.cause for caution in cautions)
 
@@ -64,6 +69,14 @@ class InputError(ValueError):
 
     def within(self, name: str) -> "InputError":
         return InputError(f"In {name}: {self.cause}", self.remedy)
+
+
+class NotText(InputError):
+    def __init__(self, name: str, encoding: str | None = None) -> None:
+        super().__init__(
+            f"{name} is neither {encoding or 'UTF-8'} text nor in a format that can be read.",
+            Remedy("If it is text, name its encoding with --encoding, such as cp1252 or utf-16."),
+        )
 
 
 class NoRows(InputError):

@@ -1,170 +1,127 @@
-"""The workspaces: which analyses stand together, where, and for which data."""
+"""The one list of analyses, and the workspaces that they make for the open data."""
 
-from dataclasses import dataclass
-
-from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
-from modelacc_gui.analyses.choose.panels import RAZOR, VALIDATION
-from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
-from modelacc_gui.analyses.compare.dominance import DOMINANCE
-from modelacc_gui.analyses.compare.fold_panel import FOLDS
-from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR
-from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
-from modelacc_gui.analyses.datasets.theorem import LUNCH
-from modelacc_gui.analyses.decision.panels import BENEFIT, COST, GAINS
-from modelacc_gui.analyses.lab.panels import DUEL, LAB_ERRORS, LAB_FITS
-from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
+from modelacc_gui.analyses.calibration.topic import CALIBRATION
+from modelacc_gui.analyses.choose.topic import CHOOSING
+from modelacc_gui.analyses.classes.topic import CLASSES
+from modelacc_gui.analyses.compare.topic import COMPARISONS
+from modelacc_gui.analyses.datasets.topic import DATASETS
+from modelacc_gui.analyses.decision.topic import DECISIONS
+from modelacc_gui.analyses.lab.topic import LAB
+from modelacc_gui.analyses.overview.checkup import Checkup, Examined, checkup
+from modelacc_gui.analyses.overview.file_checks import FILE_CHECKS
+from modelacc_gui.analyses.overview.gate import REQUIREMENTS, requirements_json
+from modelacc_gui.analyses.overview.panels import (
+    HEADLINE,
+    RANKED,
+    attention_panel,
+    requirement_controls,
+)
+from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
+from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
-from modelacc_gui.analyses.segments.panels import SEGMENTS, WEAK
-from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
-from modelacc_gui.analyses.threshold.matrix import CONFUSION
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.analyses.threshold.panels import THRESHOLD
+from modelacc_gui.analyses.segments.topic import BREAKDOWNS
+from modelacc_gui.analyses.splits.topic import SPLITS
+from modelacc_gui.analyses.threshold.topic import THRESHOLDS
 from modelacc_gui.analyses.variance.error_split import point_table
-from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
+from modelacc_gui.analyses.variance.topic import VARIANCE
 from modelacc_gui.data.loading import Data
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import offers, task_of
 from modelacc_gui.views.panel import Analysis
-
-Stack = tuple[Analysis, ...]
-
-
-@dataclass(frozen=True)
-class Workspace:
-    key: str
-    title: str
-    left: Stack = ()
-    bottom: Stack = ()
-    right: Stack = ()
-    shares: tuple[float, float, float] = (0.4, 0.45, 0.28)
-    """The left and right stacks' shares of the width, around the bottom's share of the height."""
-    tabbed: bool = False
-    """Whether the bottom stack shares one place."""
-
-    @property
-    def analyses(self) -> Stack:
-        return (*self.left, *self.bottom, *self.right)
+from modelacc_gui.views.plain_data import Json
+from modelacc_gui.views.topic import Topic, Workspace
 
 
-THRESHOLD_WORKSPACE = Workspace(
-    "threshold",
-    "Threshold",
-    (THRESHOLD,),
-    (CONFUSION, METRICS_TABLE),
-    (ROC, PR),
-    (0.25, 0.52, 0.24),
+def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
+    """`is_thorough` also runs the checks that need a search."""
+    checks = tuple(check for topic in TOPICS for check in topic.checks)
+    return ask(checkup(Examined(review), checks, is_thorough))
+
+
+def _findings_json(ask: Asker, review: Review) -> Json:
+    findings = checks_of(ask, review, is_thorough=False).findings
+    listed = [
+        {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text} for f in findings
+    ]
+    return {"findings": listed} | requirements_json(ask, review)
+
+
+ATTENTION = Analysis(
+    "attention",
+    "What needs attention",
+    lambda ask, review: attention_panel(ask, review, checks_of(ask, review, is_thorough=True)),
+    requirement_controls,
+    method="A finding is a problem only if it is both statistically sure and large enough "
+    "to matter.",
 )
-_CLASSES = Workspace(
-    "classes",
-    "Classes",
-    (CONFUSION,),
-    (PER_CLASS,),
-    (METRICS_TABLE, CONFUSED),
-    (0.335, 0.42, 0.235),
+_OVERVIEW = Workspace(
+    "overview", "Overview", top=((HEADLINE,), (ATTENTION, RANKED)), top_shares=(0.29, 0.46)
 )
-_RESIDUALS = Workspace(
-    "residuals",
-    "Residuals",
-    (FIT,),
-    (METRICS_TABLE,),
-    (RESIDUALS, DISTRIBUTION),
-    (0.31, 0.34, 0.3),
+
+TOPICS: tuple[Topic, ...] = (
+    Topic(
+        workspace=lambda _: _OVERVIEW,
+        checks=(*SKILL_CHECKS, *FILE_CHECKS, REQUIREMENTS),
+        json=_findings_json,
+    ),
+    CLASSES,
+    ERRORS,
+    THRESHOLDS,
+    COMPARISONS,
+    SPLITS,
+    BREAKDOWNS,
+    CALIBRATION,
+    DECISIONS,
+    CHOOSING,
+    DATASETS,
+    VARIANCE,
+    LAB,
 )
-_SEGMENTS = Workspace("segments", "Segments", (SEGMENTS,), (WEAK,), (), (0.53, 0.42, 0))
-_CALIBRATION = Workspace(
-    "calibration",
-    "Calibration",
-    (RELIABILITY,),
-    (BRIER,),
-    (),
-    (0.48, 0.32, 0),
-)
-_BUSINESS = Workspace(
-    "business",
-    "Business",
-    (THRESHOLD,),
-    (COST,),
-    (GAINS, BENEFIT),
-    (0.25, 0.58, 0.33),
-)
-_DATASETS = Workspace(
-    "datasets",
-    "Datasets",
-    (RANKS,),
-    (LUNCH,),
-    (RANK_TESTS,),
-    (0.35, 0.62, 0.31),
-)
-_THEOREM = Workspace("datasets", "Datasets", (RANKS,), (), (LUNCH,), (0.35, 0, 0.65))
-_VARIANCE = Workspace(
-    "bias-variance",
-    "Bias-variance",
-    (ERROR_TERMS,),
-    (TERM_CURVES,),
-    (),
-    (0.55, 0.55, 0),
-)
-_LAB = Workspace("lab", "Lab", (LAB_FITS,), (), (LAB_ERRORS, DUEL), (0.54, 0, 0.46))
+_HOMES = {FoldScores: "choose", DatasetScores: "datasets", Rounds: "bias-variance"}
+_FORMER_KEYS = {"business": "decision"}
+"""As earlier releases saved them."""
 
 
-def _comparing(review: Review) -> Workspace:
-    data = review.data
-    bottom = (LEADERBOARD, ALL_PAIRS)[: 1 + (len(data.names) > 2)]
-    bottom += (FOLDS,) * bool(data.roles.fold)
-    right = (DOMINANCE,) * (data.task == "binary")
-    shares = (0.35, 0.62 if data.roles.fold else min(0.62, 0.27 + 0.035 * len(data.names)), 0.29)
-    return Workspace("compare", "Compare", (PAIR,), bottom, right, shares, tabbed=True)
-
-
-def _choosing(review: Review) -> Workspace:
-    left = (RAZOR,) * bool(review.predictions)
-    left += (VALIDATION,) * bool(review.folds or not review.predictions)
-    return Workspace("choose", "Choose", left, shares=(0.6, 0, 0))
+def topics_for(review: Review) -> list[Topic]:
+    return [topic for topic in TOPICS if review.predictions or not topic.needs_predictions]
 
 
 def workspaces_for(review: Review) -> list[Workspace]:
-    """Those that fit the data. The first one is where a review of predictions starts."""
-    has_scores = review.predictions or review.datasets or review.dataset_files
-    general = [_choosing(review), _DATASETS if has_scores else _THEOREM, _VARIANCE, _LAB]
-    if review.predictions is None:
-        return general
-    middle = [_comparing(review), _SEGMENTS]
-    return {
-        "binary": [THRESHOLD_WORKSPACE, *middle, _CALIBRATION, _BUSINESS],
-        "multiclass": [_CLASSES, THRESHOLD_WORKSPACE, *middle, _CALIBRATION],
-        "regression": [_RESIDUALS, *middle],
-    }[review.data.task] + general
+    """Those that fit the data."""
+    offered = [topic.workspace(review) for topic in topics_for(review)]
+    return [
+        each
+        for each in offered
+        if each and (review.predictions is None or offers(review, each.key))
+    ]
 
 
 def current_workspace(review: Review) -> Workspace | None:
     """None when there is nothing to show yet."""
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
-    if review.settings.view.workspace in offered:
-        return offered[review.settings.view.workspace or ""]
-    for key, is_loaded in (
-        (next(iter(offered)), review.predictions),
-        ("choose", review.folds),
-        ("datasets", review.datasets or review.dataset_files),
-        ("bias-variance", review.rounds),
-    ):
-        if is_loaded:
-            return offered[key]
-    return None
+    chosen = review.settings.view.workspace or ""
+    keys = [_FORMER_KEYS.get(chosen, chosen)]
+    if review.predictions:
+        keys += task_of(review.data).workspaces
+    keys += [home_of(table) or "" for table in review.tables]
+    if review.dataset_files:
+        keys.append("datasets")
+    return next((offered[key] for key in keys if key in offered), None)
 
 
 def home_of(table: Data) -> str | None:
     """The workspace for which a table was opened; None for predictions, which serve them all."""
-    homes = {FoldScores: "choose", DatasetScores: "datasets", Rounds: "bias-variance"}
-    return homes.get(type(table))
+    return _HOMES.get(type(table))
 
 
 def table_on_show(review: Review) -> Data | None:
     """The table that belongs in the middle of the current workspace."""
     workspace = current_workspace(review)
-    if workspace is None or workspace is _LAB:
+    if workspace is None or not workspace.has_table:
         return None
     own = (table for table in review.tables if home_of(table) == workspace.key)
     return next(own, review.predictions)

@@ -110,8 +110,8 @@ def simplest(
         ),
     ] = None,
     higher_is_better: shared.Direction = None,
-    sheet: shared.RowView = None,
-    decimal: shared.Decimal = None,
+    sheet: shared.SheetFlag = None,
+    decimal: shared.DecimalFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
@@ -146,8 +146,8 @@ def rank(
         str | None, typer.Option(help="For predictions: a key such as roc_auc.")
     ] = None,
     higher_is_better: shared.Direction = None,
-    sheet: shared.RowView = None,
-    decimal: shared.Decimal = None,
+    sheet: shared.SheetFlag = None,
+    decimal: shared.DecimalFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
@@ -187,8 +187,8 @@ def bias_variance(
     complexity: Annotated[str | None, role_flag(RoundRoles, "complexity")] = None,
     loss: Annotated[Loss | None, typer.Option(help="Guessed if left out.")] = None,
     noise: Annotated[float | None, typer.Option(help="A known noise variance.")] = None,
-    sheet: shared.RowView = None,
-    decimal: shared.Decimal = None,
+    sheet: shared.SheetFlag = None,
+    decimal: shared.DecimalFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:

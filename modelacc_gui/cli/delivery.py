@@ -14,6 +14,7 @@ from modelacc_gui.review.safe_write import refuse_inputs, written_whole
 from modelacc_gui.review.saved import input_paths
 
 _QUIET_SECONDS = 1.0
+_REQUIREMENT_MISSED = 3
 
 
 def terminal_asker() -> Asker:
@@ -59,3 +60,8 @@ def deliver(
     else:
         with written_whole(output) as stream:
             stream.write(content)
+    missed = [each for each in plain.get("requirements", ()) if not each["met"]]
+    for each in missed:
+        print(f"Missed: '{each['model']}' does not meet {each['rule']}.", file=sys.stderr)
+    if missed:
+        sys.exit(_REQUIREMENT_MISSED)

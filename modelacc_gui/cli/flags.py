@@ -23,8 +23,8 @@ Format = Annotated[
     typer.Option("--format", help="Default: what the extension of -o says, else text."),
 ]
 Target = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
-RowView = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
-Decimal = Annotated[
+SheetFlag = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
+DecimalFlag = Annotated[
     Literal["point", "comma"] | None, typer.Option(help="The decimal mark, if it is ambiguous.")
 ]
 Direction = Annotated[

@@ -5,13 +5,20 @@ A pattern must match the whole name, written as lower-case words joined by singl
 """
 
 import re
+import unicodedata
 from functools import lru_cache
 
 TRUTH = (  # Best first.
     r"y ?true|true y|(ground ?)?truth|gt|obs|observed|actuals?|gold( label)?|y (test|obs|actual)"
-    r"|(true|actual|real|observed) (labels?|class|values?|target|outcome)|labels? true",
-    r"labels?|target|y|label value|true|y val|y valid",
-    r"class|outcome|reference|real",
+    r"|(true|actual|real|observed) (labels?|class|values?|target|outcome)|labels? true"
+    r"|(valor|clase|classe|etiqueta|rotulo|y) (real|verdader[oa]|verdadeir[oa]|observad[oa])|"
+    r"observado"
+    r"|(valeur|classe) (reelle|observee|vraie)|vraie (valeur|classe)|reel|observe|verite( terrain)?"
+    r"|ist( ?wert)?|tatsachlich(er wert|e klasse)?|wahrer wert|beobachtet"
+    r"|факт|истина|(фактическ|истинн|реальн)\w+( (значение|класс|метка))?"
+    r"|(真实|实际|実測|実績|実際|正解|真)( (值|値|标签|类别|ラベル))?",
+    r"labels?|target|y|label value|true|y val|y valid|label ids?",
+    r"class|outcome|reference|real|clase|classe|klasse|etiqueta|rotulo|класс|метка|标签|类别|ラベル",
     r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
     r"label)\b.*",
 )
@@ -24,14 +31,52 @@ PREDICTION_WORDS = {
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat"),
     *("hat", "fitted", "forecast", "estimate", "output", "oof"),
     *("response", "assigned", "scored"),  # mlr3, ML.NET, Azure ML
+    *("prediccion", "predicho", "predicha", "pronostico", "estimado", "previsto", "prevista"),
+    *(
+        "previsao",
+        "predito",
+        "predita",
+        "predicao",
+        "predit",
+        "predite",
+        "prevu",
+        "prevue",
+        "prevision",
+    ),
+    *("vorhersage", "vorhergesagt", "vorhergesagte", "vorhergesagter", "prognose"),
+    *("прогноз", "предсказание", "предсказанное", "предсказанный", "预测", "予測"),
 }
 PROBABILITY_WORDS = {
     *("p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities", "phat"),
     *("confidence", "conf", "posterior", "propensity", "likelihood", "softmax"),
+    *(
+        "probabilidad",
+        "probabilidade",
+        "probabilite",
+        "wahrscheinlichkeit",
+        "вероятность",
+        "概率",
+        "確率",
+    ),
 }
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
 FILLER_WORDS = {
-    *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max")
+    *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max"),
+    *(
+        "valor",
+        "valeur",
+        "wert",
+        "clase",
+        "classe",
+        "klasse",
+        "значение",
+        "класс",
+        "值",
+        "値",
+        "标签",
+        "类别",
+        "ラベル",
+    ),
 }
 # These also name features, so they count only when the name holds nothing else.
 WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
@@ -57,7 +102,7 @@ SCORE_OF_PREDICTED_LABEL = (  # A label column, and the score that belongs to wh
 )
 
 ID = (  # Best first.
-    r"id|row ?(id|ids|index|number|no)?|instance|inst|uuid|key",
+    r"id|row ?(id|ids|index|number|no)?|instance|inst|uuid|guid|key",
     r".* (id|uuid)|id .*|point|sample|case|index|idx|filename|file",
     r"unnamed( \d+)?|index level \d+",
 )
@@ -109,13 +154,39 @@ CATEGORY_ID = (
     r".*\b(class|label|category|type|region|country|state|city|segment|model|fold|channel|gender|"
     r"sex|status)\b.*"
 )
+TRUTH_WORDS = {
+    *("true", "actual", "actuals", "truth", "real", "observed", "obs", "gold", "gt", "measured"),
+    *(
+        "outcome",
+        "target",
+        "reel",
+        "reelle",
+        "reales",
+        "observado",
+        "ist",
+        "факт",
+        "真实",
+        "实际",
+        "実測",
+        "実績",
+    ),
+}
+"""Beside a subject, as in real_price, these mark the truth of that subject."""
+RATE_NAMES = r"(.* )?(pd|ctr|pctr|cvr)( .*)?"
+"""A field's own word for a probability. It counts only if the values are probabilities."""
+_UNSPACED_WORDS = re.compile(
+    "(真实|实际|预测|概率|标签|类别|実測|実績|実際|正解|予測|確率|ラベル|[值値]$)"
+)
+"""Chinese and Japanese put no space between words."""
+_LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    spaced = _UNSPACED_WORDS.sub(r" \1 ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", spaced.casefold()))
     # The p of a code such as RAC1P or 1080p is no word of its own, and means no probability.
-    return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", spaced.casefold()))
+    return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", unicodedata.normalize("NFC", plain)))
 
 
 def named(name: str, pattern: str) -> bool:
@@ -139,6 +210,24 @@ def says(name: str, vocabulary: set[str]) -> bool:
 
 def is_model_name(name: str) -> bool:
     return says(name, PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS)
+
+
+def subject_of(truth: str) -> frozenset[str]:
+    """What a truth's name says that it is the truth of."""
+    return frozenset(words(truth)) - TRUTH_WORDS - FILLER_WORDS
+
+
+def is_about(output: str, truth: str) -> bool:
+    """Whether an output's name holds the truth's subject, as flow_pred holds flow."""
+    subject = subject_of(truth)
+    return bool(subject) and subject <= set(words(output))
+
+
+def without_subject(name: str, truth: str) -> str:
+    """churn_risk, beside the truth churn, is simply a risk."""
+    if not is_about(name, truth):
+        return name
+    return " ".join(word for word in words(name) if word not in subject_of(truth))
 
 
 def could_be_model(name: str, truth: str = "") -> bool:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from modelacc_gui.data.table import as_text
 from modelacc_gui.metrics.arrays import Ints, tally
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
-_WEKA_LABEL = re.compile(r"\s*(\d+):(.+)")
+_WEKA_LABEL = re.compile(r"""\s*['"]?(\d+):['"]?(.+?)['"]?\s*""")
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "p", "+", "wahr", "ja", "vrai", "oui"}
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "falsch", "nein", "faux", "non"}
 
@@ -50,6 +51,7 @@ def _code_type(largest: int) -> type[np.int16] | type[np.int32]:
     return np.int16 if largest < np.iinfo(np.int16).max else np.int32
 
 
+@lru_cache(maxsize=1 << 16)
 def canonical(label: str) -> str:
     """Trimmed and normalised, with 1, 1.0 and 1e0 all written "1"."""
     text = unicodedata.normalize("NFKC", label).strip(" \t\r\n\ufeff\u200b")
@@ -103,24 +105,30 @@ def to_levels(column: pl.Series) -> Labels:
     return as_written(column).renamed(lambda name: canonical(name) or None)
 
 
+def label_by_spelling(spellings: Collection[str]) -> dict[str, str | None]:
+    """None for a spelling that means "missing"."""
+    present = [name for name in spellings if canonical(name).lower() not in MISSING_LABELS]
+    unnumbered = _without_weka_numbers(present)
+    labels = {name: canonical(unnumbered.get(name, name)) for name in spellings}
+    return {
+        name: None if label.lower() in MISSING_LABELS else label for name, label in labels.items()
+    }
+
+
 def to_labels(column: pl.Series) -> Labels:
     labels = as_written(column)
-    present = [name for name in labels.names if canonical(name).lower() not in MISSING_LABELS]
-    unnumbered = _without_weka_numbers(present)
-
-    def tidy(name: str) -> str | None:
-        label = canonical(unnumbered.get(name, name))
-        return None if label.lower() in MISSING_LABELS else label
-
-    return labels.renamed(tidy)
+    return labels.renamed(label_by_spelling(labels.names).__getitem__)
 
 
 def _without_weka_numbers(names: Sequence[str]) -> dict[str, str]:
-    """Weka writes the class "yes" as "1:yes". Times of day do not pair off in that way."""
+    """Weka writes the class "yes" as "1:yes", and an unknown one as "1:?".
+
+    Times of day do not pair off in that way.
+    """
     parts = [found for name in names if (found := _WEKA_LABEL.fullmatch(name))]
-    if len(names) == len({part[1] for part in parts}) == len({part[2] for part in parts}):
-        return {part[0]: part[2] for part in parts}
-    return {}
+    known = [part for part in parts if part[2] != "?"]
+    are_paired = len(known) == len({part[1] for part in known}) == len({part[2] for part in known})
+    return {part[0]: part[2] for part in parts} if are_paired and len(parts) == len(names) else {}
 
 
 def case_variants(names: Iterable[str]) -> list[list[str]]:

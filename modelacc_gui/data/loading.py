@@ -1,5 +1,6 @@
 """From an input to validated data, one way: read, join, guess the roles, build."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,7 +24,6 @@ from modelacc_gui.data.table import Source, Table, name_key, names_beside
 from modelacc_gui.data.tables.build import build_predictions
 from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
 from modelacc_gui.data.tables.folds import FoldScores, build_folds
-from modelacc_gui.data.tables.long_form import renamed_model
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds, build_rounds
 from modelacc_gui.errors import Caution, InputError, Progress, ignore_progress, use
@@ -53,8 +53,13 @@ def read_input(wanted: Input, progress: Progress = ignore_progress) -> tuple[Tab
     return table, Input(table.source, wanted.roles, tuple(joins))
 
 
-def _tells_of_a_model(name: str) -> bool:
-    return names.is_model_name(name) or names.named(name, names.ALGORITHM)
+def _names_no_model(roles: Roles) -> bool:
+    """In a join of two files with one header, either could be the truth."""
+    told = [name for model in roles.models for name in model.columns]
+    is_telling = any(
+        names.is_model_name(name) or names.named(name, names.ALGORITHM) for name in told
+    )
+    return not is_telling and not any(model.by_position for model in roles.models)
 
 
 def interpret(
@@ -69,16 +74,13 @@ def interpret(
     if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
         guessed = with_other_roles(table, wanted.roles)
     roles, origin = guessed.roles, replace(wanted, roles=guessed.roles)
-    if wanted.joins and isinstance(roles, Roles) and not getattr(wanted.roles, "truth", None):
-        told = (n for m in roles.models for n in m.columns)
-        if not guessed.doubt and not outputs and not any(map(_tells_of_a_model, told)):
-            raise NeedsChoice(
-                Caution("Nothing says which of the two files holds the truth.", use("--truth")),
-                table,
-                origin,
-            )
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin)
+    is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
+    if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
+        doubt = Caution("Nothing says which of the two files holds the truth.", use("--truth"))
+        raise NeedsChoice(doubt, table, origin)
+    as_read = table
     table = table.noting(*guessed.notes)
     match roles:
         case FoldRoles():
@@ -87,7 +89,8 @@ def interpret(
             return build_datasets(table, roles, origin)
         case RoundRoles():
             return build_rounds(table, roles, origin)
-    return build_predictions(table, roles, origin, progress)
+    data = build_predictions(table, roles, origin, guessed.unused, progress)
+    return dataclasses.replace(data, as_read=as_read)
 
 
 def load(
@@ -107,7 +110,7 @@ def with_models_of(data: Predictions, source: Source, progress: Progress) -> Inp
     renames = joined_names(data.table, other)
     both = joined(data.table, other, on, roles.truth)
     theirs = {new: old for old, new in renames.items() if new in both.columns}
-    alone = Table(both.read([roles.truth or "", *theirs]).rename(theirs))
+    alone = Table(both.read([roles.truth or "", *theirs]).rename(theirs), arrays=other.arrays)
     guessed = guess_roles(alone, Roles(truth=roles.truth, task=roles.task, positive=roles.positive))
     if guessed.doubt:
         raise InputError(guessed.doubt.cause).within(source.name)
@@ -115,7 +118,10 @@ def with_models_of(data: Predictions, source: Source, progress: Progress) -> Inp
     label = Path(source.name).stem
     wanted = [m.name if m.name not in data.names else f"{m.name} ({label})" for m in found]
     unique = names_beside(data.names, wanted)
-    added = [renamed_model(model, name, renames) for model, name in zip(found, unique, strict=True)]
+    added = [
+        replace(model.with_columns(renames.__getitem__), name=name)
+        for model, name in zip(found, unique, strict=True)
+    ]
     return Input(
         source=data.input.source,
         roles=replace(roles, models=(*roles.models, *added)),

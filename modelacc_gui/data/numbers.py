@@ -55,7 +55,7 @@ def _mark_in(text: pl.Series) -> DecimalMark | None:
     return _evident_mark(_written_with(text, "point"), _written_with(text, "comma"))
 
 
-def _mark_of_table(table: Table) -> DecimalMark | None:
+def mark_of_table(table: Table) -> DecimalMark | None:
     if table not in _MARK_BY_TABLE:
         head = table.head(_HEAD).select(pl.col(pl.String, pl.Categorical).cast(pl.String))
         cells = pl.concat([pl.Series(dtype=pl.String), *head.get_columns()])
@@ -82,7 +82,7 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
     mark = table.source.decimal or _evident_mark(is_point, is_comma)
     if mark is None:
         # 1,234 and 1.234 read both ways. Alone in a file, the point is taken as a decimal point.
-        mark = _mark_of_table(table)
+        mark = mark_of_table(table)
         doubtful = is_point & is_comma & text.str.contains(",", literal=True).fill_null(False)
         has_commas = text.str.contains(",", literal=True).any()
         if not has_commas and (mark == "comma" or (mark is None and _looks_grouped(written))):
@@ -116,7 +116,7 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
         return column.cast(pl.Float64).to_numpy()
     written = as_text(column)
     values = _as_floats(written)
-    mark = table.source.decimal or _mark_of_table(table)
+    mark = table.source.decimal or mark_of_table(table)
     may_group = mark == "comma" or (mark is None and _looks_grouped(written))
     failed = (
         written.filter(values.is_null()).drop_nulls() if values.has_nulls() else written.head(0)

@@ -1,5 +1,6 @@
 """Which column plays which part, in each kind of table. These structs are saved as they are."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar, get_type_hints
@@ -8,8 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import FOLD
+from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import Action, Caution, Remedy
+from modelacc_gui.wording import listing
 
 Loss = Literal["squared", "zero-one"]
 TaskName = Literal["binary", "multiclass", "regression"]
@@ -27,11 +30,22 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
     score_is_of_prediction: bool = False
     class_scores: tuple[tuple[str, str], ...] = ()
     """Pairs of a class and its column."""
+    by_position: tuple[str, ...] = ()
+    """Scores with position i for class i: one column of lists, or the columns of an array."""
 
     @property
     def columns(self) -> list[str]:
         named = [self.prediction, self.score, *(column for _, column in self.class_scores)]
-        return [column for column in named if column is not None]
+        return [column for column in (*named, *self.by_position) if column is not None]
+
+    def with_columns(self, rename: Callable[[str], str]) -> "ModelColumns":
+        return changed(
+            self,
+            prediction=self.prediction and rename(self.prediction),
+            score=self.score and rename(self.score),
+            class_scores=tuple((label, rename(column)) for label, column in self.class_scores),
+            by_position=tuple(map(rename, self.by_position)),
+        )
 
 
 @dataclass(frozen=True)
@@ -83,6 +97,10 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
     task: TaskName | None = None
     models: tuple[ModelColumns, ...] = ()
     positive: str | None = None
+    label_map: tuple[tuple[str, str], ...] = ()
+    """Predicted labels, each with the class that it stands for."""
+    ignored: tuple[str, ...] = ()
+    """Rows with these truths are left out."""
 
     @property
     def columns(self) -> list[str]:
@@ -184,6 +202,8 @@ class Guess(Generic[SomeRoles]):
     doubt: Caution | None = None
     """Why the guess is not safe to use: the candidates, and the flag that decides."""
     notes: tuple[Caution, ...] = ()
+    unused: tuple[str, ...] = ()
+    """Columns that look like a model's output, and were given no role."""
 
 
 @dataclass(frozen=True)
@@ -191,3 +211,13 @@ class Recast(Action):
     """Give the columns of the open predictions these roles."""
 
     roles: Roles
+    added: tuple[str, ...] = ()
+    """Columns to add as models."""
+
+
+def unknown_labels(column: str, labels: Iterable[str], classes: Iterable[str]) -> Caution:
+    return Caution(
+        f"'{column}' holds {listing(in_order(labels), 4)}, none of which is among the "
+        f"truth's classes {listing(in_order(classes), 4)}.",
+        Remedy("For scores, use --score. For other words, use --map FROM=TO."),
+    )

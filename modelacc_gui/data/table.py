@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
     decimal: DecimalMark | None = None
     fingerprint: str = ""
     """The SHA-256 of the bytes that were read."""
+    encoding: str | None = None
+    """Stated, never detected. None is UTF-8."""
 
     @property
     def name(self) -> str:
@@ -49,6 +51,8 @@ class Table:
     marked_truth: str | None = None
     """The column that the file itself declares to be the class."""
     sheets: tuple[str, ...] = ()
+    arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The columns that each two-dimensional array was cut into."""
 
     def __len__(self) -> int:
         return self._frame.height

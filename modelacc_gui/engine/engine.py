@@ -24,6 +24,7 @@ _log = logging.getLogger(__name__)
 class MetricsEngine(QObject):
     """Use it from the GUI thread only."""
 
+    about_to_change = Signal()
     changed = Signal()
     opened = Signal()
     """Other data now lies under the review. `changed` follows."""
@@ -50,6 +51,7 @@ class MetricsEngine(QObject):
         """With `carry`, which puts an earlier state on the new data, Undo and Redo go
         on working.
         """
+        self.about_to_change.emit()
         if review.predictions is not self.review.predictions:
             self.cache = Cache()
         self.review = review
@@ -135,7 +137,9 @@ class MetricsEngine(QObject):
             self._show(source.pop())
 
     def _show(self, review: Review) -> None:
-        self.review, self._gesture = review, (frozenset(), 0.0)
+        self.about_to_change.emit()
+        self.review = review
+        self._gesture = (frozenset(), 0.0)
         self.changed.emit()
 
     def want(self, who: object, questions: dict[Question[Any], Lane]) -> None:

@@ -24,6 +24,8 @@ def _lasting(roles: AnyRoles) -> AnyRoles:
         task=roles.task,
         models=roles.models,
         positive=roles.positive,
+        label_map=roles.label_map,
+        ignored=roles.ignored,
         id=roles.id,
         model_column=roles.model_column,
     )

@@ -15,7 +15,7 @@ from modelacc_gui.review.merging import merged
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.row_notes import placed, places_of
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.settings import FACTS, ChooseSettings, ViewSettings
 
 _SAVING = "Saving"
 
@@ -59,7 +59,10 @@ class ReviewFile(QObject):
             return _content(now) != self._content
         sources = (source for each in saved.inputs_of(now) for source in each.sources)
         is_pasted = any(source.text is not None for source in sources)
-        return bool(now.bookmarks or now.row_notes or now.settings.choose.complexities or is_pasted)
+        has_facts = any(
+            setting in now.settings.values for setting in (*FACTS, ChooseSettings.complexities)
+        )
+        return bool(now.bookmarks or now.row_notes or has_facts or is_pasted)
 
     def forget(self) -> None:
         self._base = SavedReview()

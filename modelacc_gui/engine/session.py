@@ -11,8 +11,9 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 
 from modelacc_gui.analyses.workspaces import home_of
 from modelacc_gui.data import loading
+from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.loading import Data, NeedsChoice
-from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.roles import Input, Recast
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.autosave import Autosave
@@ -20,7 +21,7 @@ from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
 from modelacc_gui.engine.review_file import ReviewFile
-from modelacc_gui.errors import Caution, InputError
+from modelacc_gui.errors import Caution, InputError, NotText
 from modelacc_gui.review import saved
 from modelacc_gui.review.carrying import Carrier, carrier_to
 from modelacc_gui.review.codec import SavedReview
@@ -84,7 +85,16 @@ class Session(QObject):
             roles = read.roles or remembered.get(header_key(table.columns))
             return _interpreted(ask, table, changed(read, roles=roles))
 
-        self._load(f"Opening {wanted.source.name}", work, self.adopt)
+        def refused(error: InputError) -> None:
+            if isinstance(error, NotText):
+                self.obstructed.emit(Obstacle(error, None, with_encoding))
+            else:
+                self._refused(error)
+
+        def with_encoding(name: str) -> None:
+            self.open_input(changed(wanted, source=changed(wanted.source, encoding=name)))
+
+        self._load(f"Opening {wanted.source.name}", work, self.adopt, refused)
 
     def add_models(self, path: str) -> None:
         data = self.engine.review.data
@@ -95,15 +105,21 @@ class Session(QObject):
 
         self._load(f"Adding {Path(path).name}", work, self.adopt_in_review)
 
-    def recast(self, roles: Roles) -> None:
-        """Give the columns of the open predictions other roles."""
+    def recast(self, recast: Recast) -> None:
         data = self.engine.review.data
-        wanted = changed(data.input, roles=roles)
-        self._load(
-            "Reading the columns",
-            lambda ask: loading.interpret(data.as_read, wanted, progress=ask.progress),
-            self.adopt_in_review,
-        )
+
+        def work(ask: Asker) -> Data:
+            roles = recast.roles
+            if recast.added:
+                outputs = [name for model in roles.models for name in model.columns]
+                more = with_chosen_models(data.as_read, changed(roles, models=()), recast.added)
+                new = [model for model in more.models if set(model.columns).isdisjoint(outputs)]
+                roles = changed(roles, models=(*roles.models, *new))
+            return loading.interpret(
+                data.as_read, changed(data.input, roles=roles), progress=ask.progress
+            )
+
+        self._load("Reading the columns", work, self.adopt_in_review)
 
     def rank_files(self, paths: Sequence[str]) -> None:
         def adopt(files: tuple[Predictions, ...]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Lane
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Caution, InputError
 from modelacc_gui.review.questions import Answer, Asker, Question
 from modelacc_gui.review.review import Review
 
@@ -72,7 +72,8 @@ class Watcher(QObject):
 
     ready = Signal(object)
     busy = Signal(str)
-    unavailable = Signal(str)
+    unavailable = Signal(object)
+    """With a `Caution`."""
 
     def __init__(
         self, engine: MetricsEngine, compute: Callable[[Asker, Review], object], parent: QObject
@@ -116,14 +117,14 @@ class Watcher(QObject):
             needed = (asked.label for asked, lane in ask.missing.items() if lane == "needed")
             signal, content = self.busy, next(needed, "Working")
         except _Declined:
-            content = "Cancelled. Choose Resume in the status bar to go on."
+            content = Caution("Cancelled. Choose Resume in the status bar to go on.")
         except InputError as reason:
-            content = reason.cause
+            content = Caution(reason.cause, reason.remedy)
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:
             self._engine.report(error)
-            content = "This could not be worked out. The details are in the log."
+            content = Caution("This could not be worked out. The details are in the log.")
         self._held, self._missing = ask.used, ask.missing
         self._engine.want(self, ask.missing)
         signal.emit(content)

@@ -24,6 +24,11 @@ def sigmoid(logits: Floats) -> Floats:
         return np.asarray(1 / (1 + np.exp(-logits)))
 
 
+def logit(probabilities: Floats) -> Floats:
+    inner = np.clip(probabilities, SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)
+    return np.asarray(np.log(inner / (1 - inner)))
+
+
 def surprise(probability_of_truth: Floats) -> Floats:
     return -np.log(np.clip(probability_of_truth, SMALLEST_PROBABILITY, 1))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -94,6 +95,14 @@ def influence_on_macro_auc(
             total += influence_on_auc(placements, is_own, auc, sample)
             ranked += 1
     return total / max(1, ranked)
+
+
+def softmax(logits: ClassColumns) -> list[Floats]:
+    top = reduce(np.maximum, logits)
+    with np.errstate(invalid="ignore"):  # An infinite logit takes all the probability.
+        odds = [np.where(column == top, 1.0, np.exp(column - top)) for column in logits]
+    total = reduce(np.add, odds)
+    return [np.divide(each, total, out=each) for each in odds]
 
 
 def probability_of_truth(truth: Ints, columns: ClassColumns) -> Floats:

@@ -1,54 +1,32 @@
 """A review as a document for someone who was not in the room, before it has a format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import cast
 
-from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
-from modelacc_gui.analyses.choose.panels import RAZOR, VALIDATION
-from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
-from modelacc_gui.analyses.compare.dominance import DOMINANCE
-from modelacc_gui.analyses.compare.fold_panel import FOLDS
-from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR
-from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
-from modelacc_gui.analyses.decision.panels import COST, GAINS
-from modelacc_gui.analyses.overview.summary import headline, roles_line, rows_line
-from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
-from modelacc_gui.analyses.segments.breakdown import segment_columns_of
-from modelacc_gui.analyses.segments.panels import SEGMENTS, WEAK
-from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
-from modelacc_gui.analyses.threshold.matrix import CONFUSION
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.analyses.threshold.panels import THRESHOLD
-from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
-from modelacc_gui.analyses.workspaces import current_workspace
+from modelacc_gui.analyses.compare.standings import best_first
+from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_panel
+from modelacc_gui.analyses.overview.summary import roles_line, rows_line
+from modelacc_gui.analyses.workspaces import ATTENTION, checks_of, current_workspace
 from modelacc_gui.data.table import as_text
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
+from modelacc_gui.report.chapters import chapters_of, is_ticked, usual_title
 from modelacc_gui.review.filtering import describe
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import inputs_of
 from modelacc_gui.review.settings import ViewSettings
 from modelacc_gui.tasks.scoring import cautions
+from modelacc_gui.views.formatting import amount_cell
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
+from modelacc_gui.views.topic import Chapter
 from modelacc_gui.wording import counted
 
-_DECIDING = (
-    PAIR,
-    WEAK,
-    RAZOR,
-    VALIDATION,
-    RANKS,
-    ERROR_TERMS,
-)
-_EACH_MODEL = {
-    "binary": (THRESHOLD, CONFUSION, METRICS_TABLE, RELIABILITY),
-    "multiclass": (CONFUSION, METRICS_TABLE, PER_CLASS, CONFUSED),
-    "regression": (FIT, METRICS_TABLE, RESIDUALS, DISTRIBUTION),
-}
-_IN_TEXT = (CONFUSION, METRICS_TABLE, PER_CLASS)
-_MOST_MODELS_IN_FULL = 6
 _MOST_ROWS_LISTED = 20
+_MOST_MODELS_DRAWN = 3
+"""The best ones. The leaderboard has them all."""
 
 
 @dataclass(frozen=True)
@@ -63,21 +41,25 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Marked:
+class Part:
     title: str
-    note: str
-    context: str
     sections: list[Section]
+    note: str = ""
+    context: str = ""
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
+    author: str
+    conclusion: str
     summary: list[str]
-    verdicts: list[str]
-    warnings: list[str]
-    sections: list[Section]
-    bookmarks: list[Marked]
+    """What was read, and which rows are judged."""
+    lead: Panel
+    """The answer, its figures and the findings."""
+    ranked: Section | None
+    warnings: list[Caution]
+    parts: list[Part]
     appendix: list[Grid]
     methods: list[str]
     sources: list[tuple[str, str]]
@@ -85,37 +67,28 @@ class Document:
 
 
 def _sections(
-    ask: Asker, review: Review, *analyses: Analysis, about: str = ""
-) -> Iterator[Section]:
+    ask: Asker, review: Review, analyses: Iterable[Analysis], about: str = ""
+) -> list[Section]:
+    sections = []
     for analysis in analyses:
         with suppress(Unavailable):
-            yield Section(analysis.title + about, analysis, analysis.show(ask, review))
+            sections.append(Section(analysis.title + about, analysis, analysis.show(ask, review)))
+    return sections
 
 
-def _of_predictions(ask: Asker, review: Review, brief: bool) -> Iterator[Section]:
-    data = review.data
-    is_drawn = data.task == "binary" and not brief
-    wanted = {
-        LEADERBOARD: len(data.names) > 1 and not brief,
-        ROC: is_drawn,
-        PR: is_drawn,
-        PAIR: True,
-        DOMINANCE: is_drawn and len(data.names) > 1,
-        ALL_PAIRS: len(data.names) > 2,
-        FOLDS: True,
-        RAZOR: True,
-    }
-    yield from _sections(ask, review, *filter(wanted.get, wanted))
-    is_few = brief or len(data.names) <= _MOST_MODELS_IN_FULL
-    for name in data.names if is_few else [review.model]:
-        analyses = [each for each in _EACH_MODEL[data.task] if each in _IN_TEXT or not brief]
-        yield from _sections(
-            ask, review.changed(ViewSettings.model.to(name)), *analyses, about=f": {name}"
+def _part(ask: Asker, review: Review, chapter: Chapter, is_text: bool) -> Part:
+    review = review.changed(chapter.view)
+    if not chapter.for_each_model:
+        return Part(chapter.title, _sections(ask, review, chapter.analyses))
+    models = review.data.names
+    if not is_text and len(models) > _MOST_MODELS_DRAWN:
+        models = tuple(dict.fromkeys([review.model, *best_first(ask, review)]))[:_MOST_MODELS_DRAWN]
+    sections = []
+    for name in models:
+        sections += _sections(
+            ask, review.changed(ViewSettings.model.to(name)), chapter.analyses, f": {name}"
         )
-    if is_drawn:
-        yield from _sections(ask, review, BRIER)
-        yield from _sections(ask, review, GAINS, COST, about=f": {review.model}")
-    yield from _sections(ask, review, *[SEGMENTS] * bool(segment_columns_of(review)), WEAK)
+    return Part(chapter.title, sections)
 
 
 def _context(ask: Asker, review: Review) -> str:
@@ -123,93 +96,131 @@ def _context(ask: Asker, review: Review) -> str:
         return ""
     where = describe(review.settings.scope.filters)
     try:
-        return rows_line(ask, review) + (f", restricted to {where}" if where else "") + "."
+        return rows_line(ask, review) + (f", restricted to {where}." if where else ".")
     except Unavailable as reason:
-        return str(reason)
+        return reason.cause
 
 
-def _bookmarks(ask: Asker, review: Review) -> Iterator[Marked]:
+def _bookmarks(ask: Asker, review: Review) -> Iterator[Part]:
     for bookmark in review.bookmarks:
         view = replace(review, settings=bookmark.settings)
         workspace = current_workspace(view)
-        analyses = (*workspace.left, *workspace.bottom[:1]) if workspace else ()
+        title = f"Bookmark: {bookmark.title}"
         try:
-            yield Marked(
-                bookmark.title,
-                bookmark.note,
-                _context(ask, view),
-                list(_sections(ask, view, *analyses)),
-            )
+            sections = _sections(ask, view, workspace.analyses[:2] if workspace else ())
+            yield Part(title, sections, note=bookmark.note, context=_context(ask, view))
         except InputError as reason:
-            yield Marked(
-                bookmark.title, bookmark.note, f"This view no longer fits the data. {reason}", []
+            yield Part(
+                title,
+                [],
+                note=bookmark.note,
+                context=f"This view no longer fits the data. {reason.cause}",
             )
 
 
-def _appendix(review: Review) -> Iterator[Grid]:
-    if (data := review.predictions) is None:
-        return
-    if review.row_notes:
-        rows = []
-        for note in review.row_notes:
-            place = (
-                "not found in this data" if note.row is None else data.table.locate(note.row, "")
-            )
-            shown = [data.roles.id, data.roles.truth]
-            cells = ", ".join(
-                f"{name} {note.cells[name]}" for name in shown if name and name in note.cells
-            )
-            rows.append([Cell(place), Cell(cells), Cell(note.text)])
-        yield Grid(("Where", "Row", "Note"), rows, "Notes on rows")
+def _notes_grid(review: Review) -> Grid:
+    data = review.data
+    rows = []
+    for note in review.row_notes:
+        place = "not found in this data" if note.row is None else data.table.locate(note.row, "")
+        shown = [name for name in (data.roles.id, data.roles.truth) if name and name in note.cells]
+        rows.append(
+            [
+                Cell(place),
+                Cell(", ".join(f"{name} {note.cells[name]}" for name in shown)),
+                Cell(note.text),
+            ]
+        )
+    return Grid(("Where", "Row", "Note"), rows, "Notes on rows", essential=3)
+
+
+def _left_out_grid(data: Predictions) -> Grid:
     rows = []
     for group in data.left_out:
         firsts = group.rows[:_MOST_ROWS_LISTED]
         ids = (
-            as_text(data.table.column(data.roles.id).gather(firsts))
+            as_text(data.table.cells(firsts, [data.roles.id]).to_series())
             if data.roles.id
             else firsts + 1
         )
         listed = ", ".join(map(str, ids)) + ("…" if len(group.rows) > len(firsts) else "")
-        rows.append(
-            [Cell(group.reason), Cell(f"{len(group.rows):,}", len(group.rows)), Cell(listed)]
-        )
-    if rows:
-        yield Grid(("Reason", "Rows", data.roles.id or "Row numbers"), rows, "Rows left out")
+        rows.append([Cell(group.reason), amount_cell(len(group.rows)), Cell(listed)])
+    return Grid(
+        ("Reason", "Rows", data.roles.id or "Row numbers"), rows, "Rows left out", essential=3
+    )
 
 
-def compose(ask: Asker, review: Review, brief: bool = False) -> Document:
-    """`brief` leaves out what only a figure can show."""
-    whole, verdicts = review.changed(ViewSettings.workspace.to(None)), []
-    sections: list[Section] = []
+def _lead(ask: Asker, review: Review, parts: list[Part], is_thorough: bool) -> Panel:
+    if review.predictions is None:
+        first = next((section.panel for part in parts for section in part.sections), Panel())
+        return Panel(answer=first.answer, detail=first.detail)
+    attention = attention_panel(ask, review, checks_of(ask, review, is_thorough))
+    return replace(
+        HEADLINE.show(ask, review),
+        findings=attention.findings,
+        passed=attention.passed,
+        footnote=attention.footnote,
+    )
+
+
+def _methods(review: Review, parts: list[Part]) -> list[str]:
+    methods = [section.analysis.method for part in parts for section in part.sections]
+    if review.predictions:
+        methods.insert(0, ATTENTION.method)
+        if review.resampling.rounds:
+            methods.append(
+                f"The bootstrap had {review.resampling.rounds:,} rounds and seed "
+                f"{review.resampling.seed}."
+            )
+    return list(dict.fromkeys(filter(None, methods)))
+
+
+def _as_reported(ask: Asker, review: Review) -> Review:
+    """Whatever workspace is on show, and about the best model unless the user chose one."""
+    review = review.changed(ViewSettings.workspace.to(None))
+    if review.predictions and review.settings.view.model is None:
+        return review.changed(ViewSettings.model.to(best_first(ask, review)[0]))
+    return review
+
+
+def compose(
+    ask: Asker, review: Review, is_text: bool = False, is_thorough: bool = False
+) -> Document:
+    """`is_text` leaves out what only a plot can show."""
+    review = _as_reported(ask, review)
+    ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
+    parts = [
+        _part(ask, review, each, is_text) for each in ticked.values() if each.in_text or not is_text
+    ]
+    parts = [part for part in parts if part.sections]
     summary = [roles_line(table) for table in review.tables]
-    warnings: list[str | Caution] = [
+    warnings = [
         *review.notices,
         *(warning for table in review.tables for warning in table.warnings),
     ]
+    ranked = []
+    appendix = []
     if data := review.predictions:
-        summary.append(f"{_context(ask, whole)} {counted(data.dropped, 'row')} left out.")
-        verdicts = [headline(ask, whole, name) for name in data.names]
-        warnings += cautions(ask, whole)
-        sections += _of_predictions(ask, whole, brief)
-    others = (VALIDATION, RANKS, RANK_TESTS, ERROR_TERMS)
-    sections += _sections(ask, whole, *others, *[TERM_CURVES] * (not brief))
-    if not sections and (workspace := current_workspace(review)):
-        sections += _sections(ask, review, *workspace.analyses)
-    verdicts += [section.panel.answer for section in sections if section.analysis in _DECIDING]
-    methods = [section.analysis.method for section in sections if section.analysis.method]
-    if data and (resampling := review.resampling).rounds:
-        methods.append(
-            f"The bootstrap had {resampling.rounds:,} rounds and seed {resampling.seed}."
-        )
-    sources = [(s.name, s.fingerprint) for each in inputs_of(review) for s in each.sources]
+        summary.insert(0, f"{_context(ask, review)} {counted(data.dropped, 'row')} left out.")
+        warnings += cautions(ask, review)
+        ranked = _sections(ask, review, [RANKED] if len(data.names) > 1 else [])
+        appendix = [_notes_grid(review), _left_out_grid(data)] if "notes" in ticked else []
+    chosen = review.settings.report
     return Document(
-        f"Review of {sources[0][0]}" if sources else "ModelAcc review",
-        summary,
-        verdicts,
-        [str(warning) for warning in as_cautions(warnings)],
-        sections,
-        list(_bookmarks(ask, review)),
-        list(_appendix(review)),
-        list(dict.fromkeys(methods)),
-        sources,
+        title=chosen.title or usual_title(review),
+        author=chosen.author,
+        conclusion=chosen.conclusion,
+        summary=summary,
+        lead=_lead(ask, review, parts, is_thorough),
+        ranked=next(iter(ranked), None),
+        warnings=list(as_cautions(cast(list[str | Caution], warnings))),
+        parts=[*parts, *(_bookmarks(ask, review) if "bookmarks" in ticked else ())],
+        appendix=[grid for grid in appendix if grid.rows],
+        methods=_methods(review, parts) if "methods" in ticked else [],
+        sources=[
+            (each.name, each.fingerprint)
+            for given in inputs_of(review)
+            for each in given.sources
+            if each.fingerprint
+        ],
     )

@@ -12,6 +12,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from modelacc_gui.report.fonts import families_for
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, LIGHT, SYMBOLS, pattern_of
 from modelacc_gui.wording import shorten
@@ -35,6 +36,10 @@ _OFFSETS = {
 _MOST_TICKS, _MOST_WRITTEN_CELLS = 50, 400
 _one_at_a_time = threading.Lock()
 """matplotlib's settings are global."""
+_FULL_SIZE = (6.0, 3.6)
+_SMALL_SIZE = (4.4, 2.5)
+"""In inches. The report sets two small plots side by side."""
+_INCHES_PER_NAME = 0.22
 
 
 def _dashes(color: m.Color, chosen: int | None) -> Any:
@@ -56,8 +61,8 @@ def _heat(axes: Axes, heat: m.Heat) -> None:
     )
     if heat.text and heat.shades.size <= _MOST_WRITTEN_CELLS:
         for (row, column), shade in np.ndenumerate(heat.shades):
-            color = "white" if shade > 0.55 else LIGHT["ink"]
-            size = 8 if heat.shades.shape[1] < 10 else 5
+            color = LIGHT.text_on_heat(shade)
+            size = 7 if heat.shades.shape[1] < 8 else 5
             axes.text(
                 column,
                 row,
@@ -137,35 +142,55 @@ def _frame(axes: Axes, plot: m.Plot) -> None:
         if axis.ticks is not None:
             ticks = axis.ticks[:: 1 + len(axis.ticks) // _MOST_TICKS]
             texts = [shorten(text, 26) for _, text in ticks]
-            is_crowded = drawn is axes.xaxis and sum(len(text) + 2 for text in texts) > 64
+            is_crowded = drawn is axes.xaxis and sum(len(text) + 2 for text in texts) > 48
             size = 9 if len(ticks) < 25 else 6
             drawn.set_ticks([at for at, _ in ticks], texts, rotation=90 * is_crowded, size=size)
         limit((axis.high, axis.low) if axis.flipped else (axis.low, axis.high))
 
 
-def render(plot: m.Plot, kind: str, title: str = "") -> bytes:
-    """`kind` is "png", "svg" or "pdf"."""
-    rows = len(plot.y.ticks or ()) if plot.y.flipped else 0
-    height = (
-        min(8, max(1.2 + 0.24 * rows, 3.6 if isinstance(plot.marks[0], m.Heat) else 0))
-        if rows
-        else 3.6
+def _size(plot: m.Plot, is_small: bool) -> tuple[float, float]:
+    width, height = _SMALL_SIZE if is_small else _FULL_SIZE
+    if plot.y.flipped and plot.y.ticks:
+        least = height + 0.6 if any(isinstance(mark, m.Heat) for mark in plot.marks) else 0
+        height = min(2 * height, max(0.8 + _INCHES_PER_NAME * len(plot.y.ticks), least))
+    return width, height + 0.1 * len(plot.legend)
+
+
+def _words(plot: m.Plot) -> str:
+    ticks = [text for axis in (plot.x, plot.y) for _, text in axis.ticks or ()]
+    texts = [mark.text for mark in plot.marks if isinstance(mark, m.Text)]
+    return "".join(
+        [plot.x.label, plot.y.label, *ticks, *texts, *(mark.label for mark in plot.legend)]
     )
+
+
+def _add_legend(figure: Figure, entries: list[tuple[str, Any]], is_small: bool) -> None:
+    longest = max(len(label) for label, _ in entries)
+    legend = figure.legend(
+        [handle for _, handle in entries],
+        [" "] * len(entries),
+        loc="outside lower center",
+        ncols=max(1, min(3, (58 if is_small else 80) // (min(longest, 44) + 6))),
+        frameon=False,
+        fontsize=8,
+    )
+    # Set afterwards, because matplotlib hides a name that starts with an underscore.
+    for text, (label, _) in zip(legend.get_texts(), entries, strict=True):
+        text.set_text(shorten(label, 44))
+
+
+def render(plot: m.Plot, kind: str, title: str = "", is_small: bool = False) -> bytes:
+    """`kind` is "png", "svg" or "pdf"."""
     output = io.BytesIO()
-    with _one_at_a_time, rc_context(_STYLE), warnings.catch_warnings():
+    with _one_at_a_time, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|constrained_layout")
-        figure = Figure((6, height + 0.1 * len(plot.legend)), dpi=200, layout="constrained")
-        axes = figure.add_subplot(title=title)
-        drawn = [(mark, _draw(axes, mark, plot.x)) for mark in (*plot.marks, *plot.live)]
-        _frame(axes, plot)
-        if entries := [(mark.label, handle) for mark, handle in drawn if mark.label]:
-            handles, blanks = [handle for _, handle in entries], [" "] * len(entries)
-            columns = 3 if max(len(label) for label, _ in entries) < 24 else 2
-            legend = figure.legend(
-                handles, blanks, loc="outside lower center", ncols=columns, frameon=False
-            )
-            # Set afterwards, because matplotlib hides a name that starts with an underscore.
-            for text, (label, _) in zip(legend.get_texts(), entries, strict=True):
-                text.set_text(shorten(label, 44))
-        figure.savefig(output, format=kind, metadata={"Date": None} if kind == "svg" else None)
+        families = [*families_for(title + _words(plot)), "sans-serif"]
+        with rc_context(_STYLE | {"font.family": families}):
+            figure = Figure(_size(plot, is_small), dpi=200, layout="constrained")
+            axes = figure.add_subplot(title=title)
+            drawn = [(mark, _draw(axes, mark, plot.x)) for mark in (*plot.marks, *plot.live)]
+            _frame(axes, plot)
+            if entries := [(mark.label, handle) for mark, handle in drawn if mark.label]:
+                _add_legend(figure, entries, is_small)
+            figure.savefig(output, format=kind, metadata={"Date": None} if kind == "svg" else None)
     return output.getvalue()

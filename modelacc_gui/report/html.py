@@ -2,49 +2,117 @@
 
 import base64
 import datetime
-import math
+from dataclasses import dataclass
 from importlib.resources import files
 
 import jinja2
 
 from modelacc_gui.errors import Progress
-from modelacc_gui.report.document import Document
+from modelacc_gui.report.document import Document, Part, Section
 from modelacc_gui.report.drawing import render
 from modelacc_gui.version import VERSION
+from modelacc_gui.views.fitting import fit_grid
 from modelacc_gui.views.marks import Plot
 from modelacc_gui.views.panel import Grid
+from modelacc_gui.wording import and_list, counted
 
-_PRINTED_CHARACTERS = 105
+_HALF_PAGE = 62
+_WHOLE_PAGE = 128
+"""In characters of a table."""
+_MOST_ROWS = 26
+_LARGEST_MATRIX = 8
 
 
-def _slices(grid: Grid, room: float) -> list[list[int]]:
-    """A page cannot scroll, so a wide table is cut into several that repeat its first column."""
-    columns = zip(grid.columns, *([cell.text for cell in row] for row in grid.rows), strict=True)
-    widths = [3 + min(40, max(map(len, texts))) for texts in columns]
-    slices = [[0]]
-    for column in range(1, len(widths)):
-        if len(slices[-1]) > 1 and sum(widths[n] for n in (*slices[-1], column)) > room:
-            slices.append([0])
-        slices[-1].append(column)
-    return slices
+@dataclass(frozen=True)
+class _Table:
+    title: str
+    columns: list[str]
+    is_number: list[bool]
+    rows: list[list[str]]
+    left_off: str
+
+
+@dataclass(frozen=True)
+class _Block:
+    section: Section
+    images: list[str]
+    tables: list[_Table]
+    is_wide: bool
+
+
+def _width(text: str) -> int:
+    return min(len(text), 36) + 3
+
+
+def _table(grid: Grid, room: int, most_rows: int | None = _MOST_ROWS) -> _Table:
+    fit = fit_grid(grid, _width, room)
+    shown = range(len(fit.widths))
+    rows = grid.rows[:most_rows]
+    left_off = [
+        counted(count, noun)
+        for count, noun in (
+            (len(grid.rows) - len(rows), "more row"),
+            (len(grid.columns) - len(shown), "more column"),
+        )
+        if count
+    ]
+    return _Table(
+        title=grid.title,
+        columns=[grid.columns[n] for n in shown],
+        is_number=[n > 0 and any(row[n].value is not None for row in rows) for n in shown],
+        rows=[[fit.text(row[n], n) for n in shown] for row in rows],
+        left_off=f"Not shown: {and_list(left_off)}." if left_off else "",
+    )
+
+
+def _grids(section: Section) -> list[Grid]:
+    """The numbers behind a plot are left to the plot."""
+    panel = section.panel
+    return [*panel.grids, *([panel.behind] if panel.behind and not panel.plots else [])]
+
+
+class _Painter:
+    def __init__(self, kind: str, progress: Progress) -> None:
+        self._kind = kind
+        self._progress = progress
+
+    def image(self, plot: Plot) -> str:
+        self._progress(-1)
+        media = "image/png" if self._kind == "png" else "image/svg+xml"
+        encoded = base64.b64encode(render(plot, self._kind, is_small=True)).decode()
+        return f"data:{media};base64,{encoded}"
+
+    def block(self, section: Section) -> _Block:
+        grids = _grids(section)
+        is_wide = any(
+            len(fit_grid(grid, _width, _HALF_PAGE).widths) < min(len(grid.columns), _LARGEST_MATRIX)
+            for grid in grids
+        )
+        tables = [_table(grid, _WHOLE_PAGE if is_wide else _HALF_PAGE) for grid in grids]
+        return _Block(section, list(map(self.image, section.panel.plots)), tables, is_wide)
+
+    def rows_of(self, part: Part) -> list[list[_Block]]:
+        """Two narrow blocks share a row."""
+        rows: list[list[_Block]] = []
+        for block in map(self.block, part.sections):
+            if rows and len(rows[-1]) == 1 and not rows[-1][0].is_wide and not block.is_wide:
+                rows[-1].append(block)
+            else:
+                rows.append([block])
+        return rows
 
 
 def as_html(document: Document, progress: Progress, for_print: bool = False) -> str:
-    sections = [*document.sections, *(s for marked in document.bookmarks for s in marked.sections)]
-    plots = [plot for section in sections for plot in section.panel.plots]
-    kind, media = ("png", "image/png") if for_print else ("svg", "image/svg+xml")
-    images: dict[Plot, str] = {}
-    for done, plot in enumerate(plots):
-        progress(done / len(plots))
-        images[plot] = f"data:{media};base64,{base64.b64encode(render(plot, kind)).decode()}"
+    painter = _Painter("png" if for_print else "svg", progress)
     source = files("modelacc_gui.resources").joinpath("report.html").read_text("utf-8")
-    template = jinja2.Environment(
+    environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    ).from_string(source)
-    return template.render(
+    )
+    return environment.from_string(source).render(
         document=document,
-        images=images,
-        slices=lambda grid: _slices(grid, _PRINTED_CHARACTERS if for_print else math.inf),
+        ranked=document.ranked and painter.block(document.ranked),
+        parts=[(part, painter.rows_of(part)) for part in document.parts],
+        appendix=[_table(grid, _WHOLE_PAGE, most_rows=None) for grid in document.appendix],
         for_print=for_print,
         version=VERSION,
         today=datetime.date.today(),

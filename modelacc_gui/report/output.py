@@ -1,14 +1,16 @@
 """A review in the format asked for. Each format's libraries are imported only for it."""
 
+from typing import Any
+
 from modelacc_gui.report.document import compose
 from modelacc_gui.report.plain_text import as_plain_text
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 
 
-def rendered(ask: Asker, review: Review, kind: str) -> bytes:
-    """`kind` is "text", "html" or "pdf"."""
-    document = compose(ask, review, brief=kind == "text")
+def rendered(ask: Asker, review: Review, kind: str, is_thorough: bool = False) -> bytes:
+    """`kind` is "text", "html" or "pdf". `is_thorough` also runs the checks that need a search."""
+    document = compose(ask, review, is_text=kind == "text", is_thorough=is_thorough)
     if kind == "text":
         return as_plain_text(document).encode()
     from modelacc_gui.report.html import as_html
@@ -19,3 +21,13 @@ def rendered(ask: Asker, review: Review, kind: str) -> bytes:
     from modelacc_gui.report.pdf import as_pdf
 
     return as_pdf(html, document.title)
+
+
+def page_pictures(ask: Asker, review: Review, width: int) -> list[Any]:
+    """The PDF's pages, as Qt's images."""
+    from modelacc_gui.report.html import as_html
+    from modelacc_gui.report.pdf import as_pictures
+
+    return as_pictures(
+        as_html(compose(ask, review, is_thorough=True), ask.progress, for_print=True), width
+    )

@@ -1,62 +1,136 @@
-"""HTML as a PDF, laid out by Qt's own text engine, which needs no display."""
+"""HTML as pages, laid out by Qt's own text engine, which needs no display."""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 from PySide6 import QtCore, QtGui
 
-_WIDTH, _HEIGHT, _MARGIN = 794, 1123, 60
+_WIDTH = 794
+_HEIGHT = 1123
 """A4, in pixels at 96 to the inch."""
+_MARGIN = 56
+_ROOM = _HEIGHT - 2 * _MARGIN
+_LEAST_FILL = 0.35
+"""A page is cut between lines, and not between blocks, rather than left emptier than this."""
 _own_application: list[QtGui.QGuiApplication] = []
 
 
-def _keep_headings_with_content(document: QtGui.QTextDocument) -> None:
-    """Qt has no "keep with next", so a stranded heading is moved to the next page by hand."""
-    place, block = document.documentLayout().blockBoundingRect, document.begin()
-    while block.isValid():
-        if block.blockFormat().headingLevel():
-            content = block.next()
-            for _ in range(3):  # Far enough to pass a second heading and a sentence.
-                is_figure_or_table = (
-                    "\ufffc" in content.text() or QtGui.QTextCursor(content).currentTable()
+def _ensure_fonts() -> None:
+    """Fonts need an application. Only Linux can lack a display."""
+    if QtGui.QGuiApplication.instance() is None:
+        arguments = ["modelacc"]
+        if QtCore.QSysInfo.kernelType() == "linux":
+            arguments += ["-platform", "offscreen"]
+        _own_application.append(QtGui.QGuiApplication(arguments))
+
+
+class _Pages:
+    """Laid out as one long page and then cut, since Qt's own pages part figures from
+    their titles.
+    """
+
+    def __init__(self, html: str) -> None:
+        _ensure_fonts()
+        self._loop = QtCore.QEventLoop()  # Gives a worker thread the timers that layout expects.
+        self.output = QtCore.QBuffer()
+        self.output.open(QtCore.QIODevice.OpenModeFlag.WriteOnly)
+        self.writer = QtGui.QPdfWriter(self.output)
+        self.writer.setResolution(96)
+        self.writer.setPageSize(QtGui.QPageSize(QtGui.QPageSize.PageSizeId.A4))
+        self.writer.setPageMargins(QtCore.QMarginsF(0, 0, 0, 0))
+        self._document = QtGui.QTextDocument()
+        self._document.documentLayout().setPaintDevice(self.writer)
+        self._document.setUseDesignMetrics(True)
+        self._document.setHtml(html)
+        self._document.setDocumentMargin(0)
+        self._document.setTextWidth(_WIDTH - 2 * _MARGIN)
+        self.spans = list(pairwise(self._cuts()))
+
+    def _starts(self) -> Iterator[tuple[float, bool]]:
+        """Where a page may start, and whether one must. No heading is left without its content."""
+        layout = self._document.documentLayout()
+        follows_heading = False
+        item = self._document.rootFrame().begin()
+        while not item.atEnd():
+            frame = item.currentFrame()
+            block = item.currentBlock()
+            item += 1
+            if frame is None and not block.text():
+                continue
+            box = (
+                layout.blockBoundingRect(block)
+                if frame is None
+                else layout.frameBoundingRect(frame)
+            )
+            style = block.blockFormat()
+            if not follows_heading:
+                yield (
+                    box.top(),
+                    bool(style.pageBreakPolicy() & style.PageBreakFlag.PageBreak_AlwaysBefore),
                 )
-                if not is_figure_or_table and content.next().isValid():
-                    content = content.next()
-            room = 2 * _MARGIN if QtGui.QTextCursor(content).currentTable() else 0
-            # A line that was pushed to the next page is not within its block's rectangle.
-            bottom = place(content).bottom() + content.layout().lineAt(0).y()
-            if place(block).top() // _HEIGHT != (bottom + room) // _HEIGHT:
-                style = block.blockFormat()
-                style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
-                QtGui.QTextCursor(block).setBlockFormat(style)
-        block = block.next()
+            follows_heading = frame is None and style.headingLevel() > 0
+
+    def _between_lines(self, start: float) -> float:
+        """The lowest place on this page that runs through no text and no picture."""
+        layout = self._document.documentLayout()
+        boxes = []
+        block = self._document.begin()
+        while block.isValid():
+            top = layout.blockBoundingRect(block).top()
+            lines = [block.layout().lineAt(n) for n in range(block.layout().lineCount())]
+            boxes += [(top + line.y(), top + line.y() + line.height()) for line in lines]
+            block = block.next()
+        tops = sorted((top for top, _ in boxes if start < top <= start + _ROOM), reverse=True)
+        clear = (at for at in tops if not any(top + 1 < at < bottom - 1 for top, bottom in boxes))
+        return next(clear, start + _ROOM)
+
+    def _cuts(self) -> list[float]:
+        end = self._document.size().height()
+        starts = list(self._starts())
+        cuts = [0.0]
+        while cuts[-1] < end:
+            here = cuts[-1]
+            fitting = [(top, must) for top, must in starts if here < top <= here + _ROOM]
+            forced = [top for top, must in fitting if must]
+            if forced or end <= here + _ROOM:
+                cuts.append(min(forced, default=end))
+            elif fitting and fitting[-1][0] - here > _LEAST_FILL * _ROOM:
+                cuts.append(fitting[-1][0])
+            else:
+                cuts.append(self._between_lines(here))
+        return cuts
+
+    def paint(self, painter: QtGui.QPainter, page: int) -> None:
+        top, bottom = self.spans[page]
+        painter.save()
+        painter.setPen(QtGui.QColor("#5f6b7a"))
+        painter.drawText(_WIDTH - _MARGIN, _HEIGHT - _MARGIN // 2, str(page + 1))
+        painter.translate(_MARGIN, _MARGIN - top)
+        self._document.drawContents(painter, QtCore.QRectF(0, top, _WIDTH - _MARGIN, bottom - top))
+        painter.restore()
 
 
 def as_pdf(html: str, title: str) -> bytes:
-    if QtGui.QGuiApplication.instance() is None:
-        # Fonts need an application. Only Linux can lack a display, and only there is this needed.
-        is_linux = QtCore.QSysInfo.kernelType() == "linux"
-        _own_application.append(
-            QtGui.QGuiApplication(["modelacc", *["-platform", "offscreen"] * is_linux])
-        )
-    _loop = QtCore.QEventLoop()  # Gives a worker thread the timers that text layout expects.
-    output = QtCore.QBuffer()
-    output.open(QtCore.QIODevice.OpenModeFlag.WriteOnly)
-    writer, document = QtGui.QPdfWriter(output), QtGui.QTextDocument()
-    writer.setTitle(title)
-    writer.setResolution(96)
-    writer.setPageSize(QtGui.QPageSize(QtGui.QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QtCore.QMarginsF(0, 0, 0, 0))
-    document.documentLayout().setPaintDevice(writer)
-    document.setUseDesignMetrics(True)
-    document.setHtml(html)
-    document.setDocumentMargin(_MARGIN)
-    document.setPageSize(QtCore.QSizeF(_WIDTH, _HEIGHT))
-    document.pageCount()  # Finishes the layout.
-    _keep_headings_with_content(document)
-    with QtGui.QPainter(writer) as painter:
-        for page in range(document.pageCount()):
+    pages = _Pages(html)
+    pages.writer.setTitle(title)
+    with QtGui.QPainter(pages.writer) as painter:
+        for page in range(len(pages.spans)):
             if page:
-                writer.newPage()
-            painter.resetTransform()
-            painter.translate(0, -page * _HEIGHT)
-            document.drawContents(painter, QtCore.QRectF(0, page * _HEIGHT, _WIDTH, _HEIGHT))
-            painter.drawText(_WIDTH - _MARGIN, (page + 1) * _HEIGHT - _MARGIN // 2, str(page + 1))
-    return bytes(output.data().data())
+                pages.writer.newPage()
+            pages.paint(painter, page)
+    return bytes(pages.output.data().data())
+
+
+def as_pictures(html: str, width: int) -> list[QtGui.QImage]:
+    pages = _Pages(html)
+    pictures = []
+    for page in range(len(pages.spans)):
+        picture = QtGui.QImage(2 * _WIDTH, 2 * _HEIGHT, QtGui.QImage.Format.Format_RGB32)
+        picture.fill(QtGui.QColor("white"))
+        with QtGui.QPainter(picture) as painter:
+            painter.scale(2, 2)
+            pages.paint(painter, page)
+        pictures.append(
+            picture.scaledToWidth(width, QtCore.Qt.TransformationMode.SmoothTransformation)
+        )
+    return pictures

@@ -3,8 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from modelacc_gui.report.document import Document
-from modelacc_gui.views.panel import Grid
+from modelacc_gui.report.document import Document, Section
+from modelacc_gui.views.fitting import fit_grid
+from modelacc_gui.views.panel import Grid, Panel
 
 _WIDTH = 100
 _MOST_COLUMNS = 16
@@ -16,11 +17,17 @@ def _printable(text: str) -> str:
 
 
 def _table(grid: Grid) -> Iterator[str]:
-    lines = [grid.columns, *([cell.text for cell in row] for row in grid.rows)]
+    fit = fit_grid(grid, lambda text: len(text) + 2, _WIDTH)
+    shown = range(len(fit.widths))
+    lines = [
+        [grid.columns[n] for n in shown],
+        *([fit.text(row[n], n) for n in shown] for row in grid.rows),
+    ]
     rows = [list(map(_printable, line)) for line in lines]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    is_number = [any(row[n].value is not None for row in grid.rows) for n in range(len(widths))]
-    yield from ([grid.title] if grid.title else [])
+    is_number = [any(row[n].value is not None for row in grid.rows) for n in shown]
+    if grid.title:
+        yield _printable(grid.title)
     for row in rows:
         cells = zip(row, widths, is_number, strict=True)
         yield (
@@ -33,23 +40,45 @@ def _wrapped(text: str, lead: str = "") -> str:
     return textwrap.fill(_printable(text), _WIDTH, initial_indent=lead, subsequent_indent=indent)
 
 
+def _lead(document: Document) -> list[str]:
+    lead = document.lead
+    lines = [_wrapped(text) for text in (document.title, document.author) if text]
+    lines += ["", *(_wrapped(text) for text in (lead.answer, lead.detail) if text)]
+    for figure in lead.figures:
+        beside = "; ".join(filter(None, (figure.interval, figure.reference)))
+        lines.append(_wrapped(f"{figure.label} {figure.value} ({beside})", "  "))
+    lines.append("")
+    lines += [
+        _wrapped(finding.text, f"{finding.severity.capitalize()}: ") for finding in lead.findings
+    ]
+    lines += [_wrapped(text, "Passed: ") for text in lead.passed]
+    if document.conclusion:
+        lines.append(_wrapped(document.conclusion, "Conclusion: "))
+    return lines + [_wrapped(text) for text in (lead.footnote, *document.summary) if text]
+
+
+def _section(section: Section, said: Panel) -> list[str]:
+    title = _printable(section.title)
+    panel = section.panel
+    texts = [
+        text for text in (panel.answer, panel.detail) if text not in ("", said.answer, said.detail)
+    ]
+    lines = list(map(_wrapped, texts))
+    for grid in section.grids:
+        if grid is not panel.behind or len(grid.columns) <= _MOST_COLUMNS:
+            lines += _table(grid)
+    if panel.footnote:
+        lines.append(_wrapped(panel.footnote))
+    return ["", title, "-" * len(title), *lines] if lines else []
+
+
 def as_plain_text(document: Document) -> str:
-    lines = [*map(_wrapped, [document.title, *document.summary]), ""]
-    lines += [_wrapped(verdict, "* ") for verdict in document.verdicts]
-    for section in document.sections:
-        title, panel = _printable(section.title), section.panel
-        lines += ["", title, "-" * len(title)]
-        lines += [_wrapped(panel.answer)] * bool(panel.answer not in ("", *document.verdicts))
-        for grid in section.grids:
-            if grid is not panel.behind or len(grid.columns) <= _MOST_COLUMNS:
-                lines += _table(grid)
-        lines += [_wrapped(panel.footnote)] * bool(panel.footnote)
-    for marked in document.bookmarks:
-        lines += [
-            "",
-            _wrapped(f"Bookmark: {marked.title}"),
-            _wrapped(f"{marked.note} {marked.context}"),
-        ]
+    lines = _lead(document)
+    for part in document.parts:
+        if part.note or part.context:
+            lines += ["", _wrapped(part.title), _wrapped(f"{part.note} {part.context}".strip())]
+        for section in part.sections:
+            lines += _section(section, document.lead)
     for grid in document.appendix:
         lines += ["", *_table(grid)]
     return "\n".join(lines) + "\n"

@@ -3,14 +3,9 @@
 from collections.abc import Callable
 
 from modelacc_gui.analyses.choose.results import simplest_result
-from modelacc_gui.analyses.compare.results import compare_json
 from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.segments.results import (
-    segments_json,
-    weak_json,
-)
-from modelacc_gui.analyses.splits.parts import splits_json
 from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.analyses.workspaces import TOPICS
 from modelacc_gui.review.filtering import describe, restricted
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
@@ -22,7 +17,10 @@ def _model(ask: Asker, review: Review, name: str) -> Json:
     result = {"name": name, **task_of(review.data).model_json(ask, review, name)}
     figures = plain_figures(model_scores(ask, review, name))
     figures["undefined"] |= result.pop("undefined", {})
-    return result | figures | weak_json(ask, review, name)
+    result |= figures
+    for topic in TOPICS:
+        result |= topic.model_json(ask, review, name)
+    return result
 
 
 def report_result(ask: Asker, review: Review) -> Json:
@@ -38,9 +36,11 @@ def report_result(ask: Asker, review: Review) -> Json:
             "dropped": data.dropped,
         },
         "filter": describe(review.settings.scope.filters) or None,
+        "unused": data.unused,
         "models": [_model(ask, review, name) for name in data.names],
     }
-    result |= compare_json(ask, review) | segments_json(ask, review) | splits_json(ask, review)
+    for topic in TOPICS:
+        result |= topic.json(ask, review)
     return finished(cautions(ask, review), result)
 
 

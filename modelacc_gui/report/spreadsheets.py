@@ -1,6 +1,6 @@
 """Tables as CSV, xlsx or clipboard text, in which users' text cannot become a formula."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -18,6 +18,7 @@ _BLOCK_CELLS = 500_000
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"(?i)^\s*[-+]?((\d[\d.,]*|[.,]\d+)(e[-+]?\d+)?%?|inf|infinity)?\s*$"
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?$"
+_LONGEST_CELL = 32_767
 
 
 def grid_frame(grid: Grid) -> pl.DataFrame:
@@ -67,29 +68,41 @@ def delimited(blocks: Iterable[pl.DataFrame], separator: str = ",") -> Iterator[
         yield safe.write_csv(separator=separator, include_header=not number)
 
 
-def write_table(blocks: Iterable[pl.DataFrame], rows: int, stream: BinaryIO, kind: str) -> None:
-    if kind != "xlsx":
-        stream.write(b"\xef\xbb\xbf")  # Without the mark, Excel misreads UTF-8.
-        stream.writelines(text.encode() for text in delimited(blocks))
-        return
-    if rows > SHEET_ROWS:
-        raise InputError(f"A sheet holds at most {SHEET_ROWS:,} rows. Save these {rows:,} as CSV.")
+def _write_workbook(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
     import xlsxwriter
 
     options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
     with xlsxwriter.Workbook(stream, options) as book:
-        sheet, written = book.add_worksheet(), 0
+        sheet = book.add_worksheet()
+        written = 0
         for block in blocks:
-            lines = [
-                *([block.columns] if not written else []),
-                *zip(*map(_typed, block), strict=True),
-            ]
+            lines: list[Sequence[str | float | None]] = list(zip(*map(_typed, block), strict=True))
+            if not written:
+                lines.insert(0, block.columns)
             for line in lines:
                 for place, cell in enumerate(line):
-                    if cell is not None:
-                        write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                        write(written, place, cell)
+                    if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * _LONGEST_CELL:
+                        raise InputError(
+                            f"A cell of '{block.columns[place]}' in row {written:,} is longer "
+                            "than the "
+                            f"{_LONGEST_CELL:,} characters that a sheet allows. Save as CSV "
+                            "instead."
+                        )
+                    if isinstance(cell, str):
+                        sheet.write_string(written, place, cell)
+                    elif cell is not None:
+                        sheet.write_number(written, place, cell)
                 written += 1
+
+
+def write_table(blocks: Iterable[pl.DataFrame], rows: int, stream: BinaryIO, kind: str) -> None:
+    if kind != "xlsx":
+        stream.write(b"\xef\xbb\xbf")  # Without the mark, Excel misreads UTF-8.
+        stream.writelines(text.encode() for text in delimited(blocks))
+    elif rows > SHEET_ROWS:
+        raise InputError(f"A sheet holds at most {SHEET_ROWS:,} rows. Save these {rows:,} as CSV.")
+    else:
+        _write_workbook(blocks, stream)
 
 
 def _typed(column: pl.Series) -> list[str | float | None]:

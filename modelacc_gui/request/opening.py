@@ -8,12 +8,14 @@ from pathlib import Path
 from msgspec.structs import replace
 from msgspec.structs import replace as changed
 
+from modelacc_gui.analyses.overview.gate import requirements_change
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
 from modelacc_gui.data.guess.structure_roles import is_split
 from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
-from modelacc_gui.data.profile import Columns, Profile
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.table import Source, name_key
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy, use
@@ -148,21 +150,37 @@ def _choice(ask: Asker, options: Options, review: Review, model: str) -> Thresho
     return changed(choice, assured=True) if options.assured and choice.goal else choice
 
 
+def _with_transforms(options: Options, review: Review) -> Review:
+    data = review.data
+    if options.logits:
+        if not data.classes or not any(model.has_scores for model in data.models):
+            raise InputError("Logits need a classification task with scores.")
+        for name in data.names:
+            review = review.changed(review.with_transform(name, review.logit_transform(name)))
+    for column in listed(options.reverse):
+        own = [
+            model.name
+            for model in data.roles.models
+            if name_key(column) in map(name_key, [model.name, model.score or ""])
+        ]
+        if not own or not task_of(data).has_thresholds or not data.model(own[0]).has_scores:
+            raise InputError(
+                f"'{column}' is not the score of a binary model, so it cannot be reversed.",
+                use("--score"),
+            )
+        review = review.changed(review.with_transform(own[0], "reverse"))
+    return review
+
+
 def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     data = review.data
-    if (
-        options.threshold is None
-        and options.goal is None
-        and not options.logits
-        and not options.assured
-    ):
+    if options.threshold is None and options.goal is None and not options.assured:
         return review
     if not task_of(data).has_thresholds or not any(model.has_scores for model in data.models):
-        raise InputError("A threshold, a goal or logits need a binary task with scores.", AS_BINARY)
-    for name in data.names:
-        if options.logits:
-            review = review.changed(review.with_transform(name, "sigmoid"))
-        review = review.changed(review.with_choices(_choice(ask, options, review, name)))
+        raise InputError("A threshold or a goal needs a binary task with scores.", AS_BINARY)
+    review = review.changed(
+        review.with_choices(*(_choice(ask, options, review, name) for name in data.names))
+    )
     goals = [Goal.parse(choice.goal) for choice in review.settings.threshold.choices if choice.goal]
     if options.assured and not any(goal.kind in ASSURABLE for goal in goals):
         raise InputError("Only a goal for recall, precision or fpr can be assured.", use("--goal"))
@@ -173,9 +191,12 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
     change = (
         options.plain_change() | _on_columns(options, review.data) | _on_rows(ask, options, review)
     )
+    change |= requirements_change(
+        review, [*review.settings.report.requirements, *listed(options.require)]
+    )
     if options.metric is not None:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
-    return _with_thresholds(ask, options, review.changed(change))
+    return _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))
 
 
 def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:

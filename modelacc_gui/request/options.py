@@ -4,7 +4,9 @@ A flag is its field's name, with dashes. None leaves a setting as it is.
 """
 
 import math
+import numbers
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +16,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace as changed
 
+from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError
@@ -43,7 +46,7 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     on: Annotated[str | None, Flag("The id by which to join.", "COL")] = None
     sheet: Annotated[str | None, Flag("The sheet of a workbook.", "NAME")] = None
     decimal: Annotated[DecimalMark | None, Flag("The decimal mark, if it is ambiguous.")] = None
-    logits: Annotated[bool, Flag("Pass the scores through a sigmoid.")] = False
+    logits: Annotated[bool, Flag("A sigmoid for one score, a softmax for class scores.")] = False
     threshold: Annotated[float | None, Flag("Scores at or above it are positive.")] = None
     goal: Annotated[str | None, Flag(f"One of {GOAL_FORMS}.")] = None
     beta: Annotated[
@@ -77,6 +80,17 @@ class Options(NamedColumns, frozen=True, kw_only=True):
         Names, Flag("Keep the rows with COL=VALUE, COL!=VALUE, COL>=X and so on.", "RULE")
     ] = ()
     metric: Annotated[str | None, Flag("The metric that decides comparisons.", "KEY")] = None
+    encoding: Annotated[str | None, Flag("Of a text file. Default: UTF-8.", "NAME")] = None
+    map: Annotated[
+        Names, Flag("Read a predicted label as a class. Repeat for more.", "FROM=TO")
+    ] = ()
+    ignore_label: Annotated[
+        Names, Flag("Leave out the rows with this truth; '' for none.", "LABEL")
+    ] = ()
+    reverse: Annotated[Names, Flag("A score that is lower for positives.", "COL")] = ()
+    require: Annotated[
+        Names, Flag("Exit with 3 unless KEY>=X, KEY<=X or KEY.low>=X holds.", "RULE")
+    ] = ()
 
     def __post_init__(self) -> None:
         if self.threshold is not None and self.goal is not None:
@@ -98,14 +112,30 @@ class Options(NamedColumns, frozen=True, kw_only=True):
         scores = [Output("score", name) for name in listed(self.score)]
         return scores + [Output("prediction", name) for name in listed(self.prediction)]
 
+    def _label_map(self) -> tuple[tuple[str, str], ...]:
+        pairs = []
+        for rule in listed(self.map):
+            if not (found := re.fullmatch(r"(.+?)(?<![<>])=(.+)", rule)):
+                raise InputError(f"'{rule}' is not a mapping. Write FROM=TO.")
+            pairs.append((canonical(found[1]), canonical(found[2])))
+        return tuple(pairs)
+
     def input_for(self, source: Source) -> Input:
         named: dict[str, Any] = self.named_columns()
         joins = []
         if self.join is not None:
-            joins.append(Join(Source(os.fspath(self.join), decimal=self.decimal), self.on))
+            other = Source(os.fspath(self.join), decimal=self.decimal, encoding=self.encoding)
+            joins.append(Join(other, self.on))
+        roles = Roles(
+            **named,
+            task=self.task,
+            positive=self.label,
+            label_map=self._label_map(),
+            ignored=tuple(listed(self.ignore_label)),
+        )
         return Input(
-            source=changed(source, sheet=self.sheet, decimal=self.decimal),
-            roles=Roles(**named, task=self.task, positive=self.label),
+            source=changed(source, sheet=self.sheet, decimal=self.decimal, encoding=self.encoding),
+            roles=roles,
             joins=tuple(joins),
         )
 
@@ -142,6 +172,15 @@ def listed(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
+def _as_names(value: Any) -> Any:
+    """Labels and parts may be numbers, and a mapping may be a dict."""
+    if isinstance(value, Mapping):
+        return [f"{label}={true}" for label, true in value.items()]
+    if isinstance(value, str | numbers.Real):
+        return str(value)
+    return [str(name) for name in value] if isinstance(value, Iterable) else value
+
+
 def _checked(option: Option, value: Any) -> object:
     """The value in Python's own types. numpy's numbers are welcome; a number in a string is not."""
     if value is None or option.kind is object:
@@ -150,8 +189,8 @@ def _checked(option: Option, value: Any) -> object:
         return bool(value)
     if option.kind == FilePath | None and isinstance(value, os.PathLike):
         value = os.fspath(value)
-    if option.kind == Names and isinstance(value, Iterable) and not isinstance(value, str):
-        value = [str(name) if isinstance(name, str) else name for name in value]
+    if option.kind == Names:
+        value = _as_names(value)
     if isinstance(value, np.generic | np.ndarray) and not np.ndim(value):
         value = value.item()
     try:

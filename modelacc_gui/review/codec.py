@@ -12,6 +12,7 @@ from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.goals import Goal
 from modelacc_gui.review.records import RowNote, ThresholdChoice
+from modelacc_gui.review.requirements import Requirement
 from modelacc_gui.review.setting import Setting
 from modelacc_gui.review.settings import (
     Bookmark,
@@ -21,8 +22,10 @@ from modelacc_gui.review.settings import (
     CompareSettings,
     DatasetSettings,
     DecisionSettings,
+    FigureSettings,
     LabSettings,
     MatrixSettings,
+    ReportSettings,
     ResidualSettings,
     ScopeSettings,
     SegmentSettings,
@@ -137,6 +140,13 @@ SAVED_KEYS: dict[str, Setting[Any]] = {
     "judge_on": ScopeSettings.judge_on,
     "tune_on": ScopeSettings.tune_on,
     "metric": CompareSettings.metric,
+    "listed_metrics": FigureSettings.listed,
+    "calibrate_by_class": CalibrationSettings.by_class,
+    "report_title": ReportSettings.title,
+    "report_author": ReportSettings.author,
+    "conclusion": ReportSettings.conclusion,
+    "report_chapters": ReportSettings.chapters,
+    "requirements": ReportSettings.requirements,
 }
 
 
@@ -170,6 +180,8 @@ def _check(document: SavedReview, name: str) -> None:
             raise InputError(f"{name} is damaged: one of its tables has no path.")
     views: list[SavedReview | Bookmark] = [document, *document.bookmarks]
     for view in views:
+        for rule in view.settings.report.requirements:
+            Requirement.parse(rule)
         for choice in (*view.settings.threshold.choices, *view.decided):
             if choice.goal:
                 Goal.parse(choice.goal)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.numbers import numbers_or_nan
-from modelacc_gui.data.profile import Profile
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError

@@ -1,15 +1,19 @@
 """One model on one class against the rest: its scores, its ranking and its curves."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from modelacc_gui.data.tables.predictions import holds_class
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import calibration, curves
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.confusion import outcome_codes
+from modelacc_gui.metrics.multiclass import probability_of_truth, softmax
 from modelacc_gui.metrics.ranking import Ranking, rank_scores
 from modelacc_gui.review.filtering import restricted, rows_in
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.review import TOP_LABEL, ModelOnRows, Review, Scope
 
 
 def labels_only(model: str) -> str:
@@ -22,25 +26,63 @@ def _reversed(scores: Floats) -> Floats:
     return np.round(1 - scores, 15) if is_probability else -scores
 
 
+@question("Taking the softmax", quick=True)
+def _softmax(ask: Asker, scope: Scope, model: str) -> tuple[Floats | None, ...]:
+    scores = restricted(ask, scope).model(model).class_scores
+    shares = iter(softmax([column for column in scores if column is not None]))
+    return tuple(None if column is None else next(shares) for column in scores)
+
+
+def class_scores_of(ask: Asker, judged: ModelOnRows) -> tuple[Floats | None, ...]:
+    scores = restricted(ask, judged.scope).model(judged.model).class_scores
+    return (
+        ask(_softmax(judged.scope, judged.model))
+        if scores and judged.transform == "softmax"
+        else scores
+    )
+
+
+def _top_label_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
+    data = judged.scope.data
+    model = data.model(judged.model)
+    if model.labels is None:  # Two classes, of which the likelier is the answer.
+        is_positive, scores = ask(binary_columns(replace(judged, positive=data.positive)))
+        return is_positive == (scores >= 0.5), np.maximum(scores, np.round(1 - scores, 15))
+    if model.confidence is not None:
+        return data.truth == model.labels, model.confidence
+    columns = [
+        np.zeros(len(data)) if each is None else each for each in class_scores_of(ask, judged)
+    ]
+    return data.truth == model.labels, probability_of_truth(model.labels, columns)
+
+
 @question("Preparing scores", quick=True)
 def binary_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
     """Whether each row is positive, and its score. A label scores 1 or 0."""
     if not judged.scope.is_whole:
-        # Cut from the whole, so that a filter cannot change how scores are reversed.
+        # Taken from the whole, so that a filter cannot change how scores are reversed.
         rows = ask(rows_in(judged.scope))
         restricted(ask, judged.scope)
         is_positive, scores = ask(binary_columns(judged.on(judged.scope.data)))
         return is_positive[rows], scores[rows]
+    if judged.positive == TOP_LABEL:
+        return _top_label_columns(ask, judged)
     data = judged.scope.data
-    model, code = data.model(judged.model), data.classes.index(judged.positive or "")
+    code = data.classes.index(judged.positive or "")
+    is_positive = holds_class(data.truth, code)
     if not judged.has_scores:
-        return data.truth == code, (data.labels_of(model.name) == code).astype(np.float64)
-    own = model.values if model.values is not None else model.class_scores[code]
+        return is_positive, holds_class(data.labels_of(judged.model), code).astype(np.float64)
+    own = data.model(judged.model).values
     if own is None:
-        own = _reversed(np.asarray(model.class_scores[1 - code]))
-    if judged.transform != "none":
-        own = calibration.sigmoid(own) if judged.transform == "sigmoid" else _reversed(own)
-    return data.truth == code, own
+        by_class = class_scores_of(ask, judged)
+        own = by_class[code]
+        if own is None:
+            own = _reversed(np.asarray(by_class[1 - code]))
+    if judged.transform == "sigmoid":
+        own = calibration.sigmoid(own)
+    elif judged.transform == "reverse":
+        own = _reversed(own)
+    return is_positive, own
 
 
 @question("Sorting scores")

@@ -6,7 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-Transform = Literal["none", "sigmoid", "reverse"]
+Transform = Literal["none", "sigmoid", "softmax", "reverse"]
+SelectionKind = Literal[
+    "all", "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
+    "left-out", "worst", "unsure", "disagree", "all-wrong", "suspect", "between",
+]  # fmt: skip
 
 
 class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
@@ -45,15 +49,14 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 class Selection(Struct, frozen=True, omit_defaults=True):
     """Which rows the table shows. Unlike a filter, it changes no figure."""
 
-    kind: Literal[
-        "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
-        "left-out",
-    ]  # fmt: skip
+    kind: SelectionKind
     classes: tuple[str, str] | None = None
     """For a cell: the truth and the prediction."""
     axes: tuple[str, str] | None = None
     """For a region: "actual", "predicted", "residual", or "column:" and a name."""
     box: tuple[float, float, float, float] | None = None
+    scores: tuple[float | None, float | None] | None = None
+    """For "between": low <= score < high."""
 
 
 class PinnedPoint(Struct, frozen=True):

@@ -19,6 +19,10 @@ from modelacc_gui.review.settings import Bookmark, Settings, ThresholdSettings
 AUTOMATIC_ROUNDS = 1000
 _AUTOMATIC_UP_TO = 600_000
 """Rows times models. Past this a bootstrap takes long enough that it should be asked for."""
+TOP_LABEL = "\0top label"
+"""In the place of a positive class: "positive" is a right answer, and the score is the
+confidence.
+"""
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,14 @@ class ModelOnRows:
     def has_scores(self) -> bool:
         data = self.scope.data
         model = data.model(self.model)
-        if data.task == "multiclass" and model.class_scores and self.positive is not None:
+        if self.positive == TOP_LABEL:
+            return model.confidence is not None or model.has_scores
+        if len(data.classes) > 2 and model.class_scores and self.positive is not None:
             return model.class_scores[data.classes.index(self.positive)] is not None
         return model.has_scores
+
+    def on_top_label(self) -> "ModelOnRows":
+        return replace(self, positive=TOP_LABEL)
 
     def on(self, data: Predictions) -> "ModelOnRows":
         return replace(self, scope=Scope(data))
@@ -222,3 +231,8 @@ class Review:
             if note.row is not None:
                 texts.setdefault(note.row, []).append(note.text)
         return {row: "\n".join(own) for row, own in texts.items()}
+
+    def logit_transform(self, model: str) -> Transform:
+        """A sigmoid for one score, and a softmax across several."""
+        scores = [column for column in self.data.model(model).class_scores if column is not None]
+        return "softmax" if len(scores) > 1 and self.data.truth.ndim == 1 else "sigmoid"

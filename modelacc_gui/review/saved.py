@@ -190,5 +190,10 @@ def applied_to(document: SavedReview, source: Source) -> SavedReview:
     first = next((each for each in document.inputs if isinstance(each.roles, Roles)), None)
     if first is None:
         raise InputError("This review holds no predictions, so it has no threshold to apply.")
-    new = changed(source, fingerprint=first.source.fingerprint, decimal=first.source.decimal)
+    new = changed(
+        source,
+        fingerprint=first.source.fingerprint,
+        decimal=source.decimal or first.source.decimal,
+        encoding=source.encoding or first.source.encoding,
+    )
     return document.with_sources(lambda old: new if old == first.source else old)

@@ -1,6 +1,6 @@
 """Every choice that a user makes in a review, by subject. None means the default for the data."""
 
-from typing import Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from msgspec import Struct
 
@@ -61,6 +61,11 @@ class MatrixSettings(SettingGroup):
     mute_diagonal: Setting[bool] = Setting(False)
 
 
+class FigureSettings(SettingGroup):
+    listed: Setting[tuple[str, ...]] = Setting(())
+    """The metrics that the Metrics dock shows."""
+
+
 class ResidualSettings(SettingGroup):
     against: Setting[str | None] = Setting(None)
 
@@ -68,6 +73,8 @@ class ResidualSettings(SettingGroup):
 class CalibrationSettings(SettingGroup):
     bins: Setting[int] = Setting(10, (2, 100))
     equal_count: Setting[bool] = Setting(True)
+    by_class: Setting[bool] = Setting(False)
+    """With many classes: the positive one against the rest, and not the top label."""
 
 
 class DecisionSettings(SettingGroup):
@@ -126,6 +133,15 @@ class LabSettings(SettingGroup):
     duel_points: Setting[int] = Setting(0, (0, 10_000))
 
 
+class ReportSettings(SettingGroup):
+    title: Setting[str] = Setting("")
+    author: Setting[str] = Setting("")
+    conclusion: Setting[str] = Setting("")
+    chapters: Setting[dict[str, bool]] = Setting({})
+    """Those that the user ticked or unticked."""
+    requirements: Setting[tuple[str, ...]] = Setting(())
+
+
 class Settings:
     """Never changed in place. It holds only the values that differ from their defaults."""
 
@@ -139,6 +155,7 @@ class Settings:
         self.bootstrap = BootstrapSettings(self.values)
         self.table = TableSettings(self.values)
         self.matrix = MatrixSettings(self.values)
+        self.figures = FigureSettings(self.values)
         self.residuals = ResidualSettings(self.values)
         self.calibration = CalibrationSettings(self.values)
         self.decision = DecisionSettings(self.values)
@@ -148,6 +165,7 @@ class Settings:
         self.datasets = DatasetSettings(self.values)
         self.variance = VarianceSettings(self.values)
         self.lab = LabSettings(self.values)
+        self.report = ReportSettings(self.values)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Settings) and self.values == other.values
@@ -169,3 +187,13 @@ class Bookmark(Struct, frozen=True):
     settings: Settings
     decided: tuple[ThresholdChoice, ...] = ()
     """The thresholds that its goals gave, which it keeps if the data changes."""
+
+
+FACTS: tuple[Setting[Any], ...] = (
+    ReportSettings.title,
+    ReportSettings.author,
+    ReportSettings.conclusion,
+    ReportSettings.chapters,
+    ReportSettings.requirements,
+)
+"""What belongs to the review as a whole, and so is not put back by a bookmark."""

@@ -24,25 +24,37 @@ from modelacc_gui.tasks.binary_figures import (
     score_figures,
     score_influence,
 )
+from modelacc_gui.tasks.own_labels import own_label_cautions
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
+from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_values
-from modelacc_gui.wording import counted
-
-OUTCOME_NAMES = {"tn": "Correct rejection", "fp": "False alarm", "fn": "Miss", "tp": "Hit"}
-
+from modelacc_gui.wording import counted, shorten
 
 _ENOUGH_TO_EXPECT_A_LOW_SCORE = 30
 
 
 class Binary(Task):
-    workspaces = ("threshold", "compare", "segments", "calibration", "business")
+    workspaces = ("threshold", "calibration", "decision")
     metrics = (*OPERATING, *RANKING_METRICS, *PROBABILITY_METRICS)
-    headline_metrics = ("recall", "precision", "roc_auc")
+    headline_metrics = ("recall", "precision", "average_precision", "roc_auc", "accuracy", "f1")
     paired_metrics = (
         (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
     )
     segment_metric = "recall"
     has_thresholds = True
+    listed_metrics = (
+        "precision",
+        "recall",
+        "f1",
+        "fbeta",
+        "accuracy",
+        "fpr",
+        "flag_rate",
+        "mcc",
+        *RANKING_METRICS,
+        "brier",
+        "ece",
+    )
 
     def judged(self, review: Review, model: str) -> ModelOnRows:
         return review.one_class(model)
@@ -87,9 +99,12 @@ class Binary(Task):
     def resampled(self, rule: DecisionRule) -> DecisionRule:
         return DecisionRule(rule.judged)
 
+    def answers(self, ask: Asker, rule: DecisionRule) -> Bools:
+        return ask(binary_columns(rule.judged))[1] >= rule.threshold
+
     def errors(self, ask: Asker, rule: DecisionRule) -> Bools:
-        is_positive, scores = ask(binary_columns(rule.judged))
-        return np.asarray(is_positive != (scores >= rule.threshold))
+        is_positive, _ = ask(binary_columns(rule.judged))
+        return np.asarray(is_positive != self.answers(ask, rule))
 
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures:
         is_wrong = self.errors(ask, rule)
@@ -104,14 +119,15 @@ class Binary(Task):
         def outcome(rows: Ints) -> Ints:
             return outcome_codes(is_positive[rows], scores[rows] >= rule.threshold)
 
-        mistakes = (OUTCOME_NAMES["fp"], OUTCOME_NAMES["fn"])
+        outcome_of = outcome_names(judged)
+        mistakes = (outcome_of["fp"], outcome_of["fn"])
         return [
             worded(
                 "Predicted",
                 (judged.negative, judged.positive or ""),
                 lambda rows: outcome(rows) % 2,
             ),
-            worded("Outcome", tuple(OUTCOME_NAMES.values()), outcome, mistakes),
+            worded("Outcome", tuple(outcome_of.values()), outcome, mistakes),
         ]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
@@ -128,6 +144,7 @@ class Binary(Task):
             )
         if is_probability(ask, judged):
             found += _probability_cautions(ask, judged)
+            found += own_label_cautions(ask, review, model)
         if warning := threshold_of(ask, review, model).warning:
             found.append(f"'{model}': {warning}")
         return found
@@ -151,6 +168,28 @@ class Binary(Task):
             "delong_interval": classic,
         }
 
+    def headline(self, ask: Asker, review: Review, model: str) -> str:
+        confusion = confusion_of(ask, review, model)
+        whole = "all rows" if review.data.sample.is_counted else "the weight"
+        flagging = f"{whole_percent(confusion.flagged / confusion.total)} of {whole}"
+        positive = review.data.class_title(review.positive)
+        if not confusion.positives:
+            return f"{model} flags {flagging}, and no row is truly {positive}."
+        if not confusion.flagged:
+            return f"{model} flags no row at this threshold, and so finds no {positive} row."
+        return (
+            f"{model} finds {whole_percent(confusion.tp / confusion.positives)} of {positive} "
+            f"rows by flagging {flagging}."
+        )
+
+    def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
+        if not rule.judged.has_scores:
+            return None
+        _, scores = ask(binary_columns(rule.judged))
+        if is_probability(ask, rule.judged):
+            return np.abs(calibration.logit(scores) - calibration.logit(np.array(rule.threshold)))
+        return np.abs(scores - rule.threshold)
+
 
 def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     found = []
@@ -172,3 +211,15 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
 
 
 BINARY = Binary()
+
+
+def outcome_names(judged: ModelOnRows) -> dict[str, str]:
+    """In the user's own class names, and in the order of `OUTCOMES`."""
+    positive = shorten(judged.scope.data.class_title(judged.positive or ""), 24)
+    negative = shorten(judged.scope.data.class_title(judged.negative), 24)
+    return {
+        "tn": f"{negative}, not flagged",
+        "fp": f"{negative}, flagged",
+        "fn": f"{positive}, missed",
+        "tp": f"{positive}, flagged",
+    }

@@ -12,6 +12,7 @@ from modelacc_gui.metrics.influence import influence_on_mean, spread_of
 from modelacc_gui.metrics.shares import Share
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import with_draws
+from modelacc_gui.review.one_class import class_scores_of
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling
 from modelacc_gui.tasks.binary_figures import confusion_scores
@@ -27,7 +28,7 @@ def class_matrix(ask: Asker, judged: ModelOnRows) -> Floats:
 
 def class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
     """A score column for every class, or the reason why there is not."""
-    scores = restricted(ask, judged.scope).model(judged.model).class_scores
+    scores = class_scores_of(ask, judged)
     columns = [column for column in scores if column is not None]
     if not columns:
         return [], f"'{judged.model}' gives labels, not a score for each class"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import Caution
+from modelacc_gui.errors import Caution, Remedy
 from modelacc_gui.metrics import bootstrap, multiclass
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
@@ -14,8 +14,9 @@ from modelacc_gui.metrics.influence import influence_on_mean
 from modelacc_gui.metrics.multiclass import TOP_K
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import with_draws
+from modelacc_gui.review.one_class import binary_columns
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.class_figures import (
     accuracy_share,
     class_columns,
@@ -27,8 +28,9 @@ from modelacc_gui.tasks.class_figures import (
     row_values,
 )
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
+from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_count, plain_figures
-from modelacc_gui.wording import listing
+from modelacc_gui.wording import counted, listing
 
 AVERAGED = tuple(
     f"{average}_{key}"
@@ -40,13 +42,13 @@ _MOST_CELLS_RANKED_UNASKED = 2_000_000
 
 
 class Multiclass(Task):
-    workspaces = ("classes", "threshold", "compare", "segments", "calibration")
+    workspaces = ("classes", "threshold", "calibration")
     metrics = (
         *("accuracy", "balanced_accuracy", "kappa", "mcc"),
         *AVERAGED,
         *("roc_auc", "roc_auc_hand_till", "log_loss"),
     )
-    headline_metrics = ("accuracy", "macro_f1")
+    headline_metrics = ("accuracy", "macro_f1", "balanced_accuracy", "roc_auc", "kappa")
     paired_metrics = (
         (
             "accuracy",
@@ -59,6 +61,21 @@ class Multiclass(Task):
         ),
     )
     segment_metric = "accuracy"
+    listed_metrics = (
+        "accuracy",
+        "balanced_accuracy",
+        "macro_f1",
+        "weighted_f1",
+        "kappa",
+        "roc_auc",
+        "log_loss",
+        "ece",
+        "top_2_accuracy",
+    )
+
+    def judged(self, review: Review, model: str) -> ModelOnRows:
+        is_softmax = review.settings.threshold.transforms.get(model) == "softmax"
+        return ModelOnRows(review.scope, model, transform="softmax" if is_softmax else "none")
 
     def metrics_for(self, data: Predictions) -> list[str]:
         keys = super().metrics_for(data)
@@ -140,7 +157,7 @@ class Multiclass(Task):
         labels = rows.labels_of(rule.judged.model)
 
         def is_right(at: Ints) -> Ints:
-            return np.equal(labels[at], rows.truth[at]).view(np.uint8)
+            return np.asarray(labels[at] == rows.truth[at], np.uint8)
 
         return [
             worded("Predicted", rows.classes, labels.__getitem__),
@@ -163,7 +180,9 @@ class Multiclass(Task):
                 )
         reason = ask(class_score_metrics(judged))["log_loss"].reason
         if judged.has_scores and reason:
-            found.append(f"'{model}' has no log loss, because {reason}.")
+            action = review.with_transform(model, "softmax")
+            remedy = Remedy("If they are logits, use --logits.", "Read as Logits", action)
+            found.append(Caution(f"'{model}' has no log loss, because {reason}.", remedy))
         return found
 
     def model_json(self, ask: Asker, review: Review, model: str) -> Json:
@@ -177,6 +196,18 @@ class Multiclass(Task):
                 for label, (confusion, scores) in zip(review.data.classes, by_class, strict=True)
             ],
         }
+
+    def headline(self, ask: Asker, review: Review, model: str) -> str:
+        right = ask(accuracy_share(self.judged(review, model)))
+        classes = counted(len(review.data.classes), "class")
+        return (
+            f"{model} picks the right one of {classes} for "
+            f"{whole_percent(right.hits / right.trials)} of rows."
+        )
+
+    def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
+        top = rule.judged.on_top_label()
+        return ask(binary_columns(top))[1] if top.has_scores else None
 
 
 def class_json(label: str, confusion: Confusion, scores: Scores) -> Json:

@@ -17,6 +17,7 @@ from modelacc_gui.review.glossary import with_draws
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, with_spread
+from modelacc_gui.views.formatting import number
 
 _HEAVY_TAILS = "a few large errors carry much of the figure"
 _SQUARED = ("mse", "rmse", "r2")
@@ -60,12 +61,13 @@ _LARGE_ERROR_SHARE = 0.2
 
 
 class Regression(Task):
-    workspaces = ("residuals", "compare", "segments")
+    workspaces = ("residuals",)
     metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error")
-    headline_metrics = ("rmse", "r2")
+    headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"
     has_wrong_rows = False
+    listed_metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape")
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
         return ("mse", "mae")
@@ -120,3 +122,13 @@ class Regression(Task):
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
         reason = ask(error_scores(self.judged(review, model)))["r2"].reason
         return [f"R² is undefined, because {reason}."] if reason else []
+
+    def headline(self, ask: Asker, review: Review, model: str) -> str:
+        own = ask(error_scores(self.judged(review, model)))["mae"].value
+        plain = ask(mean_baseline(review.scope))["mae"].value
+        if own is None or plain is None:
+            return f"The errors of {model} are too large to average."
+        return (
+            f"{model} misses {review.data.roles.truth} by {number(own)} on average, against "
+            f"{number(plain)} with no model."
+        )

@@ -24,11 +24,11 @@ TASKS: dict[TaskName, Task] = {
     "multiclass": Multiclass(),
     "regression": Regression(),
 }
-_BY_CLASS = ("threshold", "calibration")
-"""The workspaces that set one class against the rest."""
 FEWEST_GROUPS = 20
 _NO_RESAMPLING = Resampling()
 NOT_GIVEN = undefined("the model does not give this figure")
+_MOST_ROWS_RESAMPLED_FOR_A_CHECK = 100_000
+_ROUNDS_FOR_A_CHECK = 200
 
 
 def task_of(data: Predictions) -> Task:
@@ -40,11 +40,21 @@ def task_for(rule: DecisionRule) -> Task:
     return task_of(rule.judged.scope.data) if rule.judged.positive is None else BINARY
 
 
+def offers(review: Review, workspace: str) -> bool:
+    """Whether the open task has this workspace. One that no task claims is for them all."""
+    is_claimed = any(workspace in task.workspaces for task in TASKS.values())
+    return not is_claimed or workspace in task_of(review.data).workspaces
+
+
 def is_one_class(review: Review) -> bool:
     """Whether the view on show sets the positive class against the rest."""
     if task_of(review.data).has_thresholds:
         return True
-    return bool(review.data.classes) and review.settings.view.workspace in _BY_CLASS
+    workspace = review.settings.view.workspace
+    by_class = workspace == "threshold" or (
+        workspace == "calibration" and review.settings.calibration.by_class
+    )
+    return bool(review.data.classes) and by_class
 
 
 def judged_model(review: Review, model: str) -> ModelOnRows:
@@ -133,6 +143,20 @@ def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resam
         return rule_scores(ask, rule, resampling.forced)[metric]
     sample = restricted(ask, rule.judged.scope).sample
     return with_spread({metric: figure}, metric, influence, sample)[metric]
+
+
+@question("Finding an interval")
+def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
+    """For a check, which nobody asked for and so must not start a long bootstrap."""
+    sample = restricted(ask, rule.judged.scope).sample
+    if sample.is_counted:
+        figure = ask(plain_scores(rule))[metric]
+        return with_spread({metric: figure}, metric, ask(influence_of(rule, metric)), sample)[
+            metric
+        ]
+    if sample.size > _MOST_ROWS_RESAMPLED_FOR_A_CHECK:
+        return ask(plain_scores(rule))[metric]
+    return ask(tested_figure(rule, metric, Resampling(_ROUNDS_FOR_A_CHECK)))
 
 
 def deciding_metric(review: Review) -> str:

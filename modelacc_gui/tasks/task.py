@@ -4,8 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
@@ -14,6 +17,7 @@ from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.estimate import Scores
 from modelacc_gui.metrics.influence import spread_of
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
@@ -70,9 +74,12 @@ class Failures:
 
 class Task(ABC):
     workspaces: tuple[str, ...]
-    """The keys of its workspaces. A file opens in the first."""
+    """The keys of the workspaces that only some tasks have. A file opens in the first."""
     metrics: tuple[str, ...]
     headline_metrics: tuple[str, ...]
+    """The Overview shows the first four that are defined."""
+    listed_metrics: tuple[str, ...]
+    """Those that the Metrics dock shows until the user chooses others."""
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str
@@ -118,9 +125,22 @@ class Task(ABC):
         """The rule without whatever its scorer ignores, so that a change of that costs nothing."""
         return rule
 
+    def answers(self, ask: Asker, rule: DecisionRule) -> NDArray[Any]:
+        """What the model says of each row."""
+        model = restricted(ask, rule.judged.scope).model(rule.judged.model)
+        return np.asarray(model.values if model.labels is None else model.labels)
+
     @abstractmethod
     def errors(self, ask: Asker, rule: DecisionRule) -> Floats | Bools:
         """For each row, whether it is wrong, or by how much."""
+
+    @abstractmethod
+    def headline(self, ask: Asker, review: Review, model: str) -> str:
+        """How good the model is, in one sentence."""
+
+    def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
+        """For each row, how sure the model is of its answer. Only the order counts."""
+        return None
 
     @abstractmethod
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures: ...

@@ -1,21 +1,27 @@
 """Placing the docks of the current workspace, as preset or as the user last left them."""
 
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
 
-from modelacc_gui.analyses.workspaces import THRESHOLD_WORKSPACE, Workspace
+from modelacc_gui.analyses.threshold.topic import THRESHOLD_WORKSPACE
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.views.panel import Analysis
+from modelacc_gui.views.topic import Stack, Workspace
 
 if TYPE_CHECKING:
     from modelacc_gui.ui.panel_dock import PanelDock
 
 _Area, _Corner = Qt.DockWidgetArea, Qt.Corner
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_LINES_OF_BARS = 7
+_TOP_PAIR = (0.6, 0.4)
+_BOTTOM_PAIR = (0.44, 0.56)
 
 
 class Arranger:
@@ -30,6 +36,8 @@ class Arranger:
         self._preferences = preferences
         self.docks: dict[str, PanelDock] = {}
         self.workspace: Workspace | None = None
+        self._filled: PanelDock | None = None
+        window.setDockNestingEnabled(True)
         self._is_preset = True
         """Whether the docks still stand as preset, and so should follow the window's size."""
         for corner in (_Corner.TopLeftCorner, _Corner.BottomLeftCorner):
@@ -50,6 +58,7 @@ class Arranger:
             dock.hide()
             dock.topLevelChanged.connect(self.mark_customised)
             dock.closed.connect(self.mark_customised)
+            dock.fill_wanted.connect(partial(self.toggle_fill, dock))
         return self.docks[analysis.key]
 
     def build_ahead(self) -> None:
@@ -70,7 +79,7 @@ class Arranger:
         return "layouts/" + "-".join(analysis.key for analysis in workspace.analyses)
 
     def remember(self) -> None:
-        if self.workspace and not self._is_preset:
+        if self.workspace and not self._is_preset and self._filled is None:
             self._preferences.put(self._key(self.workspace), self._window.saveState())
 
     def show(self, workspace: Workspace | None) -> None:
@@ -81,8 +90,56 @@ class Arranger:
         self._preferences.forget("layouts")
         self._place(self.workspace)
 
+    @property
+    def is_filled(self) -> bool:
+        return self._filled is not None
+
+    def toggle_fill(self, dock: "PanelDock | None" = None) -> None:
+        """Let one dock fill the window, or put them all back."""
+        if self._filled is not None or dock is None:
+            self._place(self.workspace)
+            self._engine.changed.emit()
+            return
+        self.remember()
+        self._filled = dock
+        dock.setFloating(False)
+        for other in self.docks.values():
+            if other is not dock:
+                self._window.removeDockWidget(other)
+        self._engine.changed.emit()
+
+    def _stack(self, analyses: Stack) -> list["PanelDock"]:
+        return [self._dock(analysis) for analysis in analyses]
+
+    def _add(self, area: Qt.DockWidgetArea, analyses: Stack) -> list["PanelDock"]:
+        docks = self._stack(analyses)
+        for dock in docks:
+            dock.is_placed = True
+            self._window.addDockWidget(area, dock)
+            dock.show()
+        return docks
+
+    def _add_top(self, rows: tuple[Stack, ...]) -> None:
+        firsts = self._add(_Area.TopDockWidgetArea, tuple(row[0] for row in rows))
+        for above, below in pairwise(firsts):
+            self._window.splitDockWidget(above, below, _DOWN)
+        for first, row in zip(firsts, rows, strict=True):
+            for dock in self._add(_Area.TopDockWidgetArea, row[1:]):
+                self._window.splitDockWidget(first, dock, _ACROSS)
+
+    def _tabify(self, docks: list["PanelDock"]) -> None:
+        for dock in docks[1:]:
+            self._window.tabifyDockWidget(docks[0], dock)
+        docks[0].raise_()
+        for tabs in self._window.findChildren(
+            QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly
+        ):
+            tabs.setAccessibleName("Docks")
+
     def _place(self, workspace: Workspace | None) -> None:
-        window, self.workspace = self._window, workspace
+        window = self._window
+        self.workspace = workspace
+        self._filled = None
         for dock in self.docks.values():
             dock.is_placed = False
             dock.watcher.set_active(False)
@@ -91,23 +148,12 @@ class Arranger:
             window.removeDockWidget(dock)
         if workspace is None:
             return
-        areas = (_Area.LeftDockWidgetArea, _Area.BottomDockWidgetArea, _Area.RightDockWidgetArea)
-        for area, stack in zip(
-            areas, (workspace.left, workspace.bottom, workspace.right), strict=True
-        ):
-            docks = [self._dock(analysis) for analysis in stack]
-            for dock in docks:
-                dock.is_placed = True
-                window.addDockWidget(area, dock)
-                dock.show()
-            if workspace.tabbed and stack is workspace.bottom:
-                for dock in docks[1:]:
-                    window.tabifyDockWidget(docks[0], dock)
-                docks[0].raise_()
-                for tabs in window.findChildren(
-                    QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly
-                ):
-                    tabs.setAccessibleName("Docks")
+        self._add_top(workspace.top)
+        self._add(_Area.LeftDockWidgetArea, workspace.left)
+        bottom = self._add(_Area.BottomDockWidgetArea, workspace.bottom)
+        self._add(_Area.RightDockWidgetArea, workspace.right)
+        if workspace.is_tabbed:
+            self._tabify(bottom)
         state = self._preferences.blob(self._key(workspace))
         self._is_preset = state.isEmpty() or not window.restoreState(state)
         for dock in self.docks.values():
@@ -115,24 +161,37 @@ class Arranger:
                 window.removeDockWidget(dock)
         self.fit()
 
+    def _resize(self, sizes: dict["PanelDock", float], orientation: Qt.Orientation) -> None:
+        self._window.resizeDocks(list(sizes), list(map(round, sizes.values())), orientation)
+
     def fit(self) -> None:
-        workspace, window = self.workspace, self._window
-        if workspace is None or not self._is_preset:
+        workspace = self.workspace
+        if workspace is None or not self._is_preset or self._filled is not None:
             return
-        left, bottom, right = (
-            [self._dock(analysis) for analysis in stack]
-            for stack in (workspace.left, workspace.bottom, workspace.right)
-        )
-        width = window.width()
-        height = window.height() - 7 * window.fontMetrics().height()
-        shares = workspace.shares
-        if not bottom and (centre := window.centralWidget()) and centre.isHidden():
-            shares = (shares[0] / (shares[0] + shares[2]), 0, shares[2] / (shares[0] + shares[2]))
-        widths = dict.fromkeys(left, shares[0] * width) | dict.fromkeys(right, shares[2] * width)
+        width = self._window.width()
+        height = self._window.height() - _LINES_OF_BARS * self._window.fontMetrics().height()
+        left = self._stack(workspace.left)
+        bottom = self._stack(workspace.bottom)
+        right = self._stack(workspace.right)
+        sides = workspace.left_share + workspace.right_share
+        centre = self._window.centralWidget()
+        scale = 1 / sides if sides and not bottom and centre and centre.isHidden() else 1
+        widths = dict.fromkeys(left, scale * workspace.left_share * width)
+        widths |= dict.fromkeys(right, scale * workspace.right_share * width)
         heights = {dock: height / len(stack) for stack in (left, right) for dock in stack}
-        heights |= dict.fromkeys(bottom, shares[1] * height)
-        window.resizeDocks(list(widths), list(map(round, widths.values())), _ACROSS)
-        window.resizeDocks(list(heights), list(map(round, heights.values())), _DOWN)
-        if len(bottom) == 2 and not workspace.tabbed:
-            room = (1 - shares[0] - shares[2]) * width
-            window.resizeDocks(bottom, [round(share * room) for share in (0.46, 0.54)], _ACROSS)
+        heights |= dict.fromkeys(bottom, workspace.bottom_share * height)
+        for row, share in zip(workspace.top, workspace.top_shares, strict=True):
+            heights[self._dock(row[0])] = share * height
+            if len(row) == 2:
+                widths |= {
+                    dock: part * width
+                    for dock, part in zip(self._stack(row), _TOP_PAIR, strict=True)
+                }
+        self._resize(widths, _ACROSS)
+        self._resize(heights, _DOWN)
+        if len(bottom) == 2 and not workspace.is_tabbed:
+            room = (1 - sides) * width
+            self._resize(
+                {dock: part * room for dock, part in zip(bottom, _BOTTOM_PAIR, strict=True)},
+                _ACROSS,
+            )

@@ -1,30 +1,33 @@
-"""The strips above the docks: what is being judged, the workspaces, and notices."""
+"""The strips above the docks: what is being judged, and notices."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSizePolicy, QTabBar, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from modelacc_gui.analyses.workspaces import current_workspace, workspaces_for
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.review.filtering import describe
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.records import Condition
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import CalibrationSettings, ScopeSettings, ViewSettings
 from modelacc_gui.tasks.scoring import is_one_class
-from modelacc_gui.ui.controls import Picker
-from modelacc_gui.ui.safe_text import Elided, Label, caption, tool_button, tooltip
+from modelacc_gui.ui.controls import Picker, labelled
+from modelacc_gui.ui.safe_text import Elided, caption, tool_button, tooltip
 from modelacc_gui.views.panel import as_options
 from modelacc_gui.wording import shorten
 
+_MOST_CHIPS = 4
 
-def _fixed(bar: QToolBar, name: str) -> None:
+
+def fix_in_place(bar: QToolBar, name: str) -> None:
     bar.setObjectName(name)
     bar.setMovable(False)
     bar.toggleViewAction().setVisible(False)
 
 
-def _stretch(widget: QWidget) -> QWidget:
+def stretched(widget: QWidget) -> QWidget:
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     return widget
 
@@ -34,92 +37,88 @@ class ReviewBar(QToolBar):
         self, engine: MetricsEngine, actions: dict[str, QAction], bookmarks: QMenu
     ) -> None:
         super().__init__("Review")
-        _fixed(self, "review_bar")
+        fix_in_place(self, "review_bar")
         self._engine = engine
-        self._model, self._positive = Picker("Model"), Picker("Positive class")
-        self._filter = QToolButton()
-        self._filter.setProperty("look", "chip")
-        self._filter.setAccessibleName("Clear the filter")
+        self._model = Picker("Model")
+        self._positive = Picker("Positive class")
+        self._rows = Picker("Judged rows")
         self.addAction(actions["open"])
         self.addSeparator()
-        self._for_models = [self.addWidget(Label("Model", "muted")), self.addWidget(self._model)]
-        self._for_classes = [
-            self.addWidget(Label("Positive class", "muted")),
-            self.addWidget(self._positive),
-        ]
-        self.addSeparator()
+        self._for_model = self.addWidget(labelled("Model", self._model))
+        self._for_classes = self.addWidget(labelled("Positive class", self._positive))
+        self._for_rows = self.addWidget(labelled("Judged rows", self._rows))
         self.addAction(actions["filter"])
-        self._for_filter = self.addWidget(self._filter)
-        self.addWidget(_stretch(QWidget()))
+        self._chips = [self._add_chip(place) for place in range(_MOST_CHIPS)]
+        self.addWidget(stretched(QWidget()))
         self.addAction(actions["columns"])
         marks = tool_button("Bookmarks ", flat=True)
         marks.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         marks.setMenu(bookmarks)
         self.addWidget(marks)
         self.addActions([actions["save"], actions["report"]])
-        for button in self.findChildren(QToolButton):
-            if button.text():
-                button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.widgetForAction(actions["report"]).setProperty("look", "primary")
+        for each in self.findChildren(QToolButton):
+            if each.text():
+                each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._model.picked.connect(lambda name: engine.change(ViewSettings.model.to(name)))
         self._positive.picked.connect(self._choose_class)
-        self._filter.clicked.connect(actions["clear_filter"].trigger)
+        self._rows.picked.connect(lambda parts: engine.change(ScopeSettings.judge_on.to(parts)))
         engine.changed.connect(self._refresh)
         self._refresh()
 
+    def _add_chip(self, place: int) -> tuple[QToolButton, QAction]:
+        chip = QToolButton()
+        chip.setProperty("look", "chip")
+        chip.setAccessibleName("Clear the filter")
+        chip.clicked.connect(partial(self._drop_filter, place))
+        return chip, self.addWidget(chip)
+
+    def _filters_by_chip(self) -> list[tuple[Condition, ...]]:
+        """One each, but the last chip takes all that remain."""
+        filters = self._engine.review.settings.scope.filters
+        last = _MOST_CHIPS - 1
+        return [*(filters[place : place + 1] for place in range(last)), filters[last:]]
+
+    def _drop_filter(self, place: int, *_: object) -> None:
+        dropped = self._filters_by_chip()[place]
+        filters = self._engine.review.settings.scope.filters
+        self._engine.change(
+            ScopeSettings.filters.to(tuple(each for each in filters if each not in dropped))
+        )
+
     def _choose_class(self, name: str) -> None:
+        review = self._engine.review
         change = ViewSettings.positive.to(name)
-        if not is_one_class(self._engine.review):
+        if review.settings.view.workspace == "calibration":
+            change |= CalibrationSettings.by_class.to(True)
+        elif not is_one_class(review):
             change |= ViewSettings.workspace.to("threshold")
         self._engine.change(change)
 
+    def _offer_rows(self, review: Review) -> None:
+        split = review.data.split
+        options: dict[tuple[str, ...], str] = {(): f"all {len(review.data):,}"}
+        if split is not None:
+            choices = [*((value,) for value in split.in_order), review.judged_parts, split.in_order]
+            options = {parts: split.title(parts) for parts in choices}
+        self._rows.offer(list(options.items()), review.judged_parts)
+        self._rows.setEnabled(split is not None)
+
     def _refresh(self) -> None:
         review = self._engine.review
-        data, where = review.predictions, describe(review.settings.scope.filters)
-        for action in self._for_models:
-            action.setVisible(data is not None)
-        for action in self._for_classes:
-            action.setVisible(bool(data and data.classes))
-        self._for_filter.setVisible(bool(where))
-        self._filter.setText(caption(f"Only {shorten(where, 48)}  ✕"))
-        self._filter.setToolTip(tooltip(f"Every figure is for {where}. Click to clear."))
+        data = review.predictions
+        self._for_model.setVisible(data is not None)
+        self._for_rows.setVisible(data is not None)
+        self._for_classes.setVisible(bool(data and data.classes))
+        length = 44 // max(1, min(_MOST_CHIPS, len(review.settings.scope.filters)))
+        for (chip, action), conditions in zip(self._chips, self._filters_by_chip(), strict=True):
+            action.setVisible(bool(conditions))
+            chip.setText(caption(f"{shorten(describe(conditions), length)}  ✕"))
+            chip.setToolTip(tooltip(f"Every figure is for {describe(conditions)}. Click to clear."))
         if data:
             self._model.offer(as_options(data.names), review.model)
             self._positive.offer(as_options(data.classes), data.classes and review.positive)
-
-
-class WorkspaceBar(QToolBar):
-    def __init__(self, engine: MetricsEngine) -> None:
-        super().__init__("Workspaces")
-        _fixed(self, "workspace_bar")
-        self._engine = engine
-        self._keys: list[str] = []
-        self._tabs = QTabBar(drawBase=False, expanding=False)
-        self._tabs.setObjectName("workspaces")
-        self._tabs.setAccessibleName("Workspaces")
-        self._tabs.currentChanged.connect(self.go_to)
-        self.addWidget(_stretch(self._tabs))
-        engine.changed.connect(self._refresh)
-
-    def go_to(self, place: int) -> None:
-        offered = workspaces_for(self._engine.review)
-        if 0 <= place < len(offered):
-            self._engine.change(ViewSettings.workspace.to(offered[place].key))
-
-    def _refresh(self) -> None:
-        offered, current = (
-            workspaces_for(self._engine.review),
-            current_workspace(self._engine.review),
-        )
-        with QSignalBlocker(self._tabs):
-            if (keys := [workspace.key for workspace in offered]) != self._keys:
-                self._keys = keys
-                while self._tabs.count():
-                    self._tabs.removeTab(0)
-                for place, workspace in enumerate(offered):
-                    self._tabs.setTabToolTip(
-                        self._tabs.addTab(workspace.title), f"Ctrl+{place + 1}"
-                    )
-            self._tabs.setCurrentIndex(keys.index(current.key) if current else 0)
+            self._offer_rows(review)
 
 
 class NoticeBar(QToolBar):
@@ -127,9 +126,9 @@ class NoticeBar(QToolBar):
 
     def __init__(self) -> None:
         super().__init__("Notice")
-        _fixed(self, "notice_bar")
+        fix_in_place(self, "notice_bar")
         self._text = Elided()
-        self.addWidget(_stretch(self._text))
+        self.addWidget(stretched(self._text))
         self._offers: list[QAction] = []
         self._topic = ""
         self.is_wanted = False

@@ -142,7 +142,7 @@ class _Bound(QWidget):
         row.addWidget(self._editor)
         if isinstance(control, panel.Slider):
             row.addWidget(self._reading)
-        else:
+        elif not isinstance(control, panel.Typed):
             self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def _make(self, control: panel.Control) -> QWidget:
@@ -156,6 +156,10 @@ class _Bound(QWidget):
             field.setPlaceholderText(control.blank or "")
             field.entered.connect(self._send)
             return field
+        if isinstance(control, panel.Typed):
+            line = QLineEdit(placeholderText=control.blank)
+            line.editingFinished.connect(lambda: self._send(line.text()))
+            return line
         if isinstance(control, panel.Slider):
             slider = QSlider(Qt.Orientation.Horizontal)
             slider.setPageStep(3)
@@ -175,6 +179,9 @@ class _Bound(QWidget):
                 editor.offer(control.options, control.value)
             elif isinstance(editor, NumberField):
                 editor.show_text("" if control.value is None else f"{control.value:.12g}")
+            elif isinstance(editor, QLineEdit):
+                if not editor.isModified():
+                    editor.setText(control.value)
             elif isinstance(editor, QCheckBox):
                 editor.setChecked(control.value)
             elif isinstance(editor, QSlider) and isinstance(control, panel.Slider):
@@ -186,7 +193,17 @@ class _Bound(QWidget):
                 )
 
     def _send(self, value: object) -> None:
-        self._engine.act(self._control.change(value), isinstance(self._control, panel.Slider))
+        editor = self._editor
+        try:
+            action = self._control.change(value)
+        except InputError as problem:
+            QToolTip.showText(
+                editor.mapToGlobal(editor.rect().bottomLeft()), tooltip(problem.cause), editor
+            )
+            return
+        if isinstance(editor, QLineEdit):
+            editor.setModified(False)
+        self._engine.act(action, isinstance(self._control, panel.Slider))
 
 
 class ControlBar(QWidget):
@@ -213,3 +230,15 @@ class ControlBar(QWidget):
             self.setVisible(bool(controls))
         for widget, control in zip(self._bound.values(), controls, strict=True):
             widget.show_control(control)
+
+
+def labelled(title: str, editor: QWidget) -> QWidget:
+    pair = QWidget()
+    row = QHBoxLayout(pair)
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(4)
+    row.addWidget(Label(title, "muted"))
+    row.addWidget(editor)
+    editor.setAccessibleName(title)
+    pair.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return pair

@@ -18,6 +18,7 @@ from modelacc_gui.review.review import Review
 from modelacc_gui.review.safe_write import written_whole
 from modelacc_gui.review.saved import input_paths
 from modelacc_gui.ui.dialogs import pickers
+from modelacc_gui.ui.dialogs.report_dialog import ReportDialog
 from modelacc_gui.views.marks import Plot
 
 Blocks = Callable[[Progress], Iterable[pl.DataFrame]]
@@ -36,7 +37,7 @@ def _picture(plot: Plot, kind: str, title: str) -> bytes:
 def _report(ask: Asker, review: Review, kind: str) -> bytes:
     from modelacc_gui.report.output import rendered
 
-    return rendered(ask, review, kind)
+    return rendered(ask, review, kind, is_thorough=True)
 
 
 class Exporter:
@@ -102,12 +103,6 @@ class Exporter:
             ),
         )
 
-    def save_report(self, first: str = "html") -> None:
-        review, kinds = self._engine.review, {first: _REPORTS[first]} | _REPORTS
-        self._save(
-            "report", kinds, lambda ask, stream, kind: stream.write(_report(ask, review, kind))
-        )
-
     def save_lab_runs(self) -> None:
         review = self._engine.review
 
@@ -120,3 +115,15 @@ class Exporter:
     def copy_rule(self, language: str) -> None:
         review = self._engine.review
         self._copy("decision rule", lambda ask: decision_rule(ask, review, language))
+
+    def write_report(self) -> None:
+        dialog = ReportDialog(self._parent, self._engine)
+        dialog.wanted.connect(self.save_report)
+        dialog.open()
+
+    def save_report(self, first: str = "html") -> None:
+        review = self._engine.review
+        kinds = {first: _REPORTS[first]} | _REPORTS
+        self._save(
+            "report", kinds, lambda ask, stream, kind: stream.write(_report(ask, review, kind))
+        )

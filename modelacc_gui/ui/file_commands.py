@@ -15,12 +15,14 @@ from modelacc_gui.data.roles import Input, Recast
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.session import Obstacle, Session
-from modelacc_gui.errors import Action, Command, InputError
+from modelacc_gui.errors import Action, Command, InputError, NotText, causes
 from modelacc_gui.review.saved import SUFFIX, MissingData, UnfitColumns, inputs_of
 from modelacc_gui.ui.bars import NoticeBar
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
+from modelacc_gui.ui.dialogs.encoding import ask_encoding
 from modelacc_gui.ui.dialogs.note import show_saved_notes
+from modelacc_gui.ui.welcome import sample_path
 from modelacc_gui.wording import and_list
 
 
@@ -171,6 +173,8 @@ class FileCommands(QObject):
             choices["Locate…"] = partial(
                 pickers.open_file, self._window, title, obstacle.retry, not name.suffix
             )
+        elif isinstance(error, NotText) and obstacle.work is None:
+            choices["It Is Text…"] = partial(ask_encoding, self._window, obstacle.retry)
         elif isinstance(error, UnfitColumns):
             choices["Choose Columns…"] = partial(self._choose_columns, error, obstacle.retry)
         if obstacle.work and (obstacle.work.bookmarks or obstacle.work.row_notes):
@@ -179,17 +183,32 @@ class FileCommands(QObject):
 
     def act(self, action: Action) -> None:
         if isinstance(action, Recast):
-            self._session.recast(action.roles)
-        elif action == Command("columns"):
-            self.columns()
+            self._session.recast(action)
+        elif isinstance(action, Command):
+            commands: dict[str, Callable[[], None]] = {
+                "columns": self.columns,
+                "open": self.open,
+                "add-models": self.add_models,
+                "sample": lambda: self._session.open_path(sample_path(action.argument)),
+            }
+            commands[action.name]()
 
     def _offer_reload(self, name: str, exists: bool) -> None:
         news = "has changed on disk" if exists else "was moved, replaced or deleted"
         self._notices.post(f"{name} {news}.", {"Reload": self._session.reload})
 
     def _announce(self) -> None:
-        if notices := self._engine.review.notices:
-            self._notices.post(" ".join(notices))
-        else:
+        review = self._engine.review
+        warnings = review.predictions.warnings if review.predictions else ()
+        # An offer has no flag, since it is made only to a review whose roles are settled.
+        offers = [each for each in warnings if each.remedy and not each.remedy.advice]
+        if not review.notices and not offers:
             self._notices.dismiss()
             self.offer_recovery()
+            return
+        choices: dict[str, Callable[[], object]] = {
+            each.remedy.button: partial(self.act, each.remedy.action)
+            for each in offers
+            if each.remedy
+        }
+        self._notices.post(" ".join([*review.notices, causes(offers)]).strip(), choices)

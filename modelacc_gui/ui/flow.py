@@ -55,6 +55,9 @@ class FlowLayout(QLayout):
         height = max((item.sizeHint().height() for item in self._items), default=0)
         x = y = 0
         for item in self._items:
+            if item.isEmpty():
+                places.append(QRect(x, y, 0, 0))
+                continue
             wanted = min(item.sizeHint().width(), width)
             if x and x + wanted > width:
                 x, y = 0, y + height + _GAP_Y

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QTableView
 
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.safe_text import tooltip
+from modelacc_gui.views.fitting import Fit, fit_grid
 from modelacc_gui.views.panel import Cell, Grid
 
 Index = QModelIndex | QPersistentModelIndex
@@ -26,7 +27,8 @@ DISPLAY, TOOLTIP, ALIGNMENT, BACKGROUND, FOREGROUND = (
 )
 LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-_MEASURED_ROWS = 60
+_PADDING = 15
+_MOST_SPARE = 60
 
 
 def plain_table(view: QTableView, name: str) -> None:
@@ -58,6 +60,7 @@ class _GridModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.grid = Grid((), [])
+        self.fit = Fit([], frozenset())
         self.order: list[int] = []
         self._is_number: list[bool] = []
         self._sorting: tuple[int, bool] = (-1, False)
@@ -108,14 +111,15 @@ class _GridModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Horizontal and section < len(self.grid.columns):
             if role == ALIGNMENT:
                 return RIGHT if self._is_number[section] else LEFT
-            return self.grid.columns[section] if role == DISPLAY else None
+            title = self.grid.columns[section]
+            return {DISPLAY: title, TOOLTIP: tooltip(title)}.get(role)
         return None
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         row = self.order[index.row()]
         cell: Cell = self.grid.rows[row][index.column()]
         if role == DISPLAY:
-            return cell.text
+            return self.fit.text(cell, index.column())
         if role == ALIGNMENT:
             return RIGHT if self._is_number[index.column()] else LEFT
         if role == FOREGROUND and cell.color is not None:
@@ -128,12 +132,15 @@ class _GridModel(QAbstractTableModel):
 class GridView(QTableView):
     chosen = Signal(object)
     """With the `Change` that a clicked row stands for."""
-    copy_wanted = Signal()
+    copy_wanted = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__()
         plain_table(self, name)
-        self._model, self._widths = _GridModel(), [0]
+        self._model = _GridModel()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setAutoScroll(False)
         self.setModel(self._model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -145,8 +152,10 @@ class GridView(QTableView):
         return self._model.grid
 
     def show_grid(self, grid: Grid) -> None:
-        current, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        if is_new := self._model.show_grid(grid):
+        current = self.currentIndex().row()
+        scrolled = self.verticalScrollBar().value()
+        is_new = self._model.show_grid(grid)
+        if is_new:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         elif current >= 0 and not self.currentIndex().isValid():
             self.setCurrentIndex(self._model.index(current, 0))
@@ -154,32 +163,35 @@ class GridView(QTableView):
         self.viewport().setCursor(
             Qt.CursorShape.PointingHandCursor if grid.actions else Qt.CursorShape.ArrowCursor
         )
-        measure, rows = self.fontMetrics().horizontalAdvance, grid.rows[:_MEASURED_ROWS]
-        longest = [
-            max([*(row[n].text for row in rows)], key=len, default="")
-            for n in range(len(grid.columns))
-        ]
-        widths = [
-            min(measure("0") * 40, max(measure(a), measure(b))) + 16
-            for a, b in zip(grid.columns, longest, strict=True)
-        ]
-        # Columns only grow while the shape stays, so that a drag does not make them twitch.
         is_new |= fit_rows(self, 2)
-        widths = widths if is_new else list(map(max, widths, self._widths))
-        if is_new or widths != self._widths:
-            self._widths = widths
-            self._spread()
+        self._fit_columns(is_new)
+        if is_new:
             self.updateGeometry()
 
-    def _spread(self) -> None:
-        spare = max(0, self.viewport().width() - sum(self._widths)) // len(self._widths or [0])
-        for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + min(spare, 60))
+    def _fit_columns(self, must_change: bool) -> None:
+        room = self.viewport().width()
+        advance = self.fontMetrics().horizontalAdvance
+        fit = fit_grid(self.grid, lambda text: advance(text) + _PADDING, room)
+        old = self._model.fit
+        is_alike = (len(fit.widths), fit.short) == (len(old.widths), old.short)
+        # Columns that still have room stay, so that a drag does not make them twitch.
+        if (
+            is_alike
+            and not must_change
+            and all(width <= self.columnWidth(n) for n, width in enumerate(fit.widths))
+        ):
+            return
+        self._model.fit = fit
+        spare = min(_MOST_SPARE, (room - sum(fit.widths)) / max(1, len(fit.widths)))
+        for column in range(len(self.grid.columns)):
+            self.setColumnHidden(column, column >= len(fit.widths))
+            if column < len(fit.widths):
+                self.setColumnWidth(column, int(fit.widths[column] + spare))
+        self.viewport().update()
 
     def full_height(self) -> int:
         rows = len(self.grid.rows) * self.verticalHeader().defaultSectionSize()
-        bar = self.horizontalScrollBar().sizeHint().height() * (sum(self._widths) > self.width())
-        return rows + self.horizontalHeader().sizeHint().height() + bar + 2
+        return rows + self.horizontalHeader().sizeHint().height() + 2
 
     def sizeHint(self) -> QSize:
         return QSize(100, 50)
@@ -187,13 +199,18 @@ class GridView(QTableView):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.scrollTo(self._model.index(current.row(), 0))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._spread()
+        self._fit_columns(must_change=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            self.copy_wanted.emit()
+            self.copy_wanted.emit(self.grid)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._choose(self.currentIndex())
         else:

@@ -22,7 +22,7 @@ from modelacc_gui.review.saved import inputs_of
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.appearance import Appearance
 from modelacc_gui.ui.arranger import Arranger
-from modelacc_gui.ui.bars import NoticeBar, ReviewBar, WorkspaceBar
+from modelacc_gui.ui.bars import NoticeBar, ReviewBar
 from modelacc_gui.ui.docks.notes import NotesDock
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.file_commands import FileCommands
@@ -31,6 +31,7 @@ from modelacc_gui.ui.menus import Menus, WindowParts
 from modelacc_gui.ui.status import StatusBar
 from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.welcome import Welcome
+from modelacc_gui.ui.workspace_bar import WorkspaceBar
 
 _ROOMY, _FRAME = QSize(1600, 960), QSize(4, 36)
 _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
@@ -73,7 +74,7 @@ class MainWindow(QMainWindow):
         for bar in (self._review_bar, self._workspaces, self.notices):
             self.addToolBar(bar)
             self.addToolBarBreak()
-        self.setStatusBar(StatusBar(self.engine, self.files.columns))
+        self.setStatusBar(StatusBar(self.engine))
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.notes)
         self.notes.hide()
         for place in range(9):
@@ -95,7 +96,8 @@ class MainWindow(QMainWindow):
         workspace, table = current_workspace(review), table_on_show(review)
         was_hidden = self._centre.isHidden()
         self._centre.setCurrentIndex(workspace is not None)
-        self._centre.setVisible(workspace is None or table is not None)
+        is_filled = self.arranger.is_filled and workspace == self.arranger.workspace
+        self._centre.setVisible(workspace is None or (table is not None and not is_filled))
         if workspace != self.arranger.workspace:
             self.arranger.show(workspace)
         elif self._centre.isHidden() != was_hidden:

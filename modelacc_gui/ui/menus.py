@@ -142,8 +142,7 @@ class Menus(QObject):
         self._menu.addSeparator()
         self._add("&Save Review", files.save, "Ctrl+S", _has_view, "save")
         self._add("Save Review &As…", files.save_as, "Ctrl+Shift+S", _has_view)
-        self._add("Write HTML Report…", exporter.save_report, "Ctrl+E", _has_view, "report")
-        self._add("Write PDF Report…", partial(exporter.save_report, "pdf"), "Ctrl+P", _has_view)
+        self._add("Write a Report…", exporter.write_report, "Ctrl+P; Ctrl+E", _has_view, "report")
         self._add("Export Shown Rows…", self._parts.table.export, applies=table_on_show)
         self._add("Export the Lab's Runs…", exporter.save_lab_runs)
         self._menu.addSeparator()
@@ -162,10 +161,13 @@ class Menus(QObject):
         )
         self._menu.addSeparator()
         self._add("&Find in Table", self._parts.table.search.setFocus, "Ctrl+F", table_on_show)
-        self._add("Show &All Rows", self._show_all, "Esc", table_on_show)
+        self._add("Show &All Rows", self._show_all, "Esc", _has_view)
 
     def _show_all(self) -> None:
         """The table's own narrowing goes first; a second press clears the filter."""
+        if self._parts.arranger.is_filled:
+            self._parts.arranger.toggle_fill()
+            return
         settings = self._engine.review.settings
         is_narrowed = settings.table.selection or settings.table.search
         self._engine.change(
@@ -231,6 +233,8 @@ class Menus(QObject):
 
     def _transform(self, transform: Transform) -> None:
         review = self._engine.review
+        if transform == "sigmoid":
+            transform = review.logit_transform(review.model)
         is_on = review.settings.threshold.transforms.get(review.model) == transform
         self._engine.change(review.with_transform(review.model, "none" if is_on else transform))
 
@@ -269,7 +273,9 @@ class Menus(QObject):
             review.settings.threshold.transforms.get(review.model) if review.predictions else None
         )
         for transform in _TRANSFORMS:
-            self.named[transform].setChecked(current == transform)
+            self.named[transform].setChecked(
+                current == transform or (transform, current) == ("sigmoid", "softmax")
+            )
 
 
 def _lacks_bootstrap(review: Review) -> object:

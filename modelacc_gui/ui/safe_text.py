@@ -51,11 +51,11 @@ class Sentence(Label):
                 self.setFixedHeight(needed)
 
     def _needed(self) -> int:
-        flags = Qt.TextFlag.TextWordWrap
-        return (
-            self.fontMetrics().boundingRect(0, 0, self.width() - 2, 0, flags, self.text()).height()
-            + 2
+        self.ensurePolished()
+        box = self.fontMetrics().boundingRect(
+            0, 0, self.width() - 2, 0, Qt.TextFlag.TextWordWrap, self.text()
         )
+        return box.height() + 2
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

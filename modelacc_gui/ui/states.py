@@ -2,13 +2,14 @@
 
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.errors import Action, Caution
 from modelacc_gui.ui import theme
-from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.ui.safe_text import Label, caption
 
 W = TypeVar("W", bound=QWidget)
 _PATIENCE_MS = 150
@@ -34,8 +35,12 @@ class Scroller(QScrollArea):
 class StateView(QWidget):
     """Covers its content whenever that is not the answer for the review as it now stands."""
 
+    acted = Signal(object)
+    """With the `Action` that would make it available."""
+
     def __init__(self, content: QWidget) -> None:
         super().__init__()
+        self._action: Action | None = None
         self.state: Literal["empty", "busy", "unavailable", "ready"] = "empty"
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -44,6 +49,9 @@ class StateView(QWidget):
         self.cover.setParent(self)
         self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.cover.setMargin(12)
+        self._remedy = QPushButton(self)
+        self._remedy.hide()
+        self._remedy.clicked.connect(lambda: self.acted.emit(self._action))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._veil)
 
@@ -53,12 +61,20 @@ class StateView(QWidget):
         watcher.unavailable.connect(self._unavailable)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.cover.resize(event.size())
+        self._place()
+
+    def _place(self) -> None:
+        self.cover.resize(self.size())
+        self._remedy.adjustSize()
+        below_text = (self.height() + self.cover.heightForWidth(self.width())) // 2
+        top = min(below_text, self.height() - self._remedy.height())
+        self._remedy.move((self.width() - self._remedy.width()) // 2, top)
 
     def _ready(self) -> None:
         self.state = "ready"
         self._patience.stop()
         self.cover.hide()
+        self._remedy.hide()
 
     def _busy(self, label: str) -> None:
         self.cover.setText(f"{label}…")
@@ -66,11 +82,17 @@ class StateView(QWidget):
             self._patience.start()
         self.state = "busy"
 
-    def _unavailable(self, reason: str) -> None:
+    def _unavailable(self, reason: Caution) -> None:
         self.state = "unavailable"
         self._patience.stop()
-        self.cover.setText(reason[:1].upper() + reason[1:])
+        self.cover.setText(reason.cause[:1].upper() + reason.cause[1:])
         self._veil()
+        if reason.remedy and reason.remedy.button:
+            self._action = reason.remedy.action
+            self._remedy.setText(caption(reason.remedy.button))
+            self._remedy.show()
+            self._remedy.raise_()
+            self._place()
 
     def _veil(self) -> None:
         paper = theme.current().paper
@@ -80,3 +102,4 @@ class StateView(QWidget):
         )
         self.cover.show()
         self.cover.raise_()
+        self._remedy.hide()

@@ -1,6 +1,6 @@
 """The status bar: the rows in play, what the columns were taken for, cautions, and progress."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
@@ -9,13 +9,13 @@ from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.errors import Caution, as_cautions
+from modelacc_gui.errors import Caution, Command, as_cautions
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import TableSettings
 from modelacc_gui.tasks.scoring import cautions
-from modelacc_gui.ui.dialogs import pickers
+from modelacc_gui.ui.dialogs.cautions import show_cautions
 from modelacc_gui.ui.safe_text import Elided, tool_button, tooltip
 from modelacc_gui.wording import counted
 
@@ -30,10 +30,10 @@ def _summary(ask: Asker, review: Review) -> tuple[str, Sequence[Caution]]:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, engine: MetricsEngine, change_columns: Callable[[], None]) -> None:
+    def __init__(self, engine: MetricsEngine) -> None:
         super().__init__(sizeGripEnabled=False)
         self._engine = engine
-        self._cautions: list[str] = []
+        self._cautions: Sequence[Caution] = ()
         self._rows, self._roles, self._doing = Elided(), Elided(look="muted"), Elided()
         self._news = Elided(look="title")
         self._left_out, self._warned = QToolButton(autoRaise=True), QToolButton()
@@ -56,8 +56,8 @@ class StatusBar(QStatusBar):
         self._left_out.clicked.connect(
             lambda: engine.change(TableSettings.selection.to(Selection("left-out")))
         )
-        self._warned.clicked.connect(lambda: pickers.tell(self, "\n\n".join(self._cautions[:12])))
-        self._change.clicked.connect(change_columns)
+        self._warned.clicked.connect(self._list_cautions)
+        self._change.clicked.connect(lambda: engine.act(Command("columns")))
         self._stop.clicked.connect(self._cancel_or_resume)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_progress)
@@ -68,7 +68,7 @@ class StatusBar(QStatusBar):
         engine.changed.connect(self._refresh)
         self._watcher = Watcher(engine, _summary, self)
         self._watcher.ready.connect(self._show_summary)
-        self._watcher.unavailable.connect(self._rows.say)
+        self._watcher.unavailable.connect(lambda reason: self._show_summary((reason.cause, ())))
         engine.opened.connect(lambda: self._show_summary(("", [])))
         self._watcher.set_active(True)
         self._refresh()
@@ -91,11 +91,14 @@ class StatusBar(QStatusBar):
             self._wake()
 
     def _show_summary(self, summary: tuple[str, Sequence[Caution]]) -> None:
-        self._rows.say(summary[0])
-        self._cautions = [caution.cause for caution in summary[1]]
+        line, self._cautions = summary
+        self._rows.say(line)
         self._warned.setVisible(bool(self._cautions))
-        self._warned.setText(f"⚠ {counted(len(self._cautions), 'caution')}")
-        self._warned.setToolTip(tooltip("\n\n".join(self._cautions[:12])))
+        self._warned.setText(f"⚠ {counted(len(self._cautions), 'warning')}")
+        self._warned.setToolTip(tooltip("\n\n".join(each.cause for each in self._cautions[:12])))
+
+    def _list_cautions(self) -> None:
+        show_cautions(self, self._cautions, self._engine.act)
 
     def _wake(self) -> None:
         if not self._poll.isActive():

@@ -10,7 +10,8 @@ from modelacc_gui.views.marks import Color
 from modelacc_gui.views.palette import DARK, LIGHT, Palette
 
 THEMES = ("system", "light", "dark")
-_PRESENTED_HEIGHT = 720
+_LEAST_ENLARGEMENT = 1.4
+_PRESENTED_HEIGHT = 560
 """In presentation mode, type is as large as on a screen this many pixels high."""
 _Role = QPalette.ColorRole
 _ICONS = files("modelacc_gui.resources") / "icons"
@@ -23,10 +24,10 @@ QStatusBar::item {{ border: none; }}
 QToolTip {{ color: {ink}; background: {paper}; border: 1px solid {muted}; padding: 4px; }}
 QToolBar#notice_bar {{ background: {tint}; border-left: 4px solid {accent}; }}
 QTabBar#workspaces::tab {{
-    padding: 2px 11px; border: none; border-bottom: 3px solid transparent; color: {muted};
+    padding: 3px {tab}px; border: none; border-bottom: 3px solid transparent;
 }}
-QTabBar#workspaces::tab:hover {{ color: {ink}; }}
-QTabBar#workspaces::tab:selected {{ color: {accent}; border-bottom-color: {accent}; }}
+QTabBar#workspaces::tab:hover {{ border-bottom-color: {faint}; }}
+QTabBar#workspaces::tab:selected {{ border-bottom-color: {accent}; }}
 QTabBar#workspaces::tab:focus {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -41,7 +42,15 @@ QHeaderView::section {{
     padding: 1px 6px;
 }}
 QLabel[look="title"] {{ font-weight: 600; }}
+QLabel[look="dock-title"] {{ color: {muted}; font-weight: 600; }}
+QLabel[look="answer"] {{ font-size: {answer}pt; font-weight: 600; }}
+QLabel[look="headline"] {{ font-size: {headline}pt; font-weight: 600; }}
 QLabel[look="muted"] {{ color: {muted}; }}
+QToolButton[look="link"] {{ color: {accent}; border: none; padding: 2px; }}
+QToolButton[look="link"]:hover, QToolButton[look="link"]:focus {{ text-decoration: underline; }}
+QToolButton[look="primary"] {{
+    background: {accent}; color: {paper}; border: none; border-radius: 5px; padding: 3px 10px;
+}}
 QLabel[look="problem"] {{ color: {bad}; }}
 QLabel[look="hero"] {{ font-size: {hero}pt; font-weight: 600; }}
 QDockWidget {{ border: 1px solid {muted}; }}
@@ -55,10 +64,29 @@ QToolButton:checked, QToolButton[look="chip"] {{
     background: {tint}; border: 1px solid {accent}; border-radius: 4px; padding: 1px 5px;
 }}
 """
+_SEVERITY_COLORS: dict[str, Color] = {
+    "problem": "bad",
+    "caution": "warning",
+    "note": "accent",
+    "passed": "good",
+}
+_SEVERITY_SHEET = """
+QLabel[look="sign-{name}"] {{ color: {ink}; background: {tint};
+    border-radius: 12px; font-weight: 700; }}
+QToolButton[look="badge-{name}"] {{
+    color: {ink}; background: {tint}; border: none; border-radius: 9px; padding: 2px 8px;
+    font-weight: 600;
+}}
+"""
 
 
 def current() -> Palette:
     return DARK if QApplication.palette().color(_Role.Base).lightness() < 128 else LIGHT
+
+
+def is_presenting() -> bool:
+    app = QApplication.instance()
+    return app is not None and bool(app.property("presenting"))
 
 
 def color(which: Color, opacity: float = 1.0) -> QColor:
@@ -98,10 +126,19 @@ def apply(theme: str, presenting: bool = False) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, blend(look.paper, look["muted"], 0.6))
     size = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
     if presenting:
-        size = round(size * max(1.2, app.primaryScreen().size().height() / _PRESENTED_HEIGHT), 1)
+        size = round(
+            size * max(_LEAST_ENLARGEMENT, app.primaryScreen().size().height() / _PRESENTED_HEIGHT),
+            1,
+        )
     shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
     shades["edge"] = blend(look.paper, look["muted"], 0.55).name()
-    sheet = _SHEET.format(size=size, hero=2.6 * size, **shades)
+    sizes = {"size": size, "answer": 1.17 * size, "headline": 1.65 * size, "hero": 2.6 * size}
+    sheet = _SHEET.format(tab=4 if presenting else 10, **sizes, **shades)
+    for severity, ink in _SEVERITY_COLORS.items():
+        sheet += _SEVERITY_SHEET.format(
+            name=severity, ink=look[ink], tint=blend(look.paper, look[ink], 0.16).name()
+        )
+    app.setProperty("presenting", presenting)
     if sheet != app.styleSheet():
         if not app.styleSheet():
             app.setStyle("Fusion")

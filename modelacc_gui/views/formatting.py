@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from decimal import Decimal
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.estimate import Estimate, Interval
@@ -8,42 +9,42 @@ from modelacc_gui.review.review import Review
 from modelacc_gui.views.panel import Cell
 
 NARROW = ", too narrow"
+_ALMOST_ONE = 0.9995
 
 
 def number(value: float, signed: bool = False) -> str:
     """Three decimals, and more wherever those would show a false 0 or a false 1."""
-    size, sign = abs(value), "−" if value < 0 else "+" if signed and value > 0 else ""
     if math.isnan(value):
         return "undefined"
+    size = abs(value)
+    sign = "+" if signed and value > 0 else ""
+    if value < 0:
+        sign = "−"
     if size >= 1e9 or 0 < size < 1e-5:
         return f"{sign}{size:.2e}"
     if 0 < size < 0.01:
         return f"{sign}{size:.{1 - math.floor(math.log10(size))}f}"
-    if 0.9995 <= size < 1:
+    if _ALMOST_ONE <= size < 1:
         return f"{sign}{size:.{min(15, math.ceil(-math.log10(1 - size)))}f}"
     return f"{sign}{size:,.{3 - sum(size >= step for step in (10, 100, 1000))}f}"
 
 
 def amount(value: float) -> str:
     """A count, or a sum of weights."""
-    return (
-        f"{value:,.0f}"
-        if value == round(value)
-        else f"{value:,.1f}"
-        if value > 10
-        else number(value)
-    )
+    if not math.isfinite(value):
+        return number(value)
+    if value == round(value) or abs(value) >= 1000:
+        return f"{value:,.0f}".replace("-", "−")
+    return f"{value:,.1f}" if value > 10 else number(value)
 
 
 def percent(share: float) -> str:
-    if math.isnan(share):
-        return "undefined"
-    is_extreme = 0 < share < 0.0005 or 0.9995 <= share < 1
-    return (
-        f"{number(share * 100)}%"
-        if share < 0.5 and is_extreme
-        else f"{share:.{4 if is_extreme else 1}%}"
-    )
+    """Rounded as `number` rounds the same share, so that one value never shows two ways."""
+    if not math.isfinite(share) or 0 < abs(share) < 1e-5:
+        return "undefined" if math.isnan(share) else f"{number(100 * share)}%"
+    is_extreme = 0 < abs(share) < 0.01 or _ALMOST_ONE <= share < 1
+    digits = number(abs(share)) if is_extreme else f"{abs(share):.3f}"
+    return f"{'−' if share < 0 else ''}{Decimal(digits).scaleb(2):f}%"
 
 
 def exact(value: float) -> str:
@@ -51,8 +52,20 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+def whole_percent(share: float) -> str:
+    """For a headline."""
+    return f"{share:.0%}" if 0.095 < share < 0.985 or share in (0, 1) else percent(share)
+
+
+def rough(value: float) -> str:
+    """A threshold in a sentence. Its field and its exports have every digit."""
+    return f"{value:.6g}".replace("-", "−") if value < 0 else f"{value:.6g}"
+
+
 def p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+    if p < 0.001:
+        return "< 0.001"
+    return f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
 def span(interval: Interval, signed: bool = False) -> str:
@@ -94,6 +107,10 @@ def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -
     return Cell(
         text, value=figure.value, tip=interval_tip(figure), interval=figure.interval, short=plain
     )
+
+
+def weight_title(data: Predictions) -> str:
+    return "Rows" if data.sample.is_counted else "Weight"
 
 
 def amount_cell(value: float) -> Cell:

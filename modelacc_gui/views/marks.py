@@ -11,7 +11,9 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.estimate import Estimate
 from modelacc_gui.review.setting import Change
 
-ColorRole = Literal["ink", "muted", "faint", "accent", "positive", "negative", "good", "bad"]
+ColorRole = Literal[
+    "ink", "muted", "faint", "accent", "positive", "negative", "good", "bad", "warning"
+]
 Color = int | ColorRole
 """A number is a model's place. It also picks the dash and the symbol, so colour is no sole cue."""
 Box = tuple[float, float, float, float]

@@ -8,6 +8,7 @@ from modelacc_gui.errors import Action
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change, Setting
+from modelacc_gui.views.findings import Finding
 from modelacc_gui.views.marks import Color, Plot
 
 
@@ -58,6 +59,21 @@ class TwoByTwo:
     total: str
 
 
+@dataclass(frozen=True)
+class KeyFigure:
+    """A large figure with its interval, on a track that also shows what to measure it against."""
+
+    label: str
+    value: str
+    interval: str
+    band: tuple[float, float]
+    """From 0 to 1 along the track."""
+    color: Color
+    reference: str = ""
+    reference_at: float = 0.0
+    tip: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     answer: str = ""
@@ -67,6 +83,10 @@ class Panel:
     matrix: TwoByTwo | None = None
     detail: str = ""
     """The evidence for the answer, in words."""
+    figures: tuple[KeyFigure, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    passed: tuple[str, ...] = ()
+    """Requirements that are met."""
     footnote: str = ""
     behind: Grid | None = None
     """The numbers behind a plot or matrix: not shown in the window, but copied and reported."""
@@ -121,10 +141,24 @@ class Toggle(Control):
 
 
 @dataclass(frozen=True)
+class Typed(Control):
+    """A line of text. Its `sets` may refuse it with an `InputError`."""
+
+    blank: str = ""
+
+
+@dataclass(frozen=True)
 class Slider(Control):
     low: int = 0
     high: int = 1
     text: str = ""
+
+
+@dataclass(frozen=True)
+class Ticks(Control):
+    """Any of some options. It is a submenu of the dock's menu."""
+
+    options: tuple[tuple[Any, str], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """An axis for scores that gives room to wherever the rows are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration import sigmoid
 from modelacc_gui.metrics.ranking import Ranking
+from modelacc_gui.review.thresholds import Units
 from modelacc_gui.views.marks import Axis, floats
 
 _ODDS_TICKS = (1e-12, 1e-9, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)
@@ -22,6 +23,8 @@ class ScoreScale:
     low: float
     high: float
     unit: float = 1.0
+    units: Units = field(default_factory=Units)
+    """Those in which its ticks are written."""
 
     @classmethod
     def of(cls, ranking: Ranking) -> "ScoreScale":
@@ -83,7 +86,8 @@ class ScoreScale:
         for value in values:
             at = float(self.position(value)[0])
             if self.low <= value <= self.high and (not ticks or at - ticks[-1][0] > 0.1):
-                text = np.format_float_positional(value + 0, 12, fractional=False, trim="-")
-                ticks.append((at, text if len(text) < 9 else f"{value:.6g}"))
+                shown = self.units.mirrored(value) + 0
+                text = np.format_float_positional(shown, 12, fractional=False, trim="-")
+                ticks.append((at, text if len(text) < 9 else f"{shown:.6g}"))
         note = "" if self.kind == "linear" else f" ({self.kind} scale)"
         return Axis(label + note, -0.02, 1.02, tuple(ticks))

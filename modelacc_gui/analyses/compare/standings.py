@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from modelacc_gui.analyses.compare.comparison import paired_test
-from modelacc_gui.errors import Unavailable
+from modelacc_gui.errors import Command, Remedy, Unavailable
 from modelacc_gui.metrics import paired
 from modelacc_gui.metrics.estimate import ALPHA, Estimate
 from modelacc_gui.metrics.paired import PairedTest
@@ -39,7 +39,9 @@ def pair_of(ask: Asker, review: Review) -> Pair:
     """The two that the user chose, or else the runner-up and the best."""
     names = review.data.names
     if len(names) < 2:
-        raise Unavailable("Comparing needs two models. Add one with File > Add a Model's File.")
+        raise Unavailable(
+            "Comparing needs two models.", Remedy("", "Add a Model's File…", Command("add-models"))
+        )
     chosen = review.settings.compare
     ranked = best_first(ask, review)
     a = chosen.model_a if chosen.model_a in names else None

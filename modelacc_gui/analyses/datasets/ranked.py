@@ -9,7 +9,7 @@ from modelacc_gui.analyses.segments.breakdown import breakdown
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import Caution, InputError, Unavailable
+from modelacc_gui.errors import Caution, InputError, Unavailable, with_sample
 from modelacc_gui.metrics.ranks import Ranks, rank_models
 from modelacc_gui.review.filtering import value_text
 from modelacc_gui.review.glossary import METRICS
@@ -67,7 +67,8 @@ def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
     if review.datasets is None:
         raise Unavailable(
             "Open a table of scores by model and dataset, open several prediction files with "
-            "File > Rank Across Files, or choose a column that splits the open file into datasets."
+            "File > Rank Across Files, or choose a column that splits the open file into datasets.",
+            with_sample("benchmark_scores.csv"),
         )
     return review.datasets
 

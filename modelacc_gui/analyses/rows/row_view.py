@@ -1,6 +1,6 @@
 """What the central table shows: which rows, in which order, with which added columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -14,7 +14,13 @@ from modelacc_gui.analyses.rows.row_order import (
     noted_first,
     table_order,
 )
-from modelacc_gui.analyses.rows.selections import selected_rows, selection_of
+from modelacc_gui.analyses.rows.selections import (
+    ORDERED_KINDS,
+    Picking,
+    selected_rows,
+    selection_of,
+    urgent_first,
+)
 from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
@@ -22,10 +28,11 @@ from modelacc_gui.metrics.confusion import OUTCOMES
 from modelacc_gui.review.column_values import column_kinds
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, Question, question
+from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import Settings
 from modelacc_gui.tasks.regression import RESIDUAL_COLUMNS
-from modelacc_gui.tasks.scoring import is_one_class, rule_of
+from modelacc_gui.tasks.scoring import is_one_class, rule_of, rules_of
 from modelacc_gui.tasks.task import Added, DecisionRule
 
 NOTE = "Note"
@@ -106,16 +113,6 @@ def _note_column(rows: Predictions, notes: dict[int, str]) -> Added:
     return Added(names_beside(rows.table.columns, [NOTE])[0], written)
 
 
-def _rules(ask: Asker, review: Review, kind: str) -> tuple[DecisionRule, DecisionRule | None]:
-    """The model whose outcomes are shown, and the one that it is set against."""
-    data = review.data
-    if kind in ("fixed", "broken") and len(data.names) > 1:
-        a, b = pair_of(ask, review)
-        return rule_of(ask, review, b), rule_of(ask, review, a)
-    one_class = (is_one_class(review) or kind in OUTCOMES) and kind != "cell"
-    return rule_of(ask, review, review.model, one_class), None
-
-
 def _wanted_order(
     ask: Asker, review: Review, rule: DecisionRule, notes: dict[int, str]
 ) -> Question[Ints] | None:
@@ -133,6 +130,18 @@ def _wanted_order(
     return None
 
 
+def _picking(ask: Asker, review: Review, selection: Selection) -> Picking:
+    kind = selection.kind
+    if kind in ("fixed", "broken") and len(review.data.names) > 1:
+        a, b = pair_of(ask, review)
+        return Picking(selection, rule_of(ask, review, b), rivals=(rule_of(ask, review, a),))
+    one_class = (is_one_class(review) or kind in (*OUTCOMES, "between")) and kind != "cell"
+    picking = Picking(selection, rule_of(ask, review, review.model, one_class))
+    if kind in ("disagree", "all-wrong"):
+        return replace(picking, rivals=rules_of(ask, review, one_class))
+    return replace(picking, rows=tuple(review.notes_by_row)) if kind == "noted" else picking
+
+
 def _leading_columns(data: Predictions, model: str) -> tuple[str, ...]:
     columns = data.roles.models[data.names.index(model)]
     own = columns.columns if len(columns.columns) <= _MOST_LEADING_OUTPUTS else [columns.prediction]
@@ -141,22 +150,23 @@ def _leading_columns(data: Predictions, model: str) -> tuple[str, ...]:
 
 def prediction_rows(ask: Asker, review: Review) -> RowView:
     data = review.data
-    selection = selection_of(review)
-    kind = selection.kind if selection else ""
-    if kind == "left-out":
+    selection = selection_of(review) or Selection("all")
+    if selection.kind == "left-out":
         return plain_rows(ask, ask(left_out_table(data)), review.settings)
-    rule, rival = _rules(ask, review, kind)
+    picking = _picking(ask, review, selection)
     rows = restricted(ask, review.scope)
     notes = review.notes_by_row
-    noted = tuple(notes) if kind == "noted" else ()
+    order = _wanted_order(ask, review, picking.rule, notes)
+    if order is None and selection.kind in ORDERED_KINDS:
+        order = urgent_first(picking)
     arrangement = Arrangement(
         table=data.table,
         data=rows,
         search=review.settings.table.search,
-        order=_wanted_order(ask, review, rule, notes),
-        selected=None if selection is None else selected_rows(selection, rule, rival, noted),
+        order=order,
+        selected=None if selection.kind == "all" else selected_rows(picking),
     )
-    added = added_columns(ask, rule)
+    added = added_columns(ask, picking.rule)
     if notes:
         added += (_note_column(rows, notes),)
     return RowView(
@@ -165,7 +175,7 @@ def prediction_rows(ask: Asker, review: Review) -> RowView:
         positions=rows.rows,
         shown=ask(arranged(arrangement)),
         added=added,
-        leading=_leading_columns(data, rule.judged.model),
+        leading=_leading_columns(data, picking.rule.judged.model),
         numeric=_numeric(ask, data.table),
         notes=notes,
     )

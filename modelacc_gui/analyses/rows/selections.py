@@ -1,36 +1,98 @@
 """The sets of rows that the table can be asked to show."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
 import numpy as np
 
 from modelacc_gui.analyses.compare.comparison import turned
-from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.confusion import OUTCOMES
+from modelacc_gui.metrics.sorting import ascending_order
 from modelacc_gui.review.column_values import column_numbers
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import outcomes
+from modelacc_gui.review.one_class import binary_columns, outcomes
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
+from modelacc_gui.review.records import Selection, SelectionKind
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import TableSettings
-from modelacc_gui.tasks.scoring import is_one_class, task_for
+from modelacc_gui.tasks.binary import outcome_names
+from modelacc_gui.tasks.scoring import is_one_class, offers, task_for, task_of
 from modelacc_gui.tasks.task import DecisionRule
 
-_BY_OUTCOME = (
-    (Selection("tp"), "Hits"),
-    (Selection("fn"), "Misses"),
-    (Selection("fp"), "False alarms"),
-    (Selection("tn"), "Correct rejections"),
-)
+_WORST_SHARE = 0.05
+_FEWEST_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Picking:
+    """What a selection is worked out from."""
+
+    selection: Selection
+    rule: DecisionRule
+    rivals: tuple[DecisionRule, ...] = ()
+    rows: tuple[int, ...] = ()
+    """Positions in the table, for a selection that simply lists them."""
+
+
+def select(review: Review, selection: Selection) -> Change:
+    """Choosing the same rows again shows all rows."""
+    is_again = review.settings.table.selection == selection
+    return TableSettings.selection.to(None if is_again else selection)
+
+
+def _ready_made(review: Review) -> dict[SelectionKind, str]:
+    data = review.data
+    if not task_of(data).has_wrong_rows:
+        lists: dict[SelectionKind, str] = {"worst": "Largest errors"}
+        return lists | {"disagree": "Models disagree most"} if len(data.names) > 1 else lists
+    model = data.model(review.model)
+    lists = {}
+    if model.has_scores or model.confidence is not None:
+        lists |= {"worst": "Most confident mistakes", "unsure": "Least confident"}
+    lists |= {"wrong": "All mistakes", "right": "All right"}
+    if len(data.names) > 1:
+        lists |= {"disagree": "Models disagree", "all-wrong": "Every model wrong"}
+    return lists
+
+
+def selection_of(review: Review) -> Selection | None:
+    """A selection that was made for another task selects nothing, and so is passed over."""
+    data = review.data
+    selection = review.settings.table.selection
+    if selection is None and review.settings.view.workspace in ("overview", "rows"):
+        return Selection(next(iter(_ready_made(review))))
+    if selection is None or selection.kind == "all":
+        return None
+    fits = dict.fromkeys((*OUTCOMES, "between"), bool(data.classes))
+    fits |= {"cell": offers(review, "classes"), "region": offers(review, "residuals")}
+    for kind in ("worst", "unsure", "wrong", "right", "disagree", "all-wrong"):
+        fits[kind] = kind in _ready_made(review)
+    return selection if fits.get(selection.kind, True) else None
+
+
+def _name_of(selection: Selection) -> str:
+    if selection.classes:
+        return " → ".join(selection.classes)
+    return {"region": "Brushed", "between": "A range of scores", "suspect": "Suspect labels"}.get(
+        selection.kind, "None"
+    )
 
 
 def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
-    data, current = review.data, selection_of(review)
-    options: list[tuple[Selection | None, str]] = [(None, "All rows")]
-    if is_one_class(review) or current in dict(_BY_OUTCOME):
-        options += _BY_OUTCOME
-    if data.classes:
-        options += [(Selection("wrong"), "All mistakes"), (Selection("right"), "All right")]
+    data = review.data
+    current = selection_of(review)
+    has_default = review.settings.view.workspace in ("overview", "rows")
+    options: list[tuple[Selection | None, str]] = [
+        (Selection("all") if has_default else None, "All rows")
+    ]
+    if is_one_class(review) or (current and current.kind in OUTCOMES):
+        outcome_of = outcome_names(review.one_class(review.model))
+        kinds: tuple[SelectionKind, ...] = ("tp", "fn", "fp", "tn")
+        options += [(Selection(kind), outcome_of[kind]) for kind in kinds]
+    options += [(Selection(kind), title) for kind, title in _ready_made(review).items()]
     if len(data.names) > 1:
         options += [(Selection("fixed"), "B fixes"), (Selection("broken"), "B breaks")]
     if review.row_notes:
@@ -38,18 +100,8 @@ def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
     if data.dropped:
         options.append((Selection("left-out"), "Left out"))
     if current is not None and current not in dict(options):
-        name = (
-            " → ".join(current.classes) if current.classes else "Brushed" if current.box else "None"
-        )
-        options.append((current, name))
+        options.append((current, _name_of(current)))
     return options
-
-
-def select(review: Review, selection: Selection) -> Change:
-    """Choosing the same rows again shows all rows."""
-    return TableSettings.selection.to(
-        None if review.settings.table.selection == selection else selection
-    )
 
 
 def axis_values(ask: Asker, rule: DecisionRule, axis: str) -> Floats:
@@ -62,36 +114,115 @@ def axis_values(ask: Asker, rule: DecisionRule, axis: str) -> Floats:
     return ask(column_numbers(rows, rows.table.find(axis.removeprefix("column:"))))
 
 
+def _errors(ask: Asker, rule: DecisionRule) -> Floats | Bools:
+    return task_for(rule).errors(ask, rule)
+
+
+def _by_outcome(ask: Asker, picking: Picking) -> Bools:
+    return np.equal(
+        outcomes(ask, picking.rule.judged, picking.rule.threshold),
+        OUTCOMES.index(picking.selection.kind),
+    )
+
+
+def _by_error(ask: Asker, picking: Picking) -> Bools:
+    return np.equal(_errors(ask, picking.rule), picking.selection.kind == "wrong")
+
+
+def _by_turn(ask: Asker, picking: Picking) -> Bools:
+    fixed, broken = turned(ask, (*picking.rivals, picking.rule)[0], picking.rule)
+    return fixed if picking.selection.kind == "fixed" else broken
+
+
+def _in_cell(ask: Asker, picking: Picking) -> Bools:
+    rows = restricted(ask, picking.rule.judged.scope)
+    classes = picking.selection.classes or ()
+    if not set(classes) <= set(rows.classes):
+        return np.zeros(len(rows), bool)
+    truth, predicted = map(rows.classes.index, classes)
+    return np.asarray(
+        (rows.truth == truth) & (rows.labels_of(picking.rule.judged.model) == predicted)
+    )
+
+
+def _in_region(ask: Asker, picking: Picking) -> Bools:
+    x, y = (
+        axis_values(ask, picking.rule, axis)
+        for axis in picking.selection.axes or ("actual", "predicted")
+    )
+    left, right, bottom, top = picking.selection.box or (0, 0, 0, 0)
+    return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+
+
+def _between(ask: Asker, picking: Picking) -> Bools:
+    _, scores = ask(binary_columns(picking.rule.judged))
+    low, high = picking.selection.scores or (None, None)
+    rows = scores >= (-np.inf if low is None else low)
+    return rows if high is None else rows & (scores < high)
+
+
+def _all_wrong(ask: Asker, picking: Picking) -> Bools:
+    return np.asarray(reduce(np.logical_and, (_errors(ask, rule) for rule in picking.rivals)))
+
+
+def _listed(ask: Asker, picking: Picking) -> Bools:
+    return np.isin(restricted(ask, picking.rule.judged.scope).table_rows, picking.rows)
+
+
+def _disagreement(ask: Asker, picking: Picking) -> Floats:
+    answers = [task_for(rule).answers(ask, rule) for rule in picking.rivals]
+    if not task_for(picking.rule).has_wrong_rows:
+        return np.asarray(np.ptp(answers, axis=0))
+    differs = [(each != answers[0]).reshape(len(each), -1).any(axis=1) for each in answers[1:]]
+    return np.asarray(np.sum(differs, axis=0), np.float64)
+
+
+def urgency(ask: Asker, picking: Picking) -> Floats | None:
+    """For a list that has an order of its own: the higher, the earlier."""
+    kind = picking.selection.kind
+    task = task_for(picking.rule)
+    if kind == "disagree":
+        return _disagreement(ask, picking)
+    if kind == "suspect":
+        places = np.zeros(len(picking.rule.judged.scope.data.table))
+        places[list(picking.rows)] = np.arange(len(picking.rows), 0, -1)
+        return places[restricted(ask, picking.rule.judged.scope).table_rows]
+    if kind == "worst" and not task.has_wrong_rows:
+        return np.asarray(_errors(ask, picking.rule), np.float64)
+    sureness = task.sureness(ask, picking.rule) if kind in ("worst", "unsure") else None
+    return -sureness if kind == "unsure" and sureness is not None else sureness
+
+
+def _most_urgent(ask: Asker, picking: Picking) -> Bools:
+    values = urgency(ask, picking)
+    assert values is not None
+    kind = picking.selection.kind
+    if task_for(picking.rule).has_wrong_rows and kind != "unsure":
+        return values > 0 if kind == "disagree" else np.asarray(_errors(ask, picking.rule), bool)
+    count = min(len(values), max(_FEWEST_LISTED, round(_WORST_SHARE * len(values))))
+    return np.asarray(values >= np.partition(values, -count)[-count])
+
+
+_PICKERS: dict[str, Callable[[Asker, Picking], Bools]] = {
+    **dict.fromkeys(OUTCOMES, _by_outcome),
+    **dict.fromkeys(("wrong", "right"), _by_error),
+    **dict.fromkeys(("fixed", "broken"), _by_turn),
+    **dict.fromkeys(("worst", "unsure", "disagree"), _most_urgent),
+    "cell": _in_cell,
+    "region": _in_region,
+    "between": _between,
+    "all-wrong": _all_wrong,
+}
+ORDERED_KINDS = ("worst", "unsure", "disagree", "suspect")
+
+
 @question("Selecting rows", quick=True)
-def selected_rows(
-    ask: Asker,
-    selection: Selection,
-    rule: DecisionRule,
-    rival: DecisionRule | None,
-    noted: tuple[int, ...],
-) -> Bools:
-    rows, kind = restricted(ask, rule.judged.scope), selection.kind
-    labels = rows.model(rule.judged.model).labels
-    if kind in OUTCOMES and rule.judged.positive is not None:
-        return np.equal(outcomes(ask, rule.judged, rule.threshold), OUTCOMES.index(kind))
-    if kind in ("wrong", "right") and rows.classes:
-        return np.equal(task_for(rule).errors(ask, rule), kind == "wrong")
-    if kind in ("fixed", "broken") and rival is not None:
-        return turned(ask, rival, rule)[kind == "broken"]
-    if selection.classes and labels is not None and set(selection.classes) <= set(rows.classes):
-        truth, predicted = map(rows.classes.index, selection.classes)
-        return np.asarray((rows.truth == truth) & (labels == predicted))
-    if selection.axes and selection.box and not rows.classes:
-        (x, y), box = (axis_values(ask, rule, axis) for axis in selection.axes), selection.box
-        return (x >= box[0]) & (x <= box[1]) & (y >= box[2]) & (y <= box[3])
-    return np.isin(rows.table_rows, noted)
+def selected_rows(ask: Asker, picking: Picking) -> Bools:
+    return _PICKERS.get(picking.selection.kind, _listed)(ask, picking)
 
 
-def selection_of(review: Review) -> Selection | None:
-    """A selection that was made for another task selects nothing, and so is passed over."""
-    selection, data = review.settings.table.selection, review.data
-    if selection is None:
-        return None
-    needs = {"cell": data.task == "multiclass", "region": data.task == "regression"}
-    needs |= dict.fromkeys((*OUTCOMES, "wrong", "right"), bool(data.classes))
-    return selection if needs.get(selection.kind, True) else None
+@question("Sorting rows", quick=True)
+def urgent_first(ask: Asker, picking: Picking) -> Ints:
+    rows = np.flatnonzero(ask(selected_rows(picking))).astype(np.int32)
+    values = urgency(ask, picking)
+    return rows if values is None else rows[ascending_order(-values[rows])]

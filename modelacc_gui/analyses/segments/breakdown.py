@@ -52,7 +52,12 @@ def _part(
             place = part.names.index(rule.judged.model)
             models[place] = replace(models[place], values=ask(binary_columns(rule.judged))[1][rows])
     part = replace(part, models=tuple(models))
-    judged_models = [replace(rule.judged.on(part), transform="none") for rule in rules]
+    judged_models = [
+        replace(rule.judged.on(part), transform="none")
+        if rule.judged.positive
+        else rule.judged.on(part)
+        for rule in rules
+    ]
     return part, [
         replace(rule, judged=each) for rule, each in zip(rules, judged_models, strict=True)
     ]

@@ -1,121 +1,143 @@
-"""A metric by segment, and the search for weak segments."""
+"""A metric by segment."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
-from modelacc_gui.analyses.segments.breakdown import BINS, Segment, breakdown, gaps
-from modelacc_gui.analyses.segments.weak import weak_segments
+from modelacc_gui.analyses.segments.breakdown import (
+    BINS,
+    Segment,
+    breakdown,
+    gaps,
+    segment_columns_of,
+)
+from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.estimate import Estimate
 from modelacc_gui.review.column_values import segment_columns
 from modelacc_gui.review.filtering import describe, value_text
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Resampling, Review
 from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ScopeSettings, SegmentSettings, ViewSettings
-from modelacc_gui.tasks.scoring import metrics_for, model_scores, rules_of, task_of
+from modelacc_gui.review.settings import ScopeSettings, SegmentSettings
+from modelacc_gui.tasks.scoring import (
+    NOT_GIVEN,
+    metrics_for,
+    plain_scores,
+    rules_of,
+    task_of,
+)
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
-    model_cell,
     number,
-    number_cell,
-    p_cell,
 )
-from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, Strokes, floats
+from modelacc_gui.views.marks import Plot, Rule, nearest_place
 from modelacc_gui.views.panel import (
     Analysis,
     Cell,
     Choice,
     Control,
     Grid,
-    Number,
     Panel,
-    Toggle,
     as_options,
 )
 
-_CLOSED_FORM = (
-    "precision",
-    "recall",
-    "accuracy",
-    "specificity",
-    "fpr",
-    "miss_rate",
-    "flag_rate",
-    "roc_auc",
-)
-_FAIRNESS = ("flag_rate", "fpr", "miss_rate")
 _MOST_PLOTTED = 40
+_RATES_BESIDE = ("flag_rate", "fpr", "miss_rate")
 
 
 def _chosen(ask: Asker, review: Review) -> tuple[tuple[str, ...], str]:
-    data, settings = review.data, review.settings
-    asked = dict.fromkeys((settings.segments.by, settings.segments.also_by))
-    columns = [name for name in asked if name is not None and name in data.table.columns]
-    if not (columns := columns or segment_columns(ask, data)[:1]):
+    columns = segment_columns_of(review) or tuple(segment_columns(ask, review.data)[:1])
+    if not columns:
         raise Unavailable("The file has no other column by which to group its rows.")
-    metric = settings.segments.metric
-    return tuple(columns), metric if metric and metric in metrics_for(data) else task_of(
-        data
-    ).segment_metric
+    metric = review.settings.segments.metric
+    if metric is None or metric not in metrics_for(review.data):
+        metric = task_of(review.data).segment_metric
+    return columns, metric
 
 
-def _restrict(review: Review, conditions: tuple[Condition, ...]) -> Change:
+def restricting(review: Review, conditions: tuple[Condition, ...]) -> Change:
     return ScopeSettings.filters.to(
         tuple(dict.fromkeys((*review.settings.scope.filters, *conditions)))
     )
 
 
 def _plot(ask: Asker, review: Review, segments: list[Segment], metric: str) -> Plot:
-    marks: list[Mark] = []
-    names, extents = review.data.names, []
-    for color, name in enumerate(names):
-        x = floats([segment.value(name, metric) for segment in segments])
-        y = floats(range(len(segments))) + 0.6 * ((color + 0.5) / len(names) - 0.5)
-        spans = [segment.figure(name, metric).interval or (np.nan, np.nan) for segment in segments]
-        low, high = floats(spans).T
-        overall = model_scores(ask, review, name).get(metric)
-        if overall and overall.value is not None:
-            marks.append(Rule(overall.value, True, color))
-        marks += [Strokes(low, y, high, y, color), Points(x, y, color, name, 7)]
-        extents += [x, low, high]
-
-    def restrict(_: float, y: float) -> Change:
-        return _restrict(review, segments[int(np.clip(round(y), 0, len(segments) - 1))].conditions)
-
     labels = [", ".join(map(value_text, segment.conditions)) for segment in segments]
-    x_axis = Axis.around(f"{label_of(metric, review)} (dashed: all rows)", *extents)
-    return Plot(x_axis, Axis.of_names(labels), tuple(marks), on_click=restrict)
+    plot = segments_plot(review, segments, labels, metric)
+    overall = [
+        ask(plain_scores(rule)).get(metric, NOT_GIVEN).value for rule in rules_of(ask, review)
+    ]
+    rules = [
+        Rule(value, vertical=True, color=color)
+        for color, value in enumerate(overall)
+        if value is not None
+    ]
+    return replace(
+        plot,
+        x=replace(plot.x, label=f"{plot.x.label} (dashed: all rows)"),
+        marks=(*rules, *plot.marks),
+        on_click=lambda _, y: restricting(
+            review, segments[nearest_place(y, len(segments))].conditions
+        ),
+    )
+
+
+def _grid(
+    review: Review,
+    columns: tuple[str, ...],
+    metric: str,
+    segments: Sequence[Segment],
+    gap_rows: list[dict[str, Estimate]],
+) -> Grid:
+    """The model on show comes first, since later columns give way where there is no room."""
+    names = sorted(review.data.names, key=lambda name: name != review.model)
+    beside = [key for key in _RATES_BESIDE if key in metrics_for(review.data) and key != metric]
+    titles = [
+        *columns,
+        "Rows",
+        names[0],
+        "vs rest",
+        *names[1:],
+        *(label_of(key, review) for key in beside),
+    ]
+    rows = []
+    for segment, gap in zip(segments, gap_rows, strict=True):
+        own, *others = [figure_cell(segment.figure(name, metric)) for name in names]
+        row = [*(Cell(value_text(each)) for each in segment.conditions), amount_cell(segment.rows)]
+        row += [own, figure_cell(gap[names[0]], signed=True, interval=False), *others]
+        rows.append(
+            row + [figure_cell(segment.figure(names[0], key), interval=False) for key in beside]
+        )
+    actions = [restricting(review, segment.conditions) for segment in segments]
+    return Grid(tuple(titles), rows, actions=actions, essential=len(columns) + 3)
 
 
 def _segments(ask: Asker, review: Review) -> Panel:
-    (columns, metric), rules, names = _chosen(ask, review), rules_of(ask, review), review.data.names
-    is_closed = metric in _CLOSED_FORM and review.data.sample.is_counted
-    resampling = Resampling() if is_closed else review.resampling
+    columns, metric = _chosen(ask, review)
+    rules = rules_of(ask, review)
+    has_closed_form = bool(ask(plain_scores(rules[0])).get(metric, NOT_GIVEN).method)
+    resampling = Resampling() if has_closed_form else review.resampling
     # Values first; intervals that need the bootstrap follow.
     if ask.if_ready(gaps(rules, columns, metric, resampling)) is None:
         resampling = Resampling()
     segments = ask(breakdown(rules, columns, BINS, resampling))
-    gap_rows = ask(gaps(rules, columns, metric, resampling))
-    extra = [key for key in _FAIRNESS if review.data.task == "binary" and key != metric]
-    rows = []
-    for segment, gap in zip(segments, gap_rows, strict=True):
-        row = [*(Cell(value_text(c)) for c in segment.conditions), amount_cell(segment.rows)]
-        for name in names:
-            row += [figure_cell(segment.figure(name, metric)), figure_cell(gap[name], True, False)]
-        row += [figure_cell(segment.figure(n, key), interval=False) for key in extra for n in names]
-        rows.append(row)
-    titles = [*columns, "Rows", *(title for name in names for title in (name, "vs rest"))]
-    titles += [f"{label_of(key, review)}: {name}" for key in extra for name in names]
-    grid = Grid(tuple(titles), rows, actions=[_restrict(review, s.conditions) for s in segments])
-    largest = sorted(segments, key=lambda segment: -segment.rows)[:_MOST_PLOTTED]
-    plotted = [segment for segment in segments if segment in largest]
-    footnote = f"The plot shows the {_MOST_PLOTTED} largest segments." * (
-        len(plotted) < len(segments)
+    largest = {each.code for each in sorted(segments, key=lambda each: -each.rows)[:_MOST_PLOTTED]}
+    plotted = [segment for segment in segments if segment.code in largest]
+    return Panel(
+        answer=_range(review, segments, metric),
+        plots=(_plot(ask, review, plotted, metric),),
+        grids=(
+            _grid(review, columns, metric, segments, ask(gaps(rules, columns, metric, resampling))),
+        ),
+        footnote=f"The plot shows the {_MOST_PLOTTED} largest segments."
+        if len(plotted) < len(segments)
+        else "",
     )
-    plot = _plot(ask, review, plotted, metric)
-    return Panel(_range(review, segments, metric), (plot,), (grid,), footnote=footnote)
 
 
 def _range(review: Review, segments: tuple[Segment, ...], metric: str) -> str:
@@ -148,48 +170,6 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     ]
 
 
-def _weak(ask: Asker, review: Review) -> Panel:
-    if not review.settings.segments.find_weak:
-        raise Unavailable(
-            "This searches every column and pair of columns for where a model does worse."
-        )
-    rules, fewest = rules_of(ask, review), review.settings.segments.smallest
-    results = ask.each(weak_segments(rule, fewest) for rule in rules)
-    found = [(name, s) for name, own in zip(review.data.names, results, strict=True) for s in own]
-    if not found:
-        return Panel(f"No segment of {fewest:,} rows or more is weaker than chance would explain.")
-    found.sort(key=lambda pair: -pair[1].strength)
-    rows = [
-        [
-            model_cell(review, name),
-            Cell(describe(s.conditions)),
-            amount_cell(s.rows),
-            Cell(label_of(s.metric, review)),
-            number_cell(s.inside),
-            number_cell(s.outside),
-            p_cell(s.p),
-        ]
-        for name, s in found
-    ]
-    name, top = found[0]
-    finding = (
-        f"'{name}' is weak where {describe(top.conditions)}: "
-        f"{in_sentence(top.metric, review)} "
-        f"{number(top.inside)}, against {number(top.outside)} elsewhere."
-    )
-    columns = ("Model", "Where", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")
-    actions = [_restrict(review, s.conditions) | ViewSettings.model.to(name) for name, s in found]
-    return Panel(finding, grids=(Grid(columns, rows, actions=actions),))
-
-
-def _weak_controls(ask: Asker, review: Review) -> list[Control]:
-    settings = review.settings
-    return [
-        Toggle("Find weak segments", SegmentSettings.find_weak, settings.segments.find_weak),
-        Number("Fewest rows", SegmentSettings.smallest, settings.segments.smallest),
-    ]
-
-
 SEGMENTS = Analysis(
     "segments",
     "Segments",
@@ -197,12 +177,4 @@ SEGMENTS = Analysis(
     _controls,
     "Numbers and dates are binned at their quintiles. Every segment uses the threshold chosen on "
     "all rows. Intervals of segments are not adjusted for their number.",
-)
-WEAK = Analysis(
-    "weak",
-    "Weak segments",
-    _weak,
-    _weak_controls,
-    "Weak segments are sought within each true class, in single columns and pairs, and reported "
-    "only if they hold after Bonferroni's correction for every candidate.",
 )

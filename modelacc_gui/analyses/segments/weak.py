@@ -37,7 +37,7 @@ class WeakSegment:
     strength: float
 
 
-def _searched_columns(ask: Asker, data: Predictions) -> list[str]:
+def searched_columns(ask: Asker, data: Predictions) -> list[str]:
     """Columns that restate the result would only rediscover it."""
     kinds = ask(column_kinds(data.table))
     return [
@@ -100,7 +100,7 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
     """Strongest first. Each true class is judged apart, so class balance cannot count."""
     scope = rule.judged.scope
     sample = restricted(ask, scope).sample
-    groups = [ask(grouping(scope, name, _BINS)) for name in _searched_columns(ask, scope.data)]
+    groups = [ask(grouping(scope, name, _BINS)) for name in searched_columns(ask, scope.data)]
     factors = [Factor(group.codes, len(group.conditions), group.ordered) for group in groups]
     failures = task_for(rule).failures(ask, rule)
     trials = Trials(

@@ -14,7 +14,7 @@ from modelacc_gui.review.one_class import precision_recall, ranking, roc, scored
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.review.setting import Change
-from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.review.thresholds import confusion_of, pinned_confusion, units_of
 from modelacc_gui.tasks.scoring import row_draws
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
@@ -83,6 +83,8 @@ def draggable(
         return Plot(x, y, marks, live)
     ranked, stops = ask(ranking(judged)), ask(_stops(judged))
 
+    units = units_of(ask, judged)
+
     def nearest(at_x: float, at_y: float) -> float:
         tp, fp = ranked.positives.at_or_above(stops), ranked.negatives.at_or_above(stops)
         xs, ys = place(tp, fp, ranked.positives.total, ranked.negatives.total)
@@ -90,7 +92,7 @@ def draggable(
 
     def readout(at_x: float, at_y: float) -> str:
         threshold = nearest(at_x, at_y)
-        return describe_point(threshold, ranked.confusion_at(threshold))
+        return describe_point(units.mirrored(threshold), ranked.confusion_at(threshold))
 
     def move(at_x: float, at_y: float) -> Change:
         return review.with_threshold(nearest(at_x, at_y))
@@ -161,7 +163,11 @@ def _pr(ask: Asker, review: Review) -> Panel:
 
 
 ROC = Analysis(
-    "roc", "ROC curve", _roc, method="AUC counts ties as half. Its interval is DeLong's."
+    "roc",
+    "ROC curve",
+    _roc,
+    method="AUC counts ties as half. Its interval joins DeLong's, on the logit scale, and "
+    "Newcombe's.",
 )
 PR = Analysis(
     "pr",

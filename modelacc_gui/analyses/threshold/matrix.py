@@ -10,10 +10,10 @@ from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import MatrixSettings
 from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
-from modelacc_gui.tasks.binary import OUTCOME_NAMES
+from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.class_figures import class_matrix
 from modelacc_gui.tasks.scoring import is_one_class, judged_model
-from modelacc_gui.views.formatting import amount, amount_cell, percent
+from modelacc_gui.views.formatting import amount, amount_cell, percent, weight_unit
 from modelacc_gui.views.marks import Axis, Heat, Plot, Strokes, floats
 from modelacc_gui.views.panel import (
     Analysis,
@@ -46,7 +46,11 @@ def _grid(review: Review, names: list[str], matrix: Floats) -> Grid:
         for name, row in zip(names, matrix.tolist(), strict=True)
     ]
     rows.append([Cell("Total"), *map(amount_cell, [*matrix.sum(axis=0), matrix.sum()])])
-    return Grid((review.model, *(f"{across} {name}" for name in names), "Total"), rows)
+    return Grid(
+        (review.model, *(f"{across} {name}" for name in names), "Total"),
+        rows,
+        essential=len(names) + 2,
+    )
 
 
 def _two_by_two(ask: Asker, review: Review) -> Panel:
@@ -66,13 +70,13 @@ def _two_by_two(ask: Asker, review: Review) -> Panel:
         selection = Selection(key)
         cells.append(
             Quadrant(
-                f"{OUTCOME_NAMES[key]} ({key.upper()})",
-                amount(count),
-                "  ".join(notes),
-                key in ("tp", "tn"),
-                float(np.nan_to_num(share)),
-                settings.table.selection == selection,
-                select(review, selection),
+                name=f"{outcome_names(review.one_class(review.model))[key]} ({key.upper()})",
+                count=amount(count),
+                share="  ".join(notes),
+                is_right=key in ("tp", "tn"),
+                shade=float(np.nan_to_num(share)),
+                is_selected=settings.table.selection == selection,
+                action=select(review, selection),
             )
         )
     classes = (review.positive, review.negative)
@@ -167,7 +171,8 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
     )
     right, total = float(np.trace(matrix)), float(matrix.sum())
     finding = (
-        f"'{review.model}' is right on {amount(right)} of {amount(total)} rows "
+        f"'{review.model}' is right on {amount(right)} of {amount(total)} "
+        f"{weight_unit(review.data)} "
         f"({percent(right / total)})."
     )
     counts = _grid(review, names, matrix) if len(names) <= _LARGEST_GRID else None
@@ -185,6 +190,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
             MatrixSettings.truth_on_rows,
             settings.matrix.truth_on_rows,
             ((True, "rows"), (False, "columns")),
+            is_rare=True,
         ),
     ]
     if not is_one_class(review):
@@ -193,7 +199,12 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
             Choice("Order by", MatrixSettings.class_order, settings.matrix.class_order, orders)
         )
         controls.append(
-            Toggle("Mute diagonal", MatrixSettings.mute_diagonal, settings.matrix.mute_diagonal)
+            Toggle(
+                "Mute diagonal",
+                MatrixSettings.mute_diagonal,
+                settings.matrix.mute_diagonal,
+                is_rare=True,
+            )
         )
     return controls
 

@@ -1,19 +1,28 @@
-"""Tables of one model's figures, and of each class's."""
+"""The table of one model's figures."""
 
 from dataclasses import replace
 
 from modelacc_gui.analyses.metric_names import label_of, shown_metrics
 from modelacc_gui.metrics.confusion import OUTCOMES
-from modelacc_gui.metrics.estimate import Estimate, Scores
+from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import FigureSettings
 from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.tasks.binary import BINARY
-from modelacc_gui.tasks.regression import mean_baseline
-from modelacc_gui.tasks.scoring import is_one_class, metrics_for, model_scores
-from modelacc_gui.views.formatting import amount, compact, figure_cell, number_cell, span
-from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
+from modelacc_gui.tasks.scoring import baseline_of, is_one_class, model_scores, task_of
+from modelacc_gui.tasks.task import Task
+from modelacc_gui.views.formatting import (
+    NARROW,
+    amount,
+    compact,
+    figure_cell,
+    interval_tip,
+    number_cell,
+    span,
+)
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Ticks
 
 
 def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) -> str:
@@ -30,51 +39,73 @@ def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) 
 
 def _interval_cell(figure: Estimate, review: Review) -> Cell:
     if figure.interval:
-        return Cell(
-            compact(span(figure.interval)), tip=f"95% interval: {figure.method}", color="muted"
-        )
-    needs_bootstrap = (
-        figure.value is not None and not figure.method and not review.resampling.rounds
-    )
-    return Cell("", tip="Run the bootstrap, under Compare, for an interval." * needs_bootstrap)
+        text = compact(span(figure.interval)) + (NARROW if figure.caveat else "")
+        return Cell(text, tip=interval_tip(figure), color="muted")
+    if figure.value is not None and not figure.method and not review.resampling.rounds:
+        return Cell("", tip="Run the bootstrap, under Compare, for an interval.")
+    return Cell("")
+
+
+def _task_on_show(review: Review) -> Task:
+    return BINARY if is_one_class(review) else task_of(review.data)
+
+
+def _listed(review: Review) -> list[str]:
+    task = _task_on_show(review)
+    offered = task.metrics_for(review.data)
+    chosen = [key for key in review.settings.figures.listed if key in offered]
+    return chosen or [key for key in shown_metrics(review, task.listed_metrics) if key in offered]
+
+
+def _beside(ask: Asker, review: Review, scores: Scores) -> tuple[str, dict[str, Cell]]:
+    """What the figures are measured against: the pinned point, or else having no model."""
+    pinned = pinned_confusion(ask, review) if is_one_class(review) else None
+    if pinned is None:
+        trivial = baseline_of(ask, review, is_one_class(review))
+        return "No model", {
+            key: number_cell(each.value) for key, each in trivial.items() if each.value is not None
+        }
+    before = pinned.scores(review.data.sample, review.settings.threshold.beta)
+    changes = {key: gap_between(scores[key], each).value for key, each in before.items()}
+    return "vs pinned", {
+        key: number_cell(gap, signed=True) for key, gap in changes.items() if gap is not None
+    }
 
 
 def _metrics(ask: Asker, review: Review) -> Panel:
-    one_class, beta = is_one_class(review), review.settings.threshold.beta
+    one_class = is_one_class(review)
     scores = model_scores(ask, review, review.model, one_class)
-    confusion = confusion_of(ask, review, review.model) if one_class else None
-    counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES if confusion}
-    keys = BINARY.metrics if one_class else metrics_for(review.data)
-    columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
-    beside: Scores = {}
-    if one_class and (pinned := pinned_confusion(ask, review)):
-        columns.insert(2, "vs pinned")
-        beside = pinned.scores(review.data.sample, beta)
-    elif review.data.task == "regression":
-        columns.append("Predicting the mean")
-        beside = ask(mean_baseline(review.scope))
+    counts = {}
+    if one_class:
+        confusion = confusion_of(ask, review, review.model)
+        counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES}
+    title, beside = _beside(ask, review, scores)
     rows = []
-    for key in shown_metrics(review, [key for key in keys if key in scores]):
-        figure, tip = scores[key], _explained(key, scores[key], counts, beta)
-        value = replace(figure_cell(figure, interval=False), tip=tip, interval=None)
-        row = [Cell(label_of(key, review), tip=tip), value, _interval_cell(figure, review)]
-        if beside and one_class:
-            before = beside.get(key, Estimate(None)).value
-            is_known = before is not None and figure.value is not None
-            row.insert(
-                2, number_cell((figure.value or 0) - (before or 0), True) if is_known else Cell("")
-            )
-        elif beside:
-            row.append(figure_cell(beside[key]))
+    for key in [key for key in _listed(review) if key in scores]:
+        tip = _explained(key, scores[key], counts, review.settings.threshold.beta)
+        value = replace(figure_cell(scores[key], interval=False), tip=tip, interval=None)
+        row = [Cell(label_of(key, review), tip=tip), value, _interval_cell(scores[key], review)]
+        row.insert(2 if title == "vs pinned" else 3, beside.get(key, Cell("")))
         rows.append(row)
-    return Panel(grids=(Grid(tuple(columns), rows),))
+    columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
+    columns.insert(2 if title == "vs pinned" else 3, title)
+    return Panel(grids=(Grid(tuple(columns), rows, essential=3),))
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    offered = shown_metrics(review, _task_on_show(review).metrics_for(review.data))
+    options = tuple((key, label_of(key, review)) for key in offered)
+    return [Ticks("Choose Metrics", FigureSettings.listed, tuple(_listed(review)), options)]
 
 
 METRICS_TABLE = Analysis(
     "metrics",
     "Metrics",
     _metrics,
-    method="Intervals are 95%: Wilson's for proportions, DeLong's for AUC, and a seeded percentile "
-    "bootstrap for the rest. With importance weights only the bootstrap applies. They treat the "
-    "rows as independent draws, and the trained model as fixed.",
+    _controls,
+    method="Intervals are 95%: Wilson's for proportions, DeLong's and Newcombe's for AUC, t "
+    "for means, "
+    "and a seeded percentile bootstrap for the rest. Where rows belong to groups, they count "
+    "groups. "
+    "They take the trained model as fixed.",
 )

@@ -1,6 +1,7 @@
 """The scores by class, and precision, recall and F-beta against the threshold."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from modelacc_gui.review.one_class import labels_only, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ThresholdSettings
-from modelacc_gui.review.thresholds import threshold_of
-from modelacc_gui.views.formatting import amount, exact, number, percent
+from modelacc_gui.review.settings import ScopeSettings, ThresholdSettings
+from modelacc_gui.review.thresholds import Threshold, chosen_threshold, threshold_of, units_of
+from modelacc_gui.views.formatting import amount, number, percent, rough, weight_unit
 from modelacc_gui.views.marks import Axis, Bars, Line, Mark, Plot, Rule
-from modelacc_gui.views.panel import Analysis, Control, Number, Panel
+from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel
 from modelacc_gui.views.score_scale import ScoreScale
 
 _BINS = 48
@@ -24,7 +25,7 @@ POSITIONS = np.linspace(0, 1, 401)
 
 @question("Choosing a scale", quick=True)
 def _scale(ask: Asker, judged: ModelOnRows) -> ScoreScale:
-    return ScoreScale.of(ask(ranking(judged)))
+    return replace(ScoreScale.of(ask(ranking(judged))), units=units_of(ask, judged))
 
 
 def scale_of(ask: Asker, review: Review) -> tuple[Ranking, ScoreScale]:
@@ -36,7 +37,7 @@ def scale_of(ask: Asker, review: Review) -> tuple[Ranking, ScoreScale]:
 
 
 def threshold_rules(ask: Asker, review: Review, scale: ScoreScale) -> tuple[Mark, ...]:
-    at = float(scale.position(threshold_of(ask, review, review.model).value)[0])
+    at = float(scale.position(chosen_threshold(ask, review, review.model).value)[0])
     marks = [Rule(at, True, "accent", dash=0, width=2)]
     pinned = review.settings.threshold.pinned
     if pinned and (pinned.cut.model, pinned.cut.positive) == (review.model, review.positive):
@@ -49,9 +50,10 @@ def dragging(review: Review, whole: Ranking, scale: ScoreScale) -> Callable[[flo
 
 
 def describe_point(threshold: float, confusion: Confusion) -> str:
+    """`threshold` is in the column's own units."""
     values = rates(confusion.cells, 1.0)
     parts = [f"{key} {number(float(values[key]))}" for key in ("precision", "recall")]
-    return f"At {threshold:.6g}: {', '.join(parts)}, FPR {number(float(values['fpr']))}"
+    return f"At {rough(threshold)}: {', '.join(parts)}, FPR {number(float(values['fpr']))}"
 
 
 @question("Binning the scores", quick=True)
@@ -88,36 +90,75 @@ def _trade_off(ask: Asker, judged: ModelOnRows, scale: ScoreScale, beta: float) 
     )
 
 
+def _why(review: Review, threshold: Threshold) -> str:
+    sentences = [f"The threshold is {threshold.why}."]
+    if threshold.is_tuned and threshold.warning:
+        sentences.append(threshold.warning)
+    elif threshold.is_tuned and review.is_tuned_on_judged and not threshold.is_assured:
+        sentences.append("It was tuned on the judged rows, which flatters it.")
+    return " ".join(sentences)
+
+
 def _show(ask: Asker, review: Review) -> Panel:
-    (whole, scale), judged = scale_of(ask, review), review.one_class(review.model)
-    threshold, ranked = threshold_of(ask, review, review.model), ask(ranking(judged))
-    confusion, live = ranked.confusion_at(threshold.value), threshold_rules(ask, review, scale)
+    whole, scale = scale_of(ask, review)
+    judged = review.one_class(review.model)
+    threshold = threshold_of(ask, review, review.model)
+    ranked = ask(ranking(judged))
+    confusion = ranked.confusion_at(threshold.value)
 
     def readout(x: float, _: float) -> str:
         score = scale.observed(whole, x)
-        return describe_point(score, ranked.confusion_at(score))
+        return describe_point(scale.units.mirrored(score), ranked.confusion_at(score))
 
+    drag = dragging(review, whole, scale)
+    live = threshold_rules(ask, review, scale)
     bars, heights = ask(_distribution(judged, scale, review.negative))
     lines = ask(_trade_off(judged, scale, review.settings.threshold.beta))
-    drag = dragging(review, whole, scale)
-    plots = (
-        Plot(scale.axis("Score"), heights, bars, live, readout, drag, drag),
-        Plot(scale.axis("Threshold"), Axis.share(""), lines, live, readout, drag, drag),
+    plots = [(scale.axis("Score"), heights, bars), (scale.axis("Threshold"), Axis.share(""), lines)]
+    flagged = (
+        f"{amount(confusion.flagged)} {weight_unit(review.data)} "
+        f"({percent(confusion.flagged / confusion.total)})"
     )
-    finding = (
-        f"'{review.model}' flags {amount(confusion.flagged)} rows "
-        f"({percent(confusion.flagged / confusion.total)}) at {exact(threshold.value)}, "
-        f"{threshold.why}. {threshold.warning if threshold.why.startswith('chosen') else ''}"
+    return Panel(
+        answer=f"Flags {flagged} {threshold.units.relation} {rough(threshold.shown)}.",
+        detail=_why(review, threshold),
+        plots=tuple(
+            Plot(x, y, marks, live=live, readout=readout, on_click=drag, on_drag=drag)
+            for x, y, marks in plots
+        ),
     )
-    return Panel(finding.strip(), plots)
 
 
-def stakes_controls(ask: Asker, review: Review) -> list[Control]:
-    settings = review.settings
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    """Stakes come forward only for the goal that uses them."""
+    chosen = review.settings.threshold
+    goal = review.choice_of(review.model).goal
+    controls: list[Control] = [
+        Number("β", ThresholdSettings.beta, chosen.beta, is_rare=goal != "max-fbeta")
+    ]
+    controls += [replace(each, is_rare=goal != "min-cost") for each in cost_controls(review)]
+    if split := review.data.split:
+        options: tuple[tuple[tuple[str, ...], str], ...]
+        options = tuple(((value,), split.title([value])) for value in split.in_order)
+        if review.tuned_parts not in dict(options):
+            options += ((review.tuned_parts, split.title(review.tuned_parts)),)
+        controls.append(
+            Choice(
+                "Solve goals on",
+                ScopeSettings.tune_on,
+                review.tuned_parts,
+                options,
+                is_rare=not goal,
+            )
+        )
+    return controls
+
+
+def cost_controls(review: Review) -> list[Control]:
+    chosen = review.settings.threshold
     return [
-        Number("β", ThresholdSettings.beta, settings.threshold.beta),
-        Number("Cost: false alarm", ThresholdSettings.cost_fp, settings.threshold.cost_fp),
-        Number("miss", ThresholdSettings.cost_fn, settings.threshold.cost_fn),
+        Number("Cost: false alarm", ThresholdSettings.cost_fp, chosen.cost_fp),
+        Number("miss", ThresholdSettings.cost_fn, chosen.cost_fn),
     ]
 
 
@@ -125,7 +166,7 @@ THRESHOLD = Analysis(
     "threshold",
     "Threshold",
     _show,
-    stakes_controls,
+    _controls,
     "A score at or above the threshold is positive. A goal gives an observed score, and among "
     "equally good ones the highest. Figures at a threshold that was tuned on the same rows are "
     "somewhat optimistic.",

@@ -6,54 +6,81 @@ import numpy as np
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.errors import InputError
 from modelacc_gui.wording import listing
+
+_SUM_SLACK = 0.02
+_SUMMING_SHARE = 0.9
 
 
 def sums_to_one(columns: Columns, names: Collection[str]) -> bool:
     total = np.sum([columns.all[name].numbers for name in names], axis=0)
     total = total[np.isfinite(total)]
-    return len(names) > 1 and len(total) > 0 and bool(np.mean(np.abs(total - 1) < 0.02) > 0.9)
+    if len(names) < 2 or not len(total):
+        return False
+    return bool(np.mean(np.abs(total - 1) < _SUM_SLACK) > _SUMMING_SHARE)
+
+
+def _is_model_without_sum(
+    group: ClassGroup, own: list[Profile], classes: int, is_alone: bool
+) -> bool:
+    """`is_alone` if no other column is named in the same way."""
+    is_bare = not group.template.strip()
+    is_said = conventions.is_model_name(group.template) or is_bare
+    are_probabilities = all(column.is_probability for column in own)
+    if classes > 2:
+        # pred_1 and pred_2 beside a truth of 1, 2 and 3 are two models.
+        is_telling = (
+            not any(label.isdigit() for label in group.columns)
+            or (are_probabilities and any(column.is_fractional for column in own))
+            or conventions.says(group.template, {"logit", "logits"})
+        )
+        return len(own) > 1 and is_said and is_telling
+    if len(own) == 2:
+        # score_0 and score_1 that do not sum to one are two models, unless they are logits.
+        return is_bare or (is_said and not are_probabilities)
+    return is_alone and are_probabilities and _names_its_class(group, is_said)
+
+
+def _names_its_class(group: ClassGroup, is_said: bool) -> bool:
+    """One letter or digit in a name is too often there by chance."""
+    label = next(iter(group.columns))
+    return conventions.says(group.template, conventions.PROBABILITY_WORDS) or (
+        is_said and len(label) > 1
+    )
+
+
+def _as_one_model(
+    group: ClassGroup, columns: Columns, free: list[str], classes: Collection[str]
+) -> ClassGroup | None:
+    own = [columns[name] for name in group.columns.values()]
+    says_so = conventions.is_model_name(group.template)
+    if sums_to_one(columns, group.columns.values()):
+        return group if says_so or any(column.is_fractional for column in own) else None
+    wider = with_siblings(group, free)
+    if not sums_to_one(columns, wider.columns.values()):
+        return group if _is_model_without_sum(group, own, len(classes), wider == group) else None
+    lacking = set(classes) - set(wider.columns)
+    if says_so and lacking:
+        raise InputError(
+            f"{listing(wider.columns.values())} sum to one, but none names the class "
+            f"{listing(sorted(lacking))}. Columns match classes by name, never by position."
+        )
+    return wider if says_so else None
 
 
 def class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
     """The sets of columns that are one model's scores for each class."""
-    free = [name for name in columns if columns[name].is_numeric]
+    free = columns.numeric()
+    taken: set[str] = set()
     accepted = []
-    for group in candidate_groups(free, classes):
-        own = group.columns.values()
-        if not set(own) <= set(free):
+    for candidate in candidate_groups(free, classes):
+        if not taken.isdisjoint(candidate.columns.values()):
             continue
-        wider = with_siblings(group, free)
-        is_bare = not group.template.strip()
-        says_so = conventions.is_model_name(group.template)
-        if sums_to_one(columns, own):
-            is_one_model = says_so or any(columns[name].is_fractional for name in own)
-        elif sums_to_one(columns, wider.columns.values()):
-            if says_so and (lacking := set(classes) - set(wider.columns)):
-                raise InputError(
-                    f"{listing(wider.columns.values())} sum to one, but none names the class "
-                    f"{listing(sorted(lacking))}. Columns match classes by name, never by position."
-                )
-            group, is_one_model = wider, says_so
-        elif len(classes) > 2:
-            # pred_1 and pred_2 beside a truth of 1, 2 and 3 are two models.
-            is_telling = not any(label.isdigit() for label in group.columns) or (
-                any(columns[name].is_fractional for name in own)
-                and all(columns[name].is_probability for name in own)
-            )
-            is_telling |= conventions.says(group.template, {"logit", "logits"})
-            is_one_model = len(own) > 1 and (says_so or is_bare) and is_telling
-        elif len(own) == 2:
-            # score_0 and score_1 that do not sum to one are two models, unless they are logits.
-            is_one_model = is_bare or (says_so and not all(columns[n].is_probability for n in own))
-        else:
-            label, name = next(iter(group.columns.items()))
-            is_telling = conventions.says(group.template, conventions.PROBABILITY_WORDS)
-            is_telling |= (says_so or is_bare) and len(label) > 1
-            is_one_model = is_telling and wider == group and columns[name].is_probability
-        if is_one_model:
+        if group := _as_one_model(candidate, columns, free, classes):
             accepted.append(group)
-            free = [name for name in free if name not in group.columns.values()]
+            taken.update(group.columns.values())
+            free = [name for name in free if name not in taken]
     return accepted

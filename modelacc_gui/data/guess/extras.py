@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.structure_roles import group_column
+from modelacc_gui.data.guess.unused import unused_outputs
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Roles
@@ -14,47 +15,59 @@ _IDS_CHECKED = 100_000
 
 
 def _repeated_ids(roles: Roles, table: Table) -> list[Caution]:
-    if not roles.id or roles.model_column:
+    """A patient is expected to come again. A plain id that does may hide several models."""
+    if not roles.id or roles.model_column or roles.fold or roles.split:
         return []
-    if not table.head(_IDS_CHECKED, [roles.id]).is_duplicated().any():
+    is_expected = (
+        names.named(roles.id, names.ENTITY) if roles.group == roles.id else bool(roles.group)
+    )
+    if is_expected or not table.head(_IDS_CHECKED, [roles.id]).is_duplicated().any():
         return []
-    counting = "so intervals and tests count ids, not rows"
-    if roles.group != roles.id:
-        counting = "and every row was counted as a case of its own"
+    counting = "and every row was counted as a case of its own"
+    if roles.group:
+        counting = "so intervals and tests count ids, not rows"
     remedy = Remedy("If a column tells models apart, name it with --model-column.")
     return [Caution(f"Ids in '{roles.id}' come more than once, {counting}.", remedy)]
 
 
-def with_extras(roles: Roles, columns: Columns, doubt: Caution | None) -> Guess[Roles]:
+def with_extras(
+    roles: Roles, columns: Columns, doubt: Caution | None, earlier: list[Caution]
+) -> Guess[Roles]:
     for name in roles.columns:
         columns.claim(name)
-    notes: list[str | Caution] = []
+    notes: list[str | Caution] = [*earlier]
     roles = _with_weights(roles, columns, notes)
     if roles.model_column is None and roles.models:
         roles = replace(roles, model_column=_model_column(roles, columns, notes))
     if roles.group is None and roles.models:
         roles = replace(roles, group=group_column(columns.table, roles))
-    if not roles.group or roles.group != roles.id or names.named(roles.id, names.ID[0]):
-        notes += _repeated_ids(roles, columns.table) if roles.group in (None, "", roles.id) else []
-    return Guess(roles, doubt, as_cautions(notes))
+    notes += _repeated_ids(roles, columns.table)
+    return Guess(roles, doubt, as_cautions(notes), unused_outputs(roles, columns))
+
+
+def _is_group_size(roles: Roles, columns: Columns) -> bool:
+    """Whether the table is plainly grouped: labels alone, and no row twice."""
+    table = columns.table
+    size = columns.first(names.GROUP_SIZE)
+    if not size or len(table) > _IDS_CHECKED or roles.id or roles.task == "regression":
+        return False
+    are_labels = all(model.columns == [model.prediction] for model in roles.models)
+    return (
+        are_labels
+        and columns[size].is_whole
+        and table.read(table.columns).drop(size).is_unique().all()
+    )
 
 
 def _with_weights(roles: Roles, columns: Columns, notes: list[str | Caution]) -> Roles:
-    table, counts = columns.table, names.MAYBE_COUNT
-    if (size := columns.first(names.GROUP_SIZE)) and len(table) <= _IDS_CHECKED and not roles.id:
-        are_labels = roles.task != "regression" and all(
-            m.columns == [m.prediction] for m in roles.models
-        )
-        if (
-            are_labels
-            and columns[size].is_whole
-            and table.read(table.columns).drop(size).is_unique().all()
-        ):
-            counts += f"|{names.GROUP_SIZE}"
+    counts = names.MAYBE_COUNT
+    if _is_group_size(roles, columns):
+        counts += f"|{names.GROUP_SIZE}"
     maybe = columns.matching(f"{names.MAYBE_WEIGHT}|{counts}")
-    features = [
-        n for n in columns.numeric() if n not in maybe and names.rank_of(n, names.ID) is None
-    ]
+    has_features = any(
+        name not in maybe and names.rank_of(name, names.ID) is None and column.is_numeric
+        for name, column in columns.items()
+    )
     for role, sure, likely in (
         ("weight", names.WEIGHT, names.MAYBE_WEIGHT),
         ("count", names.COUNT, counts),
@@ -62,7 +75,9 @@ def _with_weights(roles: Roles, columns: Columns, notes: list[str | Caution]) ->
         name = columns.first(sure) or columns.first(likely)
         if getattr(roles, role) is not None or name is None or not columns[name].is_numeric:
             continue
-        if names.named(name, sure) or not features:
+        if not names.named(name, sure) and columns[name].is_counter:
+            continue
+        if names.named(name, sure) or not has_features:
             roles = replace(roles, **{role: columns.claim(name)})
             notes.append(
                 Caution(

@@ -1,24 +1,30 @@
 """Guessing the roles in a table of predictions, from names and values together."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Collection, Sequence
+from functools import partial
 
-import numpy as np
 from msgspec.structs import replace
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.class_columns import class_groups, sums_to_one
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.extras import with_extras
-from modelacc_gui.data.guess.models import (
-    class_models,
-    holds_labels,
-    named_models,
-    regression_models,
+from modelacc_gui.data.guess.label_guesses import (
+    classes_of,
+    evident_positive,
+    numbered_labels,
+    usually_ignored,
 )
+from modelacc_gui.data.guess.models import class_models, regression_models
+from modelacc_gui.data.guess.named_models import named_models
 from modelacc_gui.data.guess.structure_roles import group_column, split_column
-from modelacc_gui.data.guess.truth import likely_truths
-from modelacc_gui.data.labels import distinct, in_order, polarity, to_labels
+from modelacc_gui.data.guess.task_guess import doubts_about_classes, is_regression
+from modelacc_gui.data.guess.truth import Truths, likely_truths
+from modelacc_gui.data.guess.unused import unused_outputs
+from modelacc_gui.data.labels import canonical, polarity
 from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.profile import MANY_CLASSES, Columns, Profile, correlation
+from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import (
     AGAINST_THE_REST,
     Guess,
@@ -26,36 +32,193 @@ from modelacc_gui.data.roles import (
     Output,
     Recast,
     Roles,
-    TaskName,
     roles_of,
+    unknown_labels,
 )
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, Remedy, use
-from modelacc_gui.wording import listing
+from modelacc_gui.wording import and_list, listing
+
+
+def _claimed(output: Output, columns: Columns) -> Output:
+    if output.name in columns.table.arrays:
+        return output
+    return output._replace(name=columns.claim(output.name) or "")
 
 
 def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> Guess[Roles]:
     """Fill in whatever `given` leaves open. `outputs` are the model columns that were named."""
     columns = Columns(table)
     roles = columns.claim_roles(given)
-    outputs = [Output(kind, columns.claim(name) or "") for kind, name in dict.fromkeys(outputs)]
+    outputs = [_claimed(output, columns) for output in dict.fromkeys(outputs)]
     if roles.models:
-        roles = replace(roles, models=tuple(_respelled(m, table) for m in roles.models))
-        return Guess(roles, notes=_offers(roles, columns))
-    roles = _with_keys(roles, columns)
-    truths = [roles.truth] if roles.truth else likely_truths(columns, outputs)
-    if not truths:
-        return Guess(roles, _no_truth(columns))
-    truth = columns.all[truths[0]]
-    columns.claim(truth.name)
-    if truth.name in (name for _, name in outputs):
-        raise InputError(f"'{truth.name}' cannot be both the truth and a model's output.")
-    guess = _with_models(replace(roles, truth=truth.name), columns, truth, outputs)
-    if len(truths) > 1:
-        return Guess(
-            guess.roles, Caution(f"The truth could be any of {listing(truths)}.", use("--truth"))
+        roles = replace(
+            roles, models=tuple(model.with_columns(table.find) for model in roles.models)
         )
-    return guess
+        return Guess(roles, notes=_offers(roles, columns), unused=unused_outputs(roles, columns))
+    roles = _with_keys(roles, columns)
+    in_table = [output for output in outputs if output.name in columns.all]
+    truths = (
+        Truths([roles.truth], is_sure=True) if roles.truth else likely_truths(columns, in_table)
+    )
+    if not truths.candidates:
+        return Guess(roles, _no_truth(columns))
+    truth = columns.claim(truths.candidates[0])
+    if truth in [output.name for output in outputs]:
+        raise InputError(f"'{truth}' cannot be both the truth and a model's output.")
+    guess = _with_models(replace(roles, truth=truth), columns, outputs)
+    if truths.is_sure:
+        return guess
+    cause = f"The truth could be any of {listing(truths.candidates)}."
+    if len(truths.candidates) == 1:
+        cause = f"Only '{truth}' could be the truth, but no output follows it."
+    return Guess(guess.roles, Caution(cause, use("--truth")))
+
+
+def _with_ignored(roles: Roles, columns: Columns) -> tuple[Roles, list[Caution]]:
+    name = roles.truth or ""
+    notes = []
+    ignored = tuple(canonical(label) for label in roles.ignored if label)
+    if not roles.ignored and roles.task != "regression":
+        ignored = usually_ignored(columns.table, columns.all[name])
+        remedy = Remedy("To keep them, use --ignore-label ''.")
+        notes = [
+            Caution(f"A truth of {label} was taken to mean that a row has no class.", remedy)
+            for label in ignored
+        ]
+    if ignored:
+        columns.read_as(name, dict.fromkeys(ignored))
+    return replace(roles, ignored=ignored), notes
+
+
+def _with_label_map(
+    roles: Roles, columns: Columns, classes: Collection[str]
+) -> tuple[Roles, list[Caution]]:
+    notes = []
+    if not roles.label_map and (numbered := numbered_labels(columns, classes)):
+        roles = replace(roles, label_map=numbered)
+        pairs = and_list([f"'{label}' as '{true}'" for label, true in numbered], 3)
+        notes.append(
+            Caution(
+                f"Read the predicted {pairs}.", Remedy("For another mapping, use --map FROM=TO.")
+            )
+        )
+    for name in columns.all if roles.label_map else ():
+        if name != roles.truth and not columns.all[name].is_fractional:
+            columns.read_as(name, dict(roles.label_map))
+    return roles, notes
+
+
+def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Guess[Roles]:
+    is_task_given = roles.task is not None
+    as_given = roles
+    roles, notes = _with_ignored(roles, columns)
+    truth = columns.all[roles.truth or ""]
+    if roles.task is None and roles.positive is None and is_regression(columns, truth, outputs):
+        roles = replace(as_given, task="regression", ignored=tuple(filter(None, as_given.ignored)))
+        notes = []
+    if roles.task == "regression":
+        roles, doubt = _with_regression_models(roles, columns, outputs)
+        return with_extras(roles, columns, doubt, notes)
+    if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
+        raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
+    classes = classes_of(columns.table, truth)
+    check_limit("classes", len(classes), f"The column '{truth.name}'")
+    if not classes:
+        raise InputError(f"The truth column '{truth.name}' is empty in every row.")
+    roles, more = _with_label_map(roles, columns, classes)
+    choose = (
+        partial(_with_named_classifiers, outputs=outputs) if outputs else _with_guessed_classifiers
+    )
+    roles, doubt = choose(roles, columns, classes)
+    if roles.task == "binary" and roles.positive is None:
+        roles = replace(roles, positive=evident_positive(roles.models, columns, classes))
+    guess = with_extras(roles, columns, doubt, notes + more)
+    if is_task_given or not roles.models:
+        return guess
+    return dataclasses.replace(
+        guess, notes=(*guess.notes, *doubts_about_classes(guess.roles, columns))
+    )
+
+
+def _with_regression_models(
+    roles: Roles, columns: Columns, outputs: Sequence[Output]
+) -> tuple[Roles, Caution | None]:
+    if outputs:
+        models = [ModelColumns(output.name, prediction=output.name) for output in outputs]
+        return replace(roles, models=tuple(models)), None
+    models, doubt = regression_models(columns, columns.all[roles.truth or ""])
+    return replace(roles, models=tuple(models)), doubt
+
+
+def _class_count(models: Sequence[ModelColumns], columns: Columns, classes: Collection[str]) -> int:
+    """Models may know classes that no row holds. Yes and 1 are one class."""
+    labels = set(classes)
+    counts = [len(classes)]
+    for model in models:
+        if model.columns == [model.prediction]:
+            labels |= columns.all[model.columns[0]].labels
+        vectors = columns.all[model.by_position[0]].vectors if model.by_position else None
+        counts += [
+            len(model.class_scores),
+            len(model.by_position) if vectors is None else vectors.shape[1],
+        ]
+    meanings = {
+        label.casefold() if polarity(label) is None else polarity(label) for label in labels
+    }
+    return max(*counts, len(meanings))
+
+
+def _with_named_classifiers(
+    roles: Roles, columns: Columns, classes: Sequence[str], outputs: Sequence[Output]
+) -> tuple[Roles, Caution | None]:
+    truth = roles.truth or ""
+    as_binary = named_models(outputs, "binary", columns, truth, classes)
+    scored = sum(model.score is not None for model in as_binary)
+    is_binary = len(classes) <= 2 if scored else _class_count(as_binary, columns, classes) <= 2
+    task = roles.task or (
+        "binary" if is_binary or (roles.positive and scored == 1) else "multiclass"
+    )
+    if task == "multiclass" and scored == 1:
+        return replace(roles, task=task), _too_many_classes(truth, classes)
+    return replace(
+        roles, task=task, models=tuple(named_models(outputs, task, columns, truth, classes))
+    ), None
+
+
+def _with_guessed_classifiers(
+    roles: Roles, columns: Columns, classes: Sequence[str]
+) -> tuple[Roles, Caution | None]:
+    truth = columns.all[roles.truth or ""]
+    models, doubt = class_models(columns, truth, classes)
+    task = roles.task
+    if not models and (strange := _strange_labels(columns, classes)):
+        models = [ModelColumns(strange.name, prediction=strange.name)]
+        doubt = unknown_labels(strange.name, strange.labels, classes)
+        return replace(roles, models=tuple(models)), doubt
+    if not models and len(classes) > 2:
+        # One score and a third class: a stray label, or one class against the rest.
+        models, doubt = class_models(columns, truth, classes[:2])
+        if models and roles.positive is None:
+            doubt = _too_many_classes(truth.name, classes)
+        task = task or "binary"
+    task = task or ("binary" if _class_count(models, columns, classes) <= 2 else "multiclass")
+    return replace(roles, task=task, models=tuple(models)), doubt or _unmatched_pair(
+        models, columns, classes
+    )
+
+
+def _strange_labels(columns: Columns, classes: Collection[str]) -> Profile | None:
+    """A prediction that has about as many labels as there are classes, but other words for them."""
+    for name, column in columns.items():
+        is_few = not column.is_fractional and 1 < len(column.labels) <= len(classes)
+        if (
+            names.says(name, names.PREDICTION_WORDS)
+            and is_few
+            and column.labels.isdisjoint(classes)
+        ):
+            return column
+    return None
 
 
 def _offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
@@ -78,15 +241,6 @@ def _offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
     return tuple(offers)
 
 
-def _respelled(model: ModelColumns, table: Table) -> ModelColumns:
-    return replace(
-        model,
-        prediction=model.prediction and table.find(model.prediction),
-        score=model.score and table.find(model.score),
-        class_scores=tuple((label, table.find(name)) for label, name in model.class_scores),
-    )
-
-
 def _no_truth(columns: Columns) -> Caution:
     candidates = [name for name in columns if not names.is_model_name(name)]
     among = f" The candidates are {listing(candidates)}." if candidates else ""
@@ -107,86 +261,15 @@ def _with_keys(roles: Roles, columns: Columns) -> Roles:
         roles = replace(roles, fold=columns.claim(by_value))
     if roles.id is None:
         ids = [name for name in columns.best(names.ID) if not names.named(name, names.MODEL_COLUMN)]
-        ids = [name for name in ids if not columns[name].is_fractional]
-        ids.sort(key=lambda name: -len(columns[name].labels))
-        if ids and (len(columns[ids[0]].labels) > 2 or len(columns.table) <= 2):
+        ids = [
+            name
+            for name in ids
+            if not columns[name].is_fractional and names.rank_of(name, names.TRUTH[:2]) is None
+        ]
+        ids.sort(key=lambda name: -columns[name].distinct)
+        if ids and (columns[ids[0]].distinct > 2 or len(columns.table) <= 2):
             roles = replace(roles, id=columns.claim(ids[0]))
     return roles
-
-
-def _classes(table: Table, truth: Profile) -> tuple[str, ...]:
-    found = to_labels(distinct(table.column(truth.name))).names
-    folded = {name.casefold(): name for name in found}
-    return in_order(folded.values()) if len(folded) == 2 else found
-
-
-def _is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
-    if not truth.is_numeric or (len(truth.labels) <= 2 and not truth.is_fractional):
-        return False
-    if truth.is_fractional or (truth.is_distinct and len(truth.labels) > MANY_CLASSES):
-        return True
-    said = [columns.all[name] for _, name in outputs]
-    if sum(kind == "score" for kind, _ in outputs) > 1 and sums_to_one(
-        columns, [c.name for c in said]
-    ):
-        return False
-    if not said and class_groups(columns, truth.labels):
-        return False
-    said = said or [columns.all[model.name] for model in regression_models(columns, truth)[0]]
-    if not said or (all(c.is_probability for c in said) and len(truth.labels) <= MANY_CLASSES):
-        return False
-    if all(column.is_fractional or names.says(column.name, {"forecast"}) for column in said):
-        return True
-    # Wrong classes are anywhere; wrong quantities are near the truth.
-    wrong = np.where(said[0].numbers == truth.numbers, np.nan, said[0].numbers)
-    is_close = correlation(wrong, truth.numbers) > 0.5 and said[0].agreement(truth) < 0.3
-    return len(truth.labels) > MANY_CLASSES and is_close
-
-
-def _with_models(
-    roles: Roles, columns: Columns, truth: Profile, outputs: Sequence[Output]
-) -> Guess[Roles]:
-    task: TaskName | None = roles.task
-    if task is None and roles.positive is None and _is_regression(columns, truth, outputs):
-        task = "regression"
-    if task == "regression":
-        models, doubt = regression_models(columns, truth) if not outputs else ([], None)
-        models = models or named_models(outputs, task, columns, truth.name, ())
-        return with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
-    if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
-        raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
-    classes = _classes(columns.table, truth)
-    check_limit("classes", len(classes), f"The column '{truth.name}'")
-    if not classes:
-        raise InputError(f"The truth column '{truth.name}' is empty in every row.")
-    if outputs:
-        scored = sum(kind == "score" for kind, _ in outputs)
-        seen = {*classes}.union(*(columns.all[n].labels for k, n in outputs if k != "score"))
-        is_binary = len(classes) <= 2 and (scored or len(_meanings(seen)) <= 2)
-        task = task or ("binary" if is_binary or (roles.positive and scored == 1) else "multiclass")
-        if task == "multiclass" and scored == 1:
-            return Guess(replace(roles, task=task), _too_many_classes(truth.name, classes))
-        models, doubt = named_models(outputs, task, columns, truth.name, classes), None
-    else:
-        models, doubt = class_models(columns, truth, classes)
-        if not models and len(classes) > 2:
-            # One score and a third class: a stray label, or one class against the rest.
-            models, doubt = class_models(columns, truth, classes[:2])
-            if models and roles.positive is None:
-                doubt = _too_many_classes(truth.name, classes)
-            task = task or "binary"
-        said = [columns.all[m.columns[0]].labels for m in models if m.columns == [m.prediction]]
-        most = max(
-            [len(_meanings(set(classes).union(*said))), *(len(m.class_scores) for m in models)]
-        )
-        most = max(most, len(classes))
-        task = task or ("binary" if most <= 2 else "multiclass")
-        doubt = doubt or _unmatched_pair(models, columns, classes)
-    return with_extras(replace(roles, task=task, models=tuple(models)), columns, doubt)
-
-
-def _meanings(labels: set[str]) -> set[str | bool | None]:
-    return {label.casefold() if polarity(label) is None else polarity(label) for label in labels}
 
 
 def _too_many_classes(truth: str, classes: Sequence[str]) -> Caution:
@@ -209,33 +292,9 @@ def _unmatched_pair(
     )
 
 
-def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Roles:
-    """The roles in which exactly these columns are models' outputs, grouped as their names say."""
-    if not roles.truth or not chosen:
-        raise InputError("Choose the truth and at least one model's column.")
-    if roles.truth in chosen:
-        raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
-    narrow = table.only([roles.truth, *chosen])
-    bare = Roles(truth=roles.truth, task=roles.task, positive=roles.positive).settled()
-    found, columns = guess_roles(narrow, bare), Columns(narrow)
-    grouped = found.roles if not found.doubt else bare
-    classes = columns[roles.truth].labels
-    outputs = [
-        Output("prediction" if holds_labels(columns[name], classes) else "score", name)
-        for name in chosen
-        if name not in grouped.columns
-    ]
-    if outputs:
-        found = guess_roles(narrow, replace(bare, task=grouped.task), outputs)
-        if found.doubt:
-            raise InputError(found.doubt.cause, found.doubt.remedy)
-        grouped = replace(found.roles, models=grouped.models + found.roles.models)
-    return replace(roles, task=grouped.task, models=grouped.models)
-
-
 def with_other_roles(table: Table, roles: Roles) -> Guess[Roles]:
     """The truth and the models are known. Guess the rest."""
     columns = Columns(table)
     for name in roles.columns:
         columns.claim(name)
-    return with_extras(_with_keys(roles, columns), columns, None)
+    return with_extras(_with_keys(roles, columns), columns, None, [])

@@ -5,7 +5,8 @@ import re
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.profile import MANY_CLASSES, Columns, Profile
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Guess, Loss, RoundRoles
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, use

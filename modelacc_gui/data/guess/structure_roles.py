@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import polarity
-from modelacc_gui.data.profile import Columns, Profile
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.splits import kind_of_flag, kind_of_value
 from modelacc_gui.data.table import Table, as_text

@@ -1,24 +1,104 @@
 """Parquet and Arrow."""
 
+import datetime
+import json
+import os
+import re
+from contextlib import suppress
+
 import polars as pl
 
+from modelacc_gui.data.conventions import is_model_name
 from modelacc_gui.data.limits import check_shape
-from modelacc_gui.data.table import Table, unique_names
+from modelacc_gui.data.table import Table, as_text, unique_names
+from modelacc_gui.wording import listing
+
+# Otherwise one column with a fixed offset such as +05:30 makes polars refuse the whole file.
+os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+
+_SPARK_VECTOR = {"type", "size", "indices", "values"}
+_OFFSET = re.compile(r"([-+])(\d\d):?(\d\d)")
+_MONTHS_IN_PERIOD = {"M": 1, "Q": 3, "Y": 12, "A": 12}
+_UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+
+
+def _spark_vectors(column: pl.Series) -> pl.Series:
+    """Spark ML writes a vector as a record. A sparse one names the places of its values."""
+    values = column.struct.field("values")
+    is_sparse = (column.struct.field("type") == 0).fill_null(False)
+    if not is_sparse.any() or not is_model_name(column.name):
+        return values.alias(column.name) if not is_sparse.any() else as_text(column)
+    cells = values.to_list()
+    for row in is_sparse.arg_true():
+        vector = column[row]
+        held = dict(zip(vector["indices"], vector["values"], strict=True))
+        cells[row] = [held.get(place, 0.0) for place in range(vector["size"])]
+    return pl.Series(column.name, cells, pl.List(pl.Float64))
+
+
+def _period_starts(column: pl.Series, frequency: str) -> pl.Series:
+    """pandas stores a Period as its number, counted from 1970."""
+    number = pl.lit(column.ext.storage())
+    if frequency == "D":
+        return column.ext.storage().cast(pl.Int32).cast(pl.Date)
+    if frequency in ("W", "W-SUN"):
+        return pl.select(
+            (7 * number - 10).cast(pl.Int32).cast(pl.Date).alias(column.name)
+        ).to_series()
+    months = _MONTHS_IN_PERIOD.get(frequency.removesuffix("-DEC"))
+    if months is None:
+        return column.ext.storage()
+    start = pl.date(1970 + number * months // 12, number * months % 12 + 1, 1)
+    return pl.select(start.alias(column.name)).to_series()
+
+
+def _plain(column: pl.Series) -> pl.Series:
+    """A column of a type that can be shown."""
+    kind = column.dtype
+    if isinstance(kind, pl.datatypes.BaseExtension):
+        if kind.ext_name() == "pandas.period":
+            return _period_starts(column, json.loads(kind.ext_metadata() or "{}").get("freq", ""))
+        return column.ext.storage()
+    if isinstance(kind, pl.Struct) and set(kind.to_schema()) == _SPARK_VECTOR:
+        return _spark_vectors(column)
+    if isinstance(kind, pl.Datetime) and (offset := _OFFSET.fullmatch(kind.time_zone or "")):
+        minutes = int(offset[1] + "1") * (60 * int(offset[2]) + int(offset[3]))
+        return column.to_physical().cast(pl.Datetime(kind.time_unit)) + datetime.timedelta(
+            minutes=minutes
+        )
+    return column
 
 
 def flattened(frame: pl.DataFrame) -> pl.DataFrame:
     """Records within records become columns of their own."""
+    frame = pl.DataFrame([_plain(column) for column in frame])
     while nested := [name for name, kind in frame.schema.items() if kind == pl.Struct]:
-        frame = frame.unnest(nested, separator=".")
-    wrapped = [column for column in frame if isinstance(column.dtype, pl.datatypes.BaseExtension)]
-    frame = frame.with_columns(column.ext.storage() for column in wrapped)
+        frame = pl.DataFrame([_plain(column) for column in frame.unnest(nested, separator=".")])
     frame.columns = unique_names(frame.columns)
     return frame
 
 
+def _readable(scan: pl.LazyFrame) -> list[str]:
+    readable = []
+    for name in scan.collect_schema():
+        with suppress(*_UNREADABLE):
+            scan.select(pl.selectors.by_name(name)).head(1).collect()
+            readable.append(name)
+    return readable
+
+
 def _scanned(scan: pl.LazyFrame, name: str) -> Table:
-    check_shape(scan.select(pl.len()).collect().item(), len(scan.collect_schema()), name)
-    return Table(flattened(scan.collect()))
+    names = scan.collect_schema().names()
+    check_shape(scan.select(pl.len()).collect().item(), len(names), name)
+    try:
+        return Table(flattened(scan.collect()))
+    except _UNREADABLE:
+        readable = _readable(scan)
+        if len(readable) in (0, len(names)):
+            raise
+    skipped = listing(each for each in names if each not in readable)
+    table = Table(flattened(scan.select(pl.selectors.by_name(readable)).collect()))
+    return table.noting(f"Skipped columns of a type that cannot be read: {skipped}.")
 
 
 def read_parquet(data: bytes, name: str) -> Table:

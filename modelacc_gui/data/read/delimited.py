@@ -15,13 +15,12 @@ from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.read.header import HEAD_ROWS, Header, Row, filled, find_header
 from modelacc_gui.data.read.tidy import blank_rows, is_footer_text, tidied
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError, NoRows, Progress
+from modelacc_gui.errors import InputError, NoRows, NotText, Progress
 from modelacc_gui.wording import counted, shorten
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-SAVE_AS_UTF8 = "Save it again as UTF-8: in Excel, choose File > Save As > CSV UTF-8."
 _SEPARATORS = "\t;|, "
 """In order of preference: a comma is the likelier of two to be part of the data."""
 _HEAD_BYTES = 1 << 21
@@ -65,7 +64,7 @@ def _separator(lines: list[str]) -> str:
 def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
     head = list(islice(_lines(data), HEAD_ROWS))
     if "".join(head).count("\0") > max(2, len(head)):
-        raise InputError(f"{name} is not UTF-8 text or a format that can be read. {SAVE_AS_UTF8}")
+        raise NotText(name)
     separator = _separator(head) if head else ","
     reader = _records(head, separator)
     rows, ends = [], [0]

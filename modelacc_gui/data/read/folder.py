@@ -1,29 +1,47 @@
 """A folder of part files, as Spark and warehouses write them, with key=value subfolders."""
 
 import hashlib
+import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
+from urllib.parse import unquote
 
 import polars as pl
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_shape
+from modelacc_gui.data.read.delta import current_files, refuse_other_logs
 from modelacc_gui.data.table import Source, Table, as_text
 from modelacc_gui.errors import InputError, NoRows, Progress, as_cautions
 from modelacc_gui.wording import listing
 
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_BARE_PART = re.compile(r"\d{6}_\d+(_copy_\d+)?|part-[\w-]+|\d{8}_\d{6}_\d+_[\w-]+")
+"""Hive, Hadoop and Athena give their parts no extension."""
+
 
 def _part_files(folder: Path) -> list[Path]:
+    if (folder / "_delta_log").is_dir():
+        return current_files(folder)
+    refuse_other_logs(folder)
     found = []
     for path in sorted(folder.rglob("*")):
         inner = path.relative_to(folder)
-        is_hidden = any(part[0] in "._" for part in inner.parts)
-        is_table = path.is_file() and path.suffix[1:].lower() in EXTENSIONS
-        if is_table and not is_hidden and path.stat().st_size:
+        is_hidden = any(part[0] in "._" and "=" not in part for part in inner.parts)
+        is_table = path.suffix[1:].lower() in EXTENSIONS or _BARE_PART.fullmatch(path.name)
+        if is_table and not is_hidden and path.is_file() and path.stat().st_size:
             found.append(inner)
     return found
+
+
+def _partitions(path: Path, rows: int) -> Iterator[pl.Series]:
+    for folder in path.parts[:-1]:
+        key, equals, value = folder.partition("=")
+        if equals:
+            cell = None if value == _NULL_PARTITION else unquote(value)
+            yield pl.repeat(cell, rows, dtype=pl.String, eager=True).alias(unquote(key))
 
 
 def read_folder(source: Source, read_file: Callable[[Source], Table], progress: Progress) -> Table:
@@ -38,10 +56,7 @@ def read_folder(source: Source, read_file: Callable[[Source], Table], progress: 
             continue
         except InputError as error:
             raise error.within(str(path)) from None
-        keys = dict(name.split("=", 1) for name in path.parts[:-1] if "=" in name)
-        parts[path] = part.beside(
-            pl.repeat(value, len(part), eager=True).alias(key) for key, value in keys.items()
-        )
+        parts[path] = part.beside(_partitions(path, len(part)))
         check_shape(sum(map(len, parts.values())), len(parts[path].columns), source.name)
     if not parts:
         raise InputError(f"The folder {source.name} holds no table with rows of data.")
@@ -75,5 +90,5 @@ def _stacked(parts: dict[Path, Table], source: Source) -> Table:
 
 EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "arrow", "feather", "ipc"),
-    *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz"),
+    *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz", "npy"),
 )

@@ -101,6 +101,28 @@ def _is_pandas_numbering(rows: Sequence[Row]) -> bool:
     return not rows[0][0].strip() or not any(cell.isdigit() for cell in last_column)
 
 
+def _without_header(rows: Sequence[Row], body: _Body, unit: str) -> Header:
+    if _is_pandas_numbering(rows):
+        note = f"The first {unit} only numbers the columns, so it was read as the header."
+        return Header(names=unique_names(rows[0]), cells=rows[0], first_data_row=1, notes=(note,))
+    first = next(n for n, row in enumerate(rows) if len(row) == body.width and filled(row))
+    note = "No header was found, so the columns are named by position, from 0."
+    return Header(
+        names=[str(place) for place in range(body.width)],
+        cells=(),
+        first_data_row=first,
+        notes=(note, *_skipped(rows[:first], unit, "above the table")),
+    )
+
+
+def _without_orange_prefixes(cells: Row) -> tuple[list[str], str | None]:
+    """The names, and the one that is marked as the class, as in cD#species."""
+    prefixed = [_ORANGE_PREFIX.fullmatch(cell) for cell in cells]
+    names = unique_names([p[2] if p else cell for p, cell in zip(prefixed, cells, strict=True)])
+    marked = [name for name, p in zip(names, prefixed, strict=True) if p and p[1][0] == "c"]
+    return names, next(iter(marked), None)
+
+
 def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     """`rows` holds at least one filled cell."""
     if orange := _orange_header(rows):
@@ -108,17 +130,12 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     body = _Body(rows)
     start = next((n for n, row in enumerate(rows) if body.is_plain_data(row)), len(rows))
     merits = {n: merit for n in range(start) if (merit := body.merit_as_header(rows[n]))}
-    if not merits and _is_pandas_numbering(rows):
-        note = f"The first {unit} only numbers the columns, so it was read as the header."
-        return Header(unique_names(rows[0]), rows[0], 1, (note,))
     if not merits:
-        first = next(n for n, row in enumerate(rows) if len(row) == body.width and filled(row))
-        note = "No header was found, so the columns are named by position, from 0."
-        skipped = _skipped(rows[:first], unit, "above the table")
-        return Header([str(n) for n in range(body.width)], (), first, (note, *skipped))
+        return _without_header(rows, body, unit)
     # Among equals, a row after a gap beats the key-value pairs that came before the gap.
     at = max(merits, key=lambda n: (merits[n], n > 0 and not filled(rows[n - 1]), -n))
-    cells, first = list(rows[at]), at + 1
+    cells = list(rows[at])
+    first = at + 1
     if len(cells) == body.width + 1 and cells[0] == "#":  # numpy writes its header as a comment.
         del cells[0]
     while first < start and body.holds_units(rows[first]):
@@ -127,10 +144,8 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
         cells.insert(0, "")
     notes = _skipped(rows[:at], unit, "above the header")
     notes += _skipped(rows[at + 1 : first], unit, "of units below the header")
-    prefixed = [_ORANGE_PREFIX.fullmatch(cell) for cell in cells]
-    names = unique_names([p[2] if p else cell for p, cell in zip(prefixed, cells, strict=True)])
-    marked = [name for name, p in zip(names, prefixed, strict=True) if p and p[1][0] == "c"]
-    return Header(names, cells, first, notes, next(iter(marked), None))
+    names, marked = _without_orange_prefixes(cells)
+    return Header(names=names, cells=cells, first_data_row=first, notes=notes, marked_truth=marked)
 
 
 def _has_row_names(rows: Sequence[Row]) -> bool:

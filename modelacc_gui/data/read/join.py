@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from modelacc_gui.data.conventions import MODEL_COLUMN, TRUTH, named, rank_of
+from modelacc_gui.data.conventions import ID, MODEL_COLUMN, TRUTH, named, rank_of
 from modelacc_gui.data.keys import first_difference, first_repeat, key_text, positions_among
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, name_key, unique_names
@@ -52,6 +52,11 @@ def _matched_by_id(table: Table, other: Table, on: str) -> tuple[pl.Series, list
     return places, notes
 
 
+def _share_an_id(table: Table, other: Table) -> bool:
+    theirs = set(map(name_key, other.columns))
+    return any(name_key(name) in theirs and rank_of(name, ID) is not None for name in table.columns)
+
+
 def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Table:
     """Add the columns of `other` to the rows of `table`, by id or else by row order."""
     here = table.source.name
@@ -59,13 +64,13 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
     copies = _truth_copies(table, other, on, truth)
     if on is not None:
         places, notes = _matched_by_id(table, other, on)
-    elif len(table) == len(other) and copies:
+    elif len(table) == len(other) and (copies or not _share_an_id(table, other)):
         places = pl.int_range(len(table), eager=True)
         notes = [f"The rows of {there} were matched by their order."]
     else:
         raise InputError(
             f"{here} and {there} can be matched by row order only if they have the same rows "
-            "and the same truth column.",
+            "and either the same truth column or no ids.",
             Remedy("Name an id column that both have (--on)."),
         )
     added = other.read(other.columns).select(pl.all().gather(places))
@@ -78,13 +83,18 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
         added = added.drop(other.find(on))
     added = added.rename(joined_names(table, other), strict=False)
     check_shape(len(table), len(table.columns) + added.width, here)
+    arrays = {key: parts for key, parts in other.arrays.items() if set(parts) <= set(added.columns)}
 
     def locate(row: int, column: str) -> str:
         if column in added.columns and places[row] is not None:
             return f"{other.locate(places[row], column)} of {there}"
         return table.locate(row, column)
 
-    return replace(table.beside(added).noting(*other.notes, *notes), locate=locate)
+    return replace(
+        table.beside(added).noting(*other.notes, *notes),
+        locate=locate,
+        arrays={**table.arrays, **arrays},
+    )
 
 
 def _keys(table: Table, on: str, may_repeat: bool = False) -> pl.DataFrame:

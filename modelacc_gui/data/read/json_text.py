@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,28 +42,43 @@ def _from_records(records: list[Any], name: str, place: Callable[[int], str]) ->
     return Table(pl.DataFrame(columns), lambda row, _: place(row))
 
 
+def _by_name(columns: Sequence[Any], rows: Sequence[Any]) -> list[dict[str, Any]]:
+    return [dict(zip(map(str, columns), row, strict=True)) for row in rows]
+
+
+def _of_lists(document: dict[str, Any]) -> list[Any]:
+    """One list of records, or a list for each column."""
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    wrapped = [value for value in lists.values() if isinstance(value[0], dict)]
+    if len(wrapped) == 1:
+        return wrapped[0]
+    longest = max(map(len, lists.values()))
+    columns = {key: value for key, value in lists.items() if len(value) == longest}
+    return _by_name(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _of_objects(document: dict[str, dict[str, Any]]) -> list[Any]:
+    """pandas' orients "index" and "columns", which differ only in which keys are the names."""
+    inner = list(dict.fromkeys(key for value in document.values() for key in value))
+    are_rows = not any(map(is_known_name, document)) and not all(key.isdigit() for key in inner)
+    if are_rows and (any(map(is_known_name, inner)) or len(inner) <= len(document)):
+        return [{"index": key} | value for key, value in document.items()]
+    return [{name: column.get(key) for name, column in document.items()} for key in inner]
+
+
 def _records_in(document: Any) -> list[Any]:
     """The rows of a JSON document, in any of the shapes that pandas and web services write."""
+    if isinstance(document, list):
+        is_values = document and all(isinstance(row, list) for row in document)
+        return _by_name(range(len(document[0])), document) if is_values else document
     if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    values = list(document.values())
+        return [document]
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [dict(zip(map(str, document["columns"]), r, strict=True)) for r in document["data"]]
-    lists = [value for value in values if isinstance(value, list) and value]
-    if len(wrapped := [value for value in lists if isinstance(value[0], dict)]) == 1:
-        return wrapped[0]
-    if lists:
-        longest = max(map(len, lists))
-        keys = [
-            key
-            for key, value in document.items()
-            if isinstance(value, list) and len(value) == longest
-        ]
-        return [{key: document[key][row] for key in keys} for row in range(longest)]
-    if values and all(isinstance(value, dict) for value in values):
-        if not any(map(is_known_name, document)) and not all(key.isdigit() for key in values[0]):
-            return [{"index": key} | value for key, value in document.items()]
-        return [{key: column.get(row) for key, column in document.items()} for row in values[0]]
+        return _by_name(document["columns"], document["data"])
+    if any(isinstance(value, list) and value for value in document.values()):
+        return _of_lists(document)
+    if document and all(isinstance(value, dict) for value in document.values()):
+        return _of_objects(document)
     return [document]
 
 

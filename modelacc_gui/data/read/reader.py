@@ -17,16 +17,18 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.read.arff import read_arff
 from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
-from modelacc_gui.data.read.delimited import SAVE_AS_UTF8, read_delimited
+from modelacc_gui.data.read.delimited import read_delimited
 from modelacc_gui.data.read.folder import read_folder
 from modelacc_gui.data.read.json_text import read_json
-from modelacc_gui.data.read.numpy_arrays import read_npz
+from modelacc_gui.data.read.numpy_arrays import read_npy, read_npz
+from modelacc_gui.data.read.weka import is_weka_list, read_weka
 from modelacc_gui.data.read.workbook import read_workbook
 from modelacc_gui.data.table import Source, Table
-from modelacc_gui.errors import InputError, NoRows, Progress, ignore_progress
+from modelacc_gui.errors import InputError, NoRows, NotText, Progress, ignore_progress
 
 _BY_SIGNATURE = {
     b"PAR1": read_parquet,
+    b"\x93NUMPY": read_npy,
     b"ARROW1": read_arrow,
     b"\xff\xff\xff\xff": read_arrow_stream,
 }
@@ -51,7 +53,7 @@ def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
         except InputError:
             raise
         except UnicodeDecodeError:
-            raise InputError(f"{source.name} is not UTF-8 text. {SAVE_AS_UTF8}") from None
+            raise NotText(source.name, source.encoding) from None
         except _DAMAGE as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
@@ -96,6 +98,21 @@ def _parse(data: bytes, source: Source, progress: Progress) -> Table:
         return read_npz(data, name)
     if is_zip or data.startswith(b"\xd0\xcf\x11\xe0"):
         return read_workbook(data, name, source.sheet)
+    return _parse_text(_as_utf8(data, source.encoding), name, progress)
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> bytes:
+    try:
+        return data if encoding is None else data.decode(encoding).encode()
+    except LookupError:
+        raise InputError(
+            f"'{encoding}' is not the name of a text encoding, as cp1252 and utf-16 are."
+        ) from None
+
+
+def _parse_text(data: bytes, name: str, progress: Progress) -> Table:
+    if is_weka_list(data):
+        return read_weka(data, name)
     if _JSON.match(data):
         return read_json(data, name)
     if _ARFF.search(data, 0, 1 << 16):

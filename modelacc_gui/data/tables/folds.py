@@ -26,6 +26,10 @@ class FoldScores:
     """Each candidate's name, complexity and fold scores."""
     warnings: tuple[Caution, ...]
 
+    @property
+    def higher_is_better(self) -> bool:
+        return bool(self.roles.higher_is_better)
+
 
 def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
     scores = np.column_stack([to_numbers(table, name) for name in columns])

@@ -8,8 +8,9 @@ from modelacc_gui.data.keys import first_difference, first_repeat, key_text, pos
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
-from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table, names_beside
+from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Remedy
 
 
@@ -26,7 +27,9 @@ def _refuse_bad_numbers(table: Table, roles: Roles) -> None:
     """Done before widening, while a bad cell's line is still known."""
     for model in roles.models:
         for name in model.columns:
-            if name != model.prediction or roles.task == "regression":
+            if model.by_position == (name,):
+                to_vectors(table, name)
+            elif name != model.prediction or roles.task == "regression":
                 to_numbers(table, name)
 
 
@@ -58,18 +61,8 @@ def widened(table: Table, roles: Roles) -> tuple[Table, Roles]:
         )
         for model in roles.models:
             name = level if len(roles.models) == 1 else f"{level} {model.name}"
-            models.append(renamed_model(model, name, renames))
+            models.append(changed(model.with_columns(renames.__getitem__), name=name))
     return wide, changed(roles, models=tuple(models), model_column="")
-
-
-def renamed_model(model: ModelColumns, name: str, columns: dict[str, str]) -> ModelColumns:
-    return changed(
-        model,
-        name=name,
-        prediction=model.prediction and columns[model.prediction],
-        score=model.score and columns[model.score],
-        class_scores=tuple((label, columns[old]) for label, old in model.class_scores),
-    )
 
 
 def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:

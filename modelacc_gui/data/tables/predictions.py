@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.roles import Input, Roles, TaskName, roles_of
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
 from modelacc_gui.metrics.sample import Sample
 
 
@@ -23,17 +26,25 @@ class Model:
     """Predicted quantities, or scores for whichever class is positive."""
     class_scores: tuple[Floats | None, ...] = ()
     """In the order of the classes, with None for a class that has no column."""
+    confidence: Floats | None = None
+    """In the predicted label, where there is no score for each class."""
 
     @property
     def has_scores(self) -> bool:
         return self.values is not None or bool(self.class_scores)
 
+    @property
+    def arrays(self) -> list[NDArray[Any]]:
+        own = (self.labels, self.values, self.confidence, *self.class_scores)
+        return [array for array in own if array is not None]
+
     def take(self, rows: Ints) -> "Model":
-        return Model(
-            self.name,
-            None if self.labels is None else self.labels[rows],
-            None if self.values is None else self.values[rows],
-            tuple(None if scores is None else scores[rows] for scores in self.class_scores),
+        return replace(
+            self,
+            labels=taken(self.labels, rows),
+            values=taken(self.values, rows),
+            class_scores=tuple(taken(scores, rows) for scores in self.class_scores),
+            confidence=taken(self.confidence, rows),
         )
 
 
@@ -55,12 +66,14 @@ class Predictions:
     task: TaskName
     classes: tuple[str, ...]
     positive: str | None
-    truth: NDArray[np.int16] | Floats
+    truth: NDArray[Any]
     models: tuple[Model, ...]
     sample: Sample
     left_out: tuple[LeftOut, ...] = ()
     warnings: tuple[Caution, ...] = ()
     split: Split | None = None
+    unused: tuple[str, ...] = ()
+    """Columns that look like a model's output, and have no role."""
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -127,3 +140,13 @@ class Predictions:
         """The name of everything that is not this class."""
         others = [name for name in self.classes if name != positive]
         return others[0] if len(others) == 1 else f"not {positive}"
+
+    def class_title(self, label: str) -> str:
+        """A class as a sentence names it. A bare 1 or yes says nothing without its column."""
+        is_bare = polarity(label) is not None and len(label) < len("positive")
+        return f"{self.roles.truth} = {label}" if is_bare or looks_numeric(label) else label
+
+
+def holds_class(labels: NDArray[Any], code: int) -> Bools:
+    """Labels are a code for each row, or a row of yes and no for each."""
+    return np.asarray(labels == code if labels.ndim == 1 else np.ascontiguousarray(labels[:, code]))

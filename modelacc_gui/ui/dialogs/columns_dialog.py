@@ -1,40 +1,49 @@
 """Saying what kind of table this is, and which column plays which part."""
 
-import dataclasses
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_args
 
-from msgspec.structs import replace
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QTableView, QVBoxLayout, QWidget
+from msgspec.structs import replace as changed
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from modelacc_gui.analyses.rows.row_view import RowView
+from modelacc_gui.analyses.overview.summary import trial_line
 from modelacc_gui.data import loading
-from modelacc_gui.data.conventions import named
-from modelacc_gui.data.guess.prediction_roles import with_chosen_models
+from modelacc_gui.data.guess.chosen_columns import with_chosen_models
+from modelacc_gui.data.guess.reasons import reasons_for
 from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.guess.unused import unused_outputs
+from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.loading import Data
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
     DatasetRoles,
     FoldRoles,
     Input,
     Join,
+    Loss,
+    Role,
     Roles,
     RoundRoles,
+    TaskName,
     roles_of,
 )
 from modelacc_gui.data.table import Source, Table
+from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.session import Session
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, causes
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.ui.controls import Picker
-from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.ui.controls import Picker, labelled
+from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
-from modelacc_gui.ui.grid_view import fit_rows, plain_table
+from modelacc_gui.ui.dialogs.label_map import LabelMap
+from modelacc_gui.ui.dialogs.role_table import RoleTable
+from modelacc_gui.ui.flow import FlowLayout
 from modelacc_gui.ui.safe_text import Label
-from modelacc_gui.ui.table.model import RowViewModel
-from modelacc_gui.ui.table.widths import fit_columns
 from modelacc_gui.views.panel import as_options
 
 _KINDS = (
@@ -44,14 +53,28 @@ _KINDS = (
     (RoundRoles, "Repeated predictions"),
 )
 _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
-    "task": ("Task", ((None, "Guess"), *as_options(("binary", "multiclass", "regression")))),
-    "loss": ("Loss", ((None, "Guess"), *as_options(("squared", "zero-one")))),
+    "task": ("Task", ((None, "Guess"), *as_options(get_args(TaskName)))),
+    "loss": ("Loss", ((None, "Guess"), *as_options(get_args(Loss)))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),
-    "larger_is_simpler": ("Simpler is", ((False, "smaller"), (True, "larger"))),
 }
-_LISTS = {"models": "Models' outputs", "values": "Scores", "predictions": "Predictions"}
+_OUTPUTS = {
+    "models": Role("Model's output", "Scores, labels or predicted numbers."),
+    "values": Role("Score", "How well a model did."),
+    "predictions": Role("Prediction", "One round's predictions, or all of them in long form."),
+}
 _DECIMALS = ((None, "As the file shows"), ("point", "Point"), ("comma", "Comma"))
-_COLUMN_ROLES = {role: about.title for kind, _ in _KINDS for role, about in roles_of(kind).items()}
+_ROWS_TRIED = 200_000
+"""The headline figure of a longer table is left until it is opened."""
+
+
+def _listed_field(roles: AnyRoles) -> str:
+    return next(name for name in _OUTPUTS if name in roles.__struct_fields__)
+
+
+def _outputs(roles: AnyRoles) -> list[str]:
+    if isinstance(roles, Roles):
+        return [name for model in roles.models for name in model.columns]
+    return list(getattr(roles, _listed_field(roles)))
 
 
 class ColumnsDialog(FormDialog):
@@ -65,66 +88,85 @@ class ColumnsDialog(FormDialog):
         why: str = "",
     ) -> None:
         super().__init__(parent, f"Columns of {best.source.name}")
-        self._session, self._table, self._input = session, table, best
+        self._session = session
         self._then = then
-        self._kind, self._sheet, self._decimal = (
-            Picker("Table"),
-            Picker("Sheet"),
-            Picker("Decimal mark"),
-        )
-        self._pickers = {role: Picker(role) for role in (*_CHOICES, *_COLUMN_ROLES)}
-        self._positive, self._list = QLineEdit(placeholderText="Guess"), CheckList()
-        self._list_title, self._preview, self._view = (
-            Label(look="muted"),
-            RowViewModel(),
-            QTableView(),
-        )
-        self.add_row("Table", self._kind)
-        self.add_row("Sheet", self._sheet)
-        for role, picker in self._pickers.items():
-            self.add_row(_COLUMN_ROLES.get(role) or _CHOICES[role][0], picker)
-        self.add_row("Positive class", self._positive)
-        self.add_row("Decimal mark", self._decimal)
-        self._arrange()
-        self._decimal.offer(_DECIMALS, best.source.decimal)
-        self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind())))
-        self._sheet.picked.connect(
-            lambda sheet: self._read_again(
-                replace(self._input.source, sheet=sheet), self._input.joins
-            )
-        )
+        self._jobs: list[Job] = []
+        self._fields: dict[str, QWidget] = {}
+        self._kind = Picker("Table")
+        self._sheet = Picker("Sheet")
+        self._decimal = Picker("Decimal mark")
+        self._choices = {field: Picker(title) for field, (title, _) in _CHOICES.items()}
+        self._positive = QLineEdit(placeholderText="Guess")
+        self._ignored = QLineEdit(placeholderText="None")
+        self._label_map = LabelMap()
+        self._notes = Label(look="muted", wrap=True)
+        self._headline = Label(look="answer", wrap=True)
+        self.roles_view = RoleTable()
         self._join = self.buttons.addButton(
             "Join Another File…", self.buttons.ButtonRole.ActionRole
         )
-        self._join.clicked.connect(lambda: join_file(self, session, self._table, self._joined))
         self._unjoin = self.buttons.addButton("Undo the Join", self.buttons.ButtonRole.ActionRole)
+        self._arrange()
+        self._decimal.offer(_DECIMALS, best.source.decimal)
+        self._show_table(table, best)
+        self._connect()
+        self.problem.setText(why)
+        self.resize(1040, 560)
+
+    def _arrange(self) -> None:
+        bar = QWidget()
+        flow = FlowLayout(bar)
+        fields: list[tuple[str, str, QWidget]] = [
+            ("kind", "Table", self._kind),
+            ("sheet", "Sheet", self._sheet),
+        ]
+        fields += [(name, _CHOICES[name][0], picker) for name, picker in self._choices.items()]
+        fields += [
+            ("positive", "Positive class", self._positive),
+            ("ignored", "Leave out the truth", self._ignored),
+        ]
+        for name, title, editor in [*fields, ("decimal", "Decimal mark", self._decimal)]:
+            self._fields[name] = labelled(title, editor)
+            flow.addWidget(self._fields[name])
+        for line in (self._positive, self._ignored):
+            line.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
+        for place, part in enumerate(
+            (bar, self.roles_view, self._label_map, self._headline, self._notes)
+        ):
+            self.column.insertWidget(place, part, 1 if part is self.roles_view else 0)
+
+    def _connect(self) -> None:
+        self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind())))
+        self._sheet.picked.connect(
+            lambda sheet: self._read_again(
+                changed(self._input.source, sheet=sheet), self._input.joins
+            )
+        )
+        self._join.clicked.connect(
+            lambda: join_file(self, self._session, self._table, self._joined)
+        )
         self._unjoin.clicked.connect(
             lambda: self._read_again(self._input.source, self._input.joins[:-1])
         )
-        self._notes = Label(look="muted", wrap=True)
-        self.column.insertWidget(1, self._notes)
-        self._show_table(table, best)
-        self.problem.setText(why)
-        self.resize(940, 500)
-
-    def _arrange(self) -> None:
-        view = self._view
-        plain_table(view, "Preview")
-        view.setModel(self._preview)
-        fit_rows(view, 4)
-        self._list.setAccessibleName("Columns of outputs")
-        self.column.removeItem(self.form)
-        self.form.setParent(None)
-        row = QHBoxLayout()
-        row.addLayout(self.form)
-        for title, widget, stretch in (
-            (self._list_title, self._list, 1),
-            (Label("Preview", "muted"), view, 3),
+        self.roles_view.changed.connect(self._offer_label_map)
+        for signal in (
+            self.roles_view.changed,
+            self._label_map.changed,
+            self._positive.editingFinished,
+            self._ignored.editingFinished,
+            self._decimal.picked,
+            *(picker.picked for picker in self._choices.values()),
         ):
-            row.addLayout(part := QVBoxLayout(), stretch)
-            part.addWidget(title)
-            part.addWidget(widget)
-        self.column.insertLayout(0, row, 1)
+            signal.connect(self._try_out)
+        self.finished.connect(self._cancel_jobs)
+
+    def _cancel_jobs(self) -> None:
+        while self._jobs:
+            self._session.engine.runner.cancel(self._jobs.pop())
+
+    def _run(self, label: str, work: Callable[[Asker], Any], done: Callable[[Any], None]) -> None:
+        self._cancel_jobs()
+        self._jobs.append(self._session.engine.run(label, work, done, self._refuse))
 
     def _guess(self, blank: AnyRoles) -> AnyRoles:
         with suppress(InputError):
@@ -132,87 +174,130 @@ class ColumnsDialog(FormDialog):
         return blank
 
     def _show_table(self, table: Table, read: Input) -> None:
-        self._table, self._input = table, read
-        self._preview.show_rows(RowView(table, min(len(table), 200)))
-        fit_columns(self._view, self._preview)
+        self._table = table
+        self._input = read
         self._sheet.offer(as_options(table.sheets), read.source.sheet)
-        self.form.setRowVisible(self._sheet, len(table.sheets) > 1)
+        self._fields["sheet"].setVisible(len(table.sheets) > 1)
         self.problem.clear()
         joined = [f"Joined to {join.source.name}." for join in read.joins]
-        self._notes.setText(" ".join([*joined, *(note.cause for note in table.notes)]))
+        self._notes.setText(" ".join([*joined, causes(table.notes)]).strip())
         self._unjoin.setVisible(bool(joined))
         self._show_roles(read.roles or self._guess(recognise(table)))
 
     def _show_roles(self, roles: AnyRoles) -> None:
-        self._roles, fields = roles, roles.__struct_fields__
+        self._roles = roles
         self._kind.offer(_KINDS, type(roles))
-        columns = (("", "None"), *named(self._table.columns))
-        for role, picker in self._pickers.items():
-            self.form.setRowVisible(picker, role in fields)
-            picker.offer(
-                _CHOICES[role][1] if role in _CHOICES else columns, getattr(roles, role, None)
-            )
-        self.form.setRowVisible(self._positive, isinstance(roles, Roles))
+        for name in (*_CHOICES, "positive", "ignored"):
+            self._fields[name].setVisible(name in roles.__struct_fields__)
+        for name, picker in self._choices.items():
+            picker.offer(_CHOICES[name][1], getattr(roles, name, None))
         self._join.setVisible(isinstance(roles, Roles))
-        self._positive.setText(getattr(roles, "positive", None) or "")
-        self._listed = next(role for role in _LISTS if role in fields)
-        self._list_title.setText(_LISTS[self._listed])
-        outputs = getattr(roles, self._listed)
-        outputs = (
-            [name for model in outputs for name in model.columns]
-            if isinstance(roles, Roles)
-            else outputs
+        reasons = {}
+        if isinstance(roles, Roles):
+            self._positive.setText(roles.positive or "")
+            self._ignored.setText("; ".join(roles.ignored))
+            reasons = reasons_for(roles, self._table)
+            reasons |= dict.fromkeys(
+                unused_outputs(roles, Columns(self._table)), "looks like an output"
+            )
+        self.roles_view.show_roles(
+            self._table, roles, _OUTPUTS[_listed_field(roles)], _outputs(roles), reasons
         )
-        self._list.offer(self._table.columns, set(outputs))
-        self._checked_at_first = self._list.checked
+        self._offer_label_map()
+        self._try_out(is_quiet=True)
+
+    def _offer_label_map(self) -> None:
+        roles = self._roles
+        has_classes = isinstance(roles, Roles) and roles.task != "regression"
+        truth = self.roles_view.singles.get("truth") if has_classes else None
+        self._label_map.offer(
+            self._table, truth, self.roles_view.outputs, getattr(roles, "label_map", ())
+        )
 
     def _joined(self, join: Join) -> None:
         self._read_again(self._input.source, (*self._input.joins, join))
 
     def _read_again(self, source: Source, joins: tuple[Join, ...]) -> None:
-        wanted = Input(source, None, joins)
-        job = self._session.engine.run(
+        wanted = Input(source, joins=joins)
+        self._run(
             f"Opening {source.name}",
             lambda ask: loading.read_input(wanted, ask.progress),
             lambda found: self._show_table(*found),
-            lambda error: self.problem.setText(error.cause),
         )
-        runner = self._session.engine.runner
-        self.finished.connect(lambda: runner.cancel(job))
 
-    def submit(self) -> None:
-        old, checked = self._roles, self._list.checked
-        given = {
-            role: p.value for role, p in self._pickers.items() if role in old.__struct_fields__
+    def _chosen_roles(self) -> AnyRoles:
+        old = self._roles
+        kind: type = type(old)
+        view = self.roles_view
+        given: dict[str, Any] = {role: view.singles.get(role, "") for role in roles_of(kind)}
+        given |= {
+            name: picker.value
+            for name, picker in self._choices.items()
+            if name in old.__struct_fields__
         }
-        if isinstance(old, Roles):
-            is_same = (checked, given["task"], given["truth"]) == (
-                self._checked_at_first,
-                old.task,
-                old.truth,
-            )
-            if given["truth"] != old.truth and given["task"] == old.task:
-                given["task"] = None
-            given |= {
-                "models": old.models if is_same else (),
-                "positive": self._positive.text().strip() or None,
-            }
-        else:
-            given[self._listed] = checked
-        source = replace(self._input.source, decimal=self._decimal.value)
-        wanted = Input(source, replace(old, **given), self._input.joins)
-        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(False)
-        table = dataclasses.replace(self._table, source=source)
+        if not isinstance(old, Roles):
+            return changed(old, **given, **{_listed_field(old): tuple(view.outputs)})
+        is_same_truth = given["truth"] == old.truth
+        is_same = (
+            is_same_truth and given["task"] == old.task and set(view.outputs) == set(_outputs(old))
+        )
+        if not is_same_truth and given["task"] == old.task:
+            given["task"] = None
+        positive = self._positive.text().strip() or None
+        return changed(
+            old,
+            **given,
+            models=old.models if is_same and old.task else (),
+            positive=None if not is_same_truth and positive == old.positive else positive,
+            label_map=self._label_map.pairs,
+            ignored=tuple(
+                canonical(label) for label in self._ignored.text().split(";") if label.strip()
+            ),
+        )
+
+    def _interpreter(self) -> Callable[[Asker], Data]:
+        """Holds plain values only, since it runs on a worker."""
+        source = changed(self._input.source, decimal=self._decimal.value)
+        wanted = Input(source, self._chosen_roles(), self._input.joins)
+        table = replace(self._table, source=source)
+        outputs = [name for name in table.columns if name in self.roles_view.outputs]
 
         def work(ask: Asker) -> Data:
             roles = wanted.roles
             if isinstance(roles, Roles) and not roles.models:
-                roles = with_chosen_models(table, roles, checked)
-            return loading.interpret(table, replace(wanted, roles=roles), progress=ask.progress)
+                roles = with_chosen_models(table, roles, outputs)
+            return loading.interpret(table, changed(wanted, roles=roles), progress=ask.progress)
 
-        job = self._session.engine.run("Reading the columns", work, self._finish, self._refuse)
-        runner = self._session.engine.runner
-        self.finished.connect(lambda: runner.cancel(job))
+        return work
+
+    def _try_out(self, *_: object, is_quiet: bool = False) -> None:
+        self._headline.clear()
+        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(True)
+        if not is_quiet:
+            self.problem.clear()
+        if (
+            len(self._table) > _ROWS_TRIED
+            or not self.roles_view.outputs
+            or not isinstance(self._roles, Roles)
+        ):
+            return
+        interpret = self._interpreter()
+
+        def work(ask: Asker) -> str:
+            try:
+                return trial_line(
+                    ask.aside(), Review(settings=WITHOUT_BOOTSTRAP).holding(interpret(ask))
+                )
+            except InputError:
+                if is_quiet:
+                    return ""
+                raise
+
+        self._run("Trying the columns", work, self._headline.setText)
+
+    def submit(self) -> None:
+        self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(False)
+        self._run("Reading the columns", self._interpreter(), self._finish)
 
     def _finish(self, data: Data) -> None:
         if data.input and data.input.roles:

@@ -20,14 +20,10 @@ def join_file(
 ) -> None:
     def choose_id(other: Table) -> None:
         theirs = set(map(name_key, other.columns))
-        if not (shared := [name for name in table.columns if name_key(name) in theirs]):
-            pickers.tell(
-                parent, f"{other.source.name} has no column in common with this table to join on."
-            )
-            return
+        shared = [name for name in table.columns if name_key(name) in theirs]
         dialog, column = FormDialog(parent, f"Join {other.source.name}"), Picker("Match rows by")
         column.offer(
-            as_options(shared),
+            ((None, "Their order"), *as_options(shared)),
             next((name for name in shared if rank_of(name, ID) is not None), None),
         )
         dialog.add_row("Match rows by", column)

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.engine.session import Session
 from modelacc_gui.review.records import RowNote, Selection
-from modelacc_gui.review.settings import Bookmark, ChooseSettings, TableSettings
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import FACTS, Bookmark, ChooseSettings, TableSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.ui.states import on_paper
@@ -96,10 +97,12 @@ class NotesDock(QDockWidget):
         if isinstance(entry, Bookmark):
             # Complexities are facts about the models, not part of a view.
             review = self._engine.review
+            facts = Change({setting: review.settings[setting] for setting in FACTS})
             known = entry.settings.choose.complexities | review.settings.choose.complexities
             self._engine.edit(
                 replace(
-                    review, settings=entry.settings.changed(ChooseSettings.complexities.to(known))
+                    review,
+                    settings=entry.settings.changed(facts | ChooseSettings.complexities.to(known)),
                 )
             )
         elif entry.row is not None:

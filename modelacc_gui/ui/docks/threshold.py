@@ -2,10 +2,19 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QHBoxLayout,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from modelacc_gui.analyses.threshold.panels import scale_of
 from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.metrics.assurance import ASSURABLE
 from modelacc_gui.metrics.goals import CONSTRAINTS, Goal
 from modelacc_gui.metrics.ranking import Ranking
 from modelacc_gui.review.questions import Asker
@@ -67,11 +76,16 @@ class ThresholdDock(PanelDock):
         self._everyone = tool_button("All models", "Give every model this goal")
         self._pin = tool_button("Pin", "Pin this point as a baseline, and see the changes from it")
         self._pin.setCheckable(True)
+        self._assure = QCheckBox("Assure it")
+        self._assure.setToolTip(
+            "Choose the threshold that meets this goal on new rows, with 95% confidence."
+        )
+        self._assure.clicked.connect(self._choose_assurance)
         self._head = QWidget()
-        self._arrange(copy)
+        self._place_controls(copy)
         self._slider.valueChanged.connect(self._slide)
         self._slider.stepped.connect(self._step)
-        self._value.entered.connect(self._set)
+        self._value.entered.connect(self._type)
         self._goal.picked.connect(self._choose_goal)
         self._level.entered.connect(self._choose_level)
         copy.clicked.connect(self._copy)
@@ -81,19 +95,20 @@ class ThresholdDock(PanelDock):
         self.watcher.unavailable.connect(self._disable)
         engine.opened.connect(self._disable)
 
-    def _arrange(self, copy: QToolButton) -> None:
+    def _place_controls(self, copy: QToolButton) -> None:
         column = QVBoxLayout(self._head)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         for widgets in (
             (self._value, copy, self._pin),
             (self._slider,),
-            (Label("Goal", "muted"), self._goal, self._level, self._everyone),
+            (Label("Goal", "muted"), self._goal, self._level),
+            (self._assure, self._everyone),
         ):
             column.addLayout(row := QHBoxLayout())
             for widget in widgets:
                 row.addWidget(widget, widget in (self._value, self._goal))
-        self.column.insertWidget(0, self._head)
+        self.add_head(self._head)
 
     def compute(self, ask: Asker, review: Review) -> Panel:
         self._now = None
@@ -109,7 +124,7 @@ class ThresholdDock(PanelDock):
             return
         (ranking, scale, threshold), review = self._now, self.engine.review
         self._head.setEnabled(True)
-        self._value.show_text(exact(threshold.value))
+        self._value.show_text(exact(threshold.shown))
         # Many positions mean the same observed score; the handle stays wherever the user put it.
         if scale.observed(ranking, self._slider.value() / _STEPS) != threshold.value:
             with QSignalBlocker(self._slider):
@@ -119,6 +134,8 @@ class ThresholdDock(PanelDock):
         self._level.setVisible(goal is not None and goal.kind in CONSTRAINTS)
         self._level.limits = (0, 1e15 if goal and goal.kind == "flagged" else 1)
         self._level.show_text(exact(goal.level) if goal else "")
+        self._assure.setVisible(goal is not None and goal.kind in ASSURABLE)
+        self._assure.setChecked(threshold.is_assured)
         self._everyone.setVisible(goal is not None and len(review.data.names) > 1)
         self._pin.setChecked(review.settings.threshold.pinned is not None)
 
@@ -137,7 +154,12 @@ class ThresholdDock(PanelDock):
         review = self.engine.review
         self.engine.change(
             review.with_choices(
-                *(ThresholdChoice(name, review.positive, goal=str(goal)) for name in models)
+                *(
+                    ThresholdChoice(
+                        name, review.positive, goal=str(goal), assured=self._assure.isChecked()
+                    )
+                    for name in models
+                )
             )
         )
 
@@ -153,6 +175,14 @@ class ThresholdDock(PanelDock):
     def _share_goal(self) -> None:
         if self._now and self._now[2].goal:
             self._aim(self._now[2].goal, self.engine.review.data.names)
+
+    def _type(self, shown: float) -> None:
+        if self._now:
+            self._set(self._now[2].units.mirrored(shown))
+
+    def _choose_assurance(self) -> None:
+        if self._now and self._now[2].goal:
+            self._aim(self._now[2].goal, (self.engine.review.model,))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._value.text())

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +15,7 @@ from modelacc_gui.views.marks import Axis
 
 _WIDEST_NAME = 17
 """In lines of text."""
+_NUMERAL = re.compile(r"[-−+\d.,e%QW]*")
 
 
 class NamedAxis(pg.AxisItem):  # type: ignore[misc]
@@ -56,36 +58,48 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
             self.setWidth(self._room + 8 + title)
         self.picture = None
 
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        low, high = sorted((low, high))
-        is_across = self.orientation == "bottom" and not self._is_upright
+    def _number_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
+        lines = 4 if self._is_across else 2.6
+        wanted = (high - low) / max(2.0, size / (self._metrics.height() * lines)) or 1.0
+        power = 10 ** math.floor(math.log10(wanted))
+        step = next(power * n for n in (1, 2, 5, 10) if power * n >= wanted * 0.8)
+        places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        decimals = max(0, -math.floor(math.log10(step)))
+        is_plain = decimals < 7 and max(abs(low), abs(high)) < 1e12
+        return {at: f"{at:,.{decimals}f}" if is_plain else f"{at:.3g}" for at in places}
+
+    def _named_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
+        """Names are shortened to fit. Numbers never are: some are left out instead."""
+        ticks = [(at, text) for at, text in self.axis.ticks or () if low <= at <= high]
+        scale = size / (high - low or 1)
         line = self._metrics.height()
-        if self.axis.ticks is None:
-            rough = (high - low) / max(2.0, size / (line * (4 if is_across else 2.6))) or 1.0
-            power = 10 ** math.floor(math.log10(rough))
-            step = next(power * n for n in (1, 2, 5, 10) if power * n >= rough * 0.8)
-            places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-            decimals = max(0, -math.floor(math.log10(step)))
-            is_plain = decimals < 7 and max(abs(low), abs(high)) < 1e12
-            self._texts = {at: f"{at:,.{decimals}f}" if is_plain else f"{at:.3g}" for at in places}
-            return [(step, places)]
-        ticks = [(at, text) for at, text in self.axis.ticks if low <= at <= high]
-        scale, self._texts = size / (high - low or 1), {}
-        longest = max((self._metrics.horizontalAdvance(text) for _, text in ticks[:200]), default=0)
-        gap = min(longest + 6, 3.2 * line) if is_across else line - 3
-        kept: list[tuple[float, str]] = []
-        for at, text in ticks:
-            if not kept or (at - kept[-1][0]) * scale >= gap:
-                kept.append((at, text))
-        room = (
-            min(((b[0] - a[0]) * scale - 3 for a, b in pairwise(kept)), default=size)
-            if is_across
-            else self._room
-        )
-        for at, text in kept:
-            self._texts[at] = self._metrics.elidedText(
-                text, Qt.TextElideMode.ElideMiddle, int(room)
+        gap: float = line - 3
+        if self._is_across:
+            gap = (
+                max((self._metrics.horizontalAdvance(text) for _, text in ticks[:200]), default=0)
+                + 6
             )
+            if not all(_NUMERAL.fullmatch(text) for _, text in ticks[:200]):
+                gap = min(gap, 3.2 * line)
+        kept: dict[float, str] = {}
+        for at, text in ticks:
+            if not kept or (at - next(reversed(kept))) * scale >= gap:
+                kept[at] = text
+        room: float = self._room
+        if self._is_across:
+            room = min(((b - a) * scale - 3 for a, b in pairwise(kept)), default=size)
+        return {
+            at: self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+            for at, text in kept.items()
+        }
+
+    @property
+    def _is_across(self) -> bool:
+        return self.orientation == "bottom" and not self._is_upright
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        choose = self._number_ticks if self.axis.ticks is None else self._named_ticks
+        self._texts = choose(min(low, high), max(low, high), size)
         return [(1, list(self._texts))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

@@ -1,5 +1,6 @@
 """Painting marks in pixels."""
 
+import re
 from dataclasses import dataclass
 from itertools import product
 
@@ -30,6 +31,8 @@ _SIDES = {
     "left": (-403, -20, _Align.AlignRight | _Align.AlignVCenter),
     "right": (4, -20, _Align.AlignLeft | _Align.AlignVCenter),
 }
+_SMALLEST_TEXT = 0.6
+"""Of the ordinary size."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,27 @@ def _visible(low: float, high: float, start: float, end: float, cells: int) -> t
     return max(0, int(first)), min(cells, int(np.ceil(last)))
 
 
+def _cell_text(painter: QPainter, cell: QRectF, text: str) -> None:
+    """A percentage gives up its decimals, and then any text shrinks, before it is left out."""
+    metrics = painter.fontMetrics()
+    if metrics.horizontalAdvance(text) >= cell.width() - 1 and (
+        found := re.fullmatch(r"([\d.]+)%", text)
+    ):
+        text = f"{float(found[1]):.0f}%" if float(found[1]) >= 1 else "<1%"
+    scale = min(
+        1,
+        (cell.width() - 2) / max(1, metrics.horizontalAdvance(text)),
+        cell.height() / metrics.ascent(),
+    )
+    if scale >= _SMALLEST_TEXT:
+        painter.save()
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        painter.setFont(font)
+        painter.drawText(cell, _Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        painter.restore()
+
+
 def _heat(painter: QPainter, heat: m.Heat, frame: Frame) -> None:
     rows, columns = heat.shades.shape
     left, right = _visible(*frame.box[:2], *heat.box[:2], columns)
@@ -131,20 +155,15 @@ def _heat(painter: QPainter, heat: m.Heat, frame: Frame) -> None:
         data.data, data.shape[1], data.shape[0], 4 * data.shape[1], QImage.Format.Format_RGBA8888
     )
     painter.drawImage(QRectF(QPointF(xs[0], ys[0]), QPointF(xs[-1], ys[-1])).normalized(), image)
-    metrics = painter.fontMetrics()
-    if heat.text and abs(ys[1] - ys[0]) >= metrics.height() - 3 and xs[1] - xs[0] > 12:
+    if (
+        heat.text
+        and abs(ys[1] - ys[0]) >= _SMALLEST_TEXT * painter.fontMetrics().height()
+        and xs[1] - xs[0] > 12
+    ):
         for row, column in product(range(top - bottom), range(right - left)):
-            text = heat.text(bottom + row, left + column)
-            cell = QRectF(
-                QPointF(xs[column], ys[row]), QPointF(xs[column + 1], ys[row + 1])
-            ).normalized()
-            if metrics.horizontalAdvance(text) < cell.width():
-                painter.setPen(
-                    QColor(theme.current().paper)
-                    if shades[row, column] > 0.55
-                    else theme.color("ink")
-                )
-                painter.drawText(cell, _Align.AlignCenter, text)
+            cell = QRectF(QPointF(xs[column], ys[row]), QPointF(xs[column + 1], ys[row + 1]))
+            painter.setPen(QColor(theme.current().text_on_heat(shades[row, column])))
+            _cell_text(painter, cell.normalized(), heat.text(bottom + row, left + column))
 
 
 def paint(painter: QPainter, mark: m.Mark, frame: Frame) -> None:

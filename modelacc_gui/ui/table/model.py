@@ -1,5 +1,6 @@
 """A virtual model: only the cells on screen are ever turned into text."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ _PAGE = 64
 _MOST_PAGES = 400
 _LONGEST_CELL = 500
 NO_ROWS = RowView(Table(pl.DataFrame()), 0)
+_MANY_DIGITS = re.compile(r"-?\d*\.\d{8,}([eE][-+]?\d+)?")
 
 
 class RowViewModel(QAbstractTableModel):
@@ -76,11 +78,7 @@ class RowViewModel(QAbstractTableModel):
                 self._pages.clear()
             rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.row_view)))
             cells = self.row_view.column(self.names[column], rows)
-            is_worked_out = column in self._added or not self.row_view.table.source.fingerprint
-            if cells.dtype.is_float() and is_worked_out:
-                texts = ["" if value is None else f"{value:.6g}" for value in cells]
-            else:
-                texts = [(text or "")[:_LONGEST_CELL] for text in as_text(cells).to_list()]
+            texts = [_readable(text or "") for text in as_text(cells).to_list()]
             self._pages[column, page] = texts
         return texts
 
@@ -110,4 +108,17 @@ class RowViewModel(QAbstractTableModel):
             is_mistake = self.page(column, page)[row] in mistakes
             return theme.color("bad") if is_mistake else None
         text = self.page(column, page)[row]
-        return text if role == DISPLAY else tooltip(text) if len(text) > 16 else None
+        if role == DISPLAY:
+            return text
+        whole = as_text(self.row_view.column(self.names[column], np.array([index.row()])))[0] or ""
+        return tooltip(whole[:_LONGEST_CELL]) if len(whole) > 10 else None
+
+
+def _readable(text: str) -> str:
+    """Six digits of a long fraction. Its tooltip, the inspector and every export have them all."""
+    if not _MANY_DIGITS.fullmatch(text):
+        return text[:_LONGEST_CELL]
+    value = float(text)
+    if abs(value) >= 1000:
+        return f"{value:.2f}"
+    return text[:10] + "…" if f"{value:.6g}" == "1" and value != 1 else f"{value:.6g}"

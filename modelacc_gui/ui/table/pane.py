@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.analyses.rows.row_view import RowView
-from modelacc_gui.analyses.rows.selections import selection_options
+from modelacc_gui.analyses.rows.selections import selection_of, selection_options
 from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show
 from modelacc_gui.engine.session import Session
 from modelacc_gui.engine.watcher import Watcher
@@ -117,6 +117,7 @@ class TablePane(QWidget):
 
     def _empty(self) -> None:
         self.model.show_rows(NO_ROWS)
+        self.view.horizontalScrollBar().setValue(0)
         self._count.say("")
 
     def _pop_up(self, at: QPoint) -> None:
@@ -129,7 +130,7 @@ class TablePane(QWidget):
         )
         self._which.setVisible(has_outcomes)
         if has_outcomes:
-            self._which.offer(selection_options(review), review.settings.table.selection)
+            self._which.offer(selection_options(review), selection_of(review))
         if (
             not self._typing.isActive()
             and self.search.text().strip() != review.settings.table.search

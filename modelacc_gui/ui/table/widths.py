@@ -11,6 +11,7 @@ _WIDEST_IN_DIGITS = 30
 def fit_columns(view: QTableView, model: RowViewModel) -> None:
     measure = view.fontMetrics().horizontalAdvance
     words = {column.name: column.words for column in model.row_view.added}
+    view.horizontalHeader().setDefaultSectionSize(12 * measure("0"))
     for column, name in enumerate(model.names[:_MEASURED_COLUMNS]):
         longest = max((*model.page(column, 0), *words.get(name, ())), key=len, default="")
         width = max(measure(name) + 12, measure(longest))

@@ -1,0 +1,26 @@
+"""What many classes add to the window and the report."""
+
+from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
+from modelacc_gui.analyses.threshold.matrix import CONFUSION
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.tasks.scoring import offers
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+_WORKSPACE = Workspace(
+    "classes",
+    "Classes",
+    left=(CONFUSION,),
+    bottom=(PER_CLASS,),
+    right=(METRICS_TABLE, CONFUSED),
+    left_share=0.335,
+    bottom_share=0.42,
+    right_share=0.255,
+)
+_CHAPTER = Chapter(
+    "classes", "Classes", (CONFUSION, METRICS_TABLE, PER_CLASS, CONFUSED), for_each_model=True
+)
+
+CLASSES = Topic(
+    workspace=lambda _: _WORKSPACE,
+    chapters=lambda review: [_CHAPTER] if offers(review, "classes") else [],
+)

@@ -1,0 +1,79 @@
+"""What comparisons add to the window, the report, the findings and the JSON."""
+
+from collections.abc import Iterator
+
+from modelacc_gui.analyses.compare.dominance import DOMINANCE
+from modelacc_gui.analyses.compare.fold_panel import FOLDS
+from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR, with_pair
+from modelacc_gui.analyses.compare.results import compare_json
+from modelacc_gui.analyses.compare.standings import deciding_standings
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import task_of
+from modelacc_gui.views.findings import Check, Finding, showing
+from modelacc_gui.views.formatting import with_interval
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.wording import and_list
+
+
+def _workspace(review: Review) -> Workspace:
+    data = review.data
+    bottom = [LEADERBOARD]
+    height = min(0.62, 0.36 + 0.03 * len(data.names))
+    if len(data.names) > 2:
+        bottom.append(ALL_PAIRS)
+    if data.roles.fold:
+        bottom.append(FOLDS)
+        height = 0.62
+    return Workspace(
+        "compare",
+        "Compare",
+        left=(PAIR,),
+        bottom=tuple(bottom),
+        right=(DOMINANCE,) if task_of(data).has_thresholds else (),
+        left_share=0.34,
+        bottom_share=height,
+        right_share=0.27,
+        is_tabbed=True,
+    )
+
+
+def _chapters(review: Review) -> list[Chapter]:
+    data = review.data
+    chapters = []
+    if len(data.names) > 1:
+        chapters.append(Chapter("compare", "Which model is better?", (PAIR, LEADERBOARD)))
+    if len(data.names) > 2:
+        chapters.append(Chapter("pairs", "All pairs", (ALL_PAIRS,), is_usual=len(data.names) <= 5))
+    if len(data.names) > 1 and task_of(data).has_thresholds:
+        chapters.append(Chapter("dominance", "Which curve leads?", (DOMINANCE,), is_usual=False))
+    if data.roles.fold:
+        chapters.append(Chapter("folds", "Folds", (FOLDS,)))
+    return chapters
+
+
+def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
+    found = deciding_standings(ask, review)
+    if tied := found.tied_with_best:
+        best = found.order[0]
+        yield Finding(
+            kind="tied",
+            severity="note",
+            title=f"{label_of(found.metric, review)} cannot tell {best} from {and_list(tied, 2)}",
+            evidence=f"Its lead over {tied[0]} is "
+            f"{with_interval(found.difference(tied[0], best), signed=True)}.",
+            model=best,
+            button="Compare them",
+            action=showing("compare") | with_pair(tied[0], best),
+        )
+
+
+COMPARISONS = Topic(
+    workspace=_workspace,
+    chapters=_chapters,
+    checks=(
+        Check("a clear winner", _tie, order=95, applies=lambda review: len(review.data.names) > 1),
+    ),
+    json=compare_json,
+)

@@ -1,0 +1,94 @@
+"""Running every check, and putting the findings in order."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import (
+    FigureSettings,
+    LabSettings,
+    MatrixSettings,
+    TableSettings,
+    ViewSettings,
+)
+from modelacc_gui.views.findings import Check, Finding, Severity
+from modelacc_gui.wording import counted
+
+_ONLY_THE_VIEW = (ViewSettings, TableSettings, MatrixSettings, FigureSettings, LabSettings)
+
+
+@dataclass(frozen=True)
+class Checkup:
+    findings: tuple[Finding, ...]
+    """Gravest first."""
+    passed: tuple[str, ...]
+    skipped: tuple[str, ...]
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity == severity for finding in self.findings)
+
+    @property
+    def quiet_line(self) -> str:
+        line = (
+            f"{counted(len(self.passed), 'check')} passed: {', '.join(self.passed)}."
+            if self.passed
+            else ""
+        )
+        return f"{line} Not run: {', '.join(self.skipped)}.".strip() if self.skipped else line
+
+
+class Examined:
+    """A review as a cache key: equal whenever the checks would find the same."""
+
+    def __init__(self, review: Review) -> None:
+        self.review = review
+        ignored = [
+            each
+            for group in _ONLY_THE_VIEW
+            for each in vars(group).values()
+            if each is not ViewSettings.positive
+        ]
+        self._values = {
+            setting: value
+            for setting, value in review.settings.values.items()
+            if setting not in ignored
+        }
+
+    def __hash__(self) -> int:
+        return hash(self.review.predictions)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Examined) and (self.review.predictions, self._values) == (
+            other.review.predictions,
+            other._values,
+        )
+
+
+@question("Checking")
+def checkup(
+    ask: Asker, examined: Examined, checks: tuple[Check, ...], is_thorough: bool
+) -> Checkup:
+    review = examined.review.changed(ViewSettings.model.to(None) | ViewSettings.workspace.to(None))
+    restricted(ask, review.scope)
+    findings: list[Finding] = []
+    passed = []
+    skipped = []
+    for check in sorted(checks, key=lambda check: check.order):
+        if not check.applies(review):
+            continue
+        try:
+            if not is_thorough and not check.is_asked_for(review):
+                raise Unavailable
+            found = list(check.run(ask, review))
+        except Unavailable:
+            skipped.append(check.name)
+            continue
+        explained = {(each.model, kind) for each in findings for kind in each.explains}
+        findings += [each for each in found if (each.model, each.kind) not in explained]
+        if not found:
+            passed.append(check.name)
+    findings.sort(key=lambda finding: get_args(Severity).index(finding.severity))
+    return Checkup(tuple(findings), tuple(passed), tuple(skipped))

@@ -1,0 +1,150 @@
+"""The Overview: the answer, a few large figures, what needs attention, and the models ranked."""
+
+import re
+
+from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
+from modelacc_gui.analyses.compare.standings import best_first, deciding_standings
+from modelacc_gui.analyses.compare.verdicts import best_sentence
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.analyses.overview.checkup import Checkup
+from modelacc_gui.analyses.overview.gate import checked_requirements, requirements_change
+from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.requirements import Requirement
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.tasks.scoring import (
+    NOT_GIVEN,
+    baseline_of,
+    deciding_metric,
+    model_scores,
+    task_of,
+)
+from modelacc_gui.views.formatting import NARROW, figure_cell, interval_tip, number, percent, rough
+from modelacc_gui.views.marks import Axis, Color, Mark, Plot, nearest_place, whisker
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, KeyFigure, Panel, Typed
+from modelacc_gui.wording import shorten
+
+_KEY_FIGURES = 4
+_AS_PERCENT = ("recall", "precision", "accuracy", "balanced_accuracy", "subset_accuracy", "wape")
+_MOST_RANKED = 12
+
+
+def _reference(ask: Asker, review: Review, metric: str) -> tuple[str, float | None]:
+    """What a figure is measured against: a requirement, the goal, or else having no model."""
+    for requirement in map(Requirement.parse, review.settings.report.requirements):
+        if requirement.metric == metric:
+            return "required", requirement.level
+    if task_of(review.data).has_thresholds:
+        goal = chosen_threshold(ask, review, review.model).goal
+        if goal is not None and goal.kind == metric:
+            return "goal", goal.level
+        # Flagging at random finds as many as it flags, and is right as often as the class is
+        # common.
+        chance = {"recall": "flag_rate", "precision": "average_precision"}.get(metric)
+        if chance is not None:
+            source = (
+                model_scores(ask, review, review.model)
+                if metric == "recall"
+                else baseline_of(ask, review)
+            )
+            return "by chance", source[chance].value
+    return NO_MODEL, baseline_of(ask, review).get(metric, NOT_GIVEN).value
+
+
+def _key_figure(ask: Asker, review: Review, metric: str, figure: Estimate) -> KeyFigure:
+    value = figure.value or 0.0
+    ends = figure.interval or (value, value)
+    name, level = _reference(ask, review, metric)
+    low, high = 0.0, 1.0
+    if METRICS[metric].span[1] > 1 or min(ends) < 0:
+        reach = 1.15 * max(map(abs, (*ends, level or 0.0))) or 1.0
+        low = -reach if METRICS[metric].span[0] < 0 else 0.0
+        high = min(reach, METRICS[metric].span[1])
+    show = percent if metric in _AS_PERCENT else number
+    interval = f"{show(ends[0])} to {show(ends[1])}" if figure.interval else ""
+    return KeyFigure(
+        label=label_of(metric, review),
+        value=show(value),
+        interval=interval + NARROW if interval and figure.caveat else interval,
+        band=((ends[0] - low) / (high - low), (ends[1] - low) / (high - low)),
+        color=review.data.names.index(review.model),
+        reference="" if level is None else f"{name} {show(level)}",
+        reference_at=min(1.0, max(0.0, ((level or 0.0) - low) / (high - low))),
+        tip=f"{METRICS[metric].meaning} {interval_tip(figure)}".strip(),
+    )
+
+
+def _context(ask: Asker, review: Review) -> str:
+    sentences = []
+    if len(review.data.names) > 1:
+        sentences.append(best_sentence(deciding_standings(ask, review), review))
+    if task_of(review.data).has_thresholds and review.one_class(review.model).has_scores:
+        threshold = chosen_threshold(ask, review, review.model)
+        sentences.append(
+            f"A score {threshold.units.relation} {rough(threshold.shown)} is flagged: "
+            f"{threshold.why}."
+        )
+    return " ".join(sentences)
+
+
+def _headline(ask: Asker, review: Review) -> Panel:
+    task = task_of(review.data)
+    scores = model_scores(ask, review, review.model)
+    known = [key for key in task.headline_metrics if scores.get(key, NOT_GIVEN).value is not None]
+    return Panel(
+        answer=task.headline(ask, review, review.model),
+        detail=_context(ask, review),
+        figures=tuple(_key_figure(ask, review, key, scores[key]) for key in known[:_KEY_FIGURES]),
+    )
+
+
+def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
+    met = [each for each in checked_requirements(ask, review) if each.is_met]
+    return Panel(
+        answer="" if found.findings else "Nothing needs attention.",
+        findings=found.findings,
+        passed=tuple(f"{each.model} meets {each.rule}. {each.evidence}" for each in met),
+        footnote=found.quiet_line,
+    )
+
+
+def requirement_controls(ask: Asker, review: Review) -> list[Control]:
+    rules = ", ".join(review.settings.report.requirements)
+    return [
+        Typed(
+            "Require",
+            lambda text: requirements_change(review, re.split("[,;]", text)),
+            rules,
+            blank="such as recall>=0.9, roc_auc.low>=0.8",
+        )
+    ]
+
+
+def _ranked(ask: Asker, review: Review) -> Panel:
+    metric = deciding_metric(review)
+    order = best_first(ask, review)[:_MOST_RANKED]
+    figures = {name: model_scores(ask, review, name).get(metric, NOT_GIVEN) for name in order}
+    figures[NO_MODEL] = baseline_of(ask, review).get(metric, NOT_GIVEN)
+    marks: list[Mark] = []
+    extents: list[float] = []
+    labels = []
+    for place, (name, figure) in enumerate(figures.items()):
+        color: Color = review.data.names.index(name) if name in order else "negative"
+        marks += whisker(figure, place, color)
+        extents += [each for each in (figure.value, *(figure.interval or ())) if each is not None]
+        labels.append(f"{shorten(name, 22)}   {figure_cell(figure, interval=False).text}")
+    plot = Plot(
+        Axis.around(label_of(metric, review), extents),
+        Axis.of_names(labels),
+        tuple(marks),
+        on_click=lambda _, y: ViewSettings.model.to(order[nearest_place(y, len(order))]),
+    )
+    rows = [[Cell(name), figure_cell(figure)] for name, figure in figures.items()]
+    return Panel(plots=(plot,), behind=Grid(("Model", label_of(metric, review)), rows))
+
+
+HEADLINE = Analysis("headline", "How good is it?", _headline)
+RANKED = Analysis("ranked", "Models", _ranked, lambda _, review: [deciding_choice(review)])

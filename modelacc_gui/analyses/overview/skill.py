@@ -1,0 +1,180 @@
+"""Checks of how far a model is from having no model, and from being perfect."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.data.tables.predictions import Predictions, holds_class
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import ratio, tally
+from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.one_class import labels_only
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.tasks.scoring import (
+    NOT_GIVEN,
+    checked_figure,
+    plain_scores,
+    rule_of,
+    task_for,
+    task_of,
+)
+from modelacc_gui.views.findings import Check, Finding, each_model, showing
+from modelacc_gui.views.formatting import number, with_interval
+from modelacc_gui.wording import and_list, counted
+
+_LITTLE_SKILL = 0.1
+_CLEARLY_REVERSED = 0.45
+_TOO_GOOD = 0.998
+_ENOUGH_ROWS = 30
+"""Of a class, or in all. With fewer, an interval spans a third of the scale."""
+_ENOUGH_TO_SUSPECT = 100
+_EFFECTS = (
+    "no-better-than-baseline",
+    "miscalibrated",
+    "weak-segment",
+    "suspect-labels",
+    "flags-nobody",
+)
+
+
+def skill(metric: str, value: float, trivial: float) -> float:
+    """0 for no model, and 1 for a perfect one."""
+    ideal = 1.0 if METRICS[metric].direction > 0 else 0.0
+    return float(np.nan_to_num(ratio(value - trivial, ideal - trivial)))
+
+
+def usual_metric(review: Review, model: str) -> str:
+    """For one model, whatever the others lack."""
+    alone = replace(review.data, models=(review.data.model(model),))
+    return task_of(alone).deciding_metrics(alone)[0]
+
+
+def _measured(ask: Asker, review: Review, model: str) -> tuple[str, Estimate, float]:
+    """The model's usual metric, its figure with a closed-form interval, and that of no model."""
+    rule = rule_of(ask, review, model)
+    metric = usual_metric(review, model)
+    figure = ask(plain_scores(rule))[metric]
+    trivial = task_for(rule).baseline(ask, rule)[metric].value
+    if figure.value is None or trivial is None:
+        raise Unavailable(figure.reason)
+    if figure.interval is None:
+        figure = ask(checked_figure(rule, metric))
+    return metric, figure, trivial
+
+
+def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
+    if not review.one_class(model).has_scores:
+        raise Unavailable(labels_only(model))
+    _, auc, _ = _measured(ask, review, model)
+    if auc.interval is None or auc.interval[1] >= 0.5 or (auc.value or 0) > _CLEARLY_REVERSED:
+        return None
+    is_reversed = review.one_class(model).transform == "reverse"
+    return Finding(
+        kind="reversed",
+        severity="problem",
+        title=f"The scores of {model} run backwards",
+        evidence=f"ROC AUC is {with_interval(auc)}, so "
+        f"{review.data.class_title(review.positive)} rows "
+        "tend to score lower.",
+        model=model,
+        button="Reverse them",
+        action=review.with_transform(model, "none" if is_reversed else "reverse")
+        | ViewSettings.model.to(model),
+        explains=_EFFECTS,
+    )
+
+
+def _no_better(ask: Asker, review: Review, model: str) -> Finding | None:
+    metric, figure, trivial = _measured(ask, review, model)
+    ends = figure.interval or (figure.value or 0.0, figure.value or 0.0)
+    least, most = sorted(skill(metric, end, trivial) for end in ends)
+    if least > 0:
+        return None
+    # A model that seeks a rare class can lose on accuracy and still be of use.
+    agreement = ask(plain_scores(rule_of(ask, review, model))).get("mcc", NOT_GIVEN).value or 0.0
+    is_useful = metric == "accuracy" and agreement > _LITTLE_SKILL
+    is_sure = figure.interval is not None and most < _LITTLE_SKILL and not is_useful
+    return Finding(
+        kind="no-better-than-baseline",
+        severity="problem" if is_sure else "caution",
+        title=f"{model} is no better than having no model"
+        if is_sure
+        else f"{model} is not shown to beat having no model",
+        evidence=f"{label_of(metric, review)} is {with_interval(figure)}, against "
+        f"{number(trivial)} "
+        "with none.",
+        model=model,
+        button="Compare",
+        action=showing("compare", model),
+        explains=_EFFECTS[1:] if is_sure else (),
+    )
+
+
+def _too_good(ask: Asker, review: Review, model: str) -> Finding | None:
+    metric, figure, trivial = _measured(ask, review, model)
+    is_large = restricted(ask, review.scope).sample.units >= _ENOUGH_TO_SUSPECT
+    if not is_large or skill(metric, figure.value or 0.0, trivial) < _TOO_GOOD:
+        return None
+    return Finding(
+        kind="too-good",
+        severity="caution",
+        title=f"{model} may be too good to be true",
+        evidence=f"{label_of(metric, review)} is {number(figure.value or 0.0)}. Check that it "
+        "was not "
+        "trained on these rows, and that no feature gives the answer away.",
+        model=model,
+        button="Show the figures",
+        action=showing(task_of(review.data).workspaces[0], model),
+    )
+
+
+def _class_sizes(rows: Predictions) -> dict[str, float]:
+    if not rows.classes:
+        return {"": rows.sample.cases}
+    plain = Sample(len(rows), counts=rows.sample.counts)
+    if rows.truth.ndim == 1:
+        sizes = tally(rows.codes, len(rows.classes), plain.counts).tolist()
+    else:
+        sizes = [plain.total_of(holds_class(rows.truth, code)) for code in range(len(rows.classes))]
+    return dict(zip(rows.classes, sizes, strict=True))
+
+
+def _too_few(ask: Asker, review: Review) -> Iterator[Finding]:
+    sizes = _class_sizes(restricted(ask, review.scope))
+    few = sorted((name for name in sizes if sizes[name] < _ENOUGH_ROWS), key=sizes.__getitem__)
+    if not few:
+        return
+    counts = [
+        f"{counted(sizes[name], 'row')}{f' of {review.data.class_title(name)}' if name else ''}"
+        for name in few
+    ]
+    yield Finding(
+        kind="too-few",
+        severity="caution",
+        title="There are too few rows to be sure",
+        evidence=f"With only {and_list(counts, 3)}, the figures could be far from the truth: "
+        "read their "
+        "intervals.",
+        button="Show the intervals",
+        action=showing(task_of(review.data).workspaces[0]),
+    )
+
+
+SKILL_CHECKS = (
+    Check(
+        "direction of scores",
+        each_model(_reversed),
+        order=10,
+        applies=lambda review: task_of(review.data).has_thresholds,
+    ),
+    Check("beats no model", each_model(_no_better), order=20),
+    Check("not too good", each_model(_too_good), order=30),
+    Check("enough rows", _too_few, order=50),
+)

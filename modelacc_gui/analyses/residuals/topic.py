@@ -1,0 +1,28 @@
+"""What a regression's errors add to the window and the report."""
+
+from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.tasks.scoring import offers
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+_WORKSPACE = Workspace(
+    "residuals",
+    "Residuals",
+    left=(FIT,),
+    bottom=(METRICS_TABLE,),
+    right=(RESIDUALS, DISTRIBUTION),
+    left_share=0.31,
+    bottom_share=0.4,
+    right_share=0.3,
+)
+_CHAPTERS = [
+    Chapter("fit", "Errors", (FIT, METRICS_TABLE), for_each_model=True),
+    Chapter(
+        "residuals", "Residuals", (RESIDUALS, DISTRIBUTION), for_each_model=True, in_text=False
+    ),
+]
+
+ERRORS = Topic(
+    workspace=lambda _: _WORKSPACE,
+    chapters=lambda review: _CHAPTERS if offers(review, "residuals") else [],
+)

@@ -1,0 +1,96 @@
+"""What segments add to the window, the report, the findings and the JSON."""
+
+from collections.abc import Iterator
+
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.analyses.segments.breakdown import segment_columns_of
+from modelacc_gui.analyses.segments.panels import SEGMENTS
+from modelacc_gui.analyses.segments.results import segments_json, weak_json
+from modelacc_gui.analyses.segments.weak import WeakSegment, searched_columns, weak_segments
+from modelacc_gui.analyses.segments.weak_panel import WEAK
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.review.filtering import describe
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import SegmentSettings
+from modelacc_gui.tasks.scoring import rule_of
+from modelacc_gui.views.findings import SURE, Check, Finding, Severity, showing
+from modelacc_gui.views.formatting import number
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+_WORKSPACE = Workspace(
+    "segments", "Segments", left=(SEGMENTS,), bottom=(WEAK,), left_share=0.5, bottom_share=0.45
+)
+_MANY_TIMES_WORSE = 1.5
+_LARGE_GAP = 0.1
+"""In a rate."""
+_MOST_LISTED = 2
+
+
+def _is_large(segment: WeakSegment) -> bool:
+    if METRICS[segment.metric].direction < 0:
+        return segment.inside > _MANY_TIMES_WORSE * segment.outside
+    is_many_times = 1 - segment.inside > _MANY_TIMES_WORSE * (1 - segment.outside)
+    return is_many_times and segment.outside - segment.inside > _LARGE_GAP
+
+
+def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
+    if not searched_columns(ask, review.data):
+        raise Unavailable("there is no column to search")
+    for model in review.data.names:
+        found = ask(weak_segments(rule_of(ask, review, model), review.settings.segments.smallest))
+        for segment in sorted(found, key=lambda each: not _is_large(each))[:_MOST_LISTED]:
+            severity: Severity = "note"
+            if _is_large(segment):
+                severity = "problem" if segment.p < SURE else "caution"
+            yield Finding(
+                kind="weak-segment",
+                severity=severity,
+                title=f"{model} is weak where {describe(segment.conditions)}",
+                evidence=f"{label_of(segment.metric, review)} is {number(segment.inside)} there, "
+                "against "
+                f"{number(segment.outside)} elsewhere.",
+                model=model,
+                button="Show the segment",
+                action=showing("segments", model) | _looking_at(segment),
+            )
+
+
+def _looking_at(segment: WeakSegment) -> Change:
+    first, second, *_ = [*(condition.column for condition in segment.conditions), None]
+    change = SegmentSettings.by.to(first) | SegmentSettings.also_by.to(second)
+    return change | SegmentSettings.metric.to(segment.metric) | SegmentSettings.find_weak.to(True)
+
+
+def _chapters(review: Review) -> list[Chapter]:
+    if not review.data.features and not segment_columns_of(review):
+        return []
+    searching = SegmentSettings.find_weak.to(True)
+    return [
+        Chapter("segments", "Segments", (SEGMENTS,), is_usual=bool(segment_columns_of(review))),
+        Chapter(
+            "weak",
+            "Weak segments",
+            (WEAK,),
+            is_usual=review.settings.segments.find_weak,
+            view=searching,
+        ),
+    ]
+
+
+BREAKDOWNS = Topic(
+    workspace=lambda _: _WORKSPACE,
+    chapters=_chapters,
+    checks=(
+        Check(
+            "no weak segment",
+            _weak_segments,
+            order=60,
+            is_asked_for=lambda review: review.settings.segments.find_weak,
+        ),
+    ),
+    json=segments_json,
+    model_json=weak_json,
+)

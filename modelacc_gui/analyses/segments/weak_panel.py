@@ -1,0 +1,65 @@
+"""The search for weak segments."""
+
+from modelacc_gui.analyses.metric_names import in_sentence, label_of
+from modelacc_gui.analyses.segments.panels import restricting
+from modelacc_gui.analyses.segments.weak import weak_segments
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.review.filtering import describe
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import SegmentSettings, ViewSettings
+from modelacc_gui.tasks.scoring import rules_of
+from modelacc_gui.views.formatting import amount_cell, model_cell, number, number_cell, p_cell
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, Toggle
+
+
+def _weak(ask: Asker, review: Review) -> Panel:
+    if not review.settings.segments.find_weak:
+        raise Unavailable(
+            "This searches every column and pair of columns for where a model does worse."
+        )
+    rules, fewest = rules_of(ask, review), review.settings.segments.smallest
+    results = ask.each(weak_segments(rule, fewest) for rule in rules)
+    found = [(name, s) for name, own in zip(review.data.names, results, strict=True) for s in own]
+    if not found:
+        return Panel(f"No segment of {fewest:,} rows or more is weaker than chance would explain.")
+    found.sort(key=lambda pair: -pair[1].strength)
+    rows = [
+        [
+            model_cell(review, name),
+            Cell(describe(s.conditions)),
+            amount_cell(s.rows),
+            Cell(label_of(s.metric, review)),
+            number_cell(s.inside),
+            number_cell(s.outside),
+            p_cell(s.p),
+        ]
+        for name, s in found
+    ]
+    name, top = found[0]
+    finding = (
+        f"'{name}' is weak where {describe(top.conditions)}: "
+        f"{in_sentence(top.metric, review)} "
+        f"{number(top.inside)}, against {number(top.outside)} elsewhere."
+    )
+    columns = ("Model", "Where", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")
+    actions = [restricting(review, s.conditions) | ViewSettings.model.to(name) for name, s in found]
+    return Panel(finding, grids=(Grid(columns, rows, actions=actions, essential=6),))
+
+
+def _weak_controls(ask: Asker, review: Review) -> list[Control]:
+    settings = review.settings
+    return [
+        Toggle("Find weak segments", SegmentSettings.find_weak, settings.segments.find_weak),
+        Number("Fewest rows", SegmentSettings.smallest, settings.segments.smallest, is_rare=True),
+    ]
+
+
+WEAK = Analysis(
+    "weak",
+    "Weak segments",
+    _weak,
+    _weak_controls,
+    "Weak segments are sought within each true class, in single columns and pairs, and reported "
+    "only if they hold after Bonferroni's correction for every candidate.",
+)

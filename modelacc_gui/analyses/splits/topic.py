@@ -1,0 +1,16 @@
+"""What splits add to the window, the report and the JSON."""
+
+from modelacc_gui.analyses.splits.checks import SPLIT_CHECKS
+from modelacc_gui.analyses.splits.parts import PARTS, splits_json
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+_WORKSPACE = Workspace("splits", "Splits", left=(PARTS,), left_share=0.52)
+
+SPLITS = Topic(
+    workspace=lambda review: _WORKSPACE if review.data.split else None,
+    chapters=lambda review: (
+        [Chapter("splits", "Training against test", (PARTS,))] if review.data.split else []
+    ),
+    checks=SPLIT_CHECKS,
+    json=splits_json,
+)

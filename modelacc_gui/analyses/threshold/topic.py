@@ -1,0 +1,97 @@
+"""What thresholds add to the window, the report and the findings."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
+from modelacc_gui.analyses.threshold.matrix import CONFUSION
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.analyses.threshold.panels import THRESHOLD
+from modelacc_gui.metrics.assurance import ASSURABLE
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.thresholds import chosen_threshold, confusion_of
+from modelacc_gui.tasks.scoring import task_of
+from modelacc_gui.views.findings import Check, Finding, each_model, showing
+from modelacc_gui.views.formatting import number
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+THRESHOLD_WORKSPACE = Workspace(
+    "threshold",
+    "Threshold",
+    left=(THRESHOLD,),
+    bottom=(CONFUSION, METRICS_TABLE),
+    right=(ROC, PR),
+    left_share=0.26,
+    bottom_share=0.52,
+    right_share=0.24,
+)
+
+
+def _has_thresholds(review: Review) -> bool:
+    return task_of(review.data).has_thresholds
+
+
+def _tuned_on_judged(ask: Asker, review: Review) -> Iterator[Finding]:
+    thresholds = {model: chosen_threshold(ask, review, model) for model in review.data.names}
+    tuned = {
+        model: each for model, each in thresholds.items() if each.is_tuned and not each.is_assured
+    }
+    if not tuned or not review.is_tuned_on_judged:
+        return
+    assurable = [
+        model for model, each in tuned.items() if each.goal and each.goal.kind in ASSURABLE
+    ]
+    evidence = "Figures at such a threshold are somewhat better than new rows will give."
+    action = showing("threshold", next(iter(tuned)))
+    if assurable:
+        evidence = f"On new rows, {tuned[assurable[0]].goal} will be missed about half of the time."
+        action = review.with_choices(
+            *(changed(review.choice_of(model), assured=True) for model in assurable)
+        )
+    yield Finding(
+        kind="tuned-on-judged",
+        severity="caution",
+        title="The threshold was chosen on these same rows",
+        evidence=evidence,
+        model=next(iter(tuned)) if len(tuned) == 1 else None,
+        button="Assure the goal" if assurable else "Show the threshold",
+        action=action,
+    )
+
+
+def _flags_nobody(ask: Asker, review: Review, model: str) -> Finding | None:
+    confusion = confusion_of(ask, review, model)
+    if confusion.flagged or not confusion.positives:
+        return None
+    return Finding(
+        kind="flags-nobody",
+        severity="caution",
+        title=f"{model} flags no row",
+        evidence=f"Its accuracy of {number(confusion.tn / confusion.total)} is only that of having "
+        "no model.",
+        model=model,
+        button="Show the threshold",
+        action=showing("threshold", model),
+    )
+
+
+def _chapters(review: Review) -> list[Chapter]:
+    if not _has_thresholds(review):
+        return []
+    return [
+        Chapter("curves", "Curves", (ROC, PR), in_text=False),
+        Chapter("threshold", "At the threshold", (CONFUSION, METRICS_TABLE), for_each_model=True),
+        Chapter("scores", "Scores by class", (THRESHOLD,), is_usual=False, for_each_model=True),
+    ]
+
+
+THRESHOLDS = Topic(
+    workspace=lambda _: THRESHOLD_WORKSPACE,
+    chapters=_chapters,
+    checks=(
+        Check("flags some rows", each_model(_flags_nobody), order=55, applies=_has_thresholds),
+        Check("threshold not tuned here", _tuned_on_judged, order=85, applies=_has_thresholds),
+    ),
+)

@@ -1,0 +1,151 @@
+"""What a sample of one column looks like, for guessing its role."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data.labels import label_by_spelling
+from modelacc_gui.data.numbers import MISSING_NUMBERS, mark_of_table, numbers_or_nan
+from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.vectors import as_lists, looks_like_vector
+from modelacc_gui.metrics.arrays import Bools, Floats
+
+_CLEAN_BY_TABLE: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
+_USUAL_SHARE = 0.9
+"""A few odd cells are a fault to report, not a sign of another kind of column."""
+
+
+def _clean_numbers(table: Table) -> dict[str, Floats]:
+    """The sampled columns whose every cell is a plain number or empty, cast all at once."""
+    if table not in _CLEAN_BY_TABLE:
+        sample = table.sample
+        texts = [
+            name for name, kind in sample.schema.items() if kind in (pl.String, pl.Categorical)
+        ]
+        clean = {}
+        if texts and (table.source.decimal or mark_of_table(table)) != "comma":
+            cells = pl.concat([sample[name].cast(pl.String) for name in texts])
+            numbers = cells.cast(pl.Float64, strict=False)
+            shape = (len(texts), len(sample))
+            is_word = (numbers.is_null() & cells.is_not_null()).to_numpy().reshape(shape)
+            has_words = np.count_nonzero(is_word, axis=1)
+            rows = zip(texts, numbers.to_numpy().reshape(shape), has_words, strict=True)
+            clean = {name: values for name, values, is_wordy in rows if not is_wordy}
+        _CLEAN_BY_TABLE[table] = clean
+    return _CLEAN_BY_TABLE[table]
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    table: Table
+    name: str
+    renames: Mapping[str, str | None] = field(default_factory=dict)
+    """Labels to read as others, or as missing."""
+
+    @cached_property
+    def _is_clean(self) -> bool:
+        return self.name in _clean_numbers(self.table)
+
+    @cached_property
+    def texts(self) -> list[str | None]:
+        column = self.table.sample[self.name]
+        return (column if column.dtype == pl.String else as_text(column)).to_list()
+
+    @cached_property
+    def numbers(self) -> Floats:
+        if self.renames and any(
+            self.renames.get(label or "", label) != label for label in self._written
+        ):
+            return pl.Series(self.cells, dtype=pl.String).cast(pl.Float64, strict=False).to_numpy()
+        if self._is_clean:
+            return _clean_numbers(self.table)[self.name]
+        column = self.table.sample[self.name]
+        if column.dtype.is_temporal() or column.dtype.is_nested():
+            return np.full(len(column), np.nan)
+        return numbers_or_nan(self.table, column)
+
+    @cached_property
+    def finite(self) -> Floats:
+        return self.numbers[np.isfinite(self.numbers)]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Mostly numbers: a few words among them are a fault to report, not another kind."""
+        if len(self.finite) == len(self.numbers):
+            return True
+        written = sum(text.strip().lower() not in MISSING_NUMBERS for text in self.texts if text)
+        return 2 * len(self.finite) > written
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """1,234 may be a fraction, and is certainly no class code."""
+        is_round = self.is_numeric and bool((self.finite == np.round(self.finite)).all())
+        return is_round and (self._is_clean or not any("," in label for label in self.labels))
+
+    @property
+    def is_fractional(self) -> bool:
+        return self.is_numeric and not self.is_whole
+
+    @cached_property
+    def is_probability(self) -> bool:
+        return self.is_numeric and bool(self.finite.min() >= 0 and self.finite.max() <= 1)
+
+    @cached_property
+    def is_counter(self) -> bool:
+        return len(self.finite) > 2 and bool((np.diff(self._first_numbers) == 1).all())
+
+    @property
+    def _first_numbers(self) -> Floats:
+        return numbers_or_nan(self.table, self.table.head(50, [self.name]).to_series())
+
+    @cached_property
+    def vectors(self) -> Floats | None:
+        """Rows by positions, if the cells are lists of equally many numbers."""
+        first = next((text for text in self.texts if text), "") if not self._is_clean else ""
+        if not looks_like_vector(first):
+            return None
+        lists = as_lists(self.table.sample[self.name]).to_list()
+        widths = Counter(len(cell) for cell in lists if cell is not None)
+        width, count = widths.most_common(1)[0]
+        if count < _USUAL_SHARE * widths.total():
+            return None
+        return np.array(
+            [cell if cell and len(cell) == width else [None] * width for cell in lists], float
+        )
+
+    @cached_property
+    def _written(self) -> list[str | None]:
+        label_of = label_by_spelling({text for text in self.texts if text is not None})
+        return [None if text is None else label_of[text] for text in self.texts]
+
+    @cached_property
+    def cells(self) -> list[str | None]:
+        if not self.renames:
+            return self._written
+        return [label and self.renames.get(label, label) for label in self._written]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {cell for cell in self.cells if cell is not None}
+
+    @cached_property
+    def distinct(self) -> int:
+        """Spellings in the sample, which are far quicker to count than its labels."""
+        return len(set(self.texts) - {None})
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(self.labels) == len(self.cells)
+
+    def rows_with(self, label: str) -> Bools:
+        return np.array([cell == label for cell in self.cells])
+
+    def agreement(self, other: "Profile") -> float:
+        """The share of rows in which both hold the same label."""
+        pairs = [(a, b) for a, b in zip(self.cells, other.cells, strict=True) if a and b]
+        return sum(a.casefold() == b.casefold() for a, b in pairs) / max(1, len(pairs))

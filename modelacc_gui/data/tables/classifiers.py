@@ -1,0 +1,184 @@
+"""The truth and the models of a table whose every row has one class."""
+
+from collections.abc import Collection
+from itertools import chain
+
+import numpy as np
+
+from modelacc_gui.data.conventions import says
+from modelacc_gui.data.labels import in_order
+from modelacc_gui.data.limits import check_limit
+from modelacc_gui.data.roles import AGAINST_THE_REST, ModelColumns, Roles
+from modelacc_gui.data.tables.cells import Outcomes, RoleCells
+from modelacc_gui.data.tables.classes import choose_positive, find_class, spelling_map, two_classes
+from modelacc_gui.data.tables.predictions import Model
+from modelacc_gui.errors import InputError, Progress
+from modelacc_gui.metrics.arrays import Floats, Ints, tally
+from modelacc_gui.metrics.multiclass import most_probable, probability_fault, softmax
+from modelacc_gui.wording import listing
+
+
+def _needed(model: ModelColumns, roles: Roles) -> list[str]:
+    """A binary model with scores is judged by its threshold, not by its label column."""
+    own = [name for name in model.columns if name not in model.by_position]
+    if roles.task == "binary" and len(model.columns) > 1 and not model.score_is_of_prediction:
+        return [name for name in own if name != model.prediction]
+    return own
+
+
+def _classes_by_position(cells: RoleCells, seen: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """For each model that gives a list: the class of each position."""
+    found = {}
+    for name, columns in cells.vectors.items():
+        numbered = tuple(map(str, range(len(columns))))
+        if len(columns) == 1:
+            continue
+        if set(seen) <= set(numbered):
+            found[name] = numbered
+        elif len(seen) == len(columns):
+            found[name] = in_order(seen)
+            cells.warnings.append(
+                f"The scores of '{name}' were taken to be in the order {listing(found[name])}."
+            )
+        else:
+            raise InputError(
+                f"'{name}' has {len(columns)} scores in each row, but nothing says which of the "
+                f"classes {listing(in_order(seen))} each is for."
+            )
+    return found
+
+
+def _against_the_rest(cells: RoleCells, classes: tuple[str, ...]) -> tuple[str, str]:
+    positive = cells.roles.positive and find_class(cells.roles.positive, classes)
+    if not positive:
+        raise InputError(
+            f"A binary task needs two classes, not {len(classes)}: {listing(classes)}.",
+            AGAINST_THE_REST,
+        )
+    others = [name for name in classes if name != positive]
+    cells.warnings.append(f"{listing(others)} all count as negative, against '{positive}'.")
+    return f"not {positive}", positive
+
+
+def _encode(
+    cells: RoleCells,
+) -> tuple[tuple[str, ...], dict[str, Ints], dict[str, tuple[str, ...]]]:
+    """The classes, each label column as codes into them, and the classes of each list."""
+    roles = cells.roles
+    predicted = dict(cells.labels)
+    class_of, notes = spelling_map(predicted.pop(roles.truth or ""), predicted)
+    cells.warnings += notes
+    seen = list(set(class_of.values()))
+    positions = _classes_by_position(cells, seen)
+    scored = [label for model in roles.models for label, _ in model.class_scores]
+    scored += chain(*positions.values())
+    classes = in_order({*seen, *(find_class(label, seen) or label for label in scored)})
+    check_limit("classes", len(classes), f"The column '{roles.truth}'")
+    if roles.task == "binary" and len(classes) > 2:
+        rest, positive = classes = _against_the_rest(cells, classes)
+        class_of = {label: name if name == positive else rest for label, name in class_of.items()}
+    classes = two_classes(classes, roles.positive)
+    place = {label: classes.index(name) for label, name in class_of.items()}
+    codes = {
+        name: each.recode(lambda label: place.get(label, -1)) for name, each in cells.labels.items()
+    }
+    return classes, codes, positions
+
+
+def _as_probabilities(name: str, cells: RoleCells) -> list[Floats]:
+    columns = cells.vectors[name]
+    if not probability_fault(columns):
+        return columns
+    if not says(name, {"logit", "logits"}):
+        cells.warnings.append(
+            f"The rows of '{name}' are no probabilities, so they were read as logits, through a "
+            "softmax."
+        )
+    return softmax(columns)
+
+
+def _with_confidence(model: ModelColumns, labels: Ints, cells: RoleCells) -> Model:
+    sure = cells.numbers[model.score or ""]
+    if cells.roles.task != "binary":
+        return Model(model.name, labels=labels, confidence=sure)
+    cells.warnings.append(
+        f"'{model.score}' is the confidence in '{model.prediction}', so each row's score for "
+        "the other class is one minus it."
+    )
+    # Rounded, so that 1 - 0.7168 ties with a 0.2832 elsewhere as it does on paper.
+    other = np.round(1 - sure, 15)
+    return Model(
+        model.name, class_scores=tuple(np.where(labels == code, sure, other) for code in (0, 1))
+    )
+
+
+def _with_class_scores(
+    name: str,
+    labels: Ints | None,
+    by_class: dict[str | None, Floats],
+    classes: tuple[str, ...],
+    cells: RoleCells,
+) -> Model:
+    scores = tuple(by_class.get(each) for each in classes)
+    if all(column is None for column in scores):
+        if labels is None:
+            raise InputError(f"The model '{name}' has no column for {listing(classes)}.")
+        return Model(name, labels=labels)
+    if cells.roles.task == "binary":
+        return Model(name, class_scores=scores)
+    if missing := [each for each in classes if each not in by_class]:
+        cells.warnings.append(f"The model '{name}' has no score column for {listing(missing)}.")
+    return Model(
+        name, labels=most_probable(scores) if labels is None else labels, class_scores=scores
+    )
+
+
+def _classifier(
+    model: ModelColumns,
+    cells: RoleCells,
+    classes: tuple[str, ...],
+    labels: Ints | None,
+    positions: tuple[str, ...],
+) -> Model:
+    if model.score and model.score_is_of_prediction and labels is not None:
+        return _with_confidence(model, labels, cells)
+    if model.score and cells.roles.task == "binary":
+        return Model(model.name, values=cells.numbers[model.score])
+    if model.by_position and not positions:
+        if cells.roles.task != "binary":
+            raise InputError(
+                f"One score in '{model.name}' cannot rank {len(classes)} classes.", AGAINST_THE_REST
+            )
+        return Model(model.name, values=cells.vectors[model.name][0])
+    pairs = [(label, cells.numbers[column]) for label, column in model.class_scores]
+    if positions:
+        pairs = list(zip(positions, _as_probabilities(model.name, cells), strict=True))
+    by_class = {find_class(label, classes): scores for label, scores in pairs}
+    return _with_class_scores(model.name, labels, by_class, classes, cells)
+
+
+def read_classifiers(cells: RoleCells, progress: Progress) -> Outcomes:
+    roles = cells.roles
+    cells.read_labels(roles.truth or "")
+    for done, model in enumerate(roles.models):
+        if model.by_position:
+            cells.read_positions(model)
+        for name in _needed(model, roles):
+            progress(done / len(roles.models))
+            if name == model.prediction:
+                cells.read_labels(name)
+            else:
+                cells.read_numbers(name)
+    sample = cells.finish()
+    classes, codes, positions = _encode(cells)
+    truth = codes[roles.truth or ""].astype(np.int16, copy=False)
+    models = [
+        _classifier(
+            model, cells, classes, codes.get(model.prediction or ""), positions.get(model.name, ())
+        )
+        for model in roles.models
+    ]
+    positive = None
+    if roles.task == "binary" or roles.positive is not None:
+        positive = choose_positive(roles, classes, tally(truth, len(classes), sample.weights))
+    return Outcomes(truth=truth, models=models, sample=sample, classes=classes, positive=positive)

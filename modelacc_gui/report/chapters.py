@@ -1,0 +1,26 @@
+"""Which parts a review's report can have, and which it has."""
+
+from modelacc_gui.analyses.workspaces import topics_for
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.saved import inputs_of
+from modelacc_gui.views.topic import Chapter
+
+
+def chapters_of(review: Review) -> list[Chapter]:
+    chapters = [chapter for topic in topics_for(review) for chapter in topic.chapters(review)]
+    # A committee asks which model is better before it asks for any one model's figures.
+    chapters.sort(key=lambda chapter: chapter.key != "compare")
+    if review.bookmarks:
+        chapters.append(Chapter("bookmarks", "Bookmarks", ()))
+    if review.predictions and (review.row_notes or review.data.left_out):
+        chapters.append(Chapter("notes", "Notes on rows, and rows left out", ()))
+    return [*chapters, Chapter("methods", "Methods", ())]
+
+
+def is_ticked(chapter: Chapter, review: Review) -> bool:
+    return review.settings.report.chapters.get(chapter.key, chapter.is_usual)
+
+
+def usual_title(review: Review) -> str:
+    names = [each.source.name for each in inputs_of(review)]
+    return f"Review of {names[0]}" if names and names[0] else "ModelAcc review"

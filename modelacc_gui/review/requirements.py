@@ -1,0 +1,52 @@
+"""A level that a figure, or an end of its interval, must reach."""
+
+import difflib
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.review.glossary import METRICS
+
+_FORM = re.compile(r"(\w+)(?:\.(low|high))?([<>]=)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)")
+
+
+@dataclass(frozen=True)
+class Requirement:
+    metric: str
+    end: str
+    """Empty for the figure itself, or "low" or "high"."""
+    relation: str
+    level: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Requirement":
+        found = _FORM.fullmatch(
+            re.sub(r"\s", "", text.lower()).replace("≥", ">=").replace("≤", "<=")
+        )
+        if not found:
+            raise InputError(
+                f"'{text}' is not a requirement. Write one such as recall>=0.9 or roc_auc.low>=0.8."
+            )
+        if found[1] not in METRICS:
+            close = difflib.get_close_matches(found[1], METRICS, 1)
+            raise InputError(
+                f"There is no metric '{found[1]}'."
+                + (f" Did you mean '{close[0]}'?" if close else "")
+            )
+        level = float(Decimal(found[4]).scaleb(-2 if found[5] else 0))
+        return cls(metric=found[1], end=found[2] or "", relation=found[3], level=level)
+
+    def value_in(self, figure: Estimate) -> float | None:
+        if not self.end:
+            return figure.value
+        return None if figure.interval is None else figure.interval[self.end == "high"]
+
+    def is_met_by(self, value: float | None) -> bool:
+        if value is None:
+            return False
+        # Sums of weights that are equal on paper can differ in their last digits.
+        is_level = math.isclose(value, self.level, rel_tol=1e-14)
+        return is_level or (value > self.level if self.relation == ">=" else value < self.level)

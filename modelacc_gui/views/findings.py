@@ -1,0 +1,76 @@
+"""What a check found, and how a check is declared."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from modelacc_gui.errors import Action, Unavailable
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ViewSettings
+
+Severity = Literal["problem", "caution", "note"]
+"""A problem is both statistically sure and large enough to matter."""
+SURE = 0.01
+"""The p below which a finding is sure. Several checks run, so 5% each would be too loose."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: Severity
+    title: str
+    evidence: str
+    model: str | None = None
+    button: str = ""
+    action: Action | None = field(default=None, compare=False)
+    """What shows it, or mends it."""
+    explains: tuple[str, ...] = ()
+    """The kinds of finding that follow from this one, and so are not listed for the same model."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}. {self.evidence}"
+
+
+def _always(review: Review) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Check:
+    """`run` raises `Unavailable` if the file lacks what it needs."""
+
+    name: str
+    run: Callable[[Asker, Review], Iterable[Finding]]
+    order: int
+    """Causes come before their effects."""
+    applies: Callable[[Review], object] = _always
+    is_asked_for: Callable[[Review], object] = _always
+    """A check that needs a search runs outside the window only when this says so."""
+
+
+def each_model(
+    check: Callable[[Asker, Review, str], Finding | None],
+) -> Callable[[Asker, Review], list[Finding]]:
+    """The check counts as having run if it could for any model."""
+
+    def run(ask: Asker, review: Review) -> list[Finding]:
+        found = []
+        refusals = []
+        for model in review.data.names:
+            try:
+                found.append(check(ask, review, model))
+            except Unavailable as refusal:
+                refusals.append(refusal)
+        if not found:
+            raise refusals[0]
+        return [finding for finding in found if finding is not None]
+
+    return run
+
+
+def showing(workspace: str, model: str | None = None) -> Change:
+    change = ViewSettings.workspace.to(workspace)
+    return change if model is None else change | ViewSettings.model.to(model)
