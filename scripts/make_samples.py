@@ -121,6 +121,31 @@ def repeated_predictions(random: Generator, rounds: int = 20, points: int = 50) 
     return pl.concat(frames)
 
 
+def readmissions(random: Generator, patients: int = 900) -> pl.DataFrame:
+    """Several stays a patient, in three parts. The forest has learnt its training rows by heart."""
+    patient = np.repeat(np.arange(patients), 1 + random.poisson(3, patients))
+    size = len(patient)
+    split = random.choice(["train", "validation", "test"], patients, p=[0.5, 0.25, 0.25])[patient]
+    frailty = random.normal(size=patients)[patient]
+    seen = 1.3 * frailty + 0.6 * random.normal(size=size) - 1.6
+    is_back = random.random(size) < sigmoid(seen + 0.6 * random.normal(size=patients)[patient])
+    by_heart = np.where(split == "train", 2.5 * (2 * is_back - 1), 0)
+    forest = 0.75 * seen - 0.3 + 0.8 * random.normal(size=size) + by_heart
+    return pl.DataFrame(
+        {
+            "patient_id": [f"P{number:04}" for number in patient],
+            "split": split,
+            "outcome": np.where(is_back, "readmitted", "stayed home"),
+            "prob_logistic": sigmoid(0.93 * seen + 0.2 * random.normal(size=size)).round(4),
+            "prob_forest": sigmoid(forest).round(4),
+            "ward": random.choice(["cardiac", "general", "surgical"], size),
+            "age": np.clip(
+                66 + 9 * frailty + random.normal(0, 8, patients)[patient], 18, 99
+            ).astype(int),
+        }
+    )
+
+
 def main(folder: Path) -> None:
     makers = (
         legal_review,
@@ -129,6 +154,7 @@ def main(folder: Path) -> None:
         tree_depth_folds,
         benchmark_scores,
         repeated_predictions,
+        readmissions,
     )
     for seed, make in enumerate(makers):
         make(np.random.default_rng(seed)).write_csv(

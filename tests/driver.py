@@ -47,10 +47,12 @@ class Driver:
         return [each for each in self.window.findChildren(QDialog) if each.isVisible()][-1]
 
     def widget(self, name, within=None):
-        """The visible widget with this accessible name or caption."""
+        """The visible widget with this accessible name or caption, or a cell such as "(FN)"."""
         for each in (within or self.window).findChildren(QWidget):
-            caption = each.text().replace("&", "") if isinstance(each, QAbstractButton) else None
-            if each.isVisible() and name in (each.accessibleName(), caption):
+            names = [each.accessibleName(), each.accessibleName().rpartition(" ")[2]]
+            if isinstance(each, QAbstractButton):
+                names.append(each.text().replace("&", ""))
+            if each.isVisible() and name in (names if name.startswith("(") else names[::2]):
                 return each
         raise LookupError(name)
 
@@ -149,3 +151,23 @@ class Driver:
     def save_as(self, path):
         self.menu("Save Review As…")
         self.pick_file(path)
+
+    def give_role(self, column, role):
+        view = self.widget("Columns and their roles", self.dialog())
+        model = view.model()
+        names = [model.headerData(n, Qt.Orientation.Horizontal) for n in range(model.columnCount())]
+        index = model.index(0, names.index(column))
+        view.scrollTo(index)
+        self.bot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        action = next(each for each in view.menu.actions() if each.text() == role)
+        self.bot.mouseClick(view.menu, LEFT, pos=view.menu.actionGeometry(action).center())
+        self.settle()
+
+    def show_rare_controls(self, key):
+        self.menu("More Controls", self.dock(key).menu)
+
+    def has(self, name):
+        try:
+            return bool(self.widget(name))
+        except LookupError:
+            return False

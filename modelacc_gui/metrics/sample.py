@@ -85,6 +85,10 @@ class Sample:
             else group_codes(self.groups[rows], taken(self.counts, rows)),
         )
 
+    @property
+    def weights_or_ones(self) -> Floats:
+        return np.ones(self.size) if self.weights is None else self.weights
+
 
 def group_codes(codes: Ints, counts: Floats | None) -> Ints | None:
     """Numbered without gaps, or None if every case is a group of its own."""

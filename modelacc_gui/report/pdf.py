@@ -10,6 +10,8 @@ _HEIGHT = 1123
 """A4, in pixels at 96 to the inch."""
 _MARGIN = 56
 _ROOM = _HEIGHT - 2 * _MARGIN
+_OVERSHOOT = 2
+"""Tall letters reach this far above their block."""
 _LEAST_FILL = 0.35
 """A page is cut between lines, and not between blocks, rather than left emptier than this."""
 _own_application: list[QtGui.QGuiApplication] = []
@@ -65,7 +67,7 @@ class _Pages:
             style = block.blockFormat()
             if not follows_heading:
                 yield (
-                    box.top(),
+                    box.top() - _OVERSHOOT,
                     bool(style.pageBreakPolicy() & style.PageBreakFlag.PageBreak_AlwaysBefore),
                 )
             follows_heading = frame is None and style.headingLevel() > 0

@@ -10,6 +10,8 @@ from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
 from modelacc_gui.metrics.confusion import outcome_codes, slopes
 from modelacc_gui.metrics.estimate import Scores, estimate, undefined
+from modelacc_gui.metrics.foreseen import is_foreseen_by_scores
+from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import binary_columns, labels_only, outcomes, rank_cells, ranking
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
@@ -189,6 +191,14 @@ class Binary(Task):
         if is_probability(ask, rule.judged):
             return np.abs(calibration.logit(scores) - calibration.logit(np.array(rule.threshold)))
         return np.abs(scores - rule.threshold)
+
+    def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
+        auc = ask(areas(rule.judged))["roc_auc"].value
+        weights = restricted(ask, rule.judged.scope).sample.weights_or_ones
+        is_positive, scores = ask(binary_columns(rule.judged))
+        if auc is None or not is_foreseen_by_scores(is_positive, scores, within, weights, auc):
+            return ""
+        return "Its scores are sound there: the risk itself differs."
 
 
 def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:

@@ -8,9 +8,10 @@ import polars as pl
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics import bootstrap, regression
-from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.foreseen import is_foreseen_by_size
 from modelacc_gui.metrics.influence import is_heavy_tailed
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import with_draws
@@ -132,3 +133,10 @@ class Regression(Task):
             f"{model} misses {review.data.roles.truth} by {number(own)} on average, against "
             f"{number(plain)} with no model."
         )
+
+    def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
+        rows = restricted(ask, rule.judged.scope)
+        predicted = rows.values_of(rule.judged.model)
+        if not is_foreseen_by_size(rows.quantities, predicted, within, rows.sample.weights_or_ones):
+            return ""
+        return "That is in proportion to the values, which are larger there."

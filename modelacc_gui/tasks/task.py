@@ -155,6 +155,10 @@ class Task(ABC):
         """The keys that a model has besides its figures."""
         return {}
 
+    def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
+        """Why a sound model too would have more errors in these rows, if it would."""
+        return ""
+
 
 def with_spread(scores: Scores, key: str, influence: Floats | None, sample: Sample) -> Scores:
     if influence is None or scores[key].value is None:

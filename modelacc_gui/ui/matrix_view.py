@@ -49,10 +49,15 @@ class _Cell(QAbstractButton):
             Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
         )
         text = cell.name
-        if painter.boundingRect(name, flags, text).height() > name.height() + 2:
-            text = self.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideMiddle, int(name.width())
-            )
+
+        def fits(text: str) -> bool:
+            needed = painter.boundingRect(name, flags, text)
+            return needed.height() <= name.height() + 2 and needed.width() <= name.width()
+
+        if not fits(text):
+            text = text.rpartition(", ")[2]  # The row's heading gives the true class.
+        if not fits(text):
+            text = text.rpartition(" ")[2].strip("()")
         painter.drawText(name, flags, text)
         painter.drawText(QRectF(box.left(), count.bottom(), box.width(), line), _CENTRE, cell.share)
         large = QFont(self.font())

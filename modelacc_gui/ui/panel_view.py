@@ -99,7 +99,7 @@ class PanelView(QWidget):
         self._fit_tables()
 
     def _fit_tables(self) -> None:
-        if not self._panel.grids:
+        if not (self._panel.grids and self.grids):
             return
         if not self._panel.plots:
             self._tabs.setMinimumHeight(0)

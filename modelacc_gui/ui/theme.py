@@ -30,6 +30,7 @@ QTabBar#workspaces::tab:hover {{ border-bottom-color: {faint}; }}
 QTabBar#workspaces::tab:selected {{ border-bottom-color: {accent}; }}
 QTabBar#workspaces::tab:focus {{ background: {tint}; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
+QComboBox:disabled {{ color: {muted}; background: {window}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
     background: {paper}; border: 1px solid {muted}; border-radius: 2px;

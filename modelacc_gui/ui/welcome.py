@@ -24,6 +24,11 @@ SAMPLES = (
         "Legal document review",
         "Three models look for relevant documents. A miss costs most.",
     ),
+    (
+        "readmissions.csv",
+        "Readmissions",
+        "Training and test rows, several a patient. Which model is overfitted?",
+    ),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
     ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),

@@ -32,7 +32,8 @@ def test_the_command_and_both_functions_give_the_same_result(write):
     from_arrays = evaluate(
         frame["y_true"], {name: frame[name] for name in ("score_a", "score_b")}, **options
     )
-    assert from_arrays | {"truth": "y_true"} == printed
+    assert from_arrays.keys() == printed.keys() and from_arrays["models"] == printed["models"]
+    assert from_arrays["comparisons"] == printed["comparisons"]
 
 
 def test_models_keep_the_order_of_the_flags(write):

@@ -33,7 +33,7 @@ def test_the_html_report_is_self_contained_with_verdicts_first_and_text_as_text(
     review = replace(review, bookmarks=marks, row_notes=(note_on(review.data, 3, "<i>odd</i>"),))
     page = rendered(Asker(), review, "html").decode()
     parts = [
-        "Verdicts",
+        'class="headline"',
         "ROC curve",
         "Bookmark: &lt;script&gt;",
         "&lt;i&gt;odd",
@@ -48,7 +48,7 @@ def test_the_html_report_is_self_contained_with_verdicts_first_and_text_as_text(
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
 def test_every_sample_has_a_report_with_verdicts_and_figures(sample):
     page = rendered(Asker(), review_of(sample), "html").decode()
-    assert 'class="verdicts"' in page and "image/svg+xml" in page
+    assert 'class="headline"' in page and "image/svg+xml" in page
 
 
 def test_a_saved_plot_keeps_awkward_names_in_its_legend():

@@ -18,7 +18,7 @@ from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import ScopeSettings, TableSettings, ViewSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
-from modelacc_gui.views.panel import Choice, Number, Slider, Toggle
+from modelacc_gui.views.panel import Choice, Number, Slider, Ticks, Typed
 
 
 @pytest.fixture
@@ -85,10 +85,12 @@ def poke(app, dice):
                 changes.append(
                     control.change(dice.choice([control.low, min(control.high, control.low + 9)]))
                 )
+            elif isinstance(control, Ticks):
+                changes.append(control.change(control.value[1:]))
+            elif isinstance(control, Typed):
+                changes.append(control.change(dice.choice(["", "accuracy>=0.9"])))
             else:
-                changes.append(
-                    control.change(not control.value if isinstance(control, Toggle) else None)
-                )
+                changes.append(control.change(not control.value))
     for plot in dock.panel.plots if dock.panel else ():
         x, y = (dice.uniform(axis.low, axis.high) for axis in (plot.x, plot.y))
         changes += [plot.on_click(x, y)] if plot.on_click else []

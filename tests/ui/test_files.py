@@ -11,12 +11,6 @@ from modelacc_gui.report.results import report_result
 from modelacc_gui.review.questions import Asker
 
 
-def tick(app, name):
-    columns = app.widget("Columns of outputs", app.dialog())
-    columns.setCurrentItem(columns.findItems(name, Qt.MatchFlag.MatchExactly)[0])
-    app.bot.keyClick(columns, Qt.Key.Key_Space)
-
-
 def test_a_doubtful_guess_asks_once_for_each_header(app, write):
     frame = (
         transactions(300)
@@ -25,7 +19,7 @@ def test_a_doubtful_guess_asks_once_for_each_header(app, write):
     )
     app.open(write(frame))
     assert "candidates" in app.dialog().problem.text() and app.review.predictions is None
-    tick(app, "ndka")
+    app.give_role("ndka", "Model's output")
     app.click("OK", app.dialog())
     assert app.review.data.names == ("ndka",)
     app.open(write(frame.head(200), "next.csv"))
@@ -72,7 +66,7 @@ def test_a_change_on_disk_offers_a_reload_that_keeps_the_threshold(opened, write
 
 def take_notes(app):
     app.choose("Goal", "Recall ≥")
-    app.click("Miss (FN)")
+    app.click("(FN)")
     app.press(Qt.Key.Key_D, modifier=CTRL)
     app.type("Title", "Misses", app.dialog())
     app.click_row(app.table, 1)
@@ -124,7 +118,7 @@ def test_moved_data_is_located_and_next_weeks_is_checked_against_the_goal(opened
     app.click("Save")
     app.menu("Apply Review to New Data…")
     app.pick_file(write(transactions().with_columns(pl.col("score_a") / 2), "next.csv"))
-    assert "no longer met" in app.dock("threshold").panel.answer
+    assert "no longer met" in app.dock("threshold").panel.detail
 
 
 DOOMED = """

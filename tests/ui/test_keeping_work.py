@@ -183,7 +183,7 @@ def test_a_good_save_ends_the_autosave_warning(meeting, monkeypatch):
 def test_a_weight_stays_with_the_review_that_chose_it(app, write):
     app.open(write(FRAME))
     app.click("Columns…")
-    app.choose("Weight", "amount", app.dialog())
+    app.give_role("amount", "Weight")
     app.click("OK", app.dialog())
     app.bookmark("weighted")
     assert app.review.data.roles.weight == "amount"

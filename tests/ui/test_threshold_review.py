@@ -27,7 +27,7 @@ def test_the_story(opened):
     app.choose("Goal", "Recall ≥")
     wanted = np.sort(SCORES[TRUTH])[::-1][int(np.ceil(0.9 * TRUTH.sum())) - 1]
     assert threshold(app) == wanted
-    app.click("Miss (FN)")
+    app.click("(FN)")
     assert app.column("txn_id") == FRAME.filter(TRUTH & (wanted > SCORES))["txn_id"].to_list()
 
     slider = app.window.findChild(QAbstractSlider, "threshold_slider")
@@ -38,7 +38,7 @@ def test_the_story(opened):
         now = threshold(app)
         missed = (TRUTH & (now > SCORES)).sum()
         assert now > wanted and now in SCORES
-        assert app.count("Miss (FN)") == app.table.model().rowCount() == missed
+        assert app.count("(FN)") == app.table.model().rowCount() == missed
         assert app.dock("roc").panel.plots[0].live[-1].y == approx(1 - missed / TRUTH.sum())
     app.bot.mouseRelease(slider, LEFT)
     app.press(Qt.Key.Key_Z, modifier=CTRL)
@@ -81,22 +81,23 @@ def test_the_operating_point_can_be_dragged_and_the_plot_zoomed(opened):
 
 def test_a_tooltip_fills_the_formula_in_and_a_pin_shows_differences(opened):
     app = opened
-    hits, misses = app.count("Hit (TP)"), app.count("Miss (FN)")
+    hits, misses = app.count("(TP)"), app.count("(FN)")
     assert f"{hits} / ({hits} + {misses})" in app.metric("Recall").tip
     app.click("Pin")
     app.type("Threshold", "0.1", app.dock("threshold"))
-    assert app.widget("Hit (TP)").quadrant.share.endswith(f"+{app.count('Hit (TP)') - hits}")
+    assert app.widget("(TP)").quadrant.share.endswith(f"+{app.count('(TP)') - hits}")
 
 
 def test_the_matrix_turns_and_the_positive_class_switches(opened):
     app = opened
-    misses, negatives = app.count("Miss (FN)"), (~TRUTH).sum()
-    assert app.widget("Miss (FN)").y() < app.widget("False alarm (FP)").y()
+    misses, negatives = app.count("(FN)"), (~TRUTH).sum()
+    assert app.widget("(FN)").y() < app.widget("(FP)").y()
+    app.show_rare_controls("confusion")
     app.choose("Truth on", "columns")
-    assert app.widget("Miss (FN)").y() > app.widget("False alarm (FP)").y()
-    assert app.count("Miss (FN)") == misses
+    assert app.widget("(FN)").y() > app.widget("(FP)").y()
+    assert app.count("(FN)") == misses
     app.choose("Positive class", "0")
-    assert app.count("Hit (TP)") + app.count("Miss (FN)") == negatives
+    assert app.count("(TP)") + app.count("(FN)") == negatives
     assert app.metric("ROC AUC").value < 0.5
     app.menu("Reverse This Model's Scores")
     assert app.metric("ROC AUC").value > 0.5
@@ -134,7 +135,7 @@ def test_the_table_has_the_focus_of_a_new_file_and_marks_its_sorted_column(opene
 
 def test_hard_labels_have_a_matrix_and_say_why_they_have_no_curve(app, write):
     app.open(write("y,pred\n1,1\n1,0\n0,0\n0,0\n"))
-    assert app.count("Miss (FN)") == 1
+    assert app.count("(FN)") == 1
     assert all(
         "gives labels" in app.dock(key).state.cover.text() for key in ("threshold", "roc", "pr")
     )
@@ -208,7 +209,7 @@ def test_tab_reaches_every_dock_and_the_toolbar(opened):
         "Save",
         "Threshold slider",
         "Predictions",
-        "Miss (FN)",
+        "(FN)",
         "Plot: ROC curve",
         "Plot: Precision and recall",
     ]

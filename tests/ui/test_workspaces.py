@@ -33,7 +33,14 @@ def test_every_workspace_of_every_sample_fits_a_small_screen_and_is_accessible(a
         app.window.grab()
         assert (app.window.width(), app.window.height(), nameless(app.window)) == (1366, 768, [])
         for dock in filter(lambda dock: dock.panel, (app.dock(a.key) for a in workspace.analyses)):
+            dock.raise_()
+            app.settle()
             assert not dock.findChild(QScrollArea).horizontalScrollBar().maximum()
+            assert not [
+                grid
+                for grid in dock.grids
+                if grid.isVisible() and grid.horizontalScrollBar().maximum()
+            ]
 
 
 def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
@@ -46,7 +53,7 @@ def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
     assert abs(order.index("billing") - order.index("refund")) == 1
     app.click_row(app.dock("classes").grids[0], 2)
     assert app.review.positive == "bug" and app.dock("roc").isVisible()
-    assert app.count("Hit (TP)") + app.count("Miss (FN)") == (app.review.data.truth == 2).sum()
+    assert app.count("(TP)") + app.count("(FN)") == (app.review.data.truth == 2).sum()
     outcomes = app.table.model().names.index("Outcome")
     assert app.table.columnWidth(outcomes) > app.table.fontMetrics().horizontalAdvance(
         "Correct rejection"
@@ -104,13 +111,15 @@ def test_logits_are_converted_only_on_request(app, write):
 def test_another_prevalence_restates_precision(opened):
     opened.type("Threshold", "0.05", opened.dock("threshold"))
     recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
-    opened.go_to("Business")
+    opened.go_to("Decision")
     opened.type("What if positives were (%)", "50")
     assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.answer
 
 
 def test_the_rows_that_b_fixes_are_one_click_away(opened):
     opened.go_to("Compare")
+    opened.choose("A", "score_a")
+    opened.choose("B", "score_b")
     opened.click("Rows B fixes")
     right_a, right_b = (
         (pl.col(name) >= 0.5) == (pl.col("y_true") == 1) for name in ("score_a", "score_b")
@@ -130,7 +139,7 @@ def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
     app.go_to("Threshold")
     south = transactions().filter(region="south")
     assert "region = south" in app.widget("Clear the filter").text()
-    assert app.count("Hit (TP)") + app.count("Miss (FN)") == south["y_true"].sum()
+    assert app.count("(TP)") + app.count("(FN)") == south["y_true"].sum()
     assert app.table.model().rowCount() == len(south)
     app.click("Clear the filter")
     assert app.table.model().rowCount() == 4000
@@ -192,7 +201,8 @@ def test_plots_and_reports_are_saved_but_never_over_the_input(opened, tmp_path):
     app.menu("Save Plot As…", app.dock("roc").menu)
     app.pick_file(tmp_path / "roc.svg")
     assert "score_b  AUC" in (tmp_path / "roc.svg").read_text()
-    app.menu("Write PDF Report…")
+    app.menu("Write a Report…")
+    app.click("Save as PDF…", app.dialog())
     app.pick_file(tmp_path / "report.pdf")
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
     app.click("Export…")

@@ -104,7 +104,8 @@ def _verdict(judged: ModelOnRows, found: Binned) -> tuple[str, str]:
             f"Every bin is within chance. {overall}",
         )
     subject = "confidence in its top label is" if judged.positive == TOP_LABEL else "scores are"
-    answer = f"'{judged.model}' is miscalibrated: its {subject} {found.direction(ALPHA)}."
+    how = "miscalibrated" if found.is_large else "slightly miscalibrated"
+    answer = f"'{judged.model}' is {how}: its {subject} {found.direction(ALPHA)}."
     return answer, f"{is_off.sum()} of {len(is_off)} bins are off. {overall}"
 
 

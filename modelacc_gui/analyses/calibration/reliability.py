@@ -55,6 +55,12 @@ class Binned:
         noise = np.sqrt(self.bins.mean_score * (1 - self.bins.mean_score) / trials)
         return self.bins.expected_error - mean(noise, self.bins.weight)
 
+    @property
+    def is_large(self) -> bool:
+        share = mean(self.bins.observed, self.bins.weight)
+        allowed = min(_LARGE_ERROR, _LARGE_FOR_A_RARE_CLASS * min(share, 1 - share))
+        return self.error_beyond_noise > allowed
+
 
 @question("Binning the probabilities")
 def binned(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> Binned:
@@ -81,10 +87,7 @@ def miscalibration(ask: Asker, review: Review, model: str) -> Finding | None:
     if not found.are_off(SURE).any():
         return None
     bins = found.bins
-    share = mean(bins.observed, bins.weight)
-    is_large = found.error_beyond_noise > min(
-        _LARGE_ERROR, _LARGE_FOR_A_RARE_CLASS * min(share, 1 - share)
-    )
+    is_large = found.is_large
     worst = int(np.argmax(np.abs(bins.mean_score - bins.observed) * found.are_off(SURE)))
     what = "right" if judged.positive == TOP_LABEL else review.data.class_title(review.positive)
     return Finding(

@@ -38,7 +38,7 @@ CALIBRATION = Topic(
     chapters=_chapters,
     checks=(
         Check(
-            "calibrated",
+            "calibration",
             each_model(miscalibration),
             order=65,
             applies=lambda review: _is_scored(review) and review.data.truth.ndim == 1,

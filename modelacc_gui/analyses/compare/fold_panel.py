@@ -6,6 +6,7 @@ from modelacc_gui.analyses.compare.fold_tests import FoldValues, fold_metric, fo
 from modelacc_gui.analyses.compare.standings import pair_of
 from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
 from modelacc_gui.metrics.arrays import mean
+from modelacc_gui.metrics.estimate import ALPHA
 from modelacc_gui.review.filtering import value_text
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
@@ -22,16 +23,17 @@ from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
 from modelacc_gui.views.panel import Analysis, Control, Grid, Panel
 
 
-def _tested(ask: Asker, review: Review, found: FoldValues, metric: str) -> str:
+def _tested(ask: Asker, review: Review, found: FoldValues, metric: str) -> tuple[str, str]:
     if len(review.data.names) < 2:
-        return ""
+        return "", ""
     a, b = pair_of(ask, review)
     test = found.test(a, b)
-    p = f"undefined, because {test.p.reason}" if test.p.value is None else p_text(test.p.value)
-    return (
-        f"Over {len(found.folds)} folds, the {in_sentence(metric, review)} of '{b}' minus '{a}' is "
-        f"{with_interval(test.difference, True)}; corrected t-test p {p}."
-    )
+    gap = f"'{b}' minus '{a}' is {with_interval(test.difference, True)}"
+    if test.p.value is None:
+        return f"The folds cannot be compared, because {test.p.reason}.", f"{gap}."
+    shown = "show a difference" if test.p.value < ALPHA else "show no difference"
+    answer = f"The {len(found.folds)} folds {shown} in {in_sentence(metric, review)}."
+    return answer, f"{gap}; corrected t-test p {p_text(test.p.value)}."
 
 
 def _folds(ask: Asker, review: Review) -> Panel:
@@ -56,8 +58,10 @@ def _folds(ask: Asker, review: Review) -> Panel:
         )
     folds = [value_text(fold.conditions[0]) for fold in found.folds]
     y = Axis.around(label_of(metric, review), *found.values.values())
+    answer, detail = _tested(ask, review, found, metric)
     return Panel(
-        detail=_tested(ask, review, found, metric),
+        answer=answer,
+        detail=detail,
         plots=(Plot(Axis.of_names(folds, flipped=False), y, tuple(marks)),),
         grids=(Grid(("Model", "Pooled", "Mean of folds", *folds), rows, essential=3),),
     )

@@ -146,7 +146,7 @@ def _pair(ask: Asker, review: Review) -> Panel:
         detail=" ".join(said.details),
         plots=tuple(_forest(review, c, keys) for keys in groups if keys),
         behind=Grid(("Metric", "Difference (95% interval)"), rows),
-        footnote=f"{_turned_sentence(review, c)} A filled mark's interval leaves out zero.",
+        footnote=_turned_sentence(review, c),
     )
 
 

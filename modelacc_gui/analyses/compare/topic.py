@@ -73,7 +73,7 @@ COMPARISONS = Topic(
     workspace=_workspace,
     chapters=_chapters,
     checks=(
-        Check("a clear winner", _tie, order=95, applies=lambda review: len(review.data.names) > 1),
+        Check("choice of model", _tie, order=95, applies=lambda review: len(review.data.names) > 1),
     ),
     json=compare_json,
 )

@@ -54,7 +54,8 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
     widest = sorted(ranges, key=lambda r: r[0] - r[1])[:3]
     widest = sorted(r for r in widest if r[1] - r[0] > (widest[0][1] - widest[0][0]) / 10)
     parts = [f"{number(low)} to {number(high)}" for low, high in widest]
-    parts += ["briefly elsewhere"] * (len(ranges) > len(widest))
+    if len(ranges) > len(widest):
+        parts.append("briefly elsewhere")
     return f"'{name}' leads at FP rates {and_list(parts)}." if ranges else ""
 
 
@@ -183,7 +184,8 @@ def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     details += _against_baseline(ask, review, found.metric, (a, b))
     second = second_opinion(ask, review)
     if second and second.p_of(a, b) is not None:
-        details.append(f"{_outcome(ask, review, second, a, b)} ({_facts(second, a, b)}).")
+        other = number(second.difference(a, b).value or 0, signed=True)
+        details.append(f"{_outcome(ask, review, second, a, b)} ({other}).")
     details += _operating_points(ask, review, a, b, is_level)
     details += _by_fold(ask, review, found, a, b)
     return Verdict(answer, tuple(details))

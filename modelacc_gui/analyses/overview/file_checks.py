@@ -86,6 +86,6 @@ def _unused(ask: Asker, review: Review) -> Iterator[Finding]:
 
 
 FILE_CHECKS = (
-    Check("no repeated rows", _repeated_rows, order=90),
-    Check("no unused outputs", _unused, order=100),
+    Check("repeated rows", _repeated_rows, order=90),
+    Check("unused outputs", _unused, order=100),
 )

@@ -174,7 +174,7 @@ SKILL_CHECKS = (
         order=10,
         applies=lambda review: task_of(review.data).has_thresholds,
     ),
-    Check("beats no model", each_model(_no_better), order=20),
-    Check("not too good", each_model(_too_good), order=30),
-    Check("enough rows", _too_few, order=50),
+    Check("skill", each_model(_no_better), order=20),
+    Check("leakage", each_model(_too_good), order=30),
+    Check("number of rows", _too_few, order=50),
 )

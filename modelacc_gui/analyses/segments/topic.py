@@ -30,6 +30,8 @@ _MOST_LISTED = 2
 
 
 def _is_large(segment: WeakSegment) -> bool:
+    if segment.excuse:
+        return False
     if METRICS[segment.metric].direction < 0:
         return segment.inside > _MANY_TIMES_WORSE * segment.outside
     is_many_times = 1 - segment.inside > _MANY_TIMES_WORSE * (1 - segment.outside)
@@ -41,7 +43,7 @@ def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
         raise Unavailable("there is no column to search")
     for model in review.data.names:
         found = ask(weak_segments(rule_of(ask, review, model), review.settings.segments.smallest))
-        for segment in sorted(found, key=lambda each: not _is_large(each))[:_MOST_LISTED]:
+        for segment in list(filter(_is_large, found))[:_MOST_LISTED] or found[:1]:
             severity: Severity = "note"
             if _is_large(segment):
                 severity = "problem" if segment.p < SURE else "caution"
@@ -50,8 +52,7 @@ def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
                 severity=severity,
                 title=f"{model} is weak where {describe(segment.conditions)}",
                 evidence=f"{label_of(segment.metric, review)} is {number(segment.inside)} there, "
-                "against "
-                f"{number(segment.outside)} elsewhere.",
+                f"against {number(segment.outside)} elsewhere. {segment.excuse}".strip(),
                 model=model,
                 button="Show the segment",
                 action=showing("segments", model) | _looking_at(segment),
@@ -61,13 +62,12 @@ def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
 def _looking_at(segment: WeakSegment) -> Change:
     first, second, *_ = [*(condition.column for condition in segment.conditions), None]
     change = SegmentSettings.by.to(first) | SegmentSettings.also_by.to(second)
-    return change | SegmentSettings.metric.to(segment.metric) | SegmentSettings.find_weak.to(True)
+    return change | SegmentSettings.metric.to(segment.metric)
 
 
 def _chapters(review: Review) -> list[Chapter]:
     if not review.data.features and not segment_columns_of(review):
         return []
-    searching = SegmentSettings.find_weak.to(True)
     return [
         Chapter("segments", "Segments", (SEGMENTS,), is_usual=bool(segment_columns_of(review))),
         Chapter(
@@ -75,7 +75,6 @@ def _chapters(review: Review) -> list[Chapter]:
             "Weak segments",
             (WEAK,),
             is_usual=review.settings.segments.find_weak,
-            view=searching,
         ),
     ]
 
@@ -85,7 +84,7 @@ BREAKDOWNS = Topic(
     chapters=_chapters,
     checks=(
         Check(
-            "no weak segment",
+            "weak segments",
             _weak_segments,
             order=60,
             is_asked_for=lambda review: review.settings.segments.find_weak,

@@ -35,6 +35,8 @@ class WeakSegment:
     outside: float
     p: float
     strength: float
+    excuse: str
+    """Why a sound model too would have more errors there, if it would."""
 
 
 def searched_columns(ask: Asker, data: Predictions) -> list[str]:
@@ -129,6 +131,7 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
                         outside=worse[2],
                         p=spot.p,
                         strength=spot.strength,
+                        excuse=task_for(rule).excuse(ask, rule, within),
                     )
                 )
     return tuple(sorted(found, key=lambda segment: -segment.strength))

@@ -3,7 +3,6 @@
 from modelacc_gui.analyses.metric_names import in_sentence, label_of
 from modelacc_gui.analyses.segments.panels import restricting
 from modelacc_gui.analyses.segments.weak import weak_segments
-from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.filtering import describe
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
@@ -14,16 +13,13 @@ from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Pane
 
 
 def _weak(ask: Asker, review: Review) -> Panel:
-    if not review.settings.segments.find_weak:
-        raise Unavailable(
-            "This searches every column and pair of columns for where a model does worse."
-        )
-    rules, fewest = rules_of(ask, review), review.settings.segments.smallest
+    rules = rules_of(ask, review)
+    fewest = review.settings.segments.smallest
     results = ask.each(weak_segments(rule, fewest) for rule in rules)
     found = [(name, s) for name, own in zip(review.data.names, results, strict=True) for s in own]
     if not found:
         return Panel(f"No segment of {fewest:,} rows or more is weaker than chance would explain.")
-    found.sort(key=lambda pair: -pair[1].strength)
+    found.sort(key=lambda pair: (bool(pair[1].excuse), -pair[1].strength))
     rows = [
         [
             model_cell(review, name),
@@ -44,13 +40,20 @@ def _weak(ask: Asker, review: Review) -> Panel:
     )
     columns = ("Model", "Where", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")
     actions = [restricting(review, s.conditions) | ViewSettings.model.to(name) for name, s in found]
-    return Panel(finding, grids=(Grid(columns, rows, actions=actions, essential=6),))
+    return Panel(
+        finding, detail=top.excuse, grids=(Grid(columns, rows, actions=actions, essential=6),)
+    )
 
 
 def _weak_controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
     return [
-        Toggle("Find weak segments", SegmentSettings.find_weak, settings.segments.find_weak),
+        Toggle(
+            "List them in reports",
+            SegmentSettings.find_weak,
+            settings.segments.find_weak,
+            is_rare=True,
+        ),
         Number("Fewest rows", SegmentSettings.smallest, settings.segments.smallest, is_rare=True),
     ]
 

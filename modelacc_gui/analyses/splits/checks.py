@@ -112,6 +112,6 @@ def _shared_ids(ask: Asker, review: Review) -> Iterator[Finding]:
 
 
 SPLIT_CHECKS = (
-    Check("no ids shared with training", _shared_ids, order=38),
-    Check("no overfitting", each_model(_overfit), order=40),
+    Check("ids shared with training", _shared_ids, order=38),
+    Check("overfitting", each_model(_overfit), order=40),
 )

@@ -91,7 +91,7 @@ THRESHOLDS = Topic(
     workspace=lambda _: THRESHOLD_WORKSPACE,
     chapters=_chapters,
     checks=(
-        Check("flags some rows", each_model(_flags_nobody), order=55, applies=_has_thresholds),
-        Check("threshold not tuned here", _tuned_on_judged, order=85, applies=_has_thresholds),
+        Check("flag rate", each_model(_flags_nobody), order=55, applies=_has_thresholds),
+        Check("tuning", _tuned_on_judged, order=85, applies=_has_thresholds),
     ),
 )

@@ -18,7 +18,7 @@ from modelacc_gui.data.guess.evidence import (
     looks_like_probability_of,
     tracks,
 )
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.errors import Caution, use
@@ -100,6 +100,9 @@ def regression_models(columns: Columns, truth: Profile) -> Found:
     ]
     named = named or [c for c in numeric if names.is_model_name(c.name) and not names.stem(c.name)]
     alike = [column for column in numeric if is_near(column, truth)]
+    if set(named) & set(alike):
+        # R's .hat, beside .fitted, is the leverage.
+        named = [each for each in named if each in alike or not names.named(each.name, "hat")]
     chosen, doubt = _choose(named, numeric, alike, truth)
     return [ModelColumns(column.name, prediction=column.name) for column in chosen], doubt
 
@@ -197,6 +200,8 @@ def class_models(columns: Columns, truth: Profile, classes: Collection[str]) -> 
         chosen, doubt = _beside_whole_models(said, labels, scores, truth, stems), None
     else:
         chosen, doubt = _without_groups(said, labels, scores, truth, len(classes) <= 2)
+    if not models and not chosen and (listed := _lone_list(candidates, truth)):
+        return [ModelColumns(listed.name, by_position=(listed.name,))], None
     return _assembled(models, chosen, scores, columns, truth.name), doubt
 
 
@@ -271,3 +276,15 @@ def in_file_order(models: list[ModelColumns], columns: Columns) -> list[ModelCol
 def with_label(model: ModelColumns, label: str, columns: Columns) -> ModelColumns:
     is_confidence = model.score is not None and is_confidence_in(model.score, label, columns)
     return changed(model, prediction=label, score_is_of_prediction=is_confidence)
+
+
+def _lone_list(candidates: list[Profile], truth: Profile) -> Profile | None:
+    """The only column of lists whose largest entry mostly stands at the true class."""
+    fitting = [
+        column
+        for column in candidates
+        if column.vectors is not None
+        and column.vectors.shape[1] == len(truth.labels)
+        and correlation(column.vectors.argmax(axis=1).astype(float), truth.numbers) > TRACKS
+    ]
+    return fitting[0] if len(fitting) == 1 else None

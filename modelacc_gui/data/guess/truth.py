@@ -44,7 +44,7 @@ def likely_truths(columns: Columns, outputs: Sequence[Output]) -> Truths:
         return Truths(found, len(found) == 1)
     by_name = _by_name(columns, said)
     if not by_name:
-        return _by_subject(columns, said) or _by_values(columns, said)
+        return _by_subject(columns, said) or _by_values(columns, said or _lone_share(columns))
     if len(by_name) > 1:
         return _best_tracked([columns[name] for name in by_name], said, is_named=True)
     return _unless_a_feature(columns, columns[by_name[0]], said)
@@ -185,7 +185,7 @@ def _open_to_be_truth(columns: Columns, said: list[Profile]) -> list[Profile]:
         column
         for name, column in columns.items()
         if column not in said
-        and not names.named(name, _NEVER)
+        and not (names.named(name, _NEVER) and not _is_level(column))
         and names.rank_of(name, names.ID) is None
     ]
 
@@ -275,3 +275,14 @@ def _names_columns(column: Profile, numeric: list[str]) -> bool:
         return False
     groups = candidate_groups(numeric, column.labels)
     return any(len(group.columns) == len(column.labels) for group in groups[:1])
+
+
+def _lone_share(columns: Columns) -> list[Profile]:
+    """Where no name tells of an output, the only column that could be a probability."""
+    shares = [each for each in columns.values() if each.is_probability and each.is_fractional]
+    return shares if len(shares) == 1 else []
+
+
+def _is_level(column: Profile) -> bool:
+    """A yes or no called "low" is an outcome, and no end of an interval."""
+    return names.named(column.name, "low|high") and column.distinct == 2

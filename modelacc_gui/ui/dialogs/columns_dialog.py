@@ -100,7 +100,7 @@ class ColumnsDialog(FormDialog):
         self._ignored = QLineEdit(placeholderText="None")
         self._label_map = LabelMap()
         self._notes = Label(look="muted", wrap=True)
-        self._headline = Label(look="answer", wrap=True)
+        self.headline = Label(look="answer", wrap=True)
         self.roles_view = RoleTable()
         self._join = self.buttons.addButton(
             "Join Another File…", self.buttons.ButtonRole.ActionRole
@@ -131,7 +131,7 @@ class ColumnsDialog(FormDialog):
         for line in (self._positive, self._ignored):
             line.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
         for place, part in enumerate(
-            (bar, self.roles_view, self._label_map, self._headline, self._notes)
+            (bar, self.roles_view, self._label_map, self.headline, self._notes)
         ):
             self.column.insertWidget(place, part, 1 if part is self.roles_view else 0)
 
@@ -271,7 +271,7 @@ class ColumnsDialog(FormDialog):
         return work
 
     def _try_out(self, *_: object, is_quiet: bool = False) -> None:
-        self._headline.clear()
+        self.headline.clear()
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(True)
         if not is_quiet:
             self.problem.clear()
@@ -293,7 +293,7 @@ class ColumnsDialog(FormDialog):
                     return ""
                 raise
 
-        self._run("Trying the columns", work, self._headline.setText)
+        self._run("Trying the columns", work, self.headline.setText)
 
     def submit(self) -> None:
         self.buttons.button(self.buttons.StandardButton.Ok).setEnabled(False)

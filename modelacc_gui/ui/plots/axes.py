@@ -40,7 +40,7 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         self.setTextPen(muted)
         self.label.setFont(font)
         self.setLabel(html.escape(axis.label) or None, color=muted.name())
-        title = (line + 3) * bool(axis.label)
+        title = line + 3 if axis.label else 0
         if self.orientation == "bottom":
             names = [text for _, text in axis.ticks or ()]
             needed = max(map(self._metrics.horizontalAdvance, names), default=0) + 2
@@ -48,14 +48,10 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
             self._room = min(needed, widest) if self._is_upright else line
             self.setHeight(self._room + 6 + title)
         else:
-            guesses = (
-                [f"{at:.3g}0" for at in (axis.low, axis.high)] if axis.high - axis.low < 0.5 else []
-            )
-            guesses += [f"{at:,.0f}" + ".0" * (abs(at) < 5) for at in (axis.low, axis.high)]
-            texts = guesses if axis.ticks is None else [text for _, text in axis.ticks]
+            texts = [text for _, text in axis.ticks or ()] or _likely_numbers(axis)
             needed = max(map(self._metrics.horizontalAdvance, texts), default=0) + 2
             self._room = min(needed, _WIDEST_NAME * line, widest)
-            self.setWidth(self._room + 8 + title)
+            self.setWidth(self._room + 12 + title)
         self.picture = None
 
     def _number_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
@@ -114,3 +110,12 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
                 x = (at - low) / (high - low) * self.geometry().width()
                 box = QRectF(-self._room - 4, x - line / 2, self._room, line)
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight, text)
+
+
+def _likely_numbers(axis: Axis) -> list[str]:
+    """Texts as wide as its ticks will be."""
+    ends = (axis.low, axis.high)
+    texts = [f"{at:,.1f}" if abs(at) < 5 else f"{at:,.0f}" for at in ends]
+    if axis.high - axis.low < 0.5:
+        texts += [f"{at:.3g}0" for at in ends]
+    return texts

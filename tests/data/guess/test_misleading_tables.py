@@ -37,6 +37,8 @@ READ_RIGHT = [
     ("text,label,pred / foo,1,1 / bar,0,0 / baz,0,0 / Overall a great film,1,0", "label", "accuracy", [0.75]),
     ("y_true,y_pred,size / 1,1,40 / 1,0,10 / 0,1,5 / 0,0,945", "y_true", "accuracy", [0.985]),
     ("y_true,y_pred / cat,cat / dog,dog / cat,bird / dog,cat", "y_true", "accuracy", [0.5]),
+    ("inst# actual predicted error prediction / 1 1:no 1:no 0.9 / 2 2:yes 1:no + 0.6", "actual", "accuracy", [0.5]),
+    ('label,probability,prediction / 1,"[0.1,0.9]",1 / 0,"[0.7,0.3]",0 / 0,"[0.4,0.6]",1', "label", "roc_auc", [1]),
     ('"obs","pred" / "1",10,11.5 / "2",20,21.5 / "3",30,31.5', "obs", "mae", [1.5]),
     ('{"model": "lr", "y_true": [1, 0, 1], "y_prob": [0.9, 0.2, 0.6]}', "y_true", "roc_auc", [1]),
 ]  # fmt: skip
@@ -66,10 +68,6 @@ def test_the_values_keep_the_guess_right(table, text, truth, metric, values):
             "y_true,proba_0,proba_1,proba_2 / 1,.8,.1,.1 / 2,.1,.8,.1 / 3,.1,.1,.8",
             "never by position",
         ),
-        (
-            "inst# actual predicted error prediction / 1 1:no 1:no 0.9 / 2 2:yes 1:no + 0.6",
-            "save the table as CSV",
-        ),
     ],
 )
 def test_what_reads_two_ways_is_refused(table, text, cause):
@@ -85,10 +83,6 @@ def test_what_reads_two_ways_is_refused(table, text, cause):
             "more than once",
         ),
         ("model,y,score / a,1,0.9 / a,0,0.2 / a,0,0.3 / b,1,0.4 / b,0,0.6", "pooled"),
-        (
-            'label,probability,prediction / 1,"[0.1,0.9]",1 / 0,"[0.7,0.3]",0 / 0,"[0.4,0.6]",1',
-            "holds lists",
-        ),
     ],
 )
 def test_what_was_passed_over_is_said(table, text, warning):

@@ -164,9 +164,9 @@ def test_long_form_pairs_rows_by_id(write):
         )
 
 
-def test_coded_features_are_no_models_and_the_likeliest_truth_is_offered():
+def test_coded_features_are_no_models_and_the_truth_is_what_the_outputs_track():
     rows = np.arange(200)
     frame = {"veteran": rows % 2, "RAC1P": rows % 9 + 1, "hired": BIT, "pred": SAID, "proba": P}
     guess = guess_roles(Table(pl.DataFrame(frame)), Roles())
-    assert "'hired', 'veteran'" in guess.doubt.cause and guess.roles.truth == "hired"
+    assert guess.doubt is None and guess.roles.truth == "hired"
     assert [model.columns for model in guess.roles.models] == [["pred", "proba"]]
