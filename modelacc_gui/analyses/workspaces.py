@@ -1,5 +1,7 @@
 """The one list of analyses, and the workspaces that they make for the open data."""
 
+from dataclasses import replace
+
 from modelacc_gui.analyses.calibration.topic import CALIBRATION
 from modelacc_gui.analyses.choose.topic import CHOOSING
 from modelacc_gui.analyses.classes.topic import CLASSES
@@ -7,6 +9,7 @@ from modelacc_gui.analyses.compare.topic import COMPARISONS
 from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
 from modelacc_gui.analyses.lab.topic import LAB
+from modelacc_gui.analyses.learning.topic import LEARNING
 from modelacc_gui.analyses.overview.checkup import Checkup, Examined, checkup
 from modelacc_gui.analyses.overview.file_checks import FILE_CHECKS
 from modelacc_gui.analyses.overview.gate import REQUIREMENTS, requirements_json
@@ -25,6 +28,7 @@ from modelacc_gui.analyses.threshold.topic import THRESHOLDS
 from modelacc_gui.analyses.variance.error_split import point_table
 from modelacc_gui.analyses.variance.topic import VARIANCE
 from modelacc_gui.data.loading import Data
+from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.rounds import Rounds
@@ -77,11 +81,17 @@ TOPICS: tuple[Topic, ...] = (
     CALIBRATION,
     DECISIONS,
     CHOOSING,
+    LEARNING,
     DATASETS,
     VARIANCE,
     LAB,
 )
-_HOMES = {FoldScores: "choose", DatasetScores: "datasets", Rounds: "bias-variance"}
+_HOMES = {
+    FoldScores: "choose",
+    Curves: "learning",
+    DatasetScores: "datasets",
+    Rounds: "bias-variance",
+}
 _FORMER_KEYS = {"business": "decision"}
 """As earlier releases saved them."""
 
@@ -133,4 +143,8 @@ def rows_on_show(ask: Asker, review: Review) -> RowView:
         return plain_rows(ask, point_table(ask, review), review.settings)
     if data is None or data is review.predictions or data.table is None:
         return prediction_rows(ask, review)
-    return plain_rows(ask, data.table, review.settings)
+    view = plain_rows(ask, data.table, review.settings)
+    if isinstance(data, FoldScores):
+        means = [name for name in data.table.columns if name.startswith("mean_test_")]
+        return replace(view, leading=tuple(dict.fromkeys([*data.roles.parameters, *means])))
+    return view

@@ -3,17 +3,19 @@
 import math
 import os
 import sys
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
 from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.learning.topic import learning_result
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.cli import flags as shared
 from modelacc_gui.cli.delivery import deliver, terminal_asker
 from modelacc_gui.cli.flags import column, role_flag, with_option_flags
 from modelacc_gui.data.roles import (
+    CurveRoles,
     DatasetRoles,
     FoldRoles,
     Input,
@@ -26,7 +28,8 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import result_of
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.settings import VarianceSettings
+from modelacc_gui.review.setting import Setting
+from modelacc_gui.review.settings import ChooseSettings, VarianceSettings
 from modelacc_gui.version import VERSION
 
 app = typer.Typer(
@@ -98,8 +101,15 @@ def report(
 )
 def simplest(
     file: shared.File,
-    complexity: Annotated[str | None, role_flag(FoldRoles, "complexity")] = None,
+    complexity: Annotated[list[str] | None, column("A parameter. Repeat for more.")] = None,
     value: Annotated[str | None, column("The score in each fold.")] = None,
+    train_value: Annotated[str | None, role_flag(FoldRoles, "train_value")] = None,
+    resamples: Annotated[
+        int | None, typer.Option(help="Behind a table of means and deviations. Default: 10.")
+    ] = None,
+    margin: Annotated[
+        float | None, typer.Option(help="What counts as equal, where there is no standard error.")
+    ] = None,
     fold: Annotated[str | None, role_flag(FoldRoles, "fold")] = None,
     larger_is_simpler: Annotated[
         bool | None,
@@ -112,20 +122,58 @@ def simplest(
     higher_is_better: shared.Direction = None,
     sheet: shared.SheetFlag = None,
     decimal: shared.DecimalFlag = None,
+    encoding: shared.EncodingFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
-    """Occam's razor on a table of fold scores by complexity."""
+    """Occam's razor on the results of a search."""
     roles = FoldRoles(
-        complexity=complexity,
+        train_value=train_value,
         values=(value,) if value else (),
         fold=fold,
         larger_is_simpler=larger_is_simpler,
         higher_is_better=higher_is_better,
+    ).with_parameters(complexity or [])
+    ask = terminal_asker()
+    review = opened(
+        ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
+    )
+    for setting, given in ((ChooseSettings.resamples, resamples), (ChooseSettings.margin, margin)):
+        if given is not None:
+            review = review.changed(cast(Setting[Any], setting).to(given).checked())
+    deliver(ask, review, simplest_result, kind, output, [file])
+
+
+@app.command(
+    "learning-curve",
+    epilog=_examples("learning-curve sizes.csv", "learning-curve metrics.csv --value val_acc"),
+)
+def learning_curve(
+    file: shared.File,
+    size: Annotated[str | None, role_flag(CurveRoles, "size")] = None,
+    value: Annotated[str | None, column("The score on held-out rows.")] = None,
+    train_value: Annotated[str | None, role_flag(CurveRoles, "train_value")] = None,
+    fold: Annotated[str | None, role_flag(CurveRoles, "fold")] = None,
+    higher_is_better: shared.Direction = None,
+    sheet: shared.SheetFlag = None,
+    decimal: shared.DecimalFlag = None,
+    encoding: shared.EncodingFlag = None,
+    kind: shared.Format = None,
+    output: shared.Target = None,
+) -> None:
+    """Would more data help? Scores by training size, or by epoch."""
+    roles = CurveRoles(
+        size=size,
+        values=(value,) if value else (),
+        train_value=train_value,
+        fold=fold,
+        higher_is_better=higher_is_better,
     )
     ask = terminal_asker()
-    review = opened(ask, Input(Source(file, sheet=sheet, decimal=decimal), roles))
-    deliver(ask, review, simplest_result, kind, output, [file])
+    review = opened(
+        ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
+    )
+    deliver(ask, review, learning_result, kind, output, [file])
 
 
 @app.command(
@@ -148,6 +196,7 @@ def rank(
     higher_is_better: shared.Direction = None,
     sheet: shared.SheetFlag = None,
     decimal: shared.DecimalFlag = None,
+    encoding: shared.EncodingFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
@@ -158,7 +207,10 @@ def rank(
         model_column=model_column,
         higher_is_better=higher_is_better,
     )
-    ask, sources = terminal_asker(), [Source(file, sheet=sheet, decimal=decimal) for file in files]
+    ask, sources = (
+        terminal_asker(),
+        [Source(file, sheet=sheet, decimal=decimal, encoding=encoding) for file in files],
+    )
     deliver(
         ask,
         opened_for_ranking(ask, sources, roles, metric),
@@ -189,6 +241,7 @@ def bias_variance(
     noise: Annotated[float | None, typer.Option(help="A known noise variance.")] = None,
     sheet: shared.SheetFlag = None,
     decimal: shared.DecimalFlag = None,
+    encoding: shared.EncodingFlag = None,
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
@@ -205,7 +258,9 @@ def bias_variance(
         loss=loss,
     )
     ask = terminal_asker()
-    review = opened(ask, Input(Source(file, sheet=sheet, decimal=decimal), roles))
+    review = opened(
+        ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
+    )
     review = review if noise is None else review.changed(VarianceSettings.known_noise.to(noise))
     deliver(ask, review, bias_variance_result, kind, output, [file])
 

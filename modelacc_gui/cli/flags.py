@@ -24,6 +24,9 @@ Format = Annotated[
 ]
 Target = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
 SheetFlag = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
+EncodingFlag = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of a text file. Default: UTF-8.")
+]
 DecimalFlag = Annotated[
     Literal["point", "comma"] | None, typer.Option(help="The decimal mark, if it is ambiguous.")
 ]

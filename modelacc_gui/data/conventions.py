@@ -124,14 +124,6 @@ DATASET = r"data ?sets?( name| id)?|data|task( id| name)?|problem|benchmark"
 ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
 ROUND = rf"({ROUND_WORDS})( id| no| number)?"
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
-COMPLEXITY = (
-    r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
-    r"|estimators|components|features|trees|units|layers|mtry|c)"
-)
-LARGER_IS_SIMPLER = (
-    r"(param )?(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|cost complexity|samples (leaf|split)"
-    r"|min n|impurity decrease|node size|child weight|weight decay|dropout)"
-)
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
     r"|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
@@ -246,6 +238,3 @@ def is_known_name(name: str) -> bool:
 def higher_is_better(name: str) -> bool | None:
     lower, higher = named(name, LOWER_IS_BETTER), named(name, HIGHER_IS_BETTER)
     return None if lower == higher else higher
-
-
-SPLIT_COLUMN = re.compile(r"(?i)split\d+_test_(.+)|fold[ _]?\d+()")

@@ -12,6 +12,7 @@ from modelacc_gui.data.guess.table_kind import guess, recognise
 from modelacc_gui.data.read.join import joined, joined_names
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
+    CurveRoles,
     DatasetRoles,
     FoldRoles,
     Input,
@@ -22,13 +23,14 @@ from modelacc_gui.data.roles import (
 )
 from modelacc_gui.data.table import Source, Table, name_key, names_beside
 from modelacc_gui.data.tables.build import build_predictions
+from modelacc_gui.data.tables.curves import Curves, build_curves
 from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
 from modelacc_gui.data.tables.folds import FoldScores, build_folds
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds, build_rounds
 from modelacc_gui.errors import Caution, InputError, Progress, ignore_progress, use
 
-Data = Predictions | FoldScores | DatasetScores | Rounds
+Data = Predictions | FoldScores | Curves | DatasetScores | Rounds
 
 
 class NeedsChoice(InputError):
@@ -85,6 +87,8 @@ def interpret(
     match roles:
         case FoldRoles():
             return build_folds(table, roles, origin)
+        case CurveRoles():
+            return build_curves(table, roles, origin)
         case DatasetRoles():
             return build_datasets(table, roles, origin)
         case RoundRoles():

@@ -1,6 +1,6 @@
 """Which column plays which part, in each kind of table. These structs are saved as they are."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar, get_type_hints
@@ -113,14 +113,38 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
         return changed(self, **dict.fromkeys(unset, ""))
 
 
-class FoldRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="folds"):
-    """Scores by complexity, with one row or one column for each fold."""
+_TRAIN_VALUE = Role("Training score", "The score on the training rows; '' for none.")
 
-    complexity: Annotated[str | None, Role("Complexity", "The candidates' complexity.")] = None
+
+class CurveRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="curves"):
+    """Scores by training size or by epoch."""
+
+    size: Annotated[str | None, Role("Size", "The number of training rows, or the epoch.")] = None
     values: tuple[str, ...] = ()
+    train_value: Annotated[str | None, _TRAIN_VALUE] = None
+    fold: Annotated[str | None, Role("Fold", "The cross-validation fold.")] = None
+    higher_is_better: bool | None = None
+
+
+class FoldRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="folds"):
+    """The candidates of a search, with one row or one column for each fold, or only a mean."""
+
+    complexity: str | None = None
+    """The first parameter."""
+    more_parameters: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    train_value: Annotated[str | None, _TRAIN_VALUE] = None
     fold: Annotated[str | None, Role("Fold", "The cross-validation fold.")] = None
     larger_is_simpler: bool | None = None
+    """For every parameter. None leaves each to its name."""
     higher_is_better: bool | None = None
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return (self.complexity, *self.more_parameters) if self.complexity else ()
+
+    def with_parameters(self, names: Sequence[str]) -> "FoldRoles":
+        return changed(self, complexity=next(iter(names), None), more_parameters=tuple(names[1:]))
 
 
 class DatasetRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="datasets"):
@@ -160,7 +184,7 @@ def roles_of(kind: type) -> dict[str, Role]:
     }
 
 
-AnyRoles = Roles | FoldRoles | DatasetRoles | RoundRoles
+AnyRoles = Roles | FoldRoles | CurveRoles | DatasetRoles | RoundRoles
 
 
 class Output(NamedTuple):

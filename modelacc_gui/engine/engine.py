@@ -13,11 +13,12 @@ from modelacc_gui.errors import Action, InputError
 from modelacc_gui.review.questions import Answer, Asker, Cache, Question
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change, Setting
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.settings import TableSettings, ViewSettings
 
 T = TypeVar("T")
 _UNDO_STEPS = 200
 _GESTURE_SECONDS = 0.8
+_NOT_UNDONE = {ViewSettings.workspace, TableSettings.current}
 _log = logging.getLogger(__name__)
 
 
@@ -97,7 +98,7 @@ class MetricsEngine(QObject):
         is_same = (
             continuous and self._gesture[0] == fields and now - self._gesture[1] < _GESTURE_SECONDS
         )
-        self.edit(review, remember=not is_same and fields != {ViewSettings.workspace})
+        self.edit(review, remember=not is_same and not fields <= _NOT_UNDONE)
         self._gesture = (fields if continuous else frozenset(), now)
 
     def act(self, action: Action, continuous: bool = False) -> None:

@@ -44,12 +44,16 @@ class Experiment:
     """Each term at each level, with the training error as "training"."""
     razor: Razor
     """Its complexities are indexes into `levels`."""
+    first_fit: Floats
+    """Levels by the first training set's points."""
 
 
 def simulate(function: str, noise: float, size: int, seed: int) -> Samples:
     """Evenly spaced x, with fresh noise in every training and test set."""
-    random, truth = np.random.default_rng(seed), TRUE_FUNCTIONS[function]
-    train_x, test_x = np.tile(np.linspace(0, 1, size), (ROUNDS, 1)), np.linspace(0, 1, TEST_POINTS)
+    random = np.random.default_rng(seed)
+    truth = TRUE_FUNCTIONS[function]
+    train_x = np.tile(np.linspace(0, 1, size), (ROUNDS, 1))
+    test_x = np.linspace(0, 1, TEST_POINTS)
     train_y = truth(train_x) + noise * random.normal(size=train_x.shape)
     test_y = truth(test_x) + noise * random.normal(size=(ROUNDS, TEST_POINTS))
     return Samples(train_x, train_y, test_x, test_y, truth(test_x))
@@ -68,11 +72,17 @@ def resample_columns(x: Floats, y: Floats, size: int, seed: int) -> Samples:
 
 
 def run_experiment(
-    samples: Samples, family: Family, progress: Progress = ignore_progress
+    samples: Samples,
+    family: Family,
+    progress: Progress = ignore_progress,
+    levels: Floats | None = None,
 ) -> Experiment:
-    levels, tested = family.levels(samples.train_x.shape[1]), len(samples.test_x)
+    if levels is None:
+        levels = family.levels(samples.train_x.shape[1])
+    tested = len(samples.test_x)
     every_x = np.append(samples.train_x, samples.test_x)
-    low, width = every_x.min(), np.ptp(every_x) or 1.0
+    low = every_x.min()
+    width = np.ptp(every_x) or 1.0
     rounds = []
     for done, (x, y) in enumerate(zip(samples.train_x, samples.train_y, strict=True)):
         progress(done / ROUNDS)
@@ -85,7 +95,14 @@ def run_experiment(
     terms["training"] = ((fitted[..., tested:] - samples.train_y) ** 2).mean(axis=(1, 2))
     by_round = ((fits - samples.test_y) ** 2).mean(axis=2)
     candidates = [Candidate.from_folds(level, errors) for level, errors in enumerate(by_round)]
-    return Experiment(samples, levels, fits, terms, one_standard_error(candidates, False))
+    return Experiment(
+        samples=samples,
+        levels=levels,
+        fits=fits,
+        terms=terms,
+        razor=one_standard_error(candidates, higher_is_better=False),
+        first_fit=fitted[:, 0, tested:],
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from modelacc_gui.metrics.arrays import Floats
 
 
@@ -13,6 +15,8 @@ class Candidate:
     mean: float
     se: float
     name: str = ""
+    place: int = 0
+    """Among those that were given."""
 
     @classmethod
     def from_folds(cls, complexity: float, values: Floats, name: str = "") -> "Candidate":
@@ -32,9 +36,14 @@ class Razor:
 
 
 def one_standard_error(
-    candidates: Sequence[Candidate], higher_is_better: bool, larger_is_simpler: bool = False
+    candidates: Sequence[Candidate],
+    higher_is_better: bool,
+    larger_is_simpler: bool = False,
+    margin: float = 0.0,
 ) -> Razor:
-    """The rule of Breiman, Friedman, Olshen and Stone (1984)."""
+    """The rule of Breiman, Friedman, Olshen and Stone (1984). `margin` stands in for a
+    missing SE.
+    """
     sign = 1 if higher_is_better else -1
     order = -1 if larger_is_simpler else 1
     ordered = sorted(candidates, key=lambda c: (order * c.complexity, -sign * c.mean))
@@ -44,6 +53,20 @@ def one_standard_error(
         if sign * (candidate.mean - front[-1].mean) > slack:
             front.append(candidate)
     best = front[-1]
-    limit = best.mean - sign * best.se
+    limit = best.mean - sign * (margin if math.isnan(best.se) else best.se)
     chosen = next(c for c in ordered if sign * (c.mean - limit) >= -slack)
     return Razor(tuple(ordered), best, chosen, limit, tuple(front))
+
+
+def joint_complexity(parameters: Sequence[Floats], size: int) -> Floats:
+    """The sum of each parameter's rank, from 0 to 1, with larger values more complex.
+
+    A candidate that is simpler on one parameter, and no more complex on any, has a lower sum. So
+    nothing beats the lowest on every parameter. One that does not apply (NaN) adds nothing.
+    """
+    total = np.zeros(size)
+    for values in parameters:
+        is_known = ~np.isnan(values)
+        levels, ranks = np.unique(values[is_known], return_inverse=True)
+        total[is_known] += ranks / max(1, len(levels) - 1)
+    return total.round(12)

@@ -105,7 +105,7 @@ def rank_models(
     """`table` is datasets by models, with no missing cell."""
     from scipy.stats import studentized_range
 
-    merit = table if higher_is_better else -table
+    merit = _without_float_noise(table if higher_is_better else -table)
     datasets, models = merit.shape
     ranks = np.array([_mid_ranks(-row) for row in merit])
     pairs = list(combinations(range(models), 2))
@@ -120,3 +120,8 @@ def rank_models(
     nemenyi = float(studentized_range.ppf(1 - ALPHA, models, np.inf)) / math.sqrt(2)
     difference = nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
     return Ranks(ranks, _friedman(ranks), difference, tuple(duels))
+
+
+def _without_float_noise(table: Floats) -> Floats:
+    """0.1 + 0.2 and 0.3 are one score."""
+    return np.array([[float(f"{value:.13g}") for value in row] for row in table.tolist()])

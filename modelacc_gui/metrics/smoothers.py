@@ -46,7 +46,9 @@ def fit_splines(x: Floats, y: Floats, at: Floats, freedoms: Floats) -> Floats:
     freedom = (fit / (fit + strengths[:, None] * (1 - fit))).sum(axis=1)
     chosen = np.exp(np.interp(freedoms, freedom, np.log(strengths)))
     shrunk = (vectors.T @ (design.T @ y)) / (fit + chosen[:, None] * (1 - fit))
-    return np.asarray(shrunk @ (basis(at) @ vectors).T)
+    fits = shrunk @ (basis(at) @ vectors).T
+    # No penalty bends a spline below a straight line, so one degree of freedom is the mean.
+    return np.asarray(np.where(freedoms[:, None] < 2, y.mean(), fits))
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ FAMILIES = {
         "Smoothing spline",
         "degrees of freedom",
         fit_splines,
-        lambda n: np.arange(2.0, min(30, n - 2) + 1),
+        lambda n: np.arange(1.0, min(30, n - 2) + 1),
     ),
     "neighbours": Family(
         "k-nearest neighbours",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.learning.topic import learning_result
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.analyses.workspaces import TOPICS
 from modelacc_gui.review.filtering import describe, restricted
@@ -48,6 +49,8 @@ def result_of(review: Review) -> Callable[[Asker, Review], Json]:
     """The result that fits what a saved review holds."""
     if review.predictions or not (review.tables or review.dataset_files):
         return report_result
-    return (
-        simplest_result if review.folds else bias_variance_result if review.rounds else rank_result
-    )
+    if review.folds:
+        return simplest_result
+    if review.curves:
+        return learning_result
+    return bias_variance_result if review.rounds else rank_result

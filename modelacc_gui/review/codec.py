@@ -147,6 +147,13 @@ SAVED_KEYS: dict[str, Setting[Any]] = {
     "conclusion": ReportSettings.conclusion,
     "report_chapters": ReportSettings.chapters,
     "requirements": ReportSettings.requirements,
+    "current_row": TableSettings.current,
+    "simpler": ChooseSettings.simpler,
+    "resamples": ChooseSettings.resamples,
+    "search_across": ChooseSettings.across,
+    "search_down": ChooseSettings.down,
+    "lab_all_fits": LabSettings.all_fits,
+    "lab_two_classes": LabSettings.two_classes,
 }
 
 
@@ -202,4 +209,18 @@ def decode(content: bytes, name: str) -> SavedReview:
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
         raise InputError(f"{name} is damaged, or is not a saved review: {error}") from None
     _check(document, name)
-    return document
+    return _from_version_1(document) if document.version == 1 else document
+
+
+def _from_version_1(document: SavedReview) -> SavedReview:
+    """Its splines started at two degrees of freedom, so each level is now one place further on."""
+
+    def migrated(settings: Settings) -> Settings:
+        if settings.lab.level is None or settings.lab.family != "spline":
+            return settings
+        return settings.changed(LabSettings.level.to(settings.lab.level + 1))
+
+    bookmarks = tuple(
+        changed(mark, settings=migrated(mark.settings)) for mark in document.bookmarks
+    )
+    return changed(document, settings=migrated(document.settings), bookmarks=bookmarks)

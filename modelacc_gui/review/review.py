@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.loading import Data
+from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
@@ -91,6 +92,7 @@ class Resampling:
 class Review:
     predictions: Predictions | None = None
     folds: FoldScores | None = None
+    curves: Curves | None = None
     datasets: DatasetScores | None = None
     dataset_files: tuple[Predictions, ...] = ()
     rounds: Rounds | None = None
@@ -108,7 +110,7 @@ class Review:
 
     @property
     def tables(self) -> list[Data]:
-        loaded = (self.predictions, self.folds, self.datasets, self.rounds)
+        loaded = (self.predictions, self.folds, self.curves, self.datasets, self.rounds)
         return [table for table in loaded if table is not None]
 
     @property
@@ -217,6 +219,8 @@ class Review:
         match data:
             case FoldScores():
                 return replace(self, folds=data)
+            case Curves():
+                return replace(self, curves=data)
             case DatasetScores():
                 return replace(self, datasets=data, dataset_files=())
             case Rounds():

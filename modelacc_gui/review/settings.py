@@ -52,6 +52,8 @@ class TableSettings(SettingGroup):
     search: Setting[str] = Setting("")
     sort_by: Setting[str | None] = Setting(None)
     descending: Setting[bool] = Setting(False)
+    current: Setting[int | None] = Setting(None, (0, 2**62))
+    """The row that is selected, by its position in the file."""
 
 
 class MatrixSettings(SettingGroup):
@@ -105,6 +107,11 @@ class ChooseSettings(SettingGroup):
     complexities: Setting[dict[str, float]] = Setting({})
     metric: Setting[str | None] = Setting(None)
     margin: Setting[float | None] = Setting(None, _NOT_NEGATIVE)
+    resamples: Setting[int | None] = Setting(None, (2, 10_000), "The number of resamples")
+    """Behind a table that gives only means and standard deviations."""
+    across: Setting[str | None] = Setting(None)
+    down: Setting[str | None] = Setting(None)
+    simpler: Setting[dict[str, Literal["smaller", "larger", "neither"]]] = Setting({})
 
 
 class DatasetSettings(SettingGroup):
@@ -131,6 +138,8 @@ class LabSettings(SettingGroup):
     level: Setting[int | None] = Setting(None, (0, 1000))
     seed: Setting[int] = Setting(0, _SEED)
     duel_points: Setting[int] = Setting(0, (0, 10_000))
+    all_fits: Setting[bool] = Setting(False)
+    two_classes: Setting[bool] = Setting(False)
 
 
 class ReportSettings(SettingGroup):

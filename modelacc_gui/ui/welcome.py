@@ -32,6 +32,12 @@ SAMPLES = (
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
     ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),
+    (
+        "forest_search.csv",
+        "Grid search",
+        "72 forests from scikit-learn. Which is the simplest good one?",
+    ),
+    ("learning_curve.csv", "Learning curve", "Would more data help?"),
     ("benchmark_scores.csv", "Benchmark", "Six models on 16 datasets. Does the winner always win?"),
     ("repeated_predictions.csv", "Repeated predictions", "Is the error bias or variance?"),
 )

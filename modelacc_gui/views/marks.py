@@ -1,7 +1,8 @@
 """What can be drawn, in data units. The window and the reports each have a painter for these."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -18,6 +19,9 @@ Color = int | ColorRole
 """A number is a model's place. It also picks the dash and the symbol, so colour is no sole cue."""
 Box = tuple[float, float, float, float]
 """Low and high x, then low and high y."""
+
+
+_WIDE_SPAN = 40
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -212,3 +216,21 @@ def thinned(line: Line, low: float, high: float, columns: int) -> tuple[Floats, 
     ]
     places = [x[firsts], x[firsts], x[lasts], x[lasts]]
     return np.column_stack(places).ravel(), np.column_stack(heights).ravel()
+
+
+def complexity_axis(label: str, levels: Floats) -> tuple[Floats, Axis]:
+    """Positions for the levels, on a log scale when they span orders of magnitude."""
+    known = levels[np.isfinite(levels)] if np.isfinite(levels).any() else floats(1)
+    places = levels
+    if known.min() > 0 and known.max() / known.min() > _WIDE_SPAN:
+        places = np.log10(levels)
+        known = np.log10(known)
+        label += " (log scale)"
+    places = np.where(np.isfinite(places), places, known.max() + (np.ptp(known) / 4 or 1))
+    ticks = {
+        place: f"{level:,.{10 if level >= 1000 else 4}g}" if math.isfinite(level) else "no limit"
+        for place, level in zip(places.tolist(), levels.tolist(), strict=True)
+    }
+    return places, replace(
+        Axis.around(label, places, margin=0.1), ticks=tuple(sorted(ticks.items()))
+    )

@@ -16,6 +16,7 @@ from modelacc_gui.request.options import Options
 COMMANDS = {
     "report": "house_prices.csv",
     "simplest": "tree_depth_folds.csv",
+    "learning-curve": "learning_curve.csv",
     "rank": "benchmark_scores.csv",
     "bias-variance": "repeated_predictions.csv",
 }
@@ -91,8 +92,8 @@ def test_a_saved_review_applies_to_another_file(write):
 
 def test_the_samples_are_what_their_script_writes(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts" / "make_samples.py", tmp_path], check=True)
-    for sample in SAMPLES.glob("*.csv"):
-        assert_frame_equal(pl.read_csv(tmp_path / sample.name), pl.read_csv(sample), abs_tol=2e-4)
+    for sample in tmp_path.glob("*.csv"):
+        assert_frame_equal(pl.read_csv(SAMPLES / sample.name), pl.read_csv(sample), abs_tol=2e-4)
 
 
 def test_every_option_is_a_flag_and_a_keyword():

@@ -134,7 +134,6 @@ def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
     app = opened
     app.type("Threshold", "0.05", app.dock("threshold"))
     app.go_to("Segments")
-    app.press(Qt.Key.Key_Space, app.widget("Find weak segments"))
     app.click_row(app.dock("weak").grids[0], 0)
     app.go_to("Threshold")
     south = transactions().filter(region="south")
@@ -162,7 +161,7 @@ def test_complexities_give_a_recommendation(opened):
 
 def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     app.click("Explore the Lab")
-    assert "the best" in app.dock("lab_fits").panel.answer
+    assert "about right" in app.dock("lab_fits").panel.answer
     app.press(Qt.Key.Key_End, app.widget("Flexibility"))
     assert "too flexible" in app.dock("lab_fits").panel.answer
     app.click("Ten more")
@@ -170,7 +169,7 @@ def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     app.open(SAMPLES / "house_prices.csv")
     app.go_to("Lab")
     app.choose("Truth", "From the open file")
-    assert "true function is unknown" in app.dock("lab_fits").panel.answer
+    assert "true function is unknown" in app.dock("lab_fits").panel.detail
 
 
 def test_awkward_names_stay_text_in_every_workspace(app, write):
@@ -218,3 +217,27 @@ def test_presentation_mode_enlarges_the_type_and_help_has_the_glossary(opened):
     opened.menu("Presentation Mode")
     opened.menu("Glossary")
     assert "No Free Lunch" in opened.widget("Glossary", opened.dialog()).toPlainText()
+
+
+def test_a_click_selects_a_candidate_and_a_direction_flips_the_choice(app):
+    app.open(SAMPLES / "forest_search.csv")
+    app.choose("Along", "max_depth")
+    app.drag("two_parameters", (3, 0))
+    assert app.column("param_max_depth")[app.table.currentIndex().row()] == "8"
+    before = app.dock("validation").panel.answer
+    app.choose("n_estimators", "larger is simpler")
+    assert "n_estimators 150" in app.dock("validation").panel.answer != before
+
+
+def test_the_lab_shows_one_fit_then_many_and_two_classes(app):
+    app.click("Explore the Lab")
+
+    def legend():
+        return [mark.label for mark in app.dock("lab_fits").panel.plots[0].legend]
+
+    assert "One fit" in legend()
+    app.press(Qt.Key.Key_Space, app.widget("Many training sets"))
+    assert "50 fits" in legend()
+    app.press(Qt.Key.Key_Space, app.widget("Two classes"))
+    app.press(Qt.Key.Key_End, app.widget("Flexibility"))
+    assert "Bayes boundary" in legend() and "overfits" in app.dock("lab_fits").panel.answer

@@ -6,7 +6,6 @@ import numpy as np
 
 from modelacc_gui.analyses.compare.fold_tests import fold_values
 from modelacc_gui.analyses.compare.standings import standings
-from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.estimate import Z95, Estimate
 from modelacc_gui.metrics.occam import Candidate, Razor, one_standard_error
@@ -21,16 +20,6 @@ from modelacc_gui.tasks.scoring import (
 )
 
 
-def fold_razor(folds: FoldScores) -> Razor:
-    candidates = [
-        Candidate.from_folds(level, scores, name) for name, level, scores in folds.candidates
-    ]
-    roles = folds.roles
-    return one_standard_error(
-        candidates, bool(roles.higher_is_better), bool(roles.larger_is_simpler)
-    )
-
-
 @dataclass(frozen=True)
 class Recommendation:
     metric: str
@@ -41,13 +30,12 @@ class Recommendation:
 
 
 def recommend(ask: Asker, review: Review) -> Recommendation:
-    data, settings = review.data, review.settings
+    data = review.data
+    settings = review.settings
     named = [name for name in data.names if name in settings.choose.complexities]
     if len(named) < 2:
         raise Unavailable(
             "Give at least two models a complexity: parameters, latency, cost, or just 1, 2, 3."
-            if len(data.names) > 1
-            else "Choosing needs two models, or a table of fold scores by complexity."
         )
     metric = directed_metric(data, settings.choose.metric or settings.compare.metric)
     direction = METRICS[metric].direction
@@ -76,7 +64,8 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
 
 
 def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: bool) -> Candidate:
-    complexity, label = review.settings.choose.complexities[name], METRICS[metric].label
+    complexity = review.settings.choose.complexities[name]
+    label = METRICS[metric].label
     if by_folds:
         values = fold_values(ask, review, metric).values[name]
         if np.isnan(values).any():

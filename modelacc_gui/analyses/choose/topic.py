@@ -1,22 +1,29 @@
 """What Occam's razor adds to the window and the report."""
 
-from modelacc_gui.analyses.choose.panels import RAZOR, VALIDATION
+from modelacc_gui.analyses.choose.panels import RAZOR
+from modelacc_gui.analyses.choose.search_panels import TWO_PARAMETERS, VALIDATION
 from modelacc_gui.review.review import Review
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
+
+
+def _search_panels(review: Review) -> Stack:
+    has_two = review.folds is not None and len(review.folds.tuned) > 1
+    return (VALIDATION, TWO_PARAMETERS) if has_two else (VALIDATION,)
 
 
 def _workspace(review: Review) -> Workspace:
     has_models = review.predictions is not None and len(review.data.names) > 1
-    left = []
+    analyses = _search_panels(review) if review.folds or not has_models else ()
     if has_models:
-        left.append(RAZOR)
-    if review.folds or not has_models:
-        left.append(VALIDATION)
+        analyses += (RAZOR,)
     return Workspace(
         "choose",
         "Choose",
-        left=tuple(left),
-        left_share=0.6,
+        left=analyses[:1],
+        bottom=analyses[1:],
+        left_share=0.56,
+        bottom_share=0.6,
+        is_tabbed=len(analyses) > 2,
         is_ready=has_models or bool(review.folds),
         is_general=True,
     )
@@ -27,7 +34,7 @@ def _chapters(review: Review) -> list[Chapter]:
     if review.predictions and len(review.settings.choose.complexities) > 1:
         chapters.append(Chapter("razor", "The simplest good model", (RAZOR,)))
     if review.folds:
-        chapters.append(Chapter("search", "The search", (VALIDATION,)))
+        chapters.append(Chapter("search", "The search", _search_panels(review)))
     return chapters
 
 

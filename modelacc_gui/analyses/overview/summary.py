@@ -3,6 +3,8 @@
 from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.data.loading import Data
 from modelacc_gui.data.roles import AnyRoles, roles_of
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.review.filtering import restricted
@@ -37,10 +39,10 @@ def roles_line(data: Data) -> str:
             *parts,
         ]
     else:
-        parts += [
-            ("scores", data.metric),
-            ("better", "higher" if data.higher_is_better else "lower"),
-        ]
+        is_rising = data.higher_is_better if isinstance(data, DatasetScores) else data.sign > 0
+        parts += [("scores", data.metric), ("better", "higher" if is_rising else "lower")]
+    if isinstance(data, FoldScores):
+        parts.insert(0, ("parameters", and_list([each.name for each in data.tuned], 4)))
     return "  ·  ".join(f"{role}: {value}" for role, value in parts if value)
 
 

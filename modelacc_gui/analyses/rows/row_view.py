@@ -78,6 +78,21 @@ class RowView:
     def block(self, rows: Ints) -> pl.DataFrame:
         return pl.DataFrame([self.column(name, rows) for name in self.names])
 
+    def place_of(self, table_row: int) -> int | None:
+        """Where a row of the table is among those shown."""
+        pick = table_row
+        if self.positions is not None:
+            pick = int(
+                self.positions.searchsorted(
+                    self.positions.dtype.type(min(table_row, len(self.table)))
+                )
+            )
+            if pick == self.total or self.positions[pick] != table_row:
+                return None
+        if self.shown is None:
+            return pick if pick < self.total else None
+        return next(iter(np.flatnonzero(self.shown == pick).tolist()), None)
+
 
 def residual_columns(data: Predictions) -> list[str]:
     return names_beside(data.table.columns, RESIDUAL_COLUMNS)

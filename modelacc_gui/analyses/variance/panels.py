@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from modelacc_gui.analyses.choose.panels import complexity_axis
 from modelacc_gui.analyses.variance.error_split import TERMS, ErrorSplit, error_split
 from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.metrics.arrays import Floats
@@ -10,7 +9,18 @@ from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import VarianceSettings
 from modelacc_gui.views.formatting import figure_cell, number, percent
-from modelacc_gui.views.marks import Axis, Bars, Color, Line, Mark, Plot, Points, Rule, floats
+from modelacc_gui.views.marks import (
+    Axis,
+    Bars,
+    Color,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Rule,
+    complexity_axis,
+    floats,
+)
 from modelacc_gui.views.panel import (
     Analysis,
     Cell,

@@ -8,6 +8,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Guess, Loss, RoundRoles
+from modelacc_gui.data.search_names import KNOWN_PARAMETER
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.wording import listing
@@ -88,7 +89,7 @@ def _with_keys(roles: RoundRoles, columns: Columns) -> RoundRoles:
         roles = changed(roles, id=columns.claim_best(names.ID[:2]))
     has_repeats = roles.round or (roles.id and not columns.all[roles.id].is_distinct)
     if roles.complexity is None and has_repeats:
-        known = f"{names.COMPLEXITY}|{names.LARGER_IS_SIMPLER}"
+        known = KNOWN_PARAMETER
         found = columns.first(names.MODEL_COLUMN) or columns.first(known)
         roles = changed(roles, complexity=columns.claim(found))
     return roles

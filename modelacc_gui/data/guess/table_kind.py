@@ -6,13 +6,14 @@ from contextlib import suppress
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.conventions import SPLIT_COLUMN
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
-from modelacc_gui.data.guess.score_roles import guess_datasets, guess_folds
+from modelacc_gui.data.guess.score_roles import guess_datasets
+from modelacc_gui.data.guess.search_roles import guess_curves, guess_folds, summarised_metrics
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
+    CurveRoles,
     DatasetRoles,
     FoldRoles,
     Guess,
@@ -21,6 +22,15 @@ from modelacc_gui.data.roles import (
     Roles,
     RoundRoles,
     roles_of,
+)
+from modelacc_gui.data.search_names import (
+    EPOCH_NAME,
+    PARAMETER_PREFIX,
+    SPLIT_COLUMN,
+    STEP,
+    TRAINING_SIZE,
+    is_held_out,
+    is_known_parameter,
 )
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError
@@ -55,7 +65,9 @@ def recognise(table: Table) -> AnyRoles:
         return Roles()
     if columns.first(names.DATASET):
         return DatasetRoles()
-    if columns.first(names.FOLD) and any(names.higher_is_better(n) is not None for n in columns):
+    if _is_curves(columns):
+        return CurveRoles()
+    if _is_search(columns):
         return FoldRoles()
     return DatasetRoles() if _is_scores_by_row_name(columns) else Roles()
 
@@ -64,6 +76,8 @@ def guess(table: Table, given: AnyRoles, outputs: Sequence[Output] = ()) -> Gues
     match given:
         case FoldRoles():
             return guess_folds(table, given)
+        case CurveRoles():
+            return guess_curves(table, given)
         case DatasetRoles():
             return guess_datasets(table, given)
         case RoundRoles():
@@ -79,6 +93,10 @@ def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
     ]
     roles = changed(saved, **dict.fromkeys(gone))
     if not isinstance(roles, Roles):
+        if isinstance(roles, FoldRoles):
+            roles = roles.with_parameters(
+                [name for name in roles.parameters if name in table.columns]
+            )
         lists = {"values", "predictions"} & set(roles.__struct_fields__)
         roles = changed(roles, **dict.fromkeys(lists, ()))
         with suppress(InputError):
@@ -96,3 +114,19 @@ def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
         found = [model for model in roles.models if taken.isdisjoint(model.columns)]
     missing = len(getattr(saved, "models", ())) - len(kept)
     return changed(roles, models=(*kept, *found[:missing]))
+
+
+def _is_curves(columns: Columns) -> bool:
+    axis = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
+    if axis is None or any(is_known_parameter(name) for name in columns.without(axis)):
+        return False
+    return any(is_held_out(name) or names.higher_is_better(name) is not None for name in columns)
+
+
+def _is_search(columns: Columns) -> bool:
+    if any(PARAMETER_PREFIX.match(name) for name in columns):
+        return bool(columns.first("value|mean test .*"))
+    has_metric = any(names.higher_is_better(name) is not None for name in columns)
+    return bool(columns.first(names.FOLD) and has_metric) or (
+        columns[next(iter(columns))].is_numeric and bool(summarised_metrics(columns))
+    )

@@ -9,7 +9,7 @@ from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.folds import finite_scores
+from modelacc_gui.data.tables.scores import finite_scores
 from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import counted

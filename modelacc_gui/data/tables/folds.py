@@ -1,82 +1,183 @@
-"""Scores of candidates on the folds of a cross-validation."""
+"""The candidates of a search, and their scores on the folds of a cross-validation."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.conventions import SPLIT_COLUMN
-from modelacc_gui.data.labels import Labels, to_levels
-from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.numbers import to_numbers
+from modelacc_gui.data.labels import to_levels
+from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import FoldRoles, Input
-from modelacc_gui.data.table import Table
+from modelacc_gui.data.search_names import FIT_TIME, PARAMETER_PREFIX, spread_mate
+from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.tables.parameters import Parameter, read_parameter
+from modelacc_gui.data.tables.scores import finite_scores, means_by, metric_name, training_means
 from modelacc_gui.errors import Caution, InputError, as_cautions
-from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.wording import counted, listing
+
+MOST_CANDIDATES = 100_000
+_DURATION = re.compile(r"(\d+) days? (\d+):(\d+):([\d.]+)")
 
 
 @dataclass(frozen=True, eq=False)
 class FoldScores:
+    """Each array has one entry for each candidate that competes."""
+
     input: Input
     table: Table
     roles: FoldRoles
     metric: str
-    candidates: tuple[tuple[str, float, Floats], ...]
-    """Each candidate's name, complexity and fold scores."""
+    parameters: tuple[Parameter, ...]
+    rows: Ints
+    """A candidate's first row in the table."""
+    names: list[str]
+    mean: Floats
+    se: Floats
+    """NaN where the table has no fold scores."""
+    deviation: Floats | None
+    """The standard deviation over the folds, in a table that gives only that."""
+    train_mean: Floats
+    fit_seconds: Floats
     warnings: tuple[Caution, ...]
 
     @property
-    def higher_is_better(self) -> bool:
-        return bool(self.roles.higher_is_better)
+    def sign(self) -> int:
+        return 1 if self.roles.higher_is_better else -1
+
+    @property
+    def tuned(self) -> list[Parameter]:
+        return [each for each in self.parameters if each.column in self.roles.parameters]
 
 
-def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
-    scores = np.column_stack([to_numbers(table, name) for name in columns])
-    for row, place in np.argwhere(np.isinf(scores))[:1].tolist():
-        raise table.fault(row, columns[place], "is infinite.")
-    return scores
+def _codes(table: Table, columns: Sequence[str]) -> Ints:
+    """Equal for rows that agree in all these columns."""
+    keys = np.column_stack([to_levels(table.column(name)).codes for name in columns])
+    return np.asarray(np.unique(keys, axis=0, return_inverse=True)[1])
 
 
-def _refuse_repeats(table: Table, first: Floats, second: Labels, column: str, what: str) -> None:
-    _, firsts = np.unique(np.column_stack([first, second.codes]), axis=0, return_index=True)
-    if len(firsts) < len(first):
-        row = int(np.setdiff1d(np.arange(len(first)), firsts)[0])
-        raise table.fault(row, column, f"comes a second time for the same {what}.")
+def _refuse_repeats(table: Table, roles: FoldRoles) -> None:
+    if not roles.fold or any(names.named(name, names.ROUND) for name in table.columns):
+        return
+    _, firsts = np.unique(_codes(table, [*roles.parameters, roles.fold]), return_index=True)
+    if len(firsts) < len(table):
+        row = int(np.setdiff1d(np.arange(len(table)), firsts)[0])
+        raise table.fault(
+            row, roles.fold, f"comes a second time for the same {listing(roles.parameters)}."
+        )
+
+
+def _competing(table: Table) -> tuple[Bools, list[str]]:
+    """Scores on part of the data, or of a trial that was stopped, cannot be set against others."""
+    if {"iter", "n_resources"} <= set(table.columns):
+        rounds = to_numbers(table, "iter")
+        is_last = rounds == np.nanmax(rounds)
+        note = (
+            f"Only the last round of the halving search competes: {is_last.sum():,} of "
+            f"{len(table):,} rows."
+        )
+        return is_last, [] if is_last.all() else [note]
+    if {"number", "state"} <= set(table.columns):
+        is_done = (
+            as_text(table.column("state")).str.ends_with("COMPLETE").fill_null(False).to_numpy()
+        )
+        note = f"Left out {counted((~is_done).sum(), 'trial')} that did not complete."
+        return is_done, [] if is_done.all() else [note]
+    return np.ones(len(table), bool), []
+
+
+def _fit_seconds(table: Table, groups: Ints) -> Floats:
+    column = Columns(table).first(FIT_TIME)
+    seconds = np.full(len(table), np.nan)
+    if column is not None and table.column(column).dtype == pl.Duration:
+        seconds = table.column(column).dt.total_microseconds().to_numpy() / 1e6
+    elif column is not None:
+        parts = as_text(table.column(column)).str.extract_groups(_DURATION.pattern).struct.unnest()
+        spelt_out = parts.cast(pl.Float64).to_numpy() @ [86_400, 3_600, 60, 1]
+        seconds = np.where(
+            np.isnan(spelt_out), numbers_or_nan(table, table.column(column)), spelt_out
+        )
+    return means_by(groups, seconds[:, None]).mean
+
+
+def _names(table: Table, rows: Ints, tuned: list[Parameter], is_wide: bool) -> list[str]:
+    """A lone parameter's value is name enough, unless candidates share it."""
+    if len(tuned) > 1:
+        return [
+            ", ".join(f"{each.name} {each.text(n)}" for each in tuned) for n in range(len(rows))
+        ]
+    lone = tuned[0]
+    if is_wide and len(set(lone.values)) < len(rows):
+        if "params" in table.columns:
+            return as_text(table.column("params")).gather(rows).to_list()
+        return [lone.text(n) for n in range(len(rows))]
+    return [
+        "" if isinstance(value, int | float) else lone.text(n)
+        for n, value in enumerate(lone.values)
+    ]
+
+
+def _is_summary(table: Table, roles: FoldRoles) -> bool:
+    """Whether a row is a whole candidate, with one score."""
+    has_spread = spread_mate(roles.values[0], table.columns) is not None
+    is_marked = all(PARAMETER_PREFIX.match(name) for name in roles.parameters)
+    is_trials = (
+        is_marked
+        and not roles.fold
+        and (
+            {"number", "state"} <= set(table.columns)
+            or _codes(table, roles.parameters).max() + 1 == len(table)
+        )
+    )
+    return len(roles.values) == 1 and (is_trials or (has_spread and not roles.fold))
 
 
 def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
-    if not roles.complexity or not roles.values or roles.higher_is_better is None:
+    if not roles.parameters or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the complexity, the scores, and which direction is better.")
-    complexity = to_numbers(table, roles.complexity)
-    if "max" in names.words(roles.complexity):  # scikit-learn leaves max_depth=None empty.
-        complexity = np.where(np.isnan(complexity), np.inf, complexity)
-    if np.isnan(complexity).any():
-        raise table.fault(int(np.isnan(complexity).argmax()), roles.complexity, "is no complexity.")
+    is_summary = _is_summary(table, roles)
+    is_wide = is_summary or len(roles.values) > 1
+    if not is_wide:
+        _refuse_repeats(table, roles)
+    groups = np.arange(len(table)) if is_wide else _codes(table, roles.parameters)
+    if groups.max() >= MOST_CANDIDATES:
+        raise InputError(f"A search may have at most {MOST_CANDIDATES:,} candidates.")
+    competes, notes = _competing(table)
     scores = finite_scores(table, roles.values)
-    if len(roles.values) > 1:
-        named = table.column("params") if "params" in table.columns else complexity
-        is_grid = len(set(complexity)) < len(complexity)
-        labels = [str(name) if is_grid else "" for name in named]
-        groups = list(zip(labels, complexity.tolist(), scores, strict=True))
-    else:
-        if roles.fold and not any(names.named(name, names.ROUND) for name in table.columns):
-            folds = to_levels(table.column(roles.fold))
-            _refuse_repeats(table, complexity, folds, roles.fold, f"'{roles.complexity}'")
-        check_limit("columns", len(levels := np.unique(complexity)), f"'{roles.complexity}'")
-        groups = [("", level, scores[complexity == level, 0]) for level in levels.tolist()]
-    candidates = [
-        (name or "no limit" * (level == np.inf), level, values[~np.isnan(values)])
-        for name, level, values in groups
-    ]
-    usable = tuple(candidate for candidate in candidates if len(candidate[2]) > 1)
-    if not usable:
+    if missing := int(np.isnan(scores[competes]).sum()):
+        notes.append(f"Left out {counted(missing, 'missing score')}.")
+    test = means_by(groups, np.where(competes[:, None], scores, np.nan))
+    kept = test.count >= (1 if is_summary else 2)
+    if not kept.any():
         raise InputError("A standard error needs the scores of at least two folds per complexity.")
-    warnings: list[str | Caution] = [*table.notes]
-    if missing := int(np.isnan(scores).sum()):
-        warnings.append(f"Left out {counted(missing, 'missing score')}.")
-    if thin := [f"{level:g}" for _, level, values in candidates if len(values) < 2]:
-        warnings.append(f"Left out complexity {listing(thin)}, with fewer than two fold scores.")
-    split = SPLIT_COLUMN.fullmatch(roles.values[0])
-    metric = (split[1] or "score") if split else roles.values[0]
-    return FoldScores(origin, table, roles, metric, usable, as_cautions(warnings))
+    firsts = np.unique(groups, return_index=True)[1]
+    if thin := [
+        table.text_at(row, roles.parameters[0]) for row in firsts[~kept & competes[firsts]][:9]
+    ]:
+        notes.append(f"Left out complexity {listing(thin)}, with too few scores.")
+    rows = firsts[kept]
+    columns = [
+        *roles.parameters,
+        *(name for name in table.columns if is_wide and PARAMETER_PREFIX.match(name)),
+    ]
+    parameters = [read_parameter(table, name, roles, rows) for name in dict.fromkeys(columns)]
+    spread = spread_mate(roles.values[0], table.columns) if is_summary else None
+    return FoldScores(
+        input=origin,
+        table=table,
+        roles=roles,
+        metric=metric_name(roles.values),
+        parameters=tuple(parameters),
+        rows=rows,
+        names=_names(table, rows, parameters[: len(roles.parameters)], is_wide),
+        mean=test.mean[kept],
+        se=test.se[kept],
+        deviation=to_numbers(table, spread)[rows] if spread else None,
+        train_mean=training_means(table, roles, groups)[kept],
+        fit_seconds=_fit_seconds(table, groups)[kept],
+        warnings=as_cautions([*table.notes, *notes]),
+    )

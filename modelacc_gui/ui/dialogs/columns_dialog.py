@@ -19,6 +19,7 @@ from modelacc_gui.data.loading import Data
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
+    CurveRoles,
     DatasetRoles,
     FoldRoles,
     Input,
@@ -41,14 +42,15 @@ from modelacc_gui.ui.controls import Picker, labelled
 from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
 from modelacc_gui.ui.dialogs.label_map import LabelMap
-from modelacc_gui.ui.dialogs.role_table import RoleTable
+from modelacc_gui.ui.dialogs.role_table import OUTPUT, RoleTable
 from modelacc_gui.ui.flow import FlowLayout
 from modelacc_gui.ui.safe_text import Label
 from modelacc_gui.views.panel import as_options
 
 _KINDS = (
     (Roles, "Predictions"),
-    (FoldRoles, "Fold scores by complexity"),
+    (FoldRoles, "Results of a search"),
+    (CurveRoles, "Learning curve"),
     (DatasetRoles, "Scores of models on datasets"),
     (RoundRoles, "Repeated predictions"),
 )
@@ -62,6 +64,7 @@ _OUTPUTS = {
     "values": Role("Score", "How well a model did."),
     "predictions": Role("Prediction", "One round's predictions, or all of them in long form."),
 }
+_PARAMETER = Role("Parameter", "A setting that the search varied, such as a complexity.")
 _DECIMALS = ((None, "As the file shows"), ("point", "Point"), ("comma", "Comma"))
 _ROWS_TRIED = 200_000
 """The headline figure of a longer table is left until it is opened."""
@@ -200,9 +203,10 @@ class ColumnsDialog(FormDialog):
             reasons |= dict.fromkeys(
                 unused_outputs(roles, Columns(self._table)), "looks like an output"
             )
-        self.roles_view.show_roles(
-            self._table, roles, _OUTPUTS[_listed_field(roles)], _outputs(roles), reasons
-        )
+        shared = {OUTPUT: (_OUTPUTS[_listed_field(roles)], _outputs(roles))}
+        if isinstance(roles, FoldRoles):
+            shared["parameter"] = (_PARAMETER, list(roles.parameters))
+        self.roles_view.show_roles(self._table, roles, shared, reasons)
         self._offer_label_map()
         self._try_out(is_quiet=True)
 
@@ -235,6 +239,8 @@ class ColumnsDialog(FormDialog):
             for name, picker in self._choices.items()
             if name in old.__struct_fields__
         }
+        if isinstance(old, FoldRoles) and list(old.parameters) != view.lists["parameter"]:
+            old = changed(old.with_parameters(view.lists["parameter"]), larger_is_simpler=None)
         if not isinstance(old, Roles):
             return changed(old, **given, **{_listed_field(old): tuple(view.outputs)})
         is_same_truth = given["truth"] == old.truth

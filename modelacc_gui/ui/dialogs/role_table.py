@@ -1,6 +1,5 @@
 """The first rows of a table, with each column's role above it. A click on a role changes it."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -26,6 +25,7 @@ from modelacc_gui.ui.grid_view import (
 from modelacc_gui.wording import shorten
 
 OUTPUT = "output"
+_CAN_COMBINE = {"id", "group", "series"}
 _PREVIEW_ROWS = 30
 _ROLE_ROW = 0
 _REASON_ROW = 1
@@ -87,7 +87,8 @@ class RoleTable(QTableView):
         self.menu = QMenu(self)
         self.singles: dict[str, str] = {}
         """The column of each role that only one column can have."""
-        self.outputs: list[str] = []
+        self.lists: dict[str, list[str]] = {OUTPUT: []}
+        """The columns of each role that several can have."""
         self._offered: dict[str, Role] = {}
         self.clicked.connect(self._pop_up)
         self.horizontalHeader().sectionClicked.connect(
@@ -98,15 +99,14 @@ class RoleTable(QTableView):
         self,
         table: Table,
         roles: AnyRoles,
-        output: Role,
-        outputs: Sequence[str],
+        shared: dict[str, tuple[Role, list[str]]],
         reasons: dict[str, str],
     ) -> None:
         kind: type = type(roles)
-        self._offered = {OUTPUT: output, **roles_of(kind)}
+        self._offered = {role: about for role, (about, _) in shared.items()} | roles_of(kind)
         self.singles = {role: name for role in roles_of(kind) if (name := getattr(roles, role))}
-        self.outputs = list(outputs)
-        with_role = {*self.singles.values(), *outputs, *reasons}
+        self.lists = {role: list(columns) for role, (_, columns) in shared.items()}
+        with_role = {*self._titles(), *reasons}
         model = self._model
         model.beginResetModel()
         model.names = sorted(table.columns, key=lambda name: name not in with_role)
@@ -126,7 +126,11 @@ class RoleTable(QTableView):
             )
 
     def _titles(self) -> dict[str, str]:
-        titles = dict.fromkeys(self.outputs, self._offered[OUTPUT].title)
+        titles = {
+            name: self._offered[role].title
+            for role, columns in self.lists.items()
+            for name in columns
+        }
         for role, name in self.singles.items():
             title = self._offered[role].title
             titles[name] = f"{titles[name]}, {title.lower()}" if name in titles else title
@@ -148,26 +152,22 @@ class RoleTable(QTableView):
             action = self.menu.addAction(about.title, partial(self._toggle, name, role))
             action.setToolTip(about.meaning.partition(";")[0])
             action.setCheckable(True)
-            action.setChecked(
-                name in self.outputs if role == OUTPUT else self.singles.get(role) == name
-            )
+            action.setChecked(role in self._roles_of(name))
         self.menu.addAction("No role", partial(self._toggle, name, ""))
         corner = self.visualRect(self._model.index(_ROLE_ROW, index.column())).bottomLeft()
         self.menu.popup(self.viewport().mapToGlobal(corner))
 
     def _toggle(self, name: str, role: str) -> None:
         """An id may be a group or a series as well. Any other role takes the place of the last."""
-        had = {each for each, column in self.singles.items() if column == name}
-        if name in self.outputs:
-            had.add(OUTPUT)
-            self.outputs.remove(name)
-        shared = {"id", "group", "series"}
-        kept = had - {role} if had | {role} <= shared else set()
+        had = self._roles_of(name)
+        for each in had & self.lists.keys():
+            self.lists[each].remove(name)
+        kept = had - {role} if had | {role} <= _CAN_COMBINE else set()
         self.singles = {
             each: column for each, column in self.singles.items() if column != name or each in kept
         }
-        if role == OUTPUT and role not in had:
-            self.outputs.append(name)
+        if role in self.lists and role not in had:
+            self.lists[role].append(name)
         elif role and role not in had:
             self.singles[role] = name
         self._model.titles = self._titles()
@@ -177,3 +177,11 @@ class RoleTable(QTableView):
         self._model.reasons[name] = "your choice"
         self.viewport().update()
         self.changed.emit()
+
+    @property
+    def outputs(self) -> list[str]:
+        return self.lists[OUTPUT]
+
+    def _roles_of(self, name: str) -> set[str]:
+        single = {role for role, column in self.singles.items() if column == name}
+        return single | {role for role, columns in self.lists.items() if name in columns}

@@ -81,12 +81,13 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         for at, text in ticks:
             if not kept or (at - next(reversed(kept))) * scale >= gap:
                 kept[at] = text
-        room: float = self._room
-        if self._is_across:
-            room = min(((b - a) * scale - 3 for a, b in pairwise(kept)), default=size)
+        rooms: list[float] = [self._room] * len(kept)
+        if self._is_across and kept:
+            gaps = [size, *((b - a) * scale - 3 for a, b in pairwise(kept)), size]
+            rooms = list(map(min, pairwise(gaps)))
         return {
             at: self._metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
-            for at, text in kept.items()
+            for (at, text), room in zip(kept.items(), rooms, strict=True)
         }
 
     @property

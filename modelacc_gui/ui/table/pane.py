@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from msgspec.structs import replace as changed
-from PySide6.QtCore import QItemSelectionModel, QPoint, Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -50,7 +50,9 @@ class TablePane(QWidget):
         self._session = session
         self._engine = engine
         self._exporter = exporter
-        self.model, self.view = RowViewModel(), QTableView()
+        self._followed: int | None = None
+        self.model = RowViewModel()
+        self.view = QTableView()
         self._set_up_view()
         self._which, self._count = Picker("Rows in the table"), Elided(look="muted")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
@@ -90,6 +92,7 @@ class TablePane(QWidget):
         header.sectionPressed.disconnect()
         header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self._sort)
+        view.selectionModel().currentRowChanged.connect(self._tell_current)
         self._menu = QMenu(self)
         for text, keys, act in (
             ("Copy with Headers", QKeySequence(QKeySequence.StandardKey.Copy), self.copy),
@@ -157,6 +160,7 @@ class TablePane(QWidget):
             else Qt.SortOrder.AscendingOrder
         )
         self.view.horizontalHeader().setSortIndicator(place, order)
+        self._follow_current(settings.table.current)
 
     def _select(self, selection: Selection | None) -> None:
         self._engine.change(TableSettings.selection.to(selection))
@@ -234,3 +238,17 @@ class TablePane(QWidget):
         dialog = NoteDialog(self, f"Flag {counted(len(rows), 'row')}", text)
         dialog.written.connect(keep)
         dialog.open()
+
+    def _tell_current(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._followed = int(self.model.row_view.table_rows(np.array([index.row()]))[0])
+            self._engine.change(TableSettings.current.to(self._followed))
+
+    def _follow_current(self, table_row: int | None) -> None:
+        """Only when something else chose the row, so that a drag never scrolls the table."""
+        if table_row is None or table_row == self._followed:
+            return
+        self._followed = table_row
+        place = self.model.row_view.place_of(table_row)
+        if place is not None:
+            self.view.setCurrentIndex(self.model.index(place, max(0, self.view.columnAt(0))))

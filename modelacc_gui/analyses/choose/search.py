@@ -1,0 +1,135 @@
+"""Occam's razor on the candidates of a search."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.parameters import Parameter
+from modelacc_gui.errors import Caution, Remedy, Unavailable, with_sample
+from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.metrics.occam import Candidate, Razor, joint_complexity, one_standard_error
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import Review
+from modelacc_gui.views.formatting import number
+
+USUAL_RESAMPLES = 10
+_MANY_CANDIDATES = 10
+_SMALLEST_SAVING = 0.1
+"""Of the fit time."""
+Simpler = Literal["smaller", "larger", "neither"]
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    folds: FoldScores
+    razor: Razor
+    se: Floats
+    simpler: dict[str, Simpler]
+    """By column."""
+
+    @property
+    def is_good(self) -> Bools:
+        return np.asarray(
+            self.folds.sign * (self.folds.mean - self.razor.limit) >= -1e-13 * abs(self.razor.limit)
+        )
+
+    @property
+    def has_errors(self) -> bool:
+        return not math.isnan(self.razor.best.se)
+
+    @property
+    def band(self) -> str:
+        return "one standard error" if self.has_errors else "the margin"
+
+    def title(self, place: int) -> str:
+        lone = self.folds.tuned[0]
+        if len(self.folds.tuned) == 1 and self.folds.names[place] in ("", lone.text(place)):
+            return f"{lone.name} {lone.text(place)}"
+        return self.folds.names[place]
+
+
+def simpler_way(parameter: Parameter, review: Review) -> Simpler:
+    usual: dict[bool | None, Simpler] = {True: "larger", False: "smaller", None: "neither"}
+    if parameter.numbers is None:
+        return "neither"
+    return review.settings.choose.simpler.get(parameter.column, usual[parameter.larger_is_simpler])
+
+
+@question("Applying the razor", quick=True)
+def _search(
+    _: Asker, folds: FoldScores, ways: tuple[Simpler, ...], resamples: int, margin: float
+) -> Search:
+    ordered = [
+        -each.numbers if way == "larger" else each.numbers
+        for each, way in zip(folds.tuned, ways, strict=True)
+        if each.numbers is not None and way != "neither"
+    ]
+    se = folds.se if folds.deviation is None else folds.deviation / math.sqrt(resamples)
+    rows = zip(
+        joint_complexity(ordered, len(se)).tolist(),
+        folds.mean.tolist(),
+        se.tolist(),
+        folds.names,
+        strict=True,
+    )
+    candidates = [Candidate(*row, place=place) for place, row in enumerate(rows)]
+    razor = one_standard_error(candidates, folds.sign > 0, margin=margin)
+    simpler = {each.column: way for each, way in zip(folds.tuned, ways, strict=True)}
+    return Search(folds=folds, razor=razor, se=se, simpler=simpler)
+
+
+def search_of(ask: Asker, review: Review) -> Search:
+    if review.folds is None:
+        raise Unavailable(
+            "Open the results of a search: cv_results_, Optuna's trials, caret's results, or "
+            "fold scores by complexity.",
+            with_sample("forest_search.csv"),
+        )
+    chosen = review.settings.choose
+    ways = tuple(simpler_way(each, review) for each in review.folds.tuned)
+    return ask(
+        _search(review.folds, ways, chosen.resamples or USUAL_RESAMPLES, chosen.margin or 0.0)
+    )
+
+
+def search_cautions(search: Search, review: Review) -> list[str | Caution]:
+    found: list[str | Caution] = []
+    if len(search.se) >= _MANY_CANDIDATES:
+        found.append(
+            f"The best of {len(search.se):,} scores is optimistic: judge the choice on rows that "
+            "the search never saw."
+        )
+    if search.folds.deviation is not None and review.settings.choose.resamples is None:
+        cause = f"The table does not say how many resamples it had. {USUAL_RESAMPLES} were assumed."
+        found.append(Caution(cause, Remedy("State it with --resamples.", "")))
+    if not search.has_errors and review.settings.choose.margin is None:
+        cause = (
+            "The table has one score for each candidate, and so no standard error. Only exact "
+            "ties count as equal."
+        )
+        found.append(Caution(cause, Remedy("Allow more with --margin.", "")))
+    return found
+
+
+def trade_off(search: Search) -> str:
+    """What the choice gives up and saves."""
+    folds = search.folds
+    best = search.razor.best
+    chosen = search.razor.chosen
+    if chosen is best:
+        return (
+            f"It has the best {folds.metric}, {number(best.mean)}, and nothing simpler is within "
+            f"{search.band} of it."
+        )
+    error = f" ± {number(best.se)}" if search.has_errors else ""
+    sentence = (
+        f"It gives up {number(abs(best.mean - chosen.mean))} of {folds.metric} against the best "
+        f"({search.title(best.place)}: {number(best.mean)}{error}), which is within {search.band}"
+    )
+    own, theirs = folds.fit_seconds[[chosen.place, best.place]]
+    if own < (1 - _SMALLEST_SAVING) * theirs:
+        sentence += f", and fits in {own:.2g} s instead of {theirs:.2g} s"
+    return f"{sentence}."

@@ -1,0 +1,1 @@
+"""Scores by training size or by epoch."""

@@ -1,0 +1,76 @@
+"""What column names mean in the results of searches, learning curves and training logs."""
+
+import re
+from collections.abc import Iterable
+
+from modelacc_gui.data import conventions as names
+
+SPLIT_COLUMN = re.compile(r"(?i)(?:user_attrs_)?split\d+_test_(.+)|fold[ _]?\d+()")
+PARAMETER_PREFIX = re.compile(r"^params?[_.]")
+COMPLEXITY = (
+    r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
+    r"|estimators|components|features|trees|units|layers|mtry|c)"
+)
+_LARGER_IS_SIMPLER = (
+    r"(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|cost complexity|samples (leaf|split)"
+    r"|min n|impurity decrease|node size|child (weight|samples)|weight decay|dropout|decay"
+    r"|weight fraction leaf|data in leaf|minobsinnode|regulari[sz]ation|smoothing|split gain)"
+)
+KNOWN_PARAMETER = f"{COMPLEXITY}|{_LARGER_IS_SIMPLER}"
+_COUNTS_WHAT_IS_KEPT = r".*\b(select\w*|k ?best|best|features?|top|chi|anova|filter)\b.* k"
+_ORDERS_NOTHING = r"(.* )?(seed|random state|n jobs|verbose|verbosity|batch size)"
+TRAINING_SIZE = (
+    r"train(ing)?( set)? (sizes?|examples|samples|rows|fraction)( abs)?|sample size"
+    r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples)"
+)
+EPOCH_NAME = r"epochs?"
+STEP = r"(global )?step|iteration"
+FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
+_HELD_OUT = {"test", "val", "valid", "validation", "cv", "eval", "dev"}
+_TRAINING = {"train", "training"}
+_LOGGED_BY = {"epoch", "step"}
+
+
+def larger_is_simpler(name: str) -> bool | None:
+    """None for a parameter that says nothing of simplicity."""
+    if names.named(name, _ORDERS_NOTHING):
+        return None
+    return names.named(name, _LARGER_IS_SIMPLER) and not names.named(name, _COUNTS_WHAT_IS_KEPT)
+
+
+def is_known_parameter(name: str) -> bool:
+    return names.named(name, KNOWN_PARAMETER)
+
+
+def is_held_out(name: str) -> bool:
+    return not _HELD_OUT.isdisjoint(names.words(name))
+
+
+def training_mate(value: str, columns: Iterable[str]) -> str | None:
+    """train_loss for val_loss or, as Keras writes it, plain loss."""
+
+    def subject(name: str) -> list[str]:
+        return [
+            word for word in names.words(name) if word not in _HELD_OUT | _TRAINING | _LOGGED_BY
+        ]
+
+    mates = [
+        name
+        for name in columns
+        if name != value and not is_held_out(name) and subject(name) == subject(value)
+    ]
+    said = [name for name in mates if not _TRAINING.isdisjoint(names.words(name))]
+    if not said and is_held_out(value) and subject(value):
+        said = mates
+    return min(said, key=lambda name: "step" in names.words(name), default=None)
+
+
+def spread_mate(value: str, columns: Iterable[str]) -> str | None:
+    """AccuracySD for Accuracy, as caret writes it, or std_test_score for mean_test_score."""
+    subject = [word for word in names.words(value) if word != "mean"]
+    spellings = [[*subject, "sd"], [*subject, "std"], ["std", *subject], ["sd", *subject]]
+    # RMSESD has no break between its words.
+    return next(
+        (name for name in columns if list(names.words(name)) in spellings or name == f"{value}SD"),
+        None,
+    )

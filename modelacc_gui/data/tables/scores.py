@@ -1,0 +1,60 @@
+"""Columns of scores, and their means over the rows that belong together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.data.numbers import to_numbers
+from modelacc_gui.data.roles import CurveRoles, FoldRoles
+from modelacc_gui.data.search_names import SPLIT_COLUMN, training_mate
+from modelacc_gui.data.table import Table
+from modelacc_gui.metrics.arrays import Floats, Ints, ratio
+
+
+def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
+    scores = np.column_stack([to_numbers(table, name) for name in columns])
+    for row, place in np.argwhere(np.isinf(scores))[:1].tolist():
+        raise table.fault(row, columns[place], "is infinite.")
+    return scores
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """One entry for each group of rows. NaN where it has too few scores."""
+
+    count: Floats
+    mean: Floats
+    se: Floats
+
+
+def means_by(groups: Ints, scores: Floats) -> Means:
+    """`scores` has a row for each entry of `groups`, and any number of columns."""
+    size = int(groups.max()) + 1
+    is_known = ~np.isnan(scores)
+    codes = np.broadcast_to(groups[:, None], scores.shape)[is_known]
+    known = scores[is_known]
+    count = np.bincount(codes, minlength=size).astype(np.float64)
+    mean = ratio(np.bincount(codes, known, size), count)
+    # A second pass takes out the rounding of the first.
+    mean += ratio(np.bincount(codes, known - mean[codes], size), count)
+    squares = np.bincount(codes, (known - mean[codes]) ** 2, size)
+    return Means(count=count, mean=mean, se=np.sqrt(ratio(squares, count * (count - 1))))
+
+
+def training_means(table: Table, roles: FoldRoles | CurveRoles, groups: Ints) -> Floats:
+    """With a column for each fold, each has its own training column."""
+    mates = [roles.train_value]
+    if len(roles.values) > 1:
+        mates = [training_mate(name, table.columns) for name in roles.values]
+    found = tuple(name for name in mates if name)
+    if not found:
+        return np.full(int(groups.max()) + 1, np.nan)
+    return means_by(groups, finite_scores(table, found)).mean
+
+
+def metric_name(values: Sequence[str]) -> str:
+    if split := SPLIT_COLUMN.fullmatch(values[0]):
+        return split[1] or "score"
+    return values[0] if len(values) == 1 else re.sub(r"[\W_]*\d+\W*$", "", values[0])
