@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from matplotlib.image import imsave
 from numpy.random import Generator
 
-from modelacc_gui.metrics.calibration import sigmoid
+from modelacc_gui.metrics.calibration import logit, sigmoid
 from modelacc_gui.metrics.smoothers import fit_polynomials
 
 
@@ -146,6 +147,87 @@ def readmissions(random: Generator, patients: int = 900) -> pl.DataFrame:
     )
 
 
+def product_reviews(random: Generator, size: int = 1_500) -> pl.DataFrame:
+    """A review can be about several things. Both models find remarks on packaging hardest."""
+    remarks = {
+        "delivery": [
+            "It came four days late.",
+            "The courier left it at the wrong door.",
+            "Shipping was quick.",
+        ],
+        "price": [
+            "It costs too much for what it is.",
+            "Good value.",
+            "I found it cheaper elsewhere a week later.",
+        ],
+        "quality": [
+            "The seam split on the second day.",
+            "Solid and well made.",
+            "The colour faded after one wash.",
+        ],
+        "service": ["Nobody answered my messages.", "The help desk sorted it out at once."],
+        "packaging": ["The box was crushed.", "Far too much plastic around it."],
+    }
+    truth = random.random((size, len(remarks))) < [0.35, 0.3, 0.45, 0.15, 0.07]
+    texts = [
+        " ".join(
+            random.choice(own)
+            for own, is_said in zip(remarks.values(), row, strict=True)
+            if is_said
+        )
+        or "Nothing to add."
+        for row in truth
+    ]
+    columns = {"review_id": [f"R{n:04}" for n in range(size)], "text": texts}
+    columns |= {f"true_{label}": truth[:, code].astype(int) for code, label in enumerate(remarks)}
+    for model, skill in (("linear", 1.0), ("neural", 1.25)):
+        apart = skill * np.array([2.8, 2.4, 2.2, 2.5, 1.5])
+        evidence = apart * truth + random.normal(size=truth.shape)
+        shares = sigmoid(logit(truth.mean(axis=0)) + apart * (evidence - apart / 2)).round(4)
+        columns |= {f"{model}_prob_{label}": shares[:, code] for code, label in enumerate(remarks)}
+    return pl.DataFrame(columns | {"shop": random.choice(["app", "phone", "web"], size)})
+
+
+def shapes(random: Generator, folder: Path, size: int = 150) -> pl.DataFrame:
+    """Small pictures, of which the noisier are harder. A few have the wrong label."""
+    classes = np.array(["circle", "cross", "ring", "square"])
+    drawn = random.integers(0, len(classes), size)
+    noise = random.uniform(0, 0.3, size)
+    (folder / "shapes").mkdir(exist_ok=True)
+    for number, code in enumerate(drawn):
+        x, y = np.abs(np.mgrid[-16:16, -16:16] + random.uniform(-3, 3, (2, 1, 1))) / random.uniform(
+            8, 12
+        )
+        radius = np.hypot(x, y)
+        inside = [
+            radius < 1,
+            (np.minimum(x, y) < 0.3) & (np.maximum(x, y) < 1),
+            (radius < 1) & (radius > 0.6),
+            np.maximum(x, y) < 0.85,
+        ][code]
+        imsave(
+            folder / "shapes" / f"{number:03}.png",
+            inside ^ (random.random(inside.shape) < noise[number]),
+            cmap="Blues",
+            metadata={"Software": None},
+        )
+    apart = 5.5 - 14 * noise[:, None]
+    odds = np.exp(
+        apart
+        * (apart * np.eye(len(classes))[drawn] + random.normal(size=(size, len(classes))))
+        / 1.5
+    )
+    shares = (odds / odds.sum(axis=1, keepdims=True)).round(5).clip(1e-5)
+    given = np.where(random.random(size) < 0.08, (drawn + 1) % len(classes), drawn)
+    columns = {
+        "image": [f"shapes/{number:03}.png" for number in range(size)],
+        "label": classes[given],
+    }
+    return pl.DataFrame(
+        columns | {f"p_{name}": shares[:, code] for code, name in enumerate(classes)}
+    )
+
+
 def main(folder: Path) -> None:
     makers = (
         legal_review,
@@ -155,6 +237,10 @@ def main(folder: Path) -> None:
         benchmark_scores,
         repeated_predictions,
         readmissions,
+        product_reviews,
+    )
+    shapes(np.random.default_rng(0), folder).write_csv(
+        folder / "shapes.csv", float_scientific=False
     )
     for seed, make in enumerate(makers):
         make(np.random.default_rng(seed)).write_csv(

@@ -9,6 +9,7 @@ from modelacc_gui.analyses.compare.topic import COMPARISONS
 from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
 from modelacc_gui.analyses.lab.topic import LAB
+from modelacc_gui.analyses.labels.topic import LABELS
 from modelacc_gui.analyses.learning.topic import LEARNING
 from modelacc_gui.analyses.overview.checkup import Checkup, Examined, checkup
 from modelacc_gui.analyses.overview.file_checks import FILE_CHECKS
@@ -21,7 +22,9 @@ from modelacc_gui.analyses.overview.panels import (
 )
 from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
 from modelacc_gui.analyses.residuals.topic import ERRORS
+from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
+from modelacc_gui.analyses.rows.topic import INSPECTOR_SHARE, ROWS
 from modelacc_gui.analyses.segments.topic import BREAKDOWNS
 from modelacc_gui.analyses.splits.topic import SPLITS
 from modelacc_gui.analyses.threshold.topic import THRESHOLDS
@@ -73,8 +76,10 @@ TOPICS: tuple[Topic, ...] = (
         json=_findings_json,
     ),
     CLASSES,
+    LABELS,
     ERRORS,
     THRESHOLDS,
+    ROWS,
     COMPARISONS,
     SPLITS,
     BREAKDOWNS,
@@ -104,7 +109,7 @@ def workspaces_for(review: Review) -> list[Workspace]:
     """Those that fit the data."""
     offered = [topic.workspace(review) for topic in topics_for(review)]
     return [
-        each
+        _with_inspector(each, review)
         for each in offered
         if each and (review.predictions is None or offers(review, each.key))
     ]
@@ -148,3 +153,19 @@ def rows_on_show(ask: Asker, review: Review) -> RowView:
         means = [name for name in data.table.columns if name.startswith("mean_test_")]
         return replace(view, leading=tuple(dict.fromkeys([*data.roles.parameters, *means])))
     return view
+
+
+def _with_inspector(workspace: Workspace, review: Review) -> Workspace:
+    if (
+        not (review.settings.view.inspector and review.predictions)
+        or workspace.is_general
+        or not workspace.has_table
+    ):
+        return workspace
+    left_share = min(workspace.left_share, INSPECTOR_SHARE)
+    return replace(
+        workspace,
+        right=(INSPECTOR,),
+        right_share=max(workspace.right_share, 0.26),
+        left_share=left_share,
+    )

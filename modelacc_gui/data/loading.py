@@ -61,7 +61,9 @@ def _names_no_model(roles: Roles) -> bool:
     is_telling = any(
         names.is_model_name(name) or names.named(name, names.ALGORITHM) for name in told
     )
-    return not is_telling and not any(model.by_position for model in roles.models)
+    return not (
+        is_telling or roles.label_truths or any(model.by_position for model in roles.models)
+    )
 
 
 def interpret(

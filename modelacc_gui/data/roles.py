@@ -15,7 +15,7 @@ from modelacc_gui.errors import Action, Caution, Remedy
 from modelacc_gui.wording import listing
 
 Loss = Literal["squared", "zero-one"]
-TaskName = Literal["binary", "multiclass", "regression"]
+TaskName = Literal["binary", "multiclass", "regression", "multilabel"]
 AGAINST_THE_REST = Remedy(
     "Correct the labels, or name one class to set against the rest with --positive."
 )
@@ -87,6 +87,10 @@ class NamedColumns(Struct, frozen=True, kw_only=True):
         str | None, Role("Group", "Rows that share a value are not independent; '' for none.")
     ] = None
 
+    confidence: Annotated[
+        str | None, Role("Confidence", "How sure the model is of its predicted label.")
+    ] = None
+
     def named_columns(self) -> dict[str, str | None]:
         return {role: getattr(self, role) for role in roles_of(NamedColumns)}
 
@@ -101,10 +105,15 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
     """Predicted labels, each with the class that it stands for."""
     ignored: tuple[str, ...] = ()
     """Rows with these truths are left out."""
+    label_truths: tuple[tuple[str, str], ...] = ()
+    """Where each label has a truth column: the label and the column. `truth` is the first."""
+    delimiter: str = ""
+    """Between the labels of a set, unless it is written as a list."""
 
     @property
     def columns(self) -> list[str]:
         named = [name for name in self.named_columns().values() if name]
+        named += [name for _, name in self.label_truths]
         return named + [name for model in self.models for name in model.columns]
 
     def settled(self) -> "Roles":

@@ -53,6 +53,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The columns that each two-dimensional array was cut into."""
+    with_blank_rows: "Table | None" = None
+    """Of a narrow table that had some: there, a blank row may be a case with no labels."""
 
     def __len__(self) -> int:
         return self._frame.height

@@ -28,7 +28,7 @@ class _WindowAsker(Asker):
     def __init__(self, engine: MetricsEngine, held: Answers) -> None:
         super().__init__(engine.cache)
         data = engine.review.predictions
-        self._is_small = data is None or len(data) * len(data.models) <= _SMALL
+        self._is_small = data is None or data.work <= _SMALL
         self._held, self._declined = held, engine.declined
         self._lane: Lane = "needed"
         self.used: Answers = {}

@@ -32,6 +32,7 @@ from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import (
     WITHOUT_BOOTSTRAP,
     CompareSettings,
+    ConfidenceSettings,
     DatasetSettings,
     ScopeSettings,
     SegmentSettings,
@@ -176,11 +177,12 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     data = review.data
     if options.threshold is None and options.goal is None and not options.assured:
         return review
-    if not task_of(data).has_thresholds or not any(model.has_scores for model in data.models):
+    classes = task_of(data).threshold_classes(review)
+    if not classes or not any(model.has_scores for model in data.models):
         raise InputError("A threshold or a goal needs a binary task with scores.", AS_BINARY)
-    review = review.changed(
-        review.with_choices(*(_choice(ask, options, review, name) for name in data.names))
-    )
+    on_each = [review.changed(ViewSettings.positive.to(label)) for label in classes]
+    choices = [_choice(ask, options, each, name) for each in on_each for name in data.names]
+    review = review.changed(review.with_choices(*choices))
     goals = [Goal.parse(choice.goal) for choice in review.settings.threshold.choices if choice.goal]
     if options.assured and not any(goal.kind in ASSURABLE for goal in goals):
         raise InputError("Only a goal for recall, precision or fpr can be assured.", use("--goal"))
@@ -194,6 +196,8 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
     change |= requirements_change(
         review, [*review.settings.report.requirements, *listed(options.require)]
     )
+    if options.abstain_below is not None:
+        change |= ConfidenceSettings.goal.to(None)
     if options.metric is not None:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
     return _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))

@@ -22,7 +22,13 @@ from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.goals import GOAL_FORMS, Goal
 from modelacc_gui.review.setting import Change, Setting
-from modelacc_gui.review.settings import BootstrapSettings, SegmentSettings, ThresholdSettings
+from modelacc_gui.review.settings import (
+    BootstrapSettings,
+    ConfidenceSettings,
+    RowSettings,
+    SegmentSettings,
+    ThresholdSettings,
+)
 from modelacc_gui.wording import shorten
 
 Names = str | Sequence[str]
@@ -92,7 +98,21 @@ class Options(NamedColumns, frozen=True, kw_only=True):
         Names, Flag("Exit with 3 unless KEY>=X, KEY<=X or KEY.low>=X holds.", "RULE")
     ] = ()
 
+    abstain_below: Annotated[
+        float | None,
+        Flag("Answer only at this confidence or more.", "T", sets=ConfidenceSettings.below),
+    ] = None
+    abstain_goal: Annotated[
+        float | None,
+        Flag("Answer the most rows at this accuracy or more.", "X", sets=ConfidenceSettings.goal),
+    ] = None
+    find_suspect: Annotated[
+        bool, Flag("List the rows whose label is probably wrong.", sets=RowSettings.find_suspect)
+    ] = False
+
     def __post_init__(self) -> None:
+        if self.abstain_below is not None and self.abstain_goal is not None:
+            raise InputError("Give a confidence to abstain below or a goal for it, not both.")
         if self.threshold is not None and self.goal is not None:
             raise InputError("Give a threshold or a goal, not both.")
         if self.threshold is not None and math.isnan(self.threshold):

@@ -28,7 +28,8 @@ class Metric:
 _AVERAGES = {
     "macro": "the plain mean over classes, skipping those where it is undefined",
     "weighted": "the mean over classes, weighted by their true size",
-    "micro": "pooled over all rows, which makes it equal to accuracy",
+    "micro": "pooled over all rows; with one class a row, that is accuracy",
+    "samples": "within each row, averaged over the rows where it is defined",
 }
 _PER_CLASS = {"precision": "precision", "recall": "recall", "f1": "F1", "fbeta": "F-beta"}
 
@@ -132,6 +133,10 @@ METRICS = {
     "large_error_rate": Metric(
         "Share of large errors", "The share of errors that are among the largest fifth.", -1
     ),
+    "subset_accuracy": Metric("Subset accuracy", "The share of rows whose labels are all right."),
+    "hamming_loss": Metric(
+        "Hamming loss", "The share of all pairs of a row and a label that are wrong.", -1
+    ),
     "balanced_accuracy": Metric("Balanced accuracy", "The mean of the classes' recalls."),
     "kappa": Metric(
         "Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is chance.", span=(-1, 1)
@@ -156,7 +161,10 @@ METRICS = {
     ),
     "mean_error": Metric("Mean error", "The mean of prediction minus truth.", 0, span=UNBOUNDED),
     **{
-        f"{average}_{key}": Metric(f"{average.title()} {label}", f"Each class's {label}, {how}.")
+        f"{average}_{key}": Metric(
+            f"{'Per-row' if average == 'samples' else average.title()} {label}",
+            f"Each class's {label}, {how}.",
+        )
         for average, how in _AVERAGES.items()
         for key, label in _PER_CLASS.items()
     },

@@ -63,7 +63,10 @@ def merged(base: SavedReview, mine: Review, theirs: SavedReview) -> Review:
         lambda mark: (mark.title, mark.note, mark.settings),
     )
     notes = _merged(
-        base.row_notes, mine.row_notes, theirs.row_notes, lambda note: (note.anchor, note.note)
+        base.row_notes,
+        mine.row_notes,
+        theirs.row_notes,
+        lambda note: (note.anchor, note.note, note.label),
     )
     return replace(
         mine,

@@ -76,6 +76,8 @@ class RowNote(Struct, frozen=True):
     """The row as it was written, by which it is found again, or shown if it is not."""
     change: str = ""
     """How the row now differs from `cells`."""
+    label: str | None = None
+    """What the reviewer found the row's class to be, whether or not the file agrees."""
 
     @property
     def anchor(self) -> Hashable:
@@ -84,4 +86,9 @@ class RowNote(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return f"{self.note} (The row has changed: {self.change}.)" if self.change else self.note
+        parts = [self.note]
+        if self.label is not None:
+            parts.insert(0, f"Checked: it is '{self.label}'.")
+        if self.change:
+            parts.append(f"(The row has changed: {self.change}.)")
+        return " ".join(filter(None, parts))

@@ -173,7 +173,7 @@ class Review:
     def resampling(self) -> Resampling:
         rounds = self.settings.bootstrap.rounds
         if rounds is None:
-            is_modest = len(self.data) * len(self.data.models) <= _AUTOMATIC_UP_TO
+            is_modest = self.data.work <= _AUTOMATIC_UP_TO
             rounds = AUTOMATIC_ROUNDS if is_modest else 0
         return Resampling(rounds, self.settings.bootstrap.seed)
 

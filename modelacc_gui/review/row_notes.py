@@ -1,6 +1,7 @@
 """Notes on rows. When the data changes, a note follows its row or else attaches to none."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.review.records import RowNote
+from modelacc_gui.review.review import Review
 from modelacc_gui.wording import and_list, shorten
 
 _IDS_CHECKED = 1_000
@@ -108,3 +110,25 @@ def placed(notes: Iterable[RowNote], places: Places) -> tuple[RowNote, ...]:
         row, change = places.get(note.anchor, (note.row, note.change))
         moved.append(changed(note, row=row, change=change))
     return tuple(moved)
+
+
+def with_checked_label(review: Review, row: int, label: str | None) -> Review:
+    """None takes the reviewer's verdict on the row away."""
+    notes = [note for note in review.row_notes if note.row != row or note.label is None]
+    notes += [
+        changed(note, label=None)
+        for note in review.row_notes
+        if note.row == row and note.label is not None and note.note
+    ]
+    if label is not None:
+        notes.append(changed(note_on(review.data, row, ""), label=label))
+    return replace(review, row_notes=tuple(notes))
+
+
+def checked_labels(review: Review) -> dict[int, str]:
+    """By position in the table."""
+    return {
+        note.row: note.label
+        for note in review.row_notes
+        if note.row is not None and note.label is not None and note.label in review.data.classes
+    }

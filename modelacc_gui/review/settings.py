@@ -25,6 +25,7 @@ class ViewSettings(SettingGroup):
     workspace: Setting[str | None] = Setting(None)
     model: Setting[str | None] = Setting(None)
     positive: Setting[str | None] = Setting(None)
+    inspector: Setting[bool] = Setting(False)
 
 
 class ScopeSettings(SettingGroup):
@@ -77,6 +78,17 @@ class CalibrationSettings(SettingGroup):
     equal_count: Setting[bool] = Setting(True)
     by_class: Setting[bool] = Setting(False)
     """With many classes: the positive one against the rest, and not the top label."""
+
+
+class ConfidenceSettings(SettingGroup):
+    below: Setting[float | None] = Setting(None, _SHARE, "The confidence to abstain below")
+    goal: Setting[float | None] = Setting(None, _SHARE, "The accuracy to reach")
+
+
+class RowSettings(SettingGroup):
+    find_suspect: Setting[bool] = Setting(False)
+    picture_folder: Setting[str] = Setting("")
+    """Empty for the folder of the file."""
 
 
 class DecisionSettings(SettingGroup):
@@ -167,6 +179,8 @@ class Settings:
         self.figures = FigureSettings(self.values)
         self.residuals = ResidualSettings(self.values)
         self.calibration = CalibrationSettings(self.values)
+        self.confidence = ConfidenceSettings(self.values)
+        self.rows = RowSettings(self.values)
         self.decision = DecisionSettings(self.values)
         self.compare = CompareSettings(self.values)
         self.segments = SegmentSettings(self.values)
@@ -204,5 +218,6 @@ FACTS: tuple[Setting[Any], ...] = (
     ReportSettings.conclusion,
     ReportSettings.chapters,
     ReportSettings.requirements,
+    RowSettings.picture_folder,
 )
 """What belongs to the review as a whole, and so is not put back by a bookmark."""

@@ -21,7 +21,7 @@ def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> So
 
 
 @question("Choosing a threshold", quick=True)
-def _start(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
+def usual_threshold(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
     return starting_threshold(ask(ranking(judged)))
 
 
@@ -107,7 +107,7 @@ def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
     if choice.goal is None:
         if choice.threshold is not None:
             return Threshold(float(choice.threshold), "set by hand", units)
-        value, why = ask(_start(tuning))
+        value, why = ask(usual_threshold(tuning))
         return Threshold(value, why, units, is_tuned=value not in (0, 0.5))
     goal = Goal.parse(choice.goal)
     if choice.threshold is not None:

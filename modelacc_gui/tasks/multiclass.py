@@ -4,7 +4,7 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, Remedy
-from modelacc_gui.metrics import bootstrap, multiclass
+from modelacc_gui.metrics import bootstrap, calibration, multiclass
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.calibration import surprise
@@ -17,6 +17,7 @@ from modelacc_gui.review.glossary import with_draws
 from modelacc_gui.review.one_class import binary_columns
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
 from modelacc_gui.tasks.class_figures import (
     accuracy_share,
     class_columns,
@@ -46,7 +47,7 @@ class Multiclass(Task):
     metrics = (
         *("accuracy", "balanced_accuracy", "kappa", "mcc"),
         *AVERAGED,
-        *("roc_auc", "roc_auc_hand_till", "log_loss"),
+        *("roc_auc", "roc_auc_hand_till", "log_loss", "ece"),
     )
     headline_metrics = ("accuracy", "macro_f1", "balanced_accuracy", "roc_auc", "kappa")
     paired_metrics = (
@@ -98,6 +99,8 @@ class Multiclass(Task):
         is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
         if rows.sample.is_counted and (is_affordable or resampling.rounds):
             scores |= ask.if_ready(class_score_intervals(judged)) or {}
+        ece = ask(probability_scores(judged.on_top_label()))["ece"]
+        scores["ece"] = calibration.with_ece_interval(ece, draws.get("ece_gaps"), rows.sample)
         return with_draws(scores, draws, rows.sample)
 
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
@@ -137,6 +140,10 @@ class Multiclass(Task):
                         [rows.codes == code for code in range(len(columns))], columns
                     )
                 )
+        top = rule.judged.on_top_label()
+        if is_probability(ask, top):
+            # First, so that the log loss over all classes takes the place of the top label's.
+            parts.insert(0, bootstrap.probability_scorer(*ask(binary_columns(top))))
         return bootstrap.combine(parts)
 
     def errors(self, ask: Asker, rule: DecisionRule) -> Bools:

@@ -15,6 +15,7 @@ from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.multiclass import Multiclass
+from modelacc_gui.tasks.multilabel import Multilabel
 from modelacc_gui.tasks.regression import Regression
 from modelacc_gui.tasks.task import DecisionRule, Task, with_spread
 from modelacc_gui.wording import counted
@@ -23,6 +24,7 @@ TASKS: dict[TaskName, Task] = {
     "binary": BINARY,
     "multiclass": Multiclass(),
     "regression": Regression(),
+    "multilabel": Multilabel(),
 }
 FEWEST_GROUPS = 20
 _NO_RESAMPLING = Resampling()
@@ -51,9 +53,8 @@ def is_one_class(review: Review) -> bool:
     if task_of(review.data).has_thresholds:
         return True
     workspace = review.settings.view.workspace
-    by_class = workspace == "threshold" or (
-        workspace == "calibration" and review.settings.calibration.by_class
-    )
+    has_top_label = review.data.truth.ndim == 1 and not review.settings.calibration.by_class
+    by_class = workspace == "threshold" or (workspace == "calibration" and not has_top_label)
     return bool(review.data.classes) and by_class
 
 

@@ -31,6 +31,8 @@ class DecisionRule:
     judged: ModelOnRows
     threshold: float = 0.0
     beta: float = 1.0
+    label_thresholds: tuple[float, ...] = ()
+    """Where each label has its own."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,12 @@ class Task(ABC):
     def metrics_for(self, data: Predictions) -> list[str]:
         """Those that some model in this data can have."""
         is_scored = any(model.has_scores for model in data.models)
-        return [key for key in self.metrics if is_scored or not METRICS[key].needs_scores]
+        is_sure = any(model.confidence is not None for model in data.models)
+        return [
+            key
+            for key in self.metrics
+            if is_scored or not METRICS[key].needs_scores or (is_sure and key == "ece")
+        ]
 
     @abstractmethod
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
@@ -158,6 +165,10 @@ class Task(ABC):
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         """Why a sound model too would have more errors in these rows, if it would."""
         return ""
+
+    def threshold_classes(self, review: Review) -> tuple[str, ...]:
+        """Those to which a threshold or a goal applies when it names no class."""
+        return (review.positive,) if self.has_thresholds else ()
 
 
 def with_spread(scores: Scores, key: str, influence: Floats | None, sample: Sample) -> Scores:

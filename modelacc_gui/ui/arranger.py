@@ -48,11 +48,18 @@ class Arranger:
 
     def _dock(self, analysis: Analysis) -> "PanelDock":
         # Imported here, so that the welcome view need not wait for pyqtgraph.
+        from modelacc_gui.ui.docks.inspector import InspectorDock
         from modelacc_gui.ui.docks.threshold import ThresholdDock
         from modelacc_gui.ui.panel_dock import PanelDock
+        from modelacc_gui.ui.pictures.gallery import GalleryDock
 
         if analysis.key not in self.docks:
-            kind = ThresholdDock if analysis.key == "threshold" else PanelDock
+            special: dict[str, type[PanelDock]] = {
+                "threshold": ThresholdDock,
+                "inspector": InspectorDock,
+                "gallery": GalleryDock,
+            }
+            kind = special.get(analysis.key, PanelDock)
             dock = self.docks[analysis.key] = kind(self._engine, analysis, self._exporter)
             dock.setParent(self._window)
             dock.hide()

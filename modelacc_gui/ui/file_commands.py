@@ -17,6 +17,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.session import Obstacle, Session
 from modelacc_gui.errors import Action, Command, InputError, NotText, causes
 from modelacc_gui.review.saved import SUFFIX, MissingData, UnfitColumns, inputs_of
+from modelacc_gui.review.settings import RowSettings
 from modelacc_gui.ui.bars import NoticeBar
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
@@ -189,6 +190,7 @@ class FileCommands(QObject):
                 "columns": self.columns,
                 "open": self.open,
                 "add-models": self.add_models,
+                "picture-folder": self._choose_picture_folder,
                 "sample": lambda: self._session.open_path(sample_path(action.argument)),
             }
             commands[action.name]()
@@ -212,3 +214,9 @@ class FileCommands(QObject):
             if each.remedy
         }
         self._notices.post(" ".join([*review.notices, causes(offers)]).strip(), choices)
+
+    def _choose_picture_folder(self) -> None:
+        def keep(folder: str) -> None:
+            self._session.engine.change(RowSettings.picture_folder.to(folder))
+
+        pickers.open_file(self._window, "Where are the pictures?", keep, folder=True)

@@ -100,7 +100,7 @@ class Menus(QObject):
             self._rules[action] = applies
         if name:
             self.named[name] = action
-            action.setIconText(name.title() + "…" * text.endswith("…"))
+            action.setIconText(f"{name.title()}…" if text.endswith("…") else name.title())
         return action
 
     def _listing(
@@ -251,6 +251,9 @@ class Menus(QObject):
             "&Presentation Mode", self._parts.appearance.toggle_presentation, "F11"
         ).setCheckable(True)
         self._menu.addSeparator()
+        self._add(
+            "Row &Inspector", self._toggle_inspector, "Ctrl+I", _has_predictions, "inspector"
+        ).setCheckable(True)
         self._listing(
             "Closed Docks",
             lambda: [(d.windowTitle(), d.show) for d in self._parts.arranger.closed_docks()],
@@ -272,10 +275,16 @@ class Menus(QObject):
         current = (
             review.settings.threshold.transforms.get(review.model) if review.predictions else None
         )
+        self.named["inspector"].setChecked(review.settings.view.inspector)
         for transform in _TRANSFORMS:
             self.named[transform].setChecked(
                 current == transform or (transform, current) == ("sigmoid", "softmax")
             )
+
+    def _toggle_inspector(self) -> None:
+        self._engine.change(
+            ViewSettings.inspector.to(not self._engine.review.settings.view.inspector)
+        )
 
 
 def _lacks_bootstrap(review: Review) -> object:

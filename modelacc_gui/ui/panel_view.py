@@ -32,6 +32,7 @@ class PanelView(QWidget):
         super().__init__()
         self._title = title
         self._panel = Panel()
+        self._bodies = 0
         self.plots: list[PlotView] = []
         self.grids: list[GridView] = []
         self.footnote = Sentence("muted")
@@ -76,7 +77,7 @@ class PanelView(QWidget):
             view.changed.connect(self.acted)
             view.copy_wanted.connect(partial(self.plot_wanted.emit, view))
             self.plots.append(view)
-            self._column.insertWidget(len(self.plots), view, 3)
+            self._column.insertWidget(self._bodies + len(self.plots), view, 3)
         for view, plot in zip_longest(self.plots, plots):
             view.show_plot(plot)
 
@@ -119,3 +120,8 @@ class PanelView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_tables()
+
+    def add_body(self, widget: QWidget, stretch: int = 3) -> None:
+        """A dock's own content, above the rest."""
+        self._column.insertWidget(0, widget, stretch)
+        self._bodies += 1

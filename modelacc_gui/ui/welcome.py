@@ -30,6 +30,8 @@ SAMPLES = (
         "Training and test rows, several a patient. Which model is overfitted?",
     ),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
+    ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),
+    ("product_reviews.csv", "Product reviews", "Texts with several labels each."),
     ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
     ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),
     (

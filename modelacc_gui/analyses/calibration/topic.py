@@ -1,7 +1,11 @@
 """What calibration adds to the window, the report and the findings."""
 
+from dataclasses import replace
+
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.analyses.calibration.reliability import miscalibration
+from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
+from modelacc_gui.review.abstaining import is_abstaining
 from modelacc_gui.review.review import Review
 from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.findings import Check, each_model
@@ -24,17 +28,45 @@ def _is_scored(review: Review) -> bool:
     )
 
 
+def _can_abstain(review: Review) -> bool:
+    """With two classes, only if the file speaks of confidence: a review queue does this better."""
+    has_confidence = any(model.score_is_of_prediction for model in review.data.roles.models)
+    return offers(review, "classes") or has_confidence or is_abstaining(review)
+
+
+def _workspace(review: Review) -> Workspace | None:
+    if not _is_scored(review):
+        return None
+    if not _can_abstain(review):
+        return _WORKSPACE
+    return replace(_WORKSPACE, right=(ABSTAIN, ANSWERED), left_share=0.33, right_share=0.36)
+
+
 def _chapters(review: Review) -> list[Chapter]:
     if not _is_scored(review):
         return []
     return [
         Chapter("calibration", "Calibration", (RELIABILITY,), for_each_model=True, in_text=False),
         Chapter("brier", "Probability scores", (BRIER,), is_usual=False),
+        *(
+            [
+                Chapter(
+                    "abstain",
+                    "Abstaining",
+                    (ABSTAIN,),
+                    is_usual=is_abstaining(review),
+                    for_each_model=True,
+                )
+            ]
+            if _can_abstain(review)
+            else []
+        ),
     ]
 
 
 CALIBRATION = Topic(
-    workspace=lambda review: _WORKSPACE if _is_scored(review) else None,
+    workspace=_workspace,
+    model_json=abstain_json,
     chapters=_chapters,
     checks=(
         Check(

@@ -1,20 +1,25 @@
 """The figures of each class, and the pairs that are most confused."""
 
 from modelacc_gui.analyses.rows.selections import select
+from modelacc_gui.analyses.threshold.matrix import shown_rows
 from modelacc_gui.metrics import multiclass
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import TableSettings, ViewSettings
 from modelacc_gui.tasks.class_figures import class_aucs, class_matrix, per_class_scores
 from modelacc_gui.tasks.scoring import judged_model
+from modelacc_gui.views.findings import showing
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number_cell, percent
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 
 
 def _confused(ask: Asker, review: Review) -> Panel:
-    matrix, classes = ask(class_matrix(judged_model(review, review.model))), review.data.classes
-    rows, selections = [], []
+    matrix = ask(class_matrix(shown_rows(ask, review)))
+    classes = review.data.classes
+    rows = []
+    selections = []
     for truth, predicted in multiclass.most_confused(matrix, 25):
         count = float(matrix[truth, predicted])
         share = count / float(matrix[truth].sum())
@@ -51,15 +56,13 @@ def _per_class(ask: Asker, review: Review) -> Panel:
     beta = review.settings.threshold.beta
     rows = ask(_class_rows(judged_model(review, review.model), beta, review.resampling))
     columns = ("Class", "Support", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
-    actions = [
-        (
-            ViewSettings.positive.to(name)
-            | ViewSettings.workspace.to("threshold")
-            | TableSettings.selection.to(None)
-        )
-        for name in review.data.classes
-    ]
-    return Panel(grids=(Grid(columns, rows, actions=list(actions)),))
+    return Panel(
+        grids=(Grid(columns, rows, actions=list(map(opening_class, review.data.classes))),)
+    )
 
 
 PER_CLASS = Analysis("classes", "Each class against the rest", _per_class)
+
+
+def opening_class(name: str) -> Change:
+    return ViewSettings.positive.to(name) | showing("threshold") | TableSettings.selection.to(None)

@@ -31,6 +31,8 @@ def roles_line(data: Data) -> str:
     """What each column was taken to be."""
     parts = _named_roles(data.input.roles) if data.input else []
     if isinstance(data, Predictions):
+        if truths := [name for _, name in data.roles.label_truths]:
+            parts[0] = ("truth", and_list(truths, 1))
         parts = [("task", data.task), parts[0], ("models", and_list(data.names, 4)), *parts[1:]]
     elif isinstance(data, Rounds):
         parts = [

@@ -21,10 +21,12 @@ from modelacc_gui.analyses.rows.selections import (
     selection_of,
     urgent_first,
 )
+from modelacc_gui.analyses.rows.suspect_labels import suspects_of
 from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.metrics.confusion import OUTCOMES
+from modelacc_gui.review.abstaining import abstention, follows_abstention
 from modelacc_gui.review.column_values import column_kinds
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, Question, question
@@ -73,7 +75,7 @@ class RowView:
         for added in self.added:
             if added.name == name:
                 return added.values(self.picks(rows)).alias(name)
-        return self.table.column(name).gather(self.table_rows(rows))
+        return self.table.cells(self.table_rows(rows), [name]).to_series()
 
     def block(self, rows: Ints) -> pl.DataFrame:
         return pl.DataFrame([self.column(name, rows) for name in self.names])
@@ -152,6 +154,10 @@ def _picking(ask: Asker, review: Review, selection: Selection) -> Picking:
         return Picking(selection, rule_of(ask, review, b), rivals=(rule_of(ask, review, a),))
     one_class = (is_one_class(review) or kind in (*OUTCOMES, "between")) and kind != "cell"
     picking = Picking(selection, rule_of(ask, review, review.model, one_class))
+    if kind == "suspect":
+        return replace(picking, suspects=suspects_of(ask, review))
+    if kind == "cell" and follows_abstention(review):
+        return replace(picking, sure_from=abstention(ask, review, review.model).threshold)
     if kind in ("disagree", "all-wrong"):
         return replace(picking, rivals=rules_of(ask, review, one_class))
     return replace(picking, rows=tuple(review.notes_by_row)) if kind == "noted" else picking
@@ -160,7 +166,8 @@ def _picking(ask: Asker, review: Review, selection: Selection) -> Picking:
 def _leading_columns(data: Predictions, model: str) -> tuple[str, ...]:
     columns = data.roles.models[data.names.index(model)]
     own = columns.columns if len(columns.columns) <= _MOST_LEADING_OUTPUTS else [columns.prediction]
-    return tuple(dict.fromkeys(filter(None, (data.roles.id, data.roles.truth, *own))))
+    truth = None if data.roles.label_truths else data.roles.truth
+    return tuple(dict.fromkeys(filter(None, (data.roles.id, truth, *own))))
 
 
 def prediction_rows(ask: Asker, review: Review) -> RowView:

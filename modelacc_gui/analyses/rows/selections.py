@@ -10,6 +10,7 @@ from modelacc_gui.analyses.compare.comparison import turned
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.confusion import OUTCOMES
 from modelacc_gui.metrics.sorting import ascending_order
+from modelacc_gui.metrics.suspects import Suspects
 from modelacc_gui.review.column_values import column_numbers
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import binary_columns, outcomes
@@ -35,6 +36,9 @@ class Picking:
     rivals: tuple[DecisionRule, ...] = ()
     rows: tuple[int, ...] = ()
     """Positions in the table, for a selection that simply lists them."""
+    suspects: Suspects | None = None
+    sure_from: float = 0.0
+    """A cell of the matrix holds only the rows with this confidence."""
 
 
 def select(review: Review, selection: Selection) -> Change:
@@ -55,6 +59,8 @@ def _ready_made(review: Review) -> dict[SelectionKind, str]:
     lists |= {"wrong": "All mistakes", "right": "All right"}
     if len(data.names) > 1:
         lists |= {"disagree": "Models disagree", "all-wrong": "Every model wrong"}
+    if data.truth.ndim == 1 and any(each.has_scores for each in data.models):
+        lists["suspect"] = "Suspect labels"
     return lists
 
 
@@ -68,7 +74,7 @@ def selection_of(review: Review) -> Selection | None:
         return None
     fits = dict.fromkeys((*OUTCOMES, "between"), bool(data.classes))
     fits |= {"cell": offers(review, "classes"), "region": offers(review, "residuals")}
-    for kind in ("worst", "unsure", "wrong", "right", "disagree", "all-wrong"):
+    for kind in ("worst", "unsure", "wrong", "right", "disagree", "all-wrong", "suspect"):
         fits[kind] = kind in _ready_made(review)
     return selection if fits.get(selection.kind, True) else None
 
@@ -76,9 +82,7 @@ def selection_of(review: Review) -> Selection | None:
 def _name_of(selection: Selection) -> str:
     if selection.classes:
         return " → ".join(selection.classes)
-    return {"region": "Brushed", "between": "A range of scores", "suspect": "Suspect labels"}.get(
-        selection.kind, "None"
-    )
+    return {"region": "Brushed", "between": "A range of scores"}.get(selection.kind, "None")
 
 
 def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
@@ -140,9 +144,10 @@ def _in_cell(ask: Asker, picking: Picking) -> Bools:
     if not set(classes) <= set(rows.classes):
         return np.zeros(len(rows), bool)
     truth, predicted = map(rows.classes.index, classes)
-    return np.asarray(
-        (rows.truth == truth) & (rows.labels_of(picking.rule.judged.model) == predicted)
-    )
+    is_in = (rows.truth == truth) & (rows.labels_of(picking.rule.judged.model) == predicted)
+    if picking.sure_from:
+        is_in &= ask(binary_columns(picking.rule.judged.on_top_label()))[1] >= picking.sure_from
+    return np.asarray(is_in)
 
 
 def _in_region(ask: Asker, picking: Picking) -> Bools:
@@ -183,10 +188,10 @@ def urgency(ask: Asker, picking: Picking) -> Floats | None:
     task = task_for(picking.rule)
     if kind == "disagree":
         return _disagreement(ask, picking)
-    if kind == "suspect":
-        places = np.zeros(len(picking.rule.judged.scope.data.table))
-        places[list(picking.rows)] = np.arange(len(picking.rows), 0, -1)
-        return places[restricted(ask, picking.rule.judged.scope).table_rows]
+    if picking.suspects is not None:
+        places = np.zeros(len(restricted(ask, picking.rule.judged.scope)))
+        places[picking.suspects.rows] = np.arange(len(picking.suspects.rows), 0, -1)
+        return places
     if kind == "worst" and not task.has_wrong_rows:
         return np.asarray(_errors(ask, picking.rule), np.float64)
     sureness = task.sureness(ask, picking.rule) if kind in ("worst", "unsure") else None
@@ -198,7 +203,7 @@ def _most_urgent(ask: Asker, picking: Picking) -> Bools:
     assert values is not None
     kind = picking.selection.kind
     if task_for(picking.rule).has_wrong_rows and kind != "unsure":
-        return values > 0 if kind == "disagree" else np.asarray(_errors(ask, picking.rule), bool)
+        return np.asarray(_errors(ask, picking.rule), bool) if kind == "worst" else values > 0
     count = min(len(values), max(_FEWEST_LISTED, round(_WORST_SHARE * len(values))))
     return np.asarray(values >= np.partition(values, -count)[-count])
 
@@ -207,7 +212,7 @@ _PICKERS: dict[str, Callable[[Asker, Picking], Bools]] = {
     **dict.fromkeys(OUTCOMES, _by_outcome),
     **dict.fromkeys(("wrong", "right"), _by_error),
     **dict.fromkeys(("fixed", "broken"), _by_turn),
-    **dict.fromkeys(("worst", "unsure", "disagree"), _most_urgent),
+    **dict.fromkeys(("worst", "unsure", "disagree", "suspect"), _most_urgent),
     "cell": _in_cell,
     "region": _in_region,
     "between": _between,

@@ -5,6 +5,7 @@ import numpy as np
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics import multiclass
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
+from modelacc_gui.review.abstaining import answered_rows, follows_abstention, is_abstaining
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import ModelOnRows, Review
@@ -14,7 +15,7 @@ from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.class_figures import class_matrix
 from modelacc_gui.tasks.scoring import is_one_class, judged_model
 from modelacc_gui.views.formatting import amount, amount_cell, percent, weight_unit
-from modelacc_gui.views.marks import Axis, Heat, Plot, Strokes, floats
+from modelacc_gui.views.marks import Axis, Heat, Mark, Plot, Strokes, floats, nearest_place
 from modelacc_gui.views.panel import (
     Analysis,
     Cell,
@@ -124,59 +125,63 @@ def _heat(
     return Heat(shades, (-0.5, len(order) - 0.5, -0.5, len(order) - 0.5), text), matrix
 
 
-def _heat_map(ask: Asker, review: Review) -> Panel:
-    settings, judged = review.settings, judged_model(review, review.model)
-    heat, matrix = ask(
-        _heat(
-            judged,
-            settings.matrix.class_order,
-            settings.matrix.shares,
-            settings.matrix.truth_on_rows,
-            settings.matrix.mute_diagonal,
-        )
+def shown_rows(ask: Asker, review: Review) -> ModelOnRows:
+    return (
+        answered_rows(ask, review)
+        if follows_abstention(review)
+        else judged_model(review, review.model)
     )
-    names = [
-        review.data.classes[code] for code in ask(_class_order(judged, settings.matrix.class_order))
-    ]
+
+
+def _outline(review: Review, names: list[str]) -> tuple[Mark, ...]:
+    selection = review.settings.table.selection
+    if not selection or not selection.classes or not set(selection.classes) <= set(names):
+        return ()
+    y, x = map(names.index, selection.classes)
+    if not review.settings.matrix.truth_on_rows:
+        x, y = y, x
+    xs = x + floats([-0.5, 0.5, 0.5, -0.5])
+    ys = y + floats([-0.5, -0.5, 0.5, 0.5])
+    return (Strokes(xs, ys, np.roll(xs, 1), np.roll(ys, 1), "bad", width=3),)
+
+
+def heat_map(ask: Asker, review: Review, judged: ModelOnRows) -> Panel:
+    chosen = review.settings.matrix
+    heat, matrix = ask(
+        _heat(judged, chosen.class_order, chosen.shares, chosen.truth_on_rows, chosen.mute_diagonal)
+    )
+    names = [review.data.classes[code] for code in ask(_class_order(judged, chosen.class_order))]
 
     def cell(x: float, y: float) -> tuple[float, tuple[str, str]]:
-        column, row = (int(np.clip(round(at), 0, len(names) - 1)) for at in (x, y))
+        column = nearest_place(x, len(names))
+        row = nearest_place(y, len(names))
         pair = (names[row], names[column])
-        return matrix[row, column], pair if settings.matrix.truth_on_rows else (pair[1], pair[0])
+        return matrix[row, column], pair if chosen.truth_on_rows else (pair[1], pair[0])
 
     def readout(x: float, y: float) -> str:
         count, (truth, predicted) = cell(x, y)
         return f"True {truth}, predicted {predicted}: {amount(count)}"
 
-    live = []
-    if (
-        settings.table.selection
-        and settings.table.selection.classes
-        and set(settings.table.selection.classes) <= set(names)
-    ):
-        y, x = map(
-            names.index,
-            settings.table.selection.classes[:: 1 if settings.matrix.truth_on_rows else -1],
-        )
-        xs, ys = x + floats([-0.5, 0.5, 0.5, -0.5]), y + floats([-0.5, -0.5, 0.5, 0.5])
-        live.append(Strokes(xs, ys, np.roll(xs, 1), np.roll(ys, 1), "bad", width=3))
     down, across = _titles(review)
     plot = Plot(
         Axis.of_names(names, f"{across} class", flipped=False),
         Axis.of_names(names, f"{down} class"),
         (heat,),
-        tuple(live),
-        readout,
+        live=_outline(review, names),
+        readout=readout,
         on_click=lambda x, y: select(review, Selection("cell", cell(x, y)[1])),
     )
-    right, total = float(np.trace(matrix)), float(matrix.sum())
-    finding = (
-        f"'{review.model}' is right on {amount(right)} of {amount(total)} "
-        f"{weight_unit(review.data)} "
-        f"({percent(right / total)})."
+    right = float(np.trace(matrix))
+    total = float(matrix.sum())
+    unit = weight_unit(review.data)
+    if is_abstaining(review) and judged.scope.data is not review.data:
+        unit += " that it answers"
+    return Panel(
+        answer=f"'{review.model}' is right on {amount(right)} of {amount(total)} {unit} "
+        f"({percent(right / total)}).",
+        plots=(plot,),
+        behind=_grid(review, names, matrix) if len(names) <= _LARGEST_GRID else None,
     )
-    counts = _grid(review, names, matrix) if len(names) <= _LARGEST_GRID else None
-    return Panel(finding, (plot,), behind=counts)
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
@@ -210,7 +215,9 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 
 
 def _show(ask: Asker, review: Review) -> Panel:
-    return (_two_by_two if is_one_class(review) else _heat_map)(ask, review)
+    if is_one_class(review):
+        return _two_by_two(ask, review)
+    return heat_map(ask, review, shown_rows(ask, review))
 
 
 CONFUSION = Analysis("confusion", "Confusion matrix", _show, _controls)

@@ -18,7 +18,17 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
         raise InputError("Choose the truth and at least one model's column.")
     if roles.truth in chosen:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
-    narrow = table.only([roles.truth, *chosen])
+    truths = [name for _, name in roles.label_truths if name not in chosen]
+    if roles.task == "multilabel":
+        narrow = table.only(list(dict.fromkeys([roles.truth, *truths, *chosen])))
+        own = guess_roles(
+            narrow, Roles(task=roles.task, truth=None if truths else roles.truth)
+        ).roles
+        return changed(
+            roles, models=own.models, label_truths=own.label_truths, delimiter=own.delimiter
+        )
+    roles = changed(roles, label_truths=(), delimiter="")
+    narrow = table.only([roles.truth or "", *chosen])
     bare = Roles(
         truth=roles.truth,
         task=roles.task,
@@ -28,7 +38,7 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
     ).settled()
     found = guess_roles(narrow, bare)
     grouped = bare if found.doubt else found.roles
-    classes = Profile(narrow, roles.truth).labels
+    classes = Profile(narrow, roles.truth or "").labels
     outputs = []
     for name in chosen:
         column = Profile(narrow, name, dict(roles.label_map))

@@ -202,7 +202,10 @@ def class_models(columns: Columns, truth: Profile, classes: Collection[str]) -> 
         chosen, doubt = _without_groups(said, labels, scores, truth, len(classes) <= 2)
     if not models and not chosen and (listed := _lone_list(candidates, truth)):
         return [ModelColumns(listed.name, by_position=(listed.name,))], None
-    return _assembled(models, chosen, scores, columns, truth.name), doubt
+    models = _assembled(models, chosen, scores, columns, truth.name)
+    if len(classes) > 2:
+        models = [_with_confidence(model, candidates, len(models) == 1) for model in models]
+    return models, doubt
 
 
 def _labels_and_scores(
@@ -288,3 +291,25 @@ def _lone_list(candidates: list[Profile], truth: Profile) -> Profile | None:
         and correlation(column.vectors.argmax(axis=1).astype(float), truth.numbers) > TRACKS
     ]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _with_confidence(
+    model: ModelColumns, candidates: list[Profile], is_alone: bool
+) -> ModelColumns:
+    """One share beside a label of many classes can only be the confidence in that label."""
+    if model.columns != [model.prediction]:
+        return model
+    shares = [
+        column
+        for column in candidates
+        if column.is_fractional
+        and column.is_probability
+        and len(column.finite) == len(column.numbers)
+        and names.says(column.name, names.PROBABILITY_WORDS | {"score"})
+    ]
+    own = [column for column in shares if names.stem(column.name) == names.stem(model.name)]
+    if not own and is_alone:
+        own = [column for column in shares if set(names.stem(column.name)) <= {"top", "1"}]
+    return (
+        changed(model, score=own[0].name, score_is_of_prediction=True) if len(own) == 1 else model
+    )

@@ -17,6 +17,7 @@ from modelacc_gui.data.guess.label_guesses import (
     usually_ignored,
 )
 from modelacc_gui.data.guess.models import class_models, regression_models
+from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.guess.named_models import named_models
 from modelacc_gui.data.guess.structure_roles import group_column, split_column
 from modelacc_gui.data.guess.task_guess import doubts_about_classes, is_regression
@@ -58,6 +59,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
         return Guess(roles, notes=_offers(roles, columns), unused=unused_outputs(roles, columns))
     roles = _with_keys(roles, columns)
     in_table = [output for output in outputs if output.name in columns.all]
+    if labelled := guess_multilabel(roles, columns, in_table):
+        return with_extras(labelled, columns, None, [])
     truths = (
         Truths([roles.truth], is_sure=True) if roles.truth else likely_truths(columns, in_table)
     )

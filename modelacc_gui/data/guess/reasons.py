@@ -27,6 +27,7 @@ def reasons_for(roles: Roles, table: Table) -> dict[str, str]:
         for label, name in model.class_scores:
             reasons[name] = f"it names '{shorten(label, 14)}'"
         reasons |= dict.fromkeys(model.by_position, "a score for each class")
+    reasons |= {name: f"truth of '{shorten(label, 14)}'" for label, name in roles.label_truths}
     by_values = {
         roles.split: "its values name parts",
         roles.group: "its values repeat",

@@ -37,7 +37,7 @@ def _looks_like_output(column: Profile, truth: Profile, roles: Roles) -> bool:
 
 
 def unused_outputs(roles: Roles, columns: Columns) -> tuple[str, ...]:
-    if not roles.truth or not roles.models:
+    if not roles.truth or not roles.models or roles.task == "multilabel":
         return ()
     truth = columns.all[roles.truth]
     taken = set(roles.columns)

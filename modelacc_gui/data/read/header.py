@@ -45,6 +45,8 @@ class _Body:
         self.width = Counter(len(row) for row in reversed(rows) if filled(row)).most_common(1)[0][0]
         full = [tuple(row) for row in rows if len(row) == self.width and filled(row)]
         self.copies = Counter(full)
+        self.has_lists = all(re.match(r"\s*([\[(]|$)", cell) for cell in full[-1])
+        """Then brackets are data, and not the units under a header."""
         later = full[len(full) // 3 :] if len(full) > 2 else full[-1:]
         self.usual_fill = Counter(len(filled(row)) for row in later).most_common(1)[0][0]
         self.values = [Counter(cell.strip() for cell in c) for c in zip(*full, strict=True)]
@@ -77,7 +79,8 @@ class _Body:
         names, data = self.votes(row)
         has_digits = re.search(r"\d", "".join(row))
         is_wordy = self.kinds.count("number") > 1 and names > 1 and not data and not has_digits
-        return is_wordy or all(_UNITS.fullmatch(cell.strip()) for cell in row)
+        is_list = self.has_lists and any("[" in cell or "(" in cell for cell in row)
+        return is_wordy or (not is_list and all(_UNITS.fullmatch(cell.strip()) for cell in row))
 
     def merit_as_header(self, row: Row) -> tuple[int, int, int] | None:
         names, data = self.votes(row)
@@ -140,6 +143,8 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
         del cells[0]
     while first < start and body.holds_units(rows[first]):
         first += 1
+    while first > at + 1 and not filled(rows[first - 1]):
+        first -= 1  # A blank row is for the reader to drop: it may be a case with no labels.
     if len(cells) == body.width - 1 and _has_row_names(rows[first:]):
         cells.insert(0, "")
     notes = _skipped(rows[:at], unit, "above the header")

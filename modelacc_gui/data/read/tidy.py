@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
 from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.read.header import Header, filled
@@ -13,6 +14,7 @@ from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.wording import counted, listing
 
 _LONGEST_FOOTER = 20
+_NARROW = 6
 _FOOTER = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg\.?|median|count|overall|summary|rows?|std|stdev|sd"
     r"|min|max|wins|summe|gesamt|mittelwert|moyenne|auc|accuracy)( \S+| ?:.*)?"
@@ -73,14 +75,22 @@ def tidied(table: Table, header: Header) -> Table:
         notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
     if footer:
         notes.append(f"Skipped a footer: {listing(reversed(footer.values()), 3)}.")
-    unwanted = np.unique(np.concatenate([blank_rows(frame), repeats, list(footer)])).astype(int)
-    if len(unwanted) and unwanted[0] == len(table) - len(unwanted):
-        table = table.first(int(unwanted[0]))
-    elif len(unwanted):
-        table = table.take(np.delete(np.arange(len(table), dtype=np.int32), unwanted))
+    blanks = blank_rows(frame)
+    if len(blanks) and frame.width <= _NARROW:
+        table = replace(table, with_blank_rows=_without_rows(table, [*repeats, *footer]))
+    table = _without_rows(table, np.concatenate([blanks, repeats, list(footer)]))
     empty = [
         name
         for name, cell in zip(table.columns, header.cells, strict=False)
         if not cell.strip() and not table.column(name).cast(pl.String).str.contains(r"\S").any()
     ]
     return replace(table.without(empty).noting(*notes), marked_truth=header.marked_truth)
+
+
+def _without_rows(table: Table, rows: ArrayLike) -> Table:
+    unwanted = np.unique(np.asarray(rows)).astype(int)
+    if not len(unwanted):
+        return table
+    if unwanted[0] == len(table) - len(unwanted):
+        return table.first(int(unwanted[0]))
+    return table.take(np.delete(np.arange(len(table), dtype=np.int32), unwanted))

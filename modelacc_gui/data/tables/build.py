@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace as changed
+
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import Input, Roles, TaskName
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.long_form import widened
+from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
-from modelacc_gui.errors import InputError, Progress, as_cautions
+from modelacc_gui.errors import InputError, Progress, as_cautions, use
 
 _READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
     "binary": read_classifiers,
     "multiclass": read_classifiers,
     "regression": read_regressors,
+    "multilabel": read_multilabel,
 }
 
 
@@ -26,7 +30,8 @@ def build_predictions(
     task = roles.task
     if not roles.truth or not roles.models or not task:
         raise InputError("Choose the truth and at least one model's column.")
-    table = as_read
+    table = with_empty_sets(as_read, roles)
+    roles = _with_confidence(roles)
     if roles.model_column:
         table, roles = widened(table, roles)
     check_limit("models", len(roles.models), table.source.name)
@@ -49,4 +54,19 @@ def build_predictions(
         warnings=as_cautions([*table.notes, *cells.warnings]),
         split=split_of(table, roles.split, cells.rows) if roles.split else None,
         unused=unused,
+    )
+
+
+def _with_confidence(roles: Roles) -> Roles:
+    if not roles.confidence:
+        return roles
+    plain = [model for model in roles.models if model.columns == [model.prediction]]
+    if len(plain) != 1 or roles.task not in ("binary", "multiclass"):
+        raise InputError(
+            f"'{roles.confidence}' can be the confidence only of one column of predicted labels.",
+            use("--prediction"),
+        )
+    sure = changed(plain[0], score=roles.confidence, score_is_of_prediction=True)
+    return changed(
+        roles, models=tuple(sure if model is plain[0] else model for model in roles.models)
     )

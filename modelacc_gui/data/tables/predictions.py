@@ -139,12 +139,29 @@ class Predictions:
     def rest_of(self, positive: str) -> str:
         """The name of everything that is not this class."""
         others = [name for name in self.classes if name != positive]
-        return others[0] if len(others) == 1 else f"not {positive}"
+        return others[0] if len(others) == 1 and self.truth.ndim == 1 else f"not {positive}"
+
+    @property
+    def work(self) -> int:
+        """How many answers there are to judge."""
+        return self.truth.size * len(self.models)
 
     def class_title(self, label: str) -> str:
         """A class as a sentence names it. A bare 1 or yes says nothing without its column."""
         is_bare = polarity(label) is not None and len(label) < len("positive")
         return f"{self.roles.truth} = {label}" if is_bare or looks_numeric(label) else label
+
+    def place_of(self, table_row: int) -> int | None:
+        """Where a row of the table is among these, if it is."""
+        if not 0 <= table_row < len(self.table):
+            return None
+        if self.rows is None:
+            return table_row
+        place = int(self.rows.searchsorted(self.rows.dtype.type(table_row)))
+        return place if place < len(self) and self.rows[place] == table_row else None
+
+    def table_row(self, place: int) -> int:
+        return place if self.rows is None else int(self.rows[place])
 
 
 def holds_class(labels: NDArray[Any], code: int) -> Bools:

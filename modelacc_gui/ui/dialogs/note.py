@@ -38,7 +38,7 @@ def show_saved_notes(parent: QWidget, work: SavedReview) -> None:
     entries = [(f"★ {mark.title}", mark.note) for mark in work.bookmarks]
     for note in work.row_notes:
         entries.append(
-            ("⚑ " + ", ".join(f"{name} {cell}" for name, cell in note.cells.items()), note.note)
+            ("⚑ " + ", ".join(f"{name} {cell}" for name, cell in note.cells.items()), note.text)
         )
     page = "".join(f"<h4>{html.escape(title)}</h4>{tooltip(text)}" for title, text in entries)
     show_page(parent, "Bookmarks and notes", page)

@@ -15,20 +15,23 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from modelacc_gui.analyses.rows.inspector import Relabel, Step
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.analyses.rows.selections import selection_of, selection_options
 from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show
 from modelacc_gui.engine.session import Session
 from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.errors import Action
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.report.spreadsheets import row_blocks
 from modelacc_gui.review.records import Selection
-from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import TableSettings
+from modelacc_gui.review.row_notes import note_on, with_checked_label
+from modelacc_gui.review.settings import TableSettings, ViewSettings
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.ui.grid_view import fit_rows, plain_table
+from modelacc_gui.ui.row_keys import add_row_keys
 from modelacc_gui.ui.safe_text import Elided, tool_button
 from modelacc_gui.ui.states import StateView, on_paper
 from modelacc_gui.ui.table.model import NO_ROWS, RowViewModel
@@ -80,6 +83,7 @@ class TablePane(QWidget):
         engine.opened.connect(self.view.setFocus, Qt.ConnectionType.QueuedConnection)
         self._watcher.unavailable.connect(self._empty)
         engine.changed.connect(self._show_settings)
+        engine.asked_for.connect(self._act)
 
     def _set_up_view(self) -> None:
         view, header = self.view, self.view.horizontalHeader()
@@ -93,6 +97,8 @@ class TablePane(QWidget):
         header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self._sort)
         view.selectionModel().currentRowChanged.connect(self._tell_current)
+        view.doubleClicked.connect(self._inspect)
+        add_row_keys(view, self._engine, arrows=False)
         self._menu = QMenu(self)
         for text, keys, act in (
             ("Copy with Headers", QKeySequence(QKeySequence.StandardKey.Copy), self.copy),
@@ -163,7 +169,7 @@ class TablePane(QWidget):
         self._follow_current(settings.table.current)
 
     def _select(self, selection: Selection | None) -> None:
-        self._engine.change(TableSettings.selection.to(selection))
+        self._engine.change(TableSettings.selection.to(selection) | TableSettings.current.to(None))
 
     def _search(self) -> None:
         self._engine.change(TableSettings.search.to(self.search.text().strip()), continuous=True)
@@ -214,7 +220,7 @@ class TablePane(QWidget):
             return
         places = row_view.table_rows(rows).tolist()
         blanks = [note_on(data, place, "") for place in places]
-        earlier = [note for note in review.row_notes if note.row in places]
+        earlier = [note for note in review.row_notes if note.row in places and note.label is None]
         replaced = [(note.anchor, note.note) for note in earlier]
 
         def keep(_: str, text: str) -> None:
@@ -223,7 +229,8 @@ class TablePane(QWidget):
             others = [
                 note
                 for note in now.row_notes
-                if (note.anchor, note.note) not in replaced
+                if note.label is not None
+                or (note.anchor, note.note) not in replaced
                 or (is_same_data and note.row not in places)
             ]
             new = [
@@ -246,9 +253,27 @@ class TablePane(QWidget):
 
     def _follow_current(self, table_row: int | None) -> None:
         """Only when something else chose the row, so that a drag never scrolls the table."""
-        if table_row is None or table_row == self._followed:
+        if table_row == self._followed:
             return
         self._followed = table_row
-        place = self.model.row_view.place_of(table_row)
+        place = None if table_row is None else self.model.row_view.place_of(table_row)
         if place is not None:
             self.view.setCurrentIndex(self.model.index(place, max(0, self.view.columnAt(0))))
+
+    def _inspect(self) -> None:
+        if self._engine.review.settings.view.workspace != "rows":
+            self._engine.change(ViewSettings.inspector.to(True))
+
+    def _act(self, action: Action) -> None:
+        if isinstance(action, Relabel):
+            self._engine.edit(with_checked_label(self._engine.review, action.row, action.label))
+            self._step(action.row, 1 if action.label else 0)
+        elif isinstance(action, Step):
+            self._step(self._engine.review.settings.table.current, action.rows)
+
+    def _step(self, table_row: int | None, rows: int) -> None:
+        shown = self.model.row_view
+        if len(shown):
+            place = 0 if table_row is None else shown.place_of(table_row) or 0
+            wanted = np.clip([place + rows], 0, len(shown) - 1)
+            self._engine.change(TableSettings.current.to(int(shown.table_rows(wanted)[0])))

@@ -1,0 +1,1 @@
+"""Answering only where the model is sure."""

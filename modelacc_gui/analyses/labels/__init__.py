@@ -1,0 +1,1 @@
+"""Rows that can have several labels."""

@@ -1,0 +1,81 @@
+"""What several labels a row add to the window and the report."""
+
+from modelacc_gui.analyses.classes.panels import opening_class
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.multilabel import per_label_scores
+from modelacc_gui.tasks.scoring import offers, rule_of
+from modelacc_gui.views.formatting import amount_cell, figure_cell, number, rough
+from modelacc_gui.views.marks import Axis, Plot, nearest_place, whisker
+from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+_FIGURES = ("precision", "recall", "fbeta", "roc_auc", "average_precision")
+_MOST_PLOTTED = 20
+
+
+def _by_label(ask: Asker, review: Review) -> Panel:
+    rule = rule_of(ask, review, review.model)
+    measured = dict(
+        zip(review.data.classes, ask(per_label_scores(rule, review.resampling)), strict=True)
+    )
+    keys = [key for key in _FIGURES if rule.judged.has_scores or not METRICS[key].needs_scores]
+    columns = ("Label", "Support", *(label_of(key, review) for key in keys))
+    rows = [
+        [Cell(label), amount_cell(confusion.positives), *(figure_cell(scores[key]) for key in keys)]
+        for label, (confusion, scores) in measured.items()
+    ]
+    if rule.judged.has_scores:
+        columns += ("Threshold",)
+        for row, threshold in zip(rows, rule.label_thresholds, strict=True):
+            row.append(Cell(rough(threshold), threshold))
+    figures = {
+        label: scores["fbeta"]
+        for label, (_, scores) in measured.items()
+        if scores["fbeta"].value is not None
+    }
+    weakest = sorted(figures, key=lambda label: figures[label].value or 0.0)[:_MOST_PLOTTED]
+    grid = Grid(columns, rows, actions=list(map(opening_class, review.data.classes)), essential=5)
+    if not weakest:
+        return Panel(answer="No label is true or predicted in these rows.", grids=(grid,))
+    color = review.data.names.index(review.model)
+    plot = Plot(
+        Axis.share(label_of("fbeta", review)),
+        Axis.of_names(weakest),
+        tuple(
+            mark
+            for place, label in enumerate(weakest)
+            for mark in whisker(figures[label], place, color)
+        ),
+        on_click=lambda _, y: opening_class(weakest[nearest_place(y, len(weakest))]),
+    )
+    return Panel(
+        answer=f"'{review.model}' is weakest on '{weakest[0]}', with {label_of('fbeta', review)} "
+        f"{number(figures[weakest[0]].value or 0.0)}.",
+        plots=(plot,),
+        grids=(grid,),
+        footnote=f"The plot shows the {_MOST_PLOTTED} weakest labels."
+        if len(figures) > _MOST_PLOTTED
+        else "",
+    )
+
+
+BY_LABEL = Analysis(
+    "labels",
+    "Each label",
+    _by_label,
+    method="Each label is judged at its own threshold. Averages skip the labels and rows where "
+    "a figure "
+    "is undefined.",
+)
+_WORKSPACE = Workspace(
+    "labels", "Labels", left=(BY_LABEL,), bottom=(METRICS_TABLE,), left_share=0.5, bottom_share=0.42
+)
+_CHAPTER = Chapter("labels", "Labels", (METRICS_TABLE, BY_LABEL), for_each_model=True)
+LABELS = Topic(
+    workspace=lambda _: _WORKSPACE,
+    chapters=lambda review: [_CHAPTER] if offers(review, "labels") else [],
+)

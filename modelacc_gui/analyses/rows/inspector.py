@@ -1,0 +1,188 @@
+"""One row in full: every cell, what each model says of it, and the reviewer's verdict."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from modelacc_gui.analyses.rows.row_view import prediction_rows
+from modelacc_gui.analyses.rows.suspect_labels import has_one_label
+from modelacc_gui.data.table import as_text
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Action, Unavailable
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import binary_columns, class_scores_of
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.row_notes import checked_labels
+from modelacc_gui.review.thresholds import units_of
+from modelacc_gui.tasks.scoring import judged_model, rule_of, task_for
+from modelacc_gui.views.formatting import number
+from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, floats
+from modelacc_gui.views.panel import (
+    Analysis,
+    Cell,
+    Choice,
+    Control,
+    Grid,
+    Panel,
+    as_options,
+    button,
+)
+from modelacc_gui.wording import shorten
+
+_TOP_CLASSES = 3
+_MOST_MODELS = 4
+_LONGEST_CELL = 20_000
+_MOST_CELLS = 600
+_LONG_TEXT = 40
+
+
+@dataclass(frozen=True)
+class Relabel(Action):
+    """Keep the reviewer's verdict on a row, and go on to the next."""
+
+    row: int
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Step(Action):
+    """Select a row this far below the current one."""
+
+    rows: int
+
+
+def current_place(ask: Asker, review: Review) -> int:
+    """Among the judged rows: the selected one, or else the first in the table."""
+    rows = restricted(ask, review.scope)
+    current = review.settings.table.current
+    if current is not None and (place := rows.place_of(current)) is not None:
+        return place
+    view = prediction_rows(ask, review)
+    if not len(view) or view.table is not rows.table:
+        raise Unavailable("Select a row in the table.")
+    return int(view.picks(np.zeros(1, int))[0])
+
+
+def _class_scores(ask: Asker, review: Review, model: str, place: int) -> dict[str, float]:
+    """Highest first."""
+    rows = restricted(ask, review.scope)
+    judged = judged_model(review, model)
+    own = rows.model(model)
+    scores = {}
+    if own.confidence is not None:
+        scores[rows.classes[rows.labels_of(model)[place]]] = own.confidence[place]
+    elif judged.positive is not None and judged.has_scores:
+        scores[judged.positive] = units_of(ask, judged).mirrored(
+            ask(binary_columns(judged))[1][place]
+        )
+    elif rows.classes:
+        columns = zip(rows.classes, class_scores_of(ask, judged), strict=False)
+        scores = {label: column[place] for label, column in columns if column is not None}
+    return {
+        label: float(scores[label]) for label in sorted(scores, key=lambda label: -scores[label])
+    }
+
+
+def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
+    models = sorted(review.data.names, key=lambda name: name != review.model)[:_MOST_MODELS]
+    marks: list[Mark] = []
+    titles: list[str] = []
+    values = [0.0, 1.0]
+    for model in models:
+        top = dict(islice(_class_scores(ask, review, model, place).items(), _TOP_CLASSES))
+        y = len(titles) + np.arange(len(top), dtype=float)
+        x = floats(list(top.values()))
+        if top:
+            marks.append(
+                Bars(
+                    np.minimum(x, 0),
+                    np.maximum(x, 0),
+                    y - 0.38,
+                    y + 0.38,
+                    review.data.names.index(model),
+                    model,
+                )
+            )
+        titles += [f"{shorten(label, 16)}  {number(score)}" for label, score in top.items()]
+        values += top.values()
+    return (
+        (Plot(Axis.around("", values, margin=0.01), Axis.of_names(titles), tuple(marks)),)
+        if titles
+        else ()
+    )
+
+
+def _truth_text(rows: Predictions, place: int) -> str:
+    if rows.truth.ndim > 1:
+        return ", ".join(np.array(rows.classes)[rows.truth[place]]) or "no label"
+    return rows.classes[rows.codes[place]] if rows.classes else f"{rows.truth[place]:.6g}"
+
+
+def _answer_text(ask: Asker, review: Review, place: int) -> str:
+    rule = rule_of(ask, review, review.model)
+    rows = restricted(ask, review.scope)
+    if not rows.classes:
+        return f"{rows.values_of(review.model)[place]:.6g}"
+    return (
+        str(task_for(rule).outcome_columns(ask, rule)[0].values(np.array([place]))[0]) or "no label"
+    )
+
+
+def _show(ask: Asker, review: Review) -> Panel:
+    place = current_place(ask, review)
+    rows = restricted(ask, review.scope)
+    row = rows.table_row(place)
+    cells = rows.table.cells([row], rows.table.columns[:_MOST_CELLS])
+    texts = {column.name: shorten(as_text(column)[0] or "", _LONGEST_CELL) for column in cells}
+    outputs = {name for model in rows.roles.models for name in model.columns}
+    order = sorted(
+        texts, key=lambda name: (len(texts[name]) < _LONG_TEXT or name in outputs, name in outputs)
+    )
+    return Panel(
+        answer=f"Truth: {shorten(_truth_text(rows, place))}. '{review.model}' says "
+        f"{shorten(_answer_text(ask, review, place))}.",
+        detail=review.notes_by_row.get(row, ""),
+        plots=_bars(ask, review, place),
+        behind=Grid(
+            ("Column", f"Row {row + 1:,}"),
+            [[Cell(name), Cell(texts[name])] for name in order],
+            title="Row",
+        ),
+    )
+
+
+def verdicts_on(ask: Asker, review: Review) -> tuple[Relabel, Relabel] | None:
+    """That the current row's label is right, and that it is the class the model prefers instead."""
+    if not has_one_label(review) or len(review.data.classes) < 2:
+        return None
+    place = current_place(ask, review)
+    rows = restricted(ask, review.scope)
+    given = _truth_text(rows, place)
+    ranked = [
+        _answer_text(ask, review, place),
+        *_class_scores(ask, review, review.model, place),
+        *rows.classes,
+    ]
+    other = next(label for label in ranked if label != given and label in rows.classes)
+    return Relabel(rows.table_row(place), given), Relabel(rows.table_row(place), other)
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    verdicts = verdicts_on(ask, review)
+    if verdicts is None:
+        return []
+    keep, correct = verdicts
+    options = ((None, "not checked"), *as_options(review.data.classes))
+    return [
+        button("Label is right (K)", keep),
+        button(f"It is {shorten(correct.label or '', 14)} (C)", correct),
+        Choice(
+            "Checked as", partial(Relabel, keep.row), checked_labels(review).get(keep.row), options
+        ),
+    ]
+
+
+INSPECTOR = Analysis("inspector", "Row", _show, _controls)

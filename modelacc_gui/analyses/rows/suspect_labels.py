@@ -1,0 +1,246 @@
+"""The rows whose label is probably wrong, and the figures once the reviewer has corrected some."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from modelacc_gui.analyses.metric_names import label_of
+from modelacc_gui.data.table import as_text
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.multiclass import probability_fault
+from modelacc_gui.metrics.suspects import Suspects, find_suspects
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import binary_columns
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Selection
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.row_notes import checked_labels
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import RowSettings, TableSettings
+from modelacc_gui.tasks.binary_figures import is_probability
+from modelacc_gui.tasks.class_figures import class_columns
+from modelacc_gui.tasks.scoring import (
+    NOT_GIVEN,
+    deciding_metric,
+    judged_model,
+    plain_scores,
+    rule_of,
+    rules_of,
+)
+from modelacc_gui.views.findings import Finding, showing
+from modelacc_gui.views.formatting import figure_cell, model_cell
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Toggle, button
+from modelacc_gui.views.plain_data import Json, plain_values
+from modelacc_gui.wording import counted
+
+_TIMES_EXPECTED = 3
+_FEWEST_TO_MENTION = 5
+FLATTERS = "Checking only the rows that a model disputes flatters that model."
+
+
+def class_probabilities(ask: Asker, judged: ModelOnRows) -> list[Floats]:
+    """One column for each class, or none if the model gives no such thing."""
+    if judged.positive is not None:
+        if not is_probability(ask, judged):
+            return []
+        scores = ask(binary_columns(judged))[1]
+        return [
+            scores if label == judged.positive else 1 - scores
+            for label in judged.scope.data.classes
+        ]
+    columns, _ = class_columns(ask, judged)
+    return [] if not columns or probability_fault(columns) else columns
+
+
+@question("Looking for wrong labels")
+def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
+    by_model = [columns for judged in models if (columns := class_probabilities(ask, judged))]
+    if not by_model:
+        raise Unavailable("Finding suspect labels needs a probability for each class.")
+    pooled = [reduce(np.add, columns) / len(columns) for columns in zip(*by_model, strict=True)]
+    rows = restricted(ask, models[0].scope)
+    return find_suspects(rows.codes, pooled, rows.sample.weights)
+
+
+def has_one_label(review: Review) -> bool:
+    return bool(review.data.classes) and review.data.truth.ndim == 1
+
+
+def can_suspect(review: Review) -> bool:
+    return has_one_label(review) and any(model.has_scores for model in review.data.models)
+
+
+def suspects_of(ask: Asker, review: Review) -> Suspects:
+    if not has_one_label(review):
+        raise Unavailable("Finding suspect labels needs one class for each row.")
+    return ask(_suspects(tuple(judged_model(review, name) for name in review.data.names)))
+
+
+def suspects_json(ask: Asker, review: Review) -> Json:
+    if not review.settings.rows.find_suspect:
+        return {"suspect_labels": []}
+    found = suspects_of(ask, review)
+    rows = restricted(ask, review.scope)
+    places = rows.table_rows[found.rows]
+    ids = [None] * len(places)
+    if rows.roles.id:
+        ids = as_text(rows.table.cells(places, [rows.roles.id]).to_series()).to_list()
+    listed = zip(places.tolist(), ids, rows.codes[found.rows], found.suggested, strict=True)
+    return {
+        "suspect_labels": [
+            {
+                "row": place + 1,
+                "id": key,
+                "given": rows.classes[given],
+                "suggested": rows.classes[suggested],
+            }
+            for place, key, given, suggested in listed
+        ]
+    }
+
+
+def showing_suspects() -> Change:
+    return (
+        showing("rows")
+        | TableSettings.selection.to(Selection("suspect"))
+        | TableSettings.current.to(None)
+    )
+
+
+def suspect_finding(ask: Asker, review: Review) -> Iterator[Finding]:
+    """Any imperfect model disputes some labels, so only a surplus of flat denials is news."""
+    found = suspects_of(ask, review)
+    is_surplus = found.ruled_out > _TIMES_EXPECTED * found.expected + _FEWEST_TO_MENTION
+    if is_surplus and len(found.rows):
+        yield Finding(
+            kind="suspect-labels",
+            severity="note",
+            title=f"{counted(len(found.rows), 'label')} may be wrong",
+            evidence=f"In {counted(found.ruled_out, 'row')} the given label gets less than 1%. "
+            "Either it "
+            "is wrong, or the scores are overconfident.",
+            button="Check them",
+            action=showing_suspects(),
+        )
+
+
+@question("Applying the corrections", quick=True)
+def _corrected(_: Asker, data: Predictions, labels: tuple[tuple[int, str], ...]) -> Predictions:
+    truth = data.truth.copy()
+    for table_row, label in labels:
+        truth[data.table_rows == table_row] = data.classes.index(label)
+    return replace(data, truth=truth)
+
+
+def corrections(review: Review) -> list[dict[str, Any]]:
+    data = review.data
+    return [
+        {
+            "row": row + 1,
+            "id": data.table.text_at(row, data.roles.id) if data.roles.id else None,
+            "given": data.classes[data.codes[place]],
+            "checked": label,
+        }
+        for row, label in sorted(checked_labels(review).items())
+        if (place := data.place_of(row)) is not None
+    ]
+
+
+def with_corrections(ask: Asker, review: Review) -> dict[str, Scores]:
+    """Each model's figures on the corrected truth, at the thresholds on show."""
+    corrected = ask(_corrected(review.data, tuple(sorted(checked_labels(review).items()))))
+    scope = replace(review.scope, data=corrected)
+    return {
+        rule.judged.model: ask(plain_scores(replace(rule, judged=rule.judged.within(scope))))
+        for rule in rules_of(ask, review)
+    }
+
+
+def corrections_json(ask: Asker, review: Review) -> Json:
+    if not has_one_label(review) or not checked_labels(review):
+        return {"corrections": None}
+    models = [
+        {"name": name, **plain_values(scores)}
+        for name, scores in with_corrections(ask, review).items()
+    ]
+    return {"corrections": {"rows": corrections(review), "models": models, "caution": FLATTERS}}
+
+
+def _effect_grid(ask: Asker, review: Review) -> Grid:
+    keys = dict.fromkeys(["accuracy", deciding_metric(review)])
+    rows = [
+        [
+            model_cell(review, name),
+            Cell(label_of(key, review)),
+            figure_cell(
+                ask(plain_scores(rule_of(ask, review, name))).get(key, NOT_GIVEN), interval=False
+            ),
+            figure_cell(after.get(key, NOT_GIVEN), interval=False),
+        ]
+        for name, after in with_corrections(ask, review).items()
+        for key in keys
+    ]
+    return Grid(
+        ("Model", "Metric", "As given", "Corrected"), rows, "With the corrections", essential=4
+    )
+
+
+def _show(ask: Asker, review: Review) -> Panel:
+    answer = ""
+    with suppress(Unavailable):
+        answer = f"{counted(len(suspects_of(ask, review).rows), 'label')} may be wrong."
+    checked = corrections(review)
+    if not checked:
+        return Panel(answer=answer, detail="None has been checked yet.")
+    wrong = sum(each["given"] != each["checked"] for each in checked)
+    rows = [
+        [
+            Cell(f"{each['row']}", each["row"]),
+            Cell(each["id"] or ""),
+            Cell(each["given"]),
+            Cell(each["checked"]),
+        ]
+        for each in checked
+    ]
+    listed = Grid(
+        ("Row", "Id", "Given", "Checked"),
+        rows,
+        "Corrections",
+        actions=[TableSettings.current.to(each["row"] - 1) for each in checked],
+        essential=4,
+    )
+    return Panel(
+        answer=answer,
+        detail=f"{len(checked):,} checked, and {wrong:,} of those corrected. {FLATTERS}",
+        grids=(_effect_grid(ask, review), listed),
+    )
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    if not can_suspect(review):
+        return []
+    return [
+        button("List them", showing_suspects()),
+        Toggle(
+            "List them in the JSON",
+            RowSettings.find_suspect,
+            review.settings.rows.find_suspect,
+            is_rare=True,
+        ),
+    ]
+
+
+SUSPECTS = Analysis(
+    "suspects",
+    "Suspect labels",
+    _show,
+    _controls,
+    "Suspect labels are found by confident learning, on the mean of the models' probabilities.",
+)

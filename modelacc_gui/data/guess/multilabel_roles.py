@@ -1,0 +1,232 @@
+"""Guessing whether rows have several labels, and where those are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.class_names import candidate_groups
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.models import in_file_order, model_of
+from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.numbers import looks_numeric
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import ModelColumns, Output, Roles
+from modelacc_gui.errors import InputError
+
+_FEWEST_PAIRS = 3
+"""Two truths, each with its own model, are more often two tasks."""
+_FEWEST_SPACED_SETS = 12
+_YES_OR_NO_SIDE = {"true", "actual", "gold", "gt", "target", "label", "truth", "y", "is", "obs"}
+
+
+def _combines_labels(cells: set[str], delimiter: str) -> bool:
+    """Whether the parts come alone too, as those of "tench, Tinca tinca" never do."""
+    sets = [labels_in(cell, delimiter) or [] for cell in cells]
+    alone = {own[0] for own in sets if len(own) == 1}
+    combined = {label for own in sets if len(own) > 1 for label in own}
+    if any(map(looks_numeric, cells)) and delimiter == ",":
+        return False
+    if delimiter == " ":
+        is_varied = len(sets) >= max(_FEWEST_SPACED_SETS, 1.5 * len(alone | combined))
+        return is_varied and len(alone & combined) > 1 and max(map(len, sets)) > 2
+    return len(alone & combined) > 1
+
+
+def _delimiter(cells: set[str], is_sure: bool) -> str | None:
+    """Empty for lists, and None if the cells are no sets."""
+    if cells and all(map(is_bracketed, cells)):
+        sets = [labels_in(cell, "") or [] for cell in cells]
+        # Bins are written (0, 10], and are classes.
+        is_binned = all(len(own) == 2 and all(map(looks_numeric, own)) for own in sets)
+        return None if is_binned and not is_sure else ""
+    present = [each for each in DELIMITERS if any(each in cell for cell in cells)]
+    fitting = [each for each in present if _combines_labels(cells, each)]
+    return next(iter([*fitting, *present, DELIMITERS[0]] if is_sure else fitting), None)
+
+
+def _label_of(column: Profile, delimiter: str) -> set[str]:
+    return {label for cell in column.labels for label in labels_in(cell, delimiter) or ()}
+
+
+def _set_models(
+    columns: Columns, truth: Profile, delimiter: str, outputs: Sequence[Output]
+) -> list[ModelColumns]:
+    labels = _label_of(truth, delimiter)
+    offered = [columns.all[output.name] for output in outputs] or list(columns.values())
+    numeric = [each.name for each in offered if each.is_numeric]
+    groups = [
+        group for group in candidate_groups(numeric, labels) if len(group.columns) == len(labels)
+    ]
+    models = [
+        model_of(group, truth.name)
+        for group in groups
+        if outputs or names.is_model_name(group.template) or not group.template.strip()
+    ]
+    for column in offered:
+        if column.is_numeric or not (
+            outputs or names.is_model_name(column.name) or names.named(column.name, names.ALGORITHM)
+        ):
+            continue
+        if column.vectors is not None and (is_multi_hot(truth) or (column.vectors % 1 > 0).any()):
+            models.append(ModelColumns(column.name, by_position=(column.name,)))
+        elif outputs or _label_of(column, delimiter) & labels:
+            models.append(ModelColumns(column.name, prediction=column.name))
+    return models
+
+
+def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
+    name = roles.truth or next(
+        iter(columns.best((*names.TRUTH, r"(.* )?(labels|tags|targets)"))), None
+    )
+    if name is None or (
+        columns.all[name].is_numeric and not any("|" in each for each in columns.all[name].labels)
+    ):
+        return None
+    truth = columns.all[name]
+    said = [
+        each
+        for each in columns.values()
+        if names.is_model_name(each.name) and not each.is_numeric and each.vectors is None
+    ]
+    delimiter = _delimiter(truth.labels, is_sure=roles.task is not None)
+    if delimiter is None and said and not any(map(is_bracketed, said[0].labels)):
+        delimiter = (
+            _delimiter(truth.labels | said[0].labels, is_sure=False)
+            if any(each in cell for cell in truth.labels for each in "|;")
+            else None
+        )
+    if delimiter is None:
+        return None
+    rest = columns.without(name) if name in columns else columns
+    models = _set_models(rest, truth, delimiter, outputs)
+    return changed(roles, truth=name, delimiter=delimiter, models=tuple(models)) if models else None
+
+
+def _is_flag(column: Profile) -> bool:
+    return (
+        column.distinct <= 3
+        and bool(column.labels)
+        and all(polarity(label) is not None for label in column.labels)
+    )
+
+
+def _from_truths(roles: Roles, truths: dict[str, str], models: list[ModelColumns]) -> Roles:
+    return changed(
+        roles,
+        truth=next(iter(truths.values())),
+        label_truths=tuple(truths.items()),
+        models=tuple(models),
+    )
+
+
+def _of_twins(roles: Roles, columns: Columns) -> Roles | None:
+    """Two files with one header. The joined one holds the truth, under names that end
+    in its own.
+    """
+    twins = {
+        found[1]: name
+        for name in columns
+        if (found := re.fullmatch(r"(.+) \(.+\)", name)) and found[1] in columns
+    }
+    truths = {label: name for label, name in twins.items() if _is_flag(columns[name])}
+    are_scores = all(columns[label].is_numeric or _is_flag(columns[label]) for label in truths)
+    if (
+        len(truths) < 2
+        or len(truths) < len(twins) / 2
+        or not are_scores
+        or any(names.rank_of(label, names.TRUTH[:2]) is not None for label in truths)
+    ):
+        return None
+    model = ModelColumns(
+        Path(columns.table.source.name).stem, class_scores=tuple((label, label) for label in truths)
+    )
+    return _from_truths(roles, truths, [model])
+
+
+def _of_arrays(roles: Roles, columns: Columns) -> Roles | None:
+    arrays = columns.table.arrays
+    for name, parts in arrays.items():
+        if names.rank_of(name, names.TRUTH) is not None and all(
+            _is_flag(columns.all[part]) for part in parts
+        ):
+            models = [
+                ModelColumns(other, by_position=own)
+                for other, own in arrays.items()
+                if other != name and len(own) == len(parts)
+            ]
+            return (
+                _from_truths(roles, {str(place): part for place, part in enumerate(parts)}, models)
+                if models
+                else None
+            )
+    return None
+
+
+def _affixes(name: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut a name into a template and a label."""
+    yield "{}", name
+    for gap in re.finditer(r"[_ .:-]+", name):
+        yield name[: gap.end()] + "{}", name[gap.end() :]
+        yield "{}" + name[gap.start() :], name[: gap.start()]
+
+
+def _is_truth_template(template: str) -> bool:
+    return set(names.words(template)) <= _YES_OR_NO_SIDE
+
+
+def _of_pairs(roles: Roles, columns: Columns) -> Roles | None:
+    """true_spam and prob_spam, or spam and spam_pred, for each of several labels."""
+    by_template: dict[str, dict[str, str]] = {}
+    for name in columns:
+        for template, label in _affixes(name):
+            by_template.setdefault(template, {})[label] = name
+    fewest = 2 if roles.task else _FEWEST_PAIRS
+    outputs = {
+        template: own
+        for template, own in by_template.items()
+        if len(own) >= fewest and names.is_model_name(template)
+    }
+    for template in filter(_is_truth_template, by_template if outputs else ()):
+        known = by_template[template]
+        fitting = {each: own for each, own in outputs.items() if own.keys() <= known.keys()}
+        labels = max(fitting.values(), key=len, default={})
+        if not labels or not all(_is_flag(columns[known[label]]) for label in labels):
+            continue
+        fitting = {each: own for each, own in fitting.items() if own.keys() == labels.keys()}
+        return _from_truths(
+            roles, {label: known[label] for label in labels}, _pair_models(fitting, columns)
+        )
+    return None
+
+
+def _pair_models(outputs: dict[str, dict[str, str]], columns: Columns) -> list[ModelColumns]:
+    """Labels beside their own scores only restate them."""
+    by_stem: dict[str, dict[str, str]] = {}
+    for template, own in outputs.items():
+        stem = " ".join(names.stem(template))
+        if stem not in by_stem or any(columns[name].is_fractional for name in own.values()):
+            by_stem[stem] = own
+    return [ModelColumns(stem, class_scores=tuple(own.items())) for stem, own in by_stem.items()]
+
+
+def guess_multilabel(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
+    """None unless the values, or the user, say that rows have several labels."""
+    is_asked = roles.task == "multilabel"
+    if not is_asked and (roles.task or roles.positive):
+        return None
+    found = _of_sets(roles, columns, outputs)
+    has_own_truth = bool(roles.truth or outputs or columns.best(names.TRUTH[:2]))
+    if found is None and (is_asked or not has_own_truth):
+        found = _of_twins(roles, columns) or _of_arrays(roles, columns) or _of_pairs(roles, columns)
+    if found is None and is_asked:
+        raise InputError(
+            'No labels were found. Give sets such as a|b or ["a", "b"], a pair of columns for '
+            "each label such as true_a and prob_a, or two files with one header."
+        )
+    return found and changed(
+        found, task="multilabel", models=tuple(in_file_order(list(found.models), columns))
+    )

@@ -1,0 +1,1 @@
+"""Local pictures that rows name."""
