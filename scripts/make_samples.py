@@ -188,6 +188,28 @@ def product_reviews(random: Generator, size: int = 1_500) -> pl.DataFrame:
     return pl.DataFrame(columns | {"shop": random.choice(["app", "phone", "web"], size)})
 
 
+def loans(random: Generator, size: int = 8_000) -> pl.DataFrame:
+    """A default loses most of the amount, and a refusal the margin. The young are riskier."""
+    age_band = random.choice(["18-29", "30-49", "50+"], size, p=[0.25, 0.5, 0.25])
+    amount = random.lognormal(8.8, 0.6, size).round(-1)
+    known = random.normal(size=size) + 0.5 * (age_band == "18-29") - 2.6
+    subtle = 0.9 * random.normal(size=size)
+    return pl.DataFrame(
+        {
+            "loan_id": [f"L{n:04}" for n in range(size)],
+            "outcome": np.where(random.random(size) < sigmoid(known + subtle), "default", "repaid"),
+            "pd_scorecard": sigmoid(0.9 * known).round(5),
+            "pd_boosted": sigmoid(known + subtle + 0.3 * random.normal(size=size)).round(5),
+            "amount": amount,
+            "margin": (amount * random.uniform(0.1, 0.22, size)).round(),
+            "age_band": age_band,
+            "region": random.choice(
+                ["east", "island", "north", "west"], size, p=[0.3, 0.01, 0.39, 0.3]
+            ),
+        }
+    )
+
+
 def shapes(random: Generator, folder: Path, size: int = 150) -> pl.DataFrame:
     """Small pictures, of which the noisier are harder. A few have the wrong label."""
     classes = np.array(["circle", "cross", "ring", "square"])
@@ -238,6 +260,7 @@ def main(folder: Path) -> None:
         repeated_predictions,
         readmissions,
         product_reviews,
+        loans,
     )
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False

@@ -171,3 +171,13 @@ class Driver:
             return bool(self.widget(name))
         except LookupError:
             return False
+
+    def open_tab(self, title):
+        tabs = next(
+            each
+            for each in self.window.findChildren(QTabBar)
+            if each.isVisible() and each.accessibleName() == "Docks"
+        )
+        place = [tabs.tabText(n) for n in range(tabs.count())].index(title)
+        self.bot.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
+        self.settle()

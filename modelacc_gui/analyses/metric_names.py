@@ -16,7 +16,9 @@ def label_of(metric: str, review: Review) -> str:
 
 def in_sentence(metric: str, review: Review) -> str:
     label = label_of(metric, review)
-    is_name = label[1:2].isupper() or label.startswith(("Brier", "Hand")) or len(label) < 5
+    is_name = (
+        label[1:2].isupper() or label.startswith(("Brier", "Hand", "Hamming")) or len(label) < 5
+    )
     return label if is_name else label[0].lower() + label[1:]
 
 

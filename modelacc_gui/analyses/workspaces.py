@@ -8,6 +8,7 @@ from modelacc_gui.analyses.classes.topic import CLASSES
 from modelacc_gui.analyses.compare.topic import COMPARISONS
 from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
+from modelacc_gui.analyses.fairness.topic import GROUP_RATIOS
 from modelacc_gui.analyses.lab.topic import LAB
 from modelacc_gui.analyses.labels.topic import LABELS
 from modelacc_gui.analyses.learning.topic import LEARNING
@@ -85,6 +86,7 @@ TOPICS: tuple[Topic, ...] = (
     BREAKDOWNS,
     CALIBRATION,
     DECISIONS,
+    GROUP_RATIOS,
     CHOOSING,
     LEARNING,
     DATASETS,

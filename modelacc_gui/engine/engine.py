@@ -18,7 +18,7 @@ from modelacc_gui.review.settings import TableSettings, ViewSettings
 T = TypeVar("T")
 _UNDO_STEPS = 200
 _GESTURE_SECONDS = 0.8
-_NOT_UNDONE = {ViewSettings.workspace, TableSettings.current}
+_NOT_UNDONE = {ViewSettings.workspace, ViewSettings.tab, TableSettings.current}
 _log = logging.getLogger(__name__)
 
 

@@ -1,5 +1,8 @@
 """Array types, and the sums that every metric shares."""
 
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -10,6 +13,10 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 _CHUNK = 1 << 18
+_FEWEST_FOR_THREADS = 4
+_MOST_THREADS = 4
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
@@ -47,3 +54,11 @@ def tally(codes: Ints, size: int, weights: Floats | None = None) -> Floats:
 
 def taken(values: _Array | None, rows: Ints) -> _Array | None:
     return None if values is None else cast(_Array, values[rows])
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """For numpy work on chunks, which runs without the GIL. The order of the results is fixed."""
+    if len(items) < _FEWEST_FOR_THREADS:
+        return list(map(work, items))
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        return list(pool.map(work, items))

@@ -23,6 +23,7 @@ _TN, _FP, _FN, _TP = range(4)
 _PROPORTIONS = {
     "accuracy": ([_TN, _TP], [_TN, _FP, _FN, _TP], _NO_WEIGHT),
     "precision": ([_TP], [_FP, _TP], _NO_PREDICTED_POSITIVES),
+    "npv": ([_TN], [_TN, _FN], "every row is predicted positive"),
     "recall": ([_TP], [_FN, _TP], NO_POSITIVES),
     "specificity": ([_TN], [_TN, _FP], NO_NEGATIVES),
     "fpr": ([_FP], [_TN, _FP], NO_NEGATIVES),
@@ -34,7 +35,10 @@ _COMPOSITE_REASONS = {
     "f1": _NOTHING_POSITIVE,
     "fbeta": _NOTHING_POSITIVE,
     "mcc": "the truth or the prediction has only one class",
+    "lr_positive": "no negative row is flagged, or no row is positive",
+    "lr_negative": "every negative row is flagged, or no row is positive",
 }
+_LIKELIHOOD_RATIOS = {"lr_positive": ("recall", "fpr"), "lr_negative": ("miss_rate", "specificity")}
 _NUDGE = 1e-8
 
 
@@ -56,6 +60,8 @@ def composite_rates(cells: Floats, beta: float) -> dict[str, Floats]:
         "f1": f_beta(tp, fp, fn, 1.0),
         "fbeta": f_beta(tp, fp, fn, beta),
         "mcc": np.clip(ratio(tp * tn - fp * fn, margins), -1, 1),
+        "lr_positive": ratio(tp * (tn + fp), fp * (tp + fn)),
+        "lr_negative": ratio(fn * (tn + fp), tn * (tp + fn)),
     }
 
 
@@ -94,6 +100,8 @@ def grouped_scores(by_group: Floats, beta: float) -> Scores:
         if scores[key].value is not None:
             spread = spread_of_groups(by_group @ influences[key])
             scores[key] = spread.around(float(value), (-1 if key == "mcc" else 0, 1))
+            if key in _LIKELIHOOD_RATIOS:
+                scores[key] = spread.around_ratio(float(value))
     return scores
 
 
@@ -145,4 +153,14 @@ class Confusion:
         }
         for key, value in composite_rates(self.cells, beta).items():
             scores[key] = estimate(value, _COMPOSITE_REASONS[key])
+        for key, (top, bottom) in _LIKELIHOOD_RATIOS.items():
+            scores[key] = self.share(top, sample).over(
+                self.share(bottom, sample), _COMPOSITE_REASONS[key]
+            )
         return scores
+
+
+def cells_of_rate(key: str) -> tuple[list[int], list[int]]:
+    """The outcomes that are its hits, and those that are its trials."""
+    hits, trials, _ = _PROPORTIONS[key]
+    return hits, trials

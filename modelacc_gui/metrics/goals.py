@@ -11,12 +11,14 @@ from modelacc_gui.metrics.arrays import Bools, Floats, ratio
 from modelacc_gui.metrics.confusion import Confusion, f_beta
 from modelacc_gui.metrics.ranking import Ranking
 
-CONSTRAINTS = {"recall": ">=", "precision": ">=", "fpr": "<=", "flagged": "<="}
+CONSTRAINTS = {"recall": ">=", "precision": ">=", "fpr": "<=", "flagged": "<=", "flag_rate": "<="}
 OPTIMA = ("max-fbeta", "max-accuracy", "youden", "min-cost")
 
 # Sums of weights that are equal on paper can differ in their last digits.
 _ROUNDING = 1e-14
-GOAL_FORMS = ", ".join(["recall>=X", "precision>=X", "fpr<=X", "flagged<=N", *OPTIMA])
+GOAL_FORMS = ", ".join(
+    ["recall>=X", "precision>=X", "fpr<=X", "flagged<=N", "flag_rate<=X", *OPTIMA]
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,22 @@ class Stakes:
     beta: float = 1.0
     cost_fp: float = 1.0
     cost_fn: float = 1.0
+    fp_column: str | None = None
+    fn_column: str | None = None
+    """Columns whose amounts multiply the two costs."""
+
+    @property
+    def has_columns(self) -> bool:
+        return bool(self.fp_column or self.fn_column)
+
+    @property
+    def is_money(self) -> bool:
+        """Whether the cost is more than a count of mistakes."""
+        return self.has_columns or (self.cost_fp, self.cost_fn) != (1, 1)
+
+    @property
+    def by_outcome(self) -> Floats:
+        return np.array([self.cost_fp, self.cost_fp, self.cost_fn, self.cost_fn])
 
 
 def candidates(ranking: Ranking) -> tuple[Floats, Floats, Floats]:
@@ -61,7 +79,7 @@ class Goal:
         compact = re.sub(r"\s", "", text.lower()).replace("≥", ">=").replace("≤", "<=")
         if compact in OPTIMA:
             return cls(compact)
-        found = re.fullmatch(r"([a-z]+)([<>]=)((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)", compact)
+        found = re.fullmatch(r"([a-z_]+)([<>]=)((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)", compact)
         if not found or CONSTRAINTS.get(found[1]) != found[2]:
             raise InputError(f"'{text}' is not a goal. Use one of: {GOAL_FORMS}.")
         level = float(found[3]) / (100 if found[4] else 1)
@@ -117,6 +135,8 @@ class Goal:
                 return ratio(tp, positives)
             case "precision":
                 return ratio(tp, tp + fp)
+            case "flag_rate":
+                return ratio(tp + fp, positives + negatives)
             case "fpr":
                 return ratio(fp, negatives)
         return tp + fp

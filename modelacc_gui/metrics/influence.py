@@ -44,6 +44,13 @@ class Spread:
         factor = math.exp(min(50, self.reach / (value * (1 - value))))
         return odds / (odds + factor), odds / (odds + 1 / factor)
 
+    def around_ratio(self, value: float) -> Estimate:
+        """On the log scale, which suits a figure that cannot fall below 0."""
+        if not (value > 0 and self.error > 0):
+            return Estimate(value, method=self.method)
+        factor = math.exp(min(50, self.reach / value))
+        return Estimate(value, (value / factor, value * factor), method=f"log {self.method}")
+
 
 def spread_of_groups(totals: Floats) -> Spread:
     groups = len(totals)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
-from modelacc_gui.metrics.estimate import Z95, Estimate, critical_value, undefined, wilson
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
+from modelacc_gui.metrics.estimate import ALPHA, Z95, Estimate, critical_value, undefined, wilson
 from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, effective_size, spread_of_groups
 from modelacc_gui.metrics.sample import Sample
 
@@ -75,6 +75,33 @@ class Share:
         at_least = float(betainc(hits, misses + 1, chance)) if hits > 0 else 1.0
         at_most = float(betainc(misses, hits + 1, 1 - chance)) if misses > 0 else 1.0
         return min(1.0, 2 * min(at_least, at_most))
+
+    @property
+    def value(self) -> float:
+        return float(ratio(self.hits, self.trials))
+
+    def over(self, other: "Share", reason: str, level: float = 1 - ALPHA / 2) -> Estimate:
+        """The ratio of two shares. Its interval is Katz's, on the log scale, with half
+        a hit added.
+        """
+        if not (self.trials > 0 and other.hits > 0):
+            return undefined(reason)
+        value = self.value / other.value
+        if not self.effective or not other.effective:
+            return Estimate(value)
+        hits = [
+            each.value * size + 0.5
+            for each, size in ((self, self.effective), (other, other.effective))
+        ]
+        trials = [self.effective + 0.5, other.effective + 0.5]
+        centre = (hits[0] / trials[0]) / (hits[1] / trials[1])
+        error = math.sqrt(max(0.0, 1 / hits[0] - 1 / trials[0] + 1 / hits[1] - 1 / trials[1]))
+        if not error:
+            return Estimate(value, method="log ratio")
+        factor = math.exp(min(50, critical_value(min(self.freedom, other.freedom), level) * error))
+        return Estimate(
+            value, (min(value, centre / factor), max(value, centre * factor)), method="log ratio"
+        )
 
 
 def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Share]:

@@ -16,7 +16,7 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.review.one_class import binary_columns, labels_only
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.review.thresholds import chosen_threshold, review_start
 
 _LARGEST = "1.7976931348623157e308"
 
@@ -180,5 +180,9 @@ def decision_rule(ask: Asker, review: Review, language: str) -> str:
     raw = _raw_score(review)
     threshold = chosen_threshold(ask, review, review.model).value
     steps = [(_raw_threshold(ask, review, raw, threshold), review.positive)]
+    otherwise = review.negative
+    if (start := review_start(ask, review, review.model)) is not None:
+        steps = [(steps[0][0], "flag"), (_raw_threshold(ask, review, raw, start), "review")]
+        otherwise = "pass"
     write = _as_python if language == "python" else _as_sql
-    return write(raw, _spelling(review.data.as_read, raw.column), steps, review.negative)
+    return write(raw, _spelling(review.data.as_read, raw.column), steps, otherwise)

@@ -21,6 +21,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.metrics.assurance import ASSURABLE
 from modelacc_gui.metrics.goals import Goal
+from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.where import condition_from
 from modelacc_gui.review import saved
@@ -200,7 +201,9 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
         change |= ConfidenceSettings.goal.to(None)
     if options.metric is not None:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
-    return _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))
+    review = _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))
+    review = review.changed(column_change(ask, options, review))
+    return review.changed(queue_change(ask, options, review))
 
 
 def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:

@@ -25,6 +25,7 @@ from modelacc_gui.review.setting import Change, Setting
 from modelacc_gui.review.settings import (
     BootstrapSettings,
     ConfidenceSettings,
+    DecisionSettings,
     RowSettings,
     SegmentSettings,
     ThresholdSettings,
@@ -33,6 +34,7 @@ from modelacc_gui.wording import shorten
 
 Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
+_MAY_BE_NUMBERS = ("reference", "reference_period")
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,22 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     find_suspect: Annotated[
         bool, Flag("List the rows whose label is probably wrong.", sets=RowSettings.find_suspect)
     ] = False
+
+    cost_fn_column: Annotated[str | None, Flag("Amounts that multiply --cost-fn.", "COL")] = None
+    cost_fp_column: Annotated[str | None, Flag("Amounts that multiply --cost-fp.", "COL")] = None
+    cost_review: Annotated[
+        float | None, Flag("The cost of reviewing a row.", sets=DecisionSettings.cost_review)
+    ] = None
+    review_from: Annotated[
+        float | None, Flag("Rows from here to the threshold go to review.", "T")
+    ] = None
+    bands: Annotated[
+        int | None, Flag("Cut the scores into this many bands.", "N", sets=DecisionSettings.bands)
+    ] = None
+    fairness: Annotated[
+        str | None, Flag("Set this column's groups against one of them.", "COL")
+    ] = None
+    reference: Annotated[str | None, Flag("That group. Default: the largest.", "VALUE")] = None
 
     def __post_init__(self) -> None:
         if self.abstain_below is not None and self.abstain_goal is not None:
@@ -209,6 +227,8 @@ def _checked(option: Option, value: Any) -> object:
         return bool(value)
     if option.kind == FilePath | None and isinstance(value, os.PathLike):
         value = os.fspath(value)
+    if option.name in _MAY_BE_NUMBERS and isinstance(value, numbers.Real):
+        value = str(value)
     if option.kind == Names:
         value = _as_names(value)
     if isinstance(value, np.generic | np.ndarray) and not np.ndim(value):

@@ -17,12 +17,19 @@ from modelacc_gui.review.setting import Setting
 from modelacc_gui.review.settings import (
     ChooseSettings,
     CompareSettings,
+    DecisionSettings,
     ScopeSettings,
     Settings,
     ThresholdSettings,
     ViewSettings,
 )
 from modelacc_gui.wording import counted, listing
+
+_COLUMN_SETTINGS = (
+    ThresholdSettings.fp_column,
+    ThresholdSettings.fn_column,
+    DecisionSettings.fairness,
+)
 
 
 def model_renames(before: AnyRoles | None, after: AnyRoles | None) -> dict[str, str]:
@@ -46,7 +53,11 @@ def _with_renamed_models(settings: Settings, renames: dict[str, str]) -> Setting
     for single in (ViewSettings.model, CompareSettings.model_a, CompareSettings.model_b):
         if name := renames.get(settings[single] or ""):
             change |= single.to(name)
-    by_model: list[Setting[Any]] = [ThresholdSettings.transforms, ChooseSettings.complexities]
+    by_model: list[Setting[Any]] = [
+        ThresholdSettings.transforms,
+        ChooseSettings.complexities,
+        DecisionSettings.review_from,
+    ]
     for each in by_model:
         change |= each.to(
             {renames.get(name, name): value for name, value in settings[each].items()}
@@ -74,7 +85,11 @@ class Carrier:
         if (data := self.tables.predictions) is None:
             return settings
         kept = tuple(each for each in settings.scope.filters if each.column in data.table.columns)
-        return settings.changed(ScopeSettings.filters.to(kept))
+        change = ScopeSettings.filters.to(kept)
+        for each in _COLUMN_SETTINGS:
+            if settings[each] not in data.table.columns:
+                change |= each.to(None)
+        return settings.changed(change)
 
     def carry(self, work: Review | SavedReview, decided: Iterable[ThresholdChoice] = ()) -> Review:
         settings = self._settings(work.settings, decided)
@@ -94,6 +109,14 @@ class Carrier:
             notices.append(f"{counted(altered, 'noted row')} changed since the note was written.")
         if len(settings.scope.filters) < len(work.settings.scope.filters):
             notices.append("A filter was dropped, because its column is gone.")
+        if gone := [
+            name
+            for each in _COLUMN_SETTINGS
+            if (name := work.settings[each]) and not settings[each]
+        ]:
+            notices.append(
+                f"The column {listing(gone)} is gone, so its costs or groups are no longer used."
+            )
         return replace(
             self.tables,
             settings=settings,

@@ -126,6 +126,56 @@ METRICS = {
         "Σ over bins |Σ (p − y)| / ({tp} + {fp} + {fn} + {tn})",
         needs_scores=True,
     ),
+    "npv": Metric(
+        "NPV",
+        "Negative predictive value: of the rows not flagged, the share that are truly negative.",
+        formula="{tn} / ({tn} + {fn})",
+    ),
+    "lr_positive": Metric(
+        "LR+",
+        "Positive likelihood ratio: how many times a flag multiplies the odds.",
+        formula="({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
+        span=FROM_ZERO,
+    ),
+    "lr_negative": Metric(
+        "LR−",
+        "Negative likelihood ratio: how many times no flag multiplies the odds.",
+        -1,
+        formula="({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
+        span=FROM_ZERO,
+    ),
+    "gini": Metric(
+        "Gini", "Twice the ROC AUC, less one: 0 is chance.", needs_scores=True, span=(-1, 1)
+    ),
+    "ks": Metric(
+        "KS",
+        "Kolmogorov-Smirnov: the widest gap between recall and the false-positive rate.",
+        needs_scores=True,
+    ),
+    "observed_expected": Metric(
+        "Observed / expected",
+        "The positives, over the sum of the probabilities. 1 is right.",
+        0,
+        needs_scores=True,
+        span=FROM_ZERO,
+    ),
+    "calibration_slope": Metric(
+        "Calibration slope",
+        "Of a logistic fit on the score's logit. Below 1, the scores are too extreme.",
+        0,
+        needs_scores=True,
+        span=UNBOUNDED,
+    ),
+    "calibration_intercept": Metric(
+        "Calibration intercept",
+        "With the slope fixed at 1. Below 0, the scores are too high.",
+        0,
+        needs_scores=True,
+        span=UNBOUNDED,
+    ),
+    "cost": Metric(
+        "Total cost", "What the misses and false alarms cost together.", -1, span=FROM_ZERO
+    ),
     "matched_accuracy": Metric(
         "Accuracy for its mix of classes",
         "Accuracy, with the other rows weighted to the same mix of true classes.",

@@ -15,7 +15,7 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.goals import Stakes
 from modelacc_gui.review.records import Condition, RowNote, ThresholdChoice, Transform
 from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import Bookmark, Settings, ThresholdSettings
+from modelacc_gui.review.settings import Bookmark, DecisionSettings, Settings, ThresholdSettings
 
 AUTOMATIC_ROUNDS = 1000
 _AUTOMATIC_UP_TO = 600_000
@@ -161,12 +161,15 @@ class Review:
     def is_tuned_on_judged(self) -> bool:
         return self.data.split is None or not set(self.tuned_parts).isdisjoint(self.judged_parts)
 
-    @property
+    @cached_property
     def stakes(self) -> Stakes:
+        chosen = self.settings.threshold
         return Stakes(
-            self.settings.threshold.beta,
-            self.settings.threshold.cost_fp,
-            self.settings.threshold.cost_fn,
+            beta=chosen.beta,
+            cost_fp=chosen.cost_fp,
+            cost_fn=chosen.cost_fn,
+            fp_column=chosen.fp_column or None,
+            fn_column=chosen.fn_column or None,
         )
 
     @property
@@ -208,8 +211,17 @@ class Review:
         goals = [
             changed(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
         ]
-        return self.with_choices(*goals) | ThresholdSettings.transforms.to(
-            self.settings.threshold.transforms | {model: transform}
+        queues = {
+            name: start
+            for name, start in self.settings.decision.review_from.items()
+            if name != model
+        }
+        return (
+            self.with_choices(*goals)
+            | DecisionSettings.review_from.to(queues)
+            | ThresholdSettings.transforms.to(
+                self.settings.threshold.transforms | {model: transform}
+            )
         )
 
     def changed(self, change: Change) -> "Review":

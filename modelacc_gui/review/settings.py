@@ -26,6 +26,8 @@ class ViewSettings(SettingGroup):
     model: Setting[str | None] = Setting(None)
     positive: Setting[str | None] = Setting(None)
     inspector: Setting[bool] = Setting(False)
+    tab: Setting[str | None] = Setting(None)
+    """The analysis in front, among docks that share a place."""
 
 
 class ScopeSettings(SettingGroup):
@@ -40,6 +42,8 @@ class ThresholdSettings(SettingGroup):
     beta: Setting[float] = Setting(1.0, (1e-6, 1e6))
     cost_fp: Setting[float] = Setting(1.0, _COST, "The cost of a false alarm")
     cost_fn: Setting[float] = Setting(1.0, _COST, "The cost of a miss")
+    fp_column: Setting[str | None] = Setting(None)
+    fn_column: Setting[str | None] = Setting(None)
     pinned: Setting[PinnedPoint | None] = Setting(None)
 
 
@@ -94,6 +98,12 @@ class RowSettings(SettingGroup):
 class DecisionSettings(SettingGroup):
     prevalence: Setting[float | None] = Setting(None, (1e-9, 1 - 1e-9))
     show_lift: Setting[bool] = Setting(False)
+    bands: Setting[int | None] = Setting(None, (2, 1000), "The number of bands")
+    review_from: Setting[dict[str, float]] = Setting({})
+    """By model, in the score's own units."""
+    cost_review: Setting[float] = Setting(0.0, _COST, "The cost of a review")
+    fairness: Setting[str | None] = Setting(None)
+    reference: Setting[str | None] = Setting(None)
 
 
 class CompareSettings(SettingGroup):

@@ -9,6 +9,7 @@ from modelacc_gui.metrics.assurance import ASSURABLE, assure
 from modelacc_gui.metrics.confusion import OUTCOMES, Confusion, grouped_share
 from modelacc_gui.metrics.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
 from modelacc_gui.metrics.influence import effective_size
+from modelacc_gui.review.costs import cheapest
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import outcomes, ranking
 from modelacc_gui.review.questions import Asker, question
@@ -17,6 +18,8 @@ from modelacc_gui.review.review import ModelOnRows, Review
 
 @question("Solving the goal", quick=True)
 def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> Solution:
+    if goal.kind == "min-cost":
+        return cheapest(ask, judged, stakes)
     return goal.solve(ask(ranking(judged)), stakes)
 
 
@@ -174,3 +177,12 @@ def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
         return None
     judged = ModelOnRows(review.scope, pinned.cut.model, review.positive, pinned.transform)
     return ask(ranking(judged)).confusion_at(float(pinned.cut.threshold or 0))
+
+
+def review_start(ask: Asker, review: Review, model: str) -> float | None:
+    """Where the review queue starts, in the units of the ranking. It ends at the threshold."""
+    start = review.settings.decision.review_from.get(model)
+    if start is None or not review.one_class(model).has_scores:
+        return None
+    threshold = chosen_threshold(ask, review, model)
+    return min(threshold.units.mirrored(start), threshold.value)

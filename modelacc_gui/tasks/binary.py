@@ -1,16 +1,20 @@
 """Two classes, or one class against the rest."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics import bootstrap, calibration
+from modelacc_gui.metrics import bootstrap, calibration, money
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
 from modelacc_gui.metrics.confusion import outcome_codes, slopes
-from modelacc_gui.metrics.estimate import Scores, estimate, undefined
+from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.metrics.foreseen import is_foreseen_by_scores
+from modelacc_gui.review.costs import money_influence, money_total, stakes_by_outcome
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.one_class import binary_columns, labels_only, outcomes, rank_cells, ranking
 from modelacc_gui.review.questions import Asker
@@ -26,6 +30,7 @@ from modelacc_gui.tasks.binary_figures import (
     score_figures,
     score_influence,
 )
+from modelacc_gui.tasks.field_figures import FIELD_METRICS, field_figures, field_influence
 from modelacc_gui.tasks.own_labels import own_label_cautions
 from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
 from modelacc_gui.views.formatting import whole_percent
@@ -37,7 +42,8 @@ _ENOUGH_TO_EXPECT_A_LOW_SCORE = 30
 
 class Binary(Task):
     workspaces = ("threshold", "calibration", "decision")
-    metrics = (*OPERATING, *RANKING_METRICS, *PROBABILITY_METRICS)
+    metrics = (*OPERATING, *RANKING_METRICS, *PROBABILITY_METRICS, *FIELD_METRICS, "cost")
+    never_resampled = (*FIELD_METRICS, "cost")
     headline_metrics = ("recall", "precision", "average_precision", "roc_auc", "accuracy", "f1")
     paired_metrics = (
         (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
@@ -66,6 +72,7 @@ class Binary(Task):
             judged=review.one_class(model),
             threshold=chosen_threshold(ask, review, model).value,
             beta=review.settings.threshold.beta,
+            stakes=review.stakes,
         )
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
@@ -76,13 +83,24 @@ class Binary(Task):
     def scores(
         self, ask: Asker, rule: DecisionRule, resampling: Resampling, draws: Draws
     ) -> Scores:
-        return operating_scores(ask, rule, resampling) | score_figures(ask, rule.judged, draws)
+        scores = operating_scores(ask, rule, resampling) | score_figures(ask, rule.judged, draws)
+        cost = money_total(ask, rule.judged, rule.stakes, rule.threshold, money.COST)
+        cost = replace(
+            cost, interval=cost.interval and (max(0.0, cost.interval[0]), cost.interval[1])
+        )
+        return scores | field_figures(ask, rule.judged, scores["roc_auc"]) | {"cost": cost}
 
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
         ranked = ask(ranking(rule.judged))
-        return constant_scores(ranked.positives.total, ranked.negatives.total, rule.beta)
+        _, everybody, _, nobody = stakes_by_outcome(ask, rule.judged, rule.stakes, -math.inf)
+        scores = constant_scores(ranked.positives.total, ranked.negatives.total, rule.beta)
+        return scores | {"cost": Estimate(float(min(everybody, nobody)))}
 
     def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
+        if metric == "cost":
+            return money_influence(ask, rule.judged, rule.stakes, rule.threshold, money.COST)
+        if metric in FIELD_METRICS:
+            return field_influence(ask, rule.judged, metric)
         if metric not in OPERATING:
             return score_influence(ask, rule.judged, metric)
         cells = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells

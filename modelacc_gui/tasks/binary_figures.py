@@ -12,7 +12,7 @@ from modelacc_gui.metrics.auc_interval import auc_estimate, grouped_auc, influen
 from modelacc_gui.metrics.bootstrap import Draws
 from modelacc_gui.metrics.calibration import surprise
 from modelacc_gui.metrics.confusion import Confusion, composite_rates, grouped_scores, rates
-from modelacc_gui.metrics.estimate import Scores, undefined
+from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
 from modelacc_gui.metrics.influence import Spread, influence_on_mean
 from modelacc_gui.metrics.ranking import rank_scores
 from modelacc_gui.metrics.sample import Sample
@@ -25,7 +25,7 @@ from modelacc_gui.tasks.task import DecisionRule, with_spread
 
 OPERATING = (
     *("precision", "recall", "f1", "fbeta", "accuracy", "specificity", "fpr", "miss_rate"),
-    *("flag_rate", "mcc"),
+    *("flag_rate", "mcc", "npv", "lr_positive", "lr_negative"),
 )
 
 RANKING_METRICS = ("roc_auc", "average_precision")
@@ -164,4 +164,5 @@ def constant_scores(positives: float, negatives: float, beta: float) -> Scores:
     scores = confusion.scores(Sample(2, importance=totals), beta) | calibration.probability_figures(
         ranked
     )
-    return scores | {"roc_auc": ranked.roc_auc(), "average_precision": ranked.average_precision()}
+    scores |= {"roc_auc": ranked.roc_auc(), "average_precision": ranked.average_precision()}
+    return scores | dict.fromkeys(("gini", "ks"), Estimate(0.0))

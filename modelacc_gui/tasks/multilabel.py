@@ -42,7 +42,9 @@ def each_label(judged: ModelOnRows) -> list[ModelOnRows]:
 
 def label_rules(rule: DecisionRule) -> list[DecisionRule]:
     pairs = zip(each_label(rule.judged), rule.label_thresholds, strict=True)
-    return [DecisionRule(judged, threshold, rule.beta) for judged, threshold in pairs]
+    return [
+        DecisionRule(judged, threshold=threshold, beta=rule.beta) for judged, threshold in pairs
+    ]
 
 
 @question("Choosing thresholds", quick=True)

@@ -117,7 +117,10 @@ def model_scores(ask: Asker, review: Review, model: str, one_class: bool = False
 
 @question("Measuring each row's influence")
 def influence_of(ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
-    if not rule.judged.scope.data.sample.is_counted:
+    if (
+        not rule.judged.scope.data.sample.is_counted
+        and metric not in task_for(rule).never_resampled
+    ):
         return None
     return task_for(rule).influence(ask, rule, metric)
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.goals import Stakes
 from modelacc_gui.metrics.influence import spread_of
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.filtering import restricted
@@ -31,6 +32,7 @@ class DecisionRule:
     judged: ModelOnRows
     threshold: float = 0.0
     beta: float = 1.0
+    stakes: Stakes = field(default_factory=Stakes)
     label_thresholds: tuple[float, ...] = ()
     """Where each label has its own."""
 
@@ -85,6 +87,8 @@ class Task(ABC):
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str
+    never_resampled: tuple[str, ...] = ()
+    """Their intervals come from each row's influence, even with importance weights."""
     has_thresholds = False
     """Whether a model as a whole is judged on the positive class, at a threshold."""
     has_wrong_rows = True

@@ -5,11 +5,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMainWindow, QTabBar, QTabWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
 
 from modelacc_gui.analyses.threshold.topic import THRESHOLD_WORKSPACE
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
+from modelacc_gui.review.settings import ViewSettings
 from modelacc_gui.ui.exporting import Exporter
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.topic import Stack, Workspace
@@ -32,12 +33,16 @@ class Arranger:
         exporter: Exporter,
         preferences: Preferences,
     ) -> None:
-        self._window, self._engine, self._exporter = window, engine, exporter
+        self._window = window
+        self._engine = engine
+        self._exporter = exporter
+        self._tab: str | None = None
         self._preferences = preferences
         self.docks: dict[str, PanelDock] = {}
         self.workspace: Workspace | None = None
         self._filled: PanelDock | None = None
         window.setDockNestingEnabled(True)
+        window.tabifiedDockWidgetActivated.connect(self._tell_tab)
         self._is_preset = True
         """Whether the docks still stand as preset, and so should follow the window's size."""
         for corner in (_Corner.TopLeftCorner, _Corner.BottomLeftCorner):
@@ -147,6 +152,7 @@ class Arranger:
         window = self._window
         self.workspace = workspace
         self._filled = None
+        self._tab = None
         for dock in self.docks.values():
             dock.is_placed = False
             dock.watcher.set_active(False)
@@ -202,3 +208,17 @@ class Arranger:
                 {dock: part * room for dock, part in zip(bottom, _BOTTOM_PAIR, strict=True)},
                 _ACROSS,
             )
+
+    def _tell_tab(self, dock: QDockWidget) -> None:
+        key = next(
+            (key for key, each in self.docks.items() if each is dock and each.is_placed), None
+        )
+        if key is not None and self._tab is not None:
+            self._tab = key
+            self._engine.change(ViewSettings.tab.to(key))
+
+    def follow_tab(self) -> None:
+        wanted = self._engine.review.settings.view.tab or ""
+        if wanted != self._tab and wanted in self.docks and self.docks[wanted].is_placed:
+            self.docks[wanted].raise_()
+        self._tab = wanted

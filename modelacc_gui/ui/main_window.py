@@ -102,6 +102,7 @@ class MainWindow(QMainWindow):
             self.arranger.show(workspace)
         elif self._centre.isHidden() != was_hidden:
             self.arranger.fit()
+        self.arranger.follow_tab()
         self._show_bars()
         inputs = [table.input if table else None, *inputs_of(review)]
         names = [each.source.name for each in inputs if each]

@@ -29,6 +29,7 @@ SAMPLES = (
         "Readmissions",
         "Training and test rows, several a patient. Which model is overfitted?",
     ),
+    ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decision."),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),
     ("product_reviews.csv", "Product reviews", "Texts with several labels each."),

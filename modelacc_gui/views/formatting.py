@@ -127,3 +127,7 @@ def p_cell(p: float | None, reason: str = "") -> Cell:
 
 def model_cell(review: Review, name: str) -> Cell:
     return Cell(name, color=review.data.names.index(name))
+
+
+def percent_cell(share: float) -> Cell:
+    return Cell(percent(share), None if math.isnan(share) else share)

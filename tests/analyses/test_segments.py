@@ -10,6 +10,7 @@ from modelacc_gui.analyses.segments.breakdown import BINS, breakdown, gaps
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Resampling
 from modelacc_gui.review.settings import ScopeSettings
+from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.scoring import model_scores, rules_of
 
 
@@ -116,6 +117,7 @@ def test_importance_weights_have_only_bootstrap_intervals(write):
     closed, resampled = (
         evaluate_file(path, weight="amount", threshold=0.05, bootstrap=n) for n in (0, 50)
     )
-    assert not any(closed["models"][0]["intervals"].values())
+    given = {key for key, interval in closed["models"][0]["intervals"].items() if interval}
+    assert given <= set(BINARY.never_resampled)
     assert closed["comparisons"][0]["delong_p"] is None
     assert all(resampled["models"][0]["intervals"].values())

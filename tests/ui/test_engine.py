@@ -12,7 +12,7 @@ from support import SAMPLES, transactions
 from modelacc_gui.analyses.rows.selections import selection_options
 from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show, workspaces_for
 from modelacc_gui.engine import watcher
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import Command, InputError
 from modelacc_gui.review import one_class
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.setting import Change
@@ -95,7 +95,9 @@ def poke(app, dice):
         x, y = (dice.uniform(axis.low, axis.high) for axis in (plot.x, plot.y))
         changes += [plot.on_click(x, y)] if plot.on_click else []
         changes += [plot.on_brush((plot.x.low, x, plot.y.low, y))] if plot.on_brush else []
-    app.engine.change(dice.choice(changes or [Change()]))
+    app.engine.act(
+        dice.choice([each for each in changes if not isinstance(each, Command)] or [Change()])
+    )
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "3"))))

@@ -112,6 +112,7 @@ def test_another_prevalence_restates_precision(opened):
     opened.type("Threshold", "0.05", opened.dock("threshold"))
     recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
     opened.go_to("Decision")
+    opened.show_rare_controls("cost")
     opened.type("What if positives were (%)", "50")
     assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.answer
 

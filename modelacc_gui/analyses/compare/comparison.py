@@ -171,6 +171,11 @@ def paired_test(
     return replace(test, difference=replace(test.difference, value=gap.value, caveat=gap.caveat))
 
 
+@question("Testing a difference")
+def _gap_by_influence(ask: Asker, a: DecisionRule, b: DecisionRule, metric: str) -> Estimate:
+    return paired_test(ask, (a, b), a, b, metric, Resampling()).difference
+
+
 def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     a = rule_of(ask, review, name_a)
     b = rule_of(ask, review, name_b)
@@ -181,6 +186,9 @@ def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     delong = delong_test(ask, a, b)
     if delong.difference.value is not None:
         differences["roc_auc"] = replace(delong.difference, value=differences["roc_auc"].value)
+    if review.resampling.rounds:
+        for key in task_for(a).never_resampled:
+            differences[key] = ask.if_ready(_gap_by_influence(a, b, key)) or differences[key]
     draws = _gap_draws(ask, rules_of(ask, review), a, b, review.resampling)
     fixed, broken, mcnemar = ask(_turned(a, b))
     return Comparison(

@@ -7,6 +7,7 @@ from modelacc_gui.analyses.compare.standings import deciding_standings, pair_of
 from modelacc_gui.analyses.compare.verdicts import best_sentence, verdict, winner
 from modelacc_gui.analyses.metric_names import label_of, metric_choice, shown_metrics
 from modelacc_gui.analyses.rows.selections import select
+from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import Selection
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
@@ -45,12 +46,16 @@ from modelacc_gui.views.panel import (
 NO_MODEL = "no model"
 
 
+_MOST_PLOTS = 3
+
+
 def _leaderboard(ask: Asker, review: Review) -> Panel:
     data = review.data
-    task = task_of(data)
     found = deciding_standings(ask, review)
     offered = metrics_for(data)
-    leading = [key for group in task.paired_metrics for key in group if key in offered]
+    leading = [key for group in _plotted_metrics(review) for key in group if key in offered]
+    if review.stakes.is_money and "cost" in offered:
+        leading.insert(0, "cost")
     keys = shown_metrics(review, list(dict.fromkeys([found.metric, *leading, *offered])))
     rows = []
     for name in found.order:
@@ -123,6 +128,22 @@ def _turned_sentence(review: Review, c: Comparison) -> str:
     return f"'{c.b}' fixes {amount(c.fixed)} {unit} and breaks {amount(c.broken)}{test}."
 
 
+def _plotted_metrics(review: Review) -> list[list[str]]:
+    """The task's usual ones, and those that the user lists or decides by. Each unit has a plot."""
+    groups = [list(group) for group in task_of(review.data).paired_metrics]
+    wanted = [deciding_metric(review), *review.settings.figures.listed]
+    if review.stakes.is_money:
+        wanted.insert(0, "cost")
+    extra = [
+        key
+        for key in dict.fromkeys(wanted)
+        if key in METRICS and not any(key in group for group in groups)
+    ]
+    bounded = [key for key in extra if METRICS[key].span[1] == 1 == METRICS[groups[0][0]].span[1]]
+    groups[0] += bounded
+    return [*groups, *([key] for key in extra if key not in bounded)][:_MOST_PLOTS]
+
+
 def _pair(ask: Asker, review: Review) -> Panel:
     a, b = pair_of(ask, review)
     c = compare(ask, review, a, b)
@@ -133,9 +154,7 @@ def _pair(ask: Asker, review: Review) -> Panel:
         for key in metrics_for(review.data)
         if c.differences.get(key, NOT_GIVEN).value is not None
     ]
-    groups = [
-        [key for key in group if key in known] for group in task_of(review.data).paired_metrics
-    ]
+    groups = [[key for key in group if key in known] for group in _plotted_metrics(review)]
     rows = [
         [Cell(label_of(key, review)), figure_cell(c.differences[key], signed=True)]
         for key in shown_metrics(review, known)

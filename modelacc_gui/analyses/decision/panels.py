@@ -1,4 +1,4 @@
-"""What the threshold is worth: gains and lift, expected cost, and net benefit."""
+"""What the threshold is worth: gains, lift and net benefit."""
 
 import numpy as np
 
@@ -7,16 +7,16 @@ from modelacc_gui.analyses.threshold.panels import POSITIONS, dragging, scale_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics import business
 from modelacc_gui.metrics.arrays import Floats, ratio
-from modelacc_gui.metrics.goals import Goal, Stakes
-from modelacc_gui.review.one_class import full_ranking, ranking, scored_models
+from modelacc_gui.review.one_class import ranking, roc, scored_models
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import DecisionSettings
 from modelacc_gui.review.thresholds import confusion_of, threshold_of
 from modelacc_gui.tasks.binary_figures import is_probability
-from modelacc_gui.views.formatting import amount, number, percent
-from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule, diagonal, floats
-from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel
+from modelacc_gui.tasks.field_figures import separation
+from modelacc_gui.views.formatting import number, percent
+from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Rule, Strokes, diagonal, floats
+from modelacc_gui.views.panel import Analysis, Choice, Control, Panel
 from modelacc_gui.views.score_scale import ScoreScale
 
 
@@ -36,83 +36,50 @@ def _gains_lines(
     lines = []
     for judged in judged_models:
         curve = business.gains_curve(ask(ranking(judged)))
-        curve = business.lift_curve(curve) if lift else curve
+        if lift:
+            curve = business.lift_curve(curve)
         lines.append(Line(curve.x, curve.y, color_of(judged), judged.model))
     if lift:
         return (Rule(1, False), *lines), Axis.around("Lift", 0, *(line.y for line in lines))
     return (diagonal(), *lines), Axis.share("Share of positives found")
 
 
+@question("Marking KS", quick=True)
+def _ks_marks(ask: Asker, judged: ModelOnRows) -> tuple[Mark, ...]:
+    widest = ask(separation(judged))
+    share = business.prevalence_of(ask(ranking(judged)))
+    x = floats(share * widest.recall + (1 - share) * widest.fpr)
+    negatives = Line(
+        business.gains_curve(ask(ranking(judged))).x,
+        ask(roc(judged)).x,
+        "negative",
+        "Its share of negatives",
+        width=1,
+    )
+    return negatives, Strokes(
+        x, floats(widest.fpr), x, floats(widest.recall), "ink", f"KS {number(widest.gap)}", width=2
+    )
+
+
 def _gains(ask: Asker, review: Review) -> Panel:
     lift = review.settings.decision.show_lift
     marks, y = ask(_gains_lines(tuple(scored_models(ask, review)), lift))
-    x, c = Axis.share("Share of rows flagged"), confusion_of(ask, review, review.model)
-    flagged, found = c.flagged / c.total, c.tp / c.positives
-    finding = f"Flagging {percent(flagged)} of the rows finds {percent(found)} of the positives"
-    finding += f": a lift of {found / flagged:.1f}." if flagged else "."
-    return Panel(finding, (draggable(ask, review, _on_lift if lift else _on_gains, x, y, marks),))
+    if not lift and review.one_class(review.model).has_scores:
+        marks += ask(_ks_marks(review.one_class(review.model)))
+    confusion = confusion_of(ask, review, review.model)
+    flagged = confusion.flagged / confusion.total
+    found = confusion.tp / confusion.positives
+    answer = f"Flagging {percent(flagged)} of the rows finds {percent(found)} of the positives"
+    answer += f": a lift of {found / flagged:.1f}." if flagged else "."
+    plot = draggable(
+        ask, review, _on_lift if lift else _on_gains, Axis.share("Share of rows flagged"), y, marks
+    )
+    return Panel(answer=answer, plots=(plot,))
 
 
 def _gains_controls(ask: Asker, review: Review) -> list[Control]:
     options = ((False, "Cumulative gains"), (True, "Lift"))
     return [Choice("Show", DecisionSettings.show_lift, review.settings.decision.show_lift, options)]
-
-
-@question("Tracing the cost", quick=True)
-def _cost_line(
-    ask: Asker, judged: ModelOnRows, scale: ScoreScale, stakes: Stakes, prevalence: float | None
-) -> tuple[tuple[Mark, ...], Axis, float, float]:
-    """The line, its axis, and the cheapest threshold with its cost."""
-    ranked = full_ranking(ask, judged)
-    actual = business.prevalence_of(ranked)
-    share = actual if prevalence is None else prevalence
-    restated = Stakes(
-        1, stakes.cost_fp * (1 - share) / (1 - actual), stakes.cost_fn * share / actual
-    )
-    best = Goal("min-cost").solve(ranked, restated).threshold
-    thresholds = np.append(scale.score(POSITIONS), best)
-    costs = business.cost_per_row(ranked, thresholds, stakes.cost_fp, stakes.cost_fn, share)
-    marks = (
-        Line(POSITIONS, costs[:-1], color_of(judged), judged.model),
-        Points(scale.position(best), costs[-1:], "ink", "Cheapest", 10, hollow=True),
-    )
-    # Flagging every row can cost so much that the valley would be flat.
-    top = min(costs.max(), 3 * min(costs[0], costs[-2]) or costs.max())
-    return marks, Axis.around("Cost per row", 0, top), best, float(costs[-1])
-
-
-def _cost(ask: Asker, review: Review) -> Panel:
-    (whole, scale), stakes = scale_of(ask, review), review.stakes
-    prevalence, judged = review.settings.decision.prevalence, review.one_class(review.model)
-    marks, y, best, least = ask(_cost_line(judged, scale, stakes, prevalence))
-    confusion, opening = confusion_of(ask, review, review.model), "Here"
-    if prevalence is not None:
-        confusion = confusion.at_prevalence(prevalence)
-        opening = f"If {percent(prevalence)} were positive,"
-    cost = confusion.cost(stakes.cost_fp, stakes.cost_fn)
-    precision = number(float(ratio(confusion.tp, confusion.flagged)))
-    finding = (
-        f"{opening} precision is {precision} and the total cost "
-        f"{amount(round(cost, 1))}. The least "
-        f"is {amount(round(least * confusion.total, 1))}, at threshold {best:.6g}."
-    )
-    while cost / confusion.total > y.high:  # In large steps, so that a drag seldom rescales.
-        y = Axis.around(y.label, 0, 3 * y.high)
-    drag, live = dragging(review, whole, scale), threshold_rules(ask, review, scale)
-    return Panel(finding, (Plot(scale.axis("Threshold"), y, marks, live, None, drag, drag),))
-
-
-def _cost_controls(ask: Asker, review: Review) -> list[Control]:
-    share = review.settings.decision.prevalence
-    return [
-        Number(
-            "What if positives were (%)",
-            lambda typed: DecisionSettings.prevalence.to(None if typed is None else typed / 100),
-            None if share is None else share * 100,
-            limits=(1e-6, 99.9999),
-            blank="as is",
-        )
-    ]
 
 
 @question("Tracing the net benefit", quick=True)
@@ -139,23 +106,19 @@ def _benefit(ask: Asker, review: Review) -> Panel:
         raise Unavailable(f"Net benefit needs probabilities, which '{review.model}' does not give.")
     whole, scale = scale_of(ask, review)
     marks, y = ask(_benefit_lines(judged_models, scale))
-    drag, live = dragging(review, whole, scale), threshold_rules(ask, review, scale)
-    threshold, finding = threshold_of(ask, review, review.model).value, ""
+    threshold = threshold_of(ask, review, review.model).value
+    finding = ""
     if 0 <= threshold < 1:
         ranked = ask(ranking(review.one_class(review.model)))
         gain = float(business.net_benefit(ranked, floats(threshold))[0])
         finding = f"Net of false alarms, this is worth {1000 * gain:.3g} hits per 1,000 rows."
-    return Panel(finding, (Plot(scale.axis("Threshold"), y, marks, live, None, drag, drag),))
+    drag = dragging(review, whole, scale)
+    live = threshold_rules(ask, review, scale)
+    plot = Plot(scale.axis("Threshold"), y, marks, live=live, on_click=drag, on_drag=drag)
+    return Panel(answer=finding, plots=(plot,))
 
 
 GAINS = Analysis("gains", "Gains and lift", _gains, _gains_controls)
-COST = Analysis(
-    "cost",
-    "Expected cost",
-    _cost,
-    _cost_controls,
-    "Another prevalence keeps recall and the false-positive rate, and reweights the classes.",
-)
 BENEFIT = Analysis(
     "benefit",
     "Net benefit",

@@ -1,18 +1,71 @@
-"""What decisions add to the window, the report, the findings and the JSON."""
+"""What decisions add to the window, the report and the JSON."""
 
-from modelacc_gui.analyses.decision.panels import BENEFIT, COST, GAINS
+from modelacc_gui.analyses.decision.money_panel import MONEY, money_json
+from modelacc_gui.analyses.decision.panels import BENEFIT, GAINS
+from modelacc_gui.analyses.decision.score_bands import SCORE_BANDS, bands_json
+from modelacc_gui.analyses.decision.zones import ZONES, zones_json
+from modelacc_gui.analyses.fairness.topic import FAIRNESS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
-from modelacc_gui.views.topic import Topic, Workspace
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import task_of
+from modelacc_gui.views.plain_data import Json
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
-_WORKSPACE = Workspace(
-    "decision",
-    "Decision",
-    left=(THRESHOLD,),
-    bottom=(COST,),
-    right=(GAINS, BENEFIT),
-    left_share=0.26,
-    bottom_share=0.58,
-    right_share=0.33,
-)
 
-DECISIONS = Topic(workspace=lambda _: _WORKSPACE)
+def _is_scored(review: Review) -> bool:
+    return any(model.has_scores for model in review.data.models)
+
+
+def _workspace(review: Review) -> Workspace:
+    tabs = [MONEY]
+    if _is_scored(review):
+        tabs += [ZONES, SCORE_BANDS, GAINS, BENEFIT]
+    if review.data.features:
+        tabs.append(FAIRNESS)
+    return Workspace(
+        "decision",
+        "Decision",
+        left=(THRESHOLD,),
+        bottom=tuple(tabs),
+        left_share=0.26,
+        bottom_share=0.74,
+        is_tabbed=True,
+    )
+
+
+def _chapters(review: Review) -> list[Chapter]:
+    if not task_of(review.data).has_thresholds:
+        return []
+    chosen = review.settings.decision
+    chapters = [Chapter("money", "Money", (MONEY,), is_usual=review.stakes.is_money)]
+    if _is_scored(review):
+        chapters += [
+            Chapter(
+                "zones",
+                ZONES.title,
+                (ZONES,),
+                is_usual=bool(chosen.review_from),
+                for_each_model=True,
+            ),
+            Chapter(
+                "bands",
+                "Bands",
+                (SCORE_BANDS,),
+                is_usual=chosen.bands is not None,
+                for_each_model=True,
+            ),
+            Chapter("gains", "Gains, KS and net benefit", (GAINS, BENEFIT), is_usual=False),
+        ]
+    return chapters
+
+
+def _json(ask: Asker, review: Review, model: str) -> Json:
+    return (
+        money_json(ask, review, model)
+        | bands_json(ask, review, model)
+        | zones_json(ask, review, model)
+    )
+
+
+DECISIONS = Topic(workspace=_workspace, chapters=_chapters, model_json=_json)

@@ -11,6 +11,7 @@ from modelacc_gui.metrics.arrays import Ints, tally
 from modelacc_gui.metrics.calibration import NOT_PROBABILITIES, PROBABILITY_METRICS
 from modelacc_gui.metrics.confusion import Confusion
 from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between, undefined
+from modelacc_gui.metrics.logistic_calibration import FIT_METRICS
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.grouping import grouping
 from modelacc_gui.review.one_class import binary_columns, ranking
@@ -79,7 +80,9 @@ def measure(
         if rule.judged.positive is not None:
             confusions[name] = aside(ranking(rule.judged)).confusion_at(rule.threshold)
             if whole.judged.has_scores and not is_probability(ask, whole.judged):
-                scores[name] |= dict.fromkeys(PROBABILITY_METRICS, undefined(NOT_PROBABILITIES))
+                scores[name] |= dict.fromkeys(
+                    (*PROBABILITY_METRICS, *FIT_METRICS), undefined(NOT_PROBABILITIES)
+                )
     return Segment((), 0, part.sample.cases, scores, confusions)
 
 

@@ -57,7 +57,7 @@ def describe_point(threshold: float, confusion: Confusion) -> str:
 
 
 @question("Binning the scores", quick=True)
-def _distribution(
+def distribution(
     ask: Asker, judged: ModelOnRows, scale: ScoreScale, negative: str
 ) -> tuple[tuple[Mark, ...], Axis]:
     ranked, edges = ask(ranking(judged)), np.linspace(0, 1, _BINS + 1)
@@ -112,7 +112,7 @@ def _show(ask: Asker, review: Review) -> Panel:
 
     drag = dragging(review, whole, scale)
     live = threshold_rules(ask, review, scale)
-    bars, heights = ask(_distribution(judged, scale, review.negative))
+    bars, heights = ask(distribution(judged, scale, review.negative))
     lines = ask(_trade_off(judged, scale, review.settings.threshold.beta))
     plots = [(scale.axis("Score"), heights, bars), (scale.axis("Threshold"), Axis.share(""), lines)]
     flagged = (
@@ -136,7 +136,8 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     controls: list[Control] = [
         Number("β", ThresholdSettings.beta, chosen.beta, is_rare=goal != "max-fbeta")
     ]
-    controls += [replace(each, is_rare=goal != "min-cost") for each in cost_controls(review)]
+    if review.settings.view.workspace != "decision":  # There, the Money dock has them.
+        controls += [replace(each, is_rare=goal != "min-cost") for each in cost_controls(review)]
     if split := review.data.split:
         options: tuple[tuple[tuple[str, ...], str], ...]
         options = tuple(((value,), split.title([value])) for value in split.in_order)

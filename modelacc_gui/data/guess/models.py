@@ -16,6 +16,7 @@ from modelacc_gui.data.guess.evidence import (
     is_confidence_in,
     is_near,
     looks_like_probability_of,
+    noise_level,
     tracks,
 )
 from modelacc_gui.data.profile import Columns, correlation
@@ -112,8 +113,12 @@ def _is_named_score(column: Profile, truth: Profile) -> bool:
     if names.says(column.name, names.PREDICTION_WORDS | names.PROBABILITY_WORDS):
         return True
     if names.named(name, names.RATE_NAMES):
+        # A past click rate is a feature as often as not. Nobody calls a feature pd_ something.
+        is_telling = not names.stem(name)[1:] or (
+            "pd" in names.words(name) and tracks(column, truth) > noise_level(column)
+        )
         return looks_like_probability_of(column, truth) or (
-            not names.stem(name)[1:] and column.is_probability and column.is_fractional
+            is_telling and column.is_probability and column.is_fractional
         )
     if not names.says(name, names.SCORE_WORDS | names.PREDICTION_WORDS):
         return False
@@ -140,7 +145,12 @@ def positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
         if set(parts) <= set(columns) and is_scores and not names.named(name, _NOT_SCORES):
             found[name] = (parts, sums_to_one(columns, parts))
     for name, column in columns.items():
-        if column.vectors is None or names.named(name, _NOT_SCORES):
+        # Bins such as (0, 10] look like lists, and are classes.
+        if (
+            column.vectors is None
+            or names.named(name, _NOT_SCORES)
+            or holds_labels(column, truth.labels)
+        ):
             continue
         is_summing = bool(np.nanmax(np.abs(column.vectors.sum(axis=1) - 1), initial=0) < _SUM_SLACK)
         is_summing &= bool((column.vectors % 1 > 0).any())
@@ -180,6 +190,7 @@ def _without_groups(
     is_binary: bool,
 ) -> tuple[list[Profile], Caution | None]:
     named = said + [column for column in scores if _is_named_score(column, truth)]
+    named = [column for column in named if not _is_namesake(column, truth)] or named
     alike = [column for column in scores if looks_like_probability_of(column, truth)]
     alike += [c for c in labels if not c.is_numeric or not is_binary or tracks(c, truth) > TRACKS]
     return _choose(named + _lone_probability(named, scores, truth), labels + scores, alike, truth)
@@ -313,3 +324,10 @@ def _with_confidence(
     return (
         changed(model, score=own[0].name, score_is_of_prediction=True) if len(own) == 1 else model
     )
+
+
+def _is_namesake(column: Profile, truth: Profile) -> bool:
+    """A margin that does not follow the truth is a profit, and no model's."""
+    noise = noise_level(column)
+    is_weakly_named = set(names.words(column.name)) <= names.WEAK_WORDS
+    return is_weakly_named and column.is_numeric and tracks(column, truth) < noise < TRACKS

@@ -37,12 +37,13 @@ _GOALS = (
     ("precision", "Precision ≥"),
     ("fpr", "FP rate ≤"),
     ("flagged", "Rows flagged ≤"),
+    ("flag_rate", "Share flagged ≤"),
     ("max-fbeta", "Best F-beta"),
     ("max-accuracy", "Best accuracy"),
     ("youden", "Youden's best"),
     ("min-cost", "Least cost"),
 )
-_USUAL_LEVELS = {"recall": 0.9, "precision": 0.9, "fpr": 0.05, "flagged": 100}
+_USUAL_LEVELS = {"recall": 0.9, "precision": 0.9, "fpr": 0.05, "flagged": 100, "flag_rate": 0.05}
 _ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1}
 
 
@@ -70,7 +71,8 @@ class ThresholdDock(PanelDock):
         self._slider.setObjectName("threshold_slider")
         self._slider.setAccessibleName("Threshold slider")
         self._slider.setToolTip("The arrow keys step through the observed scores.")
-        self._value, self._level = NumberField("Threshold", 10), NumberField("Goal level", 5)
+        self._value = NumberField("Threshold", 10)
+        self._level = NumberField("Goal level", 5)
         self._goal = Picker("Goal")
         copy = tool_button("Copy", "Copy the threshold at full precision")
         self._everyone = tool_button("All models", "Give every model this goal")
@@ -122,7 +124,8 @@ class ThresholdDock(PanelDock):
     def _show_threshold(self) -> None:
         if self._now is None:
             return
-        (ranking, scale, threshold), review = self._now, self.engine.review
+        ranking, scale, threshold = self._now
+        review = self.engine.review
         self._head.setEnabled(True)
         self._value.show_text(exact(threshold.shown))
         # Many positions mean the same observed score; the handle stays wherever the user put it.
@@ -189,7 +192,8 @@ class ThresholdDock(PanelDock):
         self.engine.said.emit("Copied the threshold.")
 
     def _toggle_pin(self, is_pinned: bool) -> None:
-        review, baseline = self.engine.review, None
+        review = self.engine.review
+        baseline = None
         if is_pinned and self._now:
             cut = ThresholdChoice.at(review.model, review.positive, self._now[2].value)
             baseline = PinnedPoint(cut, review.one_class(review.model).transform)

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from pytest import approx
 from scipy.special import expit, softmax
+from support import SAMPLES
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.errors import InputError
@@ -80,4 +81,11 @@ def test_an_undecided_layout_asks_and_opens_once_the_truth_is_named(write, name)
         evaluate_file(path)
     assert approx(value, abs=1e-3) in [
         model[metric] for model in evaluate_file(path, truth=truth)["models"]
+    ]
+
+
+def test_a_profit_margin_is_no_model():
+    assert [model["name"] for model in evaluate_file(SAMPLES / "loans.csv")["models"]] == [
+        "pd_scorecard",
+        "pd_boosted",
     ]

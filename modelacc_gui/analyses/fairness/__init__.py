@@ -1,0 +1,1 @@
+"""Rates of groups against a reference group."""

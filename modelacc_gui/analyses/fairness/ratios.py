@@ -1,0 +1,149 @@
+"""Each group's rates, as ratios to those of a reference group."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Ints, taken, tally
+from modelacc_gui.metrics.confusion import cells_of_rate
+from modelacc_gui.metrics.estimate import ALPHA, Estimate
+from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, spread_of
+from modelacc_gui.metrics.ranking import Ranking, rank_scores
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.shares import Share
+from modelacc_gui.review.filtering import restricted, value_text
+from modelacc_gui.review.grouping import grouping
+from modelacc_gui.review.one_class import binary_columns, outcomes
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Condition
+from modelacc_gui.review.review import ModelOnRows, Review, Scope
+from modelacc_gui.review.thresholds import chosen_threshold
+
+FAIRNESS_RATES = ("flag_rate", "fpr", "recall", "precision")
+FOUR_FIFTHS = 0.8
+FEWEST_TRIALS = 30
+_BINS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    condition: Condition
+    places: Ints
+    rows: float
+
+
+@question("Finding the groups")
+def groups_in(ask: Asker, scope: Scope, column: str) -> tuple[Group, ...]:
+    """Largest first."""
+    found = ask(grouping(scope, column, _BINS))
+    sample = restricted(ask, scope).sample
+    sizes = tally(found.codes, len(found.conditions), sample.counts)
+    weights = tally(found.codes, len(found.conditions), sample.weights)
+    return tuple(
+        Group(
+            name=value_text(found.conditions[code]),
+            condition=found.conditions[code],
+            places=np.flatnonzero(found.codes == code).astype(np.int32),
+            rows=float(sizes[code]),
+        )
+        for code in np.argsort(-sizes, kind="stable")
+        if weights[code]
+    )
+
+
+@question("Sorting each group's scores")
+def _rankings(ask: Asker, judged: ModelOnRows, column: str) -> tuple[Ranking, ...]:
+    is_positive, scores = ask(binary_columns(judged))
+    weights = restricted(ask, judged.scope).sample.weights
+    return tuple(
+        rank_scores(is_positive[group.places], scores[group.places], taken(weights, group.places))
+        for group in ask(groups_in(judged.scope, column))
+    )
+
+
+def _share_of_rows(key: str, codes: Ints, sample: Sample) -> Share:
+    """With importance weights, as many trials as would give so steady a share."""
+    is_hit, is_trial = (np.isin(codes, cells) for cells in cells_of_rate(key))
+    share = Share.of_rows(is_hit, is_trial, sample)
+    if sample.is_counted or not share.trials:
+        return share
+    spread = spread_of(np.where(is_trial, is_hit - share.value, 0) / share.trials, sample)
+    most = Sample(sample.size, counts=sample.counts).total_of(is_trial)
+    effective = (
+        min(most, share.value * (1 - share.value) / spread.error**2)
+        if spread.error**2 > ROUNDING_VARIANCE
+        else None
+    )
+    return replace(share, effective=effective, freedom=spread.freedom)
+
+
+@question("Summing by group", quick=True)
+def _row_shares(
+    ask: Asker, judged: ModelOnRows, column: str, threshold: float
+) -> list[dict[str, Share]]:
+    sample = restricted(ask, judged.scope).sample
+    codes = outcomes(ask, judged, threshold)
+    parts = [
+        (codes[group.places], sample.take(group.places))
+        for group in ask(groups_in(judged.scope, column))
+    ]
+    return [{key: _share_of_rows(key, own, part) for key in FAIRNESS_RATES} for own, part in parts]
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    group: Group
+    shares: dict[str, Share]
+    reference: dict[str, Share]
+
+    @property
+    def is_reference(self) -> bool:
+        return self.shares is self.reference
+
+    def ratio(self, key: str, level: float = 1 - ALPHA / 2) -> Estimate:
+        found = self.shares[key].over(
+            self.reference[key], "the reference's rate is 0, or a rate has no rows", level
+        )
+        return replace(found, interval=None) if self.is_reference else found
+
+    def is_too_few(self, key: str) -> bool:
+        return any(
+            (share.effective or share.trials) < FEWEST_TRIALS
+            for share in (self.shares[key], self.reference[key])
+        )
+
+
+def standings_of(ask: Asker, review: Review, model: str) -> list[Standing]:
+    column = review.settings.decision.fairness
+    if column is None:
+        raise Unavailable("Choose a column of groups, such as sex or an age band.")
+    judged = review.one_class(model)
+    sample = restricted(ask, judged.scope).sample
+    threshold = chosen_threshold(ask, review, model).value
+    groups = ask(groups_in(judged.scope, column))
+    shares = None if sample.is_independent else ask.if_ready(_row_shares(judged, column, threshold))
+    if shares is None:
+        tables = [ranked.confusion_at(threshold) for ranked in ask(_rankings(judged, column))]
+        shares = [{key: table.share(key, sample) for key in FAIRNESS_RATES} for table in tables]
+    place = next(
+        (n for n, group in enumerate(groups) if group.name == review.settings.decision.reference), 0
+    )
+    return [Standing(group, own, shares[place]) for group, own in zip(groups, shares, strict=True)]
+
+
+def disparities(standings: list[Standing]) -> list[tuple[Standing, str]]:
+    """Sure, after Bonferroni's correction, and beyond the four-fifths line. Widest first."""
+    level = 1 - ALPHA / (2 * len(FAIRNESS_RATES) * max(1, len(standings) - 1))
+    found = {}
+    for standing, key in product(standings, FAIRNESS_RATES):
+        figure = standing.ratio(key, level)
+        if figure.value is None or figure.interval is None or standing.is_too_few(key):
+            continue
+        is_lower = figure.value < FOUR_FIFTHS and figure.interval[1] < 1
+        is_higher = figure.value > 1 / FOUR_FIFTHS and figure.interval[0] > 1
+        if is_lower or is_higher:
+            found[standing, key] = figure.value if is_lower else 1 / figure.value
+    return sorted(found, key=found.__getitem__)

@@ -1,0 +1,226 @@
+"""What fairness adds to the window, the report, the findings and the JSON."""
+
+import math
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from modelacc_gui.analyses.fairness.ratios import (
+    FAIRNESS_RATES,
+    FEWEST_TRIALS,
+    FOUR_FIFTHS,
+    Standing,
+    disparities,
+    groups_in,
+    standings_of,
+)
+from modelacc_gui.analyses.metric_names import in_sentence, label_of
+from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.review.column_values import segment_columns
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import DecisionSettings, ViewSettings
+from modelacc_gui.tasks.scoring import task_of
+from modelacc_gui.views.findings import Check, Finding, each_model, showing
+from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
+from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whisker
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
+from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
+from modelacc_gui.views.topic import Chapter, Topic
+from modelacc_gui.wording import counted
+
+_MOST_SHOWN = 30
+_MOST_PLOTTED = 6
+_WIDEST_PLOTTED = 8.0
+_CAVEAT = (
+    "Where base rates differ, these measures cannot all be equal. They describe these rows, and "
+    "are no legal finding."
+)
+
+
+def _disparity_sentence(
+    review: Review, standings: list[Standing], standing: Standing, key: str
+) -> str:
+    reference = next(each for each in standings if each.is_reference)
+    return (
+        f"The {in_sentence(key, review)} of {standing.group.name} is "
+        f"{standing.ratio(key).value or 0:.2f} times that of {reference.group.name}"
+    )
+
+
+def _cell(standing: Standing, key: str) -> Cell:
+    if standing.is_too_few(key) and not standing.is_reference:
+        return Cell("too few", tip=f"A rate needs about {FEWEST_TRIALS} rows.", color="muted")
+    cell = figure_cell(standing.ratio(key))
+    return replace(
+        cell,
+        tip=f"{percent(standing.shares[key].value)} against "
+        f"{percent(standing.reference[key].value)}. {cell.tip}",
+    )
+
+
+def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
+    """Its axis is fixed, so that the marks move under a drag and the scale does not."""
+    others = [each for each in standings if not each.is_reference][:_MOST_PLOTTED]
+    if not others:
+        return ()
+    marks: list[Mark] = []
+    for (place, key), (color, standing) in product(enumerate(FAIRNESS_RATES), enumerate(others)):
+        figure = standing.ratio(key)
+        y = place + 0.7 * ((color + 0.5) / len(others) - 0.5)
+        if figure.value is not None and not standing.is_too_few(key):
+            value, low, high = np.log(
+                np.clip(
+                    [figure.value, *(figure.interval or [figure.value] * 2)],
+                    1 / _WIDEST_PLOTTED,
+                    _WIDEST_PLOTTED,
+                )
+            )
+            marks += whisker(Estimate(value, (low, high)), y, "ink" if len(others) == 1 else color)
+        if not place:
+            marks.append(
+                Points(
+                    floats([]),
+                    floats([]),
+                    "ink" if len(others) == 1 else color,
+                    standing.group.name,
+                )
+            )
+    line = math.log(FOUR_FIFTHS)
+    ticks = tuple(
+        (math.log(each), f"{each:g}") for each in (0.125, 0.25, 0.5, 0.8, 1, 1.25, 2, 4, 8)
+    )
+    x = replace(
+        Axis.around(
+            "Ratio to the reference",
+            -math.log(_WIDEST_PLOTTED),
+            math.log(_WIDEST_PLOTTED),
+            margin=0.02,
+        ),
+        ticks=ticks,
+    )
+    guides = (
+        Rule(0, True, dash=0),
+        Rule(line, True, "warning", "Four fifths"),
+        Rule(-line, True, "warning"),
+    )
+    return (
+        Plot(
+            x,
+            Axis.of_names([label_of(key, review) for key in FAIRNESS_RATES]),
+            guides,
+            live=tuple(marks),
+        ),
+    )
+
+
+def _show(ask: Asker, review: Review) -> Panel:
+    standings = standings_of(ask, review, review.model)
+    found = disparities(standings)
+    answer = "No group is surely beyond the four-fifths line."
+    if found:
+        answer = f"{_disparity_sentence(review, standings, *found[0])}."
+    shown = standings[:_MOST_SHOWN]
+    rows = [
+        [
+            Cell(f"{each.group.name} (reference)" if each.is_reference else each.group.name),
+            amount_cell(each.group.rows),
+            *(_cell(each, key) for key in FAIRNESS_RATES),
+        ]
+        for each in shown
+    ]
+    columns = (
+        review.settings.decision.fairness or "",
+        "Rows",
+        *(label_of(key, review) for key in FAIRNESS_RATES),
+    )
+    footnote = (
+        _CAVEAT
+        if len(shown) == len(standings)
+        else f"The {_MOST_SHOWN} largest groups are shown. {_CAVEAT}"
+    )
+    return Panel(
+        answer=answer,
+        plots=_plot(review, standings),
+        grids=(Grid(columns, rows, essential=6),),
+        footnote=footnote,
+    )
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    chosen = review.settings.decision
+    columns = dict.fromkeys([*segment_columns(ask, review.data), *filter(None, [chosen.fairness])])
+    controls: list[Control] = [
+        Choice(
+            "Groups",
+            lambda name: DecisionSettings.fairness.to(name) | DecisionSettings.reference.to(None),
+            chosen.fairness,
+            ((None, "choose…"), *as_options(columns)),
+        )
+    ]
+    if chosen.fairness:
+        groups = as_options(group.name for group in ask(groups_in(review.scope, chosen.fairness)))
+        controls.append(Choice("Reference", DecisionSettings.reference, chosen.reference, groups))
+    return controls
+
+
+def _disparity(ask: Asker, review: Review, model: str) -> Finding | None:
+    standings = standings_of(ask, review, model)
+    found = disparities(standings)
+    if not found:
+        return None
+    standing, key = found[0]
+    more = (
+        f" {counted(len(found) - 1, 'more ratio')} of groups lie beyond that line."
+        if len(found) > 2
+        else ""
+    )
+    return Finding(
+        kind="disparity",
+        severity="caution",
+        title=f"{model} treats the groups of {review.settings.decision.fairness} differently",
+        evidence=f"{_disparity_sentence(review, standings, standing, key)}, which is beyond the "
+        f"four-fifths line.{more}",
+        model=model,
+        button="Show the groups",
+        action=showing("decision", model) | ViewSettings.tab.to(FAIRNESS.key),
+    )
+
+
+def _is_chosen(review: Review) -> bool:
+    return task_of(review.data).has_thresholds and review.settings.decision.fairness is not None
+
+
+def _json(ask: Asker, review: Review, model: str) -> Json:
+    return {
+        "fairness": [
+            {
+                "group": each.group.name,
+                "rows": plain_count(each.group.rows),
+                "is_reference": each.is_reference,
+                **plain_figures({f"{key}_ratio": each.ratio(key) for key in FAIRNESS_RATES}),
+                "too_few": [f"{key}_ratio" for key in FAIRNESS_RATES if each.is_too_few(key)],
+            }
+            for each in (standings_of(ask, review, model) if _is_chosen(review) else ())
+        ]
+    }
+
+
+FAIRNESS = Analysis(
+    "fairness",
+    "Fairness",
+    _show,
+    _controls,
+    "A ratio of rates has Katz's interval. It is a finding only beyond four fifths, and if it is "
+    "sure after Bonferroni's correction over groups and rates.",
+)
+GROUP_RATIOS = Topic(
+    chapters=lambda review: (
+        [Chapter("fairness", "Fairness", (FAIRNESS,), for_each_model=True)]
+        if _is_chosen(review)
+        else []
+    ),
+    checks=(Check("disparity", each_model(_disparity), order=70, applies=_is_chosen),),
+    model_json=_json,
+)

@@ -1,0 +1,95 @@
+"""The figures that credit and medicine ask of a score: Gini, KS, and its logistic calibration."""
+
+from dataclasses import replace
+
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.estimate import Estimate, Scores
+from modelacc_gui.metrics.logistic_calibration import (
+    FIT_METRICS,
+    LogisticCalibration,
+    fit_calibration,
+    fit_figures,
+    influence_on_fit,
+)
+from modelacc_gui.metrics.separation import Separation, widest_gap
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import binary_columns, full_ranking, ranking
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows
+from modelacc_gui.tasks.binary_figures import (
+    areas,
+    is_probability,
+    probability_scores,
+    score_influence,
+)
+from modelacc_gui.tasks.task import with_spread
+
+FIELD_METRICS = ("gini", "ks", *FIT_METRICS)
+
+
+@question("Finding the widest gap", quick=True)
+def separation(ask: Asker, judged: ModelOnRows) -> Separation:
+    return widest_gap(full_ranking(ask, judged))
+
+
+@question("Fitting the calibration line", quick=True)
+def _fit(ask: Asker, judged: ModelOnRows) -> LogisticCalibration:
+    return fit_calibration(ask(ranking(judged)))
+
+
+def gini_of(auc: Estimate) -> Estimate:
+    if auc.value is None:
+        return auc
+    return replace(
+        auc,
+        value=2 * auc.value - 1,
+        interval=auc.interval and (2 * auc.interval[0] - 1, 2 * auc.interval[1] - 1),
+    )
+
+
+@question("Measuring separation and calibration", quick=True)
+def _values(ask: Asker, judged: ModelOnRows) -> Scores:
+    """With the intervals of independent rows, if these are."""
+    is_independent = restricted(ask, judged.scope).sample.is_independent
+    ranked = ask(ranking(judged))
+    ks = ask(areas(judged))["roc_auc"]
+    if ks.value is not None:
+        widest = ask(separation(judged))
+        ks = (
+            widest.spread(ranked).around(widest.gap, (0, 1))
+            if is_independent
+            else Estimate(widest.gap)
+        )
+    if not is_probability(ask, judged):
+        return {"ks": ks} | dict.fromkeys(FIT_METRICS, ask(probability_scores(judged))["brier"])
+    return {"ks": ks} | fit_figures(ranked, ask(_fit(judged)), is_independent)
+
+
+def field_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
+    if metric == "gini":
+        on_auc = score_influence(ask, judged, "roc_auc")
+        return None if on_auc is None else 2 * on_auc
+    if ask(_values(judged))[metric].value is None:
+        return None
+    columns = ask(binary_columns(judged))
+    if metric == "ks":
+        return ask(separation(judged)).influence(ask(ranking(judged)), *columns)
+    return influence_on_fit(
+        metric, ask(_fit(judged)), *columns, restricted(ask, judged.scope).sample
+    )
+
+
+@question("Summing by group")
+def _with_influence(ask: Asker, judged: ModelOnRows) -> Scores:
+    sample = restricted(ask, judged.scope).sample
+    scores = ask(_values(judged))
+    for key in scores:
+        scores = with_spread(scores, key, field_influence(ask, judged, key), sample)
+    return scores
+
+
+def field_figures(ask: Asker, judged: ModelOnRows, auc: Estimate) -> Scores:
+    scores = ask(_values(judged))
+    if not restricted(ask, judged.scope).sample.is_independent:
+        scores = ask.if_ready(_with_influence(judged)) or scores
+    return {"gini": gini_of(auc), **scores}
