@@ -210,6 +210,52 @@ def loans(random: Generator, size: int = 8_000) -> pl.DataFrame:
     )
 
 
+def monthly_churn(random: Generator, size: int = 18_000) -> pl.DataFrame:
+    """From September new customers come whom the model misjudges. The last labels are not in."""
+    days = np.sort(random.integers(0, 365, size))
+    is_new = random.random(size) < np.clip((days - 235) / 150, 0, 0.6)
+    seen = 1.4 * random.normal(size=size) - 1.8 + 0.9 * is_new
+    has_left = random.random(size) < sigmoid(np.where(is_new, -1.0, seen))
+    is_known = random.random(size) < np.clip((335 - days) / 40, 0, 1)
+    frame = pl.DataFrame(
+        {
+            "date": np.datetime64("2025-01-01") + days,
+            "outcome": np.where(has_left, "left", "stayed"),
+            "score": sigmoid(seen).round(4),
+            "plan": np.where(is_new, "trial", random.choice(["annual", "monthly"], size)),
+            "age": random.integers(18, 80, size),
+        }
+    )
+    return frame.with_columns(pl.when(pl.Series(is_known)).then("outcome"))
+
+
+def demand_backtest(random: Generator, windows: int = 12, ahead: int = 14) -> pl.DataFrame:
+    """In the layout of Nixtla's cross-validation. The trend model's intervals are too narrow."""
+    days = np.arange(windows * ahead)
+    horizon = days % ahead + 1
+    frames = []
+    for number, size in enumerate(random.lognormal(4.5, 0.5, 8)):
+        weekly = 1 + 0.2 * np.sin(2 * np.pi * days / 7)
+        level = np.cumsum(random.normal(0, 0.02 * size, len(days) + 1)) + size
+        last_seen = level[days - horizon + 1]
+        actual = level[1:] * weekly + random.normal(0, 0.03 * size, len(days))
+        columns = {
+            "unique_id": f"store_{number + 1}",
+            "ds": np.datetime64("2025-01-06") + days,
+            "cutoff": np.datetime64("2025-01-06") + days - horizon,
+            "y": actual.round(1),
+        }
+        reach = 1.28 * size * np.sqrt(0.02**2 * horizon + 0.03**2)
+        for model, forecast in (("Seasonal", last_seen * weekly), ("Trend", last_seen)):
+            columns |= {
+                model: forecast.round(1),
+                f"{model}-lo-80": (forecast - reach).round(1),
+                f"{model}-hi-80": (forecast + reach).round(1),
+            }
+        frames.append(pl.DataFrame(columns))
+    return pl.concat(frames)
+
+
 def shapes(random: Generator, folder: Path, size: int = 150) -> pl.DataFrame:
     """Small pictures, of which the noisier are harder. A few have the wrong label."""
     classes = np.array(["circle", "cross", "ring", "square"])
@@ -261,6 +307,8 @@ def main(folder: Path) -> None:
         readmissions,
         product_reviews,
         loans,
+        monthly_churn,
+        demand_backtest,
     )
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False

@@ -9,6 +9,7 @@ from modelacc_gui.analyses.compare.topic import COMPARISONS
 from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
 from modelacc_gui.analyses.fairness.topic import GROUP_RATIOS
+from modelacc_gui.analyses.forecasts.topic import FORECASTS
 from modelacc_gui.analyses.lab.topic import LAB
 from modelacc_gui.analyses.labels.topic import LABELS
 from modelacc_gui.analyses.learning.topic import LEARNING
@@ -22,6 +23,7 @@ from modelacc_gui.analyses.overview.panels import (
     requirement_controls,
 )
 from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
+from modelacc_gui.analyses.periods.topic import PERIODS
 from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
@@ -36,9 +38,10 @@ from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.rounds import Rounds
+from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import offers, task_of
+from modelacc_gui.tasks.scoring import cautions, offers, task_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import Topic, Workspace
@@ -50,7 +53,7 @@ def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
     return ask(checkup(Examined(review), checks, is_thorough))
 
 
-def _findings_json(ask: Asker, review: Review) -> Json:
+def findings_json(ask: Asker, review: Review) -> Json:
     findings = checks_of(ask, review, is_thorough=False).findings
     listed = [
         {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text} for f in findings
@@ -74,16 +77,18 @@ TOPICS: tuple[Topic, ...] = (
     Topic(
         workspace=lambda _: _OVERVIEW,
         checks=(*SKILL_CHECKS, *FILE_CHECKS, REQUIREMENTS),
-        json=_findings_json,
+        json=findings_json,
     ),
     CLASSES,
     LABELS,
     ERRORS,
+    FORECASTS,
     THRESHOLDS,
     ROWS,
     COMPARISONS,
     SPLITS,
     BREAKDOWNS,
+    PERIODS,
     CALIBRATION,
     DECISIONS,
     GROUP_RATIOS,
@@ -170,4 +175,13 @@ def _with_inspector(workspace: Workspace, review: Review) -> Workspace:
         right=(INSPECTOR,),
         right_share=max(workspace.right_share, 0.26),
         left_share=left_share,
+    )
+
+
+def all_cautions(ask: Asker, review: Review) -> tuple[Caution, ...]:
+    return as_cautions(
+        [
+            *cautions(ask, review),
+            *(each for topic in TOPICS for each in topic.cautions(ask, review)),
+        ]
     )

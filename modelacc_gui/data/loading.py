@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,8 +10,10 @@ from msgspec.structs import replace
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.join import joined, joined_names
 from modelacc_gui.data.read.reader import read_table
+from modelacc_gui.data.read.stack import lacks_truth, stacked
 from modelacc_gui.data.roles import (
     CurveRoles,
     DatasetRoles,
@@ -46,13 +49,21 @@ class NeedsChoice(InputError):
 
 def read_input(wanted: Input, progress: Progress = ignore_progress) -> tuple[Table, Input]:
     """The joined table, and the input with the fingerprints of what was read."""
-    table, joins = read_table(wanted.source, progress), []
+    table = read_table(wanted.source, progress)
+    joins = []
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
     for join in wanted.joins:
         other = read_table(join.source, progress)
         table = joined(table, other, join.on, truth)
         joins.append(Join(other.source, join.on))
-    return table, Input(table.source, wanted.roles, tuple(joins))
+    read = Input(table.source, wanted.roles, tuple(joins))
+    if (
+        wanted.earlier is None
+        or not isinstance(wanted.roles, Roles)
+        or not lacks_truth(table, truth or "")
+    ):
+        return table, read
+    return _below_earlier_rows(table, read, wanted.earlier, wanted.roles, progress)
 
 
 def _names_no_model(roles: Roles) -> bool:
@@ -77,7 +88,8 @@ def interpret(
     guessed = guess(table, wanted.roles or recognise(table), outputs)
     if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
         guessed = with_other_roles(table, wanted.roles)
-    roles, origin = guessed.roles, replace(wanted, roles=guessed.roles)
+    roles = guessed.roles
+    origin = replace(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
@@ -144,3 +156,19 @@ def load_predictions(sources: Sequence[Source], progress: Progress) -> tuple[Pre
         except InputError as error:
             raise error.within(source.name) from None
     return tuple(data for data in loaded if isinstance(data, Predictions))
+
+
+def _below_earlier_rows(
+    table: Table, read: Input, source: Source, roles: Roles, progress: Progress
+) -> tuple[Table, Input]:
+    """Without the earlier rows, or if the truth was only renamed, the columns must be chosen."""
+    is_renamed = roles.truth not in table.columns and Columns(table).best(names.TRUTH[:2])
+    needed = [name for model in roles.models for name in model.columns]
+    needed += filter(None, (roles.weight, roles.count, roles.confidence, roles.model_column))
+    if is_renamed or roles.task == "multilabel":
+        return table, read
+    with suppress(InputError):
+        earlier = read_table(source, progress)
+        if not lacks_truth(earlier, roles.truth or ""):
+            return stacked(earlier, table, needed), replace(read, earlier=earlier.source)
+    return table, read

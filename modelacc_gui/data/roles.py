@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import FOLD
+from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import Action, Caution, Remedy
@@ -32,10 +33,13 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
     """Pairs of a class and its column."""
     by_position: tuple[str, ...] = ()
     """Scores with position i for class i: one column of lists, or the columns of an array."""
+    quantiles: tuple[tuple[float, str], ...] = ()
+    """Rising. The limits of an 80% interval are those at 0.1 and 0.9."""
 
     @property
     def columns(self) -> list[str]:
         named = [self.prediction, self.score, *(column for _, column in self.class_scores)]
+        named += [column for _, column in self.quantiles if column != self.prediction]
         return [column for column in (*named, *self.by_position) if column is not None]
 
     def with_columns(self, rename: Callable[[str], str]) -> "ModelColumns":
@@ -45,6 +49,7 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
             score=self.score and rename(self.score),
             class_scores=tuple((label, rename(column)) for label, column in self.class_scores),
             by_position=tuple(map(rename, self.by_position)),
+            quantiles=tuple((level, rename(column)) for level, column in self.quantiles),
         )
 
 
@@ -91,6 +96,16 @@ class NamedColumns(Struct, frozen=True, kw_only=True):
         str | None, Role("Confidence", "How sure the model is of its predicted label.")
     ] = None
 
+    time: Annotated[
+        str | None, Role("Time", "Each row's date; '' for none.", describes_rows=True)
+    ] = None
+    series: Annotated[
+        str | None, Role("Series", "Which series a forecast is of.", describes_rows=True)
+    ] = None
+    cutoff: Annotated[
+        str | None, Role("Cutoff", "When a forecast was made.", describes_rows=True)
+    ] = None
+
     def named_columns(self) -> dict[str, str | None]:
         return {role: getattr(self, role) for role in roles_of(NamedColumns)}
 
@@ -107,6 +122,7 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
     """Rows with these truths are left out."""
     label_truths: tuple[tuple[str, str], ...] = ()
     """Where each label has a truth column: the label and the column. `truth` is the first."""
+    dates: DateOrder | None = None
     delimiter: str = ""
     """Between the labels of a set, unless it is written as a list."""
 
@@ -215,10 +231,12 @@ class Input(Struct, frozen=True, omit_defaults=True):
     source: Source
     roles: AnyRoles | None = None
     joins: tuple[Join, ...] = ()
+    earlier: Source | None = None
+    """The data that a review was made on. It is read only if `source` has no truth."""
 
     @property
     def sources(self) -> list[Source]:
-        return [self.source, *(join.source for join in self.joins)]
+        return [self.source, *(join.source for join in self.joins), *filter(None, [self.earlier])]
 
 
 WHAT_IS_NEEDED = (

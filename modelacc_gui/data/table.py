@@ -53,6 +53,12 @@ class Table:
     sheets: tuple[str, ...] = ()
     arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The columns that each two-dimensional array was cut into."""
+    date_order: Literal["day-first", "month-first"] | None = None
+    """If the user stated it."""
+    earlier_rows: int = 0
+    """How many of the first rows come from a review's earlier data, because the rest
+    have no truth.
+    """
     with_blank_rows: "Table | None" = None
     """Of a narrow table that had some: there, a blank row may be a case with no labels."""
 

@@ -18,7 +18,7 @@ from modelacc_gui.metrics.calibration import (
 )
 from modelacc_gui.metrics.multiclass import label_rates
 from modelacc_gui.metrics.ranking import Ranking, area_under_roc, rank_scores, step_sum_of_precision
-from modelacc_gui.metrics.regression import mean_errors
+from modelacc_gui.metrics.regression import mean_errors, relative_errors
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import ascending_order
 
@@ -215,12 +215,18 @@ def class_cells_scorer(truth: Ints, predicted: Ints, size: int) -> Scorer:
 
 def regression_scorer(truth: Floats, predicted: Floats) -> Scorer:
     error = predicted - truth
-    order = ascending_order(np.abs(error))
+    sizes = np.abs(truth)
+    misses = np.abs(error)
+    order = ascending_order(misses)
 
     def score(drawn: Floats) -> Figures:
         reached = np.cumsum(drawn[order])
         middle = abs(error[order[reached.searchsorted(reached[-1] / 2)]])
-        return {**mean_errors(truth, error, drawn), "median_absolute_error": middle}
+        return {
+            **mean_errors(truth, error, drawn),
+            **relative_errors(sizes, misses, drawn),
+            "median_absolute_error": middle,
+        }
 
     return score
 

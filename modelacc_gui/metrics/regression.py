@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, chunks, mean, tally
+from modelacc_gui.metrics.arrays import Floats, chunks, mean, ratio, tally
 from modelacc_gui.metrics.estimate import Estimate, Interval, Scores, estimate
 from modelacc_gui.metrics.influence import influence_on_mean, influence_on_ratio
 from modelacc_gui.metrics.sample import Sample
@@ -34,7 +34,13 @@ def regression_scores(truth: Floats, predicted: Floats, weights: Floats | None) 
     scores = {key: estimate(value) for key, value in values.items()}
     if math.isfinite(values["mse"]):
         scores["r2"] = estimate(values["r2"], "the truth is constant")
-    return scores | {"median_absolute_error": estimate(median(np.abs(error), weights))}
+    np.abs(error, out=error)
+    scores["median_absolute_error"] = estimate(median(error, weights))
+    relative = relative_errors(np.abs(truth), error, weights)
+    return scores | {
+        "wape": estimate(relative["wape"], "every truth is 0"),
+        "mape": estimate(relative["mape"], "a truth is 0"),
+    }
 
 
 def influence_on(metric: str, truth: Floats, predicted: Floats, sample: Sample) -> Floats | None:
@@ -45,6 +51,10 @@ def influence_on(metric: str, truth: Floats, predicted: Floats, sample: Sample) 
             return influence_on_mean(error, sample)
         if metric == "mae":
             return influence_on_mean(np.abs(error), sample)
+        if metric == "wape":
+            return influence_on_ratio(np.abs(error), np.abs(truth), sample)
+        if metric == "mape":
+            return influence_on_mean(np.abs(error / truth), sample)
         if metric not in ("mse", "rmse", "r2"):
             return None
         squares = np.square(error, out=error)
@@ -91,3 +101,12 @@ def histogram(columns: list[Floats], bins: int, weights: Floats | None) -> Histo
         codes = np.nan_to_num(code, nan=size).astype(np.intp)
         totals += tally(codes, size + 1, None if weights is None else weights[part])
     return Histogram(totals[:-1].reshape((bins,) * len(columns)), extents)
+
+
+def relative_errors(sizes: Floats, misses: Floats, weights: Floats | None) -> dict[str, float]:
+    """From the absolute truths and the absolute errors."""
+    with np.errstate(all="ignore"):
+        return {
+            "wape": float(ratio(mean(misses, weights), mean(sizes, weights))),
+            "mape": mean(misses / sizes, weights),
+        }

@@ -1,11 +1,13 @@
 """Which rows count, and how. Every interval and test takes a `Sample`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken, tally
+
+_BLOCKS_OF_TIME = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,10 @@ class Sample:
     """Weighs a row without making the sample any larger."""
     groups: Ints | None = None
     """Rows that share a code are not independent. The codes run from 0, with no gap."""
+    steps: Ints | None = None
+    """Each row's place in time, where errors follow one another. The groups are then
+    blocks of it.
+    """
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -75,15 +81,25 @@ class Sample:
         return float(np.count_nonzero(rows) if self.weights is None else self.weights[rows].sum())
 
     def take(self, rows: Ints) -> "Sample":
-        return Sample(
+        part = Sample(
             size=len(rows),
             rows=rows if self.rows is None else self.rows[rows],
             counts=taken(self.counts, rows),
             importance=taken(self.importance, rows),
-            groups=None
-            if self.groups is None
-            else group_codes(self.groups[rows], taken(self.counts, rows)),
         )
+        if self.steps is not None and len(rows):
+            return part.in_blocks(self.steps[rows])
+        return (
+            part
+            if self.groups is None
+            else replace(part, groups=group_codes(self.groups[rows], part.counts))
+        )
+
+    def in_blocks(self, steps: Ints) -> "Sample":
+        """Cut into contiguous blocks of time that hold about equally many cases."""
+        sizes = np.bincount(steps, self.counts)
+        block_of = (_BLOCKS_OF_TIME * (np.cumsum(sizes) - sizes) / sizes.sum()).astype(np.int32)
+        return replace(self, steps=steps, groups=group_codes(block_of[steps], self.counts))
 
     @property
     def weights_or_ones(self) -> Floats:

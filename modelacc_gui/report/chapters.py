@@ -1,5 +1,8 @@
 """Which parts a review's report can have, and which it has."""
 
+from dataclasses import replace
+
+from modelacc_gui.analyses.periods.topic import is_without_truth
 from modelacc_gui.analyses.workspaces import topics_for
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import inputs_of
@@ -10,6 +13,8 @@ def chapters_of(review: Review) -> list[Chapter]:
     chapters = [chapter for topic in topics_for(review) for chapter in topic.chapters(review)]
     # A committee asks which model is better before it asks for any one model's figures.
     chapters.sort(key=lambda chapter: chapter.key != "compare")
+    if is_without_truth(review):
+        chapters = [replace(each, is_usual=each.key == "time") for each in chapters]
     if review.bookmarks:
         chapters.append(Chapter("bookmarks", "Bookmarks", ()))
     if review.predictions and (review.row_notes or review.data.left_out):

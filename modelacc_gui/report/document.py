@@ -8,7 +8,9 @@ from typing import cast
 from modelacc_gui.analyses.compare.standings import best_first
 from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_panel
 from modelacc_gui.analyses.overview.summary import roles_line, rows_line
-from modelacc_gui.analyses.workspaces import ATTENTION, checks_of, current_workspace
+from modelacc_gui.analyses.periods.drift_panels import NEW_ROWS
+from modelacc_gui.analyses.periods.topic import is_without_truth
+from modelacc_gui.analyses.workspaces import ATTENTION, all_cautions, checks_of, current_workspace
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
@@ -18,7 +20,6 @@ from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.saved import inputs_of
 from modelacc_gui.review.settings import ViewSettings
-from modelacc_gui.tasks.scoring import cautions
 from modelacc_gui.views.formatting import amount_cell
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.views.topic import Chapter
@@ -156,7 +157,9 @@ def _lead(ask: Asker, review: Review, parts: list[Part], is_thorough: bool) -> P
         return Panel(answer=first.answer, detail=first.detail)
     attention = attention_panel(ask, review, checks_of(ask, review, is_thorough))
     return replace(
-        HEADLINE.show(ask, review),
+        replace(NEW_ROWS.show(ask, review), plots=(), grids=())
+        if is_without_truth(review)
+        else HEADLINE.show(ask, review),
         findings=attention.findings,
         passed=attention.passed,
         footnote=attention.footnote,
@@ -202,8 +205,10 @@ def compose(
     appendix = []
     if data := review.predictions:
         summary.insert(0, f"{_context(ask, review)} {counted(data.dropped, 'row')} left out.")
-        warnings += cautions(ask, review)
-        ranked = _sections(ask, review, [RANKED] if len(data.names) > 1 else [])
+        warnings += all_cautions(ask, review)
+        ranked = _sections(
+            ask, review, [RANKED] if len(data.names) > 1 and not is_without_truth(review) else []
+        )
         appendix = [_notes_grid(review), _left_out_grid(data)] if "notes" in ticked else []
     chosen = review.settings.report
     return Document(

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.analyses.learning.topic import learning_result
+from modelacc_gui.analyses.overview.gate import requirements_json
+from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
 from modelacc_gui.analyses.variance.results import bias_variance_result
-from modelacc_gui.analyses.workspaces import TOPICS
+from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
 from modelacc_gui.review.filtering import describe, restricted
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
-from modelacc_gui.tasks.scoring import cautions, model_scores, task_of
+from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.tasks.scoring import model_scores, task_of
 from modelacc_gui.views.plain_data import Json, finished, plain_figures
 
 
@@ -26,11 +29,11 @@ def _model(ask: Asker, review: Review, name: str) -> Json:
 
 def report_result(ask: Asker, review: Review) -> Json:
     data = review.data
+    if is_without_truth(review):
+        return _result_without_truth(ask, review)
     result = {
-        "task": data.task,
+        **_about(review),
         "truth": data.roles.truth,
-        "positive": review.positive if task_of(data).has_thresholds else None,
-        "classes": data.classes,
         "rows": {
             "read": len(data.table),
             "used": len(restricted(ask, review.scope)),
@@ -42,7 +45,7 @@ def report_result(ask: Asker, review: Review) -> Json:
     }
     for topic in TOPICS:
         result |= topic.json(ask, review)
-    return finished(cautions(ask, review), result)
+    return finished(all_cautions(ask, review), result)
 
 
 def result_of(review: Review) -> Callable[[Asker, Review], Json]:
@@ -54,3 +57,37 @@ def result_of(review: Review) -> Callable[[Asker, Review], Json]:
     if review.curves:
         return learning_result
     return bias_variance_result if review.rounds else rank_result
+
+
+def _about(review: Review) -> Json:
+    data = review.data
+    return {
+        "task": data.task,
+        "positive": review.positive if task_of(data).has_thresholds else None,
+        "classes": data.classes,
+    }
+
+
+def _result_without_truth(ask: Asker, review: Review) -> Json:
+    """No figure of the earlier data may pass for one of the new rows."""
+    data = review.data
+    new = new_rows_json(ask, review)
+    for model in new["models"] if task_of(data).has_thresholds else ():
+        is_scored = review.one_class(model["name"]).has_scores
+        model["threshold"] = (
+            chosen_threshold(ask, review, model["name"]).shown if is_scored else None
+        )
+    rows = {
+        "read": len(data.table) - data.table.earlier_rows,
+        "used": 0,
+        "dropped": 0,
+        "unlabelled": new["rows"],
+    }
+    result = {**_about(review), "truth": None, "rows": rows, "models": new["models"]}
+    return finished(
+        (*review.notices, *data.table.notes),
+        result
+        | periods_json(ask, review)
+        | findings_json(ask, review)
+        | requirements_json(ask, review),
+    )

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from msgspec.structs import replace as changed
 
 from modelacc_gui.analyses.overview.gate import requirements_change
+from modelacc_gui.analyses.periods.calendar_periods import periods_of
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
+from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.guess.structure_roles import is_split
 from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
 from modelacc_gui.data.profile import Columns
@@ -37,6 +39,7 @@ from modelacc_gui.review.settings import (
     DatasetSettings,
     ScopeSettings,
     SegmentSettings,
+    TimeSettings,
     ViewSettings,
 )
 from modelacc_gui.review.thresholds import units_of
@@ -52,14 +55,17 @@ def opened(
     if apply is None and not saved.is_saved_review(path):
         return Review(settings=WITHOUT_BOOTSTRAP).holding(load(wanted, outputs, ask.progress))
     roles = wanted.roles
-    roles = replace(roles, positive=None) if isinstance(roles, Roles) else roles
+    dates = None
+    if isinstance(roles, Roles):
+        dates = roles.dates
+        roles = replace(roles, positive=None, dates=None if apply else dates)
     if outputs or wanted.joins or (roles is not None and roles != type(roles)()):
         raise InputError(
             "A saved review has its own columns. Leave out the options that name columns."
         )
     document = saved.read_document(Path(apply or path))
     return saved.restore(
-        ask, document if apply is None else saved.applied_to(document, wanted.source)
+        ask, document if apply is None else saved.applied_to(document, wanted.source, dates)
     )
 
 
@@ -203,7 +209,7 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
     review = _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))
     review = review.changed(column_change(ask, options, review))
-    return review.changed(queue_change(ask, options, review))
+    return review.changed(queue_change(ask, options, review) | _on_periods(ask, options, review))
 
 
 def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:
@@ -211,3 +217,21 @@ def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Outpu
     apply = None if options.apply is None else os.fspath(options.apply)
     review = opened(ask, options.input_for(Source(path)), outputs, apply)
     return with_options(ask, review, options) if review.predictions else review
+
+
+def _on_periods(ask: Asker, options: Options, review: Review) -> Change:
+    if not (options.period or options.reference_period or _names_dates(options, review)):
+        return Change()
+    periods = periods_of(ask, review)
+    change = TimeSettings.period.to(periods.unit)
+    if options.reference_period is None:
+        return change
+    wanted = options.reference_period.upper()
+    if wanted not in periods.names:
+        raise InputError(f"There is no period '{wanted}'. They are {listing(periods.names)}.")
+    return change | TimeSettings.reference.to(wanted)
+
+
+def _names_dates(options: Options, review: Review) -> bool:
+    data = review.data
+    return bool(options.time and data.roles.time and holds_dates(data.table, data.roles.time))

@@ -16,6 +16,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace as changed
 
+from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
 from modelacc_gui.data.table import DecimalMark, Source
@@ -26,9 +27,11 @@ from modelacc_gui.review.settings import (
     BootstrapSettings,
     ConfidenceSettings,
     DecisionSettings,
+    PeriodUnit,
     RowSettings,
     SegmentSettings,
     ThresholdSettings,
+    TimeSettings,
 )
 from modelacc_gui.wording import shorten
 
@@ -128,6 +131,15 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     ] = None
     reference: Annotated[str | None, Flag("That group. Default: the largest.", "VALUE")] = None
 
+    dates: Annotated[DateOrder | None, Flag("Where day and month cannot be told apart.")] = None
+    period: Annotated[
+        PeriodUnit | None,
+        Flag("Give the figures and the drift by period.", sets=TimeSettings.period),
+    ] = None
+    reference_period: Annotated[
+        str | None, Flag("What drift is measured from. Default: the first.", "P")
+    ] = None
+
     def __post_init__(self) -> None:
         if self.abstain_below is not None and self.abstain_goal is not None:
             raise InputError("Give a confidence to abstain below or a goal for it, not both.")
@@ -167,6 +179,7 @@ class Options(NamedColumns, frozen=True, kw_only=True):
         roles = Roles(
             **named,
             task=self.task,
+            dates=self.dates,
             positive=self.label,
             label_map=self._label_map(),
             ignored=tuple(listed(self.ignore_label)),

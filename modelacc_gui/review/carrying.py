@@ -117,6 +117,8 @@ class Carrier:
             notices.append(
                 f"The column {listing(gone)} is gone, so its costs or groups are no longer used."
             )
+        if self.holds_thresholds and self.tables.data.table.earlier_rows:
+            settings = settings.changed(ViewSettings.workspace.to("time"))
         return replace(
             self.tables,
             settings=settings,

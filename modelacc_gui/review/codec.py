@@ -34,6 +34,7 @@ from modelacc_gui.review.settings import (
     Settings,
     TableSettings,
     ThresholdSettings,
+    TimeSettings,
     VarianceSettings,
     ViewSettings,
 )
@@ -74,7 +75,12 @@ class SavedReview(Struct, frozen=True):
     def with_sources(self, move: Callable[[Source], Source]) -> "SavedReview":
         def moved(each: Input) -> Input:
             joins = tuple(changed(join, source=move(join.source)) for join in each.joins)
-            return changed(each, source=move(each.source), joins=joins)
+            return changed(
+                each,
+                source=move(each.source),
+                joins=joins,
+                earlier=each.earlier and move(each.earlier),
+            )
 
         inputs, files = tuple(map(moved, self.inputs)), tuple(map(moved, self.dataset_files))
         return changed(self, inputs=inputs, dataset_files=files)
@@ -152,6 +158,11 @@ SAVED_KEYS: dict[str, Setting[Any]] = {
     "current_row": TableSettings.current,
     "inspector": ViewSettings.inspector,
     "tab": ViewSettings.tab,
+    "period": TimeSettings.period,
+    "reference_period": TimeSettings.reference,
+    "drift_period": TimeSettings.shown,
+    "time_metric": TimeSettings.metric,
+    "series": TimeSettings.series,
     "cost_fp_column": ThresholdSettings.fp_column,
     "cost_fn_column": ThresholdSettings.fn_column,
     "score_bands": DecisionSettings.bands,

@@ -1,11 +1,13 @@
 """What kind of values each column holds, and those values as numbers or levels."""
 
 import datetime
+import re
 from dataclasses import dataclass
 
 import polars as pl
 
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.dates import date_format, read_days
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.table import Table, as_text
@@ -15,10 +17,8 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.review.questions import Asker, question
 
 MOST_UNBINNED_NUMBERS = 12
+_MOST_UNBINNED_DATES = 36
 EPOCH = datetime.date(1970, 1, 1)
-# Only year-first dates: 03/04/2024 is March in one country and April in the next.
-_DATE = r"^\s*(\d{4}[-/]\d\d[-/]\d\d)"
-_DATED_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,22 @@ class Kind:
     levels: int
     """In a sample of the rows."""
     is_free_text: bool
+    has_few_dates: bool = False
+    """Such as a year of months, each of which is a segment as it stands."""
 
     @property
     def is_binned(self) -> bool:
-        return self.is_date or (self.is_number and self.levels > MOST_UNBINNED_NUMBERS)
+        if self.is_date:
+            return not self.has_few_dates
+        return self.is_number and self.levels > MOST_UNBINNED_NUMBERS
 
 
 @question("Looking at a column", quick=True)
 def column_kind(_: Asker, table: Table, name: str) -> Kind:
     sample = table.sample[name].drop_nulls()
     text = as_text(sample)
-    is_date = text.str.contains(_DATE).sum() > _DATED_SHARE * len(text)
+    dates = date_format(Table(table.sample), name)
+    is_date = dates is not None
     is_number = not is_date and sample.dtype != pl.Boolean and Profile(table, name).is_numeric
     levels = text.n_unique()
     is_varied = levels > max(MOST_UNBINNED_NUMBERS, len(text) / 3)
@@ -47,6 +52,7 @@ def column_kind(_: Asker, table: Table, name: str) -> Kind:
         is_date=is_date,
         levels=levels,
         is_free_text=is_varied and not (is_number or is_date),
+        has_few_dates=dates is not None and not dates.is_iso and levels <= _MOST_UNBINNED_DATES,
     )
 
 
@@ -58,7 +64,8 @@ def column_kinds(ask: Asker, table: Table) -> dict[str, Kind]:
 
 def typed_day(text: str) -> float:
     try:
-        return float((datetime.date.fromisoformat(text) - EPOCH).days)
+        is_month = re.fullmatch(r"\d{4}-\d\d", text)
+        return float((datetime.date.fromisoformat(f"{text}-01" if is_month else text) - EPOCH).days)
     except ValueError:
         raise InputError(f"'{text}' is not a date such as 2025-03-31.") from None
 
@@ -70,14 +77,28 @@ def segment_columns(ask: Asker, data: Predictions) -> list[str]:
     return sorted(usable, key=lambda name: (name == data.roles.fold, kinds[name].is_binned))
 
 
+@question("Reading the dates")
+def table_days(_: Asker, table: Table, name: str, is_strict: bool = False) -> Floats:
+    return read_days(table, name, is_strict)
+
+
+def column_days(ask: Asker, data: Predictions, name: str, is_strict: bool = False) -> Floats:
+    days = ask(table_days(data.table, name, is_strict))
+    return days if data.rows is None else days[data.rows]
+
+
 @question("Reading a column")
 def column_numbers(ask: Asker, data: Predictions, name: str) -> Floats:
     """Numbers as they are, dates as days since 1970, and NaN for anything else."""
-    column = data.column(name)
-    if not ask(column_kinds(data.table))[name].is_date:
-        return numbers_or_nan(data.table, column)
-    days = as_text(column).str.extract(_DATE).str.replace_all("/", "-", literal=True)
-    return days.str.to_date("%Y-%m-%d", strict=False).cast(pl.Int32).cast(pl.Float64).to_numpy()
+    if ask(column_kind(data.table, name)).is_date:
+        return column_days(ask, data, name)
+    return numbers_or_nan(data.table, data.column(name))
+
+
+def is_readable(ask: Asker, data: Predictions, name: str) -> bool:
+    """For work that nobody asked for, which must not stop to ask about the order of dates."""
+    found = date_format(data.table, name) if ask(column_kind(data.table, name)).is_date else None
+    return found is None or not found.is_unclear
 
 
 @question("Reading a column")

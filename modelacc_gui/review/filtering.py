@@ -7,7 +7,7 @@ import numpy as np
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools
-from modelacc_gui.review.column_values import EPOCH, column_levels, column_numbers
+from modelacc_gui.review.column_values import EPOCH, column_days, column_levels, column_numbers
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Scope
@@ -62,7 +62,7 @@ def _matches(ask: Asker, data: Predictions, condition: Condition) -> Bools:
         wanted = set(condition.values)
         rows = np.array([level in wanted for level in (*levels.names, "")])[levels.codes]
         return np.asarray(rows != condition.negated)
-    numbers = ask(column_numbers(data, name))
+    numbers = column_days(ask, data, name) if condition.is_date else ask(column_numbers(data, name))
     low = -np.inf if condition.low is None else condition.low
     rows = numbers > low if condition.without_low else numbers >= low
     if condition.high is not None:

@@ -209,6 +209,15 @@ METRICS = {
         "1 − MSE / the variance of the truth. Predicting the mean scores 0.",
         span=(-math.inf, 1),
     ),
+    "wape": Metric(
+        "WAPE",
+        "The sum of the absolute errors, over that of the absolute truths.",
+        -1,
+        span=FROM_ZERO,
+    ),
+    "mape": Metric(
+        "MAPE", "The mean of each absolute error over its absolute truth.", -1, span=FROM_ZERO
+    ),
     "mean_error": Metric("Mean error", "The mean of prediction minus truth.", 0, span=UNBOUNDED),
     **{
         f"{average}_{key}": Metric(

@@ -6,7 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
-from modelacc_gui.review.column_values import column_kinds, column_levels, column_numbers
+from modelacc_gui.review.column_values import (
+    column_kind,
+    column_levels,
+    column_numbers,
+)
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Condition
@@ -45,7 +49,8 @@ def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> F
 
 @question("Grouping rows")
 def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
-    data, kind = restricted(ask, scope), ask(column_kinds(scope.data.table))[name]
+    data = restricted(ask, scope)
+    kind = ask(column_kind(scope.data.table, name))
     if bins and kind.is_binned:
         values = ask(column_numbers(data, name))
         edges = _edges(values, data.sample.counts, bins, kind.is_date)
@@ -55,7 +60,10 @@ def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
                 codes[part] += values[part] >= edge
         codes[np.isnan(values)] = len(edges) + 1
         bounds = [None, *edges.tolist(), None]
-        spans = [Condition(name, None, low, high, kind.is_date) for low, high in pairwise(bounds)]
+        spans = [
+            Condition(name, low=low, high=high, is_date=kind.is_date)
+            for low, high in pairwise(bounds)
+        ]
         unknown = Condition(name, is_date=kind.is_date, negated=True)
         return Grouping(codes, (*spans, unknown), len(spans))
     levels = ask(column_levels(data, name))

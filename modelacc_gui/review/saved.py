@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace as changed
 
+from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.guess.table_kind import mended_roles
 from modelacc_gui.data.loading import Data, NeedsChoice, interpret, read_input
 from modelacc_gui.data.roles import Input, Roles
@@ -140,7 +141,7 @@ def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
 
 
 def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
-    for source in (source for each in inputs for source in each.sources):
+    for source in (source for each in inputs for source in changed(each, earlier=None).sources):
         if source.text is None and not Path(source.path).exists():
             raise MissingData(source.path)
     loaded = []
@@ -185,7 +186,9 @@ def is_saved_review(path: str) -> bool:
     return path.lower().endswith(SUFFIX)
 
 
-def applied_to(document: SavedReview, source: Source) -> SavedReview:
+def applied_to(
+    document: SavedReview, source: Source, dates: DateOrder | None = None
+) -> SavedReview:
     """The same review, on another file in place of its predictions."""
     first = next((each for each in document.inputs if isinstance(each.roles, Roles)), None)
     if first is None:
@@ -196,4 +199,9 @@ def applied_to(document: SavedReview, source: Source) -> SavedReview:
         decimal=source.decimal or first.source.decimal,
         encoding=source.encoding or first.source.encoding,
     )
-    return document.with_sources(lambda old: new if old == first.source else old)
+    applied = changed(first, source=new, earlier=first.earlier or first.source)
+    if dates is not None and isinstance(first.roles, Roles):
+        applied = changed(applied, roles=changed(first.roles, dates=dates))
+    return changed(
+        document, inputs=tuple(applied if each is first else each for each in document.inputs)
+    )

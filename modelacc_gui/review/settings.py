@@ -19,6 +19,7 @@ _NOT_NEGATIVE = (0.0, 1e300)
 _COST = (0.0, 1e15)
 _SEED = (0, 2**63)
 T = TypeVar("T")
+PeriodUnit = Literal["day", "week", "month", "quarter", "year"]
 
 
 class ViewSettings(SettingGroup):
@@ -125,6 +126,15 @@ class SegmentSettings(SettingGroup):
     smallest: Setting[int] = Setting(30, (1, 1e9))
 
 
+class TimeSettings(SettingGroup):
+    period: Setting[PeriodUnit | None] = Setting(None)
+    reference: Setting[str | None] = Setting(None)
+    shown: Setting[str | None] = Setting(None)
+    """The period that is set against the reference."""
+    metric: Setting[str | None] = Setting(None)
+    series: Setting[str | None] = Setting(None)
+
+
 class ChooseSettings(SettingGroup):
     complexities: Setting[dict[str, float]] = Setting({})
     metric: Setting[str | None] = Setting(None)
@@ -194,6 +204,7 @@ class Settings:
         self.decision = DecisionSettings(self.values)
         self.compare = CompareSettings(self.values)
         self.segments = SegmentSettings(self.values)
+        self.time = TimeSettings(self.values)
         self.choose = ChooseSettings(self.values)
         self.datasets = DatasetSettings(self.values)
         self.variance = VarianceSettings(self.values)

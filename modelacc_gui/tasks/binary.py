@@ -11,7 +11,7 @@ from modelacc_gui.metrics import bootstrap, calibration, money
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
-from modelacc_gui.metrics.confusion import outcome_codes, slopes
+from modelacc_gui.metrics.confusion import outcome_codes, rates, slopes
 from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.metrics.foreseen import is_foreseen_by_scores
 from modelacc_gui.review.costs import money_influence, money_total, stakes_by_outcome
@@ -217,6 +217,15 @@ class Binary(Task):
         if auc is None or not is_foreseen_by_scores(is_positive, scores, within, weights, auc):
             return ""
         return "Its scores are sound there: the risk itself differs."
+
+    def monitored(self, rule: DecisionRule) -> ModelOnRows:
+        return rule.judged
+
+    def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
+        return {key: float(value) for key, value in rates(cells, beta).items()} | {
+            "roc_auc": auc,
+            "gini": 2 * auc - 1,
+        }
 
 
 def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:

@@ -216,6 +216,14 @@ class Multiclass(Task):
         top = rule.judged.on_top_label()
         return ask(binary_columns(top))[1] if top.has_scores else None
 
+    def monitored(self, rule: DecisionRule) -> ModelOnRows | None:
+        top = rule.judged.on_top_label()
+        return top if top.has_scores else None
+
+    def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
+        expected = Confusion(*cells.tolist())
+        return {"accuracy": expected.positives / expected.total}
+
 
 def class_json(label: str, confusion: Confusion, scores: Scores) -> Json:
     return {

@@ -62,8 +62,8 @@ _LARGE_ERROR_SHARE = 0.2
 
 
 class Regression(Task):
-    workspaces = ("residuals",)
-    metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error")
+    workspaces = ("residuals", "forecast")
+    metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape", "mape")
     headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"

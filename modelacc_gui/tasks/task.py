@@ -174,6 +174,14 @@ class Task(ABC):
         """Those to which a threshold or a goal applies when it names no class."""
         return (review.positive,) if self.has_thresholds else ()
 
+    def monitored(self, rule: DecisionRule) -> ModelOnRows | None:
+        """The score that can be followed, and turned into estimates, while the truth is unknown."""
+        return None
+
+    def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
+        """From the expected two-by-two table of the monitored score."""
+        return {}
+
 
 def with_spread(scores: Scores, key: str, influence: Floats | None, sample: Sample) -> Scores:
     if influence is None or scores[key].value is None:

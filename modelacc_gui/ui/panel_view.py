@@ -80,6 +80,7 @@ class PanelView(QWidget):
             self._column.insertWidget(self._bodies + len(self.plots), view, 3)
         for view, plot in zip_longest(self.plots, plots):
             view.show_plot(plot)
+            self._column.setStretchFactor(view, 1 if plot and plot.is_minor else 3)
 
     def _show_grids(self, grids: tuple[Grid, ...]) -> None:
         while len(self.grids) < len(grids):

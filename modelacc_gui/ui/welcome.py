@@ -30,10 +30,12 @@ SAMPLES = (
         "Training and test rows, several a patient. Which model is overfitted?",
     ),
     ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decision."),
+    ("monthly_churn.csv", "Monthly churn", "A year of scores, with late labels. Is it still good?"),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),
     ("product_reviews.csv", "Product reviews", "Texts with several labels each."),
     ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
+    ("demand_backtest.csv", "Demand backtest", "Forecasts with intervals, by horizon and series."),
     ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),
     (
         "forest_search.csv",

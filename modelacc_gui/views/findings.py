@@ -49,6 +49,7 @@ class Check:
     applies: Callable[[Review], object] = _always
     is_asked_for: Callable[[Review], object] = _always
     """A check that needs a search runs outside the window only when this says so."""
+    needs_truth: bool = True
 
 
 def each_model(

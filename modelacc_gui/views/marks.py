@@ -162,6 +162,8 @@ class Plot:
     on_click: Callable[[float, float], Change] | None = None
     on_drag: Callable[[float, float], Change] | None = None
     on_brush: Callable[[Box], Change] | None = None
+    is_minor: bool = False
+    """It gets less of the height than the plots beside it."""
 
     @property
     def legend(self) -> list[Mark]:

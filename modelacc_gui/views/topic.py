@@ -66,6 +66,10 @@ def _no_keys(ask: Asker, review: Review, model: str = "") -> Json:
     return {}
 
 
+def _no_cautions(ask: Asker, review: Review) -> list[str]:
+    return []
+
+
 @dataclass(frozen=True)
 class Topic:
     workspace: Callable[[Review], Workspace | None] = _no_workspace
@@ -73,4 +77,5 @@ class Topic:
     checks: tuple[Check, ...] = ()
     json: Callable[[Asker, Review], Json] = _no_keys
     model_json: Callable[[Asker, Review, str], Json] = _no_keys
+    cautions: Callable[[Asker, Review], list[str]] = _no_cautions
     needs_predictions: bool = True

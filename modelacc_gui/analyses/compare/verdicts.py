@@ -113,6 +113,8 @@ def _size_needed(ask: Asker, review: Review, gap: Estimate) -> list[str]:
     sample = restricted(ask, review.scope).sample
     size = float(f"{sample.units * (needed * error / gap.value) ** 2:.2g}")
     unit = "rows" if sample.groups is None else "groups"
+    if sample.steps is not None:
+        unit = "such blocks of time"
     return [
         f"A true gap of that size would take about {size:,.0f} {unit} to show; these are "
         f"{sample.units:,}."

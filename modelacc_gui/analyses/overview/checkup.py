@@ -77,7 +77,7 @@ def checkup(
     passed = []
     skipped = []
     for check in sorted(checks, key=lambda check: check.order):
-        if not check.applies(review):
+        if not check.applies(review) or (check.needs_truth and review.data.table.earlier_rows):
             continue
         try:
             if not is_thorough and not check.is_asked_for(review):

@@ -1,10 +1,14 @@
 """Each requirement, checked for each model."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from modelacc_gui.analyses.periods.calendar_periods import known_and_new
+from modelacc_gui.analyses.periods.monitoring import monitor_of
 from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.estimate import Estimate, undefined
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.requirements import Requirement
@@ -54,11 +58,7 @@ def checked_requirements(ask: Asker, review: Review) -> list[Checked]:
     found = []
     for text, model in product(review.settings.report.requirements, review.data.names):
         requirement = Requirement.parse(text)
-        rule = rule_of(ask, review, model)
-        figure = ask(plain_scores(rule)).get(requirement.metric, NOT_GIVEN)
-        if requirement.end:
-            figure = ask(tested_figure(rule, requirement.metric, review.resampling))
-        value = requirement.value_in(figure)
+        value = requirement.value_in(_figure(ask, review, model, requirement))
         found.append(
             Checked(rule=text, model=model, value=value, is_met=requirement.is_met_by(value))
         )
@@ -89,5 +89,26 @@ def requirements_json(ask: Asker, review: Review) -> Json:
 
 
 REQUIREMENTS = Check(
-    "requirements", _missed, order=35, applies=lambda review: review.settings.report.requirements
+    "requirements",
+    _missed,
+    order=35,
+    applies=lambda review: review.settings.report.requirements,
+    needs_truth=False,
 )
+
+
+def _figure(ask: Asker, review: Review, model: str, requirement: Requirement) -> Estimate:
+    if review.data.table.earlier_rows:
+        return _figure_without_truth(ask, review, model, requirement.metric)
+    rule = rule_of(ask, review, model)
+    if requirement.end:
+        return ask(tested_figure(rule, requirement.metric, review.resampling))
+    return ask(plain_scores(rule)).get(requirement.metric, NOT_GIVEN)
+
+
+def _figure_without_truth(ask: Asker, review: Review, model: str, metric: str) -> Estimate:
+    """New rows must never pass on the strength of the earlier ones."""
+    flag_rate = monitor_of(ask, review, ask(known_and_new(review.scope)), model).flag_rate[-1]
+    if metric != "flag_rate" or math.isnan(flag_rate):
+        return undefined("no row has its truth yet")
+    return Estimate(flag_rate)

@@ -1,15 +1,18 @@
 """Searching and sorting the rows of the central table."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
+from modelacc_gui.data.dates import read_moments
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.table import Table, as_text, names_beside
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Ints
-from modelacc_gui.review.column_values import column_kinds
+from modelacc_gui.review.column_values import column_kind
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, Question, question
 from modelacc_gui.review.review import Scope
@@ -38,7 +41,12 @@ def _order(key: pl.Series, descending: bool) -> Ints:
 @question("Sorting rows")
 def table_order(ask: Asker, table: Table, data: Predictions | None, name: str, down: bool) -> Ints:
     column = table.column(name) if data is None else data.column(name)
-    if ask(column_kinds(table))[name].is_number and not column.dtype.is_numeric():
+    kind = ask(column_kind(table, name))
+    if kind.is_date and not column.dtype.is_temporal():
+        with suppress(InputError):
+            moments = read_moments(table, name)
+            return _order(pl.Series(moments if data is None else moments[data.table_rows]), down)
+    if kind.is_number and not column.dtype.is_numeric():
         return _order(pl.Series(numbers_or_nan(table, column)), down)
     return _order(as_text(column) if column.dtype.is_nested() else column, down)
 

@@ -12,7 +12,7 @@ from modelacc_gui.metrics.arrays import Bools, Floats, mean, ratio
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.shares import shares_by
 from modelacc_gui.metrics.weak_segments import Clause, Factor, Trials, count_tests, find_weak
-from modelacc_gui.review.column_values import column_kinds, segment_columns
+from modelacc_gui.review.column_values import column_kinds, is_readable, segment_columns
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.grouping import Grouping, grouping
@@ -49,6 +49,7 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
         and not conventions.named(name, _ABOUT_THE_RESULT)
         and not (conventions.is_model_name(name) and not conventions.stem(name))
         and conventions.rank_of(name, conventions.ID[::2]) is None
+        and is_readable(ask, data, name)
     ]
 
 

@@ -10,17 +10,19 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.extras import with_extras
+from modelacc_gui.data.guess.forecast_models import forecast_models, unstated_levels
 from modelacc_gui.data.guess.label_guesses import (
     classes_of,
     evident_positive,
     numbered_labels,
     usually_ignored,
 )
-from modelacc_gui.data.guess.models import class_models, regression_models
+from modelacc_gui.data.guess.models import class_models
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.guess.named_models import named_models
 from modelacc_gui.data.guess.structure_roles import group_column, split_column
 from modelacc_gui.data.guess.task_guess import doubts_about_classes, is_regression
+from modelacc_gui.data.guess.time_roles import time_column, with_time
 from modelacc_gui.data.guess.truth import Truths, likely_truths
 from modelacc_gui.data.guess.unused import unused_outputs
 from modelacc_gui.data.labels import canonical, polarity
@@ -117,12 +119,19 @@ def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> G
     as_given = roles
     roles, notes = _with_ignored(roles, columns)
     truth = columns.all[roles.truth or ""]
-    if roles.task is None and roles.positive is None and is_regression(columns, truth, outputs):
+    is_backtest = bool(roles.cutoff) and truth.is_numeric and len(truth.labels) > 2
+    if (
+        roles.task is None
+        and roles.positive is None
+        and (is_backtest or is_regression(columns, truth, outputs))
+    ):
         roles = replace(as_given, task="regression", ignored=tuple(filter(None, as_given.ignored)))
         notes = []
     if roles.task == "regression":
-        roles, doubt = _with_regression_models(roles, columns, outputs)
-        return with_extras(roles, columns, doubt, notes)
+        models, doubt = forecast_models(columns, roles, [output.name for output in outputs])
+        return with_extras(
+            replace(roles, models=tuple(models)), columns, doubt, notes + unstated_levels(models)
+        )
     if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
         raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
     classes = classes_of(columns.table, truth)
@@ -142,16 +151,6 @@ def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> G
     return dataclasses.replace(
         guess, notes=(*guess.notes, *doubts_about_classes(guess.roles, columns))
     )
-
-
-def _with_regression_models(
-    roles: Roles, columns: Columns, outputs: Sequence[Output]
-) -> tuple[Roles, Caution | None]:
-    if outputs:
-        models = [ModelColumns(output.name, prediction=output.name) for output in outputs]
-        return replace(roles, models=tuple(models)), None
-    models, doubt = regression_models(columns, columns.all[roles.truth or ""])
-    return replace(roles, models=tuple(models)), doubt
 
 
 def _class_count(models: Sequence[ModelColumns], columns: Columns, classes: Collection[str]) -> int:
@@ -241,6 +240,11 @@ def _offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
         offers.append(
             Caution(f"Values of '{group}' repeat, but the rows are taken as independent.", remedy)
         )
+    if roles.time is None and (time := time_column(columns)):
+        remedy = Remedy("", "Use the Dates", Recast(replace(roles, time=time)))
+        offers.append(
+            Caution(f"'{time}' holds dates, but the rows are not followed over time.", remedy)
+        )
     return tuple(offers)
 
 
@@ -254,6 +258,7 @@ def _no_truth(columns: Columns) -> Caution:
 
 
 def _with_keys(roles: Roles, columns: Columns) -> Roles:
+    roles = with_time(roles, columns)
     if roles.split is None:
         roles = replace(roles, split=columns.claim(split_column(columns)))
     for role, about in roles_of(Roles).items():

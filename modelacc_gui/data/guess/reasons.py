@@ -30,6 +30,7 @@ def reasons_for(roles: Roles, table: Table) -> dict[str, str]:
     reasons |= {name: f"truth of '{shorten(label, 14)}'" for label, name in roles.label_truths}
     by_values = {
         roles.split: "its values name parts",
+        roles.time: "it holds dates",
         roles.group: "its values repeat",
         roles.model_column: "rows repeat under it",
     }

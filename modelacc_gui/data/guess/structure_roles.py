@@ -69,7 +69,7 @@ def _is_restarting_counter(frame: pl.DataFrame, name: str, roles: Roles) -> bool
 
 def group_column(table: Table, roles: Roles) -> str | None:
     """An id whose values repeat. A name such as patient goes before any other."""
-    taken = set(roles.columns) - {roles.id}
+    taken = set(roles.columns) - {roles.id, roles.series}
     free = [name for name in table.columns if name not in taken]
     entities = [name for name in free if names.named(name, names.ENTITY)]
     others = [
@@ -77,7 +77,7 @@ def group_column(table: Table, roles: Roles) -> str | None:
         for name in free
         if names.named(name, names.ANY_ID) and not names.named(name, names.CATEGORY_ID)
     ]
-    candidates = list(dict.fromkeys([*entities, *filter(None, [roles.id]), *others]))
+    candidates = list(dict.fromkeys([*entities, *filter(None, [roles.id, roles.series]), *others]))
     candidates = [name for name in candidates if not Profile(table, name).is_fractional]
     if not candidates:
         return None

@@ -55,7 +55,7 @@ def is_regression(columns: Columns, truth: Profile, outputs: Sequence[Output]) -
     if is_all_different:
         return not positional_models(columns, truth)
     named = [output.name for output in outputs] or [
-        m.name for m in regression_models(columns, truth)[0]
+        model.name for model in regression_models(columns, truth)[0]
     ]
     return _are_quantities([columns.all[name] for name in named], truth)
 

@@ -1,13 +1,16 @@
 """Turning a table and its roles into validated predictions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+import numpy as np
 from msgspec.structs import replace as changed
 
+from modelacc_gui.data.dates import date_format, unclear_dates
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import Input, Roles, TaskName
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.cells import Outcomes, RoleCells
+from modelacc_gui.data.tables.cells import Outcomes, RoleCells, is_missing_in
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
@@ -15,6 +18,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
 from modelacc_gui.errors import InputError, Progress, as_cautions, use
+from modelacc_gui.metrics.arrays import Bools
 
 _READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
     "binary": read_classifiers,
@@ -31,6 +35,10 @@ def build_predictions(
     if not roles.truth or not roles.models or not task:
         raise InputError("Choose the truth and at least one model's column.")
     table = with_empty_sets(as_read, roles)
+    if roles.dates:
+        table = replace(table, date_order=roles.dates)
+    if roles.time and (found := date_format(table, roles.time)) and found.is_unclear:
+        table = table.noting(unclear_dates(table, roles.time))
     roles = _with_confidence(roles)
     if roles.model_column:
         table, roles = widened(table, roles)
@@ -70,3 +78,21 @@ def _with_confidence(roles: Roles) -> Roles:
     return changed(
         roles, models=tuple(sure if model is plain[0] else model for model in roles.models)
     )
+
+
+def with_unlabelled(data: Predictions, progress: Progress) -> tuple[Predictions, Bools]:
+    """These rows and those that lack only their truth, and which of them have one.
+
+    The others are given the first row's truth, which means nothing.
+    """
+    name = data.roles.truth or ""
+    lacking = [group.rows for group in data.left_out if group.reason == is_missing_in(name)]
+    if not lacking or data.truth.ndim > 1:
+        return data, np.ones(len(data), bool)
+    is_labelled = np.ones(len(data.table), bool)
+    is_labelled[lacking[0]] = False
+    column = data.table.column(name)
+    filled = column.gather(np.where(is_labelled, np.arange(len(column)), data.table_row(0)))
+    roles = changed(data.roles, confidence="", time="")
+    everyone = build_predictions(data.table.beside([filled]), roles, data.input, (), progress)
+    return everyone, is_labelled[everyone.table_rows]

@@ -47,7 +47,7 @@ class RoleCells:
         if name != self.roles.truth and self.roles.label_map:
             renames = dict(self.roles.label_map)
             labels = labels.renamed(lambda label: renames.get(label, label))
-        self.leave_out(labels.codes < 0, f"'{name}' is missing")
+        self.leave_out(labels.codes < 0, is_missing_in(name))
         for label in self.roles.ignored if name == self.roles.truth else ():
             if label in labels.names:
                 self.leave_out(labels.codes == labels.names.index(label), f"'{name}' is {label}")
@@ -55,7 +55,7 @@ class RoleCells:
 
     def read_numbers(self, name: str, must_be_finite: bool = False) -> None:
         values = self.numbers[name] = to_numbers(self.table, name)
-        self.leave_out(np.isnan(values), f"'{name}' is missing")
+        self.leave_out(np.isnan(values), is_missing_in(name))
         if must_be_finite:
             self.leave_out(np.isinf(values), f"'{name}' is infinite")
         for label in self.roles.ignored if name == self.roles.truth else ():
@@ -133,3 +133,7 @@ class Outcomes:
     sample: Sample
     classes: tuple[str, ...] = ()
     positive: str | None = None
+
+
+def is_missing_in(column: str) -> str:
+    return f"'{column}' is missing"

@@ -28,6 +28,7 @@ class Model:
     """In the order of the classes, with None for a class that has no column."""
     confidence: Floats | None = None
     """In the predicted label, where there is no score for each class."""
+    quantiles: tuple[tuple[float, Floats], ...] = ()
 
     @property
     def has_scores(self) -> bool:
@@ -45,6 +46,7 @@ class Model:
             values=taken(self.values, rows),
             class_scores=tuple(taken(scores, rows) for scores in self.class_scores),
             confidence=taken(self.confidence, rows),
+            quantiles=tuple((share, values[rows]) for share, values in self.quantiles),
         )
 
 

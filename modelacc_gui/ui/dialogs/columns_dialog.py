@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from modelacc_gui.analyses.overview.summary import trial_line
 from modelacc_gui.data import loading
+from modelacc_gui.data.dates import has_unclear_dates
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.guess.reasons import reasons_for
 from modelacc_gui.data.guess.table_kind import guess, recognise
@@ -56,6 +57,10 @@ _KINDS = (
 )
 _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
     "task": ("Task", ((None, "Guess"), *as_options(get_args(TaskName)))),
+    "dates": (
+        "Dates",
+        ((None, "As the file shows"), ("day-first", "Day first"), ("month-first", "Month first")),
+    ),
     "loss": ("Loss", ((None, "Guess"), *as_options(get_args(Loss)))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),
 }
@@ -194,6 +199,8 @@ class ColumnsDialog(FormDialog):
             self._fields[name].setVisible(name in roles.__struct_fields__)
         for name, picker in self._choices.items():
             picker.offer(_CHOICES[name][1], getattr(roles, name, None))
+        if isinstance(roles, Roles):
+            self._fields["dates"].setVisible(bool(roles.dates) or has_unclear_dates(self._table))
         self._join.setVisible(isinstance(roles, Roles))
         reasons = {}
         if isinstance(roles, Roles):
@@ -264,7 +271,7 @@ class ColumnsDialog(FormDialog):
     def _interpreter(self) -> Callable[[Asker], Data]:
         """Holds plain values only, since it runs on a worker."""
         source = changed(self._input.source, decimal=self._decimal.value)
-        wanted = Input(source, self._chosen_roles(), self._input.joins)
+        wanted = changed(self._input, source=source, roles=self._chosen_roles())
         table = replace(self._table, source=source)
         outputs = [name for name in table.columns if name in self.roles_view.outputs]
 

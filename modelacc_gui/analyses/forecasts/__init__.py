@@ -1,0 +1,1 @@
+"""Horizons, series and prediction intervals."""

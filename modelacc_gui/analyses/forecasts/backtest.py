@@ -1,0 +1,141 @@
+"""A backtest's horizons and series."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.analyses.segments.breakdown import Segment, measure
+from modelacc_gui.data.dates import read_moments
+from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable, use
+from modelacc_gui.metrics.arrays import Floats, ratio, tally
+from modelacc_gui.metrics.forecasts import Coverage, coverages, pinball_loss
+from modelacc_gui.review.column_values import column_levels
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Resampling, Scope
+from modelacc_gui.tasks.task import DecisionRule
+
+_MOST_HORIZONS = 1_000
+
+
+@question("Reading the times")
+def table_moments(_: Asker, table: Table, name: str) -> Floats:
+    return read_moments(table, name)
+
+
+@question("Counting the steps ahead")
+def table_horizons(ask: Asker, table: Table, time: str, cutoff: str, series: str | None) -> Floats:
+    """Days ahead for daily data, which may have gaps. Otherwise, steps ahead."""
+    moments = ask(table_moments(table, time))
+    ahead = moments - ask(table_moments(table, cutoff))
+    steps = np.diff(np.unique(moments[~np.isnan(moments)]))
+    if len(steps) and steps.min() == 1:
+        return ahead
+    frame = pl.DataFrame(
+        {
+            "ahead": ahead,
+            "cutoff": as_text(table.column(cutoff)),
+            "series": as_text(table.column(series or cutoff)),
+        }
+    )
+    ranks = frame.select(pl.col("ahead").fill_nan(None).rank("dense").over("series", "cutoff"))
+    return ranks.to_series().cast(pl.Float64).to_numpy()
+
+
+@question("Measuring each horizon")
+def by_horizon(ask: Asker, rules: tuple[DecisionRule, ...]) -> dict[float, Segment]:
+    rows = restricted(ask, rules[0].judged.scope)
+    roles = rows.roles
+    if not roles.time or not roles.cutoff:
+        raise Unavailable(
+            "Horizons need the time of each forecast, and its cutoff.", use("--time and --cutoff")
+        )
+    horizons = ask(table_horizons(rows.table, roles.time, roles.cutoff, roles.series))[
+        rows.table_rows
+    ]
+    distinct = np.unique(horizons[~np.isnan(horizons)]).tolist()
+    if len(distinct) > _MOST_HORIZONS:
+        raise Unavailable(
+            f"There are {len(distinct):,} horizons, and the limit is {_MOST_HORIZONS:,}."
+        )
+    found = {
+        each: measure(ask, rules, np.flatnonzero(horizons == each), Resampling())
+        for each in distinct
+    }
+    return {horizon: segment for horizon, segment in found.items() if segment}
+
+
+@dataclass(frozen=True)
+class SeriesError:
+    name: str
+    rows: float
+    mae: float
+    wape: float
+    mean_error: float
+
+
+@question("Measuring each series")
+def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
+    """Largest mean absolute error first."""
+    rows = restricted(ask, judged.scope)
+    if not rows.roles.series:
+        return ()
+    levels = ask(column_levels(rows, rows.roles.series))
+    errors = rows.values_of(judged.model) - rows.quantities
+    weights = rows.sample.weights_or_ones
+    size = len(levels.names) + 1
+    total, misses, sizes, bias = (
+        tally(levels.codes + 1, size, each * weights)[1:]
+        for each in (1, np.abs(errors), np.abs(rows.quantities), errors)
+    )
+    cases = tally(levels.codes + 1, size, rows.sample.counts)[1:]
+    figures = np.column_stack(
+        [cases, ratio(misses, total), ratio(misses, sizes), ratio(bias, total)]
+    ).tolist()
+    found = [
+        SeriesError(name, *own)
+        for name, own, weight in zip(levels.names, figures, total, strict=True)
+        if weight
+    ]
+    return tuple(sorted(found, key=lambda each: -each.mae))
+
+
+@question("Following one series")
+def one_series(ask: Asker, scope: Scope, series: str | None) -> tuple[Predictions, Floats]:
+    """Its rows in the order of time, and their times. Of several forecasts, the latest stands."""
+    rows = restricted(ask, scope)
+    roles = rows.roles
+    if not roles.time:
+        raise Unavailable("No column is known to hold each row's date.", use("--time"))
+    times = ask(table_moments(rows.table, roles.time))[rows.table_rows]
+    kept = ~np.isnan(times)
+    if roles.series and series is not None:
+        levels = ask(column_levels(rows, roles.series))
+        kept &= levels.codes == levels.names.index(series)
+    places = np.flatnonzero(kept)
+    if roles.cutoff:
+        places = places[
+            np.argsort(
+                -ask(table_moments(rows.table, roles.cutoff))[rows.table_rows[places]],
+                kind="stable",
+            )
+        ]
+    shown, firsts = np.unique(times[places], return_index=True)
+    if not len(shown):
+        raise Unavailable("No row has a date.")
+    return rows.take(places[firsts]), shown
+
+
+@question("Checking the intervals")
+def interval_figures(ask: Asker, judged: ModelOnRows) -> tuple[list[Coverage], dict[float, float]]:
+    """Each interval's coverage, and each quantile's pinball loss."""
+    rows = restricted(ask, judged.scope)
+    quantiles = rows.model(judged.model).quantiles
+    losses = {
+        share: pinball_loss(rows.quantities, values, share, rows.sample)
+        for share, values in quantiles
+    }
+    return coverages(rows.quantities, quantiles, rows.sample), losses

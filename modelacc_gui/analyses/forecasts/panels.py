@@ -1,0 +1,205 @@
+"""A forecast against what happened, its error by horizon, its worst series and its intervals."""
+
+import datetime
+from dataclasses import replace
+
+import numpy as np
+
+from modelacc_gui.analyses.forecasts.backtest import (
+    by_horizon,
+    interval_figures,
+    one_series,
+    worst_series,
+)
+from modelacc_gui.analyses.threshold.curve_panels import color_of
+from modelacc_gui.data.dates import holds_dates
+from modelacc_gui.data.table import Table
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats, mean
+from modelacc_gui.metrics.forecasts import interval_pairs
+from modelacc_gui.review.column_values import EPOCH
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.settings import TimeSettings
+from modelacc_gui.tasks.scoring import judged_model, rules_of
+from modelacc_gui.views.formatting import (
+    amount,
+    amount_cell,
+    figure_cell,
+    model_cell,
+    number,
+    number_cell,
+    percent_cell,
+    whole_percent,
+)
+from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, floats
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
+
+_MOST_SERIES = 200
+_TICKS = 12
+
+
+def _shown_series(ask: Asker, review: Review) -> str | None:
+    known = [each.name for each in ask(worst_series(judged_model(review, review.model)))]
+    return (
+        review.settings.time.series
+        if review.settings.time.series in known
+        else next(iter(known), None)
+    )
+
+
+def _time_axis(data: Predictions, times: Floats) -> Axis:
+    column = data.roles.time or ""
+    axis = Axis.around(column, times, margin=0.02)
+    if not holds_dates(Table(data.table.sample), column):
+        return axis
+    days = np.unique(np.linspace(times[0], times[-1], _TICKS).round())
+    return replace(
+        axis, ticks=tuple((day, str(EPOCH + datetime.timedelta(days=day))) for day in days.tolist())
+    )
+
+
+@question("Drawing the series")
+def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
+    rows, times = ask(one_series(judged.scope, series))
+    own = rows.model(judged.model)
+    marks: list[Mark] = []
+    extents = [rows.quantities]
+    for level, (low, high) in list(interval_pairs(own.quantiles).items())[-1:]:
+        is_known = ~np.isnan(high - low)
+        marks.append(
+            Band(
+                times[is_known],
+                low[is_known],
+                high[is_known],
+                color_of(judged),
+                f"{100 * level:g}% interval",
+            )
+        )
+        extents += [low, high]
+    for color, name in enumerate(rows.names):
+        marks.append(
+            Line(times, rows.values_of(name), color, name, width=2 if name == judged.model else 1)
+        )
+        extents.append(rows.values_of(name))
+    marks.append(Line(times, rows.quantities, "ink", "Actual"))
+    miss = mean(np.abs(rows.values_of(judged.model) - rows.quantities), rows.sample.weights)
+    return Panel(
+        answer=f"'{judged.model}' misses {series or rows.roles.truth} by {number(miss)} on "
+        "average.",
+        plots=(
+            Plot(
+                _time_axis(rows, times), Axis.around(rows.roles.truth or "", *extents), tuple(marks)
+            ),
+        ),
+    )
+
+
+def _series(ask: Asker, review: Review) -> Panel:
+    return ask(_series_panel(judged_model(review, review.model), _shown_series(ask, review)))
+
+
+def _series_controls(ask: Asker, review: Review) -> list[Control]:
+    shown = _shown_series(ask, review)
+    if shown is None:
+        return []
+    worst = [
+        each.name for each in ask(worst_series(judged_model(review, review.model)))[:_MOST_SERIES]
+    ]
+    return [Choice("Series", TimeSettings.series, shown, as_options(sorted({*worst, shown})))]
+
+
+def _worst(ask: Asker, review: Review) -> Panel:
+    worst = ask(worst_series(judged_model(review, review.model)))[:_MOST_SERIES]
+    rows = [
+        [
+            Cell(each.name),
+            number_cell(each.mae),
+            percent_cell(each.wape),
+            number_cell(each.mean_error, signed=True),
+            amount_cell(each.rows),
+        ]
+        for each in worst
+    ]
+    columns = (review.data.roles.series or "", "MAE", "WAPE", "Mean error", "Rows")
+    return Panel(
+        grids=(Grid(columns, rows, actions=[TimeSettings.series.to(each.name) for each in worst]),)
+    )
+
+
+def _horizons(ask: Asker, review: Review) -> Panel:
+    found = ask(by_horizon(rules_of(ask, review)))
+    if not found:
+        raise Unavailable("No row has both a time and a cutoff.")
+    x = floats(list(found))
+    errors = {
+        name: floats([each.value(name, "mae") for each in found.values()])
+        for name in review.data.names
+    }
+    lines = tuple(
+        Line(x, values, color, name) for color, (name, values) in enumerate(errors.items())
+    )
+    own = errors[review.model]
+    rows = [
+        [amount_cell(horizon), *(figure_cell(each.figure(name, "mae")) for name in errors)]
+        for horizon, each in found.items()
+    ]
+    return Panel(
+        answer=f"The MAE of '{review.model}' goes from {number(own[0])} at horizon "
+        f"{amount(x[0])} to "
+        f"{number(own[-1])} at {amount(x[-1])}.",
+        plots=(
+            Plot(Axis.around("Steps ahead", x), Axis.around("MAE", 0, *errors.values()), lines),
+        ),
+        behind=Grid(("Horizon", *errors), rows),
+    )
+
+
+def _intervals(ask: Asker, review: Review) -> Panel:
+    figures = {
+        name: ask(interval_figures(judged_model(review, name))) for name in review.data.names
+    }
+    covered = [
+        [
+            model_cell(review, name),
+            percent_cell(each.level),
+            figure_cell(each.covered),
+            number_cell(each.mean_width),
+        ]
+        for name, (own, _) in figures.items()
+        for each in own
+    ]
+    losses = [
+        [model_cell(review, name), Cell(f"{share:g}", share), number_cell(loss)]
+        for name, (_, own) in figures.items()
+        for share, loss in own.items()
+    ]
+    grids = (
+        Grid(("Model", "Level", "Covered", "Mean width"), covered, "Coverage", essential=4),
+        Grid(("Model", "Quantile", "Loss"), losses, "Pinball loss", essential=3),
+    )
+    answer = ""
+    for each in figures[review.model][0][-1:]:
+        answer = (
+            f"The {100 * each.level:g}% interval of '{review.model}' holds "
+            f"{whole_percent(each.covered.value or 0.0)} of what happened."
+        )
+    return Panel(answer=answer, grids=tuple(grid for grid in grids if grid.rows))
+
+
+SERIES = Analysis(
+    "series",
+    "Actual against forecast",
+    _series,
+    _series_controls,
+    "Where a time was forecast more than once, the plot shows the latest forecast.",
+)
+WORST_SERIES = Analysis("worst_series", "Worst series", _worst)
+HORIZONS = Analysis("horizons", "Error by horizon", _horizons)
+INTERVALS = Analysis(
+    "intervals",
+    "Prediction intervals",
+    _intervals,
+    method="An interval covers a truth that lies on its limit.",
+)

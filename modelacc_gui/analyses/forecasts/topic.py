@@ -1,0 +1,97 @@
+"""What forecasts add to the window, the report and the JSON."""
+
+import dataclasses
+from contextlib import suppress
+
+from modelacc_gui.analyses.forecasts.backtest import by_horizon, interval_figures, worst_series
+from modelacc_gui.analyses.forecasts.panels import HORIZONS, INTERVALS, SERIES, WORST_SERIES
+from modelacc_gui.analyses.segments.breakdown import Segment
+from modelacc_gui.analyses.segments.results import models_json
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import judged_model, offers, rules_of
+from modelacc_gui.views.panel import Analysis
+from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
+from modelacc_gui.views.topic import Chapter, Topic, Workspace
+
+
+def _analyses(review: Review) -> list[Analysis]:
+    if not offers(review, "forecast"):
+        return []
+    roles = review.data.roles
+    has_quantiles = any(model.quantiles for model in roles.models)
+    wanted = {
+        SERIES: roles.time
+        and (roles.series or roles.cutoff or has_quantiles or review.data.sample.steps is not None),
+        HORIZONS: roles.time and roles.cutoff,
+        INTERVALS: has_quantiles,
+        WORST_SERIES: roles.series,
+    }
+    return [analysis for analysis, is_wanted in wanted.items() if is_wanted]
+
+
+def _workspace(review: Review) -> Workspace | None:
+    analyses = _analyses(review)
+    if not analyses:
+        return None
+    left = tuple(each for each in analyses if each in (SERIES, HORIZONS))
+    bottom = tuple(each for each in analyses if each not in left)
+    return Workspace(
+        "forecast",
+        "Forecast",
+        left=left,
+        bottom=bottom,
+        left_share=0.55 if left else 0,
+        bottom_share=0.55,
+        is_tabbed=len(bottom) > 1,
+    )
+
+
+def _json(ask: Asker, review: Review) -> Json:
+    found: dict[float, Segment] = {}
+    if HORIZONS in _analyses(review):
+        with suppress(Unavailable):
+            found = ask(by_horizon(rules_of(ask, review)))
+    return {
+        "horizons": [
+            {
+                "horizon": plain_count(horizon),
+                "rows": plain_count(each.rows),
+                "models": models_json(each),
+            }
+            for horizon, each in found.items()
+        ]
+    }
+
+
+def _model_json(ask: Asker, review: Review, model: str) -> Json:
+    if not offers(review, "forecast"):
+        return {}
+    judged = judged_model(review, model)
+    covered, losses = ask(interval_figures(judged))
+    return {
+        "coverage": [
+            {
+                "level": each.level,
+                **plain_figures({"covered": each.covered}),
+                "mean_width": each.mean_width,
+            }
+            for each in covered
+        ],
+        "pinball": [{"quantile": share, "loss": loss} for share, loss in losses.items()],
+        "worst_series": [
+            dataclasses.asdict(each) for each in ask(worst_series(judged))[:_SERIES_LISTED]
+        ],
+    }
+
+
+_SERIES_LISTED = 20
+FORECASTS = Topic(
+    workspace=_workspace,
+    chapters=lambda review: (
+        [Chapter("forecast", "Forecasts", tuple(_analyses(review)))] if _analyses(review) else []
+    ),
+    json=_json,
+    model_json=_model_json,
+)

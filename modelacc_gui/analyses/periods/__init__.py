@@ -1,0 +1,1 @@
+"""Whether the model is still good: figures and drift over time."""

@@ -1,0 +1,201 @@
+"""The rows in view, with those that have no truth yet, by calendar period."""
+
+import datetime
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modelacc_gui.data.tables.build import with_unlabelled
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable, use
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.review.column_values import EPOCH, table_days
+from modelacc_gui.review.filtering import restricted, rows_in
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.records import Condition
+from modelacc_gui.review.review import Review, Scope
+from modelacc_gui.review.settings import PeriodUnit
+
+_MOST_PERIODS = 1_000
+_USUAL_PERIODS = 36
+_ROWS_A_PERIOD = 50
+_UNITS: tuple[PeriodUnit, ...] = get_args(PeriodUnit)
+_THURSDAY = 3
+"""Day 0 was one, and an ISO week starts on Monday."""
+
+
+@dataclass(frozen=True, eq=False)
+class Watched:
+    """The judged rows and the unlabelled ones. The truth of the latter means nothing."""
+
+    data: Predictions
+    places: Ints
+    is_labelled: Bools
+
+    @cached_property
+    def sample(self) -> Sample:
+        return (
+            self.data.sample
+            if len(self.places) == len(self.data)
+            else self.data.sample.take(self.places)
+        )
+
+    def of(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values if len(self.places) == len(values) else values[self.places]
+
+
+@question("Adding the rows that have no truth")
+def _everyone(ask: Asker, data: Predictions) -> tuple[Predictions, Bools]:
+    return with_unlabelled(data, ask.progress)
+
+
+@question("Choosing the rows to follow")
+def watched_rows(ask: Asker, scope: Scope) -> Watched:
+    data, is_labelled = ask(_everyone(scope.data))
+    kept = ask(rows_in(Scope(data, scope.filters)))
+    if scope.parts and data.split:
+        kept = kept & (
+            data.split.rows_of(scope.parts)
+            | ~(is_labelled | data.split.rows_of(data.split.of_kind("train")))
+        )
+    if not kept.any():
+        restricted(ask, scope)
+    return Watched(data, np.flatnonzero(kept).astype(np.int32), is_labelled[kept])
+
+
+def _starts(days: Ints, unit: PeriodUnit, ahead: int = 0) -> Ints:
+    """The first day of each day's period, or of the one so far ahead."""
+    if unit == "day":
+        return days + ahead
+    if unit == "week":
+        return days - (days + _THURSDAY) % 7 + 7 * ahead
+    length = {"month": 1, "quarter": 3, "year": 12}[unit]
+    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    first = (months // length + ahead) * length
+    return np.asarray(first.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64))
+
+
+def _name(start: int, unit: PeriodUnit) -> str:
+    date = EPOCH + datetime.timedelta(days=start)
+    week = date.isocalendar()
+    spellings = {
+        "day": date.isoformat(),
+        "week": f"{week.year}-W{week.week:02}",
+        "month": f"{date.year}-{date.month:02}",
+        "quarter": f"{date.year}-Q{(date.month + 2) // 3}",
+        "year": str(date.year),
+    }
+    return spellings[unit]
+
+
+@dataclass(frozen=True, eq=False)
+class Periods:
+    scope: Scope
+    watched: Watched
+    names: tuple[str, ...]
+    codes: Ints
+    """For each watched row. One past the last period if it has no date."""
+    unit: PeriodUnit | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+    """The first day of each, and the first day after it."""
+
+    def by_period(self, rows: Bools | None = None) -> Floats:
+        """Cases, and not weights."""
+        counts = self.watched.sample.counts
+        if rows is None:
+            return tally(self.codes, len(self.names) + 1, counts)[:-1]
+        return tally(
+            self.codes[rows], len(self.names) + 1, None if counts is None else counts[rows]
+        )[:-1]
+
+    @cached_property
+    def labelled(self) -> Floats:
+        return self.by_period() - self.unlabelled
+
+    @cached_property
+    def unlabelled(self) -> Floats:
+        return self.by_period(~self.watched.is_labelled)
+
+    def place_of(self, name: str | None, otherwise: int) -> int:
+        return (
+            self.names.index(name)
+            if name is not None and name in self.names
+            else otherwise % len(self.names)
+        )
+
+
+def _usual_unit(days: Ints, rows: int) -> PeriodUnit:
+    """The finest that gives few enough periods, and enough rows in each."""
+    most = min(_USUAL_PERIODS, max(2, rows // _ROWS_A_PERIOD))
+    counts = {unit: len(np.unique(_starts(days, unit))) for unit in _UNITS}
+    unit = next((unit for unit in _UNITS if counts[unit] <= most), _UNITS[-1])
+    # Dates that name only their month would otherwise pass for days.
+    return next(each for each in reversed(_UNITS) if counts[each] == counts[unit])
+
+
+@question("Cutting the rows into periods")
+def _periods(ask: Asker, scope: Scope, unit: PeriodUnit | None) -> Periods:
+    watched = ask(watched_rows(scope))
+    column = scope.data.roles.time or ""
+    days = ask(table_days(scope.data.table, column, True))
+    days = days if watched.sample.rows is None else days[watched.sample.rows]
+    if np.isnan(days).all():
+        raise Unavailable(f"No row has a date in '{column}'.")
+    first = int(np.nanmin(days))
+    span = int(np.nanmax(days)) - first + 1
+    offsets = np.nan_to_num(days - first, nan=span, copy=False).astype(np.int32)
+    held = first + np.flatnonzero(tally(offsets, span + 1)[:span])
+    unit = unit or _usual_unit(held, len(days))
+    starts, codes = np.unique(_starts(held, unit), return_inverse=True)
+    if len(starts) > _MOST_PERIODS:
+        raise Unavailable(
+            f"That makes {len(starts):,} periods, and the limit is {_MOST_PERIODS:,}. Choose "
+            "longer ones."
+        )
+    lookup = np.full(span + 1, len(starts), np.int16)
+    lookup[held - first] = codes
+    return Periods(
+        scope=scope,
+        watched=watched,
+        names=tuple(_name(start, unit) for start in starts.tolist()),
+        codes=lookup[offsets],
+        unit=unit,
+        spans=tuple(zip(starts.tolist(), _starts(starts, unit, ahead=1).tolist(), strict=True)),
+    )
+
+
+def is_on_time(condition: Condition, review: Review) -> bool:
+    return condition.column == review.data.roles.time and condition.is_date
+
+
+def periods_of(ask: Asker, review: Review, is_whole: bool = False) -> Periods:
+    """`is_whole` leaves out the filter on time, which the Time workspace draws instead."""
+    if not review.data.roles.time:
+        raise Unavailable("No column is known to hold each row's date.", use("--time"))
+    scope = review.scope
+    if is_whole:
+        scope = replace(
+            scope, filters=tuple(each for each in scope.filters if not is_on_time(each, review))
+        )
+    return ask(_periods(scope, review.settings.time.period))
+
+
+@question("Setting the new rows apart")
+def known_and_new(ask: Asker, scope: Scope) -> Periods:
+    """The labelled rows and the others, as two periods."""
+    watched = ask(watched_rows(scope))
+    is_new = ~watched.is_labelled
+    if earlier := scope.data.table.earlier_rows:
+        is_new = watched.of(watched.data.table_rows) >= earlier
+    if not is_new.any():
+        raise Unavailable("Every row has its truth.")
+    return Periods(
+        scope=scope,
+        watched=watched,
+        names=("earlier rows", "new rows"),
+        codes=is_new.astype(np.int16),
+    )

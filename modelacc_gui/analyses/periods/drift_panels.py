@@ -1,0 +1,131 @@
+"""Score drift against a reference period, and the rows that have no truth yet."""
+
+import math
+from itertools import islice
+
+import numpy as np
+
+from modelacc_gui.analyses.metric_names import label_of, shown_metrics
+from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
+from modelacc_gui.analyses.periods.checks import SIZEABLE_PSI
+from modelacc_gui.analyses.periods.monitoring import monitor_of, moved_columns, reference_of
+from modelacc_gui.analyses.periods.timeline import ASSUMPTION
+from modelacc_gui.metrics.arrays import ratio
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.settings import TimeSettings
+from modelacc_gui.review.thresholds import units_of
+from modelacc_gui.tasks.scoring import plain_scores, rule_of, task_of
+from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
+from modelacc_gui.views.marks import Axis, Bars, Plot, floats
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
+from modelacc_gui.wording import counted
+
+_MOST_COLUMNS_LISTED = 12
+_LARGE_PSI = 0.25
+
+
+def _how_far(index: float) -> str:
+    if index > _LARGE_PSI:
+        return "moved a lot"
+    return "moved" if index > SIZEABLE_PSI else "hardly moved"
+
+
+def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[int, int]) -> Plot:
+    found = monitor_of(ask, review, periods, review.model)
+    units = units_of(ask, rule_of(ask, review, review.model).judged)
+    x = floats(range(found.bins.shape[1]))
+    shares = [np.nan_to_num(ratio(found.bins[n], found.bins[n].sum())) for n in places]
+    marks = (
+        Bars(x - 0.42, x, 0 * x, shares[0], "negative", periods.names[places[0]]),
+        Bars(
+            x,
+            x + 0.42,
+            0 * x,
+            shares[1],
+            review.data.names.index(review.model),
+            periods.names[places[1]],
+        ),
+    )
+    ticks = tuple((n + 0.5, f"{units.mirrored(edge):.3g}") for n, edge in enumerate(found.edges))
+    return Plot(
+        Axis("Output, cut at the reference's deciles", -0.5, len(x) - 0.5, ticks),
+        Axis("Share of rows", 0, 1.05 * np.max(shares) or 1),
+        marks,
+    )
+
+
+def _moved_grid(ask: Asker, periods: Periods, places: tuple[int, int]) -> tuple[Grid, ...]:
+    moved = islice(ask(moved_columns(periods, *places)).items(), _MOST_COLUMNS_LISTED)
+    rows = [[Cell(name), number_cell(index), Cell(_how_far(index))] for name, index in moved]
+    return (Grid(("Column", "PSI", ""), rows, "Columns that moved"),) if rows else ()
+
+
+def compared_periods(periods: Periods, review: Review) -> tuple[int, int]:
+    return reference_of(periods, review), periods.place_of(review.settings.time.shown, -1)
+
+
+def _drift(ask: Asker, review: Review) -> Panel:
+    periods = periods_of(ask, review, is_whole=True)
+    places = compared_periods(periods, review)
+    index = monitor_of(ask, review, periods, review.model).psi[places[1]]
+    reference, shown = (periods.names[n] for n in places)
+    return Panel(
+        answer=f"From {reference} to {shown}, the outputs {_how_far(index)}: PSI {number(index)}.",
+        plots=(_distributions(ask, review, periods, places),),
+        grids=_moved_grid(ask, periods, places),
+    )
+
+
+def _drift_controls(ask: Asker, review: Review) -> list[Control]:
+    periods = periods_of(ask, review, is_whole=True)
+    reference, shown = (periods.names[n] for n in compared_periods(periods, review))
+    options = as_options(periods.names)
+    return [
+        Choice("Reference", TimeSettings.reference, reference, options),
+        Choice("against", TimeSettings.shown, shown, options),
+    ]
+
+
+def _new_rows(ask: Asker, review: Review) -> Panel:
+    periods = ask(known_and_new(review.scope))
+    found = monitor_of(ask, review, periods, review.model)
+    before = ask(plain_scores(rule_of(ask, review, review.model)))
+    keys = [
+        key
+        for key in shown_metrics(review, task_of(review.data).listed_metrics)
+        if key in found.estimated[1] and key != "flag_rate"
+    ]
+    rows = [
+        [
+            Cell(label_of(key, review)),
+            figure_cell(before[key], interval=False),
+            number_cell(found.estimated[1][key]),
+        ]
+        for key in keys
+    ]
+    answer = (
+        f"In {counted(periods.by_period()[1], 'row')} with no truth, the outputs of "
+        f"'{review.model}' {_how_far(found.psi[1])}: PSI {number(found.psi[1])}."
+    )
+    if not math.isnan(found.flag_rate[1]):
+        answer += (
+            f" It flags {percent(found.flag_rate[1])}, against "
+            f"{percent(found.flag_rate[0])} before."
+        )
+    estimates = (
+        (Grid(("Metric", "Measured before", "Estimated now"), rows, "Estimates", essential=3),)
+        if rows
+        else ()
+    )
+    return Panel(
+        answer=answer,
+        detail=ASSUMPTION if rows else "",
+        plots=(_distributions(ask, review, periods, (0, 1)),),
+        grids=(*estimates, *_moved_grid(ask, periods, (0, 1))),
+    )
+
+
+_PSI = "PSI uses the deciles of the reference, with half a row added to each bin."
+DRIFT = Analysis("drift", "Drift", _drift, _drift_controls, _PSI)
+NEW_ROWS = Analysis("new_rows", "Rows with no truth yet", _new_rows, method=_PSI)

@@ -1,0 +1,218 @@
+"""A metric by period, above the volume and the share of positives."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+
+from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
+from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
+from modelacc_gui.analyses.periods.checks import late_labels
+from modelacc_gui.analyses.periods.monitoring import measured, monitor_of
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.estimate import Estimate, undefined
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.records import Condition
+from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import PeriodUnit, ScopeSettings, TimeSettings
+from modelacc_gui.tasks.scoring import main_metric, rules_of, task_of
+from modelacc_gui.views.formatting import amount_cell, figure_cell, number, number_cell
+from modelacc_gui.views.marks import (
+    Axis,
+    Bars,
+    Line,
+    Mark,
+    Plot,
+    Points,
+    Strokes,
+    floats,
+    nearest_place,
+    rectangle,
+)
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
+from modelacc_gui.wording import and_list, counted
+
+ASSUMPTION = "Estimates assume that the link from score to outcome has not changed."
+_LANE = 0.3
+
+
+def _metric(review: Review) -> str:
+    return main_metric(review.data, review.settings.time.metric or review.settings.compare.metric)
+
+
+def _restricting(review: Review, periods: Periods, first: float, last: float) -> Change:
+    """The same range again shows all of them."""
+    ends = [periods.spans[nearest_place(at, len(periods.names))] for at in (first, last)]
+    condition = Condition(
+        review.data.roles.time or "", low=ends[0][0], high=ends[1][1], is_date=True
+    )
+    filters = review.settings.scope.filters
+    others = tuple(each for each in filters if not is_on_time(each, review))
+    return ScopeSettings.filters.to(others if condition in filters else (*others, condition))
+
+
+def _plot(review: Review, periods: Periods, y: Axis, marks: Sequence[Mark]) -> Plot:
+    shaded = [
+        rectangle((n - 0.5, n + 0.5, y.low, y.high), "accent", 0.14)
+        for n, (start, end) in enumerate(periods.spans)
+        for each in review.settings.scope.filters
+        if is_on_time(each, review)
+        and not each.negated
+        and (each.low or -math.inf) < end
+        and start < (each.high or math.inf)
+    ]
+    return Plot(
+        Axis.of_names(list(periods.names), flipped=False),
+        y,
+        (*shaded, *marks),
+        on_click=lambda x, _: _restricting(review, periods, x, x),
+        on_brush=lambda box: _restricting(review, periods, box[0], box[1]),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Track:
+    """One model's figure in each period."""
+
+    figures: list[Estimate]
+    estimated: Floats
+    psi: list[float]
+
+    @property
+    def values(self) -> Floats:
+        return floats([math.nan if each.value is None else each.value for each in self.figures])
+
+
+def _tracks(ask: Asker, review: Review, periods: Periods, metric: str) -> dict[str, _Track]:
+    rules = rules_of(ask, review)
+    segments = ask(measured(periods, rules, Resampling()))
+    if not any(each and each.figure(review.model, metric).method for each in segments):
+        segments = ask.if_ready(measured(periods, rules, review.resampling)) or segments
+    tracks = {}
+    for model in review.data.names:
+        found = monitor_of(ask, review, periods, model)
+        tracks[model] = _Track(
+            figures=[
+                each.figure(model, metric) if each else undefined("no row has its truth yet")
+                for each in segments
+            ],
+            estimated=floats([each.get(metric, math.nan) for each in found.estimated]),
+            psi=found.psi,
+        )
+    return tracks
+
+
+def _metric_plot(review: Review, periods: Periods, tracks: dict[str, _Track], metric: str) -> Plot:
+    marks: list[Mark] = []
+    extents = []
+    for color, (model, track) in enumerate(tracks.items()):
+        x = floats(range(len(periods.names))) + _LANE * ((color + 0.5) / len(tracks) - 0.5)
+        low, high = floats([each.interval or (np.nan, np.nan) for each in track.figures]).T
+        marks += [
+            Line(x, track.values, color, model, width=1.5),
+            Strokes(x, low, x, high, color),
+            Points(x, track.values, color, size=6),
+        ]
+        extents += [track.values, low, high]
+        if periods.unlabelled.any() and not np.isnan(track.estimated).all():
+            marks.append(
+                Points(x, track.estimated, color, f"{model}, estimated", size=11, hollow=True)
+            )
+            extents.append(track.estimated)
+    return _plot(review, periods, Axis.around(label_of(metric, review), *extents), marks)
+
+
+def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
+    x = floats(range(len(periods.names)))
+    totals = periods.by_period()
+    bars = [Bars(x - 0.4, x + 0.4, 0 * x, periods.labelled, "negative")]
+    if periods.unlabelled.any():
+        bars.append(
+            Bars(
+                x - 0.4, x + 0.4, periods.labelled, totals, "negative", "No truth yet", opacity=0.3
+            )
+        )
+    plots = [_plot(review, periods, Axis("Rows", 0, 1.05 * totals.max()), bars)]
+    if task_of(review.data).has_thresholds:
+        shares = monitor_of(ask, review, periods, review.model).positives
+        marks: list[Mark] = [Line(x, shares, "positive"), Points(x, shares, "positive", size=5)]
+        plots.append(_plot(review, periods, Axis.around("Share positive", 0, shares), marks))
+    return [replace(plot, is_minor=True) for plot in plots]
+
+
+def _answer(review: Review, periods: Periods, track: _Track, metric: str) -> str:
+    known = np.flatnonzero(~np.isnan(track.values))
+    if not len(known):
+        return f"{label_of(metric, review)} is undefined in every period."
+    ends = [
+        f"{number(track.values[n])} in {periods.names[n]}" for n in dict.fromkeys(known[[0, -1]])
+    ]
+    if periods.unlabelled[-1] > periods.labelled[-1] and not np.isnan(track.estimated[-1]):
+        ends.append(f"an estimated {number(track.estimated[-1])} in {periods.names[-1]}")
+    return f"'{review.model}' has {in_sentence(metric, review)} {and_list(ends)}."
+
+
+def _record_of_estimates(periods: Periods, track: _Track) -> str:
+    if not periods.unlabelled.any() or np.isnan(track.estimated).all():
+        return ""
+    misses = np.abs(track.estimated - track.values)[periods.unlabelled < periods.labelled]
+    misses = misses[~np.isnan(misses)]
+    if not len(misses):
+        return ASSUMPTION
+    return (
+        f"{ASSUMPTION} In {counted(len(misses), 'labelled period')} that they were not fitted "
+        f"to, they were off by {number(misses.mean())} on average and {number(misses.max())} "
+        "at most."
+    )
+
+
+def _show(ask: Asker, review: Review) -> Panel:
+    periods = periods_of(ask, review, is_whole=True)
+    metric = _metric(review)
+    tracks = _tracks(ask, review, periods, metric)
+    own = tracks[review.model]
+    rows = [
+        [
+            Cell(name),
+            amount_cell(periods.labelled[n]),
+            *(figure_cell(track.figures[n]) for track in tracks.values()),
+            number_cell(own.psi[n]),
+        ]
+        for n, name in enumerate(periods.names)
+    ]
+    columns = ("Period", "Labelled rows", *tracks, "PSI")
+    if periods.unlabelled.any():
+        columns += ("Estimated", "No truth")
+        rows = [
+            [*row, number_cell(own.estimated[n]), amount_cell(periods.unlabelled[n])]
+            for n, row in enumerate(rows)
+        ]
+    undated = int(np.count_nonzero(periods.codes == len(periods.names)))
+    return Panel(
+        answer=_answer(review, periods, own, metric),
+        detail=f"{late_labels(periods)} {_record_of_estimates(periods, own)}".strip(),
+        plots=(_metric_plot(review, periods, tracks, metric), *_volume_plots(ask, review, periods)),
+        behind=Grid(columns, rows, essential=len(columns)),
+        footnote=f"Left out {counted(undated, 'row')} with no date." if undated else "",
+    )
+
+
+def _controls(ask: Asker, review: Review) -> list[Control]:
+    unit = review.settings.time.period or periods_of(ask, review, is_whole=True).unit
+    return [
+        metric_choice(review, TimeSettings.metric, _metric(review), directed=False),
+        Choice("by", TimeSettings.period, unit, as_options(get_args(PeriodUnit))),
+    ]
+
+
+TIMELINE = Analysis(
+    "timeline",
+    "Is it still good?",
+    _show,
+    _controls,
+    "Every period uses the one threshold. An estimate takes each row to be positive with the "
+    "chance that an isotonic fit on the other periods gives its score.",
+)

@@ -1,0 +1,139 @@
+"""What time adds to the window, the report, the findings and the JSON."""
+
+import math
+from collections.abc import Iterator
+
+from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
+from modelacc_gui.analyses.periods.checks import drifts, late_labels, over_time
+from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS, compared_periods
+from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_of, moved_columns
+from modelacc_gui.analyses.periods.timeline import TIMELINE
+from modelacc_gui.analyses.segments.breakdown import Segment
+from modelacc_gui.analyses.segments.results import models_json
+from modelacc_gui.metrics.estimate import Scores, undefined
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.tasks.scoring import metrics_for, rules_of
+from modelacc_gui.views.findings import Check, Finding
+from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
+from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
+
+
+def is_without_truth(review: Review) -> bool:
+    """Whether the review was applied to a file that has no truth."""
+    return review.predictions is not None and review.data.table.earlier_rows > 0
+
+
+def _is_asked_for(review: Review) -> bool:
+    return bool(review.data.roles.time) and (
+        review.settings.time.period is not None or is_without_truth(review)
+    )
+
+
+def _analyses(review: Review) -> Stack:
+    dated = (TIMELINE, DRIFT) if review.data.roles.time else ()
+    return (NEW_ROWS, *dated) if is_without_truth(review) else dated
+
+
+def _workspace(review: Review) -> Workspace | None:
+    analyses = _analyses(review)
+    if not analyses:
+        return None
+    return Workspace(
+        "time",
+        "Time",
+        left=analyses[:1],
+        bottom=analyses[1:],
+        left_share=0.55,
+        bottom_share=0.7,
+        is_tabbed=len(analyses) > 2,
+    )
+
+
+def _chapters(review: Review) -> list[Chapter]:
+    is_usual = _is_asked_for(review) or is_without_truth(review)
+    return (
+        [Chapter("time", "Over time", _analyses(review), is_usual=is_usual)]
+        if _analyses(review)
+        else []
+    )
+
+
+def _period_json(
+    periods: Periods,
+    place: int,
+    segment: Segment | None,
+    monitors: dict[str, Monitor],
+    blank: Scores,
+) -> Json:
+    models = (
+        models_json(segment)
+        if segment
+        else [{"name": name, **plain_figures(blank)} for name in monitors]
+    )
+    for model, found in zip(models, monitors.values(), strict=True):
+        model |= {"psi": found.psi[place], "estimated": found.estimated[place]}
+        if segment is None and not math.isnan(found.flag_rate[place]):
+            model["flag_rate"] = found.flag_rate[place]
+            del model["undefined"]["flag_rate"]
+    return {
+        "period": periods.names[place],
+        "rows": plain_count(periods.labelled[place] + periods.unlabelled[place]),
+        "unlabelled": plain_count(periods.unlabelled[place]),
+        "models": models,
+    }
+
+
+def _blank(review: Review) -> Scores:
+    return dict.fromkeys(metrics_for(review.data), undefined("no row has its truth yet"))
+
+
+def periods_json(ask: Asker, review: Review) -> Json:
+    if not _is_asked_for(review):
+        return {"periods": [], "moved_columns": []}
+    periods = periods_of(ask, review)
+    segments = ask(measured(periods, rules_of(ask, review), review.resampling))
+    monitors = {model: monitor_of(ask, review, periods, model) for model in review.data.names}
+    moved = ask(moved_columns(periods, *compared_periods(periods, review)))
+    return {
+        "periods": [
+            _period_json(periods, n, each, monitors, _blank(review))
+            for n, each in enumerate(segments)
+        ],
+        "moved_columns": [{"column": name, "psi": index} for name, index in moved.items()],
+    }
+
+
+def new_rows_json(ask: Asker, review: Review) -> Json:
+    periods = ask(known_and_new(review.scope))
+    monitors = {model: monitor_of(ask, review, periods, model) for model in review.data.names}
+    return _period_json(periods, 1, None, monitors, _blank(review))
+
+
+def _new_rows_drift(ask: Asker, review: Review) -> Iterator[Finding]:
+    for model in review.data.names:
+        yield from drifts(ask, review, ask(known_and_new(review.scope)), model)
+
+
+def _cautions(ask: Asker, review: Review) -> list[str]:
+    return (
+        list(filter(None, [late_labels(periods_of(ask, review))])) if _is_asked_for(review) else []
+    )
+
+
+PERIODS = Topic(
+    workspace=_workspace,
+    chapters=_chapters,
+    checks=(
+        Check(
+            "drift",
+            over_time,
+            order=58,
+            applies=lambda review: review.data.roles.time and not is_without_truth(review),
+            is_asked_for=_is_asked_for,
+        ),
+        Check("drift", _new_rows_drift, order=58, applies=is_without_truth, needs_truth=False),
+    ),
+    json=periods_json,
+    cautions=_cautions,
+)
