@@ -1,5 +1,6 @@
 """What the window shows before anything is open."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
@@ -46,6 +47,7 @@ SAMPLES = (
     ("benchmark_scores.csv", "Benchmark", "Six models on 16 datasets. Does the winner always win?"),
     ("repeated_predictions.csv", "Repeated predictions", "Is the error bias or variance?"),
 )
+_SAMPLE_COLUMNS = 2
 
 
 def sample_path(name: str) -> str:
@@ -76,9 +78,13 @@ class Welcome(Scroller):
             )
         )
         starts.addStretch()
-        for row, (name, title, about) in enumerate(SAMPLES):
-            samples.addWidget(_button(title, partial(session.open_path, sample_path(name))), row, 0)
-            samples.addWidget(Label(about, "muted"), row, 1)
+        rows = math.ceil(len(SAMPLES) / _SAMPLE_COLUMNS)
+        for place, (name, title, about) in enumerate(SAMPLES):
+            side, row = divmod(place, rows)
+            button = _button(title, partial(session.open_path, sample_path(name)))
+            samples.addWidget(button, row, 2 * side)
+            samples.addWidget(Label(about, "muted"), row, 2 * side + 1)
+            samples.setColumnStretch(2 * side + 1, 1)
         column = QVBoxLayout()
         column.setSpacing(10)
         column.addStretch(2)

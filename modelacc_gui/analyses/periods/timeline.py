@@ -11,6 +11,7 @@ from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_cho
 from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
 from modelacc_gui.analyses.periods.checks import late_labels
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of
+from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.estimate import Estimate, undefined
 from modelacc_gui.review.questions import Asker
@@ -37,6 +38,7 @@ from modelacc_gui.wording import and_list, counted
 
 ASSUMPTION = "Estimates assume that the link from score to outcome has not changed."
 _LANE = 0.3
+_LEAST_SHARE_LABELLED = 0.1
 
 
 def _metric(review: Review) -> str:
@@ -86,6 +88,15 @@ class _Track:
         return floats([math.nan if each.value is None else each.value for each in self.figures])
 
 
+def _figure(segment: Segment | None, unlabelled: float, model: str, metric: str) -> Estimate:
+    """The first few outcomes to arrive would only stretch the plot."""
+    if segment is None:
+        return undefined("no row has its truth yet")
+    if segment.rows < _LEAST_SHARE_LABELLED * (segment.rows + unlabelled):
+        return undefined("fewer than a tenth of the rows have their truth yet")
+    return segment.figure(model, metric)
+
+
 def _tracks(ask: Asker, review: Review, periods: Periods, metric: str) -> dict[str, _Track]:
     rules = rules_of(ask, review)
     segments = ask(measured(periods, rules, Resampling()))
@@ -96,8 +107,8 @@ def _tracks(ask: Asker, review: Review, periods: Periods, metric: str) -> dict[s
         found = monitor_of(ask, review, periods, model)
         tracks[model] = _Track(
             figures=[
-                each.figure(model, metric) if each else undefined("no row has its truth yet")
-                for each in segments
+                _figure(each, periods.unlabelled[n], model, metric)
+                for n, each in enumerate(segments)
             ],
             estimated=floats([each.get(metric, math.nan) for each in found.estimated]),
             psi=found.psi,

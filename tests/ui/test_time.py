@@ -1,0 +1,31 @@
+"""Periods and forecasts, by clicks."""
+
+import polars as pl
+from support import SAMPLES
+
+from modelacc_gui import evaluate_file
+
+
+def test_a_dragged_range_of_periods_restricts_every_dock_and_is_saved(app, tmp_path):
+    churn = pl.read_csv(SAMPLES / "monthly_churn.csv", try_parse_dates=True)
+    app.open(SAMPLES / "monthly_churn.csv")
+    app.go_to("Time")
+    assert "an estimated" in app.dock("timeline").panel.answer
+    app.choose("by", "quarter")
+    app.drag("timeline", (0.8, 0.76), (2.2, 0.78))
+    middle = churn.filter(pl.col("date").dt.quarter().is_in([2, 3])).drop_nulls("outcome")
+    assert app.table.model().rowCount() == len(middle)
+
+    app.go_to("Threshold")
+    assert sum(app.count(cell) for cell in ("(TP)", "(FP)", "(FN)", "(TN)")) == len(middle)
+    app.save_as(tmp_path / "r.modelacc")
+    periods = evaluate_file(tmp_path / "r.modelacc")["periods"]
+    assert [each["period"] for each in periods] == ["2025-Q2", "2025-Q3"]
+
+
+def test_a_backtest_shows_the_chosen_series(app):
+    app.open(SAMPLES / "demand_backtest.csv")
+    app.go_to("Forecast")
+    app.choose("Series", "store_2")
+    assert "store_2" in app.dock("series").panel.answer
+    assert "80% interval" in app.dock("intervals").panel.answer
