@@ -101,3 +101,11 @@ Progress = Callable[[float], None]
 
 def ignore_progress(share: float) -> None:
     """The `Progress` of callers that neither show it nor cancel."""
+
+
+class FileChanged(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} has changed or moved since it was opened, so no more of it can be read. "
+            "Open it again."
+        )

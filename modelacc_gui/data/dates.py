@@ -204,5 +204,5 @@ def read_moments(table: Table, name: str) -> Floats:
 
 def has_unclear_dates(table: Table) -> bool:
     """Judged on a sample, so it may say yes where the whole column is clear."""
-    sample = Table(table.sample)
+    sample = table.sampled
     return any((found := date_format(sample, name)) and found.is_unclear for name in table.columns)

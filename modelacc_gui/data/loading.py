@@ -47,9 +47,14 @@ class NeedsChoice(InputError):
         """Whether the guess was confident, and the cells then proved unusable."""
 
 
-def read_input(wanted: Input, progress: Progress = ignore_progress) -> tuple[Table, Input]:
+def read_input(
+    wanted: Input, progress: Progress = ignore_progress, outputs: Sequence[Output] = ()
+) -> tuple[Table, Input]:
     """The joined table, and the input with the fingerprints of what was read."""
-    table = read_table(wanted.source, progress)
+    named = [output.name for output in outputs]
+    if isinstance(wanted.roles, Roles):
+        named += [name for name in wanted.roles.columns if name != wanted.roles.id]
+    table = read_table(wanted.source, progress, named)
     joins = []
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
     for join in wanted.joins:
@@ -114,7 +119,7 @@ def interpret(
 def load(
     wanted: Input, outputs: Sequence[Output] = (), progress: Progress = ignore_progress
 ) -> Data:
-    return interpret(*read_input(wanted, progress), outputs, progress)
+    return interpret(*read_input(wanted, progress, outputs), outputs, progress)
 
 
 def with_models_of(data: Predictions, source: Source, progress: Progress) -> Input:

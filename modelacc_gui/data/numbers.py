@@ -116,12 +116,11 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
         return column.cast(pl.Float64).to_numpy()
     written = as_text(column)
     values = _as_floats(written)
-    mark = table.source.decimal or mark_of_table(table)
-    may_group = mark == "comma" or (mark is None and _looks_grouped(written))
+
     failed = (
         written.filter(values.is_null()).drop_nulls() if values.has_nulls() else written.head(0)
     )
-    if may_group or not failed.str.to_lowercase().is_in(MISSING_NUMBERS).all():
+    if _may_group(table, written) or not failed.str.to_lowercase().is_in(MISSING_NUMBERS).all():
         values, unread, problem = _parse(table, written)
         if strict and unread.any():
             raise table.fault(
@@ -132,6 +131,9 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
 
 def to_numbers(table: Table, name: str) -> Floats:
     """NaN where a cell is missing. Any other text is refused."""
+    parsed = table.parsed_numbers(name)
+    if parsed is not None and not _may_group(table, as_text(table.head(_HEAD, [name]).to_series())):
+        return parsed
     return _numbers(table, table.column(name), strict=True)
 
 
@@ -147,3 +149,9 @@ def typed_number(text: str) -> float:
     if unread.any() or values[0] is None:
         raise InputError(f"'{text}' {problem.cause}")
     return float(values[0])
+
+
+def _may_group(table: Table, written: pl.Series) -> bool:
+    """Whether a point may part thousands."""
+    mark = table.source.decimal or mark_of_table(table)
+    return mark == "comma" or (mark is None and _looks_grouped(written))

@@ -12,8 +12,9 @@ import numpy as np
 import polars as pl
 from msgspec import Struct
 
+from modelacc_gui.data.store import Store, Stored
 from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Remedy, as_cautions
-from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import listing, shorten
 
 DecimalMark = Literal["point", "comma"]
@@ -61,25 +62,33 @@ class Table:
     """
     with_blank_rows: "Table | None" = None
     """Of a narrow table that had some: there, a blank row may be a case with no labels."""
+    stored: Stored | None = None
+    """The columns that are not in the frame, if the file is too large to parse whole."""
 
     def __len__(self) -> int:
-        return self._frame.height
+        return self._frame.height if self.stored is None else len(self.stored)
 
     @cached_property
     def columns(self) -> list[str]:
-        return self._frame.columns
+        return self._frame.columns if self.stored is None else self.stored.names
 
     def column(self, name: str) -> pl.Series:
-        return self._frame[name]
+        return self._frame[name] if self.stored is None else self.read([name]).to_series()
 
     def read(self, names: Sequence[str]) -> pl.DataFrame:
         """Whole columns."""
-        return self._frame[list(names)]
+        if self.stored is None:
+            return self._frame[list(names)]
+        return _in_order(names, [*self._frame, *self.stored.read(self._still_stored(names))])
 
     def cells(self, rows: Ints | Sequence[int], names: Sequence[str] | None = None) -> pl.DataFrame:
         """Some rows, of the named columns or else of all."""
-        frame = self._frame if names is None else self.read(names)
-        return frame[np.asarray(rows, np.int64)]
+        places = np.asarray(rows, np.int64)
+        if self.stored is None:
+            return (self._frame if names is None else self.read(names))[places]
+        wanted = self.columns if names is None else names
+        held = [column.gather(places) for column in self._frame if column.name in wanted]
+        return _in_order(wanted, [*held, *self.stored.cells(places, self._still_stored(wanted))])
 
     def head(self, size: int, names: Sequence[str] | None = None) -> pl.DataFrame:
         return self.cells(np.arange(min(size, len(self))), names)
@@ -96,7 +105,14 @@ class Table:
     @cached_property
     def sample(self) -> pl.DataFrame:
         """Rows from all through the table, for guessing only."""
+        if len(self) <= _SAMPLE_ROWS and self.stored is None:
+            return self._frame
         return self.cells(self.sample_rows)
+
+    @cached_property
+    def sampled(self) -> "Table":
+        """The sample as a table, so that nothing asked of it reads a whole column."""
+        return Table(self.sample)
 
     def find(self, name: str) -> str:
         """The column of this name, whatever its letter case and white space."""
@@ -123,24 +139,58 @@ class Table:
     def take(self, rows: Ints) -> "Table":
         locate = self.locate
         return replace(
-            self, _frame=self._frame[rows], locate=lambda row, name: locate(int(rows[row]), name)
+            self,
+            _frame=self._frame[rows] if self._frame.width else self._frame,
+            stored=None if self.stored is None else self.stored.take(rows),
+            locate=lambda row, name: locate(int(rows[row]), name),
         )
 
     def first(self, size: int) -> "Table":
+        if self.stored is not None:
+            return self.take(np.arange(size, dtype=np.int32))
         return replace(self, _frame=self._frame.head(size))
 
     def only(self, names: Sequence[str]) -> "Table":
-        return replace(self, _frame=self.read(names))
+        if self.stored is None:
+            return replace(self, _frame=self.read(names))
+        held = pl.DataFrame([column for column in self._frame if column.name in names])
+        return replace(self, _frame=held, stored=replace(self.stored, names=list(names)))
 
     def without(self, names: Collection[str]) -> "Table":
         return self.only([name for name in self.columns if name not in names])
 
     def beside(self, columns: Iterable[pl.Series]) -> "Table":
         """With these columns added, or put in the place of those that have their names."""
-        return replace(self, _frame=self._frame.with_columns(columns))
+        if self.stored is None:
+            return replace(self, _frame=self._frame.with_columns(columns))
+        held = self._frame.to_dict() | {column.name: column for column in columns}
+        names = list(dict.fromkeys([*self.columns, *held]))
+        return replace(self, _frame=pl.DataFrame(held), stored=replace(self.stored, names=names))
 
     def noting(self, *notes: str | Caution) -> "Table":
         return replace(self, notes=as_cautions([*self.notes, *notes]))
+
+    @classmethod
+    def on(cls, store: Store) -> "Table":
+        return cls(pl.DataFrame(), stored=Stored(store, store.names))
+
+    def _still_stored(self, names: Sequence[str]) -> list[str]:
+        held = set(self._frame.columns)
+        return [name for name in names if name not in held]
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Say that these columns will be asked for, so that one pass reads them all."""
+        if self.stored is not None:
+            self.stored.store.prepare(self._still_stored(names))
+
+    def parsed_numbers(self, name: str) -> Floats | None:
+        """The column's numbers, if they were parsed without keeping their text."""
+        if self.stored is None or name in self._frame.columns:
+            return None
+        values = self.stored.store.numbers.get(name)
+        if values is None or self.stored.rows is None:
+            return values
+        return values[self.stored.rows]
 
 
 def name_key(name: str) -> str:
@@ -172,3 +222,8 @@ def as_text(column: pl.Series) -> pl.Series:
         values = [None if value is None else str(value) for value in column.to_list()]
         return pl.Series(column.name, values, pl.String)
     return column.cast(pl.String)
+
+
+def _in_order(names: Sequence[str], columns: Iterable[pl.Series]) -> pl.DataFrame:
+    by_name = {column.name: column for column in columns}
+    return pl.DataFrame([by_name[name] for name in names])

@@ -42,7 +42,7 @@ class Kind:
 def column_kind(_: Asker, table: Table, name: str) -> Kind:
     sample = table.sample[name].drop_nulls()
     text = as_text(sample)
-    dates = date_format(Table(table.sample), name)
+    dates = date_format(table.sampled, name)
     is_date = dates is not None
     is_number = not is_date and sample.dtype != pl.Boolean and Profile(table, name).is_numeric
     levels = text.n_unique()

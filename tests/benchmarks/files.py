@@ -43,24 +43,72 @@ def with_features(random, rows, count):
     return binary(random, rows) | features
 
 
+def path_of(kind, rows, suffix="csv"):
+    path = FOLDER / f"{kind.replace(' ', '-')}-{rows}.{suffix}"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        draft = path.with_suffix(".part")
+        frame = pl.DataFrame(MAKERS[kind](np.random.default_rng(0), rows))
+        if suffix == "csv":
+            frame.write_csv(draft, float_precision=6)
+        elif suffix == "jsonl":
+            frame.write_ndjson(draft)
+        else:
+            frame.write_parquet(draft)
+        draft.rename(path)
+    return str(path)
+
+
+def with_measurements(random, rows, count=500):
+    return binary(random, rows) | {
+        f"x{n}": random.normal(size=rows).astype(np.float32) for n in range(count)
+    }
+
+
+def in_groups(random, rows):
+    return binary(random, rows) | {"patient_id": random.integers(0, rows // 10, rows)}
+
+
+def with_dates(random, rows):
+    days = random.integers(0, 730, rows).astype("timedelta64[D]")
+    return binary(random, rows) | {"date": np.datetime64("2024-01-01") + days}
+
+
+def with_labels(random, rows, labels=100):
+    columns = {}
+    for label in range(labels):
+        truth = (random.random(rows) < 0.1).astype(np.int8)
+        columns[f"true_tag{label}"] = truth
+        columns[f"score_tag{label}"] = scores(random, truth, 3)
+    return columns
+
+
+def search(random, rows):
+    depth = random.integers(1, 30, rows)
+    trees = random.integers(10, 500, rows)
+    quality = 0.9 - 0.3 / depth - 1 / trees
+    folds = {f"split{n}_test_score": quality + random.normal(0, 0.01, rows) for n in range(5)}
+    return {
+        "param_max_depth": depth,
+        "param_n_estimators": trees,
+        "param_max_features": random.random(rows),
+        **folds,
+    }
+
+
 MAKERS = {
     "binary": binary,
     "multiclass": multiclass,
     "regression": regression,
+    "one model": lambda random, rows: binary(random, rows, 1),
     "100 classes": lambda random, rows: multiclass(random, rows, 100),
     "20 models": lambda random, rows: binary(random, rows, 20),
     "500 columns": lambda random, rows: with_features(random, rows, 495),
+    "505 columns": with_measurements,
+    "5,000 columns": lambda random, rows: with_measurements(random, rows, 4995),
     "10 features": lambda random, rows: with_features(random, rows, 9),
+    "groups": in_groups,
+    "dates": with_dates,
+    "100 labels": with_labels,
+    "search": search,
 }
-
-
-def path_of(kind, rows):
-    path = FOLDER / f"{kind.replace(' ', '-')}-{rows}.csv"
-    if not path.exists():
-        FOLDER.mkdir(exist_ok=True)
-        draft = path.with_suffix(".part")
-        pl.DataFrame(MAKERS[kind](np.random.default_rng(0), rows)).write_csv(
-            draft, float_precision=6
-        )
-        draft.rename(path)
-    return str(path)

@@ -6,7 +6,6 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.dates import date_format, holds_dates
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
-from modelacc_gui.data.table import Table
 
 _TIME = (
     r"ds|date|time|timestamp|datetime|day|week|month|period",
@@ -18,7 +17,7 @@ _SERIES = r"unique id|item( id)?|sku|store( id)?|product( id)?"
 
 
 def _has_dates(columns: Columns, name: str) -> bool:
-    return date_format(Table(columns.table.sample), name) is not None
+    return date_format(columns.table.sampled, name) is not None
 
 
 def time_column(columns: Columns) -> str | None:
@@ -32,7 +31,7 @@ def time_column(columns: Columns) -> str | None:
     ranks = {name: rank for name in dated if (rank := names.rank_of(name, _TIME)) is not None}
     for name in sorted(dated, key=lambda name: ranks.get(name, len(_TIME))):
         is_counted_in_days = names.named(name, r"(.* )?date") and holds_dates(
-            Table(columns.table.sample), name
+            columns.table.sampled, name
         )
         if (name == "ds" and "y" in columns) or is_counted_in_days or _has_dates(columns, name):
             return name

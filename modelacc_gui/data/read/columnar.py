@@ -4,13 +4,16 @@ import datetime
 import json
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 import polars as pl
 
 from modelacc_gui.data.conventions import is_model_name
-from modelacc_gui.data.limits import check_shape
+from modelacc_gui.data.limits import check_memory, check_shape
+from modelacc_gui.data.store import Store
 from modelacc_gui.data.table import Table, as_text, unique_names
+from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.wording import listing
 
 # Otherwise one column with a fixed offset such as +05:30 makes polars refuse the whole file.
@@ -20,6 +23,7 @@ _SPARK_VECTOR = {"type", "size", "indices", "values"}
 _OFFSET = re.compile(r"([-+])(\d\d):?(\d\d)")
 _MONTHS_IN_PERIOD = {"M": 1, "Q": 3, "Y": 12, "A": 12}
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+LARGE_CELLS = 60_000_000
 
 
 def _spark_vectors(column: pl.Series) -> pl.Series:
@@ -89,7 +93,9 @@ def _readable(scan: pl.LazyFrame) -> list[str]:
 
 def _scanned(scan: pl.LazyFrame, name: str) -> Table:
     names = scan.collect_schema().names()
-    check_shape(scan.select(pl.len()).collect().item(), len(names), name)
+    rows = scan.select(pl.len()).collect().item()
+    check_shape(rows, len(names), name)
+    check_memory(rows, len(names), name)
     try:
         return Table(flattened(scan.collect()))
     except _UNREADABLE:
@@ -102,7 +108,14 @@ def _scanned(scan: pl.LazyFrame, name: str) -> Table:
 
 
 def read_parquet(data: bytes, name: str) -> Table:
-    return _scanned(pl.scan_parquet(data), name)
+    scan = pl.scan_parquet(data)
+    schema = scan.collect_schema()
+    rows = scan.select(pl.len()).collect().item()
+    if rows * len(schema) < LARGE_CELLS or not all(map(_needs_no_mending, schema.dtypes())):
+        return _scanned(scan, name)
+    check_shape(rows, len(schema), name)
+    check_memory(rows, 0, name)
+    return Table.on(_ParquetStore(scan, rows))
 
 
 def read_arrow(data: bytes, name: str) -> Table:
@@ -111,3 +124,29 @@ def read_arrow(data: bytes, name: str) -> Table:
 
 def read_arrow_stream(data: bytes, name: str) -> Table:
     return _scanned(pl.read_ipc_stream(data).lazy(), name)
+
+
+class _ParquetStore(Store):
+    """The file's bytes are held, still packed, so every column comes from the same version."""
+
+    def __init__(self, scan: pl.LazyFrame, height: int) -> None:
+        names = scan.collect_schema().names()
+        super().__init__(unique_names(names), height)
+        self._scan = scan.rename(dict(zip(names, self.names, strict=True)))
+
+    def _load(self, names: Sequence[str]) -> pl.DataFrame:
+        return self._scan.select(pl.selectors.by_name(names)).collect()
+
+    def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
+        chosen = self._scan.select(pl.selectors.by_name(names))
+        first = int(rows[0]) if len(rows) else 0
+        if not len(rows) or rows[-1] - first + 1 == len(rows):
+            return chosen.slice(first, len(rows)).collect()
+        numbered = chosen.with_row_index("\0").filter(pl.col("\0").is_in(rows.tolist()))
+        return numbered.drop("\0").collect(engine="streaming")
+
+
+def _needs_no_mending(kind: pl.DataType) -> bool:
+    if isinstance(kind, pl.Datetime):
+        return not _OFFSET.fullmatch(kind.time_zone or "")
+    return not isinstance(kind, pl.Struct | pl.datatypes.BaseExtension)

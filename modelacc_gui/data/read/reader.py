@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,9 @@ from modelacc_gui.data.read.arff import read_arff
 from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
 from modelacc_gui.data.read.delimited import read_delimited
 from modelacc_gui.data.read.folder import read_folder
+from modelacc_gui.data.read.json_lines import read_plain_lines
 from modelacc_gui.data.read.json_text import read_json
+from modelacc_gui.data.read.large_text import read_large_text
 from modelacc_gui.data.read.numpy_arrays import read_npy, read_npz
 from modelacc_gui.data.read.weka import is_weka_list, read_weka
 from modelacc_gui.data.read.workbook import read_workbook
@@ -38,37 +41,47 @@ _DAMAGE = (
     *(pl.exceptions.PolarsError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),
     *(csv.Error, EOFError, OSError, ValueError, TypeError, NotImplementedError, RecursionError),
 )
+LARGE_TEXT_BYTES = 30_000_000
+_SIGNATURE_BYTES = 1 << 16
+_GZIP = b"\x1f\x8b"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 
-def read_table(source: Source, progress: Progress = ignore_progress) -> Table:
+def read_table(
+    source: Source, progress: Progress = ignore_progress, named: Collection[str] = ()
+) -> Table:
+    """`named` are columns that will have a role, which a large file's first pass then parses."""
     if source.text is None and not source.path:
         raise InputError("No file was named.")
     if source.text is None and Path(source.path).is_dir():
         return read_folder(source, read_table, progress)
-    data = _load(source.path) if source.text is None else source.text.encode(errors="replace")
-    with ThreadPoolExecutor(1) as pool:
-        digest = pool.submit(hashlib.sha256, data)
-        try:
-            table = _parse(data, source, progress)
-        except InputError:
-            raise
-        except UnicodeDecodeError:
-            raise NotText(source.name, source.encoding) from None
-        except _DAMAGE as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
+    try:
+        table = _read(source, named, progress)
+    except InputError:
+        raise
+    except UnicodeDecodeError:
+        raise NotText(source.name, source.encoding) from None
+    except _DAMAGE as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
     if not len(table):
         raise NoRows(f"{source.name} has no rows of data.")
-    fingerprint = digest.result().hexdigest()
-    return replace(table, source=changed(source, sheet=table.source.sheet, fingerprint=fingerprint))
+    return replace(
+        table,
+        source=changed(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint),
+    )
 
 
-def _load(name: str) -> bytes:
+def _load(name: str, size: int = -1) -> bytes:
     # Read, not mapped: a file that is rewritten while mapped would crash the process.
     path = Path(name)
     try:
-        check_limit("bytes when unpacked", path.stat().st_size, path.name)
-        return path.read_bytes()
+        if size < 0:
+            check_limit("bytes when unpacked", path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            return file.read(size)
     except OSError as error:
         raise InputError(f"Cannot open {name}: {error.strerror}.") from None
 
@@ -86,17 +99,17 @@ def _gunzipped(data: bytes, name: str, progress: Progress) -> bytes:
 
 def _parse(data: bytes, source: Source, progress: Progress) -> Table:
     name = source.name
-    if data.startswith(b"\x1f\x8b"):
+    if data.startswith(_GZIP):
         data = _gunzipped(data, name, progress)
     for signature, read in _BY_SIGNATURE.items():
         if data.startswith(signature):
             return read(data, name)
-    if re.match(rb"\x80[\x02-\x05]", data):
+    if _PICKLE.match(data):
         raise InputError(f"{name} is a pickle, which is never opened. Save it as CSV or Parquet.")
-    is_zip = data.startswith(b"PK\x03\x04")
+    is_zip = data.startswith(_ZIP)
     if is_zip and all(member.endswith(".npy") for member in zip_members(data, name)):
         return read_npz(data, name)
-    if is_zip or data.startswith(b"\xd0\xcf\x11\xe0"):
+    if is_zip or data.startswith(_OLD_EXCEL):
         return read_workbook(data, name, source.sheet)
     return _parse_text(_as_utf8(data, source.encoding), name, progress)
 
@@ -114,8 +127,8 @@ def _parse_text(data: bytes, name: str, progress: Progress) -> Table:
     if is_weka_list(data):
         return read_weka(data, name)
     if _JSON.match(data):
-        return read_json(data, name)
-    if _ARFF.search(data, 0, 1 << 16):
+        return read_plain_lines(data, name) or read_json(data, name)
+    if _ARFF.search(data, 0, _SIGNATURE_BYTES):
         return read_arff(data, name)
     return read_delimited(data, name, progress)
 
@@ -124,3 +137,24 @@ def zip_members(data: bytes, name: str) -> list[str]:
     members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     check_limit("bytes when unpacked", sum(member.file_size for member in members), name)
     return [member.filename for member in members]
+
+
+def _read(source: Source, named: Collection[str], progress: Progress) -> Table:
+    if source.text is None and source.encoding is None and _is_large_text(source.path):
+        table = read_large_text(Path(source.path), named, progress)
+        if table is not None:
+            return table
+    data = _load(source.path) if source.text is None else source.text.encode(errors="replace")
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, data)
+        table = _parse(data, source, progress)
+    return replace(table, source=changed(table.source, fingerprint=digest.result().hexdigest()))
+
+
+def _is_large_text(name: str) -> bool:
+    path = Path(name)
+    if not path.is_file() or path.stat().st_size < LARGE_TEXT_BYTES:
+        return False
+    start = _load(name, _SIGNATURE_BYTES)
+    is_binary = start.startswith((*_BY_SIGNATURE, _GZIP, _ZIP, _OLD_EXCEL)) or _PICKLE.match(start)
+    return not (is_binary or is_weka_list(start) or _JSON.match(start) or _ARFF.search(start))

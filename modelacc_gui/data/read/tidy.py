@@ -1,6 +1,7 @@
 """Removing what is not data from below the header: blank rows, repeated headers and a footer."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,62 +29,71 @@ def is_footer_text(cell: str) -> bool:
     return bool(_FOOTER.fullmatch(cell.strip()))
 
 
-def _rows_reading(frame: pl.DataFrame, cells: list[str], suspects: Ints) -> Ints:
-    """Those of the suspect rows whose trimmed cells are the given ones."""
-    for name, cell in zip(frame.columns, cells, strict=False):
-        text = frame[name].gather(suspects).cast(pl.String).fill_null("")
-        suspects = suspects[(text.str.strip_chars(" \t\r\n\ufeff\xa0") == cell.strip()).to_numpy()]
+def _rows_reading(table: Table, cells: Sequence[str], probe: str) -> Ints:
+    """The rows whose trimmed cells are the given ones. One column rules out nearly all."""
+    wanted = dict(zip(table.columns, map(str.strip, cells), strict=False))
+    column = table.column(probe)
+    spellings = [wanted[probe], cells[table.columns.index(probe)]]
+    if wanted[probe]:
+        is_suspect = column.is_in([*spellings, f" {wanted[probe]}", f"\ufeff{wanted[probe]}"])
+    else:
+        is_suspect = column.is_null() | column.is_in(["", " ", "  ", "\t"])
+    suspects = is_suspect.arg_true().to_numpy()
+    for name, cell in wanted.items():
+        if not len(suspects):
+            break
+        text = table.cells(suspects, [name]).to_series().cast(pl.String).fill_null("")
+        suspects = suspects[(text.str.strip_chars(" \t\r\n\ufeff\xa0") == cell).to_numpy()]
     return suspects
 
 
-def blank_rows(frame: pl.DataFrame) -> Ints:
-    # The last column alone rules out nearly every row, which keeps ten million of them quick.
-    last = frame[frame.columns[-1]]
-    is_suspect = last.is_null() | last.is_in(["", " ", "  ", "\t"])
-    return _rows_reading(frame, [""] * frame.width, is_suspect.arg_true().to_numpy())
+def blank_rows(table: Table, probe: str | None = None) -> Ints:
+    return _rows_reading(table, [""] * len(table.columns), probe or table.columns[-1])
 
 
-def _repeated_headers(frame: pl.DataFrame, header: Header) -> Ints:
-    named = [(place, cell) for place, cell in enumerate(header.cells) if cell.strip()]
-    if not named or all(looks_numeric(cell) for _, cell in named):
+def _repeated_headers(table: Table, header: Header, probe: str | None) -> Ints:
+    named = {
+        name: cell for name, cell in zip(table.columns, header.cells, strict=False) if cell.strip()
+    }
+    if not named or all(map(looks_numeric, named.values())):
         return np.empty(0, np.int64)
-    place, cell = named[-1]
-    suspects = (frame[frame.columns[place]] == cell).arg_true().to_numpy()
-    return _rows_reading(frame, list(header.cells), suspects)
+    return _rows_reading(table, header.cells, probe if probe in named else list(named)[-1])
 
 
-def _footer(frame: pl.DataFrame) -> dict[int, str]:
+def _footer(table: Table) -> dict[int, str]:
     found: dict[int, str] = {}
-    for row in range(frame.height - 1, max(0, frame.height - _LONGEST_FOOTER), -1):
-        cells = [cell or "" for cell in frame.row(row)]
+    for row in range(len(table) - 1, max(0, len(table) - _LONGEST_FOOTER), -1):
+        cells = [cell or "" for cell in table.cells([row]).row(0)]
         if not (present := filled(cells)):
             continue
-        first, column = present[0].strip(), frame[frame.columns[cells.index(present[0])]]
-        is_remark = len(present) == 1 < frame.width and " " in first and not looks_numeric(first)
-        if not (is_remark or is_footer_text(first)) or (column.head(row) == present[0]).any():
+        first = present[0].strip()
+        is_remark = len(present) == 1 < len(cells) and " " in first and not looks_numeric(first)
+        if not (is_remark or is_footer_text(first)):
+            break
+        above = table.column(table.columns[cells.index(present[0])]).head(row)
+        if (above == present[0]).any():
             break
         found[row] = first
     return found
 
 
-def tidied(table: Table, header: Header) -> Table:
-    frame = table.read(table.columns)
-    repeats = _repeated_headers(frame, header)
-    footer = _footer(frame)
+def tidied(table: Table, header: Header, probe: str | None = None) -> Table:
+    """`probe` is a column that costs nothing to look at."""
+    repeats = _repeated_headers(table, header, probe)
+    footer = _footer(table)
     notes = [*header.notes]
     if len(repeats):
         notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
     if footer:
         notes.append(f"Skipped a footer: {listing(reversed(footer.values()), 3)}.")
-    blanks = blank_rows(frame)
-    if len(blanks) and frame.width <= _NARROW:
+    blanks = blank_rows(table, probe)
+    if len(blanks) and len(table.columns) <= _NARROW:
         table = replace(table, with_blank_rows=_without_rows(table, [*repeats, *footer]))
     table = _without_rows(table, np.concatenate([blanks, repeats, list(footer)]))
-    empty = [
-        name
-        for name, cell in zip(table.columns, header.cells, strict=False)
-        if not cell.strip() and not table.column(name).cast(pl.String).str.contains(r"\S").any()
+    unnamed = [
+        name for name, cell in zip(table.columns, header.cells, strict=False) if not cell.strip()
     ]
+    empty = [name for name in unnamed if _is_empty(table, name)]
     return replace(table.without(empty).noting(*notes), marked_truth=header.marked_truth)
 
 
@@ -94,3 +104,10 @@ def _without_rows(table: Table, rows: ArrayLike) -> Table:
     if unwanted[0] == len(table) - len(unwanted):
         return table.first(int(unwanted[0]))
     return table.take(np.delete(np.arange(len(table), dtype=np.int32), unwanted))
+
+
+def _is_empty(table: Table, name: str) -> bool:
+    def has_text(column: pl.Series) -> bool:
+        return column.cast(pl.String).str.contains(r"\S").any()
+
+    return not has_text(table.head(1, [name]).to_series()) and not has_text(table.column(name))

@@ -43,6 +43,7 @@ def build_predictions(
     if roles.model_column:
         table, roles = widened(table, roles)
     check_limit("models", len(roles.models), table.source.name)
+    table.prepare([name for name in roles.columns if name != roles.id and name in table.columns])
     cells = RoleCells(table, roles)
     outcomes = _READERS[task](cells, progress)
     for array in (outcomes.truth, *(each for model in outcomes.models for each in model.arrays)):

@@ -1,0 +1,226 @@
+"""The columns of a large CSV file, parsed from the file a block at a time."""
+
+import hashlib
+import math
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import BinaryIO, TypeVar
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data.numbers import MISSING_NUMBERS
+from modelacc_gui.data.read.file_version import FileVersion
+from modelacc_gui.data.read.line_index import row_ends
+from modelacc_gui.data.read.text_layout import Layout
+from modelacc_gui.data.store import Store
+from modelacc_gui.errors import Progress
+from modelacc_gui.metrics.arrays import Ints
+
+_BLOCK_BYTES = 1 << 22
+_WORKERS = min(4, os.cpu_count() or 1)
+_MOST_ROWS_SOUGHT = 100_000
+_MOST_ROWS_OF_A_PAGE = 256
+_PLAIN_FRACTION = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
+
+_Result = TypeVar("_Result")
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    """Whole rows, from where the file stands."""
+    while True:
+        start = file.tell()
+        file.seek(_BLOCK_BYTES, os.SEEK_CUR)
+        size = _BLOCK_BYTES + len(file.readline())
+        file.seek(start)
+        block = file.read(size)
+        if not block:
+            return
+        if b'"' in block and block.count(b'"') % 2:
+            block += _rest_of_quote(file)
+        yield block
+
+
+def _rest_of_quote(file: BinaryIO) -> bytes:
+    rest = bytearray()
+    is_open = True
+    while is_open and len(rest) < _BLOCK_BYTES and (line := file.readline()):
+        rest += line
+        is_open = line.count(b'"') % 2 == 0
+    return bytes(rest)
+
+
+def _ended(block: bytes) -> bytes:
+    return block if block.endswith(b"\n") else block + b"\n"
+
+
+def _side_by_side(work: Callable[[bytes], _Result], blocks: Iterable[bytes]) -> Iterator[_Result]:
+    """Unlike `Executor.map`, this never holds more than a few blocks."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        running: deque[Future[_Result]] = deque()
+        for block in blocks:
+            running.append(pool.submit(work, _ended(block)))
+            if len(running) > _WORKERS:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)
+
+
+def _holds_fractions(cells: Sequence[str]) -> bool:
+    """Whole numbers may be classes or ids, whose spelling matters."""
+    is_varied = 3 * len(set(cells)) > len(cells)
+    has_fraction = any("." in cell and not cell.endswith(".0") for cell in cells)
+    return is_varied and has_fraction and all(map(_PLAIN_FRACTION.fullmatch, cells))
+
+
+class TextStore(Store):
+    def __init__(self, version: FileVersion, layout: Layout) -> None:
+        super().__init__(layout.header.names, height=0)
+        self._version = version
+        self._layout = layout
+        self._bounds: Ints = np.zeros(1, np.int64)
+        """Where in the file each row starts, and the last one ends."""
+        self._page = (b"", pl.DataFrame())
+
+    def index(self, expected: Sequence[str], progress: Progress) -> bool:
+        """Check and hash the file, and parse the expected columns. False if it is irregular."""
+        digest = hashlib.sha256()
+        fractions = self._fractions_among(expected)
+        size = self._version.path.stat().st_size
+
+        def hashed(block: bytes) -> bytes:
+            digest.update(block)
+            return block
+
+        def examine(block: bytes) -> tuple[Ints, pl.DataFrame] | None:
+            ends = row_ends(block, self._layout.separator, self._layout.width)
+            if ends is None:
+                return None
+            frame = self._parse_with_numbers(block, expected, fractions)
+            return (ends, frame) if len(frame) == len(ends) else None
+
+        with self._version.opened() as file:
+            for _ in range(self._layout.skipped):
+                hashed(file.readline())
+            bounds = [np.array([file.tell()], np.int64)]
+            frames = []
+            for found in _side_by_side(examine, map(hashed, _blocks(file))):
+                if found is None:
+                    return False
+                bounds.append(bounds[-1][-1] + found[0])
+                frames.append(found[1])
+                progress(min(1.0, bounds[-1][-1] / size))
+        self._version.fingerprint = digest.hexdigest()
+        self._bounds = np.concatenate(bounds)
+        self.height = len(self._bounds) - 1
+        self._adopt(frames)
+        return self.height > 0
+
+    def line_of(self, row: int) -> int:
+        """Counted only when a cell is at fault."""
+        lines = 1
+        with self._version.opened() as file:
+            file.seek(0)
+            while (left := int(self._bounds[row]) - file.tell()) and (
+                block := file.read(min(left, _BLOCK_BYTES))
+            ):
+                lines += block.count(b"\n")
+        return lines
+
+    def prepare(self, names: Sequence[str]) -> None:
+        with self._reading:
+            lacking = [
+                name for name in names if name not in self._kept and name not in self.numbers
+            ]
+            fractions = self._fractions_among(lacking)
+            if lacking:
+                self._adopt(
+                    self._each_block(
+                        lambda block: self._parse_with_numbers(block, lacking, fractions)
+                    )
+                )
+
+    def _fractions_among(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if _holds_fractions(self._layout.first_cells(name))]
+
+    def _adopt(self, frames: list[pl.DataFrame]) -> None:
+        """A column at a time, so that no more than one is ever held twice."""
+        texts = dict(self._kept)
+        for name in frames[0].columns if frames else ():
+            parts = [frame.drop_in_place(name) for frame in frames]
+            kinds = {part.dtype for part in parts}
+            if kinds == {pl.Float64}:
+                self.numbers[name] = np.concatenate([part.to_numpy() for part in parts])
+            elif pl.Float64 not in kinds:
+                texts[name] = pl.concat(parts)
+        self._kept = texts
+
+    def _each_block(self, parse: Callable[[bytes], pl.DataFrame]) -> list[pl.DataFrame]:
+        with self._version.opened() as file:
+            file.seek(int(self._bounds[0]))
+            return list(_side_by_side(parse, _blocks(file)))
+
+    def _load(self, names: Sequence[str]) -> pl.DataFrame:
+        return pl.concat(self._each_block(lambda block: self._parse(block, names)))
+
+    def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
+        if not len(rows):
+            return pl.DataFrame(schema={name: self._layout.text_schema[name] for name in names})
+        if len(rows) <= _MOST_ROWS_OF_A_PAGE:
+            return self._page_of(rows)[list(names)]
+        if np.count_nonzero(np.diff(rows) > 1) > _MOST_ROWS_SOUGHT:
+            return pl.DataFrame(self.read(names))[rows]
+        pieces = math.ceil((self._bounds[rows + 1] - self._bounds[rows]).sum() / _BLOCK_BYTES)
+        blocks = map(self._text_of, np.array_split(rows, min(len(rows), pieces)))
+        return pl.concat(_side_by_side(lambda block: self._parse(block, names), blocks))
+
+    def _page_of(self, rows: Ints) -> pl.DataFrame:
+        """The table asks for the same rows of one column after another."""
+        asked, frame = self._page
+        if asked != rows.tobytes():
+            frame = self._parse(self._text_of(rows), self.names)
+            self._page = (rows.tobytes(), frame)
+        return frame
+
+    def _text_of(self, rows: Ints) -> bytes:
+        """Rows that follow each other are read together."""
+        gaps = np.flatnonzero(np.diff(rows) > 1)
+        starts = self._bounds[rows[np.append(0, gaps + 1)]]
+        ends = self._bounds[rows[np.append(gaps, -1)] + 1]
+        runs = []
+        with self._version.opened() as file:
+            for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+                file.seek(start)
+                runs.append(file.read(end - start))
+        return _ended(b"".join(runs))
+
+    def _parse(
+        self, block: bytes, names: Sequence[str], fractions: Sequence[str] = ()
+    ) -> pl.DataFrame:
+        scan = pl.scan_csv(
+            block,
+            has_header=False,
+            separator=self._layout.separator,
+            schema=self._layout.text_schema | dict.fromkeys(fractions, pl.Float64),
+            missing_columns="insert",
+            raise_if_empty=False,
+        )
+        return scan.select(pl.selectors.by_name(names)).collect()
+
+    def _parse_with_numbers(
+        self, block: bytes, names: Sequence[str], fractions: Sequence[str]
+    ) -> pl.DataFrame:
+        """A column stays text if any cell of it is neither a plain number nor missing."""
+        with suppress(pl.exceptions.ComputeError):
+            return self._parse(block, names, fractions)
+        frame = self._parse(block, names)
+        for name in fractions:
+            text = frame[name].cast(pl.String)
+            values = text.cast(pl.Float64, strict=False)
+            unread = text.filter(values.is_null()).drop_nulls()
+            if unread.str.to_lowercase().is_in(MISSING_NUMBERS).all():
+                frame = frame.with_columns(values)
+        return frame

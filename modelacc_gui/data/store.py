@@ -1,0 +1,102 @@
+"""The columns of a large file, which are parsed only when something asks for them."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.metrics.arrays import Floats, Ints
+
+_KEPT_BYTES = 600_000_000
+_WIDE = 20
+_CELLS_READ_AHEAD = 20_000_000
+
+
+class Store(ABC):
+    """One version of one file. Any thread may ask it."""
+
+    def __init__(self, names: Sequence[str], height: int) -> None:
+        self.names = list(names)
+        self.height = height
+        self.numbers: dict[str, Floats] = {}
+        """Columns that were parsed straight to numbers, with NaN for a missing cell."""
+        self._kept: dict[str, pl.Series] = {}
+        self._reading = threading.Lock()
+
+    @abstractmethod
+    def _load(self, names: Sequence[str]) -> pl.DataFrame:
+        """Whole columns."""
+
+    @abstractmethod
+    def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
+        """The rows are distinct and rising."""
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Load these columns in one pass, since each is about to be asked for."""
+        self.read(names)
+
+    def read(self, names: Sequence[str]) -> list[pl.Series]:
+        with self._reading:
+            kept = dict(self._kept)
+            lacking = [name for name in dict.fromkeys(names) if name not in kept]
+            if lacking:
+                kept |= self._load(self._with_following(lacking)).to_dict()
+            found = [kept[name] for name in names]
+            self._keep(kept, latest=found)
+            return found
+
+    def cells(self, rows: Ints, names: Sequence[str]) -> list[pl.Series]:
+        """Never waits for a whole column, since the window's thread asks too."""
+        kept = self._kept
+        found = {name: kept[name].gather(rows) for name in names if name in kept}
+        lacking = [name for name in names if name not in found]
+        if lacking:
+            distinct, places = np.unique(rows, return_inverse=True)
+            found |= self._load_rows(distinct, lacking)[places].to_dict()
+        return [found[name] for name in names]
+
+    def _with_following(self, names: list[str]) -> list[str]:
+        """Whoever walks through a wide file's columns would otherwise read it once for each."""
+        if len(names) > 1 or len(self.names) <= _WIDE:
+            return names
+        start = self.names.index(names[0])
+        following = self.names[start + 1 : start + _CELLS_READ_AHEAD // self.height]
+        return names + [name for name in following if name not in self._kept]
+
+    def _keep(self, columns: dict[str, pl.Series], latest: Sequence[pl.Series]) -> None:
+        """The columns that were asked for longest ago are let go first."""
+        for column in latest:
+            columns.pop(column.name, None)
+            columns[column.name] = column
+        size = sum(column.estimated_size() for column in columns.values())
+        while size > _KEPT_BYTES and len(columns) > len(latest):
+            size -= columns.pop(next(iter(columns))).estimated_size()
+        self._kept = columns
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """The part of a store that a table shows."""
+
+    store: Store
+    names: list[str]
+    """All the table's columns in order, with those that it holds itself."""
+    rows: Ints | None = None
+
+    def __len__(self) -> int:
+        return self.store.height if self.rows is None else len(self.rows)
+
+    def read(self, names: Sequence[str]) -> list[pl.Series]:
+        columns = self.store.read(names) if names else []
+        if self.rows is None:
+            return columns
+        return [column.gather(self.rows) for column in columns]
+
+    def cells(self, rows: Ints, names: Sequence[str]) -> list[pl.Series]:
+        return self.store.cells(rows if self.rows is None else self.rows[rows], names)
+
+    def take(self, rows: Ints) -> "Stored":
+        return replace(self, rows=rows if self.rows is None else self.rows[rows])
