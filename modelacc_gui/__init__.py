@@ -1,7 +1,6 @@
 """ModelAcc: how good is this model, really?
 
-The public Python surface is `evaluate`, `evaluate_file` and `InputError`. Every submodule is
-private and may change.
+The public Python surface is what `__all__` lists. Every submodule is private and may change.
 """
 
 from typing import TYPE_CHECKING
@@ -10,16 +9,22 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.version import VERSION
 
 if TYPE_CHECKING:
-    from modelacc_gui.api import evaluate, evaluate_file
+    from modelacc_gui.api.functions import (
+        evaluate,
+        evaluate_file,
+        evaluate_table,
+        show,
+        write_report,
+    )
 
 __version__ = VERSION
-__all__ = ["InputError", "evaluate", "evaluate_file"]
+__all__ = ["InputError", "evaluate", "evaluate_file", "evaluate_table", "show", "write_report"]
 
 
 def __getattr__(name: str) -> object:
     # Imported late, so that starting the window or asking for help does not pay for it.
     if name in __all__:
-        from modelacc_gui import api
+        from modelacc_gui.api import functions
 
-        return getattr(api, name)
+        return getattr(functions, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -68,6 +68,10 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     # Painting calls Python hundreds of times a frame, and each call would wait out a worker's turn.
     sys.setswitchinterval(0.0002)
     _collect_only_on_this_thread(window)
+    if sys.platform == "darwin":
+        from modelacc_gui.ui.file_open import FileOpenEvents
+
+        FileOpenEvents(window, window.session.open_path)
     if path:
         window.session.open_path(path)
         # While a worker reads the file. On another thread, PySide's lazy set-up of types crashes.
@@ -107,8 +111,12 @@ def main() -> None:
         sys.exit(1)
     from PySide6.QtWidgets import QApplication
 
+    from modelacc_gui.review.handover import discard_handover
+
     code = QApplication.exec()
     window.engine.runner.close()
     discard_drafts()
+    for argument in arguments[:1]:
+        discard_handover(argument)
     logging.shutdown()
     os._exit(code)  # An ordinary exit would wait for any worker that is deep inside a library.

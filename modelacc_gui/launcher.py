@@ -38,15 +38,14 @@ _SHORTCUT_SCRIPT = (
 )
 
 
-def _command() -> list[str]:
+def window_command() -> list[str]:
     program = Path(sys.executable)
     if getattr(sys, "frozen", False):
         return [str(program.with_stem("modelacc-gui"))]
-    return [
-        str(program.with_name("pythonw.exe") if platform() == "win32" else program),
-        "-m",
-        "modelacc_gui",
-    ]
+    if platform() == "win32":
+        program = program.with_name("pythonw.exe")
+    # -P: a file such as numpy.py in the folder where it starts must not be imported.
+    return [str(program), "-P", "-m", "modelacc_gui"]
 
 
 def platform() -> str:
@@ -73,7 +72,7 @@ def _linux_files() -> dict[Path, bytes]:
         "Type": "Application",
         "Name": "ModelAcc",
         "Comment": "How good is this model, really?",
-        "Exec": " ".join(map(_desktop_word, _command())) + " %f",
+        "Exec": " ".join(map(_desktop_word, window_command())) + " %f",
         "Icon": "modelacc",
         "Terminal": "false",
         "Categories": "Science;DataVisualization;",
@@ -101,7 +100,8 @@ def _mac_files() -> dict[Path, bytes]:
     }
     return {
         contents / "Info.plist": plistlib.dumps(about | {"CFBundlePackageType": "APPL"}),
-        contents / "MacOS/modelacc.sh": f'#!/bin/sh\nexec {shlex.join(_command())} "$@"\n'.encode(),
+        contents
+        / "MacOS/modelacc.sh": f'#!/bin/sh\nexec {shlex.join(window_command())} "$@"\n'.encode(),
         contents / "Resources/modelacc.icns": _icon("icns").read_bytes(),
     }
 
@@ -123,7 +123,7 @@ def _refresh_linux_databases() -> None:
 def install() -> list[Path]:
     try:
         if platform() == "win32":
-            target, *arguments = _command()
+            target, *arguments = window_command()
             for link in _windows_links():
                 values = {
                     "LINK": str(link),

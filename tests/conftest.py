@@ -1,5 +1,6 @@
 import os
 import socket
+import sys
 
 import pytest
 from hypothesis import settings
@@ -31,3 +32,18 @@ def write(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture(scope="session")
+def spark():
+    from pyspark.sql import SparkSession
+
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    local = {
+        "spark.ui.enabled": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.sql.shuffle.partitions": "4",
+    }
+    with SparkSession.builder.master("local[2]").config(map=local).getOrCreate() as session:
+        yield session

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from modelacc_gui.analyses.binned.topic import BINNED_SCORES
 from modelacc_gui.analyses.calibration.topic import CALIBRATION
 from modelacc_gui.analyses.choose.topic import CHOOSING
 from modelacc_gui.analyses.classes.topic import CLASSES
@@ -84,6 +85,7 @@ TOPICS: tuple[Topic, ...] = (
     ERRORS,
     FORECASTS,
     THRESHOLDS,
+    BINNED_SCORES,
     ROWS,
     COMPARISONS,
     SPLITS,

@@ -238,3 +238,8 @@ def is_known_name(name: str) -> bool:
 def higher_is_better(name: str) -> bool | None:
     lower, higher = named(name, LOWER_IS_BETTER), named(name, HIGHER_IS_BETTER)
     return None if lower == higher else higher
+
+
+def far_end_of(score: str) -> str:
+    """Where each row is a bin of scores, the column that says how far the bin reaches."""
+    return f"{score} (far end of bin)"

@@ -54,7 +54,13 @@ def read_input(
     named = [output.name for output in outputs]
     if isinstance(wanted.roles, Roles):
         named += [name for name in wanted.roles.columns if name != wanted.roles.id]
-    table = read_table(wanted.source, progress, named)
+    return with_joins(read_table(wanted.source, progress, named), wanted, progress)
+
+
+def with_joins(
+    table: Table, wanted: Input, progress: Progress = ignore_progress
+) -> tuple[Table, Input]:
+    """`table` is that of the input's own source."""
     joins = []
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
     for join in wanted.joins:

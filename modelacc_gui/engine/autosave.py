@@ -12,7 +12,8 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.review import saved
 from modelacc_gui.review.questions import Asker
 
-_DELAY_MS, _RETRY_MS = 300, 10_000
+_DELAY_MS = 300
+_RETRY_MS = 10_000
 
 
 def _lock_for(path: Path) -> QLockFile:
@@ -79,7 +80,7 @@ class Autosave(QObject):
 
         def work(ask: Asker) -> None:
             if is_needed:
-                saved.save(ask, review, path, home=home)
+                saved.save(ask, review, path, home=home, is_draft=True)
             else:
                 path.unlink(missing_ok=True)
 

@@ -25,6 +25,7 @@ from modelacc_gui.errors import Caution, InputError, NotText
 from modelacc_gui.review import saved
 from modelacc_gui.review.carrying import Carrier, carrier_to
 from modelacc_gui.review.codec import SavedReview
+from modelacc_gui.review.handover import is_handed_over
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.row_notes import placed, places_of
@@ -148,7 +149,7 @@ class Session(QObject):
     def adopt(self, data: Data) -> None:
         """Predictions start a new review. Other tables join the open one."""
         review = self.engine.review
-        if data.input and data.input.source.path:
+        if data.input and data.input.source.path and not is_handed_over(data.input.source.path):
             self.preferences.add_recent(data.input.source.path)
         if isinstance(data, Predictions) and (review.predictions or self.file.path):
             self._replace(Review(data), self.file.forget)
@@ -198,6 +199,8 @@ class Session(QObject):
                 if is_autosave:
                     self.autosave.adopt(path)
                     self.file.track(SavedReview(home=document.home), None)
+                elif is_handed_over(path):
+                    self.file.forget()
                 else:
                     self.file.track(document, None if is_mended else review)
 

@@ -24,7 +24,7 @@ _MOST_BIAS = 0.6
 
 def _is_shifted(is_positive: Bools, scores: Floats, within: Bools, weights: Floats) -> bool:
     """Whether the same score means another risk here than in the whole."""
-    edges = np.quantile(scores, np.arange(1, _BINS) / _BINS)
+    edges = np.quantile(scores, np.arange(1, _BINS) / _BINS, method="inverted_cdf", weights=weights)
     bins = np.searchsorted(edges, scores)
     rates = ratio(np.bincount(bins, weights * is_positive), np.bincount(bins, weights))
     foreseen = np.nan_to_num(rates)[bins[within]]

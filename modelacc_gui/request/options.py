@@ -267,3 +267,7 @@ def path_of(path: object) -> str:
             f"A path is needed, not a {type(path).__name__}. For a data frame, use evaluate_table."
         )
     return os.fsdecode(path)
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)

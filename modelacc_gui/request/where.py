@@ -16,7 +16,7 @@ _RELATION = re.compile(r"!=|>=|<=|==|[=<>≥≤≠]")
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
 
 
-def _parts(rule: str, table: Table) -> tuple[str, str, str]:
+def rule_parts(rule: str, table: Table) -> tuple[str, str, str]:
     """Names and values may hold such signs too, so the cut is where a column's name ends."""
     cuts = list(_RELATION.finditer(rule))
     if not cuts:
@@ -28,7 +28,7 @@ def _parts(rule: str, table: Table) -> tuple[str, str, str]:
 
 
 def condition_from(ask: Asker, rule: str, data: Predictions) -> Condition:
-    column, relation, text = _parts(rule, data.table)
+    column, relation, text = rule_parts(rule, data.table)
     kind = ask(column_kind(data.table, column))
     if relation in ("=", "!="):
         if not (kind.is_binned and text):

@@ -17,6 +17,7 @@ from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress
 from modelacc_gui.review import codec
 from modelacc_gui.review.carrying import carrier_to
 from modelacc_gui.review.codec import Home, SavedReview
+from modelacc_gui.review.handover import copied_beside, is_handed_over
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.review import Review
@@ -106,15 +107,24 @@ def fingerprint_of(path: Path) -> str:
 
 
 def save(
-    ask: Asker, review: Review, path: Path, expected: str | None = None, home: Home | None = None
+    ask: Asker,
+    review: Review,
+    path: Path,
+    expected: str | None = None,
+    home: Home | None = None,
+    is_draft: bool = False,
 ) -> SavedReview:
     """With `expected`, the file is replaced only if it still has that fingerprint.
 
+    A frame that was handed over is copied beside it, unless it is only a draft.
     Returns what `read_document` would now give.
     """
+    sources = [source for each in inputs_of(review) for source in each.sources]
+    frames = [source for source in sources if is_handed_over(source.path) and not is_draft]
+    copies = {source.path: copied_beside(source, path) for source in frames}
 
     def relative(name: str) -> str:
-        target = Path(name).resolve()
+        target = Path(copies.get(name, name)).resolve()
         folder = path.resolve().parent
         is_same_drive = target.drive == folder.drive
         return Path(os.path.relpath(target, folder) if is_same_drive else target).as_posix()

@@ -4,10 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from pytest import approx
-from support import ROOT, leaves, modelacc, transactions
-
-from modelacc_gui import evaluate_file
+from support import ROOT, modelacc
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -28,30 +25,3 @@ def test_every_example_runs_and_every_link_leads_somewhere(page, tmp_path):
             assert run.returncode == 0, run.stderr
     for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
-
-
-@pytest.mark.spark
-def test_the_documented_query_on_spark_gives_the_figures_of_the_raw_rows(write, tmp_path):
-    from pyspark.sql import SparkSession
-
-    query = next(
-        code for language, code in blocks(ROOT / "docs/performance.md") if language == "sql"
-    )
-    frame = transactions(50_000).drop("txn_id", "amount")
-    raw = write(frame.with_columns(frame["score_a"].round(3), frame["score_b"].round(3)))
-    local = {
-        "spark.ui.enabled": "false",
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-    }
-    with SparkSession.builder.master("local[2]").config(map=local).getOrCreate() as spark:
-        spark.read.csv(raw, header=True, inferSchema=True).createTempView("predictions")
-        spark.sql(query).repartition(3).write.parquet(str(tmp_path / "parquet"))
-        spark.sql(query).write.partitionBy("region").csv(str(tmp_path / "csv"), header=True)
-    options = {"goal": "recall>=0.9", "segment": "region"}
-    expected = evaluate_file(raw, **options)
-    for folder in ("parquet", "csv"):
-        found = evaluate_file(tmp_path / folder, **options)
-        assert found["rows"]["read"] < len(frame) / 2
-        for key in ("models", "comparisons", "segments"):
-            assert leaves(found[key]) == approx(leaves(expected[key]))

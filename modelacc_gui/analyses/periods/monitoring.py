@@ -76,6 +76,12 @@ def _deciles(values: Floats, weights: Floats | None) -> Floats:
     return np.unique(np.quantile(values, DECILES, method="inverted_cdf", weights=weights))
 
 
+def _fine_quantiles(values: Floats, weights: Floats | None) -> Floats:
+    some = slice(None, None, max(1, len(values) // _QUANTILE_ROWS))
+    own = weights[some] if weights is not None and weights[some].any() else None
+    return np.asarray(np.quantile(values[some], _FINE, method="inverted_cdf", weights=own))
+
+
 def _estimates(rule: DecisionRule, table: Floats, first_flagged: int) -> list[dict[str, float]]:
     """`table` is periods by cells by negative, positive and unlabelled."""
     others = np.maximum(0, table.sum(axis=0) - table)
@@ -98,8 +104,7 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
     in_reference = np.flatnonzero(periods.codes == reference)
     deciles = _deciles(values[in_reference], taken(weights, in_reference))
     below_threshold = math.nextafter(rule.threshold, -math.inf)
-    fine = np.quantile(values[:: max(1, len(values) // _QUANTILE_ROWS)], _FINE, method="lower")
-    edges = np.unique([*deciles, *fine, below_threshold])
+    edges = np.unique([*deciles, *_fine_quantiles(values, weights), below_threshold])
     outcome = np.where(
         watched.is_labelled, False if is_positive is None else is_positive, np.uint8(2)
     )
@@ -114,9 +119,8 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
     table = reduce(np.add, in_parallel(count, chunks(len(values)))).reshape(shape)
     totals = table.sum(axis=2)[:-1]
     bins = np.add.reduceat(totals, np.append(0, edges.searchsorted(deciles) + 1), axis=1)
-    bins *= np.nan_to_num(ratio(periods.by_period(), bins.sum(axis=1)))[
-        :, None
-    ]  # As rows, whatever the weights' scale.
+    # As rows, whatever the weights' scale.
+    bins *= np.nan_to_num(ratio(periods.by_period(), bins.sum(axis=1)))[:, None]
     first_flagged = int(edges.searchsorted(below_threshold)) + 1
     flagged = ratio(totals[:, first_flagged:].sum(axis=1), totals.sum(axis=1))
     is_binary = task_for(rule).has_thresholds

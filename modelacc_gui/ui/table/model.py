@@ -22,7 +22,10 @@ from modelacc_gui.ui.grid_view import (
 )
 from modelacc_gui.ui.safe_text import tooltip
 
+MOST_ROWS = 50_000_000
+"""Qt counts a table's height in 32-bit pixels, so longer tables are shown a part at a time."""
 _PAGE = 64
+_UNREADABLE = "?"
 _MOST_PAGES = 400
 _LONGEST_CELL = 500
 NO_ROWS = RowView(Table(pl.DataFrame()), 0)
@@ -33,13 +36,16 @@ class RowViewModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.row_view = NO_ROWS
+        self.first_row = 0
+        """Where among the rows on show the present part starts."""
         self.names: list[str] = []
         self._added: list[int] = []
         self._alignments: list[int] = []
         self._pages: dict[tuple[int, int], list[str]] = {}
 
     def show_rows(self, row_view: RowView) -> None:
-        old, names = self.row_view, row_view.names
+        old = self.row_view
+        names = row_view.names
         is_same_rows = (
             row_view.table is old.table
             and row_view.shown is old.shown
@@ -50,7 +56,11 @@ class RowViewModel(QAbstractTableModel):
             self._update_added()
             return
         self.beginResetModel()
-        self.row_view, self.names, self._pages = row_view, names, {}
+        self.row_view = row_view
+        self.names = names
+        self._pages = {}
+        if not is_same_rows:
+            self.first_row = 0
         self._added = [names.index(column.name) for column in row_view.added]
         numeric = row_view.numeric | {column.name for column in row_view.added if column.is_number}
         self._alignments = [RIGHT if name in numeric else LEFT for name in names]
@@ -69,21 +79,20 @@ class RowViewModel(QAbstractTableModel):
                     self.dataChanged.emit(index, index)
         if len(seen) > 2 * len(self._added):
             self.dataChanged.emit(
-                self.index(0, self._added[0]), self.index(len(self.row_view) - 1, self._added[-1])
+                self.index(0, self._added[0]), self.index(self.rowCount() - 1, self._added[-1])
             )
 
     def page(self, column: int, page: int) -> list[str]:
         if (texts := self._pages.get((column, page))) is None:
             if len(self._pages) > _MOST_PAGES:
                 self._pages.clear()
-            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, len(self.row_view)))
-            cells = self.row_view.column(self.names[column], rows)
-            texts = [_readable(text or "") for text in as_text(cells).to_list()]
+            rows = np.arange(page * _PAGE, min((page + 1) * _PAGE, self.rowCount()))
+            texts = [_readable(text) for text in self._texts(column, rows)]
             self._pages[column, page] = texts
         return texts
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return len(self.row_view)
+        return min(MOST_ROWS, len(self.row_view) - self.first_row)
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.names)
@@ -100,7 +109,8 @@ class RowViewModel(QAbstractTableModel):
             return self._alignments[index.column()]
         if role not in (DISPLAY, TOOLTIP, FOREGROUND):
             return None
-        column, (page, row) = index.column(), divmod(index.row(), _PAGE)
+        column = index.column()
+        page, row = divmod(index.row(), _PAGE)
         if role == FOREGROUND:
             if column not in self._added:
                 return None
@@ -110,8 +120,28 @@ class RowViewModel(QAbstractTableModel):
         text = self.page(column, page)[row]
         if role == DISPLAY:
             return text
-        whole = as_text(self.row_view.column(self.names[column], np.array([index.row()])))[0] or ""
+        whole = self._texts(column, np.array([index.row()]))[0]
         return tooltip(whole[:_LONGEST_CELL]) if len(whole) > 10 else None
+
+    def parts(self) -> list[range]:
+        size = len(self.row_view)
+        return [range(start, min(size, start + MOST_ROWS)) for start in range(0, size, MOST_ROWS)]
+
+    def turn_to(self, place: int) -> None:
+        """Show the part that holds this place among the rows on show."""
+        first_row = place - place % MOST_ROWS
+        if first_row != self.first_row:
+            self.beginResetModel()
+            self.first_row = first_row
+            self._pages = {}
+            self.endResetModel()
+
+    def _texts(self, column: int, rows: Ints) -> list[str]:
+        try:
+            cells = self.row_view.column(self.names[column], self.first_row + rows)
+        except FileChanged:  # The notice bar already says so, and offers to reload.
+            return [_UNREADABLE] * len(rows)
+        return [text or "" for text in as_text(cells).to_list()]
 
 
 def _readable(text: str) -> str:

@@ -57,21 +57,27 @@ class TablePane(QWidget):
         self.model = RowViewModel()
         self.view = QTableView()
         self._set_up_view()
-        self._which, self._count = Picker("Rows in the table"), Elided(look="muted")
+        self._which = Picker("Rows in the table")
+        self._part = Picker("Part of a very long table")
+        self._part.hide()
+        self._count = Elided(look="muted")
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the table")
         self.search.setMinimumWidth(60)
         self._typing = QTimer(self, singleShot=True, interval=200)
         export = tool_button("Export…", "Save the rows that are shown", flat=True)
         self.state = StateView(self.view)
-        column, row = QVBoxLayout(on_paper(self)), QHBoxLayout()
+        column = QVBoxLayout(on_paper(self))
+        row = QHBoxLayout()
         column.setContentsMargins(6, 4, 2, 0)
         column.setSpacing(3)
-        for widget, stretch in ((self._which, 0), (self.search, 1), (self._count, 0), (export, 0)):
-            row.addWidget(widget, stretch)
+        for widget in (self._which, self.search, self._part, self._count, export):
+            row.addWidget(widget, stretch=int(widget is self.search))
         column.addLayout(row)
         column.addWidget(self.state, 1)
         self._which.picked.connect(self._select)
+        self._part.picked.connect(self.model.turn_to)
+        self.model.modelReset.connect(self._offer_parts)
         self.search.textChanged.connect(lambda: self._typing.start())
         self._typing.timeout.connect(self._search)
         export.clicked.connect(self.export)
@@ -86,7 +92,8 @@ class TablePane(QWidget):
         engine.asked_for.connect(self._act)
 
     def _set_up_view(self) -> None:
-        view, header = self.view, self.view.horizontalHeader()
+        view = self.view
+        header = view.horizontalHeader()
         plain_table(view, "Predictions")
         view.setObjectName("predictions_table")
         view.setModel(self.model)
@@ -147,7 +154,8 @@ class TablePane(QWidget):
             self.search.setText(review.settings.table.search)
 
     def _show(self, row_view: RowView) -> None:
-        before, settings = _headings(self.model.row_view), self._engine.review.settings
+        before = _headings(self.model.row_view)
+        settings = self._engine.review.settings
         self.model.show_rows(row_view)
         if fit_rows(self.view, 4) or before != _headings(row_view):
             fit_columns(self.view, self.model)
@@ -177,7 +185,8 @@ class TablePane(QWidget):
     def _sort(self, column: int) -> None:
         """Rising, then falling, then as in the file."""
         if column >= 0:
-            name, settings = self.model.names[column], self._engine.review.settings
+            name = self.model.names[column]
+            settings = self._engine.review.settings
             is_again = settings.table.sort_by == name
             is_done = is_again and settings.table.descending
             self._engine.change(
@@ -188,11 +197,13 @@ class TablePane(QWidget):
     def _selected_rows(self) -> Ints:
         ranges = self.view.selectionModel().selection().toList()
         spans = sorted({(each.top(), each.bottom() + 1) for each in ranges})
-        return np.concatenate([np.arange(*span) for span in spans] or [np.arange(0)])
+        rows = np.concatenate([np.arange(*span) for span in spans] or [np.arange(0)])
+        return self.model.first_row + rows
 
     def copy(self) -> None:
         """The selected rows, or else all that are shown."""
-        row_view, rows = self.model.row_view, self._selected_rows()
+        row_view = self.model.row_view
+        rows = self._selected_rows()
         chosen = rows if len(rows) else None
         self._exporter.copy_table(
             lambda progress: row_blocks(row_view, chosen, progress), len(rows) or len(row_view)
@@ -248,7 +259,8 @@ class TablePane(QWidget):
 
     def _tell_current(self, index: QModelIndex) -> None:
         if index.isValid():
-            self._followed = int(self.model.row_view.table_rows(np.array([index.row()]))[0])
+            place = self.model.first_row + index.row()
+            self._followed = int(self.model.row_view.table_rows(np.array([place]))[0])
             self._engine.change(TableSettings.current.to(self._followed))
 
     def _follow_current(self, table_row: int | None) -> None:
@@ -258,7 +270,9 @@ class TablePane(QWidget):
         self._followed = table_row
         place = None if table_row is None else self.model.row_view.place_of(table_row)
         if place is not None:
-            self.view.setCurrentIndex(self.model.index(place, max(0, self.view.columnAt(0))))
+            self.model.turn_to(place)
+            row = place - self.model.first_row
+            self.view.setCurrentIndex(self.model.index(row, max(0, self.view.columnAt(0))))
 
     def _inspect(self) -> None:
         if self._engine.review.settings.view.workspace != "rows":
@@ -277,3 +291,9 @@ class TablePane(QWidget):
             place = 0 if table_row is None else shown.place_of(table_row) or 0
             wanted = np.clip([place + rows], 0, len(shown) - 1)
             self._engine.change(TableSettings.current.to(int(shown.table_rows(wanted)[0])))
+
+    def _offer_parts(self) -> None:
+        parts = self.model.parts()
+        self._part.setVisible(len(parts) > 1)
+        options = [(part.start, f"{part.start + 1:,} to {part.stop:,}") for part in parts]
+        self._part.offer(options, self.model.first_row)

@@ -1,0 +1,1 @@
+"""Scores that an engine has put into bins."""

@@ -1,0 +1,55 @@
+"""How far the figures of binned scores can be from those of the rows themselves."""
+
+from modelacc_gui.data.conventions import far_end_of
+from modelacc_gui.metrics.binning import auc_error_bound
+from modelacc_gui.review.column_values import column_numbers
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.one_class import binary_columns
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.views.formatting import number
+from modelacc_gui.views.plain_data import Json
+from modelacc_gui.views.topic import Topic
+
+
+def _score_column(review: Review, model: str) -> str | None:
+    """None unless the model's scores are bins."""
+    data = review.data
+    score = data.roles.models[data.names.index(model)].score
+    if data.task == "binary" and score and far_end_of(score) in data.table.columns:
+        return score
+    return None
+
+
+@question("Bounding the error of the bins")
+def _bound(ask: Asker, judged: ModelOnRows, score: str) -> float | None:
+    rows = restricted(ask, judged.scope)
+    is_positive, _ = ask(binary_columns(judged))
+    near = ask(column_numbers(rows, score))
+    far = ask(column_numbers(rows, far_end_of(score)))
+    return auc_error_bound(is_positive, near, near != far, rows.sample.weights)
+
+
+def _bound_of(ask: Asker, review: Review, model: str) -> float | None:
+    score = _score_column(review, model)
+    return None if score is None else ask(_bound(review.one_class(model), score))
+
+
+def _model_json(ask: Asker, review: Review, model: str) -> Json:
+    if review.data.task != "binary":
+        return {}
+    return {"auc_error_bound": _bound_of(ask, review, model)}
+
+
+def _cautions(ask: Asker, review: Review) -> list[str]:
+    bounds = {model: _bound_of(ask, review, model) for model in review.data.names}
+    return [
+        f"The scores of '{model}' are in bins. Its AUC is within {number(bound)} of that of the "
+        "rows themselves. Counts at a threshold are exact at the start of a bin; other figures "
+        "of the scores are approximate."
+        for model, bound in bounds.items()
+        if bound
+    ]
+
+
+BINNED_SCORES = Topic(model_json=_model_json, cautions=_cautions)

@@ -1,0 +1,1 @@
+"""The public Python functions, and what they need in a notebook."""

@@ -1,0 +1,136 @@
+"""The public functions. Results are what `modelacc report --format json` prints."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from modelacc_gui.api.arrays import Arrays, NamedArrays, predictions_from
+from modelacc_gui.api.keywords import with_option_keywords
+from modelacc_gui.api.notebook import notebook_shell, show_results_as_tables
+from modelacc_gui.api.window import check_display, handed_over, start_window
+from modelacc_gui.data.roles import NamedColumns, TaskName, roles_of
+from modelacc_gui.errors import InputError
+from modelacc_gui.report.output import rendered
+from modelacc_gui.report.results import report_result
+from modelacc_gui.request.frames import opened_frame
+from modelacc_gui.request.opening import opened_with, with_options
+from modelacc_gui.request.options import FilePath, Options, is_path, options_from, path_of
+from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.safe_write import written_whole
+from modelacc_gui.review.saved import input_paths
+from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+
+
+def _result(ask: Asker, review: Review) -> dict[str, Any]:
+    show_results_as_tables()
+    return report_result(ask, review)
+
+
+def evaluate(
+    truth: ArrayLike,
+    scores: Arrays = None,
+    *,
+    predictions: Arrays = None,
+    classes: Sequence[object] | None = None,
+    task: TaskName | None = None,
+    positive: object = None,
+    weights: ArrayLike | None = None,
+    counts: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    threshold: float | None = None,
+    goal: str | None = None,
+    beta: float = 1.0,
+    cost_fp: float = 1.0,
+    cost_fn: float = 1.0,
+    bootstrap: int = 0,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Evaluate arrays.
+
+    `scores` and `predictions` are each one array or a dict of arrays by model name. Scores may have
+    a column for each class, as `predict_proba` gives them; `classes` names those columns, which
+    otherwise follow the sorted classes. One multiclass model's scores may also be a dict by class.
+
+    >>> evaluate([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1])["models"][0]["roc_auc"]
+    0.75
+    """
+    arrays = NamedArrays()
+    score = arrays.add_models(scores, "score")
+    prediction = arrays.add_models(predictions, "prediction")
+    if not score and not prediction:
+        raise InputError("Give scores or predictions.")
+    roles: dict[str, Any] = dict.fromkeys(roles_of(NamedColumns), "")
+    given = {"truth": truth, "weight": weights, "count": counts, "group": groups}
+    for role, values in given.items():
+        if values is not None:
+            roles[role] = arrays.add(role, values)
+    keywords = dict(
+        **roles,
+        score=score,
+        prediction=prediction,
+        task=task,
+        positive=positive,
+        threshold=threshold,
+        goal=goal,
+        beta=beta,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        bootstrap=bootstrap,
+        seed=seed,
+    )
+    options = options_from(keywords)
+    review = Review(settings=WITHOUT_BOOTSTRAP).holding(predictions_from(arrays, options, classes))
+    ask = Asker()
+    return _result(ask, with_options(ask, review, options))
+
+
+@with_option_keywords
+def evaluate_file(path: FilePath, options: Options) -> dict[str, Any]:
+    """Evaluate a file or re-run a saved review. The keywords are the command line's flags."""
+    ask = Asker()
+    return _result(ask, opened_with(ask, path_of(path), options, options.outputs()))
+
+
+@with_option_keywords
+def evaluate_table(frame: object, options: Options) -> dict[str, Any]:
+    """Evaluate a pandas, polars or Arrow table, a DuckDB relation or a PySpark DataFrame.
+
+    DuckDB and Spark reduce their rows to counts, and only those are brought back.
+    """
+    ask = Asker()
+    return _result(ask, opened_frame(ask, frame, options))
+
+
+@with_option_keywords
+def write_report(data: object, output: FilePath, options: Options) -> None:
+    """Write the HTML report on a frame, a file or a saved review."""
+    target = Path(path_of(output))
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"The report is HTML, so its name must end in .html, unlike {target.name}."
+        )
+    ask = Asker()
+    if is_path(data):
+        review = opened_with(ask, path_of(data), options, options.outputs())
+        read = [path_of(data), *input_paths(review)]
+    else:
+        review = opened_frame(ask, data, options)
+        read = input_paths(review)
+    content = rendered(ask, review, "html")
+    with written_whole(target, read) as stream:
+        stream.write(content)
+
+
+@with_option_keywords
+def show(data: object, options: Options) -> None:
+    """Open the window on a frame, a file or a saved review.
+
+    In Jupyter and IPython this returns at once. In a script it waits until the window is closed.
+    """
+    check_display()
+    window = start_window(handed_over(data, options))
+    if notebook_shell() is None:
+        window.wait()

@@ -1,0 +1,85 @@
+"""Results as a short table in Jupyter and IPython.
+
+They stay plain dicts, since libraries such as YAML's refuse a subclass. So it is the notebook
+that is taught to show them.
+"""
+
+import sys
+from contextlib import suppress
+from functools import cache
+from html import escape
+from typing import Any
+
+from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.tasks.scoring import TASKS
+from modelacc_gui.views.formatting import NARROW, number, span
+from modelacc_gui.views.plain_data import Json
+
+_TASK_KEYS = ("schema", "task", "models", "rows", "warnings")
+
+
+def notebook_shell() -> Any:
+    """None outside Jupyter and IPython."""
+    ipython = sys.modules.get("IPython")
+    return None if ipython is None else ipython.get_ipython()
+
+
+def _figure(model: Json, metric: str) -> str:
+    value = model.get(metric)
+    if value is None:
+        return "undefined"
+    interval = model["intervals"].get(metric)
+    if interval is None or None in interval:
+        return number(value)
+    caveat = NARROW if metric in model.get("too_narrow", ()) else ""
+    return f"{number(value)} ({span(interval)}{caveat})"
+
+
+def _row(tag: str, cells: list[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def _caption(result: Json) -> str:
+    caption = f"{result['task'].capitalize()}, with 95% intervals."
+    if result["positive"] is not None:
+        caption += f" The positive class is '{result['positive']}'."
+    return caption
+
+
+def as_table(result: Json) -> str:
+    models = result["models"]
+    rows = [_row("th", ["", *(model["name"] for model in models)])]
+    for metric in TASKS[result["task"]].headline_metrics:
+        if any(model.get(metric) is not None for model in models):
+            figures = [_figure(model, metric) for model in models]
+            rows.append(_row("td", [METRICS[metric].label, *figures]))
+    findings = [each["text"] for each in result["findings"] if each["severity"] != "note"]
+    said = "".join(f"<li>{escape(text)}</li>" for text in [*findings, *result["warnings"]])
+    # The classes keep Jupyter from reading a name with dollar signs as maths.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(_caption(result))}</p>'
+        f"<table>{''.join(rows)}</table><ul>{said}</ul></div>"
+    )
+
+
+@cache
+def _teach(shell: Any) -> None:
+    formatter = shell.display_formatter.formatters["text/html"]
+
+    def as_html(value: dict[Any, Any]) -> object:
+        if type(value) is dict and all(key in value for key in _TASK_KEYS):
+            with suppress(KeyError, TypeError):  # The user has edited it, so it shows as a dict.
+                return as_table(value)
+        # Being listed for dicts puts this before the ways that other dicts had of being shown.
+        if earlier is not None:
+            return earlier(value)
+        own = getattr(value, "_repr_html_", None)
+        return own() if callable(own) else None
+
+    earlier = formatter.for_type(dict, as_html)
+
+
+def show_results_as_tables() -> None:
+    shell = notebook_shell()
+    if shell is not None:
+        _teach(shell)

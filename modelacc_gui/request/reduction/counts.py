@@ -1,0 +1,131 @@
+"""Running a reduction: exactly if the distinct rows fit, and otherwise with the scores in bins."""
+
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import polars as pl
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.conventions import far_end_of
+from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.table import Table, names_beside
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.request.options import Options
+from modelacc_gui.request.reduction.plan import (
+    Binned,
+    Plan,
+    binned_plan,
+    exact_plan,
+    sampled_predictions,
+)
+from modelacc_gui.request.reduction.quantile_bins import bin_number
+from modelacc_gui.request.reduction.remote_frame import RemoteFrame
+
+MOST_COUNTS = 1_000_000
+_MOST_BINS = 10_000
+_FEWEST_BINS = 8
+_SEGMENT_BINS = 20
+_UNAVAILABLE = (
+    "What needs single rows is unavailable: the rows themselves and their notes, suspect labels, "
+    "the search for weak segments, and the checks for repeated rows and shared ids."
+)
+
+
+def _keyed(remote: RemoteFrame, plan: Plan) -> nw.LazyFrame[Any]:
+    """Periods are made of whole days, so the time of day is dropped."""
+    time = plan.roles.time
+    if time and remote.frame.collect_schema()[time] == nw.Datetime and not plan.roles.cutoff:
+        return remote.frame.with_columns(nw.col(time).dt.date())
+    return remote.frame
+
+
+def _size(plan: Plan, name: str) -> nw.Expr:
+    if plan.roles.count:
+        return nw.col(plan.roles.count).sum().alias(name)
+    return nw.len().alias(name)
+
+
+def _with_bins(
+    frame: nw.LazyFrame[Any], columns: tuple[Binned, ...], bins: int
+) -> nw.LazyFrame[Any]:
+    for column in columns:
+        frame = frame.with_columns(column.values.alias(column.name))
+        number = bin_number(nw.col(column.name), column.sample, bins, column.edges)
+        frame = frame.with_columns(number.alias(_number_of(column)))
+    return frame
+
+
+def _number_of(column: Binned) -> str:
+    return f"{column.name} (bin)"
+
+
+def _score_bins(remote: RemoteFrame, frame: nw.LazyFrame[Any], plan: Plan) -> int:
+    """Models are binned together, so that they stay paired. More models get fewer bins."""
+    keys = [*plan.keys, *map(_number_of, plan.describing)]
+    cells = remote.height_of(frame.select(keys).unique())
+    if cells * _FEWEST_BINS ** len(plan.scores) > MOST_COUNTS:
+        raise _too_many(remote, plan)
+    bins = (MOST_COUNTS / cells) ** (1 / max(1, len(plan.scores)))
+    return min(_MOST_BINS, int(bins))
+
+
+def _too_many(remote: RemoteFrame, plan: Plan) -> Unavailable:
+    start = f"These rows do not reduce to {MOST_COUNTS:,} counts"
+    sizes = {name: remote.height_of(remote.frame.select(name).unique()) for name in plan.keys}
+    widest = max(sizes, key=sizes.__getitem__)
+    if sizes[widest] < _FEWEST_BINS * len(plan.scores):
+        return Unavailable(f"{start} with so many models. Name a few at a time with score=.")
+    cause = f"{start}, chiefly because '{widest}' has {sizes[widest]:,} distinct values."
+    if widest == plan.roles.group:
+        return Unavailable(
+            f"{cause} Intervals that respect groups need each group's own rows. With group='' "
+            "the figures are the same, but their intervals are too narrow."
+        )
+    return Unavailable(
+        f"{cause} Only a binary task's scores can be binned. Round that column in "
+        f"{remote.engine}, leave it out, or evaluate a sample as a local frame."
+    )
+
+
+def _at_bin_ends(counts: pl.DataFrame, column: Binned) -> pl.DataFrame:
+    """A bin stands at its lowest score, so a threshold found there flags exactly its rows."""
+    named = pl.selectors.by_name
+    other_end = far_end_of(column.name)
+    near = named(column.name).min().over(named(_number_of(column)))
+    far = named(other_end).max().over(named(_number_of(column)))
+    if column.is_reversed:
+        near, far = far, near
+    ends = counts.with_columns(near.alias(column.name), far.alias(other_end))
+    return ends.drop(_number_of(column))
+
+
+def _binned_counts(remote: RemoteFrame, plan: Plan, count: str) -> pl.DataFrame:
+    frame = _with_bins(_keyed(remote, plan), plan.describing, _SEGMENT_BINS)
+    frame = _with_bins(frame, plan.scores, _score_bins(remote, frame, plan))
+    binned = (*plan.scores, *plan.describing)
+    lowest = [nw.col(column.name).min() for column in binned]
+    highest = [nw.col(column.name).max().alias(far_end_of(column.name)) for column in binned]
+    groups = frame.group_by(*plan.keys, *map(_number_of, binned))
+    counts = remote.fetch(groups.agg(_size(plan, count), *lowest, *highest))
+    for column in binned:
+        counts = _at_bin_ends(counts, column)
+    return counts.drop(far_end_of(column.name) for column in plan.describing)
+
+
+def reduced(native: object, options: Options) -> tuple[Table, Roles]:
+    remote = RemoteFrame(native)
+    sample = sampled_predictions(remote, options)
+    plan = exact_plan(sample, options)
+    count = names_beside(plan.keys, [plan.roles.count or "rows"])[0]
+    distinct = _keyed(remote, plan).group_by(plan.keys).agg(_size(plan, count))
+    if remote.rows <= MOST_COUNTS or remote.height_of(distinct) <= MOST_COUNTS:
+        counts = remote.fetch(distinct)
+    else:
+        plan = binned_plan(sample, plan, options)
+        counts = _binned_counts(remote, plan, count)
+    # An engine returns its groups in any order, and a seeded bootstrap must not depend on that.
+    counts = counts.sort(pl.all())
+    note = f"{remote.engine} reduced {remote.rows:,} rows to {len(counts):,} counts. {_UNAVAILABLE}"
+    table = Table(counts, locate=lambda *_: "one of the counts")
+    guessed = [each for each in sample.warnings if each in sample.table.notes]
+    return table.noting(*guessed, note), changed(plan.roles, count=count)

@@ -1,0 +1,166 @@
+"""Which columns a reduction groups by, as the options and a sample of the rows call for."""
+
+import math
+from dataclasses import dataclass
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import polars as pl
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.loading import interpret
+from modelacc_gui.data.numbers import to_numbers, typed_number
+from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.table import Source, Table, name_key
+from modelacc_gui.data.tables.classes import find_class
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.vectors import to_vectors
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.reduction.remote_frame import RemoteFrame
+from modelacc_gui.request.where import rule_parts
+
+_NEED_SINGLE_ROWS = {
+    "join": "Join the tables in the engine instead.",
+    "apply": "Give the review's threshold with threshold= instead.",
+    "find_weak": "Name the columns to look at with segment= instead.",
+    "find_suspect": "Evaluate a sample of the rows as a local frame instead.",
+    "model_column": "Pivot the table in the engine, to one column for each model.",
+}
+_MOST_CLASSES_SOUGHT = 50
+_MOST_LEVELS = 200
+"""A column of numbers that has more in the sample is binned, if the counts do not fit."""
+_USUAL_THRESHOLDS = (0.0, 0.5)
+"""Of a logit, and of a probability."""
+
+
+@dataclass(frozen=True)
+class Binned:
+    name: str
+    values: nw.Expr
+    sample: Floats
+    edges: tuple[float, ...]
+    is_reversed: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    roles: Roles
+    keys: tuple[str, ...]
+    """The columns whose values are kept as they are."""
+    scores: tuple[Binned, ...] = ()
+    describing: tuple[Binned, ...] = ()
+
+
+def _unavailable(option: str) -> Unavailable:
+    advice = _NEED_SINGLE_ROWS[option]
+    return Unavailable(f"{option}= needs single rows, and only counts come back. {advice}")
+
+
+def sampled_predictions(remote: RemoteFrame, options: Options) -> Predictions:
+    """The roles are guessed, and the cells checked, as they would be in a file."""
+    for option in _NEED_SINGLE_ROWS:
+        if getattr(options, option):
+            raise _unavailable(option)
+    wanted = options.input_for(Source())
+    sample = remote.sample()
+    given = wanted.roles if isinstance(wanted.roles, Roles) else Roles()
+    truth = guess_roles(Table(sample), given, options.outputs()).roles.truth
+    if truth and len(sample) < remote.rows and sample[truth].n_unique() <= _MOST_CLASSES_SOUGHT:
+        seen = sample[truth].drop_nulls().unique().to_list()
+        sample = pl.concat([sample, remote.rows_unlike(truth, seen)], how="vertical_relaxed")
+    table = Table(sample, locate=lambda *_: "a sampled row", source=wanted.source)
+    data = interpret(table, wanted, options.outputs())
+    if not isinstance(data, Predictions) or getattr(data.input.roles, "model_column", None):
+        raise _unavailable("model_column")
+    return data
+
+
+def _describing_columns(table: Table, options: Options) -> list[str]:
+    named = [*listed(options.segment), options.fairness]
+    filtered = [rule_parts(rule, table)[0] for rule in listed(options.where)]
+    return [table.find(name) for name in named if name] + filtered
+
+
+def exact_plan(data: Predictions, options: Options) -> Plan:
+    roles = data.input.roles if isinstance(data.input.roles, Roles) else data.roles
+    is_over_time = options.time or options.period or options.reference_period or roles.cutoff
+    roles = changed(roles.settled(), id="", time=roles.time or "" if is_over_time else "")
+    amounts = filter(None, (options.cost_fn_column, options.cost_fp_column))
+    keys = [name for name in roles.columns if name != roles.count]
+    keys += [*_describing_columns(data.table, options), *map(data.table.find, amounts)]
+    return Plan(roles=roles, keys=tuple(dict.fromkeys(keys)))
+
+
+def _as_numbers(values: nw.Expr) -> nw.Expr:
+    """An engine sorts NaN above every number."""
+    return values.cast(nw.Float64).fill_nan(None)
+
+
+def _score_edges(options: Options) -> tuple[float, ...]:
+    """No bin straddles a threshold, so the confusion matrix is exact."""
+    given = [edge for edge in (options.threshold, options.review_from) if edge is not None]
+    as_logits = [math.log(edge / (1 - edge)) for edge in given if 0 < edge < 1 and options.logits]
+    return tuple(filter(math.isfinite, (*_USUAL_THRESHOLDS, *given, *as_logits)))
+
+
+def _positive_score(data: Predictions, model: ModelColumns) -> tuple[str, nw.Expr, Floats] | None:
+    """The one column, or place in a list, that holds the score of the positive class."""
+    table = data.table
+    if model.score and not model.score_is_of_prediction:
+        return model.score, nw.col(model.score), to_numbers(table, model.score)
+    for label, name in model.class_scores:
+        if find_class(label, data.classes) == data.positive:
+            return name, nw.col(name), to_numbers(table, name)
+    if len(model.by_position) != 1 or data.positive is None:
+        return None
+    name = model.by_position[0]
+    wanted = data.model(model.name).class_scores[data.classes.index(data.positive)]
+    for place, values in enumerate(to_vectors(table, name)):
+        if wanted is not None and np.array_equal(values[data.table_rows], wanted):
+            return name, nw.col(name).list.get(place), values
+    return None
+
+
+def _filter_edges(table: Table, name: str, options: Options) -> tuple[float, ...]:
+    rules = [rule_parts(rule, table) for rule in listed(options.where)]
+    edges = [typed_number(text) for column, _, text in rules if column == name and text]
+    return tuple(filter(math.isfinite, edges))
+
+
+def binned_plan(data: Predictions, exact: Plan, options: Options) -> Plan:
+    """With a binary task's scores in bins, and also the quantities that make segments."""
+    reversed_names = set(map(name_key, listed(options.reverse)))
+    roles = exact.roles
+    models = []
+    scores = []
+    for model in roles.models:
+        found = _positive_score(data, model) if data.task == "binary" else None
+        if found is None:
+            models.append(model)
+            continue
+        name, values, sample = found
+        is_reversed = not reversed_names.isdisjoint(map(name_key, (name, model.name)))
+        scores.append(Binned(name, _as_numbers(values), sample, _score_edges(options), is_reversed))
+        models.append(ModelColumns(model.name, prediction=model.prediction, score=name))
+        if model.score is None:
+            roles = changed(roles, positive=data.positive)
+    describing = []
+    for name in dict.fromkeys(_describing_columns(data.table, options)):
+        column = data.table.column(name)
+        is_quantity = column.dtype.is_numeric() and column.n_unique() > _MOST_LEVELS
+        if is_quantity and name not in exact.roles.columns:
+            edges = _filter_edges(data.table, name, options)
+            sample = column.cast(pl.Float64).to_numpy()
+            describing.append(Binned(name, _as_numbers(nw.col(name)), sample, edges))
+    roles = changed(roles, models=tuple(models))
+    gone = set(exact.roles.columns) - set(roles.columns)
+    gone |= {each.name for each in (*scores, *describing)}
+    return Plan(
+        roles=roles,
+        keys=tuple(name for name in exact.keys if name not in gone),
+        scores=tuple(scores),
+        describing=tuple(describing),
+    )
