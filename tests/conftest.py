@@ -15,7 +15,7 @@ def no_network(request, monkeypatch):
     def refuse(*_):
         raise AssertionError("ModelAcc must never use the network")
 
-    if not request.node.get_closest_marker("spark"):
+    if not any(map(request.node.get_closest_marker, ("spark", "local_sockets"))):
         monkeypatch.setattr(socket.socket, "connect", refuse)
 
 

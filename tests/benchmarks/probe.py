@@ -12,6 +12,7 @@ from modelacc_gui.review.settings import (
     LabSettings,
     ScopeSettings,
     TableSettings,
+    TimeSettings,
     ViewSettings,
 )
 
@@ -116,13 +117,52 @@ def opening(path):
     return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
 
 
+def first_view(path):
+    probe = Probe(path)
+    probe.until(
+        lambda: (
+            probe.is_ready("roc")
+            or (probe.is_ready("matrix") and len(probe.engine.review.data.classes) > 2)
+        )
+    )
+    return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
+
+
+def after_opening(path, change):
+    probe = Probe(path)
+    probe.until(lambda: probe.engine.review.predictions)
+    probe.settle()
+    start = time.perf_counter()
+    probe.engine.change(change)
+    probe.app.processEvents()
+    probe.settle()
+    return {"seconds": time.perf_counter() - start}
+
+
+def months(path):
+    return after_opening(path, ViewSettings.workspace.to("time") | TimeSettings.period.to("month"))
+
+
+def checks(path):
+    from modelacc_gui.analyses.workspaces import checks_of
+    from modelacc_gui.data.roles import Input
+    from modelacc_gui.data.table import Source
+    from modelacc_gui.request.opening import opened
+    from modelacc_gui.review.questions import Asker
+
+    review = opened(Asker(), Input(Source(path)))
+    start = time.perf_counter()
+    checks_of(Asker(), review, is_thorough=True)
+    return {"seconds": time.perf_counter() - start}
+
+
 def stalls(path):
     from PySide6.QtWidgets import QFileDialog
 
     from modelacc_gui.review.records import Condition, Selection
 
     probe = Probe()
-    probe.pause(1)
+    found = {"starting": probe.stall_of(lambda: None, seconds=2)}
     engine, window = probe.engine, probe.window
 
     def export():
@@ -131,7 +171,8 @@ def stalls(path):
         dialog.fileSelected.emit(str(Path(tempfile.gettempdir()) / "modelacc-benchmarks/rows.csv"))
         dialog.close()
 
-    found = {"loading": probe.stall_of(lambda: window.session.open_path(path))}
+    found["loading"] = probe.stall_of(lambda: window.session.open_path(path))
+    found["theme"] = probe.stall_of(lambda: window.appearance.set_theme("dark"), seconds=1)
     found["sorting"] = probe.stall_of(lambda: engine.change(TableSettings.sort_by.to("score_a")))
     narrowed = TableSettings.selection.to(Selection("fn")) | ScopeSettings.filters.to(
         (Condition("region", ("EU",)),)

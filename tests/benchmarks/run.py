@@ -14,6 +14,7 @@ from files import path_of, scores
 from modelacc_gui.metrics.sample import Sample
 
 MILLION = 1_000_000
+MEMORY_CAP = ["prlimit", "--data=16000000000"]
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
 WITH_PANDAS = """
 import sys, pandas as pd
@@ -23,7 +24,8 @@ print(roc_auc_score(y, s), average_precision_score(y, s), confusion_matrix(y, s 
 """
 WITH_POLARS = """
 import sys, polars as pl, rapidstats.metrics as m
-t = pl.read_csv(sys.argv[1]); y, s = t["y_true"].cast(pl.Boolean), t["score_a"]
+scan = pl.scan_ndjson if sys.argv[1].endswith("jsonl") else pl.scan_csv
+t = scan(sys.argv[1]).select(sys.argv[2:]).collect(); y, s = t["y_true"].cast(pl.Boolean), t[sys.argv[3]]
 print(m.roc_auc(y, s), m.average_precision(y, s), m.confusion_matrix(y, s >= 0.5))
 """
 
@@ -38,11 +40,24 @@ def best_of(repeats, work):
 
 
 def process(*command):
-    return lambda: subprocess.run(command, check=True, capture_output=True)
+    return lambda: subprocess.run([*MEMORY_CAP, *command], check=True, capture_output=True)
+
+
+def with_peak(*command):
+    """Seconds, and GB at the peak."""
+    start = time.perf_counter()
+    child = subprocess.Popen([*MEMORY_CAP, *command], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+
+
+def with_polars(path, score="score_a"):
+    return best_of(3, process(sys.executable, "-c", WITH_POLARS, path, "y_true", score))
 
 
 def probe(*arguments):
-    command = [sys.executable, Path(__file__).with_name("probe.py"), *arguments]
+    command = [*MEMORY_CAP, sys.executable, Path(__file__).with_name("probe.py"), *arguments]
     environment = os.environ | {"STARTED": str(time.time())}
     return json.loads(
         subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
@@ -109,7 +124,7 @@ def command():
     result = beside(
         best_of(5, process(*REPORT, path, "--score", "score_a")),
         pandas=best_of(2, process(sys.executable, "-c", WITH_PANDAS, path)),
-        polars=best_of(3, process(sys.executable, "-c", WITH_POLARS, path)),
+        polars=with_polars(path),
     )
     row("`modelacc report`, one model, whole process", result)
     plain = (*REPORT, path_of("10 features", MILLION), "--score", "score_a")
@@ -117,18 +132,59 @@ def command():
     row("Weak-segment search, 1M rows, 10 columns, one model", f"{extra:.1f} s")
 
 
-def rounding():
-    import polars as pl
+def reading():
+    for work, path, score in (
+        ("200,000 rows by 505 columns", path_of("505 columns", 200_000), "score_a"),
+        ("2M records of JSON Lines", path_of("one model", 2 * MILLION, "jsonl"), "score_m0"),
+    ):
+        named = (*REPORT, path, "--truth", "y_true", "--score", score)
+        seconds, peak = min(with_peak(*named) for _ in range(3))
+        row(work, f"{beside(seconds, polars=with_polars(path, score))}; {peak:.2f} GB")
+    seconds = best_of(3, process(*REPORT, path_of("5,000 columns", 20)))
+    row("20 rows by 5,000 columns", f"{seconds:.2f} s")
 
-    from modelacc_gui import evaluate
 
-    frame = pl.read_csv(path_of("binary", 10 * MILLION))
-    exact = evaluate(frame["y_true"], frame["score_a"])["models"][0]
-    for decimals in (2, 3, 4):
-        few = frame.group_by("y_true", pl.col("score_a").round(decimals), "region").len()
-        model = evaluate(few["y_true"], few["score_a"], counts=few["len"])["models"][0]
-        gaps = (f"{model[key] - exact[key]:.0e}" for key in ("roc_auc", "average_precision"))
-        row(f"{decimals} | {len(few):,}", " | ".join(gaps))
+def analyses():
+    for work, command in (
+        ("1M rows in 100,000 groups, two models", (*REPORT, path_of("groups", MILLION))),
+        ("100,000 rows by 100 labels", (*REPORT, path_of("100 labels", 100_000))),
+        ("A search of 5,000 candidates", (REPORT[0], "simplest", path_of("search", 5000))),
+    ):
+        row(work, f"{best_of(2, process(*command)):.1f} s")
+    row(
+        "Every check, 1M rows",
+        f"{probe('checks', path_of('10 features', MILLION))['seconds']:.1f} s",
+    )
+    found = probe("months", path_of("dates", 10 * MILLION))
+    row("The Time workspace by month, 10M rows", f"{found['seconds']:.1f} s")
+
+
+def wide():
+    for kind in ("500 columns", "100 classes"):
+        found = least(2, "first_view", path_of(kind, MILLION))
+        row(
+            f"Start to first figures, 1M rows, {kind}",
+            f"{found['seconds']:.1f} s; {found['peak']} GB",
+        )
+
+
+def largest():
+    path = path_of("one model", 100 * MILLION, "parquet")
+    seconds, peak = with_peak(*REPORT, path)
+    row("`modelacc report`, 100M rows of Parquet", f"{seconds:.0f} s; {peak:.1f} GB")
+    found = probe("first_view", path)
+    row("Start to first ROC curve, the same", f"{found['seconds']:.0f} s; {found['peak']} GB")
+
+
+def in_duckdb():
+    import duckdb
+
+    from modelacc_gui import evaluate_table
+
+    relation = duckdb.read_parquet(path_of("one model", 100 * MILLION, "parquet"))
+    start = time.perf_counter()
+    bound = evaluate_table(relation)["models"][0]["auc_error_bound"]
+    row("The same in DuckDB", f"{time.perf_counter() - start:.0f} s; AUC within {bound:.0e}")
 
 
 def window():
@@ -159,7 +215,7 @@ def window():
 
 def stalls():
     found = probe("stalls", path_of("binary", 10 * MILLION))
-    acts = ("loading", "sorting", "filtering", "exporting", "bootstrapping")
+    acts = ("starting", "theme", "loading", "sorting", "filtering", "exporting", "bootstrapping")
     row("Longest stall of the GUI thread", ", ".join(f"{act} {found[act]} ms" for act in acts))
     row("Peak memory after sorting, filtering and exporting too", f"{found['peak']} GB")
     row("Peak memory with the bootstrap too", f"{found['peak with bootstrap']} GB")
@@ -183,18 +239,27 @@ def scaling():
         )
         sizes = f"{one['peak']} to {ten['peak']} GB ({ten['peak'] / one['peak']:.1f}x)"
         row(f"Start to every figure, 1M to 10M rows, {task}", f"{times}; {sizes}")
-    for kind in ("100 classes", "20 models", "500 columns"):
-        found = least(2, "opening", path_of(kind, MILLION))
-        row(
-            f"Start to every figure, 1M rows, {kind}",
-            f"{found['seconds']:.1f} s; {found['peak']} GB",
-        )
+    found = least(2, "opening", path_of("20 models", MILLION))
+    row(
+        "Start to every figure, 1M rows, 20 models", f"{found['seconds']:.1f} s; {found['peak']} GB"
+    )
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (arrays, command, window, stalls, scaling, rounding)}
-    compileall.compile_dir(
-        Path(__file__).parents[2] / "modelacc_gui", quiet=1
-    )  # As an install does.
+    in_order = (
+        arrays,
+        command,
+        reading,
+        analyses,
+        window,
+        wide,
+        stalls,
+        scaling,
+        largest,
+        in_duckdb,
+    )
+    parts = {part.__name__: part for part in in_order}
+    # As an install does.
+    compileall.compile_dir(Path(__file__).parents[2] / "modelacc_gui", quiet=1)
     for name in sys.argv[1:] or parts:
         parts[name]()

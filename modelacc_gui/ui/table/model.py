@@ -9,6 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.errors import FileChanged
+from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.ui import theme
 from modelacc_gui.ui.grid_view import (
     ALIGNMENT,
