@@ -117,14 +117,9 @@ def opening(path):
     return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
 
 
-def first_view(path):
+def first_view(path, dock="roc"):
     probe = Probe(path)
-    probe.until(
-        lambda: (
-            probe.is_ready("roc")
-            or (probe.is_ready("matrix") and len(probe.engine.review.data.classes) > 2)
-        )
-    )
+    probe.until(lambda: probe.is_ready(dock))
     return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
 
 

@@ -25,7 +25,8 @@ print(roc_auc_score(y, s), average_precision_score(y, s), confusion_matrix(y, s 
 WITH_POLARS = """
 import sys, polars as pl, rapidstats.metrics as m
 scan = pl.scan_ndjson if sys.argv[1].endswith("jsonl") else pl.scan_csv
-t = scan(sys.argv[1]).select(sys.argv[2:]).collect(); y, s = t["y_true"].cast(pl.Boolean), t[sys.argv[3]]
+t = scan(sys.argv[1]).select(sys.argv[2:]).collect()
+y, s = t["y_true"].cast(pl.Boolean), t[sys.argv[3]]
 print(m.roc_auc(y, s), m.average_precision(y, s), m.confusion_matrix(y, s >= 0.5))
 """
 
@@ -160,11 +161,10 @@ def analyses():
 
 
 def wide():
-    for kind in ("500 columns", "100 classes"):
-        found = least(2, "first_view", path_of(kind, MILLION))
+    for kind, dock in (("500 columns", "roc"), ("100 classes", "confusion")):
+        found = least(2, "first_view", path_of(kind, MILLION), dock)
         row(
-            f"Start to first figures, 1M rows, {kind}",
-            f"{found['seconds']:.1f} s; {found['peak']} GB",
+            f"Start to first plot, 1M rows, {kind}", f"{found['seconds']:.1f} s; {found['peak']} GB"
         )
 
 
