@@ -97,6 +97,9 @@ def _mac_files() -> dict[Path, bytes]:
         "CFBundleName": "ModelAcc",
         "CFBundleExecutable": "modelacc.sh",
         "CFBundleIconFile": "modelacc",
+        "CFBundleDocumentTypes": [
+            {"CFBundleTypeExtensions": ["modelacc"], "CFBundleTypeRole": "Editor"}
+        ],
     }
     return {
         contents / "Info.plist": plistlib.dumps(about | {"CFBundlePackageType": "APPL"}),

@@ -53,7 +53,7 @@ def modelacc(*arguments, **options):
     """Runs the real command."""
     command = [sys.executable, "-c", "from modelacc_gui.cli import main; main()"]
     return subprocess.run(
-        [*command, *map(str, arguments)], capture_output=True, text=True, **options
+        [*command, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
     )
 
 

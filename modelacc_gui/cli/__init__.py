@@ -1,6 +1,7 @@
 """The `modelacc` command."""
 
 import gc
+import io
 import sys
 
 from modelacc_gui.errors import InputError
@@ -10,6 +11,9 @@ def main() -> None:
     gc.disable()  # Collecting during the imports finds nothing, and slows every run.
     from modelacc_gui.cli.commands import app
 
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        # As standard output is. On Windows, a pipe would otherwise get escapes for non-Latin names.
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.freeze()
     gc.enable()
 

@@ -1,10 +1,26 @@
 # PyInstaller's recipe: two programs, the window and the command line, that share one folder.
+import re
 import sys
 from pathlib import Path
 
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
 PACKAGE = "modelacc_gui/resources"
+# Optional companions of our libraries, which a developer's environment may hold.
+COMPANIONS = [
+    *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
+    *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
+]
+NEVER_IMPORTED = [
+    *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
+    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "scipy.io", "scipy.signal"),
+]
+NEVER_LOADED = re.compile(
+    r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
+    r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
+    r"|libq(vnc|linuxfb|eglfs|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin)"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))"
+)
 
 analysis = Analysis(
     [str(HERE / "start.py")],
@@ -18,9 +34,14 @@ analysis = Analysis(
     ],
     hiddenimports=["matplotlib.backends.backend_svg", "matplotlib.backends.backend_pdf"],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
-    # Optional companions of our libraries, which a developer's environment may hold.
-    excludes=["pandas", "pyarrow", "sklearn", "statsmodels", "tkinter", "pytest", "hypothesis", "mypy"],
+    excludes=COMPANIONS + NEVER_IMPORTED,
 )
+
+
+def loaded(files):
+    return [entry for entry in files if not NEVER_LOADED.search(Path(entry[0]).as_posix())]
+
+
 archive = PYZ(analysis.pure)
 icon = {"win32": "modelacc.ico", "darwin": "modelacc.icns"}.get(sys.platform)
 programs = [
@@ -32,6 +53,18 @@ programs = [
         console=has_console,
         icon=icon and str(RESOURCES / "icons" / icon),
     )
-    for name, has_console in (("modelacc-gui", False), ("modelacc", True))
+    for name, has_console in (("modelacc", True), ("modelacc-gui", False))
 ]
-COLLECT(*programs, analysis.binaries, analysis.datas, name="ModelAcc")
+folder = COLLECT(*programs, loaded(analysis.binaries), loaded(analysis.datas), name="ModelAcc")
+if sys.platform == "darwin":
+    review_type = {
+        "CFBundleTypeName": "ModelAcc review",
+        "CFBundleTypeExtensions": ["modelacc"],
+        "CFBundleTypeRole": "Editor",
+    }
+    BUNDLE(
+        folder,
+        name="ModelAcc.app",
+        icon=str(RESOURCES / "icons" / icon),
+        info_plist={"CFBundleExecutable": "modelacc-gui", "CFBundleDocumentTypes": [review_type]},
+    )
