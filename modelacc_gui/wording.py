@@ -14,7 +14,9 @@ def listing(names: Iterable[str], most: int = 8) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    plural = "" if number == 1 else "es" if noun.endswith(("s", "x")) else "s"
+    plural = "es" if noun.endswith(("s", "x")) else "s"
+    if number == 1:
+        plural = ""
     return f"{number:,.0f} {noun}{plural}"
 
 

@@ -10,9 +10,7 @@ from modelacc_gui.app import start
 from modelacc_gui.review.records import Selection, ThresholdChoice
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import (
-    CompareSettings,
-    LabSettings,
-    SegmentSettings,
+    DecisionSettings,
     TableSettings,
     ThresholdSettings,
     ViewSettings,
@@ -20,46 +18,30 @@ from modelacc_gui.review.settings import (
 from modelacc_gui.ui.welcome import sample_path
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-MODELS = {"score_keywords": 40.0, "score_linear": 2_000.0, "score_neural": 1_000_000.0}
-GOALS = tuple(ThresholdChoice(name, "relevant", goal="recall>=0.9") for name in MODELS)
+GOALS = tuple(
+    ThresholdChoice(name, "relevant", goal="recall>=0.9")
+    for name in ("score_keywords", "score_linear", "score_neural")
+)
 SHOTS: list[tuple[str, str | None, Change]] = [
     (
         "threshold",
         "legal_review.csv",
-        (
-            ViewSettings.model.to("score_neural")
-            | ThresholdSettings.choices.to(GOALS)
-            | TableSettings.selection.to(Selection("fn"))
-        ),
+        ViewSettings.model.to("score_neural")
+        | ThresholdSettings.choices.to(GOALS)
+        | TableSettings.selection.to(Selection("fn")),
     ),
+    ("overview", None, TableSettings.selection.to(None)),
+    ("compare", None, Change()),
     (
-        "compare",
-        None,
-        (
-            ViewSettings.workspace.to("compare")
-            | CompareSettings.model_a.to("score_linear")
-            | CompareSettings.model_b.to("score_neural")
-            | TableSettings.selection.to(None)
-        ),
+        "decision",
+        "loans.csv",
+        DecisionSettings.cost_fn_column.to("amount") | DecisionSettings.cost_fp_column.to("margin"),
     ),
-    (
-        "segments",
-        None,
-        (ViewSettings.workspace.to("segments") | SegmentSettings.find_weak.to(True)),
-    ),
-    ("classes", "support_tickets.csv", {}),
-    ("datasets", "benchmark_scores.csv", {}),
-    (
-        "lab-near-linear",
-        None,
-        (
-            ViewSettings.workspace.to("lab")
-            | LabSettings.function.to("near-linear")
-            | LabSettings.duel_points.to(10)
-        ),
-    ),
-    ("lab-wiggly", None, LabSettings.function.to("wiggly")),
+    ("rows", "shapes.csv", Change()),
+    ("time", "monthly_churn.csv", Change()),
+    ("choose", "forest_search.csv", Change()),
 ]
+DARK = ("rows", "choose")
 
 
 def main() -> None:
@@ -78,8 +60,8 @@ def main() -> None:
                 window.session.close_review()
                 window.session.open_path(sample_path(sample))
                 settle()
-            window.appearance.set_theme("dark" if name.startswith("lab") else "light")
-            window.engine.change(change)
+            window.appearance.set_theme("dark" if name in DARK else "light")
+            window.engine.change(change | ViewSettings.workspace.to(name))
             settle()
             window.grab().save(str(IMAGES / f"{name}.png"))
         window.close_without_asking()

@@ -207,10 +207,8 @@ def rank(
         model_column=model_column,
         higher_is_better=higher_is_better,
     )
-    ask, sources = (
-        terminal_asker(),
-        [Source(file, sheet=sheet, decimal=decimal, encoding=encoding) for file in files],
-    )
+    ask = terminal_asker()
+    sources = [Source(file, sheet=sheet, decimal=decimal, encoding=encoding) for file in files]
     deliver(
         ask,
         opened_for_ranking(ask, sources, roles, metric),

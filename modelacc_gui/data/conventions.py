@@ -236,7 +236,8 @@ def is_known_name(name: str) -> bool:
 
 
 def higher_is_better(name: str) -> bool | None:
-    lower, higher = named(name, LOWER_IS_BETTER), named(name, HIGHER_IS_BETTER)
+    lower = named(name, LOWER_IS_BETTER)
+    higher = named(name, HIGHER_IS_BETTER)
     return None if lower == higher else higher
 
 

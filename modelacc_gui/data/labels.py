@@ -74,7 +74,9 @@ def in_order(names: Iterable[str]) -> tuple[str, ...]:
 def polarity(label: str) -> bool | None:
     """True for 1, yes and the like, False for their opposites."""
     key = label.casefold()
-    return True if key in _YES else False if key in _NO else None
+    if key in _YES:
+        return True
+    return False if key in _NO else None
 
 
 def distinct(column: pl.Series) -> pl.Series:
@@ -85,7 +87,8 @@ def distinct(column: pl.Series) -> pl.Series:
 def as_written(column: pl.Series) -> Labels:
     """Each distinct spelling as its own label."""
     values = distinct(column)
-    kind, names = _code_type(len(values)), tuple(as_text(values).to_list())
+    kind = _code_type(len(values))
+    names = tuple(as_text(values).to_list())
     if column.dtype == pl.Categorical:
         own = values.to_physical().to_numpy()
         lookup = np.full(int(own.max(initial=0)) + 2, -1, kind)

@@ -47,8 +47,11 @@ def _written_with(text: pl.Series, mark: DecimalMark) -> pl.Series:
 
 
 def _evident_mark(is_point: pl.Series, is_comma: pl.Series) -> DecimalMark | None:
-    point, comma = (is_point & ~is_comma).any(), (is_comma & ~is_point).any()
-    return None if point == comma else "point" if point else "comma"
+    point = (is_point & ~is_comma).any()
+    comma = (is_comma & ~is_point).any()
+    if point == comma:
+        return None
+    return "point" if point else "comma"
 
 
 def _mark_in(text: pl.Series) -> DecimalMark | None:
@@ -76,7 +79,8 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
     is_percent = text.str.ends_with("%").fill_null(False)
     text = text.str.strip_suffix("%").str.replace("−", "-", literal=True)
     text = text.str.replace(r"^(-?)[$€£¥] ?|[$€£¥]$", "${1}").str.strip_chars_end()
-    is_point, is_comma = _written_with(text, "point"), _written_with(text, "comma")
+    is_point = _written_with(text, "point")
+    is_comma = _written_with(text, "comma")
     unread = text.is_not_null() & ~is_point & ~is_comma
     problem = _NO_NUMBER
     mark = table.source.decimal or _evident_mark(is_point, is_comma)
@@ -86,7 +90,8 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
         doubtful = is_point & is_comma & text.str.contains(",", literal=True).fill_null(False)
         has_commas = text.str.contains(",", literal=True).any()
         if not has_commas and (mark == "comma" or (mark is None and _looks_grouped(written))):
-            mark, doubtful = None, is_point & text.str.contains(".", literal=True).fill_null(False)
+            mark = None
+            doubtful = is_point & text.str.contains(".", literal=True).fill_null(False)
         if mark is None and doubtful.any() and not unread.any():
             unread = doubtful
             problem = _EITHER_MARK

@@ -34,7 +34,8 @@ class Autosave(QObject):
         file.written.connect(self._written)
         file.written.connect(self.update)
         self._path = folder / f"{token_hex(8)}{saved.SUFFIX}"
-        self._lock, self._is_failing = _lock_for(self._path), False
+        self._lock = _lock_for(self._path)
+        self._is_failing = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         engine.changed.connect(self.update)
@@ -60,7 +61,8 @@ class Autosave(QObject):
     def adopt(self, path: Path) -> None:
         """Make a recovered copy this window's own, without needing any free space."""
         self.close()
-        self._path, self._lock = path, _lock_for(path)
+        self._path = path
+        self._lock = _lock_for(path)
         self._lock.tryLock(0)
 
     def close(self) -> None:

@@ -39,7 +39,9 @@ class MetricsEngine(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.review, self.cache, self.runner = Review(), Cache(), JobRunner(self)
+        self.review = Review()
+        self.cache = Cache()
+        self.runner = JobRunner(self)
         self.declined: set[Question[Any]] = set()
         """Questions that the user cancelled, which are not asked again until `resume`."""
         self._past: list[Review] = []
@@ -94,7 +96,8 @@ class MetricsEngine(QObject):
         review = self.review.changed(change)
         if review.settings == self.review.settings:
             return
-        fields, now = frozenset(change.values), time.monotonic()
+        fields = frozenset(change.values)
+        now = time.monotonic()
         is_same = (
             continuous and self._gesture[0] == fields and now - self._gesture[1] < _GESTURE_SECONDS
         )

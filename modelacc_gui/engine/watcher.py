@@ -29,7 +29,8 @@ class _WindowAsker(Asker):
         super().__init__(engine.cache)
         data = engine.review.predictions
         self._is_small = data is None or data.work <= _SMALL
-        self._held, self._declined = held, engine.declined
+        self._held = held
+        self._declined = engine.declined
         self._lane: Lane = "needed"
         self.used: Answers = {}
         self.missing: dict[Question[Any], Lane] = {}
@@ -54,7 +55,8 @@ class _WindowAsker(Asker):
         return super().each(wanted)
 
     def if_ready(self, asked: Question[A]) -> A | None:
-        lane, self._lane = self._lane, "optional"
+        lane = self._lane
+        self._lane = "optional"
         try:
             return self(asked)
         except (_Pending, _Declined):
@@ -79,7 +81,8 @@ class Watcher(QObject):
         self, engine: MetricsEngine, compute: Callable[[Asker, Review], object], parent: QObject
     ) -> None:
         super().__init__(parent)
-        self._engine, self._compute = engine, compute
+        self._engine = engine
+        self._compute = compute
         self._is_active = False
         # Held here as well as in the cache, which may evict an answer before it is used.
         self._held: Answers = {}
@@ -99,7 +102,8 @@ class Watcher(QObject):
             self._engine.want(self, {})
 
     def _forget(self) -> None:
-        self._held, self._missing = {}, {}
+        self._held = {}
+        self._missing = {}
 
     def _receive(self, asked: Question[Any], answer: Answer) -> None:
         if asked in self._missing:
@@ -110,12 +114,15 @@ class Watcher(QObject):
         if not self._is_active:
             return
         ask = _WindowAsker(self._engine, self._held)
-        signal, content = self.unavailable, None
+        signal = self.unavailable
+        content = None
         try:
-            signal, content = self.ready, self._compute(ask, self._engine.review)
+            signal = self.ready
+            content = self._compute(ask, self._engine.review)
         except _Pending:
             needed = (asked.label for asked, lane in ask.missing.items() if lane == "needed")
-            signal, content = self.busy, next(needed, "Working")
+            signal = self.busy
+            content = next(needed, "Working")
         except _Declined:
             content = Caution("Cancelled. Choose Resume in the status bar to go on.")
         except InputError as reason:
@@ -125,6 +132,7 @@ class Watcher(QObject):
         except BaseException as error:
             self._engine.report(error)
             content = Caution("This could not be worked out. The details are in the log.")
-        self._held, self._missing = ask.used, ask.missing
+        self._held = ask.used
+        self._missing = ask.missing
         self._engine.want(self, ask.missing)
         signal.emit(content)

@@ -60,14 +60,18 @@ def decompose_squared(
     progress: Progress = ignore_progress,
 ) -> Decomposition:
     """loss = variance + bias2_plus_noise, and bias2_plus_noise = bias2 + noise + cross."""
-    average, truth = _averager(predicted), np.broadcast_to(truth, predicted.shape)
+    average = _averager(predicted)
+    truth = np.broadcast_to(truth, predicted.shape)
     centre = np.nanmean(predicted, axis=0)
-    is_absent, spread = np.isnan(predicted), np.nan_to_num(predicted - centre)
-    squared_spread, squared_error = spread**2, np.nan_to_num((predicted - truth) ** 2)
+    is_absent = np.isnan(predicted)
+    spread = np.nan_to_num(predicted - centre)
+    squared_spread = spread**2
+    squared_error = np.nan_to_num((predicted - truth) ** 2)
     noise = None if true_value is None else np.where(is_absent, 0, (truth - true_value) ** 2)
 
     def terms(weights: Floats) -> dict[str, Floats]:
-        shift, loss = average(weights, spread), average(weights, squared_error)
+        shift = average(weights, spread)
+        loss = average(weights, squared_error)
         variance = np.maximum(average(weights, squared_spread) - shift**2, 0)
         found = {"loss": loss, "variance": variance, "bias2_plus_noise": loss - variance}
         if true_value is not None and noise is not None:
@@ -107,7 +111,8 @@ def decompose_zero_one(
         return np.array([average(weights, (predicted == label) * 1.0) for label in classes])
 
     def terms(weights: Floats) -> dict[str, Floats]:
-        shares, loss = votes(weights), average(weights, is_wrong)
+        shares = votes(weights)
+        loss = average(weights, is_wrong)
         bias = np.where(np.isnan(loss), np.nan, classes[shares.argmax(axis=0)] != truth)
         variance = 1 - shares.max(axis=0)
         return {"loss": loss, "bias": bias, "variance": variance, "net_variance": loss - bias}

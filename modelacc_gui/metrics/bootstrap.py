@@ -74,7 +74,8 @@ def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
     with ThreadPoolExecutor(1) as ahead:  # The next round is drawn while this one is scored.
         coming = ahead.submit(draw, arrays[0])
         for number in range(1, rounds + 1):
-            drawn, coming = coming.result(), ahead.submit(draw, arrays[number % 2])
+            drawn = coming.result()
+            coming = ahead.submit(draw, arrays[number % 2])
             yield drawn
 
 
@@ -124,7 +125,8 @@ def ranking_scorer(ranking: Ranking, cells: Ints, bands: bool = False) -> Scorer
         for part in chunks(len(cells)):
             np.add.at(totals, cells[part], drawn[part])
         tp, negatives = (np.cumsum(side, out=side) for side in (totals[:steps], totals[steps:]))
-        fp_above, fp = negatives[:-1:2], negatives[1::2]
+        fp_above = negatives[:-1:2]
+        fp = negatives[1::2]
         figures: Figures = dict.fromkeys(("roc_auc", "average_precision"), math.nan)
         if bands:
             figures |= dict.fromkeys(("roc_band", "pr_band"), BAND_GRID * math.nan)
@@ -155,12 +157,15 @@ def probability_scorer(is_positive: Bools, scores: Floats) -> Scorer:
     # Kept for a modest file; worked out again in each round for one that memory would feel.
     @lru_cache(maxsize=4)
     def losses(number: int) -> tuple[Floats, Floats, Floats, Ints]:
-        own, is_own_positive = scores[parts[number]], is_positive[parts[number]]
-        gap, bins = own - is_own_positive, equal_width_edges(ECE_BINS).searchsorted(own, "left")
+        own = scores[parts[number]]
+        is_own_positive = is_positive[parts[number]]
+        gap = own - is_own_positive
+        bins = equal_width_edges(ECE_BINS).searchsorted(own, "left")
         return gap, gap * gap, surprise(np.where(is_own_positive, own, 1 - own)), bins
 
     def score(drawn: Floats) -> Figures:
-        sums, by_bin = np.zeros(2), np.zeros(ECE_BINS)
+        sums = np.zeros(2)
+        by_bin = np.zeros(ECE_BINS)
         for number, part in enumerate(parts):
             gap, squared, logged, bins = losses(number)
             sums += dot(squared, drawn[part]), dot(logged, drawn[part])
@@ -207,7 +212,8 @@ def class_cells_scorer(truth: Ints, predicted: Ints, size: int) -> Scorer:
 
     def score(drawn: Floats) -> Figures:
         tp = tally(class_of_hit, size + 1, drawn)[:size]
-        fp, fn = tally(predicted, size, drawn) - tp, tally(truth, size, drawn) - tp
+        fp = tally(predicted, size, drawn) - tp
+        fn = tally(truth, size, drawn) - tp
         return {"cells": np.column_stack([drawn.sum() - tp - fp - fn, fp, fn, tp])}
 
     return score

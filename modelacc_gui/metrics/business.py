@@ -13,7 +13,8 @@ def prevalence_of(ranking: Ranking) -> float:
 
 def gains_curve(ranking: Ranking) -> Curve:
     """The share of positives found against the share of rows flagged."""
-    roc, prevalence = roc_curve(ranking), prevalence_of(ranking)
+    roc = roc_curve(ranking)
+    prevalence = prevalence_of(ranking)
     return Curve(prevalence * roc.y + (1 - prevalence) * roc.x, roc.y)
 
 

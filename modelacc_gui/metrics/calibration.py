@@ -43,7 +43,8 @@ def equal_count_edges(ranking: Ranking, count: int) -> Floats:
     wanted_above = total * (1 - equal_width_edges(count))
     edges = np.full(count - 1, ranking.highest)
     for side in ranking.sides:
-        low, high = np.zeros(count - 1, int), np.full(count - 1, len(side.values))
+        low = np.zeros(count - 1, int)
+        high = np.full(count - 1, len(side.values))
         while (searching := low < high).any():
             middle = np.minimum((low + high) // 2, len(side.values) - 1)
             score = side.values[middle]
@@ -91,12 +92,14 @@ def _sum(side: SortedScores, part: slice, values: Floats) -> float:
 
 
 def reliability(ranking: Ranking, inner_edges: Floats) -> Reliability:
-    weights, score_sum = [], np.zeros(len(inner_edges) + 1)
+    weights = []
+    score_sum = np.zeros(len(inner_edges) + 1)
     for side in (ranking.positives, ranking.negatives):
         cuts = [0, *side.values.searchsorted(inner_edges, "right"), len(side.values)]
         weights.append(-np.diff(side.from_index(np.array(cuts))))
         score_sum += [_sum(side, part, side.values[part]) for part in map(slice, cuts, cuts[1:])]
-    weight, edges = weights[0] + weights[1], np.concatenate([[0.0], inner_edges, [1.0]])
+    weight = weights[0] + weights[1]
+    edges = np.concatenate([[0.0], inner_edges, [1.0]])
     held = weight > 0
     mean_score = ratio(score_sum, weight)[held]
     return Reliability(
@@ -163,9 +166,11 @@ def recalibrate(ranking: Ranking, brier: float) -> Recalibration:
     positives = np.append(np.diff(ranking.tp, prepend=0.0), 0.0)[::-1]
     weight = positives + np.diff(ranking.fp, prepend=0.0, append=ranking.negatives.total)[::-1]
     starts = np.append(ranking.steps, ranking.lowest)[::-1][weight > 0]
-    positives, weight = positives[weight > 0], weight[weight > 0]
+    positives = positives[weight > 0]
+    weight = weight[weight > 0]
     fit = isotonic_regression(positives / weight, weights=weight)
-    fitted, total = fit.x[fit.blocks[:-1]], float(weight.sum())
+    fitted = fit.x[fit.blocks[:-1]]
+    total = float(weight.sum())
     best_brier = dot(fit.weights, fitted * (1 - fitted)) / total
     prevalence = ranking.positives.total / total
     uncertainty = prevalence * (1 - prevalence)

@@ -73,7 +73,8 @@ def dominance(a: Curve, b: Curve) -> Dominance:
     x.sort(kind="stable")  # Which merges the two sorted runs in one pass.
     # Weighted sums in two orders can put the same corner a rounding error apart.
     is_stretch = np.diff(x) > 1e-12
-    left, right = x[:-1][is_stretch], x[1:][is_stretch]
+    left = x[:-1][is_stretch]
+    right = x[1:][is_stretch]
     start = b.limit(left, "right") - a.limit(left, "right")
     end = b.limit(right, "left") - a.limit(right, "left")
     start[np.abs(start) < 1e-12] = 0
@@ -87,7 +88,8 @@ def dominance(a: Curve, b: Curve) -> Dominance:
         if not len(lows):
             return ()
         gap = lows[1:] - highs[:-1] > 1e-9
-        opens, closes = lows[np.append(True, gap)], highs[np.append(gap, True)]
+        opens = lows[np.append(True, gap)]
+        closes = highs[np.append(gap, True)]
         return tuple(zip(opens.tolist(), closes.tolist(), strict=True))
 
     return Dominance(ranges(-1), ranges(1))
@@ -97,11 +99,14 @@ def convex_hull(curves: Sequence[Curve]) -> Curve:
     """The best that any mix of these models and thresholds can do."""
     from scipy.optimize import isotonic_regression
 
-    x, y = np.concatenate([c.x for c in curves]), np.concatenate([c.y for c in curves])
+    x = np.concatenate([c.x for c in curves])
+    y = np.concatenate([c.y for c in curves])
     order = np.argsort(x, kind="stable")
-    x, y = x[order], np.maximum.accumulate(y[order])
+    x = x[order]
+    y = np.maximum.accumulate(y[order])
     is_top = np.append(np.diff(x) > 0, True)
-    x, y = x[is_top], y[is_top]
+    x = x[is_top]
+    y = y[is_top]
     # The slopes of the least concave majorant are the falling isotonic fit of the raw slopes.
     fit = isotonic_regression(np.diff(y) / np.diff(x), weights=np.diff(x), increasing=False)
     return Curve(np.append(0.0, x[fit.blocks]), np.append(0.0, y[fit.blocks]))

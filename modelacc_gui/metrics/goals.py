@@ -91,7 +91,8 @@ class Goal:
 
     def reached(self, confusion: Confusion) -> float:
         """The constrained figure in this table, or NaN where it is undefined."""
-        tp, fp = np.array([confusion.tp]), np.array([confusion.fp])
+        tp = np.array([confusion.tp])
+        fp = np.array([confusion.fp])
         return float(self._figure(tp, fp, confusion.positives, confusion.negatives)[0])
 
     def is_met(self, confusion: Confusion) -> bool | None:
@@ -103,7 +104,8 @@ class Goal:
     def solve(self, ranking: Ranking, stakes: Stakes) -> Solution:
         """The best observed score; among equally good ones, the highest."""
         thresholds, tp, fp = candidates(ranking)
-        positives, negatives = ranking.positives.total, ranking.negatives.total
+        positives = ranking.positives.total
+        negatives = ranking.negatives.total
         if self.kind in OPTIMA:
             gain = self._gain(tp, fp, positives, negatives, stakes)
             slack = _ROUNDING * np.abs(gain).max()

@@ -121,14 +121,25 @@ class Duel:
 
 
 def run_duel(function: str, noise: float, new_points: int, seed: int) -> Duel:
-    random, truth = np.random.default_rng(seed), TRUE_FUNCTIONS[function]
+    random = np.random.default_rng(seed)
+    truth = TRUE_FUNCTIONS[function]
     x = (np.arange(DUEL_POINTS) + random.uniform(0.2, 0.8, DUEL_POINTS)) / DUEL_POINTS
     y = truth(x) + noise * random.normal(size=DUEL_POINTS)
     # One point at a time, so that asking for more keeps those already shown.
     drawn = np.array([(random.random(), random.normal()) for _ in range(new_points)]).reshape(-1, 2)
-    new_x, new_y = drawn[:, 0], truth(drawn[:, 0]) + noise * drawn[:, 1]
+    new_x = drawn[:, 0]
+    new_y = truth(drawn[:, 0]) + noise * drawn[:, 1]
     grid = np.linspace(0, 1, 200)
     degrees = (1 if function == "near-linear" else 3, DUEL_POINTS - 1)
     fits = fit_polynomials(x, y, np.append(grid, new_x), np.array(degrees, float))
     errors = np.abs(fits[:, len(grid) :] - new_y)
-    return Duel(x, y, grid, degrees, fits[:, : len(grid)], new_x, new_y, errors)
+    return Duel(
+        train_x=x,
+        train_y=y,
+        grid=grid,
+        degrees=degrees,
+        curves=fits[:, : len(grid)],
+        new_x=new_x,
+        new_y=new_y,
+        errors=errors,
+    )

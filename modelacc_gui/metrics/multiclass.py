@@ -43,14 +43,16 @@ def most_probable(columns: Sequence[Floats | None]) -> Ints:
 def one_against_rest(matrix: Floats) -> list[Confusion]:
     tp = np.diag(matrix)
     mistakes = matrix - np.diag(tp)
-    fp, fn = mistakes.sum(axis=0), mistakes.sum(axis=1)
+    fp = mistakes.sum(axis=0)
+    fn = mistakes.sum(axis=1)
     tn = np.maximum(matrix.sum() - tp - fp - fn, 0)
     return [Confusion(*cells) for cells in np.column_stack([tn, fp, fn, tp]).tolist()]
 
 
 def label_rates(hits: Floats, actual: Floats, predicted: Floats, beta: float) -> dict[str, float]:
     """Summaries from per-class totals. Averages skip the classes whose figure is undefined."""
-    total, right = float(actual.sum()), float(hits.sum())
+    total = float(actual.sum())
+    right = float(hits.sum())
     per_class = {
         "precision": ratio(hits, predicted),
         "recall": ratio(hits, actual),
@@ -133,7 +135,8 @@ def log_loss(truth: Ints, columns: ClassColumns, weights: Floats | None) -> Esti
 def top_k_credit(truth: Ints, columns: ClassColumns) -> dict[str, Floats]:
     """Per row, the chance that the truth is among the k best when ties break at random."""
     own = probability_of_truth(truth, columns)
-    better, tied = np.zeros(len(truth), np.int16), np.zeros(len(truth), np.int16)
+    better = np.zeros(len(truth), np.int16)
+    tied = np.zeros(len(truth), np.int16)
     for column in columns:
         better += column > own
         tied += column == own
@@ -155,7 +158,8 @@ def rank_classes(
     size = len(columns)
     support = tally(truth, size, weights)
     order = np.argsort(truth, kind="stable")
-    grouped, grouped_weights = truth[order], None if weights is None else weights[order]
+    grouped = truth[order]
+    grouped_weights = None if weights is None else weights[order]
     bounds = grouped.searchsorted(np.arange(size + 1))
     beats = np.full((size, size), np.nan)
     for code in np.flatnonzero(support).tolist():

@@ -82,7 +82,8 @@ def corrected_t_test(differences: Floats, test_share: float) -> PairedTest:
     """
     from scipy.special import stdtr, stdtrit
 
-    folds, centre = len(differences), float(differences.mean())
+    folds = len(differences)
+    centre = float(differences.mean())
     error = math.sqrt((1 / folds + test_share / (1 - test_share)) * differences.var(ddof=1))
     if error < 1e-14 * abs(centre) or not error:
         p = undefined("every fold shows the same difference") if centre else Estimate(1.0)

@@ -164,7 +164,9 @@ class Ranking:
 
     def _cells_of_part(self, is_positive: Bools, scores: Floats) -> Ints:
         order = ascending_order(scores)
-        ordered, rising, count = scores[order], self.steps[::-1], len(self.steps)
+        ordered = scores[order]
+        rising = self.steps[::-1]
+        count = len(self.steps)
         bounds = np.column_stack(
             [ordered.searchsorted(rising, "left"), ordered.searchsorted(rising, "right")]
         )
@@ -177,7 +179,8 @@ class Ranking:
         """DeLong, DeLong and Clarke-Pearson (1988), summed over cells instead of rows."""
         if min(self.positives.total, self.negatives.total) < 2:
             return 0.0
-        squares, weights = (self.placements() - auc) ** 2, self.cell_weights()
+        squares = (self.placements() - auc) ** 2
+        weights = self.cell_weights()
         split = len(self.steps)
         variance = sum(
             dot(squares[part], weights[part]) / (side.total * (side.total - 1))

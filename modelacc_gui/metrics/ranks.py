@@ -116,7 +116,17 @@ def rank_models(
     duels = []
     for (a, b), p, adjusted in zip(pairs, p_values, holm(p_values), strict=True):
         wins, losses = (int((sign * (merit[:, a] - merit[:, b]) > 0).sum()) for sign in (1, -1))
-        duels.append(PairedRecord(a, b, wins, datasets - wins - losses, losses, p, adjusted or 0.0))
+        duels.append(
+            PairedRecord(
+                a=a,
+                b=b,
+                wins=wins,
+                ties=datasets - wins - losses,
+                losses=losses,
+                wilcoxon_p=p,
+                holm_p=adjusted or 0.0,
+            )
+        )
     nemenyi = float(studentized_range.ppf(1 - ALPHA, models, np.inf)) / math.sqrt(2)
     difference = nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
     return Ranks(ranks, _friedman(ranks), difference, tuple(duels))

@@ -15,7 +15,8 @@ def fit_polynomials(x: Floats, y: Floats, at: Floats, degrees: Floats) -> Floats
     """Least squares in the Legendre basis, which stays stable where powers of x do not."""
     top = int(degrees.max())
     q, r = np.linalg.qr(legvander(2 * x - 1, top))
-    projected, basis = q.T @ y, legvander(2 * at - 1, top)
+    projected = q.T @ y
+    basis = legvander(2 * at - 1, top)
     sizes = np.minimum(degrees.astype(int) + 1, len(np.unique(x)))
     return np.array([basis[:, :p] @ np.linalg.lstsq(r[:p, :p], projected[:p])[0] for p in sizes])
 
@@ -38,7 +39,8 @@ def fit_splines(x: Floats, y: Floats, at: Floats, freedoms: Floats) -> Floats:
     # Two Gauss points per piece integrate the squared second derivative exactly.
     nodes = breaks[:-1, None] + breaks[1] * (0.5 + np.array([-0.5, 0.5]) / np.sqrt(3))
     bend = basis(nodes.ravel(), 2)
-    gram, penalty = design.T @ design, bend.T @ bend
+    gram = design.T @ design
+    penalty = bend.T @ bend
     # In this basis (Demmler and Reinsch) every penalty is a shrinkage of each coefficient.
     fit, vectors = eigh(gram, gram + penalty * np.trace(gram) / np.trace(penalty))
     fit = np.clip(fit, 0, 1)

@@ -89,7 +89,8 @@ def _excess(cases: Floats, failures: Floats, expected: Floats, all_cases: float)
     """The log likelihood ratio for a higher failure rate inside than outside, else 0."""
     from scipy.special import rel_entr
 
-    rate, usual = ratio(failures, cases), np.clip(ratio(expected, cases), 1e-300, 1)
+    rate = ratio(failures, cases)
+    usual = np.clip(ratio(expected, cases), 1e-300, 1)
     divergence = rel_entr(rate, usual) + rel_entr(1 - rate, 1 - usual)
     is_higher = (rate > usual) & (cases < all_cases)
     return np.where(is_higher, cases * ratio(divergence, 1 - cases / all_cases), 0.0)
@@ -118,7 +119,8 @@ def _p_by_row(trials: Trials, inside: Bools) -> float:
     from scipy.stats import hypergeom
 
     weights = np.ones(len(inside)) if trials.counts is None else trials.counts
-    cases, failures = weights[inside].sum(), weights[inside & trials.failed].sum()
+    cases = weights[inside].sum()
+    failures = weights[inside & trials.failed].sum()
     if not failures:
         return 1.0
     if np.ptp(trials.strata) == 0 and weights.sum() < 1e8:
@@ -132,7 +134,8 @@ class _Scan:
     """The strongest candidate in any column or pair of columns of one set of trials."""
 
     def __init__(self, trials: Trials, fewest: int) -> None:
-        self.trials, self.fewest = trials, fewest
+        self.trials = trials
+        self.fewest = fewest
         chance = trials.chance_of_failure()
         self.rate = float(chance[0]) if np.ptp(trials.strata) == 0 else None
         self.expected = chance if trials.counts is None else chance * trials.counts
@@ -202,6 +205,7 @@ def find_weak(
         if simpler != clauses:
             simpler_p = _p_value(trials, trials.inside(simpler)) * tests
             if simpler_p <= ALPHA:
-                clauses, p = simpler, simpler_p
+                clauses = simpler
+                p = simpler_p
         yield WeakSpot(clauses, p, strength)
         trials = trials.take(~trials.inside(clauses))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import cast
 
 from modelacc_gui.analyses.compare.standings import best_first
 from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_panel
@@ -186,29 +185,47 @@ def _as_reported(ask: Asker, review: Review) -> Review:
     return review
 
 
+def _filled_parts(
+    ask: Asker, review: Review, chapters: Iterable[Chapter], is_text: bool
+) -> list[Part]:
+    shown = [each for each in chapters if each.in_text or not is_text]
+    parts = [_part(ask, review, each, is_text) for each in shown]
+    return [part for part in parts if part.sections]
+
+
+def _ranking_sections(ask: Asker, review: Review) -> list[Section]:
+    if len(review.data.names) == 1 or is_without_truth(review):
+        return []
+    return _sections(ask, review, [RANKED])
+
+
+def _warnings(ask: Asker, review: Review) -> list[Caution]:
+    warnings: list[str | Caution] = [*review.notices]
+    for table in review.tables:
+        warnings += table.warnings
+    if review.predictions:
+        warnings += all_cautions(ask, review)
+    return list(as_cautions(warnings))
+
+
+def _fingerprints(review: Review) -> list[tuple[str, str]]:
+    sources = [source for given in inputs_of(review) for source in given.sources]
+    return [(source.name, source.fingerprint) for source in sources if source.fingerprint]
+
+
 def compose(
     ask: Asker, review: Review, is_text: bool = False, is_thorough: bool = False
 ) -> Document:
     """`is_text` leaves out what only a plot can show."""
     review = _as_reported(ask, review)
     ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
-    parts = [
-        _part(ask, review, each, is_text) for each in ticked.values() if each.in_text or not is_text
-    ]
-    parts = [part for part in parts if part.sections]
+    parts = _filled_parts(ask, review, ticked.values(), is_text)
     summary = [roles_line(table) for table in review.tables]
-    warnings = [
-        *review.notices,
-        *(warning for table in review.tables for warning in table.warnings),
-    ]
     ranked = []
     appendix = []
     if data := review.predictions:
         summary.insert(0, f"{_context(ask, review)} {counted(data.dropped, 'row')} left out.")
-        warnings += all_cautions(ask, review)
-        ranked = _sections(
-            ask, review, [RANKED] if len(data.names) > 1 and not is_without_truth(review) else []
-        )
+        ranked = _ranking_sections(ask, review)
         appendix = [_notes_grid(review), _left_out_grid(data)] if "notes" in ticked else []
     chosen = review.settings.report
     return Document(
@@ -218,14 +235,9 @@ def compose(
         summary=summary,
         lead=_lead(ask, review, parts, is_thorough),
         ranked=next(iter(ranked), None),
-        warnings=list(as_cautions(cast(list[str | Caution], warnings))),
+        warnings=_warnings(ask, review),
         parts=[*parts, *(_bookmarks(ask, review) if "bookmarks" in ticked else ())],
         appendix=[grid for grid in appendix if grid.rows],
         methods=_methods(review, parts) if "methods" in ticked else [],
-        sources=[
-            (each.name, each.fingerprint)
-            for given in inputs_of(review)
-            for each in given.sources
-            if each.fingerprint
-        ],
+        sources=_fingerprints(review),
     )

@@ -33,7 +33,8 @@ _OFFSETS = {
     "left": ((-3, 0), "right", "center"),
     "right": ((3, 0), "left", "center"),
 }
-_MOST_TICKS, _MOST_WRITTEN_CELLS = 50, 400
+_MOST_TICKS = 50
+_MOST_WRITTEN_CELLS = 400
 _one_at_a_time = threading.Lock()
 """matplotlib's settings are global."""
 _FULL_SIZE = (6.0, 3.6)
@@ -86,7 +87,8 @@ def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
                 *m.thinned(mark, x.low, x.high, 700), color=color, lw=0.75 * mark.width, ls=style
             )[0]
         case m.Points():
-            face, symbol = "none" if mark.hollow else color, SYMBOLS[pattern_of(mark.color)]
+            face = "none" if mark.hollow else color
+            symbol = SYMBOLS[pattern_of(mark.color)]
             return axes.plot(
                 mark.x,
                 mark.y,
@@ -98,7 +100,8 @@ def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
                 zorder=3,
             )[0]
         case m.Bars():
-            widths, heights = mark.right - mark.left, mark.top - mark.bottom
+            widths = mark.right - mark.left
+            heights = mark.top - mark.bottom
             return axes.bar(
                 mark.left,
                 heights,

@@ -23,7 +23,8 @@ _LONGEST_CELL = 32_767
 
 def grid_frame(grid: Grid) -> pl.DataFrame:
     """Figures at full precision, with each interval in two columns of its own."""
-    names, columns = [], []
+    names = []
+    columns = []
     for place, title in enumerate(grid.columns):
         cells = [row[place] for row in grid.rows]
         is_number = place > 0 and any(cell.value is not None for cell in cells)
@@ -42,10 +43,8 @@ def grid_frame(grid: Grid) -> pl.DataFrame:
 def row_blocks(
     sheet: RowView, rows: Ints | None = None, progress: Progress = ignore_progress
 ) -> Iterator[pl.DataFrame]:
-    total, step = (
-        len(sheet) if rows is None else len(rows),
-        max(100, _BLOCK_CELLS // len(sheet.names)),
-    )
+    total = len(sheet) if rows is None else len(rows)
+    step = max(100, _BLOCK_CELLS // len(sheet.names))
     for start in range(0, max(1, total), step):
         progress(start / max(1, total))
         part = np.arange(start, min(start + step, total))

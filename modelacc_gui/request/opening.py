@@ -78,7 +78,8 @@ def opened_for_ranking(
     review = Review(settings=WITHOUT_BOOTSTRAP.changed(DatasetSettings.metric.to(metric)))
     if len(sources) > 1:
         files = load_predictions(sources, ask.progress)
-        review, data = dataclasses.replace(review, dataset_files=files), files[0]
+        review = dataclasses.replace(review, dataset_files=files)
+        data = files[0]
     else:
         table, wanted = read_input(Input(sources[0], roles), ask.progress)
         has_truth = bool(Columns(table).best(TRUTH[:3]))
@@ -101,7 +102,8 @@ def opened_for_ranking(
                 ),
             )
         )
-        review, data = review.changed(DatasetSettings.column.to(table.find(column))), review.data
+        review = review.changed(DatasetSettings.column.to(table.find(column)))
+        data = review.data
     if metric is not None:
         checked_metric(data, metric)
     return review

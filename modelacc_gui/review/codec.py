@@ -82,7 +82,8 @@ class SavedReview(Struct, frozen=True):
                 earlier=each.earlier and move(each.earlier),
             )
 
-        inputs, files = tuple(map(moved, self.inputs)), tuple(map(moved, self.dataset_files))
+        inputs = tuple(map(moved, self.inputs))
+        files = tuple(map(moved, self.dataset_files))
         return changed(self, inputs=inputs, dataset_files=files)
 
     def with_paths(self, move: Callable[[str], str]) -> "SavedReview":

@@ -83,7 +83,8 @@ class Cache:
     """Recent answers, up to a number of bytes. Safe on any thread."""
 
     def __init__(self, capacity: int = CACHE_BYTES) -> None:
-        self._capacity, self._used = capacity, 0
+        self._capacity = capacity
+        self._used = 0
         self._answers: OrderedDict[Question[Any], tuple[Answer, int]] = OrderedDict()
         self._under_way: set[Question[Any]] = set()
         self._changed = threading.Condition()
@@ -122,7 +123,8 @@ class Asker:
     """Answers on the calling thread, however long that takes."""
 
     def __init__(self, cache: Cache | None = None, progress: Progress = ignore_progress) -> None:
-        self.cache, self.progress = cache or Cache(), progress
+        self.cache = cache or Cache()
+        self.progress = progress
 
     def __call__(self, asked: Question[A]) -> A:
         return cast(A, self.answer(asked).unwrap())

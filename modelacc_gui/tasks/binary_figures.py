@@ -75,7 +75,8 @@ def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
 
 @question("Bootstrapping the operating point")
 def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Floats:
-    codes, rows = outcomes(ask, rule.judged, rule.threshold), restricted(ask, rule.judged.scope)
+    codes = outcomes(ask, rule.judged, rule.threshold)
+    rows = restricted(ask, rule.judged.scope)
     return bootstrap.resample_cells(
         codes, 4, rows.sample, resampling.rounds, resampling.seed, ask.progress
     )

@@ -37,7 +37,8 @@ def class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
 
 @question("Ranking each class")
 def class_aucs(ask: Asker, judged: ModelOnRows) -> multiclass.ClassAucs | None:
-    rows, (columns, _) = restricted(ask, judged.scope), class_columns(ask, judged)
+    rows = restricted(ask, judged.scope)
+    (columns, _) = class_columns(ask, judged)
     if not columns:
         return None
     return multiclass.rank_classes(rows.codes, columns, rows.sample.weights, ask.progress)
@@ -45,7 +46,8 @@ def class_aucs(ask: Asker, judged: ModelOnRows) -> multiclass.ClassAucs | None:
 
 @question("Measuring class scores")
 def class_score_metrics(ask: Asker, judged: ModelOnRows) -> Scores:
-    rows, (columns, lack) = restricted(ask, judged.scope), class_columns(ask, judged)
+    rows = restricted(ask, judged.scope)
+    (columns, lack) = class_columns(ask, judged)
     if (aucs := ask(class_aucs(judged))) is None:
         return dict.fromkeys(("roc_auc", "roc_auc_hand_till", "log_loss"), undefined(lack))
     credit = multiclass.top_k_credit(rows.codes, columns)

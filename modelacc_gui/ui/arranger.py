@@ -1,5 +1,6 @@
 """Placing the docks of the current workspace, as preset or as the user last left them."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -18,8 +19,10 @@ from modelacc_gui.views.topic import Stack, Workspace
 if TYPE_CHECKING:
     from modelacc_gui.ui.panel_dock import PanelDock
 
-_Area, _Corner = Qt.DockWidgetArea, Qt.Corner
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_Area = Qt.DockWidgetArea
+_Corner = Qt.Corner
+_ACROSS = Qt.Orientation.Horizontal
+_DOWN = Qt.Orientation.Vertical
 _LINES_OF_BARS = 7
 _TOP_PAIR = (0.6, 0.4)
 _BOTTOM_PAIR = (0.44, 0.56)
@@ -196,18 +199,11 @@ class Arranger:
         for row, share in zip(workspace.top, workspace.top_shares, strict=True):
             heights[self._dock(row[0])] = share * height
             if len(row) == 2:
-                widths |= {
-                    dock: part * width
-                    for dock, part in zip(self._stack(row), _TOP_PAIR, strict=True)
-                }
+                widths |= _shared_out(self._stack(row), _TOP_PAIR, width)
         self._resize(widths, _ACROSS)
         self._resize(heights, _DOWN)
         if len(bottom) == 2 and not workspace.is_tabbed:
-            room = (1 - sides) * width
-            self._resize(
-                {dock: part * room for dock, part in zip(bottom, _BOTTOM_PAIR, strict=True)},
-                _ACROSS,
-            )
+            self._resize(_shared_out(bottom, _BOTTOM_PAIR, (1 - sides) * width), _ACROSS)
 
     def _tell_tab(self, dock: QDockWidget) -> None:
         key = next(
@@ -222,3 +218,9 @@ class Arranger:
         if wanted != self._tab and wanted in self.docks and self.docks[wanted].is_placed:
             self.docks[wanted].raise_()
         self._tab = wanted
+
+
+def _shared_out(
+    docks: Sequence["PanelDock"], shares: Sequence[float], room: float
+) -> dict["PanelDock", float]:
+    return {dock: share * room for dock, share in zip(docks, shares, strict=True)}

@@ -65,7 +65,8 @@ class NumberField(QLineEdit):
     def __init__(self, name: str, characters: int = 6) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._characters, self._shown = characters, ""
+        self._characters = characters
+        self._shown = ""
         self.limits: tuple[float, float] = (float("-inf"), float("inf"))
         self.is_whole = False
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -115,7 +116,8 @@ class NumberField(QLineEdit):
         self.entered.emit(value)
 
     def _checked(self, text: str) -> float:
-        value, (low, high) = typed_number(text), self.limits
+        value = typed_number(text)
+        (low, high) = self.limits
         if not low <= value <= high:
             raise InputError(
                 f"Give a number from {low:g}" + (f" to {high:g}." if high < 1e15 else " up.")
@@ -130,7 +132,8 @@ class _Bound(QWidget):
 
     def __init__(self, engine: MetricsEngine, control: panel.Control) -> None:
         super().__init__()
-        self._engine, self._control = engine, control
+        self._engine = engine
+        self._control = control
         self._reading = Label()
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -152,7 +155,8 @@ class _Bound(QWidget):
             return picker
         if isinstance(control, panel.Number):
             field = NumberField(control.label, max(5, len(control.blank or "") + 1))
-            field.limits, field.is_whole = (control.low, control.high), control.is_whole
+            field.limits = (control.low, control.high)
+            field.is_whole = control.is_whole
             field.setPlaceholderText(control.blank or "")
             field.entered.connect(self._send)
             return field
@@ -173,7 +177,8 @@ class _Bound(QWidget):
         return pressed
 
     def show_control(self, control: panel.Control) -> None:
-        self._control, editor = control, self._editor
+        self._control = control
+        editor = self._editor
         with QSignalBlocker(editor):
             if isinstance(editor, Picker) and isinstance(control, panel.Choice):
                 editor.offer(control.options, control.value)
@@ -209,7 +214,8 @@ class _Bound(QWidget):
 class ControlBar(QWidget):
     def __init__(self, engine: MetricsEngine) -> None:
         super().__init__()
-        self._engine, self._flow = engine, FlowLayout(self)
+        self._engine = engine
+        self._flow = FlowLayout(self)
         self._bound: dict[tuple[type, str, int], _Bound] = {}
         self.hide()
 
@@ -218,7 +224,8 @@ class ControlBar(QWidget):
         keys = [(*kind, kinds[:place].count(kind)) for place, kind in enumerate(kinds)]
         if keys != list(self._bound):
             # Those that stay keep their widgets, and so the keyboard's focus.
-            old, self._bound = self._bound, {}
+            old = self._bound
+            self._bound = {}
             for widget in old.values():
                 self._flow.removeWidget(widget)
             for key, control in zip(keys, controls, strict=True):

@@ -42,7 +42,8 @@ def _report(ask: Asker, review: Review, kind: str) -> bytes:
 
 class Exporter:
     def __init__(self, engine: MetricsEngine, parent: QWidget) -> None:
-        self._engine, self._parent = engine, parent
+        self._engine = engine
+        self._parent = parent
 
     def _save(
         self, name: str, kinds: dict[str, str], write: Callable[[Asker, BinaryIO, str], object]

@@ -155,7 +155,12 @@ class FileCommands(QObject):
 
     def _choose_columns(self, doubt: NeedsChoice, then: Callable[[Data], None]) -> None:
         ColumnsDialog(
-            self._window, self._session, doubt.table, doubt.best, then, doubt.cause
+            parent=self._window,
+            session=self._session,
+            table=doubt.table,
+            best=doubt.best,
+            then=then,
+            why=doubt.cause,
         ).open()
 
     def _ask_columns(self, doubt: NeedsChoice) -> None:

@@ -3,7 +3,8 @@
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
-_GAP_X, _GAP_Y = 8, 4
+_GAP_X = 8
+_GAP_Y = 4
 
 
 class FlowLayout(QLayout):
@@ -60,7 +61,8 @@ class FlowLayout(QLayout):
                 continue
             wanted = min(item.sizeHint().width(), width)
             if x and x + wanted > width:
-                x, y = 0, y + height + _GAP_Y
+                x = 0
+                y = y + height + _GAP_Y
             if item.expandingDirections() & Qt.Orientation.Horizontal:
                 wanted = width - x
             places.append(QRect(x, y, wanted, height))

@@ -8,7 +8,11 @@ def _reading_order(widget: QWidget, window: QWidget) -> tuple[int, ...]:
     region = widget
     while (parent := region.parentWidget()) is not None and parent is not window:
         region = parent
-    band = 0 if isinstance(region, QToolBar) else 2 if isinstance(region, QStatusBar) else 1
+    band = 1
+    if isinstance(region, QToolBar):
+        band = 0
+    elif isinstance(region, QStatusBar):
+        band = 2
     at = widget.mapTo(region, QPoint(0, widget.fontMetrics().height() // 2))
     row = 0 if band != 1 else (at.y() + min(widget.height(), 30) // 2) // 14
     return band, region.x(), region.y(), row, at.x()

@@ -67,7 +67,8 @@ class _GridModel(QAbstractTableModel):
 
     def show_grid(self, grid: Grid) -> bool:
         """Returns whether the table's shape changed."""
-        old, is_sorted = self.grid, self._sorting[0] >= 0
+        old = self.grid
+        is_sorted = self._sorting[0] >= 0
         is_alike = grid.columns == old.columns and len(grid.rows) == len(old.rows)
         if is_alike and not is_sorted and grid.current == old.current:
             self.grid = grid
@@ -77,7 +78,8 @@ class _GridModel(QAbstractTableModel):
                         self.dataChanged.emit(self.index(row, column), self.index(row, column))
             return False
         self.beginResetModel()
-        self.grid, self._sorting = grid, self._sorting if is_alike else (-1, False)
+        self.grid = grid
+        self._sorting = self._sorting if is_alike else (-1, False)
         columns = range(len(grid.columns))
         self._is_number = [
             n > 0 and any(row[n].value is not None for row in grid.rows) for n in columns
@@ -87,7 +89,8 @@ class _GridModel(QAbstractTableModel):
         return not is_alike
 
     def _arrange(self) -> None:
-        (column, descending), rows = self._sorting, self.grid.rows
+        (column, descending) = self._sorting
+        rows = self.grid.rows
         self.order = list(range(len(rows)))
         if 0 <= column < len(self.grid.columns):
             self.order.sort(

@@ -33,7 +33,8 @@ from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.welcome import Welcome
 from modelacc_gui.ui.workspace_bar import WorkspaceBar
 
-_ROOMY, _FRAME = QSize(1600, 960), QSize(4, 36)
+_ROOMY = QSize(1600, 960)
+_FRAME = QSize(4, 36)
 _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
@@ -47,13 +48,13 @@ class MainWindow(QMainWindow):
         self.engine = MetricsEngine(self)
         # Connected first, so that docks which are about to go do no work for the new view.
         self.engine.changed.connect(self._refresh)
-        self.session, self.exporter = Session(self.engine, preferences), Exporter(self.engine, self)
+        self.session = Session(self.engine, preferences)
+        self.exporter = Exporter(self.engine, self)
         self.arranger = Arranger(self, self.engine, self.exporter, preferences)
-        self.notices, self.notes = NoticeBar(), NotesDock(self.session)
-        self.files, self.table = (
-            FileCommands(self, self.session, self.notices),
-            TablePane(self.session, self.exporter),
-        )
+        self.notices = NoticeBar()
+        self.notes = NotesDock(self.session)
+        self.files = FileCommands(self, self.session, self.notices)
+        self.table = TablePane(self.session, self.exporter)
         self._centre = QStackedWidget()
         self._centre.addWidget(Welcome(self.session, self.files.open, self.files.paste))
         self._centre.addWidget(self.table)
@@ -93,7 +94,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         review = self.engine.review
-        workspace, table = current_workspace(review), table_on_show(review)
+        workspace = current_workspace(review)
+        table = table_on_show(review)
         was_hidden = self._centre.isHidden()
         self._centre.setCurrentIndex(workspace is not None)
         is_filled = self.arranger.is_filled and workspace == self.arranger.workspace

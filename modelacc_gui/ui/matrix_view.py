@@ -33,7 +33,8 @@ class _Cell(QAbstractButton):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        cell, painter = self.quadrant, QPainter(self)
+        cell = self.quadrant
+        painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         is_marked = cell.is_selected or self.hasFocus()
         style = Qt.PenStyle.SolidLine if cell.is_selected else Qt.PenStyle.DotLine

@@ -120,7 +120,9 @@ class Menus(QObject):
         return menu
 
     def _file(self) -> None:
-        files, session, exporter = self._parts.files, self._parts.session, self._parts.exporter
+        files = self._parts.files
+        session = self._parts.session
+        exporter = self._parts.exporter
         self._add("&Open…", files.open, "Ctrl+O", name="open")
         self._add("Open Folder of Parts…", files.open_folder)
         self._listing(
@@ -151,7 +153,8 @@ class Menus(QObject):
         self._add("&Quit", self._window.close, "Ctrl+Q")
 
     def _edit(self) -> None:
-        engine, exporter = self._engine, self._parts.exporter
+        engine = self._engine
+        exporter = self._parts.exporter
         self._add("&Undo", engine.undo, "Ctrl+Z", lambda _: engine.can_undo)
         self._add("&Redo", engine.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda _: engine.can_redo)
         self._menu.addSeparator()
@@ -177,7 +180,8 @@ class Menus(QObject):
         )
 
     def _review(self) -> None:
-        window, engine = self._window, self._engine
+        window = self._window
+        engine = self._engine
         self._add("&Columns…", self._parts.files.columns, "Ctrl+L", table_on_show, "columns")
         self._add(
             "&Filter Rows…",

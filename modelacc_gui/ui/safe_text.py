@@ -46,7 +46,8 @@ class Sentence(Label):
         if text != self.text():
             self.setText(text)
             self.setVisible(bool(text))
-            needed, line = self._needed(), self.fontMetrics().lineSpacing()
+            needed = self._needed()
+            line = self.fontMetrics().lineSpacing()
             if not self.height() - 1.5 * line < needed <= self.height():
                 self.setFixedHeight(needed)
 

@@ -34,13 +34,14 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._engine = engine
         self._cautions: Sequence[Caution] = ()
-        self._rows, self._roles, self._doing = Elided(), Elided(look="muted"), Elided()
+        self._rows = Elided()
+        self._roles = Elided(look="muted")
+        self._doing = Elided()
         self._news = Elided(look="title")
-        self._left_out, self._warned = QToolButton(autoRaise=True), QToolButton()
-        self._change, self._stop = (
-            tool_button("Change…", flat=True),
-            tool_button("Cancel"),
-        )
+        self._left_out = QToolButton(autoRaise=True)
+        self._warned = QToolButton()
+        self._change = tool_button("Change…", flat=True)
+        self._stop = tool_button("Cancel")
         self._warned.setProperty("look", "chip")
         self._left_out.setToolTip("List the rows that were left out, with the reasons")
         self._left_out.setAccessibleName("Rows left out")

@@ -65,9 +65,12 @@ class Welcome(Scroller):
     def __init__(
         self, session: Session, open_file: Callable[[], None], paste: Callable[[], None]
     ) -> None:
-        page, icon = QWidget(), Label()
+        page = QWidget()
+        icon = Label()
         icon.setPixmap(theme.app_icon().pixmap(72))
-        heading, starts, samples = QHBoxLayout(), QHBoxLayout(), QGridLayout()
+        heading = QHBoxLayout()
+        starts = QHBoxLayout()
+        samples = QGridLayout()
         heading.addWidget(icon)
         heading.addWidget(Label("ModelAcc", "hero"), 1)
         starts.addWidget(_button("Open a File…", open_file))

@@ -202,13 +202,15 @@ def thinned(line: Line, low: float, high: float, columns: int) -> tuple[Floats, 
     """The points that decide the picture: each pixel column's first, lowest, highest and last."""
     start = max(0, int(line.x.searchsorted(low, "left")) - 1)
     stop = int(line.x.searchsorted(high, "right")) + 1
-    x, y = line.x[start:stop], line.y[start:stop]
+    x = line.x[start:stop]
+    y = line.y[start:stop]
     if len(x) <= 4 * columns:
         return x, y
     firsts = np.unique(np.append(0, x.searchsorted(np.linspace(low, high, columns + 1), "right")))
     firsts = firsts[firsts < len(x)]
     lasts = np.append(firsts[1:], len(x)) - 1
-    lowest, highest = np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)
+    lowest = np.minimum.reduceat(y, firsts)
+    highest = np.maximum.reduceat(y, firsts)
     rises = y[lasts] >= y[firsts]
     heights = [
         y[firsts],

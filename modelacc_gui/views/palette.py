@@ -38,7 +38,9 @@ class Palette:
 
 def pattern_of(color: Color, chosen: int | None = None) -> int:
     """An index into `DASHES` and `SYMBOLS`."""
-    return (chosen if chosen is not None else color if isinstance(color, int) else 0) % len(DASHES)
+    if chosen is not None:
+        return chosen % len(DASHES)
+    return color % len(DASHES) if isinstance(color, int) else 0
 
 
 LIGHT = Palette(

@@ -43,7 +43,8 @@ class ScoreScale:
             return cls(
                 "log-odds", float(np.clip(low, 1e-12, 0.1)), float(np.clip(high, 0.6, 1 - 1e-6))
             )
-        low, high = float(scores[0]), float(scores[-1])
+        low = float(scores[0])
+        high = float(scores[-1])
         quartiles = np.quantile(scores, [0.25, 0.75])
         if 0 < (spread := float(np.ptp(quartiles))) < (high - low) / 15:
             return cls("log", low, high, spread / 2)

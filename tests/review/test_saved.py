@@ -157,3 +157,22 @@ def test_every_setting_has_one_key_in_the_saved_format():
         each for group in groups for each in vars(group).values() if isinstance(each, Setting)
     ]
     assert len(declared) == len(SAVED_KEYS) and set(declared) == set(SAVED_KEYS.values())
+
+
+def test_a_version_2_file_opens_whole():
+    """Never edit or regenerate this file: it stands for what users have saved."""
+    path = ROOT / "tests" / "saved" / "version2.modelacc"
+    result = evaluate_file(path)
+    model = result["models"][0]
+    assert result["split"] == {"column": "split", "judged_on": ["test"], "tuned_on": ["validation"]}
+    assert result["group"] == {"column": "patient", "groups": 12}
+    assert [model[key] for key in ("threshold", "tp", "fp", "fn", "cost")] == [0.26, 7, 8, 0, 8]
+    assert [row["id"] for row in result["corrections"]["rows"]] == ["V31"]
+    again = saved.document_of(Asker(), reopened(path)).with_paths(lambda name: Path(name).name)
+    assert json.loads(codec.encode(again)) == json.loads(path.read_bytes())
+
+
+def test_a_version_1_spline_keeps_its_flexibility():
+    document = json.loads((ROOT / "tests" / "saved" / "version1.modelacc").read_bytes())
+    document["settings"] |= {"lab_family": "spline", "lab_level": 4}
+    assert codec.decode(json.dumps(document).encode(), "old").settings.lab.level == 5

@@ -127,7 +127,8 @@ def _with_complexity(review: Review, name: str, value: float | None) -> Change:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
-    settings, names = review.settings, review.data.names
+    settings = review.settings
+    names = review.data.names
     in_order = {name: float(place) for place, name in enumerate(names, 1)}
     return [
         metric_choice(

@@ -71,14 +71,23 @@ def _selected(search: Search, review: Review) -> Ints:
     return np.flatnonzero(search.folds.rows == review.settings.table.current)
 
 
+def _listed_places(search: Search) -> list[int]:
+    """Of a long list or a grid, only those that are good enough."""
+    places = [each.place for each in search.razor.candidates]
+    if len(places) <= _MOST_LISTED and len(search.folds.tuned) <= 1:
+        return places
+    is_good = search.is_good
+    places = [place for place in places if is_good[place]][:_MOST_LISTED]
+    if search.razor.best.place not in places:
+        places.append(search.razor.best.place)
+    return places
+
+
 def _candidate_grid(search: Search) -> Grid:
     folds = search.folds
     razor = search.razor
     is_good = search.is_good
-    places = [each.place for each in razor.candidates]
-    if len(places) > _MOST_LISTED or len(folds.tuned) > 1:
-        places = [place for place in places if is_good[place]][:_MOST_LISTED]
-        places += [] if razor.best.place in places else [razor.best.place]
+    places = _listed_places(search)
     figures = {
         folds.metric: folds.mean,
         "SE": search.se,

@@ -44,7 +44,8 @@ CONFUSED = Analysis("confused", "Most confused", _confused)
 def _class_rows(
     ask: Asker, judged: ModelOnRows, beta: float, resampling: Resampling
 ) -> list[list[Cell]]:
-    aucs, rows = ask(class_aucs(judged)), []
+    aucs = ask(class_aucs(judged))
+    rows = []
     for code, (confusion, scores) in enumerate(ask(per_class_scores(judged, beta, resampling))):
         row = [Cell(judged.scope.data.classes[code]), amount_cell(confusion.positives)]
         row += [figure_cell(scores[key]) for key in ("precision", "recall", "fbeta")]

@@ -29,9 +29,11 @@ def _partial_auc(ask: Asker, judged: ModelOnRows, low: float, high: float) -> fl
 
 
 def _dominance(ask: Asker, review: Review) -> Panel:
-    judged_models, settings = tuple(scored_models(ask, review)), review.settings
+    judged_models = tuple(scored_models(ask, review))
+    settings = review.settings
     low, high = sorted((settings.compare.partial_low, settings.compare.partial_high))
-    sentences, stretches = [], None
+    sentences = []
+    stretches = None
     if len(review.data.names) > 1 and (
         found := compare(ask, review, *pair_of(ask, review)).dominance
     ):
@@ -66,7 +68,8 @@ def _dominance(ask: Asker, review: Review) -> Panel:
 
 
 def _dominance_controls(ask: Asker, review: Review) -> list[Control]:
-    settings, rounds = review.settings, review.resampling.rounds or AUTOMATIC_ROUNDS
+    settings = review.settings
+    rounds = review.resampling.rounds or AUTOMATIC_ROUNDS
     return [
         Number("Partial AUC from", CompareSettings.partial_low, settings.compare.partial_low),
         Number("to", CompareSettings.partial_high, settings.compare.partial_high),

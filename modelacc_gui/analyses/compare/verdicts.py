@@ -37,7 +37,8 @@ _POWER_Z = 0.8416
 
 def winner(comparison: Comparison, metric: str) -> str | None:
     """The model that the interval alone shows to be better."""
-    interval, direction = comparison.differences[metric].interval, METRICS[metric].direction
+    interval = comparison.differences[metric].interval
+    direction = METRICS[metric].direction
     if interval is None or interval[0] <= 0 <= interval[1] or not direction:
         return None
     return comparison.b if interval[0] * direction > 0 else comparison.a

@@ -31,7 +31,8 @@ def _ranked(ask: Asker, review: Review) -> Ranked:
 
 def _losses(found: Ranked, best: int) -> list[tuple[str, list[str]]]:
     """The datasets on which this model is beaten, each with those that beat it, best first."""
-    table, losses = found.table, []
+    table = found.table
+    losses = []
     for name, ranks in zip(table.datasets, found.ranks.ranks, strict=True):
         if ahead := [
             table.models[m] for m in np.argsort(ranks, kind="stable") if ranks[m] < ranks[best]
@@ -41,8 +42,10 @@ def _losses(found: Ranked, best: int) -> list[tuple[str, list[str]]]:
 
 
 def _verdict(found: Ranked) -> str:
-    table, means = found.table, found.ranks.mean_ranks
-    best, p = int(means.argmin()), found.ranks.friedman["p"].value
+    table = found.table
+    means = found.ranks.mean_ranks
+    best = int(means.argmin())
+    p = found.ranks.friedman["p"].value
     tied = [f"'{table.models[m]}'" for m in np.flatnonzero(means == means[best])]
     lead = f"{tied[0]} has" if len(tied) == 1 else f"{and_list(tied)} share"
     sentences = [
@@ -75,22 +78,24 @@ def _verdict(found: Ranked) -> str:
 
 def _heat_map(ask: Asker, review: Review) -> Panel:
     found = _ranked(ask, review)
-    table, order = found.table, np.argsort(found.ranks.mean_ranks, kind="stable")
-    ranks, scores = found.ranks.ranks[:, order], table.scores[:, order]
-    models, (height, width) = [table.models[m] for m in order], ranks.shape
+    table = found.table
+    order = np.argsort(found.ranks.mean_ranks, kind="stable")
+    ranks = found.ranks.ranks[:, order]
+    scores = table.scores[:, order]
+    models = [table.models[m] for m in order]
+    (height, width) = ranks.shape
     box = (-0.5, width - 0.5, -0.5, height - 0.5)
     heat = Heat((width - ranks) / (width - 1), box, lambda row, column: f"{ranks[row, column]:g}")
 
     def readout(x: float, y: float) -> str:
-        row, column = int(np.clip(round(y), 0, height - 1)), int(np.clip(round(x), 0, width - 1))
+        row = int(np.clip(round(y), 0, height - 1))
+        column = int(np.clip(round(x), 0, width - 1))
         return (
             f"{models[column]} on {table.datasets[row]}: {table.metric} {scores[row, column]:.6g}"
         )
 
-    x, y = (
-        Axis.of_names(models, "Rank on each dataset (1 is best)", False),
-        Axis.of_names(list(table.datasets)),
-    )
+    x = Axis.of_names(models, "Rank on each dataset (1 is best)", False)
+    y = Axis.of_names(list(table.datasets))
     rows = [
         [Cell(name), *map(number_cell, row)]
         for name, row in zip(table.datasets, scores.tolist(), strict=True)
@@ -104,15 +109,16 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
-    settings, controls = review.settings, []
+    settings = review.settings
+    controls = []
     if data := review.predictions:
         kinds = ask(column_kinds(data.table))
         columns = as_options(
             name for name in segment_columns(ask, data) if not kinds[name].is_binned
         )
-        other = (
-            "the files" if review.dataset_files else "the table" if review.datasets else "nothing"
-        )
+        other = "the table" if review.datasets else "nothing"
+        if review.dataset_files:
+            other = "the files"
         controls.append(
             Choice(
                 "Datasets from",
@@ -132,20 +138,32 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 
 def _critical_difference(found: Ranked) -> Plot:
     """One row for each model, so that twenty names stay legible."""
-    means, reach = found.ranks.mean_ranks, found.ranks.critical_difference
+    means = found.ranks.mean_ranks
+    reach = found.ranks.critical_difference
     order = np.argsort(means, kind="stable")
-    x, y = means[order], np.arange(len(order), dtype=float)
+    x = means[order]
+    y = np.arange(len(order), dtype=float)
     marks: list[Mark] = []
     step = 0.03 * (len(x) + reach)
     edge = min(1, x[0] - reach / 2) - step
     for n, (low, high) in enumerate(found.ranks.cliques()):
-        rows, at = np.flatnonzero((x >= low) & (x <= high)), floats(edge - step * n)
+        rows = np.flatnonzero((x >= low) & (x <= high))
+        at = floats(edge - step * n)
         label = "" if n else f"Not told apart (critical difference {reach:.2f})"
         marks.append(
-            Strokes(at, floats(rows[0] - 0.2), at, floats(rows[-1] + 0.2), "ink", label, 4)
+            Strokes(
+                x0=at,
+                y0=floats(rows[0] - 0.2),
+                x1=at,
+                y1=floats(rows[-1] + 0.2),
+                color="ink",
+                label=label,
+                width=4,
+            )
         )
     marks += [Strokes(x - reach / 2, y, x + reach / 2, y, "accent"), Points(x, y, "accent")]
-    left, right = edge - step * len(found.ranks.cliques()), max(len(x), x[-1] + reach / 2) + step
+    left = edge - step * len(found.ranks.cliques())
+    right = max(len(x), x[-1] + reach / 2) + step
     ticks = tuple((float(rank), str(rank)) for rank in range(1, len(x) + 1))
     names = [f"{shorten(found.table.models[m], 18)}  {means[m]:.2f}" for m in order]
     return Plot(Axis("Mean rank", left, right, ticks), Axis.of_names(names), tuple(marks))
@@ -153,7 +171,8 @@ def _critical_difference(found: Ranked) -> Plot:
 
 def _tests(ask: Asker, review: Review) -> Panel:
     found = _ranked(ask, review)
-    ranks, models = found.ranks, found.table.models
+    ranks = found.ranks
+    models = found.table.models
     standings = [
         [Cell(name), Cell(f"{mean:.2f}", mean), amount_cell(wins)]
         for name, mean, wins in zip(models, ranks.mean_ranks.tolist(), ranks.wins, strict=True)
@@ -175,7 +194,8 @@ def _tests(ask: Asker, review: Review) -> Panel:
         ("Friedman χ²", "chi2", "p"),
         ("Iman-Davenport F", "iman_davenport_f", "iman_davenport_p"),
     ):
-        value, chance = ranks.friedman[statistic], ranks.friedman[p].value or 0.0
+        value = ranks.friedman[statistic]
+        chance = ranks.friedman[p].value or 0.0
         tests.append(
             f"{name} is undefined: {value.reason}."
             if value.value is None

@@ -30,7 +30,16 @@ def _split_scores(
     scores = np.array([[part.value(model, metric) for model in models] for part in parts])
     datasets = tuple(value_text(part.conditions[0]) for part in parts)
     about = METRICS[metric]
-    return DatasetScores(None, None, about.label, about.direction > 0, datasets, models, scores, ())
+    return DatasetScores(
+        input=None,
+        table=None,
+        metric=about.label,
+        higher_is_better=about.direction > 0,
+        datasets=datasets,
+        models=models,
+        scores=scores,
+        warnings=(),
+    )
 
 
 @question("Measuring each file")
@@ -41,7 +50,8 @@ def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> Dat
     scores = np.full((len(files), len(models)), np.nan)
     for row, data in enumerate(files):
         ask.progress(row / len(files))
-        review, aside = Review(data, settings=WITHOUT_BOOTSTRAP), ask.aside()
+        review = Review(data, settings=WITHOUT_BOOTSTRAP)
+        aside = ask.aside()
         for name in data.names:
             figure = model_scores(aside, review, name).get(metric)
             if figure is not None and figure.value is not None:
@@ -50,14 +60,23 @@ def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> Dat
     warnings = tuple(
         w.within(n) for n, data in zip(names, files, strict=True) for w in data.warnings
     )
-    about, datasets = METRICS[metric], tuple(unique_names(names))
+    about = METRICS[metric]
+    datasets = tuple(unique_names(names))
     return DatasetScores(
-        None, None, about.label, about.direction > 0, datasets, models, scores, warnings
+        input=None,
+        table=None,
+        metric=about.label,
+        higher_is_better=about.direction > 0,
+        datasets=datasets,
+        models=models,
+        scores=scores,
+        warnings=warnings,
     )
 
 
 def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
-    settings, data = review.settings, review.predictions
+    settings = review.settings
+    data = review.predictions
     if data and settings.datasets.column is not None and settings.datasets.column in data.features:
         metric = directed_metric(data, settings.datasets.metric)
         return ask(_split_scores(rules_of(ask, review), settings.datasets.column, metric))
@@ -84,7 +103,8 @@ class Ranked:
 def ranked(ask: Asker, table: DatasetScores) -> Ranked:
     if len(table.models) < 2:
         raise Unavailable("Ranking needs at least two models.")
-    is_missing, warnings = np.isnan(table.scores), table.warnings
+    is_missing = np.isnan(table.scores)
+    warnings = table.warnings
     gaps = [f"{table.models[m]} on {table.datasets[d]}" for d, m in np.argwhere(is_missing)]
     whole = ~is_missing.any(axis=1)
     lacking = f" There is no score for {listing(gaps)}." if gaps else ""

@@ -10,7 +10,8 @@ from modelacc_gui.views.plain_data import Json, finished, plain_values
 
 def rank_result(ask: Asker, review: Review) -> Json:
     found = ask(ranked(dataset_scores(ask, review)))
-    names, ranks = found.table.models, found.ranks
+    names = found.table.models
+    ranks = found.ranks
     standings = zip(names, ranks.mean_ranks, ranks.wins, strict=True)
     result = {
         "datasets": found.table.datasets,

@@ -34,13 +34,29 @@ def _accuracies(ask: Asker, family: str, size: int) -> list[float]:
 
 
 def _lunch(ask: Asker, review: Review) -> Panel:
-    family, size = review.settings.datasets.lunch_family, review.settings.datasets.lunch_size
+    family = review.settings.datasets.lunch_family
+    size = review.settings.datasets.lunch_size
     everywhere, here = map(floats, ask.each(_accuracies(each, size) for each in ("all", family)))
-    learners, y = list(free_lunch.LEARNERS), np.arange(len(here), dtype=float)
+    learners = list(free_lunch.LEARNERS)
+    y = np.arange(len(here), dtype=float)
     count = len(free_lunch.TARGET_FAMILIES[family])
     marks: list[Mark] = [
-        Bars(0 * y, everywhere, y - 0.38, y - 0.02, "negative", "All 256 targets"),
-        Bars(0 * y, here, y + 0.02, y + 0.38, "accent", f"These {count}"),
+        Bars(
+            left=0 * y,
+            right=everywhere,
+            bottom=y - 0.38,
+            top=y - 0.02,
+            color="negative",
+            label="All 256 targets",
+        ),
+        Bars(
+            left=0 * y,
+            right=here,
+            bottom=y + 0.02,
+            top=y + 0.38,
+            color="accent",
+            label=f"These {count}",
+        ),
         Rule(0.5, True, "ink"),
         *(
             Text(value, place + 0.2, f"{value:.3f}", "ink", "right")
@@ -74,12 +90,12 @@ def _lunch_controls(ask: Asker, review: Review) -> list[Control]:
             tuple(_FAMILIES.items()),
         ),
         Slider(
-            "Training inputs",
-            DatasetSettings.lunch_size,
-            settings.datasets.lunch_size,
-            1,
-            7,
-            f"{settings.datasets.lunch_size} of 8",
+            label="Training inputs",
+            sets=DatasetSettings.lunch_size,
+            value=settings.datasets.lunch_size,
+            low=1,
+            high=7,
+            text=f"{settings.datasets.lunch_size} of 8",
         ),
     ]
 

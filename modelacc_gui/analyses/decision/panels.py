@@ -57,7 +57,13 @@ def _ks_marks(ask: Asker, judged: ModelOnRows) -> tuple[Mark, ...]:
         width=1,
     )
     return negatives, Strokes(
-        x, floats(widest.fpr), x, floats(widest.recall), "ink", f"KS {number(widest.gap)}", width=2
+        x0=x,
+        y0=floats(widest.fpr),
+        x1=x,
+        y1=floats(widest.recall),
+        color="ink",
+        label=f"KS {number(widest.gap)}",
+        width=2,
     )
 
 
@@ -95,7 +101,7 @@ def _benefit_lines(
     ]
     guides = (
         Rule(0, False, label="Flag none", dash=0),
-        Line(POSITIONS, everyone, "muted", "Flag all", 1, 1),
+        Line(x=POSITIONS, y=everyone, color="muted", label="Flag all", width=1, dash=1),
     )
     return (*guides, *lines), Axis("Net benefit", -0.25 * prevalence, 1.08 * prevalence)
 

@@ -3,11 +3,14 @@
 from modelacc_gui.analyses.classes.panels import opening_class
 from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.metrics.confusion import Confusion
+from modelacc_gui.metrics.estimate import Scores
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.tasks.multilabel import per_label_scores
 from modelacc_gui.tasks.scoring import offers, rule_of
+from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, rough
 from modelacc_gui.views.marks import Axis, Plot, nearest_place, whisker
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
@@ -17,11 +20,9 @@ _FIGURES = ("precision", "recall", "fbeta", "roc_auc", "average_precision")
 _MOST_PLOTTED = 20
 
 
-def _by_label(ask: Asker, review: Review) -> Panel:
-    rule = rule_of(ask, review, review.model)
-    measured = dict(
-        zip(review.data.classes, ask(per_label_scores(rule, review.resampling)), strict=True)
-    )
+def _label_grid(
+    review: Review, rule: DecisionRule, measured: dict[str, tuple[Confusion, Scores]]
+) -> Grid:
     keys = [key for key in _FIGURES if rule.judged.has_scores or not METRICS[key].needs_scores]
     columns = ("Label", "Support", *(label_of(key, review) for key in keys))
     rows = [
@@ -32,13 +33,21 @@ def _by_label(ask: Asker, review: Review) -> Panel:
         columns += ("Threshold",)
         for row, threshold in zip(rows, rule.label_thresholds, strict=True):
             row.append(Cell(rough(threshold), threshold))
+    return Grid(columns, rows, actions=list(map(opening_class, review.data.classes)), essential=5)
+
+
+def _by_label(ask: Asker, review: Review) -> Panel:
+    rule = rule_of(ask, review, review.model)
+    measured = dict(
+        zip(review.data.classes, ask(per_label_scores(rule, review.resampling)), strict=True)
+    )
+    grid = _label_grid(review, rule, measured)
     figures = {
         label: scores["fbeta"]
         for label, (_, scores) in measured.items()
         if scores["fbeta"].value is not None
     }
     weakest = sorted(figures, key=lambda label: figures[label].value or 0.0)[:_MOST_PLOTTED]
-    grid = Grid(columns, rows, actions=list(map(opening_class, review.data.classes)), essential=5)
     if not weakest:
         return Panel(answer="No label is true or predicted in these rows.", grids=(grid,))
     color = review.data.names.index(review.model)

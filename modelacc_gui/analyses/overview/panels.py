@@ -58,7 +58,8 @@ def _key_figure(ask: Asker, review: Review, metric: str, figure: Estimate) -> Ke
     value = figure.value or 0.0
     ends = figure.interval or (value, value)
     name, level = _reference(ask, review, metric)
-    low, high = 0.0, 1.0
+    low = 0.0
+    high = 1.0
     if METRICS[metric].span[1] > 1 or min(ends) < 0:
         reach = 1.15 * max(map(abs, (*ends, level or 0.0))) or 1.0
         low = -reach if METRICS[metric].span[0] < 0 else 0.0

@@ -37,14 +37,21 @@ def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[i
     x = floats(range(found.bins.shape[1]))
     shares = [np.nan_to_num(ratio(found.bins[n], found.bins[n].sum())) for n in places]
     marks = (
-        Bars(x - 0.42, x, 0 * x, shares[0], "negative", periods.names[places[0]]),
         Bars(
-            x,
-            x + 0.42,
-            0 * x,
-            shares[1],
-            review.data.names.index(review.model),
-            periods.names[places[1]],
+            left=x - 0.42,
+            right=x,
+            bottom=0 * x,
+            top=shares[0],
+            color="negative",
+            label=periods.names[places[0]],
+        ),
+        Bars(
+            left=x,
+            right=x + 0.42,
+            bottom=0 * x,
+            top=shares[1],
+            color=review.data.names.index(review.model),
+            label=periods.names[places[1]],
         ),
     )
     ticks = tuple((n + 0.5, f"{units.mirrored(edge):.3g}") for n, edge in enumerate(found.edges))

@@ -143,7 +143,13 @@ def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
     if periods.unlabelled.any():
         bars.append(
             Bars(
-                x - 0.4, x + 0.4, periods.labelled, totals, "negative", "No truth yet", opacity=0.3
+                left=x - 0.4,
+                right=x + 0.4,
+                bottom=periods.labelled,
+                top=totals,
+                color="negative",
+                label="No truth yet",
+                opacity=0.3,
             )
         )
     plots = [_plot(review, periods, Axis("Rows", 0, 1.05 * totals.max()), bars)]

@@ -136,16 +136,16 @@ def _residual_bars(ask: Asker, rule: DecisionRule) -> Bars:
     rows = restricted(ask, rule.judged.scope)
     bins = int(np.clip(np.sqrt(rows.sample.cases) * 1.5, 5, 80))
     counted = histogram([axis_values(ask, rule, "residual")], bins, rows.sample.weights)
-    edges, color = np.linspace(*counted.extents[0], bins + 1), rows.names.index(rule.judged.model)
+    edges = np.linspace(*counted.extents[0], bins + 1)
+    color = rows.names.index(rule.judged.model)
     return Bars(edges[:-1], edges[1:], np.zeros(bins), counted.totals, color)
 
 
 def _distribution(ask: Asker, review: Review) -> Panel:
-    bars, axes = ask(_residual_bars(rule_of(ask, review, review.model))), ("residual", "residual")
-    x, y = (
-        Axis.around(_TITLES["residual"], bars.left, bars.right),
-        Axis("Rows", 0, bars.top.max() * 1.05),
-    )
+    bars = ask(_residual_bars(rule_of(ask, review, review.model)))
+    axes = ("residual", "residual")
+    x = Axis.around(_TITLES["residual"], bars.left, bars.right)
+    y = Axis("Rows", 0, bars.top.max() * 1.05)
     live: list[Mark] = [Rule(0, True, "ink")]
     if box := _brushed(review, axes):
         live.append(rectangle((*box[:2], 0, y.high), "accent", 0.18))

@@ -98,12 +98,12 @@ def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
         if top:
             marks.append(
                 Bars(
-                    np.minimum(x, 0),
-                    np.maximum(x, 0),
-                    y - 0.38,
-                    y + 0.38,
-                    review.data.names.index(model),
-                    model,
+                    left=np.minimum(x, 0),
+                    right=np.maximum(x, 0),
+                    bottom=y - 0.38,
+                    top=y + 0.38,
+                    color=review.data.names.index(model),
+                    label=model,
                 )
             )
         titles += [f"{shorten(label, 16)}  {number(score)}" for label, score in top.items()]

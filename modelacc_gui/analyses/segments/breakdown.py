@@ -73,7 +73,8 @@ def measure(
         return None
     aside = ask.aside()
     draws = row_draws(aside, own, resampling)
-    scores, confusions = {}, {}
+    scores = {}
+    confusions = {}
     for rule, whole in zip(own, rules, strict=True):
         name = rule.judged.model
         scores[name] = task_for(rule).scores(aside, rule, resampling, draws.get(name, {}))

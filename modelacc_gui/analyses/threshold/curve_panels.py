@@ -57,7 +57,8 @@ def operating_points(ask: Asker, review: Review, place: Place) -> tuple[Mark, ..
     if pinned := pinned_confusion(ask, review):
         marks.append(Points(*_point(place, pinned), "ink", size=12, hollow=True))
     for name in sorted(review.data.names, key=lambda name: name == review.model):
-        judged, size = review.one_class(name), 13 if name == review.model else 8
+        judged = review.one_class(name)
+        size = 13 if name == review.model else 8
         point = _point(place, confusion_of(ask, review, name))
         label = "" if judged.has_scores else f"{name} (labels only)"
         marks.append(Points(*point, color_of(judged), label, size))
@@ -78,15 +79,18 @@ def draggable(
     ask: Asker, review: Review, place: Place, x: Axis, y: Axis, marks: tuple[Mark, ...]
 ) -> Plot:
     """A plot on which the pointer moves the current model's operating point."""
-    judged, live = review.one_class(review.model), operating_points(ask, review, place)
+    judged = review.one_class(review.model)
+    live = operating_points(ask, review, place)
     if not judged.has_scores:
         return Plot(x, y, marks, live)
-    ranked, stops = ask(ranking(judged)), ask(_stops(judged))
+    ranked = ask(ranking(judged))
+    stops = ask(_stops(judged))
 
     units = units_of(ask, judged)
 
     def nearest(at_x: float, at_y: float) -> float:
-        tp, fp = ranked.positives.at_or_above(stops), ranked.negatives.at_or_above(stops)
+        tp = ranked.positives.at_or_above(stops)
+        fp = ranked.negatives.at_or_above(stops)
         xs, ys = place(tp, fp, ranked.positives.total, ranked.negatives.total)
         return float(stops[np.nanargmin(np.hypot(xs - at_x, (ys - at_y) / (y.high - y.low)))])
 
@@ -97,7 +101,7 @@ def draggable(
     def move(at_x: float, at_y: float) -> Change:
         return review.with_threshold(nearest(at_x, at_y))
 
-    return Plot(x, y, marks, live, readout, move, move)
+    return Plot(x=x, y=y, marks=marks, live=live, readout=readout, on_click=move, on_drag=move)
 
 
 @question("Tracing the ROC curves", quick=True)
@@ -129,7 +133,8 @@ def _pr_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...], beta: float) -
 def _bands(
     ask: Asker, judged_models: tuple[ModelOnRows, ...], key: str, resampling: Resampling
 ) -> tuple[Mark, ...]:
-    draws, marks = row_draws(ask, map(DecisionRule, judged_models), resampling), []
+    draws = row_draws(ask, map(DecisionRule, judged_models), resampling)
+    marks = []
     grid = BAND_GRID if key == "roc_band" else np.sqrt(BAND_GRID)
     for judged in judged_models:
         rounds = draws[judged.model].get(key, np.empty((0, 1)))

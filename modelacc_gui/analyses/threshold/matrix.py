@@ -55,13 +55,16 @@ def _grid(review: Review, names: list[str], matrix: Floats) -> Grid:
 
 
 def _two_by_two(ask: Asker, review: Review) -> Panel:
-    settings, confusion = review.settings, confusion_of(ask, review, review.model)
+    settings = review.settings
+    confusion = confusion_of(ask, review, review.model)
     pinned = pinned_confusion(ask, review)
     keys = np.array([["tp", "fn"], ["fp", "tn"]])
     matrix = confusion.cells[::-1].reshape(2, 2)
     shares = _shares(matrix, settings.matrix.shares)
     if not settings.matrix.truth_on_rows:
-        keys, matrix, shares = keys.T, matrix.T, shares.T
+        keys = keys.T
+        matrix = matrix.T
+        shares = shares.T
     cells = []
     for key, count, share in zip(keys.ravel().tolist(), matrix.flat, shares.flat, strict=True):
         notes = [] if settings.matrix.shares == "none" else [percent(share)]
@@ -105,7 +108,8 @@ def _heat(
     matrix = ask(class_matrix(judged))[np.ix_(order, order)]
     shares = _shares(matrix, shares_of)
     if not truth_on_rows:
-        matrix, shares = matrix.T, shares.T
+        matrix = matrix.T
+        shares = shares.T
     shades = np.where(matrix > 0, shares, np.nan)
     if mute:
         np.fill_diagonal(shades, np.nan)
@@ -114,13 +118,9 @@ def _heat(
 
     def text(row: int, column: int) -> str:
         count = matrix[row, column]
-        return (
-            ""
-            if not count
-            else amount(count)
-            if shares_of == "none"
-            else percent(shares[row, column])
-        )
+        if not count:
+            return ""
+        return amount(count) if shares_of == "none" else percent(shares[row, column])
 
     return Heat(shades, (-0.5, len(order) - 0.5, -0.5, len(order) - 0.5), text), matrix
 

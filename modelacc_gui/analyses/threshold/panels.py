@@ -60,7 +60,8 @@ def describe_point(threshold: float, confusion: Confusion) -> str:
 def distribution(
     ask: Asker, judged: ModelOnRows, scale: ScoreScale, negative: str
 ) -> tuple[tuple[Mark, ...], Axis]:
-    ranked, edges = ask(ranking(judged)), np.linspace(0, 1, _BINS + 1)
+    ranked = ask(ranking(judged))
+    edges = np.linspace(0, 1, _BINS + 1)
     marks = []
     for side, sign, name in (
         (ranked.positives, 1, judged.positive),
@@ -72,15 +73,24 @@ def distribution(
         label = f"True {name} ({amount(side.total)})"
         bottom, top = np.sort([0 * heights, sign * heights], axis=0)
         marks.append(
-            Bars(edges[:-1], edges[1:], bottom, top, "positive" if sign > 0 else "negative", label)
+            Bars(
+                left=edges[:-1],
+                right=edges[1:],
+                bottom=bottom,
+                top=top,
+                color="positive" if sign > 0 else "negative",
+                label=label,
+            )
         )
     return tuple(marks), Axis("Rows, by true class", -1.05, 1.05, ())
 
 
 @question("Tracing the trade-off", quick=True)
 def _trade_off(ask: Asker, judged: ModelOnRows, scale: ScoreScale, beta: float) -> tuple[Mark, ...]:
-    ranked, thresholds = ask(ranking(judged)), scale.score(POSITIONS)
-    tp, fp = ranked.positives.at_or_above(thresholds), ranked.negatives.at_or_above(thresholds)
+    ranked = ask(ranking(judged))
+    thresholds = scale.score(POSITIONS)
+    tp = ranked.positives.at_or_above(thresholds)
+    fp = ranked.negatives.at_or_above(thresholds)
     cells = np.column_stack([ranked.negatives.total - fp, fp, ranked.positives.total - tp, tp])
     values = rates(cells, beta)
     return (

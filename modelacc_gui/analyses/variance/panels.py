@@ -63,11 +63,13 @@ def _terms(split: ErrorSplit) -> dict[str, Floats]:
 
 
 def _finding(split: ErrorSplit) -> str:
-    terms, place = _terms(split), split.rounds.groups.index(split.shown)
+    terms = _terms(split)
+    place = split.rounds.groups.index(split.shown)
     parts = {
         key: float(values[place]) for key, values in terms.items() if key not in ("loss", "cross")
     }
-    largest, loss = max(parts, key=parts.__getitem__), float(terms["loss"][place])
+    largest = max(parts, key=parts.__getitem__)
+    loss = float(terms["loss"][place])
     column = split.rounds.roles.complexity
     prefix = f"{column} " if split.best.complexity is not None else ""
     opening = f"The loss is least at {prefix}{split.best.name}. " if len(split.results) > 1 else ""
@@ -82,17 +84,31 @@ def _finding(split: ErrorSplit) -> str:
 
 def _stacked(ask: Asker, review: Review) -> Panel:
     split = error_split(ask, review)
-    terms, groups = _terms(split), split.rounds.groups
-    x, marks = np.arange(len(groups), dtype=float), []
-    above, below = np.zeros(len(x)), np.zeros(len(x))
+    terms = _terms(split)
+    groups = split.rounds.groups
+    x = np.arange(len(groups), dtype=float)
+    marks = []
+    above = np.zeros(len(x))
+    below = np.zeros(len(x))
     for key, values in terms.items():
         if key != "loss":
             # A negative term hangs below zero, so that the marked loss is still their sum.
             start = np.where(values >= 0, above, below)
             bottom, top = np.sort([start, start + values], axis=0)
-            marks.append(Bars(x - 0.36, x + 0.36, bottom, top, TERM_COLORS[key], TERMS[key]))
-            above, below = above + np.maximum(values, 0), below + np.minimum(values, 0)
-    column, names = split.rounds.roles.complexity or "", [group.name for group in groups]
+            marks.append(
+                Bars(
+                    left=x - 0.36,
+                    right=x + 0.36,
+                    bottom=bottom,
+                    top=top,
+                    color=TERM_COLORS[key],
+                    label=TERMS[key],
+                )
+            )
+            above = above + np.maximum(values, 0)
+            below = below + np.minimum(values, 0)
+    column = split.rounds.roles.complexity or ""
+    names = [group.name for group in groups]
     plot = Plot(
         Axis.of_names(names, column, flipped=False),
         Axis.around(f"{split.rounds.roles.loss} loss".capitalize(), below, above, margin=0.04),
@@ -140,7 +156,8 @@ def _curves(ask: Asker, review: Review) -> Panel:
         raise Unavailable("Curves need a numeric complexity column with two levels or more.")
     levels = floats([group.complexity or 0 for group in groups])
     x, x_axis = complexity_axis(split.rounds.roles.complexity or "", levels)
-    terms, best = _terms(split), groups.index(split.best)
+    terms = _terms(split)
+    best = groups.index(split.best)
     marks: list[Mark] = [
         Line(x, values, TERM_COLORS[key], TERMS[key]) for key, values in terms.items()
     ]

@@ -18,15 +18,8 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
         raise InputError("Choose the truth and at least one model's column.")
     if roles.truth in chosen:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
-    truths = [name for _, name in roles.label_truths if name not in chosen]
     if roles.task == "multilabel":
-        narrow = table.only(list(dict.fromkeys([roles.truth, *truths, *chosen])))
-        own = guess_roles(
-            narrow, Roles(task=roles.task, truth=None if truths else roles.truth)
-        ).roles
-        return changed(
-            roles, models=own.models, label_truths=own.label_truths, delimiter=own.delimiter
-        )
+        return _with_label_models(table, roles, roles.truth, chosen)
     roles = changed(roles, label_truths=(), delimiter="")
     narrow = table.only([roles.truth or "", *chosen])
     bare = Roles(
@@ -38,15 +31,7 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
     ).settled()
     found = guess_roles(narrow, bare)
     grouped = bare if found.doubt else found.roles
-    classes = Profile(narrow, roles.truth or "").labels
-    outputs = []
-    for name in chosen:
-        column = Profile(narrow, name, dict(roles.label_map))
-        is_label = holds_labels(column, classes) or (
-            not column.is_numeric and column.vectors is None
-        )
-        if name not in grouped.columns:
-            outputs.append(Output("prediction" if is_label else "score", name))
+    outputs = [_as_output(narrow, roles, name) for name in chosen if name not in grouped.columns]
     if outputs:
         found = guess_roles(narrow, changed(bare, task=grouped.task), outputs)
         if found.doubt:
@@ -59,3 +44,18 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
         label_map=grouped.label_map,
         positive=grouped.positive,
     )
+
+
+def _with_label_models(table: Table, roles: Roles, truth: str, chosen: Sequence[str]) -> Roles:
+    truths = [name for _, name in roles.label_truths if name not in chosen]
+    narrow = table.only(list(dict.fromkeys([truth, *truths, *chosen])))
+    own = guess_roles(narrow, Roles(task=roles.task, truth=None if truths else truth)).roles
+    return changed(roles, models=own.models, label_truths=own.label_truths, delimiter=own.delimiter)
+
+
+def _as_output(table: Table, roles: Roles, name: str) -> Output:
+    column = Profile(table, name, dict(roles.label_map))
+    is_text = not column.is_numeric and column.vectors is None
+    if is_text or holds_labels(column, Profile(table, roles.truth or "").labels):
+        return Output("prediction", name)
+    return Output("score", name)

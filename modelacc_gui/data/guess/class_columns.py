@@ -23,6 +23,15 @@ def sums_to_one(columns: Columns, names: Collection[str]) -> bool:
     return bool(np.mean(np.abs(total - 1) < _SUM_SLACK) > _SUMMING_SHARE)
 
 
+def _may_number_models(group: ClassGroup, own: list[Profile]) -> bool:
+    """pred_1 and pred_2 beside a truth of 1, 2 and 3 are two models."""
+    if conventions.says(group.template, {"logit", "logits"}):
+        return False
+    if all(each.is_probability for each in own) and any(each.is_fractional for each in own):
+        return False
+    return any(label.isdigit() for label in group.columns)
+
+
 def _is_model_without_sum(
     group: ClassGroup, own: list[Profile], classes: int, is_alone: bool
 ) -> bool:
@@ -31,13 +40,7 @@ def _is_model_without_sum(
     is_said = conventions.is_model_name(group.template) or is_bare
     are_probabilities = all(column.is_probability for column in own)
     if classes > 2:
-        # pred_1 and pred_2 beside a truth of 1, 2 and 3 are two models.
-        is_telling = (
-            not any(label.isdigit() for label in group.columns)
-            or (are_probabilities and any(column.is_fractional for column in own))
-            or conventions.says(group.template, {"logit", "logits"})
-        )
-        return len(own) > 1 and is_said and is_telling
+        return len(own) > 1 and is_said and not _may_number_models(group, own)
     if len(own) == 2:
         # score_0 and score_1 that do not sum to one are two models, unless they are logits.
         return is_bare or (is_said and not are_probabilities)

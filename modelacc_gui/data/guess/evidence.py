@@ -96,10 +96,12 @@ def decides(score: Profile, label: Profile) -> bool:
 
 def is_confidence_in(score: str, label: str, columns: Columns) -> bool:
     """Whether the score belongs to whichever label was predicted, and not to one class."""
-    values, labels = columns.all[score], columns.all[label]
+    values = columns.all[score]
+    labels = columns.all[label]
     if not values.is_probability:
         return False
-    is_high, is_one_sided = values.finite.min() >= 0.5, decides(values, labels)
+    is_high = values.finite.min() >= 0.5
+    is_one_sided = decides(values, labels)
     if any(
         names.named(label, a) and names.named(score, b) for a, b in names.SCORE_OF_PREDICTED_LABEL
     ):

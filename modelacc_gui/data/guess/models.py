@@ -93,13 +93,22 @@ def _choose(
     )
 
 
+def _named_predictions(numeric: list[Profile], truth: Profile) -> list[Profile]:
+    said = [
+        column
+        for column in numeric
+        if names.says(names.without_subject(column.name, truth.name), names.PREDICTION_WORDS)
+    ]
+    if said:
+        return said
+    return [
+        each for each in numeric if names.is_model_name(each.name) and not names.stem(each.name)
+    ]
+
+
 def regression_models(columns: Columns, truth: Profile) -> Found:
     numeric = [column for column in open_to_guess(columns, truth) if column.is_numeric]
-    own_names = {column: names.without_subject(column.name, truth.name) for column in numeric}
-    named = [
-        column for column, name in own_names.items() if names.says(name, names.PREDICTION_WORDS)
-    ]
-    named = named or [c for c in numeric if names.is_model_name(c.name) and not names.stem(c.name)]
+    named = _named_predictions(numeric, truth)
     alike = [column for column in numeric if is_near(column, truth)]
     if set(named) & set(alike):
         # R's .hat, beside .fitted, is the leverage.
@@ -137,13 +146,19 @@ def is_named_label(name: str) -> bool:
     return names.is_model_name(name) or names.named(name, "label")
 
 
-def positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
-    """Lists and arrays that their names, or their sums, show to be class scores."""
+def _score_arrays(columns: Columns) -> dict[str, tuple[tuple[str, ...], bool]]:
+    """Each one's columns, and whether they sum to one."""
     found = {}
     for name, parts in columns.table.arrays.items():
         is_scores = names.is_model_name(name) or sums_to_one(columns, parts)
         if set(parts) <= set(columns) and is_scores and not names.named(name, _NOT_SCORES):
             found[name] = (parts, sums_to_one(columns, parts))
+    return found
+
+
+def positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
+    """Lists and arrays that their names, or their sums, show to be class scores."""
+    found = _score_arrays(columns)
     for name, column in columns.items():
         # Bins such as (0, 10] look like lists, and are classes.
         if (
@@ -196,19 +211,26 @@ def _without_groups(
     return _choose(named + _lone_probability(named, scores, truth), labels + scores, alike, truth)
 
 
+def _not_of(models: list[ModelColumns], candidates: list[Profile]) -> list[Profile]:
+    taken = {name for model in models for name in model.columns}
+    return [column for column in candidates if column.name not in taken]
+
+
 def class_models(columns: Columns, truth: Profile, classes: Collection[str]) -> Found:
     candidates = open_to_guess(columns, truth)
-    said = [c for c in candidates if is_named_label(c.name) and holds_labels(c, classes)]
-    models = _whole_models(columns, truth, {*classes, *(label for c in said for label in c.labels)})
-    taken = {name for model in models for name in model.columns}
-    candidates = [column for column in candidates if column.name not in taken]
+    said = [
+        each for each in candidates if is_named_label(each.name) and holds_labels(each, classes)
+    ]
+    models = _whole_models(columns, truth, set(classes).union(*(each.labels for each in said)))
+    candidates = _not_of(models, candidates)
     labels, scores = _labels_and_scores(candidates, classes)
     # A confidence or margin beside a model's own class columns only restates them.
     stems = {stem_of(model.name, truth.name) for model in models}
     scores = [column for column in scores if stem_of(column.name, truth.name) not in stems]
-    said = [column for column in said if column.name not in taken]
+    said = _not_of(models, said)
     if models:
-        chosen, doubt = _beside_whole_models(said, labels, scores, truth, stems), None
+        chosen = _beside_whole_models(said, labels, scores, truth, stems)
+        doubt = None
     else:
         chosen, doubt = _without_groups(said, labels, scores, truth, len(classes) <= 2)
     if not models and not chosen and (listed := _lone_list(candidates, truth)):

@@ -1,7 +1,7 @@
 """Guessing whether rows have several labels, and where those are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace as changed
@@ -52,20 +52,25 @@ def _label_of(column: Profile, delimiter: str) -> set[str]:
     return {label for cell in column.labels for label in labels_in(cell, delimiter) or ()}
 
 
+def _label_score_models(
+    offered: list[Profile], truth: Profile, labels: Collection[str], are_named: bool
+) -> list[ModelColumns]:
+    """Those with a column of scores for every label."""
+    numeric = [each.name for each in offered if each.is_numeric]
+    models = []
+    for group in candidate_groups(numeric, labels):
+        is_said = are_named or names.is_model_name(group.template) or not group.template.strip()
+        if is_said and len(group.columns) == len(labels):
+            models.append(model_of(group, truth.name))
+    return models
+
+
 def _set_models(
     columns: Columns, truth: Profile, delimiter: str, outputs: Sequence[Output]
 ) -> list[ModelColumns]:
     labels = _label_of(truth, delimiter)
     offered = [columns.all[output.name] for output in outputs] or list(columns.values())
-    numeric = [each.name for each in offered if each.is_numeric]
-    groups = [
-        group for group in candidate_groups(numeric, labels) if len(group.columns) == len(labels)
-    ]
-    models = [
-        model_of(group, truth.name)
-        for group in groups
-        if outputs or names.is_model_name(group.template) or not group.template.strip()
-    ]
+    models = _label_score_models(offered, truth, labels, are_named=bool(outputs))
     for column in offered:
         if column.is_numeric or not (
             outputs or names.is_model_name(column.name) or names.named(column.name, names.ALGORITHM)
@@ -78,6 +83,20 @@ def _set_models(
     return models
 
 
+def _delimiter_shown_by_a_model(columns: Columns, truth: Profile) -> str | None:
+    """Where the truth alone has too few sets to tell."""
+    said = [
+        each
+        for each in columns.values()
+        if names.is_model_name(each.name) and not each.is_numeric and each.vectors is None
+    ]
+    if not said or any(map(is_bracketed, said[0].labels)):
+        return None
+    if not any(each in cell for cell in truth.labels for each in "|;"):
+        return None
+    return _delimiter(truth.labels | said[0].labels, is_sure=False)
+
+
 def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
     name = roles.truth or next(
         iter(columns.best((*names.TRUTH, r"(.* )?(labels|tags|targets)"))), None
@@ -87,18 +106,9 @@ def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles
     ):
         return None
     truth = columns.all[name]
-    said = [
-        each
-        for each in columns.values()
-        if names.is_model_name(each.name) and not each.is_numeric and each.vectors is None
-    ]
     delimiter = _delimiter(truth.labels, is_sure=roles.task is not None)
-    if delimiter is None and said and not any(map(is_bracketed, said[0].labels)):
-        delimiter = (
-            _delimiter(truth.labels | said[0].labels, is_sure=False)
-            if any(each in cell for cell in truth.labels for each in "|;")
-            else None
-        )
+    if delimiter is None:
+        delimiter = _delimiter_shown_by_a_model(columns, truth)
     if delimiter is None:
         return None
     rest = columns.without(name) if name in columns else columns
@@ -178,12 +188,18 @@ def _is_truth_template(template: str) -> bool:
     return set(names.words(template)) <= _YES_OR_NO_SIDE
 
 
-def _of_pairs(roles: Roles, columns: Columns) -> Roles | None:
-    """true_spam and prob_spam, or spam and spam_pred, for each of several labels."""
-    by_template: dict[str, dict[str, str]] = {}
+def _by_template(columns: Columns) -> dict[str, dict[str, str]]:
+    """For each way of naming columns, the column of each label."""
+    found: dict[str, dict[str, str]] = {}
     for name in columns:
         for template, label in _affixes(name):
-            by_template.setdefault(template, {})[label] = name
+            found.setdefault(template, {})[label] = name
+    return found
+
+
+def _of_pairs(roles: Roles, columns: Columns) -> Roles | None:
+    """true_spam and prob_spam, or spam and spam_pred, for each of several labels."""
+    by_template = _by_template(columns)
     fewest = 2 if roles.task else _FEWEST_PAIRS
     outputs = {
         template: own

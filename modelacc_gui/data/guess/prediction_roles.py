@@ -114,17 +114,20 @@ def _with_label_map(
     return roles, notes
 
 
+def _is_guessed_regression(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> bool:
+    if roles.task is not None or roles.positive is not None:
+        return False
+    truth = columns.all[roles.truth or ""]
+    is_backtest = bool(roles.cutoff) and truth.is_numeric and len(truth.labels) > 2
+    return is_backtest or is_regression(columns, truth, outputs)
+
+
 def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Guess[Roles]:
     is_task_given = roles.task is not None
     as_given = roles
     roles, notes = _with_ignored(roles, columns)
     truth = columns.all[roles.truth or ""]
-    is_backtest = bool(roles.cutoff) and truth.is_numeric and len(truth.labels) > 2
-    if (
-        roles.task is None
-        and roles.positive is None
-        and (is_backtest or is_regression(columns, truth, outputs))
-    ):
+    if _is_guessed_regression(roles, columns, outputs):
         roles = replace(as_given, task="regression", ignored=tuple(filter(None, as_given.ignored)))
         notes = []
     if roles.task == "regression":

@@ -56,6 +56,10 @@ def _likely_parameters(columns: Columns) -> tuple[list[str], bool]:
     varying = [name for name in columns if name != "params" and _varies(columns[name])]
     if marked := [name for name in varying if PARAMETER_PREFIX.match(name)]:
         return marked, True
+    return _unmarked_parameters(columns, varying)
+
+
+def _unmarked_parameters(columns: Columns, varying: list[str]) -> tuple[list[str], bool]:
     varying = [
         name
         for name in varying

@@ -68,7 +68,22 @@ def _is_restarting_counter(frame: pl.DataFrame, name: str, roles: Roles) -> bool
 
 
 def group_column(table: Table, roles: Roles) -> str | None:
-    """An id whose values repeat. A name such as patient goes before any other."""
+    """An id whose values repeat."""
+    candidates = _group_candidates(table, roles)
+    if not candidates:
+        return None
+    frame = _checked_rows(table, roles, candidates)
+    for name in candidates:
+        keys = key_text(frame[name]).drop_nulls()
+        is_plain_id = name == roles.id and names.named(name, names.ID[0])
+        fewest = 2 if is_plain_id or names.named(name, names.ENTITY) else _FEWEST_UNNAMED_GROUPS
+        if fewest <= keys.n_unique() < len(keys) and not _is_restarting_counter(frame, name, roles):
+            return name
+    return None
+
+
+def _group_candidates(table: Table, roles: Roles) -> list[str]:
+    """A name such as patient goes before any other."""
     taken = set(roles.columns) - {roles.id, roles.series}
     free = [name for name in table.columns if name not in taken]
     entities = [name for name in free if names.named(name, names.ENTITY)]
@@ -77,16 +92,5 @@ def group_column(table: Table, roles: Roles) -> str | None:
         for name in free
         if names.named(name, names.ANY_ID) and not names.named(name, names.CATEGORY_ID)
     ]
-    candidates = list(dict.fromkeys([*entities, *filter(None, [roles.id, roles.series]), *others]))
-    candidates = [name for name in candidates if not Profile(table, name).is_fractional]
-    if not candidates:
-        return None
-    frame = _checked_rows(table, roles, candidates)
-    for name in candidates:
-        keys = key_text(frame[name]).drop_nulls()
-        distinct = keys.n_unique()
-        is_sure = name in entities or (name == roles.id and names.named(name, names.ID[0]))
-        fewest = 2 if is_sure else _FEWEST_UNNAMED_GROUPS
-        if fewest <= distinct < len(keys) and not _is_restarting_counter(frame, name, roles):
-            return name
-    return None
+    candidates = dict.fromkeys([*entities, *filter(None, [roles.id, roles.series]), *others])
+    return [name for name in candidates if not Profile(table, name).is_fractional]

@@ -85,6 +85,16 @@ def guess(table: Table, given: AnyRoles, outputs: Sequence[Output] = ()) -> Gues
     return guess_roles(table, given, outputs)
 
 
+def _mended_score_roles(table: Table, roles: AnyRoles) -> AnyRoles:
+    if isinstance(roles, FoldRoles):
+        roles = roles.with_parameters([name for name in roles.parameters if name in table.columns])
+    lists = {"values", "predictions"} & set(roles.__struct_fields__)
+    roles = changed(roles, **dict.fromkeys(lists, ()))
+    with suppress(InputError):
+        return guess(table, roles).roles
+    return roles
+
+
 def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
     """The saved roles whose columns remain, and a guess for the rest. Only ever offered."""
     kind: type = type(saved)
@@ -93,15 +103,7 @@ def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
     ]
     roles = changed(saved, **dict.fromkeys(gone))
     if not isinstance(roles, Roles):
-        if isinstance(roles, FoldRoles):
-            roles = roles.with_parameters(
-                [name for name in roles.parameters if name in table.columns]
-            )
-        lists = {"values", "predictions"} & set(roles.__struct_fields__)
-        roles = changed(roles, **dict.fromkeys(lists, ()))
-        with suppress(InputError):
-            return guess(table, roles).roles
-        return roles
+        return _mended_score_roles(table, roles)
     kept = [model for model in roles.models if set(model.columns) <= set(table.columns)]
     unset = [
         role for role, name in roles.named_columns().items() if name is None and role not in gone

@@ -196,6 +196,21 @@ def _could_be_for(output: Profile, column: Profile) -> bool:
     return column.distinct > 1 and (column.distinct == 2 or holds_labels(output, column.labels))
 
 
+def _outputs_about(
+    column: Profile, outputs: list[Profile], must_say_prediction: bool
+) -> list[Profile]:
+    found = []
+    for output in outputs[:_MOST_NAMES_PAIRED]:
+        if output is column or not names.is_about(output.name, column.name):
+            continue
+        rest = names.without_subject(output.name, column.name)
+        if must_say_prediction and not names.says(rest, names.PREDICTION_WORDS):
+            continue
+        if names.is_model_name(rest):
+            found.append(output)
+    return found
+
+
 def _by_subject(columns: Columns, said: list[Profile]) -> Truths | None:
     """Pairs such as flow and flow_pred, or real_x and predicted_x."""
     outputs = said or list(columns.values())
@@ -208,22 +223,7 @@ def _by_subject(columns: Columns, said: list[Profile]) -> Truths | None:
     ]
     found = []
     for column in _open_to_be_truth(columns, [each for each in said if each not in subjects]):
-        own = [
-            each
-            for each in outputs[:_MOST_NAMES_PAIRED]
-            if each is not column and names.is_about(each.name, column.name)
-        ]
-        own = [
-            each
-            for each in own
-            if names.is_model_name(names.without_subject(each.name, column.name))
-        ]
-        if column in subjects:
-            own = [
-                each
-                for each in own
-                if names.says(names.without_subject(each.name, column.name), names.PREDICTION_WORDS)
-            ]
+        own = _outputs_about(column, outputs, must_say_prediction=column in subjects)
         if any(_could_be_for(output, column) for output in own):
             found.append(column.name)
     return Truths(found, len(found) == 1) if found else None
@@ -255,13 +255,18 @@ def _class_truths(columns: Columns, rest: list[Profile], said: list[Profile]) ->
     return [column for column in few if len(column.labels) == 2]
 
 
+def _quantity_truths(candidates: list[Profile], said: list[Profile]) -> list[Profile]:
+    if len(candidates) == 1:
+        return candidates
+    return [column for column in candidates if any(is_near(output, column) for output in said)]
+
+
 def _by_values(columns: Columns, said: list[Profile]) -> Truths:
     rest = _open_to_be_truth(columns, said)
     is_scored = any(names.says(o.name, names.PROBABILITY_WORDS | names.SCORE_WORDS) for o in said)
     found = _class_truths(columns, rest, said)
     if not found and said and not is_scored:
-        found = [column for column in rest if any(is_near(output, column) for output in said)]
-        found = found or (rest if len(rest) == 1 else [])
+        found = _quantity_truths(rest, said)
     if not found and is_scored:
         pairs = [column for column in rest if column.distinct == 2]
         found = [

@@ -28,6 +28,10 @@ def _looks_like_output(column: Profile, truth: Profile, roles: Roles) -> bool:
         is_label = is_said or "label" in names.words(column.name)
         if is_label and holds_labels(column, truth.labels):
             return True
+    return _looks_like_score(column, truth, is_said)
+
+
+def _looks_like_score(column: Profile, truth: Profile, is_said: bool) -> bool:
     if len(truth.labels) > 2 or not column.is_numeric:
         return False
     is_said = is_said and not names.named(column.name, names.NOT_A_MODEL)

@@ -67,7 +67,8 @@ class _Body:
         for cell, kind, values in zip(map(str.strip, row), self.kinds, self.values, strict=False):
             if kind != "free" and cell.lower() not in MISSING_NUMBERS:
                 is_data = looks_numeric(cell) if kind == "number" else values[cell] > own
-                names, data = names + (not is_data), data + is_data
+                names = names + (not is_data)
+                data = data + is_data
         return names, data
 
     def is_plain_data(self, row: Row) -> bool:
@@ -126,6 +127,15 @@ def _without_orange_prefixes(cells: Row) -> tuple[list[str], str | None]:
     return names, next(iter(marked), None)
 
 
+def _first_below_units(rows: Sequence[Row], body: _Body, header: int, plain_data: int) -> int:
+    first = header + 1
+    while first < plain_data and body.holds_units(rows[first]):
+        first += 1
+    while first > header + 1 and not filled(rows[first - 1]):
+        first -= 1  # A blank row is for the reader to drop: it may be a case with no labels.
+    return first
+
+
 def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     """`rows` holds at least one filled cell."""
     if orange := _orange_header(rows):
@@ -138,13 +148,9 @@ def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     # Among equals, a row after a gap beats the key-value pairs that came before the gap.
     at = max(merits, key=lambda n: (merits[n], n > 0 and not filled(rows[n - 1]), -n))
     cells = list(rows[at])
-    first = at + 1
+    first = _first_below_units(rows, body, at, start)
     if len(cells) == body.width + 1 and cells[0] == "#":  # numpy writes its header as a comment.
         del cells[0]
-    while first < start and body.holds_units(rows[first]):
-        first += 1
-    while first > at + 1 and not filled(rows[first - 1]):
-        first -= 1  # A blank row is for the reader to drop: it may be a case with no labels.
     if len(cells) == body.width - 1 and _has_row_names(rows[first:]):
         cells.insert(0, "")
     notes = _skipped(rows[:at], unit, "above the header")

@@ -15,7 +15,8 @@ from modelacc_gui.wording import counted
 
 def joined_names(table: Table, other: Table) -> dict[str, str]:
     """What each column of `other` is called once it stands beside those of `table`."""
-    taken, label = set(map(name_key, table.columns)), Path(other.source.name).stem
+    taken = set(map(name_key, table.columns))
+    label = Path(other.source.name).stem
     wanted = [f"{name} ({label})" if name_key(name) in taken else name for name in other.columns]
     names = unique_names([*table.columns, *wanted])[len(table.columns) :]
     return dict(zip(other.columns, names, strict=True))

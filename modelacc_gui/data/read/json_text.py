@@ -85,8 +85,11 @@ def _records_in(document: Any) -> list[Any]:
 def read_json(data: bytes, name: str) -> Table:
     """The standard library's parser, since Python itself writes NaN, which polars refuses."""
     text = data.decode("utf-8-sig")
-    decoder, space = json.JSONDecoder(strict=False), re.compile(r"(\s|\ufeff|(```|//|#).*)*")
-    documents, starts, position = [], [], 0
+    decoder = json.JSONDecoder(strict=False)
+    space = re.compile(r"(\s|\ufeff|(```|//|#).*)*")
+    documents = []
+    starts = []
+    position = 0
     try:
         while (position := next(space.finditer(text, position)).end()) < len(text):
             starts.append(position)

@@ -21,7 +21,10 @@ def _refusal(what: str) -> InputError:
     )
 
 
-def _table_of(arrays: dict[str, NDArray[Any]], name: str) -> Table:
+def _as_columns(
+    arrays: dict[str, NDArray[Any]], name: str
+) -> tuple[dict[str, NDArray[Any]], dict[str, tuple[str, ...]]]:
+    """The columns, and which of them each two-dimensional array was cut into."""
     columns: dict[str, NDArray[Any]] = {}
     cut_up = {}
     for key, array in arrays.items():
@@ -33,6 +36,11 @@ def _table_of(arrays: dict[str, NDArray[Any]], name: str) -> Table:
             columns |= dict(zip(cut_up[key], array.T, strict=True))
         elif array.ndim in (1, 2):
             columns[key] = array.ravel()
+    return columns, cut_up
+
+
+def _table_of(arrays: dict[str, NDArray[Any]], name: str) -> Table:
+    columns, cut_up = _as_columns(arrays, name)
     longest = max(map(len, columns.values()), default=0)
     check_shape(longest, len(columns), name)
     kept = {key: array for key, array in columns.items() if len(array) == longest}

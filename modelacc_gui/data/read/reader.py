@@ -88,7 +88,8 @@ def _load(name: str, size: int = -1) -> bytes:
 
 def _gunzipped(data: bytes, name: str, progress: Progress) -> bytes:
     # Measured first, so that a small file that unpacks past the limit never fills memory.
-    size, packed = 0, io.BytesIO(data)
+    size = 0
+    packed = io.BytesIO(data)
     with gzip.open(packed) as stream:
         while block := stream.read(1 << 24):
             size += len(block)

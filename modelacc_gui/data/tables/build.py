@@ -34,11 +34,7 @@ def build_predictions(
     task = roles.task
     if not roles.truth or not roles.models or not task:
         raise InputError("Choose the truth and at least one model's column.")
-    table = with_empty_sets(as_read, roles)
-    if roles.dates:
-        table = replace(table, date_order=roles.dates)
-    if roles.time and (found := date_format(table, roles.time)) and found.is_unclear:
-        table = table.noting(unclear_dates(table, roles.time))
+    table = _with_date_order(with_empty_sets(as_read, roles), roles)
     roles = _with_confidence(roles)
     if roles.model_column:
         table, roles = widened(table, roles)
@@ -97,3 +93,11 @@ def with_unlabelled(data: Predictions, progress: Progress) -> tuple[Predictions,
     roles = changed(data.roles, confidence="", time="")
     everyone = build_predictions(data.table.beside([filled]), roles, data.input, (), progress)
     return everyone, is_labelled[everyone.table_rows]
+
+
+def _with_date_order(table: Table, roles: Roles) -> Table:
+    if roles.dates:
+        table = replace(table, date_order=roles.dates)
+    if roles.time and (found := date_format(table, roles.time)) and found.is_unclear:
+        return table.noting(unclear_dates(table, roles.time))
+    return table

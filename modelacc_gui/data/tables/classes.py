@@ -75,7 +75,9 @@ def _is_other_yes_no(labels: Sequence[str]) -> bool:
 def find_class(label: str, classes: Sequence[str]) -> str | None:
     wanted = canonical(label)
     alike = [name for name in classes if name.casefold() == wanted.casefold()]
-    return wanted if wanted in classes else alike[0] if len(alike) == 1 else None
+    if wanted in classes:
+        return wanted
+    return alike[0] if len(alike) == 1 else None
 
 
 def two_classes(classes: tuple[str, ...], positive: str | None) -> tuple[str, ...]:

@@ -44,18 +44,23 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
     rows: Ints = np.indices(values.shape)[0]
     places: Ints = np.indices(values.shape)[1]
     datasets = tuple(f"row {row + 1}" for row in range(len(table)))
-    models, metric = roles.values, "score"
+    models = roles.values
+    metric = "score"
     if roles.model_column:
         levels = _in_file_order(table, roles.model_column)
         if roles.dataset:
-            models, metric = levels.names, roles.values[0]
+            models = levels.names
+            metric = roles.values[0]
             places = np.broadcast_to(levels.codes[:, None], values.shape)
         else:  # A row for each model, and a column for each dataset.
-            models, datasets = levels.names, roles.values
-            rows, places = places, np.broadcast_to(levels.codes[:, None], values.shape)
+            models = levels.names
+            datasets = roles.values
+            rows = places
+            places = np.broadcast_to(levels.codes[:, None], values.shape)
     if roles.dataset:
         levels = _in_file_order(table, roles.dataset)
-        datasets, rows = levels.names, np.broadcast_to(levels.codes[:, None], values.shape)
+        datasets = levels.names
+        rows = np.broadcast_to(levels.codes[:, None], values.shape)
     check_limit("models", len(models), table.source.name)
     cells: dict[tuple[int, int], list[Decimal]] = {}
     for row, place, value in zip(rows.flat, places.flat, values.ravel().tolist(), strict=True):
@@ -70,5 +75,12 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
         warnings.append(f"Averaged the repeated scores in {counted(repeated, 'cell')}.")
     higher = roles.higher_is_better
     return DatasetScores(
-        origin, table, metric, higher, datasets, models, scores, as_cautions(warnings)
+        input=origin,
+        table=table,
+        metric=metric,
+        higher_is_better=higher,
+        datasets=datasets,
+        models=models,
+        scores=scores,
+        warnings=as_cautions(warnings),
     )

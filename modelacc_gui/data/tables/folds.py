@@ -136,6 +136,14 @@ def _is_summary(table: Table, roles: FoldRoles) -> bool:
     return len(roles.values) == 1 and (is_trials or (has_spread and not roles.fold))
 
 
+def _parameters(table: Table, roles: FoldRoles, rows: Ints, is_wide: bool) -> list[Parameter]:
+    """Those that were tuned, and then those that a search held fixed."""
+    columns = list(roles.parameters)
+    if is_wide:
+        columns += filter(PARAMETER_PREFIX.match, table.columns)
+    return [read_parameter(table, name, roles, rows) for name in dict.fromkeys(columns)]
+
+
 def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     if not roles.parameters or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the complexity, the scores, and which direction is better.")
@@ -160,11 +168,7 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     ]:
         notes.append(f"Left out complexity {listing(thin)}, with too few scores.")
     rows = firsts[kept]
-    columns = [
-        *roles.parameters,
-        *(name for name in table.columns if is_wide and PARAMETER_PREFIX.match(name)),
-    ]
-    parameters = [read_parameter(table, name, roles, rows) for name in dict.fromkeys(columns)]
+    parameters = _parameters(table, roles, rows, is_wide)
     spread = spread_mate(roles.values[0], table.columns) if is_summary else None
     return FoldScores(
         input=origin,

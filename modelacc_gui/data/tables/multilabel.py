@@ -1,7 +1,7 @@
 """The truth and the models of a table whose rows can each have several labels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -112,6 +112,19 @@ def _read_columns(cells: RoleCells, progress: Progress) -> dict[str, _Sets]:
     return sets
 
 
+def _checked_labels(truth: str, flagged: Collection[str], in_sets: set[str]) -> tuple[str, ...]:
+    """Those that have truth columns, or else all that any set holds."""
+    labels = in_order(flagged or in_sets)
+    check_limit("classes", len(labels), f"The column '{truth}'")
+    if len(labels) < 2:
+        raise InputError(
+            f"Several labels are needed, and '{truth}' has {len(labels)}.", use("--task binary")
+        )
+    if strange := in_sets - set(labels):
+        raise InputError(f"No truth column is for the predicted {listing(sorted(strange))}.")
+    return labels
+
+
 def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
     roles = cells.roles
     name = roles.truth or ""
@@ -121,18 +134,8 @@ def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
     flags |= {str(place): column for place, column in enumerate(cells.vectors.get(name, ()))}
     if not _are_flags(list(flags.values())):
         raise InputError(f"The lists of '{name}' hold other numbers than 0 and 1.")
-    labels = in_order(
-        flags or {label for each in sets.values() for own in each.sets for label in own}
-    )
-    check_limit("classes", len(labels), f"The column '{name}'")
-    if len(labels) < 2:
-        raise InputError(
-            f"Several labels are needed, and '{name}' has {len(labels)}.", use("--task binary")
-        )
-    if strange := {label for each in sets.values() for own in each.sets for label in own} - set(
-        labels
-    ):
-        raise InputError(f"No truth column is for the predicted {listing(sorted(strange))}.")
+    in_sets = {label for each in sets.values() for own in each.sets for label in own}
+    labels = _checked_labels(name, flags, in_sets)
     truth = (
         _as_matrix([flags[label] for label in labels])
         if flags

@@ -134,7 +134,8 @@ def _group(
 
     def per_point(column: str) -> Floats:
         dense = spread(column)[:, kept]
-        low, high = np.nanmin(dense, axis=0), np.nanmax(dense, axis=0)
+        low = np.nanmin(dense, axis=0)
+        high = np.nanmax(dense, axis=0)
         if (differs := ~np.isclose(low, high, rtol=1e-9, atol=0)).any():
             raise InputError(
                 f"'{column}' differs between rounds for id '{labels[differs.argmax()]}'."
@@ -144,4 +145,11 @@ def _group(
     # Under squared loss each round may have its own noisy truth; a class must be the same in all.
     truth = truth[:, kept] if roles.loss == "squared" else per_point(roles.truth or "")
     true_value = per_point(known) if known else None
-    return RoundGroup(name, complexity, labels, predicted[:, kept], truth, true_value)
+    return RoundGroup(
+        name=name,
+        complexity=complexity,
+        points=labels,
+        predicted=predicted[:, kept],
+        truth=truth,
+        true_value=true_value,
+    )

@@ -112,14 +112,22 @@ def _binned_counts(remote: RemoteFrame, plan: Plan, count: str) -> pl.DataFrame:
     return counts.drop(far_end_of(column.name) for column in plan.describing)
 
 
+def _fits_exactly(remote: RemoteFrame, plan: Plan) -> bool:
+    """The first rows often show that it does not, which spares the engine a very large grouping."""
+    if remote.rows <= MOST_COUNTS:
+        return True
+    keys = _keyed(remote, plan).select(plan.keys)
+    tries = (keys.head(2 * MOST_COUNTS), keys)
+    return all(remote.height_of(rows.unique()) <= MOST_COUNTS for rows in tries)
+
+
 def reduced(native: object, options: Options) -> tuple[Table, Roles]:
     remote = RemoteFrame(native)
     sample = sampled_predictions(remote, options)
     plan = exact_plan(sample, options)
     count = names_beside(plan.keys, [plan.roles.count or "rows"])[0]
-    distinct = _keyed(remote, plan).group_by(plan.keys).agg(_size(plan, count))
-    if remote.rows <= MOST_COUNTS or remote.height_of(distinct) <= MOST_COUNTS:
-        counts = remote.fetch(distinct)
+    if _fits_exactly(remote, plan):
+        counts = remote.fetch(_keyed(remote, plan).group_by(plan.keys).agg(_size(plan, count)))
     else:
         plan = binned_plan(sample, plan, options)
         counts = _binned_counts(remote, plan, count)

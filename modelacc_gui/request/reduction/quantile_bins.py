@@ -8,7 +8,8 @@ import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats
 
-_MOST_KNOTS = 32
+_MOST_KNOTS = 16
+"""Each costs the engine a sum for every row."""
 
 
 def _knots(sample: Floats, bins: int) -> tuple[list[float], list[float]]:

@@ -250,6 +250,11 @@ class ColumnsDialog(FormDialog):
             old = changed(old.with_parameters(view.lists["parameter"]), larger_is_simpler=None)
         if not isinstance(old, Roles):
             return changed(old, **given, **{_listed_field(old): tuple(view.outputs)})
+        return self._prediction_roles(old, given)
+
+    def _prediction_roles(self, old: Roles, given: dict[str, Any]) -> Roles:
+        """What was guessed from the old truth or the old outputs is left to be guessed again."""
+        view = self.roles_view
         is_same_truth = given["truth"] == old.truth
         is_same = (
             is_same_truth and given["task"] == old.task and set(view.outputs) == set(_outputs(old))

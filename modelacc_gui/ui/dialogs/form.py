@@ -23,7 +23,8 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(380)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.form, self.problem = QFormLayout(), Label(look="problem", wrap=True)
+        self.form = QFormLayout()
+        self.problem = Label(look="problem", wrap=True)
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.buttons.accepted.connect(self.submit)

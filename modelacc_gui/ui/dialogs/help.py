@@ -27,10 +27,8 @@ def show_page(parent: QWidget, title: str, page: str) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    text, buttons = (
-        QTextBrowser(openLinks=False),
-        QDialogButtonBox(QDialogButtonBox.StandardButton.Close),
-    )
+    text = QTextBrowser(openLinks=False)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     text.setAccessibleName(title)
     text.document().setDocumentMargin(14)
     text.setHtml(page)

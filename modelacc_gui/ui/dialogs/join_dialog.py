@@ -21,7 +21,8 @@ def join_file(
     def choose_id(other: Table) -> None:
         theirs = set(map(name_key, other.columns))
         shared = [name for name in table.columns if name_key(name) in theirs]
-        dialog, column = FormDialog(parent, f"Join {other.source.name}"), Picker("Match rows by")
+        dialog = FormDialog(parent, f"Join {other.source.name}")
+        column = Picker("Match rows by")
         column.offer(
             ((None, "Their order"), *as_options(shared)),
             next((name for name in shared if rank_of(name, ID) is not None), None),

@@ -18,7 +18,8 @@ class NoteDialog(FormDialog):
         self, parent: QWidget | None, heading: str, note: str, title: str | None = None
     ) -> None:
         super().__init__(parent, heading)
-        self._title, self._note = QLineEdit(title or ""), QPlainTextEdit(note, tabChangesFocus=True)
+        self._title = QLineEdit(title or "")
+        self._note = QPlainTextEdit(note, tabChangesFocus=True)
         if title is not None:
             self.add_row("Title", self._title)
             self._title.selectAll()

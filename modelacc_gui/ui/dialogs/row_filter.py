@@ -24,10 +24,14 @@ _MOST_LISTED = 2_000
 class FilterDialog(FormDialog):
     def __init__(self, parent: QWidget, engine: MetricsEngine) -> None:
         super().__init__(parent, "Filter rows")
-        self._engine, data = engine, engine.review.data
+        self._engine = engine
+        data = engine.review.data
         self._kind = Kind(False, False, 0, False)
-        self._column, self._values = Picker("Column"), CheckList()
-        self._low, self._high, self._exact = QLineEdit(), QLineEdit(), QLineEdit()
+        self._column = Picker("Column")
+        self._values = CheckList()
+        self._low = QLineEdit()
+        self._high = QLineEdit()
+        self._exact = QLineEdit()
         self._negated = QCheckBox("Leave these rows out, and keep the others")
         self._column.offer(as_options(dict.fromkeys([*data.features, *data.table.columns])), None)
         for label, widget in (
@@ -51,7 +55,7 @@ class FilterDialog(FormDialog):
         if kind.is_binned or kind.is_free_text:
             return kind, ()
         levels = ask(column_levels(review.data, self._column.value))
-        empty = [""] * bool(levels.codes.min() < 0)
+        empty = [""] if levels.codes.min() < 0 else []
         return kind, (*levels.names, *empty) if len(levels.names) <= _MOST_LISTED else ()
 
     def _offer(self, found: tuple[Kind, tuple[str, ...]]) -> None:
@@ -72,12 +76,21 @@ class FilterDialog(FormDialog):
         return typed_day(text)
 
     def _condition(self) -> Condition:
-        column, negated = self._column.value, self._negated.isChecked()
+        column = self._column.value
+        negated = self._negated.isChecked()
         if self._kind.is_binned:
-            low, high = self._edge(self._low), self._edge(self._high)
+            low = self._edge(self._low)
+            high = self._edge(self._high)
             if low is None and high is None:
                 raise InputError("Give at least one limit.")
-            return Condition(column, None, low, high, self._kind.is_date, negated)
+            return Condition(
+                column=column,
+                values=None,
+                low=low,
+                high=high,
+                is_date=self._kind.is_date,
+                negated=negated,
+            )
         values = self._values.checked if self._values.count() else (canonical(self._exact.text()),)
         if not values:
             raise InputError("Tick at least one value.")

@@ -53,7 +53,8 @@ class NotesDock(QDockWidget):
             "Bookmark a view, or select a row and give it a note.", "muted", wrap=True
         )
         page = on_paper(QWidget())
-        column, row = QVBoxLayout(page), QHBoxLayout()
+        column = QVBoxLayout(page)
+        row = QHBoxLayout()
         column.addWidget(self._hint)
         column.addWidget(self._list, 1)
         column.addLayout(row)
@@ -72,7 +73,8 @@ class NotesDock(QDockWidget):
         review = self._engine.review
         entries: list[Entry] = [*review.bookmarks, *review.row_notes]
         if entries != self._entries:
-            self._entries, current = entries, self._list.currentRow()
+            self._entries = entries
+            current = self._list.currentRow()
             with QSignalBlocker(self._list):
                 self._list.clear()
                 self._list.addItems([_text(entry) for entry in entries])

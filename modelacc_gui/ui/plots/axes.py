@@ -16,15 +16,19 @@ from modelacc_gui.views.marks import Axis
 _WIDEST_NAME = 17
 """In lines of text."""
 _NUMERAL = re.compile(r"[-−+\d.,e%QW]*")
+_TICKS_MEASURED = 200
+_NAME_IN_LINES = 3.2
 
 
 class NamedAxis(pg.AxisItem):  # type: ignore[misc]
     """Shows as many of an axis's own ticks as fit, and more of them on zoom."""
 
     def __init__(self, orientation: str) -> None:
-        self.axis, self._metrics = Axis("", 0, 1), QFontMetrics(QFont())
+        self.axis = Axis("", 0, 1)
+        self._metrics = QFontMetrics(QFont())
         self._texts: dict[float, str] = {}
-        self._room, self._is_upright = 0, False
+        self._room = 0
+        self._is_upright = False
         super().__init__(orientation, maxTickLength=3)
         self.enableAutoSIPrefix(False)
         self.setStyle(
@@ -33,8 +37,10 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
 
     def show_axis(self, axis: Axis, font: QFont, widest: int, span: int | None = None) -> None:
         """Given the `span` that they share, names that would be cut short stand upright."""
-        self.axis, self._metrics = axis, QFontMetrics(font)
-        line, muted = self._metrics.height(), theme.color("muted")
+        self.axis = axis
+        self._metrics = QFontMetrics(font)
+        line = self._metrics.height()
+        muted = theme.color("muted")
         self.setTickFont(font)
         self.setPen(theme.color("faint"))
         self.setTextPen(muted)
@@ -68,15 +74,7 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         """Names are shortened to fit. Numbers never are: some are left out instead."""
         ticks = [(at, text) for at, text in self.axis.ticks or () if low <= at <= high]
         scale = size / (high - low or 1)
-        line = self._metrics.height()
-        gap: float = line - 3
-        if self._is_across:
-            gap = (
-                max((self._metrics.horizontalAdvance(text) for _, text in ticks[:200]), default=0)
-                + 6
-            )
-            if not all(_NUMERAL.fullmatch(text) for _, text in ticks[:200]):
-                gap = min(gap, 3.2 * line)
+        gap = self._least_gap([text for _, text in ticks[:_TICKS_MEASURED]])
         kept: dict[float, str] = {}
         for at, text in ticks:
             if not kept or (at - next(reversed(kept))) * scale >= gap:
@@ -105,12 +103,23 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
     def drawPicture(self, painter: QPainter, *specs: Any) -> None:
         super().drawPicture(painter, *specs)
         if self._is_upright:
-            (low, high), line = self.range, self._metrics.height()
+            (low, high) = self.range
+            line = self._metrics.height()
             painter.rotate(-90)
             for at, text in self._texts.items():
                 x = (at - low) / (high - low) * self.geometry().width()
                 box = QRectF(-self._room - 4, x - line / 2, self._room, line)
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight, text)
+
+    def _least_gap(self, texts: list[str]) -> float:
+        """In pixels, between two ticks."""
+        line = self._metrics.height()
+        if not self._is_across:
+            return line - 3
+        widest = max(map(self._metrics.horizontalAdvance, texts), default=0) + 6
+        if all(map(_NUMERAL.fullmatch, texts)):
+            return widest
+        return min(widest, _NAME_IN_LINES * line)
 
 
 def _likely_numbers(axis: Axis) -> list[str]:
@@ -120,3 +129,6 @@ def _likely_numbers(axis: Axis) -> list[str]:
     if axis.high - axis.low < 0.5:
         texts += [f"{at:.3g}0" for at in ends]
     return texts
+
+
+"""The least width at which a shortened name can still be told from its neighbours."""

@@ -18,7 +18,8 @@ class MarksItem(QGraphicsItem):
 
     def __init__(self, box: Any, axes: tuple[NamedAxis, NamedAxis]) -> None:
         super().__init__(box)
-        self._box, self._axes = box, axes
+        self._box = box
+        self._axes = axes
         self._still: tuple[Mark, ...] = ()
         self._live: tuple[Mark, ...] = ()
         self._pixmap: QPixmap | None = None
@@ -26,7 +27,8 @@ class MarksItem(QGraphicsItem):
 
     def show_marks(self, still: tuple[Mark, ...], live: tuple[Mark, ...]) -> None:
         if still != self._still:  # Marks compare by identity.
-            self._still, self._pixmap = still, None
+            self._still = still
+            self._pixmap = None
         self._live = live
         self.update()
 
@@ -45,7 +47,8 @@ class MarksItem(QGraphicsItem):
         return QRectF(self._box.rect())
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        frame, ratio = self.frame(), painter.device().devicePixelRatioF()
+        frame = self.frame()
+        ratio = painter.device().devicePixelRatioF()
         if frame.width < 2 or frame.height < 2:
             return
         if self._pixmap is None or self._pixmap.devicePixelRatio() != ratio:

@@ -17,7 +17,8 @@ _MOST_LINES = 6
 
 def _swatch(mark: m.Mark) -> list[m.Mark]:
     """The mark's own look, in a unit square."""
-    middle, ends = m.floats(0.5), m.floats([0, 1])
+    middle = m.floats(0.5)
+    ends = m.floats([0, 1])
     match mark:
         case m.Line():
             return [replace(mark, x=ends, y=m.floats([0.5, 0.5]), width=max(1, mark.width))]
@@ -49,11 +50,14 @@ class Legend(QWidget):
             self.fit()
 
     def _places(self) -> list[QPoint]:
-        places, x, y = [], 0, 0
+        places = []
+        x = 0
+        y = 0
         for mark in self._marks:
             width = _SWATCH + 4 + self.fontMetrics().horizontalAdvance(mark.label)
             if x and x + width > self.width():
-                x, y = 0, y + self.fontMetrics().height()
+                x = 0
+                y = y + self.fontMetrics().height()
             places.append(QPoint(x, y))
             x += width + 10
         return places
@@ -73,7 +77,8 @@ class Legend(QWidget):
         self.fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter, line = QPainter(self), self.fontMetrics().height()
+        painter = QPainter(self)
+        line = self.fontMetrics().height()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark, place in zip(self._marks, self._places(), strict=True):
             painter.save()

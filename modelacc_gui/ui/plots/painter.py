@@ -73,17 +73,22 @@ def _line(painter: QPainter, line: m.Line, frame: Frame) -> None:
     known = np.isfinite(xs) & np.isfinite(ys)
     if known.sum() < 2:
         return
-    xs, ys = xs[known], ys[known]
+    xs = xs[known]
+    ys = ys[known]
     # Cut at the edges of the view first: clamping a far end would bend the line.
     for end, inner, edge in ((0, 1, frame.box[0]), (-1, -2, frame.box[1])):
         if (xs[end] - edge) * (xs[inner] - edge) < 0:
             ys[end] += (ys[inner] - ys[end]) * (edge - xs[end]) / (xs[inner] - xs[end])
             xs[end] = edge
-    x, y = frame.x(xs), frame.y(ys)
+    x = frame.x(xs)
+    y = frame.y(ys)
     moves = np.append(True, (np.diff(np.round(x)) != 0) | (np.diff(np.round(y)) != 0))
-    x, y, pen = x[moves], y[moves], _pen(line.color, line.width, line.dash)
+    x = x[moves]
+    y = y[moves]
+    pen = _pen(line.color, line.width, line.dash)
     travelled = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y)))) / pen.widthF()
-    piece, is_dashed = len(x) if line.width <= 1 else _PIECE, pen.style() != Qt.PenStyle.SolidLine
+    piece = len(x) if line.width <= 1 else _PIECE
+    is_dashed = pen.style() != Qt.PenStyle.SolidLine
     if not is_dashed:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     for start in range(0, len(x) - 1, piece):
@@ -94,7 +99,8 @@ def _line(painter: QPainter, line: m.Line, frame: Frame) -> None:
 
 
 def _points(painter: QPainter, points: m.Points, frame: Frame) -> None:
-    fill, radius = theme.color(points.color, points.opacity), points.size / 2
+    fill = theme.color(points.color, points.opacity)
+    radius = points.size / 2
     rim = QPen(QColor(theme.current().paper), 1.2) if points.size > 6 else QPen(Qt.PenStyle.NoPen)
     painter.setPen(QPen(fill, 1.8) if points.hollow else rim)
     painter.setBrush(Qt.BrushStyle.NoBrush if points.hollow else fill)
@@ -190,7 +196,8 @@ def paint(painter: QPainter, mark: m.Mark, frame: Frame) -> None:
         case m.Band():
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.color(mark.color, 0.22))
-            x, y = np.append(mark.x, mark.x[::-1]), np.append(mark.low, mark.high[::-1])
+            x = np.append(mark.x, mark.x[::-1])
+            y = np.append(mark.low, mark.high[::-1])
             painter.drawPolygon(_polygon(frame.x(x), frame.y(y)))
         case m.Strokes():
             painter.setPen(_pen(mark.color, mark.width))

@@ -34,10 +34,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.plot: Plot | None = None
         self._axes_shown: tuple[Axis, Axis] | None = None
         super().__init__(background=None)
-        self.box, self._axes = (
-            pg.ViewBox(enableMenu=False, enableMouse=False),
-            (NamedAxis("bottom"), NamedAxis("left")),
-        )
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False)
+        self._axes = (NamedAxis("bottom"), NamedAxis("left"))
         grid = pg.GraphicsLayout()
         grid.setContentsMargins(0, 5, 8, 2)  # pyqtgraph nudges the axis title below its axis.
         grid.setSpacing(0)
@@ -51,7 +49,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box.sigRangeChanged.connect(self._view_moved)
         self.box.sigResized.connect(self._view_moved)
         self._pressed: QPointF | None = None
-        self._last, self._is_panning = QPointF(), False
+        self._last = QPointF()
+        self._is_panning = False
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)
         self._reset = tool_button("Reset zoom")
         self._reset.setParent(self)
@@ -73,7 +72,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         return not self._reset.isHidden()
 
     def show_plot(self, plot: Plot | None) -> None:
-        old, self.plot = self._axes_shown, plot
+        old = self._axes_shown
+        self.plot = plot
         self._marks.show_marks(plot.marks if plot else (), plot.live if plot else ())
         if plot and (plot.x, plot.y) != old:
             self._axes_shown = (plot.x, plot.y)
@@ -90,7 +90,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         if self._axes_shown:
             self.setBackground(theme.current().paper)
             self._marks.font = self.font()
-            (across, down), (x, y) = self._axes, self._axes_shown
+            (across, down) = self._axes
+            (x, y) = self._axes_shown
             down.show_axis(y, self.font(), int(0.42 * self.width()))
             is_heat = self.plot and any(isinstance(mark, Heat) for mark in self.plot.marks)
             span = self.width() - int(down.maximumWidth()) if is_heat else None
@@ -110,7 +111,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
     def reset_zoom(self) -> None:
         if self._axes_shown:
             x, y = self._axes_shown
-            width, height = (x.high - x.low) * _DEEPEST_ZOOM, (y.high - y.low) * _DEEPEST_ZOOM
+            width = (x.high - x.low) * _DEEPEST_ZOOM
+            height = (y.high - y.low) * _DEEPEST_ZOOM
             self.box.setLimits(
                 xMin=x.low, xMax=x.high, yMin=y.low, yMax=y.high, minXRange=width, minYRange=height
             )
@@ -120,7 +122,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
     def _view_moved(self) -> None:
         self._marks.repaint_all()
         if self._axes_shown:
-            (low, high), whole = self.box.viewRange()[0], self._axes_shown[0]
+            (low, high) = self.box.viewRange()[0]
+            whole = self._axes_shown[0]
             self._reset.adjustSize()
             self._reset.move(self.width() - self._reset.sizeHint().width() - 10, 6)
             self._reset.setVisible(bool(high - low < 0.999 * (whole.high - whole.low)))
@@ -150,7 +153,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         """A second click would undo the first."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        plot, at = self.plot, event.position()
+        plot = self.plot
+        at = event.position()
         if plot is None:
             return
         if self._pressed is None:
@@ -158,7 +162,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
             text = plot.readout(*self.data_at(at)) if plot.readout and is_inside else ""
             QToolTip.showText(event.globalPosition().toPoint(), tooltip(text), self)
         elif self._is_panning:
-            (x0, y0), (x1, y1) = self.data_at(self._last), self.data_at(at)
+            (x0, y0) = self.data_at(self._last)
+            (x1, y1) = self.data_at(at)
             self.box.translateBy(x=x0 - x1, y=y0 - y1)
         elif plot.on_drag:
             self.changed.emit(plot.on_drag(*self.data_at(at)), True)
@@ -168,7 +173,9 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._last = at
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        plot, start, at = self.plot, self._pressed, event.position()
+        plot = self.plot
+        start = self._pressed
+        at = event.position()
         self._pressed = None
         self._band.hide()
         if plot is None or start is None:
@@ -181,7 +188,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
             self.changed.emit(plot.on_brush((xs[0], xs[1], ys[0], ys[1])), False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, (xs, ys) = Qt.Key(event.key()), self.box.viewRange()
+        key = Qt.Key(event.key())
+        (xs, ys) = self.box.viewRange()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_wanted.emit()
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
@@ -207,7 +215,8 @@ class PlotView(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.canvas, self._legend = _Canvas(), Legend()
+        self.canvas = _Canvas()
+        self._legend = Legend()
         self.canvas.setAccessibleName(f"Plot: {name}")
         self.canvas.changed.connect(self.changed)
         self.canvas.copy_wanted.connect(self.copy_wanted)
