@@ -10,7 +10,6 @@ from modelacc_gui.app import start
 from modelacc_gui.review.records import Selection, ThresholdChoice
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import (
-    DecisionSettings,
     TableSettings,
     ThresholdSettings,
     ViewSettings,
@@ -35,7 +34,7 @@ SHOTS: list[tuple[str, str | None, Change]] = [
     (
         "decision",
         "loans.csv",
-        DecisionSettings.cost_fn_column.to("amount") | DecisionSettings.cost_fp_column.to("margin"),
+        ThresholdSettings.fn_column.to("amount") | ThresholdSettings.fp_column.to("margin"),
     ),
     ("rows", "shapes.csv", Change()),
     ("time", "monthly_churn.csv", Change()),

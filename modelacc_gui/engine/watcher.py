@@ -117,8 +117,8 @@ class Watcher(QObject):
         signal = self.unavailable
         content = None
         try:
-            signal = self.ready
             content = self._compute(ask, self._engine.review)
+            signal = self.ready
         except _Pending:
             needed = (asked.label for asked, lane in ask.missing.items() if lane == "needed")
             signal = self.busy

@@ -144,5 +144,7 @@ def apply(theme: str, presenting: bool = False) -> None:
         if not app.styleSheet():
             app.setStyle("Fusion")
             QDir.setSearchPaths("icons", [str(_ICONS)])
+        # Qt replaces one sheet by another several times more slowly than it sets a first.
+        app.setStyleSheet("")
         app.setPalette(palette)
         app.setStyleSheet(sheet)

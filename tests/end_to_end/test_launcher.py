@@ -24,7 +24,7 @@ def home(tmp_path, monkeypatch):
 def test_the_linux_entry_is_valid_and_removal_undoes_it(home):
     written = launcher.install()
     entry = home / ".local/share/applications/modelacc.desktop"
-    assert 'Exec="/opt/my \\\\$tools/100%%/python" "-m" "modelacc_gui" %f' in entry.read_text()
+    assert 'Exec="/opt/my \\\\$tools/100%%/python" "-P" "-m" "modelacc_gui" %f' in entry.read_text()
     assert "application/x-modelacc;text/csv" in entry.read_text()
     assert home / "Desktop/modelacc.desktop" in written
     if shutil.which("desktop-file-validate"):
@@ -42,6 +42,6 @@ def test_the_mac_application_starts_the_window(home, monkeypatch):
         / "MacOS"
         / plistlib.loads((contents / "Info.plist").read_bytes())["CFBundleExecutable"]
     )
-    assert "exec '/opt/my $tools/100%/python' -m modelacc_gui" in script.read_text()
+    assert "exec '/opt/my $tools/100%/python' -P -m modelacc_gui" in script.read_text()
     launcher.remove()
     assert not contents.parent.exists()

@@ -18,6 +18,9 @@ from modelacc_gui.wording import listing
 
 # Otherwise one column with a fixed offset such as +05:30 makes polars refuse the whole file.
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+# Otherwise polars 1 reads a pandas Period as a bare number.
+with suppress(pl.exceptions.PolarsError):  # The program that imports us may have its own.
+    pl.register_extension_type("pandas.period", pl.Extension)
 
 _SPARK_VECTOR = {"type", "size", "indices", "values"}
 _OFFSET = re.compile(r"([-+])(\d\d):?(\d\d)")
