@@ -1,5 +1,7 @@
 # PyInstaller's recipe: two programs, the window and the command line, that share one folder.
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,15 +12,17 @@ PACKAGE = "modelacc_gui/resources"
 COMPANIONS = [
     *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
     *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
+    *("sqlite3", "lxml", "pytz", "certifi", "zmq"),
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "scipy.io", "scipy.signal"),
+    *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
 ]
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
     r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
-    r"|libq(vnc|linuxfb|eglfs|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin)"
+    r"|libq(vnc|linuxfb|eglfs|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin|gtk3)"
     r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))"
 )
 
@@ -56,6 +60,15 @@ programs = [
     for name, has_console in (("modelacc", True), ("modelacc-gui", False))
 ]
 folder = COLLECT(*programs, loaded(analysis.binaries), loaded(analysis.datas), name="ModelAcc")
+if sys.platform == "linux":
+    bundle = Path(folder.name)
+    # Symbols for a debugger. strip would damage the libraries that a wheel has renamed.
+    for library in bundle.rglob("*.so*"):
+        if not library.is_symlink() and library.parent.suffix != ".libs" and shutil.which("strip"):
+            subprocess.run(["strip", "--strip-unneeded", library], check=True)
+    # Only Windows needs the two programs to differ.
+    (bundle / "modelacc-gui").unlink()
+    (bundle / "modelacc-gui").hardlink_to(bundle / "modelacc")
 if sys.platform == "darwin":
     review_type = {
         "CFBundleTypeName": "ModelAcc review",

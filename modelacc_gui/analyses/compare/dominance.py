@@ -63,7 +63,11 @@ def _dominance(ask: Asker, review: Review) -> Panel:
     ]
     grid = Grid(("Model", f"Partial AUC, {low:g} to {high:g}", "Mean recall there"), rows)
     return Panel(
-        " ".join(sentences), (Plot(*ROC_AXES, lines, (shade,)),), (grid,), behind=stretches
+        answer=next(iter(sentences), ""),
+        detail=" ".join(sentences[1:]),
+        plots=(Plot(*ROC_AXES, lines, (shade,)),),
+        grids=(grid,),
+        behind=stretches,
     )
 
 
