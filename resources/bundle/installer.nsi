@@ -1,6 +1,10 @@
 ; The Windows installer, for one user and with no administrator rights.
 ; scripts/windows_installer.py gives it VERSION, BUNDLE and OUTPUT.
 Unicode true
+; 64-bit where NSIS can make it, since Wine may be unable to run 32-bit programs.
+!if /FileExists "${NSISDIR}\Stubs\zlib-amd64-unicode"
+    Target amd64-unicode
+!endif
 !include "MUI2.nsh"
 
 !define CLASSES "Software\Classes"
