@@ -51,7 +51,7 @@ def review_of(path, **settings):
 
 def modelacc(*arguments, **options):
     """Runs the real command."""
-    command = [sys.executable, "-c", "from modelacc_gui.cli import main; main()"]
+    command = [sys.executable, "-P", "-c", "from modelacc_gui.cli import main; main()"]
     return subprocess.run(
         [*command, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
     )

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,7 +42,10 @@ def written_whole(path: Path, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         draft.replace(path.resolve())
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        cause = f"Cannot write {path}: {error.strerror or error}"
+        if isinstance(error, PermissionError) and sys.platform == "win32" and path.is_file():
+            cause = f"{cause.rstrip('.')}. If another program has it open, close it there"
+        raise InputError(f"{cause}.") from None
     finally:
         _discard(draft)
 

@@ -65,6 +65,18 @@ def with_measurements(random, rows, count=500):
     }
 
 
+def with_pictures(random, rows):
+    from PySide6.QtGui import QImage
+
+    (FOLDER / "pictures").mkdir(exist_ok=True)
+    names = [f"pictures/{row}.png" for row in range(rows)]
+    picture = QImage(128, 128, QImage.Format.Format_RGB32)
+    for name in names:
+        picture.fill(int(random.integers(1 << 24)))
+        picture.save(str(FOLDER / name))
+    return binary(random, rows) | {"image": names}
+
+
 def in_groups(random, rows):
     return binary(random, rows) | {"patient_id": random.integers(0, rows // 10, rows)}
 
@@ -106,7 +118,10 @@ MAKERS = {
     "500 columns": lambda random, rows: with_features(random, rows, 495),
     "505 columns": with_measurements,
     "5,000 columns": lambda random, rows: with_measurements(random, rows, 4995),
+    "50 columns": lambda random, rows: with_features(random, rows, 45),
     "10 features": lambda random, rows: with_features(random, rows, 9),
+    "amounts": lambda random, rows: binary(random, rows) | {"amount": random.lognormal(3, 1, rows)},
+    "pictures": with_pictures,
     "groups": in_groups,
     "dates": with_dates,
     "100 labels": with_labels,

@@ -5,13 +5,17 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
+from modelacc_gui.review.records import Condition, Selection
 from modelacc_gui.review.settings import (
     BootstrapSettings,
+    DecisionSettings,
     LabSettings,
     ScopeSettings,
     TableSettings,
+    ThresholdSettings,
     TimeSettings,
     ViewSettings,
 )
@@ -138,6 +142,47 @@ def months(path):
     return after_opening(path, ViewSettings.workspace.to("time") | TimeSettings.period.to("month"))
 
 
+def decision_drag(path):
+    from PySide6.QtWidgets import QSlider
+
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready("roc"))
+    probe.engine.change(
+        ViewSettings.workspace.to("decision")
+        | ViewSettings.tab.to("zones")
+        | ThresholdSettings.fn_column.to("amount")
+        | DecisionSettings.review_from.to({"score_a": 0.01})
+    )
+    probe.settle()
+    slider = probe.window.findChild(QSlider, "threshold_slider")
+    return {"step": drag_steps(probe, slider, [*range(800, 1600, 4), *range(1600, 800, -4)])}
+
+
+def gallery(path):
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready("roc"))
+    probe.engine.change(
+        ViewSettings.workspace.to("rows") | TableSettings.selection.to(Selection("all"))
+    )
+    probe.settle()
+    probe.pause(1)
+    bar = probe.window.arranger.docks["gallery"].gallery.verticalScrollBar()
+    places = range(0, bar.maximum(), bar.maximum() // 100)
+    return {"stall": max(probe.stall_of(partial(bar.setValue, at), 0.05) for at in places)}
+
+
+def guess(path):
+    from modelacc_gui.data.guess.prediction_roles import guess_roles
+    from modelacc_gui.data.read.reader import read_table
+    from modelacc_gui.data.roles import Roles
+    from modelacc_gui.data.table import Source
+
+    table = read_table(Source(path))
+    start = time.perf_counter()
+    guess_roles(table, Roles())
+    return {"seconds": time.perf_counter() - start}
+
+
 def checks(path):
     from modelacc_gui.analyses.workspaces import checks_of
     from modelacc_gui.data.roles import Input
@@ -153,8 +198,6 @@ def checks(path):
 
 def stalls(path):
     from PySide6.QtWidgets import QFileDialog
-
-    from modelacc_gui.review.records import Condition, Selection
 
     probe = Probe()
     found = {"starting": probe.stall_of(lambda: None, seconds=2)}

@@ -160,6 +160,14 @@ def analyses():
     row("The Time workspace by month, 10M rows", f"{found['seconds']:.1f} s")
 
 
+def interaction():
+    found = probe("decision_drag", path_of("amounts", 10 * MILLION))
+    row("Drag step with amounts and zones, 10M rows", f"{found['step']} ms")
+    row("Scrolling 50,000 pictures", f"{probe('gallery', path_of('pictures', 50_000))['stall']} ms")
+    found = least(2, "guess", path_of("50 columns", MILLION))
+    row("Guessing the roles, 1M rows by 50 columns", f"{found['seconds']:.2f} s")
+
+
 def wide():
     for kind, dock in (("500 columns", "roc"), ("100 classes", "confusion")):
         found = least(2, "first_view", path_of(kind, MILLION), dock)
@@ -252,6 +260,7 @@ if __name__ == "__main__":
         reading,
         analyses,
         window,
+        interaction,
         wide,
         stalls,
         scaling,

@@ -102,3 +102,11 @@ def test_every_option_is_a_flag_and_a_keyword():
     assert keywords == ["path", *Options.__struct_fields__]
     assert flags - {"format", "help"} == {name.replace("_", "-") for name in keywords[1:]}
     assert set(roles_of(Roles)) <= set(keywords)
+
+
+def test_a_name_in_any_script_reaches_standard_error_as_it_is(write):
+    legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert (
+        "'истина'"
+        in modelacc("report", write(transactions(50)), "--truth", "истина", env=legacy).stderr
+    )

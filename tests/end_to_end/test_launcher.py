@@ -10,6 +10,11 @@ from modelacc_gui import launcher
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It redirects Linux's folders")
 
 
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux", reason="They move the home folder as Linux does."
+)
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     home = tmp_path / "my home"

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -176,3 +177,13 @@ def test_a_version_1_spline_keeps_its_flexibility():
     document = json.loads((ROOT / "tests" / "saved" / "version1.modelacc").read_bytes())
     document["settings"] |= {"lab_family": "spline", "lab_level": 4}
     assert codec.decode(json.dumps(document).encode(), "old").settings.lab.level == 5
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only Windows locks an open file.")
+def test_a_file_that_another_program_holds_stays_whole(kept, tmp_path):
+    path = kept(transactions(100))
+    before = path.read_bytes()
+    with path.open("rb"), pytest.raises(InputError, match="another program"):
+        saved.save(Asker(), reopened(path), path)
+    assert path.read_bytes() == before
+    assert not list(tmp_path.glob("*.part"))

@@ -151,7 +151,8 @@ def test_saving_keeps_the_files_permissions(meeting):
     path.chmod(0o600)
     app.bookmark("more")
     app.click("Save")
-    assert titles(path) == ["first", "more"] and stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert titles(path) == ["first", "more"]
+    assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
 def test_a_recovered_review_knows_its_file(meeting, launch, tmp_path):

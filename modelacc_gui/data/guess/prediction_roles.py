@@ -114,6 +114,14 @@ def _with_label_map(
     return roles, notes
 
 
+def _merge_letter_case(columns: Columns, truth: Profile, classes: Sequence[str]) -> None:
+    """A stray "YES" must not hide that the outputs track two classes."""
+    by_folded = {name.casefold(): name for name in classes}
+    if len(classes) == 2 and len(truth.labels) > 2:
+        merged = {label: by_folded.get(label.casefold(), label) for label in truth.labels}
+        columns.read_as(truth.name, {**truth.renames, **merged})
+
+
 def _is_guessed_regression(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> bool:
     if roles.task is not None or roles.positive is not None:
         return False
@@ -141,6 +149,7 @@ def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> G
     check_limit("classes", len(classes), f"The column '{truth.name}'")
     if not classes:
         raise InputError(f"The truth column '{truth.name}' is empty in every row.")
+    _merge_letter_case(columns, truth, classes)
     roles, more = _with_label_map(roles, columns, classes)
     choose = (
         partial(_with_named_classifiers, outputs=outputs) if outputs else _with_guessed_classifiers

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 from pytest import approx
 from sklearn.metrics import log_loss, roc_auc_score
+from support import SAMPLES
 
 from modelacc_gui import InputError, evaluate, evaluate_file
 from modelacc_gui.data.guess.prediction_roles import guess_roles
@@ -170,3 +171,9 @@ def test_coded_features_are_no_models_and_the_truth_is_what_the_outputs_track():
     guess = guess_roles(Table(pl.DataFrame(frame)), Roles())
     assert guess.doubt is None and guess.roles.truth == "hired"
     assert [model.columns for model in guess.roles.models] == [["pred", "proba"]]
+
+
+def test_a_class_in_another_letter_case_does_not_hide_the_models(write):
+    text = (SAMPLES / "loans.csv").read_text("utf-8")
+    stray = evaluate_file(write(text.replace("repaid", "REPAID", 1)))
+    assert stray["models"] == evaluate_file(SAMPLES / "loans.csv")["models"]
