@@ -141,7 +141,7 @@ QApplication.exec()
 def test_notes_are_recovered_after_a_kill(launch, qtbot, write, tmp_path):
     folder = tmp_path / "preferences"
     with subprocess.Popen(
-        [sys.executable, "-c", DOOMED, folder, write(transactions(100))]
+        [sys.executable, "-P", "-c", DOOMED, folder, write(transactions(100))]
     ) as doomed:
         try:
             qtbot.waitUntil(lambda: any(folder.glob("recovery/*.modelacc")), timeout=60_000)
