@@ -1,6 +1,7 @@
 """The one list of analyses, and the workspaces that they make for the open data."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from modelacc_gui.analyses.binned.topic import BINNED_SCORES
 from modelacc_gui.analyses.calibration.topic import CALIBRATION
@@ -108,6 +109,8 @@ _HOMES = {
 }
 _FORMER_KEYS = {"business": "decision"}
 """As earlier releases saved them."""
+_CURRENT: WeakKeyDictionary[Review, Workspace | None] = WeakKeyDictionary()
+"""Remembered, because every menu entry and bar asks on each step of a drag."""
 
 
 def topics_for(review: Review) -> list[Topic]:
@@ -126,6 +129,12 @@ def workspaces_for(review: Review) -> list[Workspace]:
 
 def current_workspace(review: Review) -> Workspace | None:
     """None when there is nothing to show yet."""
+    if review not in _CURRENT:
+        _CURRENT[review] = _choose_workspace(review)
+    return _CURRENT[review]
+
+
+def _choose_workspace(review: Review) -> Workspace | None:
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     chosen = review.settings.view.workspace or ""
     keys = [_FORMER_KEYS.get(chosen, chosen)]

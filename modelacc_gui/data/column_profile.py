@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from modelacc_gui.data.labels import label_by_spelling
+from modelacc_gui.data.labels import distinct, label_by_spelling
 from modelacc_gui.data.numbers import MISSING_NUMBERS, mark_of_table, numbers_or_nan
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.vectors import as_lists, looks_like_vector
@@ -55,6 +55,11 @@ class Profile:
     def texts(self) -> list[str | None]:
         column = self.table.sample[self.name]
         return (column if column.dtype == pl.String else as_text(column)).to_list()
+
+    @cached_property
+    def all_values(self) -> pl.Series:
+        """The distinct values of every row, and not only of the sample."""
+        return distinct(self.table.column(self.name))
 
     @cached_property
     def numbers(self) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
 from modelacc_gui.metrics.curves import Curve
-from modelacc_gui.metrics.estimate import ALPHA, Estimate, Scores, undefined, widening
+from modelacc_gui.metrics.estimate import Estimate, Scores, outer_percentiles, undefined, widening
 from modelacc_gui.metrics.ranking import Ranking, SortedScores
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.shares import Share
@@ -134,8 +134,9 @@ def with_ece_interval(ece: Estimate, gap_draws: Floats | None, sample: Sample) -
     if ece.value is None or gap_draws is None or len(gap_draws) < 2 or sample.units < 2:
         return ece
     noise = np.abs(gap_draws - gap_draws.mean(axis=0)).sum(axis=1)
-    below = float(np.quantile(noise, 1 - ALPHA / 2))
-    above = max(0.0, float(np.quantile(np.abs(gap_draws).sum(axis=1), 1 - ALPHA / 2)) - ece.value)
+    _, below = outer_percentiles(noise)
+    _, highest = outer_percentiles(np.abs(gap_draws).sum(axis=1))
+    above = max(0.0, highest - ece.value)
     if not below:
         return replace(ece, method="bootstrap")
     factor = widening(sample)

@@ -84,9 +84,13 @@ def percentile_interval(draws: Floats) -> Interval | None:
     defined = draws[np.isfinite(draws)]
     if len(defined) < max(2, len(draws) / 2):
         return None
-    # The same as np.quantile, which costs ten times more on every step of a drag.
-    places = np.array([ALPHA / 2, 1 - ALPHA / 2]) * (len(defined) - 1)
-    low, high = np.interp(places, np.arange(len(defined)), np.sort(defined))
+    return outer_percentiles(defined)
+
+
+def outer_percentiles(values: Floats) -> Interval:
+    """The same as np.quantile, which costs ten times more on every step of a drag."""
+    places = np.array([ALPHA / 2, 1 - ALPHA / 2]) * (len(values) - 1)
+    low, high = np.interp(places, np.arange(len(values)), np.sort(values))
     return float(low), float(high)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
 from modelacc_gui.metrics.estimate import ALPHA, Z95, Estimate, critical_value, undefined, wilson
 from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, effective_size, spread_of_groups
 from modelacc_gui.metrics.sample import Sample
@@ -104,9 +104,17 @@ class Share:
         )
 
 
+def _share_among(rows: Ints, is_hit: Bools, sample: Sample) -> Share:
+    assert sample.groups is not None
+    joint = sample.groups[rows].astype(np.int64) * 2 + is_hit[rows]
+    misses, hits = tally(joint, 2 * sample.units, taken(sample.weights, rows)).reshape(-1, 2).T
+    return Share.of_groups(hits, hits + misses)
+
+
 def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Share]:
     """The share of hits under each code."""
     if sample.is_grouped:
-        return [Share.of_rows(is_hit, codes == code, sample) for code in range(size)]
+        parts = (np.flatnonzero(codes == code) for code in range(size))
+        return [_share_among(rows, is_hit, sample) for rows in parts]
     table = tally(codes.astype(np.int32) * 2 + is_hit, 2 * size, sample.weights).reshape(-1, 2)
     return [Share.of(hits, hits + misses, sample) for misses, hits in table.tolist()]

@@ -58,9 +58,7 @@ def _lookup(words: tuple[str, ...]) -> pl.Series:
 def worded(
     name: str, words: tuple[str, ...], codes: Callable[[Ints], Ints], mistakes: tuple[str, ...] = ()
 ) -> Added:
-    return Added(
-        name, lambda rows: _lookup(words).gather(codes(rows)), words=words, mistakes=mistakes
-    )
+    return Added(name, lambda rows: _lookup(words)[codes(rows)], words=words, mistakes=mistakes)
 
 
 @dataclass(frozen=True, eq=False)

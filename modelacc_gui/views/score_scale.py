@@ -1,6 +1,7 @@
 """An axis for scores that gives room to wherever the rows are."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -73,7 +74,8 @@ class ScoreScale:
             return ranking.lowest if position <= 0 else ranking.highest
         return ranking.snap(float(self.score(position)[0]))
 
-    def axis(self, label: str) -> Axis:
+    @cached_property
+    def _ticks(self) -> tuple[tuple[float, str], ...]:
         if self.kind == "log-odds":
             values = list(_ODDS_TICKS)
         elif self.kind == "log":
@@ -90,5 +92,8 @@ class ScoreScale:
                 shown = self.units.mirrored(value) + 0
                 text = np.format_float_positional(shown, 12, fractional=False, trim="-")
                 ticks.append((at, text if len(text) < 9 else f"{shown:.6g}"))
+        return tuple(ticks)
+
+    def axis(self, label: str) -> Axis:
         note = "" if self.kind == "linear" else f" ({self.kind} scale)"
-        return Axis(label + note, -0.02, 1.02, tuple(ticks))
+        return Axis(label + note, -0.02, 1.02, self._ticks)

@@ -34,15 +34,14 @@ def measured(
     """None for a period with no labelled row."""
     rules = tuple(replace(rule, judged=rule.judged.within(periods.scope)) for rule in rules)
     codes = periods.codes[periods.watched.is_labelled]
-    found = []
-    for code in range(len(periods.names)):
+
+    def of_period(code: int) -> Segment | None:
         ask.progress(code / len(periods.names))
-        found.append(
-            measure(ask, rules, np.flatnonzero(codes == code), resampling)
-            if periods.labelled[code]
-            else None
-        )
-    return found
+        if not periods.labelled[code]:
+            return None
+        return measure(ask, rules, np.flatnonzero(codes == code), resampling)
+
+    return in_parallel(of_period, range(len(periods.names)))
 
 
 @dataclass(frozen=True, eq=False)

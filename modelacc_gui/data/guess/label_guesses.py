@@ -12,7 +12,6 @@ from modelacc_gui.data.guess.models import is_named_label
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns
-from modelacc_gui.data.table import Table
 
 _PADDING = "-100"
 """What PyTorch and Hugging Face write where there is no label."""
@@ -21,20 +20,20 @@ _MOST_DRAWS = 0.15
 _NUMBERED = re.compile(r"(?i)(?:label|class)[ _-]?(\d+)")
 
 
-def classes_of(table: Table, truth: Profile) -> tuple[str, ...]:
+def classes_of(truth: Profile) -> tuple[str, ...]:
     """From every row, since a sample can miss a rare class."""
-    found = to_labels(distinct(table.column(truth.name))).names
+    found = to_labels(truth.all_values).names
     found = tuple(name for name in found if truth.renames.get(name, name) is not None)
     folded = {name.casefold(): name for name in found}
     return in_order(folded.values()) if len(folded) == 2 else found
 
 
-def usually_ignored(table: Table, truth: Profile) -> tuple[str, ...]:
+def usually_ignored(truth: Profile) -> tuple[str, ...]:
     if not truth.is_numeric or len(truth.labels) > max(MANY_CLASSES, len(truth.cells) / 2):
         return ()
     if truth.is_fractional and not truth.labels <= {"0", _DRAW, "1"}:
         return ()
-    classes = set(classes_of(table, truth))
+    classes = set(classes_of(truth))
     if classes == {"0", _DRAW, "1"} and truth.rows_with(_DRAW).mean() < _MOST_DRAWS:
         return (_DRAW,)
     others = classes - {_PADDING}

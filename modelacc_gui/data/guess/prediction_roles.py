@@ -85,7 +85,7 @@ def _with_ignored(roles: Roles, columns: Columns) -> tuple[Roles, list[Caution]]
     notes = []
     ignored = tuple(canonical(label) for label in roles.ignored if label)
     if not roles.ignored and roles.task != "regression":
-        ignored = usually_ignored(columns.table, columns.all[name])
+        ignored = usually_ignored(columns.all[name])
         remedy = Remedy("To keep them, use --ignore-label ''.")
         notes = [
             Caution(f"A truth of {label} was taken to mean that a row has no class.", remedy)
@@ -145,7 +145,7 @@ def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> G
         )
     if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
         raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
-    classes = classes_of(columns.table, truth)
+    classes = classes_of(truth)
     check_limit("classes", len(classes), f"The column '{truth.name}'")
     if not classes:
         raise InputError(f"The truth column '{truth.name}' is empty in every row.")
