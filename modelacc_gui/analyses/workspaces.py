@@ -109,7 +109,7 @@ _HOMES = {
 }
 _FORMER_KEYS = {"business": "decision"}
 """As earlier releases saved them."""
-_CURRENT: WeakKeyDictionary[Review, Workspace | None] = WeakKeyDictionary()
+_OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
 """Remembered, because every menu entry and bar asks on each step of a drag."""
 
 
@@ -119,22 +119,18 @@ def topics_for(review: Review) -> list[Topic]:
 
 def workspaces_for(review: Review) -> list[Workspace]:
     """Those that fit the data."""
-    offered = [topic.workspace(review) for topic in topics_for(review)]
-    return [
-        _with_inspector(each, review)
-        for each in offered
-        if each and (review.predictions is None or offers(review, each.key))
-    ]
+    if review not in _OFFERED:
+        offered = [topic.workspace(review) for topic in topics_for(review)]
+        _OFFERED[review] = [
+            _with_inspector(each, review)
+            for each in offered
+            if each and (review.predictions is None or offers(review, each.key))
+        ]
+    return _OFFERED[review]
 
 
 def current_workspace(review: Review) -> Workspace | None:
     """None when there is nothing to show yet."""
-    if review not in _CURRENT:
-        _CURRENT[review] = _choose_workspace(review)
-    return _CURRENT[review]
-
-
-def _choose_workspace(review: Review) -> Workspace | None:
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     chosen = review.settings.view.workspace or ""
     keys = [_FORMER_KEYS.get(chosen, chosen)]

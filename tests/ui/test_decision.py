@@ -1,6 +1,7 @@
 """A lender's review, by clicks."""
 
 import polars as pl
+from PySide6.QtWidgets import QApplication
 from pytest import approx
 from support import SAMPLES
 
@@ -45,3 +46,25 @@ def test_a_review_that_was_saved_on_business_opens_on_decision(opened):
     opened.engine.change(ViewSettings.workspace.to("business"))
     opened.settle()
     assert opened.dock("cost").isVisible()
+
+
+def test_a_moved_threshold_leaves_no_trace_of_where_its_lines_were(app):
+    app.open(SAMPLES / "loans.csv")
+    app.go_to("Decision")
+    app.open_tab("Pass, review, flag")
+    app.drag("zones", (0.05, 0), (0.1, 0))
+    window = app.window
+
+    def on_screen():
+        """Unlike a widget's own `grab`, this paints nothing again."""
+        for _ in range(3):
+            QApplication.processEvents()
+        return window.screen().grabWindow(window.winId()).toImage()
+
+    for threshold in ("0.45", "0.4", "0.42"):
+        before = on_screen()
+        app.type("Threshold", threshold, app.dock("threshold"))
+        in_strips = on_screen()
+        for plot in (*app.dock("zones").plots, *app.dock("threshold").plots):
+            plot.canvas.viewport().update()
+        assert before != in_strips == on_screen()

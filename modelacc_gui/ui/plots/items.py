@@ -11,6 +11,10 @@ from modelacc_gui.ui import theme
 from modelacc_gui.ui.plots.axes import NamedAxis
 from modelacc_gui.ui.plots.painter import Frame, paint
 from modelacc_gui.views.marks import Heat, Mark, floats
+from modelacc_gui.views.movement import moved_edges
+
+_WIDEST_EDGE = 4
+"""In pixels, to either side."""
 
 
 class MarksItem(QGraphicsItem):
@@ -26,11 +30,19 @@ class MarksItem(QGraphicsItem):
         self.font = QFont()
 
     def show_marks(self, still: tuple[Mark, ...], live: tuple[Mark, ...]) -> None:
+        edges = moved_edges(self._live, live)
+        self._live = live
         if still != self._still:  # Marks compare by identity.
             self._still = still
             self._pixmap = None
-        self._live = live
-        self.update()
+            self.update()
+        elif edges is None or not all(map(math.isfinite, edges)):
+            self.update()
+        elif edges:
+            frame = self.frame()
+            places = frame.x(floats(edges))
+            strip = QRectF(places.min(), 0, places.max() - places.min(), frame.height)
+            self.update(strip.adjusted(-_WIDEST_EDGE, 0, _WIDEST_EDGE, 0))
 
     def repaint_all(self) -> None:
         self.prepareGeometryChange()
