@@ -18,12 +18,16 @@ NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "scipy.io", "scipy.signal"),
     *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
+    "pydoc_data",
 ]
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
     r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
     r"|libq(vnc|linuxfb|eglfs|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin|gtk3)"
-    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts|ttf/(STIX|cm|DejaVuSerif)))"
+    # What only the plugins above would need.
+    r"|^lib(atk|cairo|pango|gdk_pixbuf|gio|gobject|gmodule|pixman|thai|datrie|mount|blkid|gbm)\b"
+    r"|^lib(pangocairo|pangoft2|gssapi_krb5|krb5|krb5support|k5crypto)\b"
 )
 
 analysis = Analysis(
