@@ -1,5 +1,6 @@
 """Periods and forecasts, by clicks."""
 
+import numpy as np
 import polars as pl
 from support import SAMPLES
 
@@ -29,3 +30,10 @@ def test_a_backtest_shows_the_chosen_series(app):
     app.choose("Series", "store_2")
     assert "store_2" in app.dock("series").panel.answer
     assert "80% interval" in app.dock("intervals").panel.answer
+
+
+def test_a_period_with_hardly_any_truth_has_no_share_of_positives(app):
+    app.open(SAMPLES / "monthly_churn.csv")
+    app.go_to("Time")
+    shares = app.dock("timeline").panel.plots[-1].marks[-1].y
+    assert np.isnan(shares).tolist() == [False] * 11 + [True]

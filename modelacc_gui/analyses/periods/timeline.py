@@ -154,7 +154,8 @@ def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
         )
     plots = [_plot(review, periods, Axis("Rows", 0, 1.05 * totals.max()), bars)]
     if task_of(review.data).has_thresholds:
-        shares = monitor_of(ask, review, periods, review.model).positives
+        known = monitor_of(ask, review, periods, review.model).positives
+        shares = np.where(periods.labelled < _LEAST_SHARE_LABELLED * totals, np.nan, known)
         marks: list[Mark] = [Line(x, shares, "positive"), Points(x, shares, "positive", size=5)]
         plots.append(_plot(review, periods, Axis.around("Share positive", 0, shares), marks))
     return [replace(plot, is_minor=True) for plot in plots]
