@@ -7,9 +7,6 @@ import pytest
 
 from modelacc_gui import launcher
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It redirects Linux's folders")
-
-
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="They move the home folder as Linux does."
 )

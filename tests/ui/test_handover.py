@@ -24,7 +24,8 @@ def test_a_review_of_a_frame_is_saved_with_its_data_beside_it(app, tmp_path, key
     app.pick_file(tmp_path / "kept.modelacc")
     app.menu("Save Review")
     discard_handover(str(handed))
-    assert not handed.parent.exists()
+    # Windows removes a folder only once the window has stopped watching it.
+    app.bot.waitUntil(lambda: not handed.parent.exists())
     assert len(list(tmp_path.glob("kept-*.parquet"))) == 1
     reopened = evaluate_file(tmp_path / "kept.modelacc", bootstrap=0)
     assert reopened["models"] == evaluate_table(frame, **keywords)["models"]
