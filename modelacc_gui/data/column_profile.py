@@ -48,7 +48,7 @@ class Profile:
     """Labels to read as others, or as missing."""
 
     @cached_property
-    def _is_clean(self) -> bool:
+    def is_plain_numbers(self) -> bool:
         return self.name in _clean_numbers(self.table)
 
     @cached_property
@@ -67,7 +67,7 @@ class Profile:
             self.renames.get(label or "", label) != label for label in self._written
         ):
             return pl.Series(self.cells, dtype=pl.String).cast(pl.Float64, strict=False).to_numpy()
-        if self._is_clean:
+        if self.is_plain_numbers:
             return _clean_numbers(self.table)[self.name]
         column = self.table.sample[self.name]
         if column.dtype.is_temporal() or column.dtype.is_nested():
@@ -90,7 +90,9 @@ class Profile:
     def is_whole(self) -> bool:
         """1,234 may be a fraction, and is certainly no class code."""
         is_round = self.is_numeric and bool((self.finite == np.round(self.finite)).all())
-        return is_round and (self._is_clean or not any("," in label for label in self.labels))
+        return is_round and (
+            self.is_plain_numbers or not any("," in label for label in self.labels)
+        )
 
     @property
     def is_fractional(self) -> bool:
@@ -111,7 +113,7 @@ class Profile:
     @cached_property
     def vectors(self) -> Floats | None:
         """Rows by positions, if the cells are lists of equally many numbers."""
-        first = next((text for text in self.texts if text), "") if not self._is_clean else ""
+        first = next((text for text in self.texts if text), "") if not self.is_plain_numbers else ""
         if not looks_like_vector(first):
             return None
         lists = as_lists(self.table.sample[self.name]).to_list()

@@ -181,8 +181,13 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", unicodedata.normalize("NFC", plain)))
 
 
+@lru_cache(maxsize=20_000)
+def _phrase(name: str) -> str:
+    return " ".join(words(name))
+
+
 def named(name: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, " ".join(words(name))))
+    return bool(re.fullmatch(pattern, _phrase(name)))
 
 
 def rank_of(name: str, patterns: tuple[str, ...]) -> int | None:

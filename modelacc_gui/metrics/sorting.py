@@ -26,6 +26,12 @@ def ascending_order(values: Floats) -> Ints:
     return pl.Series(values).arg_sort().to_numpy()
 
 
+def edges_below(values: Floats, edges: Floats) -> Ints:
+    """As `edges.searchsorted(values)`, which is five times slower on values in no order."""
+    found = pl.Series(edges).search_sorted(pl.Series(values, dtype=pl.Float64), side="left")
+    return found.to_numpy().astype(np.int32)
+
+
 def median(values: Floats, weights: Floats | None) -> float:
     """The median, equal to that of the expanded rows when the weights are counts."""
     if weights is None:

@@ -156,12 +156,12 @@ def analyses():
         "Every check, 1M rows",
         f"{probe('checks', path_of('10 features', MILLION))['seconds']:.1f} s",
     )
-    found = probe("months", path_of("dates", 10 * MILLION))
+    found = least(2, "months", path_of("dates", 10 * MILLION))
     row("The Time workspace by month, 10M rows", f"{found['seconds']:.1f} s")
 
 
 def interaction():
-    found = probe("decision_drag", path_of("amounts", 10 * MILLION))
+    found = least(3, "decision_drag", path_of("amounts", 10 * MILLION))
     row("Drag step with amounts and zones, 10M rows", f"{found['step']} ms")
     row("Scrolling 50,000 pictures", f"{probe('gallery', path_of('pictures', 50_000))['stall']} ms")
     found = least(2, "guess", path_of("50 columns", MILLION))

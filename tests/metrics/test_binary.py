@@ -15,7 +15,7 @@ from modelacc_gui.metrics.estimate import Z95, wilson
 from modelacc_gui.metrics.goals import Goal, Stakes, starting_threshold
 from modelacc_gui.metrics.ranking import rank_scores
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.sorting import ascending
+from modelacc_gui.metrics.sorting import ascending, edges_below
 
 # Few distinct scores, so that ties are the rule.
 ROWS = st.lists(
@@ -205,3 +205,9 @@ def test_business_figures_by_hand():
     assert business.gains_curve(ranking).limit(np.array([0.2, 0.6]), "right") == approx([0.5, 1])
     rare = ranking.confusion_at(0.35).at_prevalence(0.1)
     assert rare.scores(Sample(5))["precision"].value == approx(0.1 / (0.1 + 0.9 / 3))
+
+
+def test_values_are_placed_among_edges_as_numpy_places_them():
+    edges = np.array([-np.inf, -1.0, 0.0, 0.5, 0.5, 2.0, np.nan])
+    values = np.append(np.random.default_rng(0).normal(size=500).round(1), [*edges, np.inf, -0.0])
+    assert edges_below(values, edges).tolist() == edges.searchsorted(values).tolist()

@@ -13,6 +13,7 @@ from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, chunks, in_parallel, ratio, taken, tally
 from modelacc_gui.metrics.drift import DECILES, calibrated, expected_figures, stability_index
+from modelacc_gui.metrics.sorting import edges_below
 from modelacc_gui.review.column_values import column_kind, segment_columns
 from modelacc_gui.review.grouping import grouping
 from modelacc_gui.review.one_class import binary_columns
@@ -111,7 +112,7 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
 
     def count(part: slice) -> Floats:
         joint = (
-            periods.codes[part] * np.int64(shape[1]) + edges.searchsorted(values[part])
+            periods.codes[part] * np.int64(shape[1]) + edges_below(values[part], edges)
         ) * 3 + outcome[part]
         return tally(joint, math.prod(shape), None if weights is None else weights[part])
 

@@ -17,6 +17,8 @@ _SERIES = r"unique id|item( id)?|sku|store( id)?|product( id)?"
 
 
 def _has_dates(columns: Columns, name: str) -> bool:
+    if columns[name].is_plain_numbers:
+        return False
     return date_format(columns.table.sampled, name) is not None
 
 
