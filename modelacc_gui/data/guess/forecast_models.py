@@ -8,7 +8,9 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.models import Found, in_file_order, open_to_guess, regression_models
+from modelacc_gui.data.guess.model_assembly import in_file_order
+from modelacc_gui.data.guess.model_candidates import Found, open_to_guess
+from modelacc_gui.data.guess.regression_models import regression_models
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.errors import Caution

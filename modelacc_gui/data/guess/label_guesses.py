@@ -8,7 +8,7 @@ import polars as pl
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import class_of_high_scores
-from modelacc_gui.data.guess.models import is_named_label
+from modelacc_gui.data.guess.model_candidates import is_named_label
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns

@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.models import in_file_order, model_of
+from modelacc_gui.data.guess.model_assembly import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric

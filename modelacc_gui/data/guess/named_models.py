@@ -6,7 +6,8 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
 from modelacc_gui.data.guess.evidence import holds_labels, is_confidence_in
-from modelacc_gui.data.guess.models import is_named_label, model_of, stem_of, with_label
+from modelacc_gui.data.guess.model_assembly import model_of, stem_of, with_label
+from modelacc_gui.data.guess.model_candidates import is_named_label
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
 from modelacc_gui.errors import InputError

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.class_columns import sums_to_one
+from modelacc_gui.data.guess.class_models import class_models
 from modelacc_gui.data.guess.extras import with_extras
 from modelacc_gui.data.guess.forecast_models import forecast_models, unstated_levels
 from modelacc_gui.data.guess.label_guesses import (
@@ -17,7 +18,6 @@ from modelacc_gui.data.guess.label_guesses import (
     numbered_labels,
     usually_ignored,
 )
-from modelacc_gui.data.guess.models import class_models
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.guess.named_models import named_models
 from modelacc_gui.data.guess.structure_roles import group_column, split_column

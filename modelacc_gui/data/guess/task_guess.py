@@ -8,8 +8,9 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.class_columns import class_groups, sums_to_one
-from modelacc_gui.data.guess.models import positional_models, regression_models
 from modelacc_gui.data.guess.named_models import by_position
+from modelacc_gui.data.guess.positional_models import positional_models
+from modelacc_gui.data.guess.regression_models import regression_models
 from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 from modelacc_gui.data.roles import Output, Recast, Roles
 from modelacc_gui.errors import Caution, Remedy
