@@ -31,7 +31,7 @@ class Workspace:
     """Whether the bottom stack shares one place."""
     has_table: bool = True
     is_ready: bool = True
-    """False while it waits for another table."""
+    """False while it waits for another table or column."""
     is_general: bool = False
     """Whether it is about more than the open predictions."""
 

@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QWidget
 from support import AWKWARD, SAMPLES, transactions
 
 from modelacc_gui.analyses.workspaces import workspaces_for
@@ -68,6 +68,29 @@ def test_long_names_all_show_under_a_heat_map(app, write):
     assert across.tickValues(*across.range, across.geometry().width())[0][1] == [
         at for at, _ in view.plot.x.ticks
     ]
+
+
+def test_the_last_tick_has_room_for_its_text(app):
+    app.open(SAMPLES / "readmissions.csv")
+    view = app.dock("roc").plots[0].canvas
+    across = next(i for i in view.items() if getattr(i, "orientation", "") == "bottom")
+    assert across.sceneBoundingRect().right() <= view.sceneRect().right() + 1
+
+
+def test_two_columns_leave_segments_muted_and_claim_no_search(app, write):
+    app.open(write(transactions(300).select("y_true", "score_a")))
+    segments = next(each for each in workspaces_for(app.review) if each.key == "segments")
+    assert not segments.is_ready
+    app.go_to("Segments")
+    texts = [label.text() for label in app.dock("weak").findChildren(QLabel) if label.isVisible()]
+    assert "The file has no column in which to search for weak segments." in texts
+
+
+def test_ranks_lead_with_one_sentence(app):
+    app.open(SAMPLES / "benchmark_scores.csv")
+    panel = app.dock("ranks").panel
+    assert panel.answer == "'boosting' has the best mean rank (1.44) over 16 datasets."
+    assert panel.detail.startswith("The models differ (Friedman p < 0.001)")
 
 
 def test_a_thousand_classes_draw(app, write):

@@ -41,16 +41,16 @@ def _losses(found: Ranked, best: int) -> list[tuple[str, list[str]]]:
     return losses
 
 
-def _verdict(found: Ranked) -> str:
+def _verdict(found: Ranked) -> tuple[str, str]:
+    """The answer, and the evidence for it."""
     table = found.table
     means = found.ranks.mean_ranks
     best = int(means.argmin())
     p = found.ranks.friedman["p"].value
     tied = [f"'{table.models[m]}'" for m in np.flatnonzero(means == means[best])]
     lead = f"{tied[0]} has" if len(tied) == 1 else f"{and_list(tied)} share"
-    sentences = [
-        f"{lead} the best mean rank ({means[best]:.2f}) over {len(table.datasets)} datasets."
-    ]
+    answer = f"{lead} the best mean rank ({means[best]:.2f}) over {len(table.datasets)} datasets."
+    sentences = []
     if p is None or p >= ALPHA:
         test = "" if p is None else f" (Friedman p {p_text(p)})"
         sentences.append(
@@ -73,7 +73,8 @@ def _verdict(found: Ranked) -> str:
         )
     losses = [f"{dataset} (to {and_list(ahead, 1)})" for dataset, ahead in _losses(found, best)]
     where = f"It loses on {counted(len(losses), 'dataset')}: {and_list(losses, 3)}."
-    return " ".join([*sentences, where if losses else "It is never beaten on these datasets."])
+    sentences.append(where if losses else "It is never beaten on these datasets.")
+    return answer, " ".join(sentences)
 
 
 def _heat_map(ask: Asker, review: Review) -> Panel:
@@ -100,9 +101,11 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
         [Cell(name), *map(number_cell, row)]
         for name, row in zip(table.datasets, scores.tolist(), strict=True)
     ]
+    answer, evidence = _verdict(found)
     return Panel(
-        _verdict(found),
-        (Plot(x, y, (heat,), readout=readout),),
+        answer=answer,
+        detail=evidence,
+        plots=(Plot(x, y, (heat,), readout=readout),),
         footnote=causes(table.warnings),
         behind=Grid(("Dataset", *models), rows),
     )

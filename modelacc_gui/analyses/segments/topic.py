@@ -1,6 +1,7 @@
 """What segments add to the window, the report, the findings and the JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.segments.breakdown import segment_columns_of
@@ -65,8 +66,12 @@ def _looking_at(segment: WeakSegment) -> Change:
     return change | SegmentSettings.metric.to(segment.metric)
 
 
+def _has_columns(review: Review) -> bool:
+    return bool(review.data.features or segment_columns_of(review))
+
+
 def _chapters(review: Review) -> list[Chapter]:
-    if not review.data.features and not segment_columns_of(review):
+    if not _has_columns(review):
         return []
     return [
         Chapter("segments", "Segments", (SEGMENTS,), is_usual=bool(segment_columns_of(review))),
@@ -80,7 +85,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 BREAKDOWNS = Topic(
-    workspace=lambda _: _WORKSPACE,
+    workspace=lambda review: replace(_WORKSPACE, is_ready=_has_columns(review)),
     chapters=_chapters,
     checks=(
         Check(

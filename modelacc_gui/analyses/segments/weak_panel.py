@@ -2,7 +2,8 @@
 
 from modelacc_gui.analyses.metric_names import in_sentence, label_of
 from modelacc_gui.analyses.segments.panels import restricting
-from modelacc_gui.analyses.segments.weak import weak_segments
+from modelacc_gui.analyses.segments.weak import searched_columns, weak_segments
+from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.filtering import describe
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
@@ -13,6 +14,8 @@ from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Pane
 
 
 def _weak(ask: Asker, review: Review) -> Panel:
+    if not searched_columns(ask, review.data):
+        raise Unavailable("The file has no column in which to search for weak segments.")
     rules = rules_of(ask, review)
     fewest = review.settings.segments.smallest
     results = ask.each(weak_segments(rule, fewest) for rule in rules)

@@ -18,6 +18,7 @@ _WIDEST_NAME = 17
 _NUMERAL = re.compile(r"[-−+\d.,e%QW]*")
 _TICKS_MEASURED = 200
 _NAME_IN_LINES = 3.2
+"""The least width at which a shortened name can still be told from its neighbours."""
 
 
 class NamedAxis(pg.AxisItem):  # type: ignore[misc]
@@ -129,6 +130,3 @@ def _likely_numbers(axis: Axis) -> list[str]:
     if axis.high - axis.low < 0.5:
         texts += [f"{at:.3g}0" for at in ends]
     return texts
-
-
-"""The least width at which a shortened name can still be told from its neighbours."""

@@ -22,6 +22,8 @@ _PANS = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+_TICK_OVERHANG = 15
+"""In pixels: how far pyqtgraph lets a tick's text reach past the end of its axis."""
 
 
 class _Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -37,7 +39,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False)
         self._axes = (NamedAxis("bottom"), NamedAxis("left"))
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 5, 8, 2)  # pyqtgraph nudges the axis title below its axis.
+        # pyqtgraph nudges the axis title below its axis.
+        grid.setContentsMargins(0, 5, _TICK_OVERHANG, 2)
         grid.setSpacing(0)
         for item, row, column in ((self._axes[1], 0, 0), (self.box, 0, 1), (self._axes[0], 1, 1)):
             grid.addItem(item, row, column)
