@@ -8,6 +8,7 @@ import numpy as np
 from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
 from modelacc_gui.metrics.curves import Curve
 from modelacc_gui.metrics.estimate import Estimate, Scores, outer_percentiles, undefined, widening
+from modelacc_gui.metrics.isotonic import rising_blocks
 from modelacc_gui.metrics.ranking import Ranking, SortedScores
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.shares import Share
@@ -161,20 +162,18 @@ class Recalibration:
 
 
 def recalibrate(ranking: Ranking, brier: float) -> Recalibration:
-    from scipy.optimize import isotonic_regression
-
     # Negatives just above a step always pool with it, so the steps are enough to fit on.
     positives = np.append(np.diff(ranking.tp, prepend=0.0), 0.0)[::-1]
     weight = positives + np.diff(ranking.fp, prepend=0.0, append=ranking.negatives.total)[::-1]
     starts = np.append(ranking.steps, ranking.lowest)[::-1][weight > 0]
     positives = positives[weight > 0]
     weight = weight[weight > 0]
-    fit = isotonic_regression(positives / weight, weights=weight)
-    fitted = fit.x[fit.blocks[:-1]]
+    fit = rising_blocks(positives, weight)
+    fitted = fit.levels
     total = float(weight.sum())
     best_brier = dot(fit.weights, fitted * (1 - fitted)) / total
     prevalence = ranking.positives.total / total
     uncertainty = prevalence * (1 - prevalence)
-    edges = np.append(starts[fit.blocks[:-1]], ranking.highest)
+    edges = np.append(starts[fit.starts], ranking.highest)
     curve = Curve(np.repeat(edges, 2)[1:-1], np.repeat(fitted, 2))
     return Recalibration(curve, brier - best_brier, uncertainty - best_brier, uncertainty)

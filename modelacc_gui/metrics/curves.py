@@ -8,6 +8,7 @@ import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, dot, ratio
 from modelacc_gui.metrics.estimate import Interval
+from modelacc_gui.metrics.isotonic import rising_blocks
 from modelacc_gui.metrics.ranking import Ranking
 
 
@@ -97,8 +98,6 @@ def dominance(a: Curve, b: Curve) -> Dominance:
 
 def convex_hull(curves: Sequence[Curve]) -> Curve:
     """The best that any mix of these models and thresholds can do."""
-    from scipy.optimize import isotonic_regression
-
     x = np.concatenate([c.x for c in curves])
     y = np.concatenate([c.y for c in curves])
     order = np.argsort(x, kind="stable")
@@ -108,5 +107,5 @@ def convex_hull(curves: Sequence[Curve]) -> Curve:
     x = x[is_top]
     y = y[is_top]
     # The slopes of the least concave majorant are the falling isotonic fit of the raw slopes.
-    fit = isotonic_regression(np.diff(y) / np.diff(x), weights=np.diff(x), increasing=False)
-    return Curve(np.append(0.0, x[fit.blocks]), np.append(0.0, y[fit.blocks]))
+    corners = np.append(rising_blocks(-np.diff(y), np.diff(x)).starts, len(x) - 1)
+    return Curve(np.append(0.0, x[corners]), np.append(0.0, y[corners]))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, dot, ratio
+from modelacc_gui.metrics.isotonic import rising_blocks
 
 DECILES = np.arange(1, 10) / 10
 
@@ -26,14 +27,13 @@ def chance_of_index(index: float, bins: int, sizes: tuple[float, float]) -> floa
 
 def calibrated(positives: Floats, negatives: Floats) -> Floats | None:
     """The isotonic chance of a positive in each of some rising cells. None without both classes."""
-    from scipy.optimize import isotonic_regression
-
     if not (positives.sum() > 0 and negatives.sum() > 0):
         return None
     totals = positives + negatives
     held = np.flatnonzero(totals > 0)
-    fit = isotonic_regression(positives[held] / totals[held], weights=totals[held])
-    return np.interp(np.arange(len(totals)), held, fit.x)
+    fit = rising_blocks(positives[held], totals[held])
+    chances = np.repeat(fit.levels, np.diff(fit.starts, append=len(held)))
+    return np.interp(np.arange(len(totals)), held, chances)
 
 
 def expected_figures(totals: Floats, chances: Floats, first_flagged: int) -> tuple[Floats, float]:

@@ -182,15 +182,6 @@ def rank_classes(
     return ClassAucs(one_vs_rest, macro, mean(beats[known], None))
 
 
-def confusion_order(matrix: Floats) -> Ints:
-    """An order of the classes that puts those mistaken for each other side by side."""
-    from scipy.cluster.hierarchy import leaves_list, linkage
-
-    shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
-    distance = (2 - shares - shares.T)[np.triu_indices(len(matrix), 1)]
-    return np.asarray(leaves_list(linkage(distance, "average")))
-
-
 def most_confused(matrix: Floats, limit: int) -> list[tuple[int, int]]:
     """(truth, predicted) of the largest mistakes."""
     mistakes = (matrix - np.diag(np.diag(matrix))).ravel()

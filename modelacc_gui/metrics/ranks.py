@@ -9,6 +9,7 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.distributions import normal_range_quantile
 from modelacc_gui.metrics.estimate import ALPHA, Scores, estimate, two_sided_p
 from modelacc_gui.metrics.paired import holm
 
@@ -103,8 +104,6 @@ def rank_models(
     table: Floats, higher_is_better: bool, progress: Progress = ignore_progress
 ) -> Ranks:
     """`table` is datasets by models, with no missing cell."""
-    from scipy.stats import studentized_range
-
     merit = _without_float_noise(table if higher_is_better else -table)
     datasets, models = merit.shape
     ranks = np.array([_mid_ranks(-row) for row in merit])
@@ -127,7 +126,7 @@ def rank_models(
                 holm_p=adjusted or 0.0,
             )
         )
-    nemenyi = float(studentized_range.ppf(1 - ALPHA, models, np.inf)) / math.sqrt(2)
+    nemenyi = normal_range_quantile(1 - ALPHA, models) / math.sqrt(2)
     difference = nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
     return Ranks(ranks, _friedman(ranks), difference, tuple(duels))
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
+from modelacc_gui.metrics.distributions import hypergeometric_tail
 from modelacc_gui.metrics.estimate import ALPHA, two_sided_p
 from modelacc_gui.metrics.influence import spread_of_groups
 from modelacc_gui.metrics.sample import Sample
@@ -116,7 +117,6 @@ def _p_value(trials: Trials, inside: Bools) -> float:
 def _p_by_row(trials: Trials, inside: Bools) -> float:
     """Fisher's one-sided test; across strata, a binomial tail that bounds it from above."""
     from scipy.special import betainc
-    from scipy.stats import hypergeom
 
     weights = np.ones(len(inside)) if trials.counts is None else trials.counts
     cases = weights[inside].sum()
@@ -124,8 +124,12 @@ def _p_by_row(trials: Trials, inside: Bools) -> float:
     if not failures:
         return 1.0
     if np.ptp(trials.strata) == 0 and weights.sum() < 1e8:
-        all_failures = int(weights[trials.failed].sum())
-        return float(hypergeom.sf(failures - 1, int(weights.sum()), all_failures, int(cases)))
+        return hypergeometric_tail(
+            hits=int(failures),
+            drawn=int(cases),
+            marked=int(weights[trials.failed].sum()),
+            total=int(weights.sum()),
+        )
     usual = (trials.chance_of_failure() * weights)[inside].sum() / cases
     return float(betainc(failures, cases - failures + 1, min(usual, 1.0)))
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from modelacc_gui.analyses.rows.selections import select
-from modelacc_gui.metrics import multiclass
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
+from modelacc_gui.metrics.class_order import confusion_order
 from modelacc_gui.review.abstaining import answered_rows, follows_abstention, is_abstaining
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Selection
@@ -94,7 +94,7 @@ def _two_by_two(ask: Asker, review: Review) -> Panel:
 def _class_order(ask: Asker, judged: ModelOnRows, by: str) -> Ints:
     matrix = ask(class_matrix(judged))
     if by == "confusion":
-        return multiclass.confusion_order(matrix)
+        return confusion_order(matrix)
     return (
         np.argsort(-matrix.sum(axis=1), kind="stable") if by == "size" else np.arange(len(matrix))
     )
