@@ -34,6 +34,9 @@ jobs:
         run: |
           scripts/bundle
           cd dist && tar -czf ../ModelAcc.tar.gz ModelAcc*
+      - name: Test the bundle
+        if: runner.os != 'Windows'
+        run: scripts/test -q -m bundle
       - name: Build the installer
         if: runner.os == 'Windows'
         run: |

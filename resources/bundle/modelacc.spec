@@ -1,9 +1,10 @@
 # PyInstaller's recipe: two programs, the window and the command line, that share one folder.
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import scipy
 
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
@@ -16,18 +17,17 @@ COMPANIONS = [
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
-    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "scipy.io", "scipy.signal"),
+    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft"),
     *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
-    "pydoc_data",
+    *("pydoc_data", "ssl", "_ssl", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
+    "scipy.special.cython_special",
+    *(f"scipy.{package}" for package in scipy.submodules if package != "special"),
 ]
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
     r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
     r"|libq(vnc|linuxfb|eglfs|minimalegl|vkkhrdisplay|pdf|tvirtualkeyboardplugin|gtk3)"
-    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts|ttf/(STIX|cm|DejaVuSerif)))"
-    # What only the plugins above would need.
-    r"|^lib(atk|cairo|pango|gdk_pixbuf|gio|gobject|gmodule|pixman|thai|datrie|mount|blkid|gbm)\b"
-    r"|^lib(pangocairo|pangoft2|gssapi_krb5|krb5|krb5support|k5crypto)\b"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts|ttf/(STIX|cm|DejaVuSerif|DejaVuSansMono)))"
 )
 
 analysis = Analysis(
@@ -65,14 +65,7 @@ programs = [
 ]
 folder = COLLECT(*programs, loaded(analysis.binaries), loaded(analysis.datas), name="ModelAcc")
 if sys.platform == "linux":
-    bundle = Path(folder.name)
-    # Symbols for a debugger. strip would damage the libraries that a wheel has renamed.
-    for library in bundle.rglob("*.so*"):
-        if not library.is_symlink() and library.parent.suffix != ".libs" and shutil.which("strip"):
-            subprocess.run(["strip", "--strip-unneeded", library], check=True)
-    # Only Windows needs the two programs to differ.
-    (bundle / "modelacc-gui").unlink()
-    (bundle / "modelacc-gui").hardlink_to(bundle / "modelacc")
+    subprocess.run([sys.executable, HERE / "shrink_linux.py", folder.name], check=True)
 if sys.platform == "darwin":
     review_type = {
         "CFBundleTypeName": "ModelAcc review",

@@ -2,7 +2,20 @@
 
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from modelacc_gui import app, cli
 
-(app.main if Path(sys.executable).stem.endswith("-gui") else cli.main)()
+
+def stand_in_for_opengl() -> None:
+    """pyqtgraph imports these modules, which the bundle leaves out since no plot uses OpenGL."""
+    for name in ("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"):
+        sys.modules[name] = ModuleType(name)
+    sys.modules["PySide6.QtOpenGLWidgets"].QOpenGLWidget = type("QOpenGLWidget", (), {})
+
+
+if Path(sys.executable).stem.endswith("-gui"):
+    stand_in_for_opengl()
+    app.main()
+else:
+    cli.main()
