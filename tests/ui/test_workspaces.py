@@ -77,20 +77,22 @@ def test_the_last_tick_has_room_for_its_text(app):
     assert across.sceneBoundingRect().right() <= view.sceneRect().right() + 1
 
 
-def test_two_columns_leave_segments_muted_and_claim_no_search(app, write):
+def test_two_columns_leave_segments_and_compare_muted_and_claim_no_search(app, write):
     app.open(write(transactions(300).select("y_true", "score_a")))
-    segments = next(each for each in workspaces_for(app.review) if each.key == "segments")
-    assert not segments.is_ready
+    muted = {each.key for each in workspaces_for(app.review) if not each.is_ready}
+    assert {"segments", "compare"} <= muted
     app.go_to("Segments")
     texts = [label.text() for label in app.dock("weak").findChildren(QLabel) if label.isVisible()]
     assert "The file has no column in which to search for weak segments." in texts
 
 
-def test_ranks_lead_with_one_sentence(app):
+def test_the_docks_of_datasets_lead_with_one_sentence(app):
     app.open(SAMPLES / "benchmark_scores.csv")
     panel = app.dock("ranks").panel
     assert panel.answer == "'boosting' has the best mean rank (1.44) over 16 datasets."
     assert panel.detail.startswith("The models differ (Friedman p < 0.001)")
+    assert app.dock("rank_tests").panel.answer == "A difference is shown in 11 of 15 pairs."
+    assert app.dock("lunch").panel.answer == "Over all 256 targets, no learner wins."
 
 
 def test_a_thousand_classes_draw(app, write):

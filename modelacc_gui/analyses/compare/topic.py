@@ -36,6 +36,7 @@ def _workspace(review: Review) -> Workspace:
         bottom_share=height,
         right_share=0.27,
         is_tabbed=True,
+        is_ready=len(data.names) > 1 or bool(data.roles.fold),
     )
 
 

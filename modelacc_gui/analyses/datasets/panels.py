@@ -209,7 +209,13 @@ def _tests(ask: Asker, review: Review) -> Panel:
         Grid(("Model", "Mean rank", "Best on"), standings, "Standings"),
         Grid(("Dataset", f"Ahead of {models[best]}"), losses, "Where the winner loses"),
     )
-    return Panel(" ".join(tests), (_critical_difference(found),), grids)
+    shown = sum(duel.holm_p < ALPHA for duel in ranks.duels)
+    return Panel(
+        answer=f"A difference is shown in {shown} of {counted(len(duels), 'pair')}.",
+        detail=" ".join(["That is by Holm's p.", *tests]),
+        plots=(_critical_difference(found),),
+        grids=grids,
+    )
 
 
 RANKS = Analysis("ranks", "Does the winner win everywhere?", _heat_map, _controls)

@@ -7,7 +7,7 @@ from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import DatasetSettings
 from modelacc_gui.views.formatting import number_cell
-from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, Rule, Text, floats
+from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, Text, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, Slider
 from modelacc_gui.wording import and_list
 
@@ -57,19 +57,15 @@ def _lunch(ask: Asker, review: Review) -> Panel:
             color="accent",
             label=f"These {count}",
         ),
-        Rule(0.5, True, "ink"),
         *(
             Text(value, place + 0.2, f"{value:.3f}", "ink", "right")
             for value, place in zip(here, y, strict=True)
         ),
     ]
     shown = and_list(sorted({f"{value:g}" for value in everywhere}))
-    finding = (
-        f"Over all 256 targets on three bits, every learner scores exactly {shown} "
-        f"on unseen inputs."
-    )
+    detail = f"On three bits, every learner scores exactly {shown} on unseen inputs."
     if np.ptp(here):
-        finding += f" On {_FAMILIES[family]} they differ: '{learners[int(here.argmax())]}' leads."
+        detail += f" On {_FAMILIES[family]} they differ: '{learners[int(here.argmax())]}' leads."
     rows = [
         [Cell(name), number_cell(a), number_cell(b)]
         for name, a, b in zip(learners, everywhere, here, strict=True)
@@ -77,7 +73,12 @@ def _lunch(ask: Asker, review: Review) -> Panel:
     plot = Plot(
         Axis("Accuracy outside the training set", 0, 1.15), Axis.of_names(learners), tuple(marks)
     )
-    return Panel(finding, (plot,), behind=Grid(("Learner", "All targets", _FAMILIES[family]), rows))
+    return Panel(
+        answer="Over all 256 targets, no learner wins.",
+        detail=detail,
+        plots=(plot,),
+        behind=Grid(("Learner", "All targets", _FAMILIES[family]), rows),
+    )
 
 
 def _lunch_controls(ask: Asker, review: Review) -> list[Control]:
