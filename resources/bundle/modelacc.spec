@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import scipy
+import scipy.special
 
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
@@ -21,8 +21,9 @@ NEVER_IMPORTED = [
     *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
     *("pydoc_data", "ssl", "_ssl", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
     "scipy.special.cython_special",
-    *(f"scipy.{package}" for package in scipy.submodules if package != "special"),
 ]
+# What scipy.special itself imports differs from release to release.
+UNUSED_SCIPY = {f"scipy.{package}" for package in scipy.submodules} - set(sys.modules)
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
     r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
@@ -42,7 +43,7 @@ analysis = Analysis(
     ],
     hiddenimports=["matplotlib.backends.backend_svg", "matplotlib.backends.backend_pdf"],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
-    excludes=COMPANIONS + NEVER_IMPORTED,
+    excludes=[*COMPANIONS, *NEVER_IMPORTED, *UNUSED_SCIPY],
 )
 
 
@@ -66,6 +67,9 @@ programs = [
 folder = COLLECT(*programs, loaded(analysis.binaries), loaded(analysis.datas), name="ModelAcc")
 if sys.platform == "linux":
     subprocess.run([sys.executable, HERE / "shrink_linux.py", folder.name], check=True)
+# A library's next release may need something that is left out, which must fail the build.
+trial = [Path(folder.name) / "modelacc", "rank", RESOURCES / "samples" / "benchmark_scores.csv"]
+subprocess.run([*trial, "-o", Path(workpath) / "trial.pdf"], check=True)
 if sys.platform == "darwin":
     review_type = {
         "CFBundleTypeName": "ModelAcc review",

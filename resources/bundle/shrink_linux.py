@@ -81,7 +81,7 @@ def trim_icu(internal: Path, scratch: Path) -> None:
 
 
 def hollow_scipys_blas(internal: Path, scratch: Path) -> None:
-    """scipy.special links to all of OpenBLAS for ellipsoidal harmonics, which we never compute."""
+    """scipy.special links to OpenBLAS, but none of the functions that we use calls it."""
     (library,) = internal.glob("scipy.libs/libscipy_openblas*")
     linked = set()
     for module in internal.glob("scipy/**/*.so"):
