@@ -22,6 +22,13 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 t = pd.read_csv(sys.argv[1]); y, s = t.y_true, t.score_a
 print(roc_auc_score(y, s), average_precision_score(y, s), confusion_matrix(y, s >= 0.5))
 """
+MEASURED = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9)
+"""
 WITH_POLARS = """
 import sys, polars as pl, rapidstats.metrics as m
 scan = pl.scan_ndjson if sys.argv[1].endswith("jsonl") else pl.scan_csv
@@ -46,11 +53,10 @@ def process(*command):
 
 def with_peak(*command):
     """Seconds, and GB at the peak."""
-    start = time.perf_counter()
-    child = subprocess.Popen([*MEMORY_CAP, *command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+    # A child inherits its parent's peak, so a small process stands between.
+    run = process(sys.executable, "-c", MEASURED, *command)()
+    seconds, peak = map(float, run.stdout.split())
+    return seconds, peak
 
 
 def with_polars(path, score="score_a"):
