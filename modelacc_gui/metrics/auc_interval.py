@@ -3,11 +3,10 @@
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.metrics.bisection import edge_of
 from modelacc_gui.metrics.estimate import Z95, Estimate, Interval
 from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, Spread, spread_of
 from modelacc_gui.metrics.sample import Sample
-
-_BISECTIONS = 50
 
 
 def _newcombe_variance(auc: float, positives: float, negatives: float) -> float:
@@ -19,17 +18,12 @@ def _newcombe_variance(auc: float, positives: float, negatives: float) -> float:
 def newcombe(auc: float, positives: float, negatives: float) -> Interval:
     """Newcombe's (2006) score interval: the true values that would not make this one surprising."""
 
-    def edge(outside: float) -> float:
-        inside = auc
-        for _ in range(_BISECTIONS):
-            middle = (inside + outside) / 2
-            if (middle - auc) ** 2 <= Z95**2 * _newcombe_variance(middle, positives, negatives):
-                inside = middle
-            else:
-                outside = middle
-        return inside
+    def is_plausible(true: float) -> bool:
+        return (true - auc) ** 2 <= Z95**2 * _newcombe_variance(true, positives, negatives)
 
-    return edge(0.0), edge(1.0)
+    low = edge_of(is_plausible, inside=auc, outside=0.0)
+    high = edge_of(is_plausible, inside=auc, outside=1.0)
+    return low, high
 
 
 def auc_estimate(auc: float, spread: Spread, positives: float, negatives: float) -> Estimate:

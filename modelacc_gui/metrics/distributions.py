@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.bisection import edge_of
 
 _SPREADS_THAT_COUNT = 10
 _SPARE_TERMS = 50
 """For small counts, whose tails are longer than the normal law's."""
 _NORMAL_GRID = np.linspace(-10, 10, 1001)
 _WIDEST_RANGE = 20.0
-_HALVINGS = 50
 
 
 def _log_choose(size: int, chosen: ArrayLike) -> Floats:
@@ -45,12 +45,8 @@ def _chance_of_range_within(width: float, draws: int) -> float:
 
 def normal_range_quantile(level: float, draws: int) -> float:
     """The quantile of the studentized range with unlimited degrees of freedom."""
-    low = 0.0
-    high = _WIDEST_RANGE
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        if _chance_of_range_within(middle, draws) < level:
-            low = middle
-        else:
-            high = middle
-    return high
+
+    def is_wide_enough(width: float) -> bool:
+        return _chance_of_range_within(width, draws) >= level
+
+    return edge_of(is_wide_enough, inside=_WIDEST_RANGE, outside=0.0)
