@@ -11,7 +11,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.errors import InputError
 from modelacc_gui.wording import listing
 
-_SUM_SLACK = 0.02
+SUM_SLACK = 0.02
 _SUMMING_SHARE = 0.9
 
 
@@ -20,7 +20,7 @@ def sums_to_one(columns: Columns, names: Collection[str]) -> bool:
     total = total[np.isfinite(total)]
     if len(names) < 2 or not len(total):
         return False
-    return bool(np.mean(np.abs(total - 1) < _SUM_SLACK) > _SUMMING_SHARE)
+    return bool(np.mean(np.abs(total - 1) < SUM_SLACK) > _SUMMING_SHARE)
 
 
 def _may_number_models(group: ClassGroup, own: list[Profile]) -> bool:

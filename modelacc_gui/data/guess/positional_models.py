@@ -4,7 +4,7 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.class_columns import sums_to_one
+from modelacc_gui.data.guess.class_columns import SUM_SLACK, sums_to_one
 from modelacc_gui.data.guess.evidence import (
     TRACKS,
     holds_labels,
@@ -14,16 +14,17 @@ from modelacc_gui.data.profile import Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 
 _NOT_SCORES = r".*\b(embeddings?|emb|features?|vector|hidden|tokens?|input|ids|mask|bbox|box)\b.*"
-_SUM_SLACK = 0.02
 
 
 def _score_arrays(columns: Columns) -> dict[str, tuple[tuple[str, ...], bool]]:
     """Each one's columns, and whether they sum to one."""
     found = {}
     for name, parts in columns.table.arrays.items():
-        is_scores = names.is_model_name(name) or sums_to_one(columns, parts)
-        if set(parts) <= set(columns) and is_scores and not names.named(name, _NOT_SCORES):
-            found[name] = (parts, sums_to_one(columns, parts))
+        if not set(parts) <= set(columns) or names.named(name, _NOT_SCORES):
+            continue
+        is_summing = sums_to_one(columns, parts)
+        if is_summing or names.is_model_name(name):
+            found[name] = (parts, is_summing)
     return found
 
 
@@ -38,7 +39,7 @@ def positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
             or holds_labels(column, truth.labels)
         ):
             continue
-        is_summing = bool(np.nanmax(np.abs(column.vectors.sum(axis=1) - 1), initial=0) < _SUM_SLACK)
+        is_summing = bool(np.nanmax(np.abs(column.vectors.sum(axis=1) - 1), initial=0) < SUM_SLACK)
         is_summing &= bool((column.vectors % 1 > 0).any())
         if is_summing or names.is_model_name(name) or names.named(name, "distribution|outputs"):
             found[name] = ((name,), is_summing)
