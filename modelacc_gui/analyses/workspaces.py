@@ -39,6 +39,7 @@ from modelacc_gui.data.loading import Data
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions import Asker
@@ -56,11 +57,12 @@ def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
 
 
 def findings_json(ask: Asker, review: Review) -> Json:
-    findings = checks_of(ask, review, is_thorough=False).findings
+    found = checks_of(ask, review, is_thorough=False)
     listed = [
-        {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text} for f in findings
+        {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text}
+        for f in found.findings
     ]
-    return {"findings": listed} | requirements_json(ask, review)
+    return {"findings": listed, "unchecked": found.unchecked} | requirements_json(ask, review)
 
 
 ATTENTION = Analysis(
@@ -107,8 +109,6 @@ _HOMES = {
     DatasetScores: "datasets",
     Rounds: "bias-variance",
 }
-_FORMER_KEYS = {"business": "decision"}
-"""As earlier releases saved them."""
 _OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
 """Remembered, because every menu entry and bar asks on each step of a drag."""
 
@@ -132,8 +132,7 @@ def workspaces_for(review: Review) -> list[Workspace]:
 def current_workspace(review: Review) -> Workspace | None:
     """None when there is nothing to show yet."""
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
-    chosen = review.settings.view.workspace or ""
-    keys = [_FORMER_KEYS.get(chosen, chosen)]
+    keys = [review.settings.view.workspace or ""]
     if review.predictions:
         keys += task_of(review.data).workspaces
     keys += [home_of(table) or "" for table in review.tables]
@@ -160,6 +159,9 @@ def rows_on_show(ask: Asker, review: Review) -> RowView:
     data = table_on_show(review)
     if isinstance(data, Rounds):
         return plain_rows(ask, point_table(ask, review), review.settings)
+    workspace = current_workspace(review)
+    if isinstance(data, Predictions) and data.new_rows and workspace and workspace.key == "time":
+        return plain_rows(ask, data.new_rows.table, review.settings)
     if data is None or data is review.predictions or data.table is None:
         return prediction_rows(ask, review)
     view = plain_rows(ask, data.table, review.settings)

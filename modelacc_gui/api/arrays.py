@@ -68,7 +68,7 @@ def _check_classes(data: Predictions) -> None:
     """Otherwise a misspelt class would pass for one that the model never predicts."""
     for model in data.roles.models:
         named = [label for label, column in model.class_scores if model.name in data.table.arrays]
-        seen = [data.classes[code] for code in np.unique(data.truth)]
+        seen = [data.classes[code] for code in np.unique(data.actual)]
         if named and not any(find_class(label, seen) for label in named):
             raise InputError(
                 f"The columns of '{model.name}' are for {listing(named)}, but the truth holds "

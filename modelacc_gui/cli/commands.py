@@ -75,11 +75,12 @@ def _in_flag_order(options: Options) -> list[Output]:
 
 
 @app.command(
+    cls=shared.StrictCommand,
     epilog=_examples(
         "report predictions.csv --goal 'recall>=0.9'",
         "report predictions.csv --bootstrap 1000 --find-weak -o review.html",
         "report next-week.csv --apply review.modelacc",
-    )
+    ),
 )
 @with_option_flags
 def report(
@@ -95,9 +96,10 @@ def report(
 
 
 @app.command(
+    cls=shared.StrictCommand,
     epilog=_examples(
         "simplest cv_results.csv", "simplest folds.csv --complexity depth --value error"
-    )
+    ),
 )
 def simplest(
     file: shared.File,
@@ -146,6 +148,7 @@ def simplest(
 
 @app.command(
     "learning-curve",
+    cls=shared.StrictCommand,
     epilog=_examples("learning-curve sizes.csv", "learning-curve metrics.csv --value val_acc"),
 )
 def learning_curve(
@@ -177,11 +180,12 @@ def learning_curve(
 
 
 @app.command(
+    cls=shared.StrictCommand,
     epilog=_examples(
         "rank scores.csv --higher-is-better",
         "rank long.csv --dataset data --model-column model --value error",
         "rank north.csv south.csv west.csv --metric roc_auc",
-    )
+    ),
 )
 def rank(
     files: Annotated[
@@ -221,6 +225,7 @@ def rank(
 
 @app.command(
     "bias-variance",
+    cls=shared.StrictCommand,
     epilog=_examples(
         "bias-variance rounds.csv", "bias-variance rounds.csv --true-value f --complexity degree"
     ),

@@ -62,6 +62,7 @@ def deliver(
             stream.write(content)
     missed = [each for each in plain.get("requirements", ()) if not each["met"]]
     for each in missed:
-        print(f"Missed: '{each['model']}' does not meet {each['rule']}.", file=sys.stderr)
+        because = f", because {each['reason']}" if each["reason"] else ""
+        print(f"Missed: '{each['model']}' does not meet {each['rule']}{because}.", file=sys.stderr)
     if missed:
         sys.exit(_REQUIREMENT_MISSED)

@@ -1,14 +1,30 @@
 """The options that several commands share."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
 from modelacc_gui.data.roles import roles_of
+from modelacc_gui.errors import InputError
 from modelacc_gui.request.options import FilePath, Names, Option, option_table
+
+
+class StrictCommand(TyperCommand):
+    """Of a flag that is given twice, the parser would use the last and say nothing."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for parameter, times in Counter(given).items():
+            if times > 1 and not parameter.multiple and not getattr(parameter, "is_flag", False):
+                raise InputError(
+                    f"{parameter.opts[-1]} takes one value, and is given {times} times."
+                )
+        return super().parse_args(ctx, args)
 
 
 def column(meaning: str, *names: str) -> Any:

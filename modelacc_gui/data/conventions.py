@@ -249,3 +249,7 @@ def higher_is_better(name: str) -> bool | None:
 def far_end_of(score: str) -> str:
     """Where each row is a bin of scores, the column that says how far the bin reaches."""
     return f"{score} (far end of bin)"
+
+
+ROW_INDEX = r"index|idx|unnamed( \d+)*|index level \d+|level \d+"
+"""What a data frame's own row labels are called once they are written out."""

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.join import joined, joined_names
 from modelacc_gui.data.read.reader import read_table
-from modelacc_gui.data.read.stack import lacks_truth, stacked
 from modelacc_gui.data.roles import (
     CurveRoles,
     DatasetRoles,
@@ -31,7 +31,15 @@ from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
 from modelacc_gui.data.tables.folds import FoldScores, build_folds
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds, build_rounds
-from modelacc_gui.errors import Caution, InputError, Progress, ignore_progress, use
+from modelacc_gui.errors import (
+    Caution,
+    InputError,
+    NoSuchColumn,
+    Progress,
+    Remedy,
+    ignore_progress,
+    use,
+)
 
 Data = Predictions | FoldScores | Curves | DatasetScores | Rounds
 
@@ -68,13 +76,9 @@ def with_joins(
         table = joined(table, other, join.on, truth)
         joins.append(Join(other.source, join.on))
     read = Input(table.source, wanted.roles, tuple(joins))
-    if (
-        wanted.earlier is None
-        or not isinstance(wanted.roles, Roles)
-        or not lacks_truth(table, truth or "")
-    ):
+    if wanted.earlier is None or not isinstance(wanted.roles, Roles):
         return table, read
-    return _below_earlier_rows(table, read, wanted.earlier, wanted.roles, progress)
+    return _beside_earlier_rows(table, read, changed(wanted.earlier, roles=wanted.roles), progress)
 
 
 def _names_no_model(roles: Roles) -> bool:
@@ -100,7 +104,7 @@ def interpret(
     if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
         guessed = with_other_roles(table, wanted.roles)
     roles = guessed.roles
-    origin = replace(wanted, roles=roles)
+    origin = changed(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
@@ -148,12 +152,12 @@ def with_models_of(data: Predictions, source: Source, progress: Progress) -> Inp
     wanted = [m.name if m.name not in data.names else f"{m.name} ({label})" for m in found]
     unique = names_beside(data.names, wanted)
     added = [
-        replace(model.with_columns(renames.__getitem__), name=name)
+        changed(model.with_columns(renames.__getitem__), name=name)
         for model, name in zip(found, unique, strict=True)
     ]
     return Input(
         source=data.input.source,
-        roles=replace(roles, models=(*roles.models, *added)),
+        roles=changed(roles, models=(*roles.models, *added)),
         joins=(*data.input.joins, Join(other.source, on)),
     )
 
@@ -169,17 +173,33 @@ def load_predictions(sources: Sequence[Source], progress: Progress) -> tuple[Pre
     return tuple(data for data in loaded if isinstance(data, Predictions))
 
 
-def _below_earlier_rows(
-    table: Table, read: Input, source: Source, roles: Roles, progress: Progress
+def _lacks_truth(table: Table, truth: str) -> bool:
+    try:
+        return not to_labels(table.column(table.find(truth))).names
+    except NoSuchColumn:
+        return True
+
+
+def _beside_earlier_rows(
+    table: Table, read: Input, earlier: Input, progress: Progress
 ) -> tuple[Table, Input]:
-    """Without the earlier rows, or if the truth was only renamed, the columns must be chosen."""
-    is_renamed = roles.truth not in table.columns and Columns(table).best(names.TRUTH[:2])
-    needed = [name for model in roles.models for name in model.columns]
-    needed += filter(None, (roles.weight, roles.count, roles.confidence, roles.model_column))
-    if is_renamed or roles.task == "multilabel":
+    """A table with no truth is followed against the labelled one that its review was made on.
+
+    Without that one, or if the truth was only renamed, the columns must be chosen.
+    """
+    assert isinstance(earlier.roles, Roles)
+    truth = earlier.roles.truth or ""
+    is_renamed = truth not in table.columns and Columns(table).best(names.TRUTH[:2])
+    if is_renamed or not _lacks_truth(table, truth):
         return table, read
     with suppress(InputError):
-        earlier = read_table(source, progress)
-        if not lacks_truth(earlier, roles.truth or ""):
-            return stacked(earlier, table, needed), replace(read, earlier=earlier.source)
+        labelled, earlier = read_input(earlier, progress)
+        if not _lacks_truth(labelled, truth):
+            note = Caution(
+                f"{table.source.name} has no truth. Only its flag rate, drift and estimates are "
+                f"about it; measured figures are those of {earlier.source.name}.",
+                Remedy("If its outcomes are in another file, use --join.", ""),
+            )
+            both = dataclasses.replace(labelled, later=table, notes=()).noting(note, *table.notes)
+            return both, changed(read, earlier=changed(earlier, roles=None))
     return table, read

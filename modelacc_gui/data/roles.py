@@ -12,11 +12,11 @@ from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source
+from modelacc_gui.data.traits import TaskName as TaskName
 from modelacc_gui.errors import Action, Caution, Remedy
 from modelacc_gui.wording import listing
 
 Loss = Literal["squared", "zero-one"]
-TaskName = Literal["binary", "multiclass", "regression", "multilabel"]
 AGAINST_THE_REST = Remedy(
     "Correct the labels, or name one class to set against the rest with --positive."
 )
@@ -127,10 +127,20 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
     """Between the labels of a set, unless it is written as a list."""
 
     @property
+    def truth_columns(self) -> tuple[str, ...]:
+        if self.label_truths:
+            return tuple(name for _, name in self.label_truths)
+        return (self.truth,) if self.truth else ()
+
+    @property
+    def output_columns(self) -> list[str]:
+        return [name for model in self.models for name in model.columns]
+
+    @property
     def columns(self) -> list[str]:
         named = [name for name in self.named_columns().values() if name]
         named += [name for _, name in self.label_truths]
-        return named + [name for model in self.models for name in model.columns]
+        return named + self.output_columns
 
     def settled(self) -> "Roles":
         """With no role left to guess."""
@@ -231,12 +241,26 @@ class Input(Struct, frozen=True, omit_defaults=True):
     source: Source
     roles: AnyRoles | None = None
     joins: tuple[Join, ...] = ()
-    earlier: Source | None = None
-    """The data that a review was made on. It is read only if `source` has no truth."""
+    earlier: "Input | None" = None
+    """The files that a review was made on. They are read only if these have no truth."""
+
+    @property
+    def own_sources(self) -> list[Source]:
+        return [self.source, *(join.source for join in self.joins)]
 
     @property
     def sources(self) -> list[Source]:
-        return [self.source, *(join.source for join in self.joins), *filter(None, [self.earlier])]
+        if self.earlier is None:
+            return self.own_sources
+        return [*self.own_sources, *self.earlier.sources]
+
+    def with_sources(self, move: Callable[[Source], Source]) -> "Input":
+        return changed(
+            self,
+            source=move(self.source),
+            joins=tuple(changed(join, source=move(join.source)) for join in self.joins),
+            earlier=self.earlier and self.earlier.with_sources(move),
+        )
 
 
 WHAT_IS_NEEDED = (

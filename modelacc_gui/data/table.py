@@ -56,10 +56,8 @@ class Table:
     """The columns that each two-dimensional array was cut into."""
     date_order: Literal["day-first", "month-first"] | None = None
     """If the user stated it."""
-    earlier_rows: int = 0
-    """How many of the first rows come from a review's earlier data, because the rest
-    have no truth.
-    """
+    later: "Table | None" = None
+    """Newer rows that have no truth yet, to which this table's review is applied."""
     with_blank_rows: "Table | None" = None
     """Of a narrow table that had some: there, a blank row may be a case with no labels."""
     stored: Stored | None = None

@@ -73,7 +73,7 @@ class Autosave(QObject):
     def _write(self) -> None:
         review = self._engine.review
         path = self._path
-        home = self._file.home
+        base = self._file.base
         is_needed = self._file.is_unsaved
         with suppress(OSError):  # The write below reports it.
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ class Autosave(QObject):
 
         def work(ask: Asker) -> None:
             if is_needed:
-                saved.save(ask, review, path, home=home, is_draft=True)
+                saved.save(ask, review, path, base=base, is_draft=True)
             else:
                 path.unlink(missing_ok=True)
 
@@ -94,9 +94,8 @@ class Autosave(QObject):
         self._is_failing = False
 
     def _not_written(self, error: InputError) -> None:
-        if not self._is_failing:
-            self.failed.emit(
-                f"Autosave failed, and will keep trying. Save the review elsewhere. {error}"
-            )
+        self.failed.emit(
+            f"Autosave failed, and will keep trying. Save the review yourself. {error}"
+        )
         self._is_failing = True
         self._timer.start(_RETRY_MS)

@@ -13,12 +13,10 @@ from modelacc_gui.errors import Action, InputError
 from modelacc_gui.review.questions import Answer, Asker, Cache, Question
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.setting import Change, Setting
-from modelacc_gui.review.settings import TableSettings, ViewSettings
 
 T = TypeVar("T")
 _UNDO_STEPS = 200
 _GESTURE_SECONDS = 0.8
-_NOT_UNDONE = {ViewSettings.workspace, ViewSettings.tab, TableSettings.current}
 _log = logging.getLogger(__name__)
 
 
@@ -75,6 +73,7 @@ class MetricsEngine(QObject):
         work: Callable[[Asker, list[Review], Review], T],
         done: Callable[[T], object],
         started: Callable[[Job], object] = lambda _: None,
+        refused: Callable[[InputError], object] | None = None,
     ) -> None:
         """For work, on the history and the review, whose result takes the review's place.
 
@@ -87,9 +86,9 @@ class MetricsEngine(QObject):
             if self.review is review:
                 done(result)
             else:
-                self.run_on_latest(label, work, done, started)
+                self.run_on_latest(label, work, done, started, refused)
 
-        started(self.run(label, lambda ask: work(ask, history, review), finish))
+        started(self.run(label, lambda ask: work(ask, history, review), finish, refused))
 
     def change(self, change: Change, continuous: bool = False) -> None:
         """`continuous` changes in quick succession, such as a drag, undo as one."""
@@ -101,7 +100,8 @@ class MetricsEngine(QObject):
         is_same = (
             continuous and self._gesture[0] == fields and now - self._gesture[1] < _GESTURE_SECONDS
         )
-        self.edit(review, remember=not is_same and not fields <= _NOT_UNDONE)
+        is_only_a_move = all(setting.standing == "place" for setting in fields)
+        self.edit(review, remember=not is_same and not is_only_a_move)
         self._gesture = (fields if continuous else frozenset(), now)
 
     def act(self, action: Action, continuous: bool = False) -> None:
@@ -201,7 +201,7 @@ class MetricsEngine(QObject):
     def cancel(self) -> None:
         self.declined |= set(self._asked)
         self._asked.clear()
-        for job in [job for job in self.runner.jobs if job.lane != "quiet"]:
+        for job in [job for job in self.runner.jobs if job.can_be_cancelled]:
             self.runner.cancel(job)
         self.changed.emit()
 

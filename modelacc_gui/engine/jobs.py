@@ -10,9 +10,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 from modelacc_gui.errors import Cancelled, InputError, Progress
 from modelacc_gui.review.questions import Answer
 
-Lane = Literal["needed", "optional", "task", "output", "quiet"]
+Lane = Literal["needed", "optional", "task", "output", "saving", "quiet"]
 """Separate lanes, so that a long bootstrap never keeps a curve or a file waiting."""
-_WORKERS: dict[Lane, int] = {"needed": 3, "optional": 2, "task": 3, "output": 2, "quiet": 1}
+_WORKERS: dict[Lane, int] = {
+    "needed": 3,
+    "optional": 2,
+    "task": 3,
+    "output": 2,
+    "saving": 1,
+    "quiet": 1,
+}
 _CLOSING_SECONDS = 0.5
 
 
@@ -25,6 +32,15 @@ class Job:
     is_cancelled: bool = False
     ended: Callable[[], None] = lambda: None
     """Called just before `done`."""
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        """A save that was stopped could still reach the disk, with nobody told."""
+        return self.lane not in ("saving", "quiet")
+
+    @property
+    def is_writing(self) -> bool:
+        return self.lane in ("output", "saving")
 
     def progress(self, share: float) -> None:
         """Called on the worker."""

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec.structs import replace as changed
-from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.analyses.workspaces import home_of
 from modelacc_gui.data import loading
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.loading import Data, NeedsChoice
-from modelacc_gui.data.roles import Input, Recast
+from modelacc_gui.data.roles import Input, Join, Recast
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.autosave import Autosave
+from modelacc_gui.engine.disk_watch import DiskWatch
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
@@ -27,8 +28,10 @@ from modelacc_gui.review.carrying import Carrier, carrier_to
 from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.review.handover import is_handed_over
 from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.references import NO_RENAMES, Renames, Unmatched
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_notes import placed, places_of
+from modelacc_gui.review.row_identity import places_of
+from modelacc_gui.review.row_notes import placed
 from modelacc_gui.review.settings import DatasetSettings, TableSettings, ViewSettings
 
 T = TypeVar("T")
@@ -44,7 +47,7 @@ class Obstacle:
     work: SavedReview | None
     """Its notes stay readable."""
     retry: Callable[[Any], None]
-    """Takes the new path of missing data, or the data of columns that were chosen anew."""
+    """Takes the new path of missing data, the data of columns chosen anew, or `Renames`."""
 
 
 class Session(QObject):
@@ -52,8 +55,6 @@ class Session(QObject):
     """With a `NeedsChoice`."""
     obstructed = Signal(object)
     """With an `Obstacle`."""
-    changed_on_disk = Signal(str, bool)
-    """With the file's name, and whether it is still there."""
 
     def __init__(self, engine: MetricsEngine, preferences: Preferences) -> None:
         super().__init__(engine)
@@ -64,9 +65,8 @@ class Session(QObject):
         self.before_replacing: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Asks the user about unsaved work, and calls its argument unless they cancel."""
         self._loading: Job | None = None
-        self._disk = QFileSystemWatcher(self)
-        self._disk.fileChanged.connect(self._file_changed)
-        engine.opened.connect(self._watch)
+        self.disk = DiskWatch(self)
+        engine.opened.connect(lambda: self.disk.watch(saved.input_paths(engine.review)))
 
     def open_path(self, path: str) -> None:
         path = str(Path(path).absolute())
@@ -112,7 +112,7 @@ class Session(QObject):
         def work(ask: Asker) -> Data:
             roles = recast.roles
             if recast.added:
-                outputs = [name for model in roles.models for name in model.columns]
+                outputs = roles.output_columns
                 more = with_chosen_models(data.as_read, changed(roles, models=()), recast.added)
                 new = [model for model in more.models if set(model.columns).isdisjoint(outputs)]
                 roles = changed(roles, models=(*roles.models, *new))
@@ -138,10 +138,11 @@ class Session(QObject):
     def reload(self) -> None:
         self._read_again(saved.inputs_of(self.engine.review), is_new_review=False)
 
-    def apply_to(self, path: str) -> None:
+    def apply_to(self, path: str, joined: Sequence[str] = ()) -> None:
         """The result is a new, unsaved review, so that saving cannot overwrite last week's."""
         document = SavedReview(inputs=tuple(saved.inputs_of(self.engine.review)))
-        self._read_again(saved.applied_to(document, Source(path)).all_inputs, is_new_review=True)
+        applied = saved.applied_to(document, Source(path), [Join(Source(each)) for each in joined])
+        self._read_again(applied.all_inputs, is_new_review=True)
 
     def close_review(self) -> None:
         self._replace(Review(), self.file.forget)
@@ -198,7 +199,7 @@ class Session(QObject):
             def own_it() -> None:
                 if is_autosave:
                     self.autosave.adopt(path)
-                    self.file.track(SavedReview(home=document.home), None)
+                    self.file.track(document.base or SavedReview(home=document.home), None)
                 elif is_handed_over(path):
                     self.file.forget()
                 else:
@@ -206,11 +207,18 @@ class Session(QObject):
 
             self._replace(review, own_it)
 
-        def place(document: SavedReview, loaded: list[Data], is_mended: bool) -> None:
+        def place(
+            document: SavedReview,
+            loaded: list[Data],
+            is_mended: bool,
+            answers: Renames = NO_RENAMES,
+        ) -> None:
             def work(ask: Asker) -> Review:
-                return saved.reopened(ask, document, loaded)
+                return saved.reopened(ask, document, loaded, answers)
 
-            self._load("Opening the review", work, partial(show, document, is_mended))
+            retry = partial(place, document, loaded, True)
+            refused = partial(self._ask_names, document, retry)
+            self._load("Opening the review", work, partial(show, document, is_mended), refused)
 
         self._load(
             "Opening the review",
@@ -224,11 +232,11 @@ class Session(QObject):
         """The settings and notes are taken as they stand once the reading is over."""
 
         def work(
-            loaded: list[Data], ask: Asker, history: list[Review], review: Review
+            loaded: list[Data], answers: Renames, ask: Asker, history: list[Review], review: Review
         ) -> tuple[Carrier, SavedReview]:
             document = saved.document_of(ask, review)
             notes = [note for each in history for note in each.row_notes]
-            return carrier_to(document, loaded, notes), document
+            return carrier_to(document, loaded, notes, answers), document
 
         def done(found: tuple[Carrier, SavedReview]) -> None:
             carrier, document = found
@@ -236,6 +244,7 @@ class Session(QObject):
 
             def carry(old: Review) -> Review:
                 is_alike = old.settings.threshold.choices == now.settings.threshold.choices
+                old = replace(old, settings=saved.pinned(old, old.settings))
                 return carrier.carry(old, document.decided if is_alike else ())
 
             if not carrier.holds_thresholds and not is_new_review:
@@ -246,9 +255,13 @@ class Session(QObject):
             self.engine.open(carrier.carry(document, document.decided), carry)
 
         def place(loaded: list[Data], _: bool) -> None:
-            def go_on() -> None:
+            def go_on(answers: Renames = NO_RENAMES) -> None:
                 self.engine.run_on_latest(
-                    "Placing the notes", partial(work, loaded), done, self._set_loading
+                    "Placing the notes",
+                    partial(work, loaded, answers),
+                    done,
+                    started=self._set_loading,
+                    refused=partial(self._ask_names, None, go_on),
                 )
 
             if is_new_review:
@@ -306,6 +319,14 @@ class Session(QObject):
         else:
             self.engine.report(error)
 
+    def _ask_names(
+        self, work: SavedReview | None, retry: Callable[[Renames], None], error: InputError
+    ) -> None:
+        if isinstance(error, Unmatched):
+            self.obstructed.emit(Obstacle(error, work, retry))
+        else:
+            self.engine.report(error)
+
     def _replace(self, review: Review, own_it: Callable[[], None]) -> None:
         def go_on() -> None:
             self._set_loading(None)
@@ -313,15 +334,6 @@ class Session(QObject):
             self.engine.open(review)
 
         self.before_replacing(go_on)
-
-    def _watch(self) -> None:
-        if watched := self._disk.files() + self._disk.directories():
-            self._disk.removePaths(watched)
-        if paths := [path for path in saved.input_paths(self.engine.review) if path]:
-            self._disk.addPaths(paths)
-
-    def _file_changed(self, path: str) -> None:
-        self.changed_on_disk.emit(Path(path).name, Path(path).exists())
 
 
 def _interpreted(ask: Asker, table: Table, wanted: Input) -> Data:

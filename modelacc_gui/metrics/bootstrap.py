@@ -196,12 +196,15 @@ def mean_scorer(per_row: Mapping[str, Floats | Bools]) -> Scorer:
     return lambda drawn: {key: mean(values, drawn) for key, values in per_row.items()}
 
 
-def label_scorer(truth: Ints, predicted: Ints, size: int, beta: float) -> Scorer:
+def label_scorer(
+    truth: Ints, predicted: Ints, size: int, beta: float, ignored: Sequence[int] = ()
+) -> Scorer:
     class_of_hit = np.where(truth == predicted, truth, size)
 
     def score(drawn: Floats) -> Figures:
         hits = tally(class_of_hit, size + 1, drawn)[:size]
-        return {**label_rates(hits, tally(truth, size, drawn), tally(predicted, size, drawn), beta)}
+        actual = tally(truth, size, drawn)
+        return {**label_rates(hits, actual, tally(predicted, size, drawn), beta, ignored)}
 
     return score
 

@@ -10,6 +10,22 @@ from modelacc_gui.metrics.isotonic import rising_blocks
 DECILES = np.arange(1, 10) / 10
 
 
+def decile_edges(reference: Floats, weights: Floats | None, everyone: Floats) -> Floats:
+    """The top of each bin but the last.
+
+    A value that fills several deciles gets a bin to itself, or all below it would hide there.
+    """
+    deciles = np.quantile(reference, DECILES, method="inverted_cdf", weights=weights)
+    edges, repeats = np.unique(deciles, return_counts=True)
+    floors = np.append(-np.inf, edges[:-1])
+    cuts = [
+        math.nextafter(edge, -math.inf)
+        for floor, edge in zip(floors[repeats > 1], edges[repeats > 1], strict=True)
+        if ((floor < everyone) & (everyone < edge)).any()
+    ]
+    return np.union1d(edges, cuts)
+
+
 def stability_index(reference: Floats, other: Floats) -> float:
     """The population stability index of two rows of counts, with half a row added to each bin."""
     if not reference.sum() or not other.sum():

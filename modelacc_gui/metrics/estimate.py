@@ -27,7 +27,7 @@ def critical_value(freedom: float, level: float = 1 - ALPHA / 2) -> float:
 
 def widening(sample: Sample) -> float:
     """Percentiles of a few resampled groups are too close together by about this factor."""
-    if sample.groups is None:
+    if sample.groups is None or sample.units < 2:
         return 1.0
     return critical_value(sample.units - 1) / Z95 * math.sqrt(sample.units / (sample.units - 1))
 
@@ -41,6 +41,11 @@ class Estimate:
     method: str = ""
     caveat: str = ""
     """Why the interval may be too narrow."""
+
+    @property
+    def sound_interval(self) -> Interval | None:
+        """The one that a verdict may rest on."""
+        return None if self.caveat else self.interval
 
     def or_bootstrap(self, draws: Floats | None, sample: Sample, span: Interval) -> "Estimate":
         """Add a percentile interval within the span, unless a closed form was already tried."""
@@ -103,7 +108,9 @@ def gap_between(part: Estimate, rest: Estimate) -> Estimate:
         return Estimate(gap)
     below = math.hypot(part.value - part.interval[0], rest.interval[1] - rest.value)
     above = math.hypot(part.interval[1] - part.value, rest.value - rest.interval[0])
-    return Estimate(gap, (gap - below, gap + above), method=part.method)
+    return Estimate(
+        gap, (gap - below, gap + above), method=part.method, caveat=part.caveat or rest.caveat
+    )
 
 
 def two_sided_p(z: float, freedom: float = math.inf) -> float:

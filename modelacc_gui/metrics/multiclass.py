@@ -49,22 +49,36 @@ def one_against_rest(matrix: Floats) -> list[Confusion]:
     return [Confusion(*cells) for cells in np.column_stack([tn, fp, fn, tp]).tolist()]
 
 
-def label_rates(hits: Floats, actual: Floats, predicted: Floats, beta: float) -> dict[str, float]:
-    """Summaries from per-class totals. Averages skip the classes whose figure is undefined."""
-    total = float(actual.sum())
-    right = float(hits.sum())
-    per_class = {
+def _class_rates(totals: Floats, beta: float) -> dict[str, Floats]:
+    hits, actual, predicted = totals
+    return {
         "precision": ratio(hits, predicted),
         "recall": ratio(hits, actual),
         "f1": f_beta(hits, predicted - hits, actual - hits, 1.0),
         "fbeta": f_beta(hits, predicted - hits, actual - hits, beta),
     }
+
+
+def label_rates(
+    hits: Floats, actual: Floats, predicted: Floats, beta: float, ignored: Sequence[int] = ()
+) -> dict[str, float]:
+    """Summaries from per-class totals. Averages skip the classes whose figure is undefined.
+
+    They skip the `ignored` classes too, as scikit-learn's do those not among its `labels`.
+    """
+    total = float(actual.sum())
+    right = float(hits.sum())
+    is_averaged = np.ones(len(hits), bool)
+    is_averaged[list(ignored)] = False
+    totals = np.array([hits, actual, predicted])[:, is_averaged]
+    per_class = _class_rates(totals, beta)
+    pooled = _class_rates(totals.sum(axis=1), beta)
     values = {"accuracy": float(ratio(right, total))}
     for name, figure in per_class.items():
         known = ~np.isnan(figure)
         values[f"macro_{name}"] = mean(figure[known], None)
-        values[f"weighted_{name}"] = mean(figure[known], actual[known])
-        values[f"micro_{name}"] = values["accuracy"]
+        values[f"weighted_{name}"] = mean(figure[known], actual[is_averaged][known])
+        values[f"micro_{name}"] = float(pooled[name]) if ignored else values["accuracy"]
     chance = dot(actual, predicted)
     spread = np.sqrt(dot(actual, total - actual)) * np.sqrt(dot(predicted, total - predicted))
     return values | {
@@ -74,11 +88,13 @@ def label_rates(hits: Floats, actual: Floats, predicted: Floats, beta: float) ->
     }
 
 
-def label_scores(matrix: Floats, beta: float, accuracy: Share) -> Scores:
-    values = label_rates(np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0), beta)
+def label_scores(
+    matrix: Floats, beta: float, accuracy: Share, ignored: Sequence[int] = ()
+) -> Scores:
+    values = label_rates(np.diag(matrix), matrix.sum(axis=1), matrix.sum(axis=0), beta, ignored)
     reason = "the truth or the prediction has only one class"
     scores = {key: estimate(value, reason) for key, value in values.items()}
-    same = [key for key in values if key == "accuracy" or key.startswith("micro")]
+    same = [key for key in values if key == "accuracy" or (key.startswith("micro") and not ignored)]
     return scores | dict.fromkeys(same, accuracy.estimate(reason))
 
 

@@ -34,6 +34,8 @@ def bootstrap_test(difference: float, draws: Floats, sample: Sample) -> PairedTe
     """A z test on the paired draws, since their percentiles cannot give a p small
     enough to adjust.
     """
+    if sample.units < 2:
+        return PairedTest(Estimate(difference), undefined("one group cannot be resampled"))
     defined = draws[np.isfinite(draws)]
     if len(defined) < max(2, len(draws) / 2):
         return PairedTest(Estimate(difference), undefined("most resamples leave it undefined"))

@@ -9,6 +9,7 @@ from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_pa
 from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.periods.drift_panels import NEW_ROWS
 from modelacc_gui.analyses.periods.topic import is_without_truth
+from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.workspaces import ATTENTION, all_cautions, checks_of, current_workspace
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
@@ -25,6 +26,7 @@ from modelacc_gui.views.topic import Chapter
 from modelacc_gui.wording import counted
 
 _MOST_ROWS_LISTED = 20
+_MOST_OF_A_BOOKMARK = 2
 _MOST_MODELS_DRAWN = 3
 """The best ones. The leaderboard has them all."""
 
@@ -107,7 +109,11 @@ def _bookmarks(ask: Asker, review: Review) -> Iterator[Part]:
         workspace = current_workspace(view)
         title = f"Bookmark: {bookmark.title}"
         try:
-            sections = _sections(ask, view, workspace.analyses[:2] if workspace else ())
+            # The inspector shows every cell of a row, which a report must not give away.
+            shown = [
+                each for each in (workspace.analyses if workspace else ()) if each is not INSPECTOR
+            ]
+            sections = _sections(ask, view, shown[:_MOST_OF_A_BOOKMARK])
             yield Part(title, sections, note=bookmark.note, context=_context(ask, view))
         except InputError as reason:
             yield Part(
@@ -150,11 +156,11 @@ def _left_out_grid(data: Predictions) -> Grid:
     )
 
 
-def _lead(ask: Asker, review: Review, parts: list[Part], is_thorough: bool) -> Panel:
+def _lead(ask: Asker, review: Review, parts: list[Part]) -> Panel:
     if review.predictions is None:
         first = next((section.panel for part in parts for section in part.sections), Panel())
         return Panel(answer=first.answer, detail=first.detail)
-    attention = attention_panel(ask, review, checks_of(ask, review, is_thorough))
+    attention = attention_panel(ask, review, checks_of(ask, review, is_thorough=True))
     return replace(
         replace(NEW_ROWS.show(ask, review), plots=(), grids=())
         if is_without_truth(review)
@@ -213,9 +219,7 @@ def _fingerprints(review: Review) -> list[tuple[str, str]]:
     return [(source.name, source.fingerprint) for source in sources if source.fingerprint]
 
 
-def compose(
-    ask: Asker, review: Review, is_text: bool = False, is_thorough: bool = False
-) -> Document:
+def compose(ask: Asker, review: Review, is_text: bool = False) -> Document:
     """`is_text` leaves out what only a plot can show."""
     review = _as_reported(ask, review)
     ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
@@ -233,7 +237,7 @@ def compose(
         author=chosen.author,
         conclusion=chosen.conclusion,
         summary=summary,
-        lead=_lead(ask, review, parts, is_thorough),
+        lead=_lead(ask, review, parts),
         ranked=next(iter(ranked), None),
         warnings=_warnings(ask, review),
         parts=[*parts, *(_bookmarks(ask, review) if "bookmarks" in ticked else ())],

@@ -8,9 +8,9 @@ from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 
 
-def rendered(ask: Asker, review: Review, kind: str, is_thorough: bool = False) -> bytes:
-    """`kind` is "text", "html" or "pdf". `is_thorough` also runs the checks that need a search."""
-    document = compose(ask, review, is_text=kind == "text", is_thorough=is_thorough)
+def rendered(ask: Asker, review: Review, kind: str) -> bytes:
+    """`kind` is "text", "html" or "pdf"."""
+    document = compose(ask, review, is_text=kind == "text")
     if kind == "text":
         return as_plain_text(document).encode()
     from modelacc_gui.report.html import as_html
@@ -28,6 +28,4 @@ def page_pictures(ask: Asker, review: Review, width: int) -> list[Any]:
     from modelacc_gui.report.html import as_html
     from modelacc_gui.report.pdf import as_pictures
 
-    return as_pictures(
-        as_html(compose(ask, review, is_thorough=True), ask.progress, for_print=True), width
-    )
+    return as_pictures(as_html(compose(ask, review), ask.progress, for_print=True), width)

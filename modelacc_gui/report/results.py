@@ -18,7 +18,8 @@ from modelacc_gui.views.plain_data import Json, finished, plain_figures
 
 
 def _model(ask: Asker, review: Review, name: str) -> Json:
-    result = {"name": name, **task_of(review.data).model_json(ask, review, name)}
+    steps = [step.name for step in review.model_named(name).steps]
+    result = {"name": name, "steps": steps, **task_of(review.data).model_json(ask, review, name)}
     figures = plain_figures(model_scores(ask, review, name))
     figures["undefined"] |= result.pop("undefined", {})
     result |= figures
@@ -77,10 +78,11 @@ def _result_without_truth(ask: Asker, review: Review) -> Json:
         model["threshold"] = (
             chosen_threshold(ask, review, model["name"]).shown if is_scored else None
         )
+    assert data.new_rows is not None
     rows = {
-        "read": len(data.table) - data.table.earlier_rows,
+        "read": len(data.new_rows.table),
         "used": 0,
-        "dropped": 0,
+        "dropped": data.new_rows.dropped,
         "unlabelled": new["rows"],
     }
     result = {**_about(review), "truth": None, "rows": rows, "models": new["models"]}

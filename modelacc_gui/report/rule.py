@@ -1,78 +1,142 @@
 """The current decision rule as SQL or Python, on the file's own columns and at full precision."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from modelacc_gui.data.numbers import MISSING_NUMBERS, numbers_or_nan
-from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.review.one_class import binary_columns, labels_only
+from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.review.abstaining import abstention, is_abstaining
+from modelacc_gui.review.one_class import labels_only, scored_class, scores_of
 from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.steps import Complement
 from modelacc_gui.review.thresholds import chosen_threshold, review_start
 
 _LARGEST = "1.7976931348623157e308"
+_USUALLY_MISSING = ("", "nan", "-nan", "na", "<na>", "nat", "n/a", "none", "null")
+"""What a blank may become in the reader's hands, whether or not this file has one."""
+ABSTAIN = "abstain"
 
 
 @dataclass(frozen=True)
-class _RawScore:
-    """A model's score as its file holds it."""
+class _Limit:
+    """That a column, less another, is at least or at most a value."""
 
-    column: str
-    values: Floats
-    is_reversed: bool
+    columns: tuple[str, ...]
+    relation: Literal[">=", "<=", ">", "<"]
+    value: float
+
+    @property
+    def negated(self) -> "_Limit":
+        return replace(self, relation="<" if self.relation == ">=" else ">")
+
+
+@dataclass(frozen=True)
+class _Case:
+    limits: tuple[_Limit, ...]
+    label: str
+
+
+@dataclass(frozen=True)
+class _Rule:
+    cases: tuple[_Case, ...]
+    """The first whose limits all hold gives the label."""
+    otherwise: str
     only_where: tuple[str, str] | None
     """In long form: the column that names the model, and the name."""
 
+    @property
+    def columns(self) -> list[str]:
+        limits = [limit for case in self.cases for limit in case.limits]
+        return list(dict.fromkeys(name for limit in limits for name in limit.columns))
 
-def _raw_score(review: Review) -> _RawScore:
-    data = review.data
-    judged = review.one_class(review.model)
-    if not judged.has_scores:
-        raise Unavailable(f"{labels_only(review.model)}.")
-    place = data.names.index(review.model)
+
+def _file_columns(judged: ModelOnRows) -> tuple[ModelColumns, tuple[str, str] | None]:
+    """The model's columns as its file names them, and in long form the rows that are its own."""
+    data = judged.scope.data
+    place = data.names.index(judged.model.columns.name)
     given = data.input.roles
     assert isinstance(given, Roles)
     columns = given.models[place % len(given.models)]
-    if columns.score_is_of_prediction or columns.by_position or judged.transform == "softmax":
+    if data.roles.models[place].score_is_of_prediction or columns.by_position:
         raise Unavailable(
-            f"No single column of '{review.model}' gives this rule. Export the probability of "
-            f"'{review.positive}' as a column, and open that."
+            f"No single column of '{judged.name}' gives this rule. Export the probability of "
+            f"'{judged.positive}' as a column, and open that."
         )
-    only_where = None
-    if given.model_column:
-        names = as_text(data.as_read.column(given.model_column)).unique(maintain_order=True)
-        only_where = (given.model_column, names[place // len(given.models)])
-    model = data.models[place]
-    is_reversed = judged.transform == "reverse"
-    if model.values is not None:
-        return _RawScore(columns.score or "", model.values, is_reversed, only_where)
-    code = data.classes.index(review.positive)
-    if model.class_scores[code] is None:
-        code = 1 - code
-        is_reversed = not is_reversed
-    by_class = {find_class(label, data.classes): column for label, column in columns.class_scores}
-    return _RawScore(
-        by_class[data.classes[code]], np.asarray(model.class_scores[code]), is_reversed, only_where
-    )
+    if not given.model_column:
+        return columns, None
+    names = as_text(data.as_read.column(given.model_column)).unique(maintain_order=True)
+    return columns, (given.model_column, names[place // len(given.models)])
 
 
-def _raw_threshold(ask: Asker, review: Review, raw: _RawScore, threshold: float) -> float:
-    """The value in the file's own column that flags exactly the same rows."""
-    scores = ask(binary_columns(review.one_class(review.model).on(review.data)))[1]
-    if scores is raw.values:
-        return threshold
-    flagged = raw.values[scores >= threshold]
-    return float(
-        flagged.max(initial=-math.inf) if raw.is_reversed else flagged.min(initial=math.inf)
+def _limit(judged: ModelOnRows, score: float, is_within: Bools, at_least: bool = True) -> _Limit:
+    """The limit on the file's own columns that a limit on the score comes to.
+
+    Undoing the steps rounds, so the value is moved by that much if it would part from `is_within`.
+    """
+    data = judged.scope.data
+    formula = judged.model.formula_in(data, judged.positive or "")
+    columns, _ = _file_columns(judged)
+    by_class = {find_class(label, data.classes): name for label, name in columns.class_scores}
+    codes = [code for code in (formula.column, formula.less) if code is not None]
+    names = tuple(columns.score or by_class[data.classes[code]] for code in codes)
+    sign = 1.0 if at_least != formula.is_falling else -1.0
+    rising = sign * formula.raw_values(data.model(judged.model.columns.name))
+    value = sign * formula.raw_value(score)
+    if not is_within.all():
+        value = max(value, math.nextafter(rising[~is_within].max(), math.inf))
+    value = min(value, rising[is_within].min(initial=math.inf))
+    return _Limit(names, ">=" if sign > 0 else "<=", float(sign * value) + 0.0)
+
+
+def _abstaining(ask: Asker, review: Review, judged: ModelOnRows) -> list[_Case]:
+    if not is_abstaining(review) or not review.data.traits.has_one_label:
+        return []
+    if review.data.traits.has_top_label:
+        raise Unavailable(
+            "Whether the model abstains depends on all of its classes, so a rule for one class "
+            "cannot say. Stop abstaining to copy the rule."
+        )
+    confidence = abstention(ask, review, judged.name).threshold
+    scored = scored_class(ask, judged)
+    scores = scores_of(ask, scored)
+    mirror = Complement()
+    sure_of_it = _limit(scored, confidence, scores >= confidence)
+    is_sure_of_the_other = mirror.of(scores) >= confidence
+    sure_of_the_other = _limit(
+        scored, mirror.undone(confidence), is_sure_of_the_other, at_least=False
     )
+    return [_Case((sure_of_it.negated, sure_of_the_other.negated), ABSTAIN)]
+
+
+def _rule(ask: Asker, review: Review) -> _Rule:
+    judged = review.one_class(review.model).on(review.data)
+    if not judged.has_scores:
+        raise Unavailable(f"{labels_only(review.model)}.")
+    scores = scores_of(ask, judged)
+
+    def case(threshold: float, label: str) -> _Case:
+        return _Case((_limit(judged, threshold, scores >= threshold),), label)
+
+    threshold = chosen_threshold(ask, review, review.model).value
+    start = review_start(ask, review, review.model)
+    cases = _abstaining(ask, review, judged)
+    if start is None:
+        cases.append(case(threshold, review.positive))
+        otherwise = review.negative
+    else:
+        cases += [case(threshold, "flag"), case(start, "review")]
+        otherwise = "pass"
+    return _Rule(cases=tuple(cases), otherwise=otherwise, only_where=_file_columns(judged)[1])
 
 
 @dataclass(frozen=True)
@@ -82,6 +146,11 @@ class _Spelling:
     missing: tuple[str, ...] = ()
     is_percent: bool = False
     has_commas: bool = False
+
+    @property
+    def blanks(self) -> tuple[str, ...]:
+        own = (each.strip().lower() for each in self.missing)
+        return tuple(dict.fromkeys([*_USUALLY_MISSING, *own]))
 
     def in_own_units(self, threshold: float) -> float:
         return float(Decimal(repr(threshold)).scaleb(2)) if self.is_percent else threshold
@@ -127,62 +196,63 @@ def _sql_number(value: float) -> str:
     return repr(value) if "e" in repr(value) else f"{value!r}e0"
 
 
-def _as_sql(
-    raw: _RawScore, spelling: _Spelling, steps: list[tuple[float, str]], otherwise: str
-) -> str:
-    name = _quoted(raw.column, '"')
-    number = name
-    if spelling.is_percent:
-        number = f"REPLACE({number}, '%', '')"
-    if spelling.has_commas:
-        number = f"REPLACE({number}, ',', '.')"
+def _as_sql(rule: _Rule, spellings: dict[str, _Spelling]) -> str:
+    def number(column: str) -> str:
+        cell = _quoted(column, '"')
+        if spellings[column].is_percent:
+            cell = f"REPLACE({cell}, '%', '')"
+        if spellings[column].has_commas:
+            cell = f"REPLACE({cell}, ',', '.')"
+        return f"CAST({cell} AS DOUBLE PRECISION)"
+
+    def holds(limit: _Limit) -> str:
+        value = _sql_number(spellings[limit.columns[0]].in_own_units(limit.value))
+        return f"{' - '.join(map(number, limit.columns))} {limit.relation} {value}"
+
     # A missing score gives NULL, just as its row is left out. Some databases rank NaN highest.
-    missing = ", ".join(
-        map(_quoted, dict.fromkeys(["nan", "-nan", *map(str.lower, spelling.missing)]))
-    )
-    skipped = f"{name} IS NULL OR LOWER(CAST({name} AS VARCHAR(40))) IN ({missing})"
-    if raw.only_where:
-        column, model = raw.only_where
-        skipped += f""" OR CAST({_quoted(column, '"')} AS VARCHAR(400)) <> {_quoted(model)}"""
-    relation = "<=" if raw.is_reversed else ">="
-    cases = [f"WHEN {skipped} THEN NULL"]
-    for threshold, label in steps:
-        limit = _sql_number(spelling.in_own_units(threshold))
-        cases.append(
-            f"WHEN CAST({number} AS DOUBLE PRECISION) {relation} {limit} THEN {_quoted(label)}"
-        )
-    return f"CASE {' '.join(cases)} ELSE {_quoted(otherwise)} END"
+    skipped = []
+    for column, spelling in spellings.items():
+        cell = _quoted(column, '"')
+        blanks = ", ".join(map(_quoted, spelling.blanks))
+        skipped.append(f"{cell} IS NULL OR LOWER(TRIM(CAST({cell} AS VARCHAR(40)))) IN ({blanks})")
+    if rule.only_where:
+        column, model = rule.only_where
+        skipped.append(f"""CAST({_quoted(column, '"')} AS VARCHAR(400)) <> {_quoted(model)}""")
+    cases = [f"WHEN {' OR '.join(skipped)} THEN NULL"]
+    for case in rule.cases:
+        cases.append(f"WHEN {' AND '.join(map(holds, case.limits))} THEN {_quoted(case.label)}")
+    return f"CASE {' '.join(cases)} ELSE {_quoted(rule.otherwise)} END"
 
 
-def _as_python(
-    raw: _RawScore, spelling: _Spelling, steps: list[tuple[float, str]], otherwise: str
-) -> str:
-    cell = f"row[{raw.column!r}]"
-    number = cell
-    if spelling.is_percent:
-        number += ".replace('%', '')"
-    if spelling.has_commas:
-        number += ".replace(',', '.')"
-    missing = tuple(dict.fromkeys(["none", "nan", "", *map(str.lower, spelling.missing)]))
-    skipped = f"str({cell}).lower() in {missing!r}"
-    if raw.only_where:
-        skipped += f" or str(row[{raw.only_where[0]!r}]) != {raw.only_where[1]!r}"
-    relation = "<=" if raw.is_reversed else ">="
-    cases = [f"None if {skipped}"]
-    for threshold, label in steps:
-        own = spelling.in_own_units(threshold)
-        limit = repr(own) if math.isfinite(own) else f"float('{own}')"
-        cases.append(f"{label!r} if float({number}) {relation} {limit}")
-    return " else ".join([*cases, repr(otherwise)])
+def _as_python(rule: _Rule, spellings: dict[str, _Spelling]) -> str:
+    def number(column: str) -> str:
+        cell = f"row[{column!r}]"
+        if spellings[column].is_percent:
+            cell += ".replace('%', '')"
+        if spellings[column].has_commas:
+            cell += ".replace(',', '.')"
+        return f"float({cell})"
+
+    def holds(limit: _Limit) -> str:
+        value = spellings[limit.columns[0]].in_own_units(limit.value)
+        text = repr(value) if math.isfinite(value) else f"float('{value}')"
+        return f"{' - '.join(map(number, limit.columns))} {limit.relation} {text}"
+
+    skipped = [
+        f"str(row[{column!r}]).strip().lower() in {spelling.blanks!r}"
+        for column, spelling in spellings.items()
+    ]
+    if rule.only_where:
+        column, model = rule.only_where
+        skipped.append(f"str(row[{column!r}]) != {model!r}")
+    cases = [f"None if {' or '.join(skipped)}"]
+    for case in rule.cases:
+        cases.append(f"{case.label!r} if {' and '.join(map(holds, case.limits))}")
+    return " else ".join([*cases, repr(rule.otherwise)])
 
 
 def decision_rule(ask: Asker, review: Review, language: str) -> str:
-    raw = _raw_score(review)
-    threshold = chosen_threshold(ask, review, review.model).value
-    steps = [(_raw_threshold(ask, review, raw, threshold), review.positive)]
-    otherwise = review.negative
-    if (start := review_start(ask, review, review.model)) is not None:
-        steps = [(steps[0][0], "flag"), (_raw_threshold(ask, review, raw, start), "review")]
-        otherwise = "pass"
+    rule = _rule(ask, review)
+    spellings = {name: _spelling(review.data.as_read, name) for name in rule.columns}
     write = _as_python if language == "python" else _as_sql
-    return write(raw, _spelling(review.data.as_read, raw.column), steps, otherwise)
+    return write(rule, spellings)

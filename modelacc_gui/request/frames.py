@@ -1,7 +1,7 @@
 """A review of a data frame, whether its rows are here or in an engine."""
 
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec.structs import replace as changed
@@ -16,6 +16,7 @@ from modelacc_gui.request.options import Options
 from modelacc_gui.review.handover import FRAME_NAME
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
 
 _ENGINE_PACKAGES = ("duckdb", "_duckdb", "pyspark")
@@ -27,6 +28,8 @@ class TakenFrame:
     table: Table
     roles: Roles | None = None
     """Settled already, if the rows were reduced to counts."""
+    readings: Change = field(default_factory=Change)
+    """Of the engine's rows, which the counts may no longer show."""
 
 
 def take_frame(frame: object, options: Options) -> TakenFrame:
@@ -59,7 +62,9 @@ def opened_table(ask: Asker, taken: TakenFrame, options: Options) -> Review:
         data = interpret(*with_joins(table, wanted), options.outputs())
     else:
         data = interpret(table, changed(wanted, roles=taken.roles))
-    return with_options(ask, Review(settings=WITHOUT_BOOTSTRAP).holding(data), options)
+    return with_options(
+        ask, Review(settings=WITHOUT_BOOTSTRAP.changed(taken.readings)).holding(data), options
+    )
 
 
 def opened_frame(ask: Asker, frame: object, options: Options) -> Review:

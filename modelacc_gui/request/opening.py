@@ -42,7 +42,6 @@ from modelacc_gui.review.settings import (
     TimeSettings,
     ViewSettings,
 )
-from modelacc_gui.review.thresholds import units_of
 from modelacc_gui.tasks.scoring import metrics_for, task_of
 from modelacc_gui.wording import listing
 
@@ -59,13 +58,16 @@ def opened(
     if isinstance(roles, Roles):
         dates = roles.dates
         roles = replace(roles, positive=None, dates=None if apply else dates)
-    if outputs or wanted.joins or (roles is not None and roles != type(roles)()):
+    if outputs or (wanted.joins and not apply) or (roles is not None and roles != type(roles)()):
         raise InputError(
             "A saved review has its own columns. Leave out the options that name columns."
         )
     document = saved.read_document(Path(apply or path))
     return saved.restore(
-        ask, document if apply is None else saved.applied_to(document, wanted.source, dates)
+        ask,
+        document
+        if apply is None
+        else saved.applied_to(document, wanted.source, wanted.joins, dates),
     )
 
 
@@ -153,32 +155,32 @@ def checked_metric(data: Predictions, metric: str) -> str:
 def _choice(ask: Asker, options: Options, review: Review, model: str) -> ThresholdChoice:
     choice = review.choice_of(model)
     if options.threshold is not None:
-        value = units_of(ask, review.one_class(model)).mirrored(options.threshold)
+        value = review.one_class(model).units.mirrored(options.threshold)
         choice = ThresholdChoice.at(model, review.positive, value)
     elif options.goal is not None:
         choice = ThresholdChoice(model, review.positive, goal=options.goal)
     return changed(choice, assured=True) if options.assured and choice.goal else choice
 
 
-def _with_transforms(options: Options, review: Review) -> Review:
+def with_readings(options: Options, review: Review) -> Review:
     data = review.data
     if options.logits:
         if not data.classes or not any(model.has_scores for model in data.models):
             raise InputError("Logits need a classification task with scores.")
         for name in data.names:
-            review = review.changed(review.with_transform(name, review.logit_transform(name)))
+            review = review.changed(review.with_logits(name))
     for column in listed(options.reverse):
         own = [
             model.name
             for model in data.roles.models
-            if name_key(column) in map(name_key, [model.name, model.score or ""])
+            if name_key(column) in map(name_key, [model.name, *model.columns])
         ]
         if not own or not task_of(data).has_thresholds or not data.model(own[0]).has_scores:
             raise InputError(
                 f"'{column}' is not the score of a binary model, so it cannot be reversed.",
                 use("--score"),
             )
-        review = review.changed(review.with_transform(own[0], "reverse"))
+        review = review.changed(review.with_reversal(own[0]))
     return review
 
 
@@ -209,7 +211,7 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
         change |= ConfidenceSettings.goal.to(None)
     if options.metric is not None:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
-    review = _with_thresholds(ask, options, _with_transforms(options, review.changed(change)))
+    review = _with_thresholds(ask, options, with_readings(options, review.changed(change)))
     review = review.changed(column_change(ask, options, review))
     return review.changed(queue_change(ask, options, review) | _on_periods(ask, options, review))
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.data.tables.predictions import Model, Predictions
+from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.errors import Remedy, Unavailable, use
 from modelacc_gui.metrics.abstention import widest_threshold
 from modelacc_gui.metrics.goals import Solution
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, ranking
+from modelacc_gui.review.models import Model
+from modelacc_gui.review.one_class import binary_columns, outputs_of, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review, Scope
 
@@ -21,7 +22,7 @@ def _widest(ask: Asker, top: ModelOnRows, accuracy: float) -> Solution:
 
 def top_label(review: Review, model: str) -> ModelOnRows:
     data = review.data
-    if not data.classes or data.truth.ndim > 1:
+    if not data.traits.has_one_label:
         raise Unavailable("Abstaining needs one class for each row.")
     top = review.one_class(model).on_top_label()
     if not top.has_scores:
@@ -51,28 +52,26 @@ def abstention(ask: Asker, review: Review, model: str) -> Solution:
 def _answered(ask: Asker, top: ModelOnRows, threshold: float) -> Predictions:
     is_right, confidence = ask(binary_columns(top))
     rows = restricted(ask, top.scope)
-    labels = rows.model(top.model).labels
+    labels = outputs_of(ask, top).labels
     if labels is None:
         labels = np.where(is_right, rows.codes, 1 - rows.codes)
     kept = np.flatnonzero(confidence >= threshold)
     if not len(kept):
         raise Unavailable("No row is answered at this confidence.")
-    return replace(rows, models=(Model(top.model, labels=labels),)).take(kept)
+    return replace(rows, models=(Outputs(top.name, labels=labels),)).take(kept)
 
 
 def answered_rows(ask: Asker, review: Review) -> ModelOnRows:
     """The model on show, with its top labels, on the rows where it does not abstain."""
     threshold = abstention(ask, review, review.model).threshold
-    return ModelOnRows(
-        Scope(ask(_answered(top_label(review, review.model), threshold))), review.model
-    )
+    rows = ask(_answered(top_label(review, review.model), threshold))
+    return ModelOnRows(Scope(rows), Model.as_read(review.model))
 
 
 def follows_abstention(review: Review) -> bool:
     """Whether the matrix on show holds only the rows that are answered."""
-    has_top_label = review.data.truth.ndim == 1 and len(review.data.classes) > 2
     return (
-        has_top_label
+        review.data.traits.has_top_label
         and is_abstaining(review)
         and review.one_class(review.model).on_top_label().has_scores
     )

@@ -2,67 +2,38 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.loading import Data
-from modelacc_gui.data.roles import AnyRoles, Input, Roles
+from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.codec import SavedReview
 from modelacc_gui.review.records import RowNote, ThresholdChoice
+from modelacc_gui.review.references import Renames, followed, renames_to, vanished_columns
 from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_notes import Places, placed, places_of
-from modelacc_gui.review.setting import Setting
-from modelacc_gui.review.settings import (
-    ChooseSettings,
-    CompareSettings,
-    DecisionSettings,
-    ScopeSettings,
-    Settings,
-    ThresholdSettings,
-    ViewSettings,
-)
+from modelacc_gui.review.row_identity import Places, places_of
+from modelacc_gui.review.row_notes import placed
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import Settings, ViewSettings
 from modelacc_gui.wording import counted, listing
 
-_COLUMN_SETTINGS = (
-    ThresholdSettings.fp_column,
-    ThresholdSettings.fn_column,
-    DecisionSettings.fairness,
-)
+
+def _holding(settings: Settings, decided: Iterable[ThresholdChoice]) -> Settings:
+    return settings.changed(Review(settings=settings).with_choices(*decided))
 
 
-def model_renames(before: AnyRoles | None, after: AnyRoles | None) -> dict[str, str]:
-    """Models that went and models that came are the same ones, if they are equally many."""
-    if not isinstance(before, Roles) or not isinstance(after, Roles):
-        return {}
-    old = [model.name for model in before.models]
-    new = [model.name for model in after.models]
-    gone = [name for name in old if name not in new]
-    come = [name for name in new if name not in old]
-    return dict(zip(gone, come, strict=True)) if len(gone) == len(come) else {}
-
-
-def _with_renamed_models(settings: Settings, renames: dict[str, str]) -> Settings:
-    def renamed(choice: ThresholdChoice) -> ThresholdChoice:
-        return changed(choice, model=renames.get(choice.model, choice.model))
-
-    change = ThresholdSettings.choices.to(tuple(map(renamed, settings.threshold.choices)))
-    if pinned := settings.threshold.pinned:
-        change |= ThresholdSettings.pinned.to(changed(pinned, cut=renamed(pinned.cut)))
-    for single in (ViewSettings.model, CompareSettings.model_a, CompareSettings.model_b):
-        if name := renames.get(settings[single] or ""):
-            change |= single.to(name)
-    by_model: list[Setting[Any]] = [
-        ThresholdSettings.transforms,
-        ChooseSettings.complexities,
-        DecisionSettings.review_from,
-    ]
-    for each in by_model:
-        change |= each.to(
-            {renames.get(name, name): value for name, value in settings[each].items()}
+def _note_notices(notes: Sequence[RowNote]) -> list[str]:
+    notices = []
+    if lost := sum(note.row is None for note in notes):
+        notices.append(
+            f"{counted(lost, 'row note')} could not be placed: see Bookmarks > Show All Notes."
         )
-    return settings.changed(change)
+    if altered := sum(bool(note.change) for note in notes):
+        notices.append(f"{counted(altered, 'noted row')} changed since the note was written.")
+    if outdated := sum(note.is_outdated for note in notes):
+        notices.append(f"That leaves {counted(outdated, 'checked label')} to be checked again.")
+    return notices
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,50 +45,36 @@ class Carrier:
     tables: Review
     """Only its tables and notices count."""
     places: Places = field(default_factory=dict)
-    renames: dict[str, str] = field(default_factory=dict)
+    renames: Renames = field(default_factory=dict)
     holds_thresholds: bool = False
     """Whether thresholds stay as they were decided, instead of their goals being solved again."""
 
-    def _settings(self, settings: Settings, decided: Iterable[ThresholdChoice]) -> Settings:
+    def _settings(
+        self, settings: Settings, decided: Iterable[ThresholdChoice]
+    ) -> tuple[Settings, list[str]]:
+        """With the columns that it has had to do without."""
         if self.holds_thresholds:
-            settings = settings.changed(Review(settings=settings).with_choices(*decided))
-        settings = _with_renamed_models(settings, self.renames)
-        if (data := self.tables.predictions) is None:
-            return settings
-        kept = tuple(each for each in settings.scope.filters if each.column in data.table.columns)
-        change = ScopeSettings.filters.to(kept)
-        for each in _COLUMN_SETTINGS:
-            if settings[each] not in data.table.columns:
-                change |= each.to(None)
-        return settings.changed(change)
+            settings = _holding(settings, decided)
+        settings = followed(settings, self.renames)
+        if self.tables.predictions is None:
+            return settings, []
+        vanished = vanished_columns(settings, self.tables.data)
+        change = Change({setting: setting.default for setting, _ in vanished})
+        return settings.changed(change), [name for _, name in vanished]
 
     def carry(self, work: Review | SavedReview, decided: Iterable[ThresholdChoice] = ()) -> Review:
-        settings = self._settings(work.settings, decided)
+        settings, gone = self._settings(work.settings, decided)
         bookmarks = tuple(
-            changed(mark, settings=self._settings(mark.settings, mark.decided), decided=())
+            changed(mark, settings=self._settings(mark.settings, mark.decided)[0], decided=())
             for mark in work.bookmarks
         )
         notes = placed(work.row_notes, self.places)
         notices = list(self.tables.notices)
-        lost = sum(note.row is None for note in notes)
-        if lost and self.places:
-            notices.append(
-                f"{counted(lost, 'row note')} could not be placed: see Bookmarks > Show All Notes."
-            )
-        altered = sum(bool(note.change) for note in notes)
-        if altered and self.places:
-            notices.append(f"{counted(altered, 'noted row')} changed since the note was written.")
-        if len(settings.scope.filters) < len(work.settings.scope.filters):
-            notices.append("A filter was dropped, because its column is gone.")
-        if gone := [
-            name
-            for each in _COLUMN_SETTINGS
-            if (name := work.settings[each]) and not settings[each]
-        ]:
-            notices.append(
-                f"The column {listing(gone)} is gone, so its costs or groups are no longer used."
-            )
-        if self.holds_thresholds and self.tables.data.table.earlier_rows:
+        if self.places:
+            notices += _note_notices(notes)
+        if gone:
+            notices.append(f"The column {listing(gone)} is gone, so nothing is broken down by it.")
+        if self.holds_thresholds and self.tables.data.new_rows is not None:
             settings = settings.changed(ViewSettings.workspace.to("time"))
         return replace(
             self.tables,
@@ -134,8 +91,20 @@ def _changed_files(before: Input, after: Input | None) -> list[str]:
     return [source.name for source in sources if source.fingerprint not in earlier]
 
 
-def carrier_to(document: SavedReview, loaded: Sequence[Data], notes: Iterable[RowNote]) -> Carrier:
-    """`loaded` holds the tables of the document's inputs as they are now."""
+def _models_in_columns(given: Input) -> list[str]:
+    """In long form the rows name the models, and so the roles do not."""
+    if not isinstance(given.roles, Roles) or given.roles.model_column:
+        return []
+    return [model.name for model in given.roles.models]
+
+
+def carrier_to(
+    document: SavedReview, loaded: Sequence[Data], notes: Iterable[RowNote], answers: Renames
+) -> Carrier:
+    """`loaded` holds the tables of the document's inputs as they are now.
+
+    `answers` say what names have become, once `Unmatched` has asked.
+    """
     tables = Review()
     for data in loaded[: len(document.inputs)]:
         tables = tables.holding(data)
@@ -150,10 +119,12 @@ def carrier_to(document: SavedReview, loaded: Sequence[Data], notes: Iterable[Ro
             f"The data in {listing(different)} is not the data that this review was made on."
         )
         if data is tables.predictions:
+            views = [_holding(document.settings, document.decided)]
+            views += [mark.settings for mark in document.bookmarks]
             carrier = Carrier(
                 tables=tables,
                 places=places_of(notes, tables.data),
-                renames=model_renames(before.roles, tables.data.input.roles),
+                renames=renames_to(tables.data, views, _models_in_columns(before), answers),
                 holds_thresholds=True,
             )
     return replace(

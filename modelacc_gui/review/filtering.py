@@ -86,7 +86,7 @@ def _restricted(ask: Asker, scope: Scope) -> Predictions:
     if rows.sample.total:
         return rows
     if not scope.filters:
-        raise Unavailable(f"No row of {listing(scope.parts)} has any weight.")
+        raise Unavailable(f"No row of {listing(scope.parts)} has both its outputs and some weight.")
     among = f" of {listing(scope.parts)}" if scope.parts else ""
     raise Unavailable(f"No row{among} has {describe(scope.filters)}. Clear the filter to go on.")
 

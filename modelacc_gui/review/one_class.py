@@ -4,85 +4,89 @@ from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.data.tables.predictions import holds_class
+from modelacc_gui.data.tables.predictions import Outputs, holds_class
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import calibration, curves
+from modelacc_gui.metrics import curves
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.confusion import outcome_codes
-from modelacc_gui.metrics.multiclass import probability_of_truth, softmax
+from modelacc_gui.metrics.multiclass import probability_of_truth
 from modelacc_gui.metrics.ranking import Ranking, rank_scores
-from modelacc_gui.review.filtering import restricted, rows_in
+from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.models import Model
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import TOP_LABEL, ModelOnRows, Review, Scope
+from modelacc_gui.review.steps import Complement
 
 
 def labels_only(model: str) -> str:
     return f"'{model}' gives labels, not scores, so it has no threshold and no curve"
 
 
-def _reversed(scores: Floats) -> Floats:
-    # Rounded, so that 1 - 0.9 is the 0.1 that a user would type as a threshold.
-    is_probability = scores.min() >= 0 and scores.max() <= 1
-    return np.round(1 - scores, 15) if is_probability else -scores
+@question("Working out the scores", quick=True)
+def _derived(ask: Asker, scope: Scope, model: Model) -> Outputs:
+    return model.outputs_in(restricted(ask, scope))
 
 
-@question("Taking the softmax", quick=True)
-def _softmax(ask: Asker, scope: Scope, model: str) -> tuple[Floats | None, ...]:
-    scores = restricted(ask, scope).model(model).class_scores
-    shares = iter(softmax([column for column in scores if column is not None]))
-    return tuple(None if column is None else next(shares) for column in scores)
+def outputs_of(ask: Asker, judged: ModelOnRows) -> Outputs:
+    """What the model says of the rows in scope, after its steps."""
+    if judged.model.steps:
+        return ask(_derived(judged.scope, judged.model))
+    return judged.model.outputs_in(restricted(ask, judged.scope))
 
 
 def class_scores_of(ask: Asker, judged: ModelOnRows) -> tuple[Floats | None, ...]:
-    scores = restricted(ask, judged.scope).model(judged.model).class_scores
-    return (
-        ask(_softmax(judged.scope, judged.model))
-        if scores and judged.transform == "softmax"
-        else scores
-    )
+    return outputs_of(ask, judged).class_scores
+
+
+def scored_class(ask: Asker, judged: ModelOnRows) -> ModelOnRows:
+    """Of two classes, the one from whose score the confidence is taken."""
+    data = judged.scope.data
+    code = data.classes.index(data.positive or data.classes[-1])
+    by_class = class_scores_of(ask, judged)
+    if by_class and by_class[code] is None:
+        code = 1 - code
+    return replace(judged, positive=data.classes[code])
 
 
 def _top_label_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
-    data = judged.scope.data
-    model = data.model(judged.model)
-    if model.labels is None:  # Two classes, of which the likelier is the answer.
-        is_positive, scores = ask(binary_columns(replace(judged, positive=data.positive)))
-        return is_positive == (scores >= 0.5), np.maximum(scores, np.round(1 - scores, 15))
-    if model.confidence is not None:
-        return data.truth == model.labels, model.confidence
-    columns = [
-        np.zeros(len(data)) if each is None else each for each in class_scores_of(ask, judged)
-    ]
-    return data.truth == model.labels, probability_of_truth(model.labels, columns)
+    rows = restricted(ask, judged.scope)
+    outputs = outputs_of(ask, judged)
+    if outputs.labels is None:  # Two classes, of which the likelier is the answer.
+        is_positive, scores = ask(binary_columns(scored_class(ask, judged)))
+        return is_positive == (scores >= 0.5), np.maximum(scores, Complement().of(scores))
+    return rows.actual == outputs.labels, confidence_of(outputs)
+
+
+def confidence_of(outputs: Outputs) -> Floats:
+    """In each row's predicted label, where there are three classes or more."""
+    if outputs.confidence is not None:
+        return outputs.confidence
+    labels = np.asarray(outputs.labels)
+    columns = [np.zeros(len(labels)) if each is None else each for each in outputs.class_scores]
+    return probability_of_truth(labels, columns)
+
+
+def scores_of(ask: Asker, judged: ModelOnRows) -> Floats:
+    """Each row's score for the positive class, which needs no truth. A label scores 1 or 0."""
+    outputs = outputs_of(ask, judged)
+    if judged.positive == TOP_LABEL:
+        return confidence_of(outputs)
+    code = judged.scope.data.classes.index(judged.positive or "")
+    if not judged.has_scores:
+        return holds_class(np.asarray(outputs.labels), code).astype(np.float64)
+    if outputs.values is not None:
+        return outputs.values
+    return np.asarray(outputs.class_scores[code])
 
 
 @question("Preparing scores", quick=True)
 def binary_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
-    """Whether each row is positive, and its score. A label scores 1 or 0."""
-    if not judged.scope.is_whole:
-        # Taken from the whole, so that a filter cannot change how scores are reversed.
-        rows = ask(rows_in(judged.scope))
-        restricted(ask, judged.scope)
-        is_positive, scores = ask(binary_columns(judged.on(judged.scope.data)))
-        return is_positive[rows], scores[rows]
+    """Whether each row is positive, and its score."""
     if judged.positive == TOP_LABEL:
         return _top_label_columns(ask, judged)
-    data = judged.scope.data
-    code = data.classes.index(judged.positive or "")
-    is_positive = holds_class(data.truth, code)
-    if not judged.has_scores:
-        return is_positive, holds_class(data.labels_of(judged.model), code).astype(np.float64)
-    own = data.model(judged.model).values
-    if own is None:
-        by_class = class_scores_of(ask, judged)
-        own = by_class[code]
-        if own is None:
-            own = _reversed(np.asarray(by_class[1 - code]))
-    if judged.transform == "sigmoid":
-        own = calibration.sigmoid(own)
-    elif judged.transform == "reverse":
-        own = _reversed(own)
-    return is_positive, own
+    rows = restricted(ask, judged.scope)
+    code = rows.classes.index(judged.positive or "")
+    return holds_class(rows.actual, code), scores_of(ask, judged)
 
 
 @question("Sorting scores")
@@ -94,7 +98,7 @@ def ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
 def full_ranking(ask: Asker, judged: ModelOnRows) -> Ranking:
     """A ranking from which curves can be drawn."""
     if not judged.has_scores:
-        raise Unavailable(f"{labels_only(judged.model)}.")
+        raise Unavailable(f"{labels_only(judged.name)}.")
     ranked = ask(ranking(judged))
     if not ranked.has_both_classes:
         raise Unavailable(f"There is no curve, because {ranked.missing_class}.")

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-Transform = Literal["none", "sigmoid", "softmax", "reverse"]
+from modelacc_gui.data.tables.predictions import Scale
+
 SelectionKind = Literal[
     "all", "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
     "left-out", "worst", "unsure", "disagree", "all-wrong", "suspect", "between",
@@ -30,6 +31,14 @@ class ThresholdChoice(Struct, frozen=True, omit_defaults=True):
         if math.isinf(threshold):  # JSON has no infinity.
             return cls(model, positive, "inf" if threshold > 0 else "-inf", goal)
         return cls(model, positive, float(threshold), goal)
+
+
+class ScoreReading(Struct, frozen=True, omit_defaults=True):
+    """How to read one model's scores. Its thresholds mean nothing without this."""
+
+    scale: Scale | None = None
+    """None is "probability" if they all lie in 0 to 1, and otherwise "plain"."""
+    is_reversed: bool = False
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -63,31 +72,40 @@ class PinnedPoint(Struct, frozen=True):
     """A pinned operating point."""
 
     cut: ThresholdChoice
-    transform: Transform = "none"
+    reading: ScoreReading = ScoreReading()
 
 
 class RowNote(Struct, frozen=True):
+    """It holds no cell but the row's id, truth and outputs, so that a review is safe to mail."""
+
     row: int | None
     """Its position in the table, or None while it cannot be found for certain."""
     note: str
     id: str | None = None
     """The row's id, if ids mean more than the row's position."""
     cells: dict[str, str] = {}
-    """The row as it was written, by which it is found again, or shown if it is not."""
+    """The id, truth and outputs as they were written."""
+    other_columns: tuple[str, ...] = ()
+    digest: str = ""
+    """Of the row's cells in the other columns, all together."""
     change: str = ""
-    """How the row now differs from `cells`."""
+    """How the row now differs from the one that the note was written on."""
     label: str | None = None
     """What the reviewer found the row's class to be, whether or not the file agrees."""
+    is_outdated: bool = False
+    """Whether the row has changed so that the checked label may be about another outcome."""
 
     @property
     def anchor(self) -> Hashable:
         """What it is attached to, which stays the same when the data changes."""
-        return self.id, tuple(self.cells.items())
+        return self.id, tuple(self.cells.items()), self.digest
 
     @property
     def text(self) -> str:
         parts = [self.note]
-        if self.label is not None:
+        if self.label is not None and self.is_outdated:
+            parts.insert(0, f"Checked as '{self.label}' on earlier data, so that does not count.")
+        elif self.label is not None:
             parts.insert(0, f"Checked: it is '{self.label}'.")
         if self.change:
             parts.append(f"(The row has changed: {self.change}.)")

@@ -11,6 +11,10 @@ from modelacc_gui.metrics.estimate import Estimate
 from modelacc_gui.review.glossary import METRICS
 
 _FORM = re.compile(r"(\w+)(?:\.(low|high))?([<>]=)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)")
+SCORED = "scored"
+"""The share of the labelled rows in view that have every model's output."""
+USUALLY_SCORED = f"{SCORED}>=0.99"
+"""What any requirement implies, or blank outputs could hide the very rows that it is about."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,9 @@ class Requirement:
             raise InputError(
                 f"'{text}' is not a requirement. Write one such as recall>=0.9 or roc_auc.low>=0.8."
             )
-        if found[1] not in METRICS:
+        if found[1] == SCORED and found[2]:
+            raise InputError(f"'{SCORED}' is counted, not estimated, so it has no interval.")
+        if found[1] not in METRICS and found[1] != SCORED:
             close = difflib.get_close_matches(found[1], METRICS, 1)
             raise InputError(
                 f"There is no metric '{found[1]}'."
@@ -42,7 +48,9 @@ class Requirement:
     def value_in(self, figure: Estimate) -> float | None:
         if not self.end:
             return figure.value
-        return None if figure.interval is None else figure.interval[self.end == "high"]
+        if figure.sound_interval is None:
+            return None
+        return figure.sound_interval[self.end == "high"]
 
     def is_met_by(self, value: float | None) -> bool:
         if value is None:

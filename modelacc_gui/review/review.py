@@ -13,7 +13,8 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.goals import Stakes
-from modelacc_gui.review.records import Condition, RowNote, ThresholdChoice, Transform
+from modelacc_gui.review.models import Model, Units, model_from, settled
+from modelacc_gui.review.records import Condition, RowNote, ScoreReading, ThresholdChoice
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import Bookmark, DecisionSettings, Settings, ThresholdSettings
 
@@ -49,14 +50,21 @@ class ModelOnRows:
     """One model on some rows. With `positive`, it is judged on that class against the rest."""
 
     scope: Scope
-    model: str
+    model: Model
     positive: str | None = None
-    transform: Transform = "none"
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def units(self) -> Units:
+        return self.model.units
 
     @property
     def has_scores(self) -> bool:
         data = self.scope.data
-        model = data.model(self.model)
+        model = data.model(self.model.columns.name)
         if self.positive == TOP_LABEL:
             return model.confidence is not None or model.has_scores
         if len(data.classes) > 2 and model.class_scores and self.positive is not None:
@@ -180,11 +188,17 @@ class Review:
             rounds = AUTOMATIC_ROUNDS if is_modest else 0
         return Resampling(rounds, self.settings.bootstrap.seed)
 
+    def reading_of(self, model: str) -> ScoreReading:
+        usual = ScoreReading(scale=self.data.model(model).scale)
+        return self.settings.threshold.readings.get(model, usual)
+
+    def model_named(self, name: str) -> Model:
+        positive = self.positive if self.data.classes else None
+        return model_from(self.data, name, self.reading_of(name), positive)
+
     def one_class(self, model: str) -> ModelOnRows:
         """The model on the positive class against the rest."""
-        return ModelOnRows(
-            self.scope, model, self.positive, self.settings.threshold.transforms.get(model, "none")
-        )
+        return ModelOnRows(self.scope, self.model_named(model), self.positive)
 
     def choice_of(self, model: str) -> ThresholdChoice:
         cuts = (
@@ -206,8 +220,22 @@ class Review:
     def with_threshold(self, threshold: float) -> Change:
         return self.with_choices(ThresholdChoice.at(self.model, self.positive, threshold))
 
-    def with_transform(self, model: str, transform: Transform) -> Change:
+    def with_logits(self, model: str, are_logits: bool = True) -> Change:
+        scale = self.data.model(model).scale
+        if are_logits:
+            scale = "logit"
+        elif scale == "logit":
+            scale = None
+        return self.with_reading(model, changed(self.reading_of(model), scale=scale))
+
+    def with_reversal(self, model: str, is_reversed: bool = True) -> Change:
+        return self.with_reading(model, changed(self.reading_of(model), is_reversed=is_reversed))
+
+    def with_reading(self, model: str, reading: ScoreReading) -> Change:
         """A fixed threshold means nothing on the new scale, but a goal still does."""
+        outputs = self.data.model(model)
+        if settled(reading, outputs) == settled(self.reading_of(model), outputs):
+            return Change()
         goals = [
             changed(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
         ]
@@ -219,9 +247,7 @@ class Review:
         return (
             self.with_choices(*goals)
             | DecisionSettings.review_from.to(queues)
-            | ThresholdSettings.transforms.to(
-                self.settings.threshold.transforms | {model: transform}
-            )
+            | ThresholdSettings.readings.to(self.settings.threshold.readings | {model: reading})
         )
 
     def changed(self, change: Change) -> "Review":
@@ -247,8 +273,3 @@ class Review:
             if note.row is not None:
                 texts.setdefault(note.row, []).append(note.text)
         return {row: "\n".join(own) for row, own in texts.items()}
-
-    def logit_transform(self, model: str) -> Transform:
-        """A sigmoid for one score, and a softmax across several."""
-        scores = [column for column in self.data.model(model).class_scores if column is not None]
-        return "softmax" if len(scores) > 1 and self.data.truth.ndim == 1 else "sigmoid"

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import BinaryIO
 
 from modelacc_gui.errors import InputError
 
+_ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _drafts: set[Path] = set()
 
 
@@ -33,6 +35,9 @@ def written_whole(path: Path, inputs: Iterable[str] = ()) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
+        # The rename would replace it, however it is protected.
+        if path.exists() and not (path.stat().st_mode & _ANY_WRITE and os.access(path, os.W_OK)):
+            raise InputError(f"{path} is read-only, and was left as it is. Use another name.")
         with draft.open("wb") as stream:
             if path.exists():
                 with suppress(OSError):  # Some file systems have no permissions to copy.

@@ -11,19 +11,23 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.guess.table_kind import mended_roles
 from modelacc_gui.data.loading import Data, NeedsChoice, interpret, read_input
-from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.roles import Input, Join, Roles
 from modelacc_gui.data.table import Source, Table
-from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress
+from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress, Remedy
 from modelacc_gui.review import codec
 from modelacc_gui.review.carrying import carrier_to
 from modelacc_gui.review.codec import Home, SavedReview
 from modelacc_gui.review.handover import copied_beside, is_handed_over
+from modelacc_gui.review.migrations import as_first_read
+from modelacc_gui.review.models import settled
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import ThresholdChoice
+from modelacc_gui.review.references import NO_RENAMES, Renames
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.safe_write import written_whole
-from modelacc_gui.review.settings import Settings, ViewSettings
+from modelacc_gui.review.settings import Settings, ThresholdSettings, ViewSettings
 from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.version import VERSION
 
 SUFFIX = ".modelacc"
 
@@ -59,7 +63,10 @@ def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
         ):
             continue
         choice = on_class.choice_of(model)
-        threshold = chosen_threshold(ask, on_class, model)
+        try:
+            threshold = chosen_threshold(ask, on_class, model)
+        except InputError:
+            continue  # The goal is saved unsolved, since no bad cell may keep work from its file.
         if threshold.is_tuned or choice.threshold is not None:
             decided.append(ThresholdChoice.at(model, positive, threshold.value, choice.goal))
     return tuple(decided)
@@ -74,24 +81,43 @@ class UnfitColumns(NeedsChoice):
     """One of a review's tables no longer has the columns that the review names."""
 
     def __init__(self, error: InputError, table: Table, best: Input, place: int) -> None:
-        super().__init__(Caution(error.cause), table, best, is_fault=True)
+        remedy = Remedy("If it is in another file, use --join.")
+        super().__init__(Caution(error.cause, remedy), table, best, is_fault=True)
         self.place = place
         """Among the review's inputs."""
 
 
+def pinned(review: Review, settings: Settings) -> Settings:
+    """With what was left to the data written down, since next week's data may say otherwise."""
+    data = review.predictions
+    if data is None or not data.classes:
+        return settings
+    view = replace(review, settings=settings)
+    readings = {
+        outputs.name: settled(view.reading_of(outputs.name), outputs)
+        for outputs in data.models
+        if outputs.has_scores
+    }
+    change = ThresholdSettings.readings.to(settings.threshold.readings | readings)
+    if len(data.classes) == 2:
+        change |= ViewSettings.positive.to(view.positive)
+    return settings.changed(change)
+
+
 def document_of(ask: Asker, review: Review) -> SavedReview:
-    settings = review.settings
-    if review.predictions and len(review.predictions.classes) == 2:
-        # The rarer class of next week's file may be the other one.
-        settings = settings.changed(ViewSettings.positive.to(review.positive))
     bookmarks = tuple(
-        changed(mark, decided=decided_choices(ask, replace(review, settings=mark.settings)))
+        changed(
+            mark,
+            settings=pinned(review, mark.settings),
+            decided=decided_choices(ask, replace(review, settings=mark.settings)),
+        )
         for mark in review.bookmarks
     )
     return SavedReview(
+        release=VERSION,
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
-        settings=settings,
+        settings=pinned(review, review.settings),
         decided=decided_choices(ask, review),
         bookmarks=bookmarks,
         row_notes=review.row_notes,
@@ -111,12 +137,13 @@ def save(
     review: Review,
     path: Path,
     expected: str | None = None,
-    home: Home | None = None,
+    base: SavedReview | None = None,
     is_draft: bool = False,
 ) -> SavedReview:
     """With `expected`, the file is replaced only if it still has that fingerprint.
 
-    A frame that was handed over is copied beside it, unless it is only a draft.
+    A frame that was handed over is copied beside it, unless it is only a draft. A draft of a
+    review that has a file keeps that file's content as its `base`.
     Returns what `read_document` would now give.
     """
     sources = [source for each in inputs_of(review) for source in each.sources]
@@ -129,7 +156,8 @@ def save(
         is_same_drive = target.drive == folder.drive
         return Path(os.path.relpath(target, folder) if is_same_drive else target).as_posix()
 
-    document = changed(document_of(ask, review), home=home)
+    home = base.home if base else None
+    document = changed(document_of(ask, review), home=home, base=base if home else None)
     content = codec.encode(document.with_paths(relative))
     with written_whole(path, input_paths(review)) as stream:
         stream.write(content)
@@ -151,7 +179,7 @@ def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
 
 
 def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
-    for source in (source for each in inputs for source in changed(each, earlier=None).sources):
+    for source in (source for each in inputs for source in each.own_sources):
         if source.text is None and not Path(source.path).exists():
             raise MissingData(source.path)
     loaded = []
@@ -172,10 +200,24 @@ def _as_decided(ask: Asker, review: Review, decided: Iterable[ThresholdChoice]) 
     return review.settings.changed(review.with_choices(*moved))
 
 
-def reopened(ask: Asker, document: SavedReview, loaded: Sequence[Data]) -> Review:
-    carrier = carrier_to(document, loaded, document.row_notes)
-    review = carrier.carry(document, document.decided)
-    if document.version == codec.VERSION or carrier.holds_thresholds:
+def _as_first_read(review: Review, version: int) -> Review:
+    if review.predictions is None:
+        return review
+    bookmarks = tuple(
+        changed(mark, settings=as_first_read(mark.settings, review.data, version))
+        for mark in review.bookmarks
+    )
+    settings = as_first_read(review.settings, review.data, version)
+    return replace(review, settings=settings, bookmarks=bookmarks)
+
+
+def reopened(
+    ask: Asker, document: SavedReview, loaded: Sequence[Data], answers: Renames = NO_RENAMES
+) -> Review:
+    carrier = carrier_to(document, loaded, document.row_notes, answers)
+    review = _as_first_read(carrier.carry(document, document.decided), document.version)
+    is_of_this_release = (document.version, document.release) == (codec.VERSION, VERSION)
+    if is_of_this_release or carrier.holds_thresholds:
         return review
     bookmarks = tuple(
         changed(
@@ -196,20 +238,34 @@ def is_saved_review(path: str) -> bool:
     return path.lower().endswith(SUFFIX)
 
 
-def applied_to(
-    document: SavedReview, source: Source, dates: DateOrder | None = None
-) -> SavedReview:
-    """The same review, on another file in place of its predictions."""
-    first = next((each for each in document.inputs if isinstance(each.roles, Roles)), None)
+def predictions_input(inputs: Iterable[Input]) -> Input:
+    first = next((each for each in inputs if isinstance(each.roles, Roles)), None)
     if first is None:
         raise InputError("This review holds no predictions, so it has no threshold to apply.")
+    return first
+
+
+def applied_to(
+    document: SavedReview,
+    source: Source,
+    joins: Sequence[Join] = (),
+    dates: DateOrder | None = None,
+) -> SavedReview:
+    """The same review, on other files in place of its predictions.
+
+    What it joined belongs to the earlier rows, and is never joined to the new ones.
+    """
+    first = predictions_input(document.inputs)
     new = changed(
         source,
         fingerprint=first.source.fingerprint,
         decimal=source.decimal or first.source.decimal,
         encoding=source.encoding or first.source.encoding,
     )
-    applied = changed(first, source=new, earlier=first.earlier or first.source)
+    earlier = first.earlier or changed(first, roles=None)
+    key = next((join.on for join in earlier.joins if join.on), None)
+    keyed = tuple(changed(join, on=join.on or key) for join in joins)
+    applied = Input(source=new, roles=first.roles, joins=keyed, earlier=earlier)
     if dates is not None and isinstance(first.roles, Roles):
         applied = changed(applied, roles=changed(first.roles, dates=dates))
     return changed(

@@ -2,26 +2,58 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Self, TypeVar, cast, get_args, overload
+from typing import Any, Generic, Literal, Self, TypeVar, cast, get_args, overload
 
 from modelacc_gui.errors import Action, InputError
 
 T = TypeVar("T")
 
 
-class Setting(Generic[T]):
-    """Read it from a group's instance (`settings.calibration.bins`), and change it through the
-    group's class (`CalibrationSettings.bins.to(5)`).
+Subject = Literal["model", "column", "part"]
+Standing = Literal["place", "view", "option", "decision", "fact"]
+"""How much a setting matters.
 
-    Its limits hold for flags, controls and saved values alike.
+- place: where the user is. It changes no figure, and Undo passes over it.
+- view: how figures are shown. It changes none.
+- option: which figures are worked out, and how.
+- decision: it is never dropped or replaced unasked, when data changes or windows are merged.
+- fact: a decision about the review as a whole, which no bookmark puts back.
+"""
+
+
+class Setting(Generic[T]):
+    """One choice, with all that the product needs to know of it.
+
+    Read it from a group's instance (`settings.calibration.bins`), and change it through the
+    group's class (`CalibrationSettings.bins.to(5)`). Its limits hold for flags, controls and
+    saved values alike. `key` is its name in a saved review. `refers_to` says what the names in
+    its value are the names of, so that it can follow them to other data.
     """
 
     def __init__(
-        self, default: T, limits: tuple[float, float] | None = None, title: str = ""
+        self,
+        key: str,
+        default: T,
+        standing: Standing = "option",
+        *,
+        title: str = "",
+        limits: tuple[float, float] | None = None,
+        refers_to: Subject | None = None,
     ) -> None:
+        self.key = key
         self.default = default
-        self.limits = limits
+        self.standing = standing
         self.title = title
+        self.limits = limits
+        self.refers_to = refers_to
+
+    @property
+    def changes_figures(self) -> bool:
+        return self.standing not in ("place", "view")
+
+    @property
+    def is_decided(self) -> bool:
+        return self.standing in ("decision", "fact")
 
     def __set_name__(self, group: type, name: str) -> None:
         self.title = self.title or name

@@ -1,6 +1,6 @@
 """Where a model's threshold is, why it is there, and whether it meets its goal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from modelacc_gui.metrics.goals import OPTIMA, Goal, Solution, Stakes, starting_
 from modelacc_gui.metrics.influence import effective_size
 from modelacc_gui.review.costs import cheapest
 from modelacc_gui.review.filtering import restricted
+from modelacc_gui.review.models import Units, model_from
 from modelacc_gui.review.one_class import outcomes, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
@@ -26,32 +27,6 @@ def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> So
 @question("Choosing a threshold", quick=True)
 def usual_threshold(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
     return starting_threshold(ask(ranking(judged)))
-
-
-@dataclass(frozen=True)
-class Units:
-    """A reversed score is ranked as its mirror image, but given and shown in its own units."""
-
-    is_reversed: bool = False
-    is_probability: bool = False
-
-    def mirrored(self, value: float) -> float:
-        """From the column's own units to those of the ranking, or back."""
-        if not self.is_reversed:
-            return value
-        return float(np.round(1 - value, 15)) if self.is_probability else 0.0 - value
-
-    @property
-    def relation(self) -> str:
-        return "at or below" if self.is_reversed else "at or above"
-
-
-def units_of(ask: Asker, judged: ModelOnRows) -> Units:
-    if judged.transform != "reverse":
-        return Units()
-    return Units(
-        is_reversed=True, is_probability=ask(ranking(judged.on(judged.scope.data))).is_probability
-    )
 
 
 def _worth(ask: Asker, judged: ModelOnRows, goal: Goal, threshold: float) -> float:
@@ -86,7 +61,7 @@ class Threshold:
     value: float
     """In the units of the ranking."""
     why: str
-    units: Units = Units()
+    units: Units = field(default_factory=Units)
     goal: Goal | None = None
     is_assured: bool = False
     is_tuned: bool = False
@@ -106,7 +81,7 @@ def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
     if not tuning.has_scores:
         return Threshold(1.0, "the model's own labels")
     choice = review.choice_of(model)
-    units = units_of(ask, tuning)
+    units = tuning.units
     if choice.goal is None:
         if choice.threshold is not None:
             return Threshold(float(choice.threshold), "set by hand", units)
@@ -175,7 +150,8 @@ def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
         return None
     if pinned.cut.positive != review.positive:
         return None
-    judged = ModelOnRows(review.scope, pinned.cut.model, review.positive, pinned.transform)
+    model = model_from(review.data, pinned.cut.model, pinned.reading, review.positive)
+    judged = ModelOnRows(review.scope, model, review.positive)
     return ask(ranking(judged)).confusion_at(float(pinned.cut.threshold or 0))
 
 

@@ -16,7 +16,14 @@ from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.metrics.foreseen import is_foreseen_by_scores
 from modelacc_gui.review.costs import money_influence, money_total, stakes_by_outcome
 from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, labels_only, outcomes, rank_cells, ranking
+from modelacc_gui.review.one_class import (
+    binary_columns,
+    labels_only,
+    outcomes,
+    rank_cells,
+    ranking,
+    scores_of,
+)
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.review.thresholds import chosen_threshold, confusion_of, threshold_of
@@ -120,7 +127,7 @@ class Binary(Task):
         return DecisionRule(rule.judged)
 
     def answers(self, ask: Asker, rule: DecisionRule) -> Bools:
-        return ask(binary_columns(rule.judged))[1] >= rule.threshold
+        return scores_of(ask, rule.judged) >= rule.threshold
 
     def errors(self, ask: Asker, rule: DecisionRule) -> Bools:
         is_positive, _ = ask(binary_columns(rule.judged))
@@ -232,15 +239,15 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     found = []
     whole = ask(ranking(judged.on(judged.scope.data)))
     is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
-    if is_never_low and judged.transform == "none":
+    if is_never_low and not judged.model.steps:
         found.append(
-            f"'{judged.model}' is never below 0.5. If it is the confidence in a predicted label, "
+            f"'{judged.name}' is never below 0.5. If it is the confidence in a predicted label, "
             "and not a "
             f"score for '{judged.positive}', these figures are wrong."
         )
     if misses := calibration.certain_misses(ask(ranking(judged))):
         found.append(
-            f"'{judged.model}' gives the true class probability 0 in {counted(misses, 'row')}. "
+            f"'{judged.name}' gives the true class probability 0 in {counted(misses, 'row')}. "
             "Its log "
             "loss would be infinite, and is shown with probabilities clipped at 2.2e-16."
         )

@@ -44,7 +44,7 @@ def _has_heavy_weights(sample: Sample) -> bool:
 @question("Measuring the ranking", quick=True)
 def areas(ask: Asker, judged: ModelOnRows) -> Scores:
     if not judged.has_scores:
-        return dict.fromkeys(RANKING_METRICS, undefined(labels_only(judged.model)))
+        return dict.fromkeys(RANKING_METRICS, undefined(labels_only(judged.name)))
     ranked = ask(ranking(judged))
     sample = restricted(ask, judged.scope).sample
     auc = ranked.roc_auc()
@@ -60,7 +60,7 @@ def areas(ask: Asker, judged: ModelOnRows) -> Scores:
 @question("Measuring calibration", quick=True)
 def probability_scores(ask: Asker, judged: ModelOnRows) -> Scores:
     if not judged.has_scores:
-        return dict.fromkeys(calibration.PROBABILITY_METRICS, undefined(labels_only(judged.model)))
+        return dict.fromkeys(calibration.PROBABILITY_METRICS, undefined(labels_only(judged.name)))
     if not is_probability(ask, judged):
         return dict.fromkeys(
             calibration.PROBABILITY_METRICS, undefined(calibration.NOT_PROBABILITIES)

@@ -22,7 +22,7 @@ from modelacc_gui.tasks.task import with_spread
 @question("Counting the confusion matrix", quick=True)
 def class_matrix(ask: Asker, judged: ModelOnRows) -> Floats:
     rows = restricted(ask, judged.scope)
-    labels = rows.labels_of(judged.model)
+    labels = rows.labels_of(judged.name)
     return multiclass.confusion_matrix(rows.codes, labels, len(rows.classes), rows.sample.weights)
 
 
@@ -31,7 +31,7 @@ def class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
     scores = class_scores_of(ask, judged)
     columns = [column for column in scores if column is not None]
     if not columns:
-        return [], f"'{judged.model}' gives labels, not a score for each class"
+        return [], f"'{judged.name}' gives labels, not a score for each class"
     return (columns, "") if len(columns) == len(scores) else ([], "a class has no score column")
 
 
@@ -62,7 +62,7 @@ def class_score_metrics(ask: Asker, judged: ModelOnRows) -> Scores:
 def accuracy_share(ask: Asker, judged: ModelOnRows) -> Share:
     rows = restricted(ask, judged.scope)
     if rows.sample.is_grouped:
-        is_right = rows.truth == rows.labels_of(judged.model)
+        is_right = rows.actual == rows.labels_of(judged.name)
         return Share.of_rows(is_right, np.ones(len(rows), bool), rows.sample)
     matrix = ask(class_matrix(judged))
     return Share.of(float(np.trace(matrix)), float(matrix.sum()), rows.sample)
@@ -105,7 +105,7 @@ def _grouped_per_class(ask: Asker, rows: Predictions, labels: Ints, beta: float)
     scores = []
     for code in range(len(rows.classes)):
         ask.progress(code / len(rows.classes))
-        codes = outcome_codes(rows.truth == code, labels == code)
+        codes = outcome_codes(rows.actual == code, labels == code)
         scores.append(grouped_scores(rows.sample.cells_by_group(codes, 4), beta))
     return scores
 
@@ -116,7 +116,7 @@ def per_class_scores(
 ) -> list[tuple[Confusion, Scores]]:
     rows = restricted(ask, judged.scope)
     sample = rows.sample
-    labels = rows.labels_of(judged.model)
+    labels = rows.labels_of(judged.name)
     confusions = multiclass.one_against_rest(ask(class_matrix(judged)))
     scores = [confusion_scores(each, sample, beta, resampling) for each in confusions]
     if sample.is_grouped:

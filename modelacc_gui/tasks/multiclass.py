@@ -74,10 +74,6 @@ class Multiclass(Task):
         "top_2_accuracy",
     )
 
-    def judged(self, review: Review, model: str) -> ModelOnRows:
-        is_softmax = review.settings.threshold.transforms.get(model) == "softmax"
-        return ModelOnRows(review.scope, model, transform="softmax" if is_softmax else "none")
-
     def metrics_for(self, data: Predictions) -> list[str]:
         keys = super().metrics_for(data)
         if any(model.has_scores for model in data.models):
@@ -93,7 +89,7 @@ class Multiclass(Task):
         judged = rule.judged
         rows = restricted(ask, judged.scope)
         scores = multiclass.label_scores(
-            ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged))
+            ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged)), rows.ignored_codes
         )
         scores |= ask(class_score_metrics(judged))
         is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
@@ -121,7 +117,8 @@ class Multiclass(Task):
         }
 
     def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
-        if metric == "accuracy" or metric.startswith("micro"):
+        is_accuracy = metric.startswith("micro") and not rule.judged.scope.data.ignored_codes
+        if metric == "accuracy" or is_accuracy:
             return influence_on_mean(
                 ~self.errors(ask, rule), restricted(ask, rule.judged.scope).sample
             )
@@ -129,8 +126,12 @@ class Multiclass(Task):
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         rows = restricted(ask, rule.judged.scope)
-        labels = rows.labels_of(rule.judged.model)
-        parts = [bootstrap.label_scorer(rows.codes, labels, len(rows.classes), rule.beta)]
+        labels = rows.labels_of(rule.judged.name)
+        parts = [
+            bootstrap.label_scorer(
+                rows.codes, labels, len(rows.classes), rule.beta, rows.ignored_codes
+            )
+        ]
         columns, _ = class_columns(ask, rule.judged)
         if columns:
             parts.append(bootstrap.mean_scorer(row_values(rows, columns)))
@@ -148,7 +149,7 @@ class Multiclass(Task):
 
     def errors(self, ask: Asker, rule: DecisionRule) -> Bools:
         rows = restricted(ask, rule.judged.scope)
-        return np.asarray(rows.truth != rows.labels_of(rule.judged.model))
+        return np.asarray(rows.actual != rows.labels_of(rule.judged.name))
 
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures:
         is_wrong = self.errors(ask, rule)
@@ -161,10 +162,10 @@ class Multiclass(Task):
 
     def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
         rows = restricted(ask, rule.judged.scope)
-        labels = rows.labels_of(rule.judged.model)
+        labels = rows.labels_of(rule.judged.name)
 
         def is_right(at: Ints) -> Ints:
-            return np.asarray(labels[at] == rows.truth[at], np.uint8)
+            return np.asarray(labels[at] == rows.actual[at], np.uint8)
 
         return [
             worded("Predicted", rows.classes, labels.__getitem__),
@@ -187,7 +188,7 @@ class Multiclass(Task):
                 )
         reason = ask(class_score_metrics(judged))["log_loss"].reason
         if judged.has_scores and reason:
-            action = review.with_transform(model, "softmax")
+            action = review.with_logits(model)
             remedy = Remedy("If they are logits, use --logits.", "Read as Logits", action)
             found.append(Caution(f"'{model}' has no log loss, because {reason}.", remedy))
         return found

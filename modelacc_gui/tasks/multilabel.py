@@ -22,7 +22,7 @@ from modelacc_gui.review.one_class import binary_columns, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
 from modelacc_gui.review.settings import ViewSettings
-from modelacc_gui.review.thresholds import chosen_threshold, units_of, usual_threshold
+from modelacc_gui.review.thresholds import chosen_threshold, usual_threshold
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.binary_figures import RANKING_METRICS, areas, operating_scores
 from modelacc_gui.tasks.multiclass import class_json
@@ -61,7 +61,7 @@ def _said(ask: Asker, rule: DecisionRule) -> Bools:
 
 @question("Counting the labels", quick=True)
 def _label_sets(ask: Asker, rule: DecisionRule) -> LabelSets:
-    return LabelSets.of(restricted(ask, rule.judged.scope).truth, ask(_said(rule)), rule.beta)
+    return LabelSets.of(restricted(ask, rule.judged.scope).actual, ask(_said(rule)), rule.beta)
 
 
 @question("Ranking each label")
@@ -100,9 +100,9 @@ def _baseline(ask: Asker, scope: Scope, beta: float) -> Scores:
     """Of giving every row the labels that most rows have."""
     rows = restricted(ask, scope)
     weights = rows.sample.weights_or_ones
-    shares = floats([mean(column, weights) for column in rows.truth.T])
-    said = np.broadcast_to(shares > 0.5, rows.truth.shape)
-    values = LabelSets.of(rows.truth, said, beta).figures(weights)
+    shares = floats([mean(column, weights) for column in rows.actual.T])
+    said = np.broadcast_to(shares > 0.5, rows.actual.shape)
+    values = LabelSets.of(rows.actual, said, beta).figures(weights)
     values |= {"roc_auc": 0.5, "average_precision": mean(shares[shares > 0], None)}
     return {key: estimate(value, "no label is predicted") for key, value in values.items()}
 
@@ -139,9 +139,6 @@ class Multilabel(Task):
     )
     paired_metrics = (listed_metrics,)
     segment_metric = "micro_f1"
-
-    def judged(self, review: Review, model: str) -> ModelOnRows:
-        return replace(review.one_class(model), positive=None)
 
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
         judged = self.judged(review, model)
@@ -206,7 +203,7 @@ class Multilabel(Task):
 
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures:
         is_wrong = self.errors(ask, rule)
-        label_counts = restricted(ask, rule.judged.scope).truth.sum(axis=1)
+        label_counts = restricted(ask, rule.judged.scope).actual.sum(axis=1)
         return Failures(
             failed=is_wrong,
             shown=~is_wrong,
@@ -224,8 +221,8 @@ class Multilabel(Task):
 
         return [
             Added("Predicted", lambda at: spelt(said[at])),
-            Added("Missed", lambda at: spelt(rows.truth[at] & ~said[at])),
-            Added("Wrongly added", lambda at: spelt(said[at] & ~rows.truth[at])),
+            Added("Missed", lambda at: spelt(rows.actual[at] & ~said[at])),
+            Added("Wrongly added", lambda at: spelt(said[at] & ~rows.actual[at])),
         ]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
@@ -249,9 +246,7 @@ class Multilabel(Task):
         ):
             entry = class_json(each.judged.positive or "", confusion, scores)
             entry["threshold"] = (
-                units_of(ask, each.judged).mirrored(each.threshold)
-                if each.judged.has_scores
-                else None
+                each.judged.units.mirrored(each.threshold) if each.judged.has_scores else None
             )
             entries.append(entry | {key: scores[key].value for key in RANKING_METRICS})
         return {"per_class": entries}

@@ -58,7 +58,8 @@ def own_label_cautions(ask: Asker, review: Review, model: str) -> list[Caution]:
         not columns.prediction
         or columns.score_is_of_prediction
         or not is_unset
-        or judged.transform != "none"
+        or review.reading_of(model).is_reversed
+        or review.reading_of(model).scale == "logit"
     ):
         return []
     differing, implied = ask(_disagreement(judged, columns.prediction))

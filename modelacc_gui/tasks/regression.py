@@ -27,7 +27,7 @@ _SQUARED = ("mse", "rmse", "r2")
 @question("Measuring errors", quick=True)
 def error_scores(ask: Asker, judged: ModelOnRows) -> Scores:
     rows = restricted(ask, judged.scope)
-    predicted = rows.values_of(judged.model)
+    predicted = rows.values_of(judged.name)
     scores = regression.regression_scores(rows.quantities, predicted, rows.sample.weights)
     if is_heavy_tailed(predicted - rows.quantities, rows.sample):
         scores |= {key: replace(scores[key], caveat=_HEAVY_TAILS) for key in _SQUARED}
@@ -37,7 +37,7 @@ def error_scores(ask: Asker, judged: ModelOnRows) -> Scores:
 def _influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
     rows = restricted(ask, judged.scope)
     return regression.influence_on(
-        metric, rows.quantities, rows.values_of(judged.model), rows.sample
+        metric, rows.quantities, rows.values_of(judged.name), rows.sample
     )
 
 
@@ -90,14 +90,14 @@ class Regression(Task):
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
         rows = restricted(ask, rule.judged.scope)
-        return bootstrap.regression_scorer(rows.quantities, rows.values_of(rule.judged.model))
+        return bootstrap.regression_scorer(rows.quantities, rows.values_of(rule.judged.name))
 
     def resampled(self, rule: DecisionRule) -> DecisionRule:
         return DecisionRule(rule.judged)
 
     def errors(self, ask: Asker, rule: DecisionRule) -> Floats:
         rows = restricted(ask, rule.judged.scope)
-        return np.abs(rows.values_of(rule.judged.model) - rows.quantities)
+        return np.abs(rows.values_of(rule.judged.name) - rows.quantities)
 
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures:
         errors = self.errors(ask, rule)
@@ -109,7 +109,7 @@ class Regression(Task):
 
     def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
         rows = restricted(ask, rule.judged.scope)
-        predicted = rows.values_of(rule.judged.model)
+        predicted = rows.values_of(rule.judged.name)
 
         def residuals(at: Ints) -> pl.Series:
             return pl.Series(rows.quantities[at] - predicted[at])
@@ -136,7 +136,7 @@ class Regression(Task):
 
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         rows = restricted(ask, rule.judged.scope)
-        predicted = rows.values_of(rule.judged.model)
+        predicted = rows.values_of(rule.judged.name)
         if not is_foreseen_by_size(rows.quantities, predicted, within, rows.sample.weights_or_ones):
             return ""
         return "That is in proportion to the values, which are larger there."

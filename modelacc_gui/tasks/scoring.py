@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace as changed
+
 from modelacc_gui.data.roles import TaskName
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, Remedy, as_cautions
@@ -13,6 +15,7 @@ from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.glossary import METRICS
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.row_notes import disputed_labels
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.multiclass import Multiclass
 from modelacc_gui.tasks.multilabel import Multilabel
@@ -53,7 +56,7 @@ def is_one_class(review: Review) -> bool:
     if task_of(review.data).has_thresholds:
         return True
     workspace = review.settings.view.workspace
-    has_top_label = review.data.truth.ndim == 1 and not review.settings.calibration.by_class
+    has_top_label = review.data.traits.has_one_label and not review.settings.calibration.by_class
     by_class = workspace == "threshold" or (workspace == "calibration" and not has_top_label)
     return bool(review.data.classes) and by_class
 
@@ -94,7 +97,7 @@ def _row_draws(
     sample = restricted(ask, rules[0].judged.scope).sample
     scorers = [task_for(rule).scorer(ask, rule) for rule in rules]
     draws = bootstrap.bootstrap(scorers, sample, resampling.rounds, resampling.seed, ask.progress)
-    return {rule.judged.model: each for rule, each in zip(rules, draws, strict=True)}
+    return {rule.judged.name: each for rule, each in zip(rules, draws, strict=True)}
 
 
 def row_draws(
@@ -132,7 +135,7 @@ def plain_scores(ask: Asker, rule: DecisionRule) -> Scores:
 
 
 def rule_scores(ask: Asker, rule: DecisionRule, resampling: Resampling = _NO_RESAMPLING) -> Scores:
-    draws = row_draws(ask, [rule], resampling).get(rule.judged.model, {})
+    draws = row_draws(ask, [rule], resampling).get(rule.judged.name, {})
     return task_for(rule).scores(ask, rule, resampling, draws)
 
 
@@ -188,10 +191,28 @@ def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
     return found
 
 
+def _reading_offers(review: Review) -> list[Caution]:
+    """A saved review keeps the way in which it read its scores, and is only offered a better."""
+    offers = []
+    for outputs in review.data.models:
+        reading = review.reading_of(outputs.name)
+        if outputs.scale is None or reading.scale in ("logit", "margin"):
+            continue
+        cause = (
+            f"The class scores of '{outputs.name}' mean something only against each other, but "
+            "this review reads each alone."
+        )
+        action = review.with_reading(outputs.name, changed(reading, scale=outputs.scale))
+        offers.append(Caution(cause, Remedy("Use --logits.", "Read Them Together", action)))
+    return offers
+
+
 def cautions(ask: Asker, review: Review) -> tuple[Caution, ...]:
     """What a reader should know before trusting the figures of the open predictions."""
     found: list[str | Caution] = [*review.notices, *review.data.warnings]
     found += _structure_cautions(ask, review)
+    found += _reading_offers(review)
+    found += disputed_labels(review)
     for model in review.data.names:
         found += task_of(review.data).cautions(ask, review, model)
     return as_cautions(found)

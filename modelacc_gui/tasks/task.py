@@ -93,7 +93,7 @@ class Task(ABC):
     """Whether a row is right or wrong, and not only near or far."""
 
     def judged(self, review: Review, model: str) -> ModelOnRows:
-        return ModelOnRows(review.scope, model)
+        return ModelOnRows(review.scope, review.model_named(model))
 
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
         return DecisionRule(self.judged(review, model), beta=review.settings.threshold.beta)
@@ -136,7 +136,7 @@ class Task(ABC):
 
     def answers(self, ask: Asker, rule: DecisionRule) -> NDArray[Any]:
         """What the model says of each row."""
-        model = restricted(ask, rule.judged.scope).model(rule.judged.model)
+        model = restricted(ask, rule.judged.scope).model(rule.judged.name)
         return np.asarray(model.values if model.labels is None else model.labels)
 
     @abstractmethod

@@ -19,6 +19,7 @@ from modelacc_gui.views.panel import as_options
 from modelacc_gui.wording import shorten
 
 _MOST_CHIPS = 4
+Choices = dict[str, Callable[[], object]]
 
 
 def fix_in_place(bar: QToolBar, name: str) -> None:
@@ -130,35 +131,41 @@ class NoticeBar(QToolBar):
         self._text = Elided()
         self.addWidget(stretched(self._text))
         self._offers: list[QAction] = []
-        self._topic = ""
-        self.is_wanted = False
+        self._notices: dict[str, tuple[str, Choices]] = {}
+        """By topic. The last is on show, and the others wait behind it."""
         self.hide()
 
-    def withdraw(self, topic: str) -> None:
-        if topic == self._topic:
-            self.dismiss()
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self._notices)
 
-    def post(
-        self, text: str, choices: dict[str, Callable[[], object]] | None = None, topic: str = ""
-    ) -> None:
-        self._topic = topic
-        self._text.say(text)
+    def post(self, text: str, choices: Choices | None = None, topic: str = "") -> None:
+        """News replaces earlier news. A notice with a topic stands until it is withdrawn."""
+        if topic and topic in self._notices:
+            return
+        self._notices.pop(topic, None)
+        self._notices[topic] = (text, choices or {})
+        self._show_last()
+
+    def withdraw(self, topic: str = "") -> None:
+        self._notices.pop(topic, None)
+        self._show_last()
+
+    def _show_last(self) -> None:
+        self.setVisible(self.is_wanted)
         for action in self._offers:
             self.removeAction(action)
             action.deleteLater()
-        offers = (choices or {}) | {"Dismiss": lambda: None}
-        self._offers = [
-            self.addAction(label, partial(self._answer, act)) for label, act in offers.items()
-        ]
-        for action in self._offers:
+        self._offers = []
+        if not self._notices:
+            return
+        topic, (text, choices) = list(self._notices.items())[-1]
+        self._text.say(text)
+        for label, act in (choices | {"Dismiss": lambda: None}).items():
+            action = self.addAction(label, partial(self._answer, topic, act))
             self.widgetForAction(action).setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.is_wanted = True
-        self.show()
+            self._offers.append(action)
 
-    def dismiss(self) -> None:
-        self.is_wanted = False
-        self.hide()
-
-    def _answer(self, act: Callable[[], object]) -> None:
-        self.dismiss()
+    def _answer(self, topic: str, act: Callable[[], object]) -> None:
+        self.withdraw(topic)
         act()

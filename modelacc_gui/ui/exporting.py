@@ -37,7 +37,7 @@ def _picture(plot: Plot, kind: str, title: str) -> bytes:
 def _report(ask: Asker, review: Review, kind: str) -> bytes:
     from modelacc_gui.report.output import rendered
 
-    return rendered(ask, review, kind, is_thorough=True)
+    return rendered(ask, review, kind)
 
 
 class Exporter:

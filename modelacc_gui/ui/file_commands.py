@@ -14,8 +14,11 @@ from modelacc_gui.data.loading import Data, NeedsChoice
 from modelacc_gui.data.roles import Input, Recast
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.engine.review_file import SaveRequest
 from modelacc_gui.engine.session import Obstacle, Session
 from modelacc_gui.errors import Action, Command, InputError, NotText, causes
+from modelacc_gui.review.references import Unmatched
+from modelacc_gui.review.row_notes import disputed_labels
 from modelacc_gui.review.saved import SUFFIX, MissingData, UnfitColumns, inputs_of
 from modelacc_gui.review.settings import RowSettings
 from modelacc_gui.ui.bars import NoticeBar
@@ -23,8 +26,11 @@ from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
 from modelacc_gui.ui.dialogs.encoding import ask_encoding
 from modelacc_gui.ui.dialogs.note import show_saved_notes
+from modelacc_gui.ui.dialogs.questions import ask_names, ask_sides
 from modelacc_gui.ui.welcome import sample_path
 from modelacc_gui.wording import and_list
+
+_REVIEWS = {SUFFIX[1:]: "ModelAcc review"}
 
 
 class FileCommands(QObject):
@@ -38,8 +44,10 @@ class FileCommands(QObject):
         session.before_replacing = self.unless_unsaved
         session.needs_choice.connect(self._ask_columns)
         session.obstructed.connect(self._get_past)
-        session.changed_on_disk.connect(self._offer_reload)
+        session.disk.changed.connect(self._offer_reload)
         session.file.conflicted.connect(self._settle_conflict)
+        session.file.disputed.connect(partial(ask_sides, window))
+        session.file.merged.connect(self._name_disputes)
         session.autosave.failed.connect(lambda text: notices.post(text, topic="autosave"))
         session.autosave.mended.connect(lambda: notices.withdraw("autosave"))
         self._engine.failed.connect(self._fail)
@@ -71,9 +79,31 @@ class FileCommands(QObject):
         )
 
     def apply(self) -> None:
-        pickers.open_file(
-            self._window, "Apply this review to newer predictions", self._session.apply_to
-        )
+        given = self._engine.review.data.input
+        joined = [join.source.name for join in (given.earlier or given).joins]
+
+        def picked(path: str) -> None:
+            self._ask_joined(joined, path, [])
+
+        pickers.open_file(self._window, "Apply this review to newer predictions", picked)
+
+    def _ask_joined(self, former: list[str], path: str, joined: list[str]) -> None:
+        """Each file that the review joined is asked for anew, since it is about other rows."""
+        if not former:
+            self._session.apply_to(path, joined)
+            return
+        name, *rest = former
+
+        def picked(other: str) -> None:
+            self._ask_joined(rest, path, [*joined, other])
+
+        title = f"The file that takes the place of {name}"
+        choices: dict[str, Callable[[], object]] = {
+            "Choose It…": partial(pickers.open_file, self._window, title, picked),
+            "There Is None": partial(self._ask_joined, rest, path, joined),
+        }
+        text = f"This review took columns from {name}. Is there such a file for the new rows?"
+        pickers.tell(self._window, text, choices)
 
     def columns(self) -> None:
         data = table_on_show(self._engine.review)
@@ -93,23 +123,33 @@ class FileCommands(QObject):
         pickers.save_as(
             self._window,
             next(iter(names), "review"),
-            {SUFFIX[1:]: "ModelAcc review"},
+            _REVIEWS,
             lambda path: self._session.file.save(path, then),
         )
 
-    def _settle_conflict(self, error: InputError, then: Callable[[], None]) -> None:
+    def _settle_conflict(self, error: InputError, request: SaveRequest) -> None:
         file = self._session.file
-        choices = {
-            "Merge": partial(file.merge_and_save, then),
-            "Save a Copy…": partial(self.save_as, then),
-            "Overwrite": partial(file.save, file.path or Path(), then, overwrite=True),
-        }
-        pickers.tell(
-            self._window, f"{error.cause} Merging keeps the bookmarks and notes of both.", choices
+        text = error.cause
+        choices: dict[str, Callable[[], object]] = {}
+        if file.is_open(request):
+            text += " Merging keeps the work of both, and asks where they disagree."
+            choices["Merge"] = partial(file.merge_and_save, request)
+        choices["Save a Copy…"] = partial(
+            pickers.save_as,
+            self._window,
+            request.path.stem,
+            _REVIEWS,
+            partial(file.save_again, request),
         )
+        choices["Overwrite"] = partial(file.save_again, request, request.path)
+        pickers.tell(self._window, text, choices)
+
+    def _name_disputes(self) -> None:
+        if disputes := disputed_labels(self._engine.review):
+            self._notices.post(" ".join(disputes))
 
     def unless_unsaved(self, go_on: Callable[[], None]) -> None:
-        if not self._session.file.is_unsaved:
+        if not self._session.file.would_be_lost:
             go_on()
             return
         # Asked again after the save, in case more was written while it ran.
@@ -146,7 +186,7 @@ class FileCommands(QObject):
         self._shown_failure = ""
 
     def unless_writing(self, go_on: Callable[[], None]) -> None:
-        writing = [job.label for job in self._engine.runner.jobs if job.lane == "output"]
+        writing = [job.label for job in self._engine.runner.jobs if job.is_writing]
         if writing:
             text = f"Still under way: {and_list(writing)}. If you close now, it is abandoned."
             pickers.tell(self._window, text, {"Close Anyway": go_on})
@@ -172,6 +212,9 @@ class FileCommands(QObject):
 
     def _get_past(self, obstacle: Obstacle) -> None:
         error = obstacle.error
+        if isinstance(error, Unmatched):
+            ask_names(self._window, error.lost, obstacle.retry)
+            return
         choices: dict[str, Callable[[], object]] = {}
         if isinstance(error, MissingData):
             name = Path(error.path)
@@ -210,7 +253,7 @@ class FileCommands(QObject):
         # An offer has no flag, since it is made only to a review whose roles are settled.
         offers = [each for each in warnings if each.remedy and not each.remedy.advice]
         if not review.notices and not offers:
-            self._notices.dismiss()
+            self._notices.withdraw()
             self.offer_recovery()
             return
         choices: dict[str, Callable[[], object]] = {

@@ -147,8 +147,8 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        is_writing = any(job.lane == "output" for job in self.engine.runner.jobs)
-        if (is_writing or self.session.file.is_unsaved) and not self._may_close:
+        is_writing = any(job.is_writing for job in self.engine.runner.jobs)
+        if (is_writing or self.session.file.would_be_lost) and not self._may_close:
             event.ignore()
             self.files.unless_writing(partial(self.files.unless_unsaved, self.close_without_asking))
             return

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
 from modelacc_gui.engine.session import Session
-from modelacc_gui.review.records import Transform
+from modelacc_gui.review.records import ScoreReading
 from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
 from modelacc_gui.review.settings import (
     BootstrapSettings,
@@ -45,10 +45,6 @@ class WindowParts:
 
 
 Applies = Callable[[Review], object]
-_TRANSFORMS: dict[Transform, str] = {
-    "reverse": "Reverse This Model's Scores",
-    "sigmoid": "Read Its Scores as Logits",
-}
 
 
 def _has_view(review: Review) -> object:
@@ -200,10 +196,11 @@ class Menus(QObject):
         )
         self._menu.addSeparator()
         self._add("Next &Model", self._next_model, "Ctrl+M", _has_predictions)
-        for transform, text in _TRANSFORMS.items():
-            action = self._add(text, partial(self._transform, transform), applies=_has_classes)
-            action.setCheckable(True)
-            self.named[transform] = action
+        for name, text, act in (
+            ("reverse", "Reverse This Model's Scores", self._toggle_reversal),
+            ("logits", "Read Its Scores as Logits", self._toggle_logits),
+        ):
+            self._add(text, act, applies=_has_classes, name=name).setCheckable(True)
         self._add(
             "Run the Bootstrap",
             partial(engine.change, BootstrapSettings.rounds.to(AUTOMATIC_ROUNDS)),
@@ -235,12 +232,15 @@ class Menus(QObject):
             ViewSettings.model.to(names[(names.index(review.model) + 1) % len(names)])
         )
 
-    def _transform(self, transform: Transform) -> None:
+    def _toggle_reversal(self) -> None:
         review = self._engine.review
-        if transform == "sigmoid":
-            transform = review.logit_transform(review.model)
-        is_on = review.settings.threshold.transforms.get(review.model) == transform
-        self._engine.change(review.with_transform(review.model, "none" if is_on else transform))
+        is_reversed = review.reading_of(review.model).is_reversed
+        self._engine.change(review.with_reversal(review.model, not is_reversed))
+
+    def _toggle_logits(self) -> None:
+        review = self._engine.review
+        are_logits = review.reading_of(review.model).scale == "logit"
+        self._engine.change(review.with_logits(review.model, not are_logits))
 
     def _view(self) -> None:
         group = QActionGroup(self)
@@ -276,14 +276,10 @@ class Menus(QObject):
         review = self._engine.review
         for action, applies in self._rules.items():
             action.setEnabled(bool(applies(review)))
-        current = (
-            review.settings.threshold.transforms.get(review.model) if review.predictions else None
-        )
         self.named["inspector"].setChecked(review.settings.view.inspector)
-        for transform in _TRANSFORMS:
-            self.named[transform].setChecked(
-                current == transform or (transform, current) == ("sigmoid", "softmax")
-            )
+        reading = review.reading_of(review.model) if review.predictions else ScoreReading()
+        self.named["reverse"].setChecked(reading.is_reversed)
+        self.named["logits"].setChecked(reading.scale == "logit")
 
     def _toggle_inspector(self) -> None:
         self._engine.change(

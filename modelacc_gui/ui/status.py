@@ -108,8 +108,9 @@ class StatusBar(QStatusBar):
     def _show_progress(self) -> None:
         jobs = [job for job in self._engine.runner.jobs if job.lane != "quiet"]
         self._progress.setVisible(bool(jobs))
-        self._stop.setVisible(bool(jobs or self._engine.declined))
-        self._stop.setText("Cancel" if jobs else "Resume")
+        can_cancel = any(job.can_be_cancelled for job in jobs)
+        self._stop.setVisible(can_cancel or bool(self._engine.declined))
+        self._stop.setText("Cancel" if can_cancel else "Resume")
         self._doing.say(f"{jobs[0].label}…" if jobs else "")
         if jobs:
             self._progress.setRange(0, 100 if jobs[0].share >= 0 else 0)

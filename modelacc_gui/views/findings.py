@@ -48,7 +48,9 @@ class Check:
     """Causes come before their effects."""
     applies: Callable[[Review], object] = _always
     is_asked_for: Callable[[Review], object] = _always
-    """A check that needs a search runs outside the window only when this says so."""
+    """A check that needs a search runs for the JSON only when this says so."""
+    kinds: tuple[str, ...] = ()
+    """Of such a check's findings, which the JSON otherwise lists as unchecked."""
     needs_truth: bool = True
 
 

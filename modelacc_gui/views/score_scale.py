@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration import sigmoid
 from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.thresholds import Units
+from modelacc_gui.review.models import Units
 from modelacc_gui.views.marks import Axis, floats
 
 _ODDS_TICKS = (1e-12, 1e-9, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)

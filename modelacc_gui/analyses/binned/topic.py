@@ -15,10 +15,9 @@ from modelacc_gui.views.topic import Topic
 def _score_column(review: Review, model: str) -> str | None:
     """None unless the model's scores are bins."""
     data = review.data
-    score = data.roles.models[data.names.index(model)].score
-    if data.task == "binary" and score and far_end_of(score) in data.table.columns:
-        return score
-    return None
+    columns = data.roles.models[data.names.index(model)].columns
+    binned = [name for name in columns if far_end_of(name) in data.table.columns]
+    return binned[0] if binned and data.traits.has_threshold else None
 
 
 @question("Bounding the error of the bins")
@@ -36,7 +35,7 @@ def _bound_of(ask: Asker, review: Review, model: str) -> float | None:
 
 
 def _model_json(ask: Asker, review: Review, model: str) -> Json:
-    if review.data.task != "binary":
+    if not review.data.traits.has_threshold:
         return {}
     return {"auc_error_bound": _bound_of(ask, review, model)}
 

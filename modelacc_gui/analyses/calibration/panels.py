@@ -1,5 +1,7 @@
 """The reliability diagram, and the Brier score with its parts."""
 
+from functools import partial
+
 import numpy as np
 
 from modelacc_gui.analyses.calibration.reliability import Binned, binned, calibrated_model
@@ -13,7 +15,7 @@ from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import TOP_LABEL, ModelOnRows, Review
 from modelacc_gui.review.settings import CalibrationSettings, ViewSettings
 from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
-from modelacc_gui.tasks.scoring import offers, task_of
+from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
@@ -23,7 +25,7 @@ from modelacc_gui.views.formatting import (
     weight_title,
 )
 from modelacc_gui.views.marks import Line, Mark, Plot, Points, Strokes, diagonal
-from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel
+from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, Toggle
 from modelacc_gui.views.score_scale import ScoreScale
 
 
@@ -55,7 +57,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
             dash=0,
         ),
         Strokes(x0=x, y0=low, x1=x, y1=high, color=color),
-        Points(x, scale.position(bins.observed), color, label=f"{judged.model}, by bin", size=9),
+        Points(x, scale.position(bins.observed), color, label=f"{judged.name}, by bin", size=9),
     )
     rows = [
         [
@@ -96,16 +98,16 @@ def _verdict(judged: ModelOnRows, found: Binned) -> tuple[str, str]:
         f"are {what}."
     )
     if not judged.scope.data.sample.is_counted:
-        return f"With importance weights the bins of '{judged.model}' are not tested.", overall
+        return f"With importance weights the bins of '{judged.name}' are not tested.", overall
     is_off = found.are_off(ALPHA)
     if not is_off.any():
         return (
-            f"No miscalibration is shown for '{judged.model}'.",
+            f"No miscalibration is shown for '{judged.name}'.",
             f"Every bin is within chance. {overall}",
         )
     subject = "confidence in its top label is" if judged.positive == TOP_LABEL else "scores are"
     how = "miscalibrated" if found.is_large else "slightly miscalibrated"
-    answer = f"'{judged.model}' is {how}: its {subject} {found.direction(ALPHA)}."
+    answer = f"'{judged.name}' is {how}: its {subject} {found.direction(ALPHA)}."
     return answer, f"{is_off.sum()} of {len(is_off)} bins are off. {overall}"
 
 
@@ -122,22 +124,24 @@ def _reliability(ask: Asker, review: Review) -> Panel:
     return ask(_diagram(judged, chosen.bins, chosen.equal_count))
 
 
-def transform_choice(review: Review) -> Choice:
+def _reading_controls(review: Review) -> list[Control]:
     model = review.model
-    options = [("none", "as they are"), (review.logit_transform(model), "as logits")]
-    if task_of(review.data).has_thresholds:
-        options.append(("reverse", "reversed"))
-    current = review.settings.threshold.transforms.get(model, "none")
-    return Choice(
-        "Read scores", lambda how: review.with_transform(model, how), current, tuple(options)
-    )
+    reading = review.reading_of(model)
+    controls: list[Control] = [
+        Toggle("Scores are logits", partial(review.with_logits, model), reading.scale == "logit")
+    ]
+    if review.data.traits.has_threshold:
+        controls.append(
+            Toggle("Reversed", partial(review.with_reversal, model), reading.is_reversed)
+        )
+    return controls
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     chosen = review.settings.calibration
     kinds = ((True, "equal count"), (False, "equal width"))
     controls: list[Control] = [
-        transform_choice(review),
+        *_reading_controls(review),
         Number("Bins", CalibrationSettings.bins, chosen.bins, is_rare=True),
         Choice("of", CalibrationSettings.equal_count, chosen.equal_count, kinds, is_rare=True),
     ]
@@ -156,7 +160,7 @@ def _brier(ask: Asker, review: Review) -> Panel:
     for judged, parts in zip(models, ask.each(map(recalibration, models)), strict=True):
         own = ask(probability_scores(judged))
         row = [
-            model_cell(review, judged.model),
+            model_cell(review, judged.name),
             *(figure_cell(own[key]) for key in ("brier", "ece", "log_loss")),
         ]
         rows.append(
@@ -166,7 +170,7 @@ def _brier(ask: Asker, review: Review) -> Panel:
                 for each in (parts.miscalibration, parts.discrimination, parts.uncertainty)
             ]
         )
-    names = [judged.model for judged in models]
+    names = [judged.name for judged in models]
     grid = Grid(
         ("Model", "Brier", "ECE", "Log loss", "Miscalibration", "Discrimination", "Uncertainty"),
         rows,

@@ -29,7 +29,11 @@ _LARGE_FOR_A_RARE_CLASS = 0.5
 def calibrated_model(review: Review, model: str) -> ModelOnRows:
     """With many classes, what is calibrated is the confidence in the top label."""
     task = task_of(review.data)
-    if task.has_thresholds or review.settings.calibration.by_class or review.data.truth.ndim > 1:
+    if (
+        task.has_thresholds
+        or review.settings.calibration.by_class
+        or review.data.traits.has_label_sets
+    ):
         return review.one_class(model)
     return task.judged(review, model).on_top_label()
 

@@ -73,7 +73,7 @@ CALIBRATION = Topic(
             "calibration",
             each_model(miscalibration),
             order=65,
-            applies=lambda review: _is_scored(review) and review.data.truth.ndim == 1,
+            applies=lambda review: _is_scored(review) and review.data.traits.has_one_label,
         ),
     ),
 )

@@ -58,7 +58,7 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
             loss = ask(
                 standings(rules_of(ask, review), metric, review.resampling.forced)
             ).difference(a, b)
-        if loss.interval is not None and loss.interval[1] <= settings.choose.margin:
+        if loss.sound_interval is not None and loss.sound_interval[1] <= settings.choose.margin:
             return Recommendation(metric, replace(razor, chosen=candidate), by_folds, loss)
     return Recommendation(metric, razor, by_folds)
 
@@ -74,5 +74,7 @@ def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: boo
     figure = ask(tested_figure(rule_of(ask, review, name), metric, review.resampling))
     if figure.value is None:
         raise Unavailable(f"{label} is undefined for '{name}': {figure.reason}.")
+    if figure.caveat:
+        raise Unavailable(f"{label} cannot decide, because {figure.caveat}. Choose another metric.")
     low, high = figure.interval or (0.0, 0.0)
     return Candidate(complexity, figure.value, (high - low) / (2 * Z95), name)

@@ -127,8 +127,8 @@ def _gap_draws(
     resampling: Resampling,
 ) -> Draws:
     by_model = row_draws(ask, rules, resampling)
-    left = by_model.get(a.judged.model, {})
-    right = by_model.get(b.judged.model, {})
+    left = by_model.get(a.judged.name, {})
+    right = by_model.get(b.judged.name, {})
     draws = {key: right[key] - left[key] for key in left if key in right and key in METRICS}
     if a.judged.positive is not None and resampling.rounds:
         draws |= ask.if_ready(_operating_draws(a, b, resampling)) or {}
@@ -168,7 +168,9 @@ def paired_test(
         test = paired.bootstrap_test(gap.value, draws, sample)
     else:
         return PairedTest(gap, undefined("only the bootstrap can test it"))
-    return replace(test, difference=replace(test.difference, value=gap.value, caveat=gap.caveat))
+    difference = replace(test.difference, value=gap.value, caveat=gap.caveat)
+    # An interval that is too narrow goes with a p that is too small.
+    return PairedTest(difference, undefined(gap.caveat) if gap.caveat else test.p)
 
 
 @question("Testing a difference")

@@ -56,7 +56,7 @@ def _dominance(ask: Asker, review: Review) -> Panel:
     areas = ask.each(_partial_auc(judged, low, high) for judged in judged_models)
     rows = [
         [
-            model_cell(review, s.model),
+            model_cell(review, s.name),
             *map(number_cell, (area, area / (high - low or np.nan))),
         ]
         for s, area in zip(judged_models, areas, strict=True)

@@ -23,9 +23,7 @@ def _order(ask: Asker, rules: tuple[DecisionRule, ...], metric: str) -> tuple[st
     merits = {}
     for rule, scores in zip(rules, ask.each(map(plain_scores, rules)), strict=True):
         value = scores.get(metric, NOT_GIVEN).value
-        merits[rule.judged.model] = (
-            -math.inf if value is None else value * METRICS[metric].direction
-        )
+        merits[rule.judged.name] = -math.inf if value is None else value * METRICS[metric].direction
     return tuple(sorted(merits, key=lambda name: -merits[name]))
 
 
@@ -93,7 +91,7 @@ def standings(
     tests = {}
     for done, (a, b) in enumerate(pairs):
         ask.progress(done / len(pairs))
-        tests[a.judged.model, b.judged.model] = paired_test(ask, rules, a, b, metric, resampling)
+        tests[a.judged.name, b.judged.name] = paired_test(ask, rules, a, b, metric, resampling)
     adjusted = paired.holm([test.p.value for test in tests.values()])
     return Standings(
         metric, ask(_order(rules, metric)), tests, dict(zip(tests, adjusted, strict=True))

@@ -37,7 +37,7 @@ _POWER_Z = 0.8416
 
 def winner(comparison: Comparison, metric: str) -> str | None:
     """The model that the interval alone shows to be better."""
-    interval = comparison.differences[metric].interval
+    interval = comparison.differences[metric].sound_interval
     direction = METRICS[metric].direction
     if interval is None or interval[0] <= 0 <= interval[1] or not direction:
         return None
@@ -81,7 +81,7 @@ def _facts(found: Standings, a: str, b: str) -> str:
     if gap.interval:
         facts.append(f"95% interval {span(gap.interval)}")
     if gap.interval and gap.caveat:
-        facts.append(f"too narrow because {gap.caveat}")
+        facts.append("too narrow to rely on")
     if (p := found.p_of(a, b)) is not None:
         facts.append(f"{'p' if len(found.order) == 2 else 'Holm-adjusted p'} {p_text(p)}")
     return ", ".join(facts)
@@ -93,6 +93,8 @@ def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> st
     label = in_sentence(found.metric, review)
     if gap.value is None:
         return f"The {label} cannot be compared, because {gap.reason}"
+    if gap.caveat:
+        return f"There is no verdict on {label}, because {gap.caveat}"
     if found.p_of(a, b) is None:
         return f"The difference in {label} is not tested"
     better = found.winner(a, b)
@@ -106,7 +108,7 @@ def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> st
 
 
 def _size_needed(ask: Asker, review: Review, gap: Estimate) -> list[str]:
-    if not gap.value or gap.interval is None:
+    if not gap.value or gap.interval is None or gap.caveat:
         return []
     error = (gap.interval[1] - gap.interval[0]) / (2 * Z95)
     pairs = math.comb(len(review.data.names), 2)

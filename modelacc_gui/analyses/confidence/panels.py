@@ -56,7 +56,7 @@ def abstain_json(ask: Asker, review: Review, model: str) -> Json:
 def _curve(ask: Asker, top: ModelOnRows, color: int) -> tuple[Line, Floats]:
     ranked = ask(ranking(top))
     thresholds = np.append(ranked.lowest, calibration.equal_count_edges(ranked, 200))[::-1]
-    return Line(*coverage_and_accuracy(ranked, thresholds), color, top.model), thresholds
+    return Line(*coverage_and_accuracy(ranked, thresholds), color, top.name), thresholds
 
 
 def _abstain(ask: Asker, review: Review) -> Panel:

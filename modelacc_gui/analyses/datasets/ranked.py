@@ -26,7 +26,7 @@ def _split_scores(
     ask: Asker, rules: tuple[DecisionRule, ...], column: str, metric: str
 ) -> DatasetScores:
     parts = ask(breakdown(rules, (column,), 0, Resampling()))
-    models = tuple(rule.judged.model for rule in rules)
+    models = tuple(rule.judged.name for rule in rules)
     scores = np.array([[part.value(model, metric) for model in models] for part in parts])
     datasets = tuple(value_text(part.conditions[0]) for part in parts)
     about = METRICS[metric]

@@ -66,7 +66,7 @@ def _cost_line(
     missed = by_amount.positives.total - by_amount.positives.at_or_above(thresholds)
     costs = stakes.cost_fn * missed + stakes.cost_fp * by_amount.negatives.at_or_above(thresholds)
     marks = (
-        Line(POSITIONS, costs[:-1], color_of(judged), judged.model),
+        Line(POSITIONS, costs[:-1], color_of(judged), judged.name),
         Points(scale.position(best), costs[-1:], "ink", "Cheapest", size=10, hollow=True),
     )
     return marks, best, float(costs[-1])

@@ -38,7 +38,7 @@ def _gains_lines(
         curve = business.gains_curve(ask(ranking(judged)))
         if lift:
             curve = business.lift_curve(curve)
-        lines.append(Line(curve.x, curve.y, color_of(judged), judged.model))
+        lines.append(Line(curve.x, curve.y, color_of(judged), judged.name))
     if lift:
         return (Rule(1, False), *lines), Axis.around("Lift", 0, *(line.y for line in lines))
     return (diagonal(), *lines), Axis.share("Share of positives found")
@@ -96,7 +96,7 @@ def _benefit_lines(
     prevalence = business.prevalence_of(ask(ranking(judged_models[0])))
     everyone = business.net_benefit_of_flagging_all(prevalence, thresholds)
     lines = [
-        Line(POSITIONS, business.net_benefit(ask(ranking(s)), thresholds), color_of(s), s.model)
+        Line(POSITIONS, business.net_benefit(ask(ranking(s)), thresholds), color_of(s), s.name)
         for s in judged_models
     ]
     guides = (

@@ -11,7 +11,7 @@ from modelacc_gui.review.one_class import labels_only, ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.settings import DecisionSettings
-from modelacc_gui.review.thresholds import chosen_threshold, units_of
+from modelacc_gui.review.thresholds import chosen_threshold
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import (
     amount_cell,
@@ -46,9 +46,9 @@ class ScoreBand:
 @question("Cutting the bands")
 def bands_of(ask: Asker, judged: ModelOnRows, count: int) -> tuple[ScoreBand, ...]:
     if not judged.has_scores:
-        raise Unavailable(f"{labels_only(judged.model)}.")
+        raise Unavailable(f"{labels_only(judged.name)}.")
     ranked = ask(ranking(judged))
-    units = units_of(ask, judged)
+    units = judged.units
     found = ask(binned(judged, count, True))
     edges = found.bins.high[:-1].tolist()
     lows = [ranked.lowest, *(ranked.next_score(edge, 1) for edge in edges)]

@@ -103,11 +103,16 @@ class Standing:
     def is_reference(self) -> bool:
         return self.shares is self.reference
 
-    def ratio(self, key: str, level: float = 1 - ALPHA / 2) -> Estimate:
+    def ratio(self, key: str) -> Estimate:
         found = self.shares[key].over(
-            self.reference[key], "the reference's rate is 0, or a rate has no rows", level
+            self.reference[key], "the reference's rate is 0, or a rate has no rows"
         )
         return replace(found, interval=None) if self.is_reference else found
+
+    def lesser_ratio(self, key: str, level: float) -> Estimate:
+        """The lower rate over the higher, which is defined even if the reference's rate is 0."""
+        lower, higher = sorted((self.shares[key], self.reference[key]), key=lambda s: s.value)
+        return lower.over(higher, "both rates are 0, or a rate has no rows", level)
 
     def is_too_few(self, key: str) -> bool:
         return any(
@@ -139,11 +144,11 @@ def disparities(standings: list[Standing]) -> list[tuple[Standing, str]]:
     level = 1 - ALPHA / (2 * len(FAIRNESS_RATES) * max(1, len(standings) - 1))
     found = {}
     for standing, key in product(standings, FAIRNESS_RATES):
-        figure = standing.ratio(key, level)
-        if figure.value is None or figure.interval is None or standing.is_too_few(key):
+        if standing.is_reference or standing.is_too_few(key):
             continue
-        is_lower = figure.value < FOUR_FIFTHS and figure.interval[1] < 1
-        is_higher = figure.value > 1 / FOUR_FIFTHS and figure.interval[0] > 1
-        if is_lower or is_higher:
-            found[standing, key] = figure.value if is_lower else 1 / figure.value
+        figure = standing.lesser_ratio(key, level)
+        if figure.value is None or figure.interval is None:
+            continue
+        if figure.value < FOUR_FIFTHS and figure.interval[1] < 1:
+            found[standing, key] = figure.value
     return sorted(found, key=found.__getitem__)

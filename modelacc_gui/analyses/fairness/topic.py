@@ -43,10 +43,11 @@ def _disparity_sentence(
     review: Review, standings: list[Standing], standing: Standing, key: str
 ) -> str:
     reference = next(each for each in standings if each.is_reference)
-    return (
-        f"The {in_sentence(key, review)} of {standing.group.name} is "
-        f"{standing.ratio(key).value or 0:.2f} times that of {reference.group.name}"
-    )
+    subject = f"The {in_sentence(key, review)} of {standing.group.name} is"
+    ratio = standing.ratio(key).value
+    if ratio is None:
+        return f"{subject} {percent(standing.shares[key].value)}, against 0% for {reference.group.name}"
+    return f"{subject} {ratio:.2f} times that of {reference.group.name}"
 
 
 def _cell(standing: Standing, key: str) -> Cell:

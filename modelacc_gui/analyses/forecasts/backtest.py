@@ -84,7 +84,7 @@ def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
     if not rows.roles.series:
         return ()
     levels = ask(column_levels(rows, rows.roles.series))
-    errors = rows.values_of(judged.model) - rows.quantities
+    errors = rows.values_of(judged.name) - rows.quantities
     weights = rows.sample.weights_or_ones
     size = len(levels.names) + 1
     total, misses, sizes, bias = (
@@ -133,7 +133,7 @@ def one_series(ask: Asker, scope: Scope, series: str | None) -> tuple[Prediction
 def interval_figures(ask: Asker, judged: ModelOnRows) -> tuple[list[Coverage], dict[float, float]]:
     """Each interval's coverage, and each quantile's pinball loss."""
     rows = restricted(ask, judged.scope)
-    quantiles = rows.model(judged.model).quantiles
+    quantiles = rows.model(judged.name).quantiles
     losses = {
         share: pinball_loss(rows.quantities, values, share, rows.sample)
         for share, values in quantiles

@@ -63,7 +63,7 @@ def _time_axis(data: Predictions, times: Floats) -> Axis:
 @question("Drawing the series")
 def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
     rows, times = ask(one_series(judged.scope, series))
-    own = rows.model(judged.model)
+    own = rows.model(judged.name)
     marks: list[Mark] = []
     extents = [rows.quantities]
     for level, (low, high) in list(interval_pairs(own.quantiles).items())[-1:]:
@@ -80,14 +80,13 @@ def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
         extents += [low, high]
     for color, name in enumerate(rows.names):
         marks.append(
-            Line(times, rows.values_of(name), color, name, width=2 if name == judged.model else 1)
+            Line(times, rows.values_of(name), color, name, width=2 if name == judged.name else 1)
         )
         extents.append(rows.values_of(name))
     marks.append(Line(times, rows.quantities, "ink", "Actual"))
-    miss = mean(np.abs(rows.values_of(judged.model) - rows.quantities), rows.sample.weights)
+    miss = mean(np.abs(rows.values_of(judged.name) - rows.quantities), rows.sample.weights)
     return Panel(
-        answer=f"'{judged.model}' misses {series or rows.roles.truth} by {number(miss)} on "
-        "average.",
+        answer=f"'{judged.name}' misses {series or rows.roles.truth} by {number(miss)} on average.",
         plots=(
             Plot(
                 _time_axis(rows, times), Axis.around(rows.roles.truth or "", *extents), tuple(marks)

@@ -8,16 +8,10 @@ from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import (
-    FigureSettings,
-    LabSettings,
-    MatrixSettings,
-    TableSettings,
     ViewSettings,
 )
 from modelacc_gui.views.findings import Check, Finding, Severity
 from modelacc_gui.wording import counted
-
-_ONLY_THE_VIEW = (ViewSettings, TableSettings, MatrixSettings, FigureSettings, LabSettings)
 
 
 @dataclass(frozen=True)
@@ -26,6 +20,8 @@ class Checkup:
     """Gravest first."""
     passed: tuple[str, ...]
     skipped: tuple[str, ...]
+    unchecked: tuple[str, ...]
+    """The kinds of finding that apply to the file, and were not looked for."""
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -45,16 +41,10 @@ class Examined:
 
     def __init__(self, review: Review) -> None:
         self.review = review
-        ignored = [
-            each
-            for group in _ONLY_THE_VIEW
-            for each in vars(group).values()
-            if each is not ViewSettings.positive
-        ]
         self._values = {
             setting: value
             for setting, value in review.settings.values.items()
-            if setting not in ignored
+            if setting.changes_figures
         }
 
     def __hash__(self) -> int:
@@ -76,12 +66,14 @@ def checkup(
     findings: list[Finding] = []
     passed = []
     skipped = []
+    unchecked: list[str] = []
     for check in sorted(checks, key=lambda check: check.order):
-        if not check.applies(review) or (check.needs_truth and review.data.table.earlier_rows):
+        if not check.applies(review) or (check.needs_truth and review.data.new_rows):
+            continue
+        if not is_thorough and not check.is_asked_for(review):
+            unchecked += check.kinds
             continue
         try:
-            if not is_thorough and not check.is_asked_for(review):
-                raise Unavailable
             found = list(check.run(ask, review))
         except Unavailable:
             skipped.append(check.name)
@@ -91,4 +83,9 @@ def checkup(
         if not found:
             passed.append(check.name)
     findings.sort(key=lambda finding: get_args(Severity).index(finding.severity))
-    return Checkup(tuple(findings), tuple(passed), tuple(skipped))
+    return Checkup(
+        findings=tuple(findings),
+        passed=tuple(passed),
+        skipped=tuple(skipped),
+        unchecked=tuple(unchecked),
+    )

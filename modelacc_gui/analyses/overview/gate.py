@@ -2,17 +2,22 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
-from modelacc_gui.analyses.periods.calendar_periods import known_and_new
+import numpy as np
+
+from modelacc_gui.analyses.periods.calendar_periods import known_and_new, scope_without_truth
 from modelacc_gui.analyses.periods.monitoring import monitor_of
+from modelacc_gui.data.tables.build import rows_lacking_outputs
 from modelacc_gui.errors import InputError
-from modelacc_gui.metrics.estimate import Estimate, undefined
+from modelacc_gui.metrics.arrays import ratio
+from modelacc_gui.metrics.estimate import Estimate, estimate, undefined
+from modelacc_gui.review.filtering import rows_in
 from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.requirements import Requirement
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions import Asker, question
+from modelacc_gui.review.requirements import SCORED, USUALLY_SCORED, Requirement
+from modelacc_gui.review.review import Review, Scope
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import ReportSettings
 from modelacc_gui.tasks.scoring import (
@@ -24,7 +29,7 @@ from modelacc_gui.tasks.scoring import (
     tested_figure,
 )
 from modelacc_gui.views.findings import Check, Finding, showing
-from modelacc_gui.views.formatting import number
+from modelacc_gui.views.formatting import number, percent
 from modelacc_gui.views.plain_data import Json
 
 
@@ -34,14 +39,20 @@ class Checked:
     model: str
     value: float | None
     is_met: bool
+    reason: str = ""
+    """Why there is no value."""
 
     @property
     def evidence(self) -> str:
         requirement = Requirement.parse(self.rule)
-        what = METRICS[requirement.metric].label
+        if requirement.metric == SCORED and self.value is not None:
+            return f"{percent(self.value)} of the rows have every model's output."
+        what = SCORED if requirement.metric == SCORED else METRICS[requirement.metric].label
         if requirement.end:
             what = f"The {requirement.end} end of the interval of {what}"
-        return f"{what} is {'undefined' if self.value is None else number(self.value)}."
+        if self.value is None:
+            return f"{what} is not known, because {self.reason}."
+        return f"{what} is {number(self.value)}."
 
 
 def requirements_change(review: Review, rules: Iterable[str]) -> Change:
@@ -49,20 +60,41 @@ def requirements_change(review: Review, rules: Iterable[str]) -> Change:
     known = task_of(review.data).metrics
     for rule in kept:
         metric = Requirement.parse(rule).metric
-        if metric not in (*known, *metrics_for(review.data)):
+        if metric not in (*known, *metrics_for(review.data), SCORED):
             raise InputError(f"This task has no '{metric}'. Its metrics are {', '.join(known)}.")
     return ReportSettings.requirements.to(kept)
 
 
+def _checked(ask: Asker, review: Review, rule: str, model: str) -> Checked:
+    requirement = Requirement.parse(rule)
+    figure = _figure(ask, review, model, requirement)
+    value = requirement.value_in(figure)
+    reason = ""
+    if value is None:
+        reason = figure.reason or figure.caveat or "these rows give it no interval"
+    return Checked(
+        rule=rule, model=model, value=value, is_met=requirement.is_met_by(value), reason=reason
+    )
+
+
 def checked_requirements(ask: Asker, review: Review) -> list[Checked]:
-    found = []
-    for text, model in product(review.settings.report.requirements, review.data.names):
-        requirement = Requirement.parse(text)
-        value = requirement.value_in(_figure(ask, review, model, requirement))
-        found.append(
-            Checked(rule=text, model=model, value=value, is_met=requirement.is_met_by(value))
-        )
-    return found
+    rules = review.settings.report.requirements
+    found = [_checked(ask, review, *pair) for pair in product(rules, review.data.names)]
+    if not rules or any(Requirement.parse(rule).metric == SCORED for rule in rules):
+        return found
+    implied = [_checked(ask, review, USUALLY_SCORED, model) for model in review.data.names]
+    return found + [each for each in implied if not each.is_met]
+
+
+@question("Counting the rows that have no output", quick=True)
+def scored_share(ask: Asker, scope: Scope) -> float:
+    data = scope.data
+    scored = data.sample.take(np.flatnonzero(ask(rows_in(scope)))).cases
+    blank = rows_lacking_outputs(data)
+    if blank is None:
+        return 1.0 if scored else math.nan
+    in_view = ask(rows_in(replace(scope, data=blank)))
+    return float(ratio(scored, scored + blank.sample.total_of(in_view)))
 
 
 def _missed(ask: Asker, review: Review) -> Iterator[Finding]:
@@ -83,7 +115,14 @@ def requirements_json(ask: Asker, review: Review) -> Json:
     checked = checked_requirements(ask, review)
     return {
         "requirements": [
-            {"rule": c.rule, "model": c.model, "value": c.value, "met": c.is_met} for c in checked
+            {
+                "rule": c.rule,
+                "model": c.model,
+                "value": c.value,
+                "met": c.is_met,
+                "reason": c.reason or None,
+            }
+            for c in checked
         ]
     }
 
@@ -98,7 +137,13 @@ REQUIREMENTS = Check(
 
 
 def _figure(ask: Asker, review: Review, model: str, requirement: Requirement) -> Estimate:
-    if review.data.table.earlier_rows:
+    new_rows = review.data.new_rows
+    if requirement.metric == SCORED:
+        scope = review.scope
+        if new_rows is not None:
+            scope = scope_without_truth(new_rows, scope.filters)
+        return estimate(ask(scored_share(scope)), "no row is in view")
+    if new_rows is not None:
         return _figure_without_truth(ask, review, model, requirement.metric)
     rule = rule_of(ask, review, model)
     if requirement.end:

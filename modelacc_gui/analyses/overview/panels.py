@@ -81,7 +81,9 @@ def _key_figure(ask: Asker, review: Review, metric: str, figure: Estimate) -> Ke
 def _context(ask: Asker, review: Review) -> str:
     sentences = []
     if earlier := review.data.input.earlier:
-        sentences.append(f"That is on {earlier.name}; the new rows have no truth yet. See Time.")
+        sentences.append(
+            f"That is on {earlier.source.name}; the new rows have no truth yet. See Time."
+        )
     if len(review.data.names) > 1:
         sentences.append(best_sentence(deciding_standings(ask, review), review))
     if task_of(review.data).has_thresholds and review.one_class(review.model).has_scores:

@@ -50,16 +50,18 @@ def skill(metric: str, value: float, trivial: float) -> float:
     return float(np.nan_to_num(ratio(value - trivial, ideal - trivial)))
 
 
-def usual_metric(review: Review, model: str) -> str:
-    """For one model, whatever the others lack."""
+def usual_metric(ask: Asker, review: Review, model: str) -> str:
+    """For one model, whatever the others lack. One whose interval is too narrow is passed over."""
     alone = replace(review.data, models=(review.data.model(model),))
-    return task_of(alone).deciding_metrics(alone)[0]
+    first, second = task_of(alone).deciding_metrics(alone)
+    scores = ask(plain_scores(rule_of(ask, review, model)))
+    return second if scores[first].caveat and not scores[second].caveat else first
 
 
 def _measured(ask: Asker, review: Review, model: str) -> tuple[str, Estimate, float]:
     """The model's usual metric, its figure with a closed-form interval, and that of no model."""
     rule = rule_of(ask, review, model)
-    metric = usual_metric(review, model)
+    metric = usual_metric(ask, review, model)
     figure = ask(plain_scores(rule))[metric]
     trivial = task_for(rule).baseline(ask, rule)[metric].value
     if figure.value is None or trivial is None:
@@ -75,7 +77,7 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
     _, auc, _ = _measured(ask, review, model)
     if auc.interval is None or auc.interval[1] >= 0.5 or (auc.value or 0) > _CLEARLY_REVERSED:
         return None
-    is_reversed = review.one_class(model).transform == "reverse"
+    is_reversed = review.reading_of(model).is_reversed
     return Finding(
         kind="reversed",
         severity="problem",
@@ -85,8 +87,7 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
         "tend to score lower.",
         model=model,
         button="Reverse them",
-        action=review.with_transform(model, "none" if is_reversed else "reverse")
-        | ViewSettings.model.to(model),
+        action=review.with_reversal(model, not is_reversed) | ViewSettings.model.to(model),
         explains=_EFFECTS,
     )
 
@@ -139,10 +140,12 @@ def _class_sizes(rows: Predictions) -> dict[str, float]:
     if not rows.classes:
         return {"": rows.sample.cases}
     plain = Sample(len(rows), counts=rows.sample.counts)
-    if rows.truth.ndim == 1:
+    if rows.traits.has_one_label:
         sizes = tally(rows.codes, len(rows.classes), plain.counts).tolist()
     else:
-        sizes = [plain.total_of(holds_class(rows.truth, code)) for code in range(len(rows.classes))]
+        sizes = [
+            plain.total_of(holds_class(rows.actual, code)) for code in range(len(rows.classes))
+        ]
     return dict(zip(rows.classes, sizes, strict=True))
 
 

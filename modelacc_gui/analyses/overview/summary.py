@@ -57,7 +57,7 @@ def rows_line(ask: Asker, review: Review) -> str:
         else f"{sample.size:,} of {len(data):,} rows"
     )
     if data.input.earlier is not None:
-        line = f"{sample.size:,} earlier rows, of {data.input.earlier.name}"
+        line = f"{sample.size:,} earlier rows, of {data.input.earlier.source.name}"
     if data.split and review.scope.parts:
         line += f" ({data.split.title(review.judged_parts)})"
     if sample.counts is not None:

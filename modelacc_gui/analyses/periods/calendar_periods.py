@@ -1,19 +1,19 @@
 """The rows in view, with those that have no truth yet, by calendar period."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
-from modelacc_gui.data.tables.build import with_unlabelled
+from modelacc_gui.data.tables.build import unlabelled_rows
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.review.column_values import EPOCH, table_days
+from modelacc_gui.review.column_values import EPOCH, column_days
 from modelacc_gui.review.filtering import restricted, rows_in
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Condition
@@ -26,45 +26,84 @@ _ROWS_A_PERIOD = 50
 _UNITS: tuple[PeriodUnit, ...] = get_args(PeriodUnit)
 _THURSDAY = 3
 """Day 0 was one, and an ISO week starts on Monday."""
+_NO_PART = "\0none"
 
 
 @dataclass(frozen=True, eq=False)
 class Watched:
-    """The judged rows and the unlabelled ones. The truth of the latter means nothing."""
+    """The rows that are followed over time: the judged ones, and then those that have no truth."""
 
-    data: Predictions
-    places: Ints
-    is_labelled: Bools
+    parts: tuple[Predictions, ...]
+    has_new_rows: bool = False
+    """Whether the last part is a newer file."""
+
+    @property
+    def judged(self) -> Predictions:
+        return self.parts[0]
 
     @cached_property
     def sample(self) -> Sample:
-        return (
-            self.data.sample
-            if len(self.places) == len(self.data)
-            else self.data.sample.take(self.places)
+        """Only their counts and weights."""
+        samples = [part.sample for part in self.parts]
+        if len(samples) == 1:
+            return samples[0]
+        return Sample(
+            size=sum(each.size for each in samples),
+            counts=_end_to_end([each.counts for each in samples]),
+            importance=_end_to_end([each.importance for each in samples]),
         )
 
-    def of(self, values: NDArray[Any]) -> NDArray[Any]:
-        return values if len(self.places) == len(values) else values[self.places]
+    @cached_property
+    def is_labelled(self) -> Bools:
+        return np.arange(self.sample.size) < len(self.judged)
+
+    def gathered(self, values_of: Callable[[Predictions], Floats]) -> Floats:
+        """One value for each row, from each part in turn."""
+        arrays = [values_of(part) for part in self.parts if len(part)]
+        return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
-@question("Adding the rows that have no truth")
-def _everyone(ask: Asker, data: Predictions) -> tuple[Predictions, Bools]:
-    return with_unlabelled(data, ask.progress)
+def _end_to_end(arrays: list[Floats | None]) -> Floats | None:
+    known = [each for each in arrays if each is not None]
+    return np.concatenate(known) if known else None
+
+
+@question("Reading the rows that have no truth")
+def _unlabelled(ask: Asker, data: Predictions) -> Predictions | None:
+    return unlabelled_rows(data, ask.progress)
+
+
+def scope_without_truth(rows: Predictions, filters: tuple[Condition, ...]) -> Scope:
+    """Rows that wait for their truth seldom belong to a part yet, so all but training count."""
+    if rows.split is None:
+        return Scope(rows, filters)
+    training = rows.split.of_kind("train")
+    parts = tuple(value for value in rows.split.values if value not in training)
+    return Scope(rows, filters, parts or (_NO_PART,))
+
+
+def _within(ask: Asker, scope: Scope) -> Predictions:
+    """Unlike `restricted`, it may be empty."""
+    if scope.is_whole:
+        return scope.data
+    return scope.data.take(np.flatnonzero(ask(rows_in(scope))).astype(np.int32))
 
 
 @question("Choosing the rows to follow")
 def watched_rows(ask: Asker, scope: Scope) -> Watched:
-    data, is_labelled = ask(_everyone(scope.data))
-    kept = ask(rows_in(Scope(data, scope.filters)))
-    if scope.parts and data.split:
-        kept = kept & (
-            data.split.rows_of(scope.parts)
-            | ~(is_labelled | data.split.rows_of(data.split.of_kind("train")))
-        )
-    if not kept.any():
+    parts = [_within(ask, scope)]
+    for rows in (ask(_unlabelled(scope.data)), scope.data.new_rows):
+        if rows is not None:
+            parts.append(_within(ask, scope_without_truth(rows, scope.filters)))
+    if not any(map(len, parts)):
         restricted(ask, scope)
-    return Watched(data, np.flatnonzero(kept).astype(np.int32), is_labelled[kept])
+    return Watched(tuple(parts), has_new_rows=scope.data.new_rows is not None)
+
+
+def _days_of(ask: Asker, rows: Predictions, column: str) -> Floats:
+    if column not in rows.table.columns:
+        return np.full(len(rows), np.nan)
+    return column_days(ask, rows, column, is_strict=True)
 
 
 def _starts(days: Ints, unit: PeriodUnit, ahead: int = 0) -> Ints:
@@ -120,6 +159,11 @@ class Periods:
     def unlabelled(self) -> Floats:
         return self.by_period(~self.watched.is_labelled)
 
+    @cached_property
+    def first_with_weight(self) -> int:
+        weights = tally(self.codes, len(self.names) + 1, self.watched.sample.weights)[:-1]
+        return int(np.argmax(weights > 0))
+
     def place_of(self, name: str | None, otherwise: int) -> int:
         return (
             self.names.index(name)
@@ -141,8 +185,7 @@ def _usual_unit(days: Ints, rows: int) -> PeriodUnit:
 def _periods(ask: Asker, scope: Scope, unit: PeriodUnit | None) -> Periods:
     watched = ask(watched_rows(scope))
     column = scope.data.roles.time or ""
-    days = ask(table_days(scope.data.table, column, True))
-    days = days if watched.sample.rows is None else days[watched.sample.rows]
+    days = watched.gathered(lambda rows: _days_of(ask, rows, column))
     if np.isnan(days).all():
         raise Unavailable(f"No row has a date in '{column}'.")
     first = int(np.nanmin(days))
@@ -189,8 +232,8 @@ def known_and_new(ask: Asker, scope: Scope) -> Periods:
     """The labelled rows and the others, as two periods."""
     watched = ask(watched_rows(scope))
     is_new = ~watched.is_labelled
-    if earlier := scope.data.table.earlier_rows:
-        is_new = watched.of(watched.data.table_rows) >= earlier
+    if watched.has_new_rows:
+        is_new = np.arange(len(is_new)) >= len(is_new) - len(watched.parts[-1])
     if not is_new.any():
         raise Unavailable("Every row has its truth.")
     return Periods(

@@ -41,6 +41,7 @@ def _fall(before: Estimate, after: Estimate, metric: str, trivial: float, tests:
     if (
         gap.value is None
         or gap.interval is None
+        or gap.caveat
         or before.value is None
         or gap.value <= gap.interval[0]
     ):
@@ -55,7 +56,7 @@ def _fall(before: Estimate, after: Estimate, metric: str, trivial: float, tests:
 
 
 def _falls(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator[Finding]:
-    metric = usual_metric(review, model)
+    metric = usual_metric(ask, review, model)
     segments = ask(measured(periods, rules_of(ask, review), Resampling()))
     figures = {
         n: each.figure(model, metric)
@@ -88,8 +89,10 @@ def _falls(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator
 def drifts(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator[Finding]:
     found = monitor_of(ask, review, periods, model)
     reference = reference_of(periods, review)
+    parts = [part.sample for part in periods.watched.parts if len(part)]
     sample = periods.watched.sample
-    worth = sample.units / sample.cases  # As if the rows of a group were all alike.
+    # As if the rows of a group were all alike.
+    worth = sum(part.units for part in parts) / sample.cases
     if not sample.is_counted:
         worth *= effective_size(sample.weights_or_ones) / sample.size
     sizes = worth * found.bins.sum(axis=1)

@@ -14,7 +14,6 @@ from modelacc_gui.metrics.arrays import ratio
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import TimeSettings
-from modelacc_gui.review.thresholds import units_of
 from modelacc_gui.tasks.scoring import plain_scores, rule_of, task_of
 from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
 from modelacc_gui.views.marks import Axis, Bars, Plot, floats
@@ -33,7 +32,7 @@ def _how_far(index: float) -> str:
 
 def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[int, int]) -> Plot:
     found = monitor_of(ask, review, periods, review.model)
-    units = units_of(ask, rule_of(ask, review, review.model).judged)
+    units = rule_of(ask, review, review.model).judged.units
     x = floats(range(found.bins.shape[1]))
     shares = [np.nan_to_num(ratio(found.bins[n], found.bins[n].sum())) for n in places]
     marks = (
@@ -55,8 +54,11 @@ def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[i
         ),
     )
     ticks = tuple((n + 0.5, f"{units.mirrored(edge):.3g}") for n, edge in enumerate(found.edges))
+    bins = Axis("Output, cut at the reference's deciles", -0.5, len(x) - 0.5, ticks)
+    if found.classes:
+        bins = Axis.of_names(list(found.classes), "Predicted class", flipped=False)
     return Plot(
-        Axis("Output, cut at the reference's deciles", -0.5, len(x) - 0.5, ticks),
+        bins,
         Axis("Share of rows", 0, 1.05 * np.max(shares) or 1),
         marks,
     )

@@ -4,21 +4,31 @@ expect.
 
 import math
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.analyses.periods.calendar_periods import Periods, Watched
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
-from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import Bools, Floats, chunks, in_parallel, ratio, taken, tally
-from modelacc_gui.metrics.drift import DECILES, calibrated, expected_figures, stability_index
+from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable, use
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, in_parallel, ratio, taken, tally
+from modelacc_gui.metrics.drift import (
+    DECILES,
+    calibrated,
+    decile_edges,
+    expected_figures,
+    stability_index,
+)
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
 from modelacc_gui.review.column_values import column_kind, segment_columns
 from modelacc_gui.review.grouping import grouping
-from modelacc_gui.review.one_class import binary_columns
+from modelacc_gui.review.one_class import binary_columns, scores_of
 from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Resampling, Review, Scope
+from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
 from modelacc_gui.tasks.scoring import rule_of, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
@@ -26,6 +36,7 @@ _FINE = np.arange(1, 200) / 200
 _QUANTILE_ROWS = 200_000
 _ROWS_COMPARED = 100_000
 _MOST_COLUMNS = 60
+_UNLABELLED = 2
 
 
 @question("Measuring each period")
@@ -49,6 +60,8 @@ def measured(
 class Monitor:
     edges: Floats
     """The reference's deciles."""
+    classes: tuple[str, ...]
+    """For a model that gives only labels, each class is a bin instead."""
     bins: Floats
     """Periods by deciles."""
     psi: list[float]
@@ -59,21 +72,33 @@ class Monitor:
     """For all of a period's rows, calibrated on the labelled rows of the other periods."""
 
 
-def _followed(ask: Asker, watched: Watched, rule: DecisionRule) -> tuple[Floats, Bools | None]:
-    """The values whose drift is measured and, if they are scores, each row's outcome."""
+def _followed(ask: Asker, rule: DecisionRule, rows: Predictions) -> Floats:
+    """The values whose drift is measured: the scores, or else the answers."""
     task = task_for(rule)
-    whole = replace(rule, judged=rule.judged.on(watched.data))
-    if (judged := task.monitored(whole)) is not None:
-        is_positive, scores = ask(binary_columns(judged))
-        return watched.of(scores), watched.of(is_positive)
-    answers = watched.of(task.answers(ask, whole))
-    return np.asarray(answers if answers.ndim == 1 else answers.sum(axis=1), np.float64), None
+    own = replace(rule, judged=rule.judged.on(rows))
+    if (judged := task.monitored(own)) is not None:
+        return scores_of(ask, judged)
+    answers = task.answers(ask, own)
+    return np.asarray(answers.sum(axis=1) if rows.traits.has_label_sets else answers, np.float64)
 
 
-def _deciles(values: Floats, weights: Floats | None) -> Floats:
-    if not len(values) or (weights is not None and not weights.any()):
-        raise Unavailable("The reference period has no weight.")
-    return np.unique(np.quantile(values, DECILES, method="inverted_cdf", weights=weights))
+def _predicted_classes(rule: DecisionRule) -> tuple[str, ...]:
+    """Where the followed values are the codes of classes, which have no order and so no deciles."""
+    judged = rule.judged
+    data = judged.scope.data
+    if judged.positive is not None:
+        return () if judged.has_scores else (judged.negative, judged.positive)
+    is_label_alone = data.traits.has_top_label and task_for(rule).monitored(rule) is None
+    return data.classes if is_label_alone else ()
+
+
+def _outcomes(ask: Asker, watched: Watched, monitored: ModelOnRows | None) -> Ints:
+    outcomes = np.full(watched.sample.size, _UNLABELLED, np.uint8)
+    known = slice(len(watched.judged))
+    outcomes[known] = 0
+    if monitored is not None and len(watched.judged):
+        outcomes[known] = ask(binary_columns(monitored.on(watched.judged)))[0]
+    return outcomes
 
 
 def _fine_quantiles(values: Floats, weights: Floats | None) -> Floats:
@@ -100,14 +125,20 @@ def _estimates(rule: DecisionRule, table: Floats, first_flagged: int) -> list[di
 def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) -> Monitor:
     watched = periods.watched
     weights = watched.sample.weights
-    values, is_positive = _followed(ask, watched, rule)
+    values = watched.gathered(partial(_followed, ask, rule))
+    monitored = task_for(rule).monitored(rule)
     in_reference = np.flatnonzero(periods.codes == reference)
-    deciles = _deciles(values[in_reference], taken(weights, in_reference))
+    if not len(in_reference) or (weights is not None and not weights[in_reference].any()):
+        raise Unavailable(
+            f"The reference, {periods.names[reference]}, has no weight.", use("--reference-period")
+        )
+    classes = _predicted_classes(rule)
+    deciles = np.arange(len(classes) - 1, dtype=np.float64)
+    if not classes:
+        deciles = decile_edges(values[in_reference], taken(weights, in_reference), values)
     below_threshold = math.nextafter(rule.threshold, -math.inf)
     edges = np.unique([*deciles, *_fine_quantiles(values, weights), below_threshold])
-    outcome = np.where(
-        watched.is_labelled, False if is_positive is None else is_positive, np.uint8(2)
-    )
+    outcome = _outcomes(ask, watched, monitored)
     shape = (len(periods.names) + 1, len(edges) + 1, 3)
 
     def count(part: slice) -> Floats:
@@ -126,49 +157,65 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
     is_binary = task_for(rule).has_thresholds
     return Monitor(
         edges=deciles,
+        classes=classes,
         bins=bins,
         psi=[stability_index(bins[reference], own) for own in bins],
         flag_rate=flagged.tolist() if is_binary else [math.nan] * len(bins),
         positives=ratio(table[:-1, :, 1].sum(axis=1), table[:-1, :, :2].sum(axis=(1, 2))),
-        estimated=[{}] * len(bins)
-        if is_positive is None
-        else _estimates(rule, table, first_flagged),
+        estimated=[{}] * len(bins) if monitored is None else _estimates(rule, table, first_flagged),
     )
 
 
 def reference_of(periods: Periods, review: Review) -> int:
-    return periods.place_of(review.settings.time.reference, 0)
+    return periods.place_of(review.settings.time.reference, periods.first_with_weight)
 
 
 def monitor_of(ask: Asker, review: Review, periods: Periods, model: str) -> Monitor:
     return ask(monitor(periods, rule_of(ask, review, model), reference_of(periods, review)))
 
 
+def _sampled_cells(periods: Periods, code: int, columns: list[str]) -> tuple[pl.DataFrame, Floats]:
+    """Some of a period's rows, as text since two files may type a column differently."""
+    watched = periods.watched
+    places = np.flatnonzero(periods.codes == code)
+    places = places[:: 1 + len(places) // _ROWS_COMPARED]
+    frames = []
+    start = 0
+    for part in watched.parts:
+        own = places[(start <= places) & (places < start + len(part))] - start
+        cells = part.table.cells(part.table_rows[own], columns)
+        frames.append(pl.DataFrame([as_text(column) for column in cells]))
+        start += len(part)
+    return pl.concat(frames), watched.sample.weights_or_ones[places]
+
+
 @question("Seeing which columns moved")
 def moved_columns(ask: Asker, periods: Periods, reference: int, other: int) -> dict[str, float]:
     """The PSI of each column that describes the rows, largest first, on a sample of many rows."""
-    watched = periods.watched
-    sides = [watched.places[periods.codes == code] for code in (reference, other)]
-    sides = [rows[:: 1 + len(rows) // _ROWS_COMPARED] for rows in sides]
-    both = watched.data.take(np.concatenate(sides))
-    roles = periods.scope.data.roles
+    data = periods.scope.data
     columns = [
         name
-        for name in segment_columns(ask, periods.scope.data)
-        if name not in (roles.time, roles.cutoff, roles.fold)
-    ]
+        for name in segment_columns(ask, data)
+        if name not in (data.roles.time, data.roles.cutoff, data.roles.fold)
+        and not ask(column_kind(data.table, name)).is_date
+        and all(name in part.table.columns for part in periods.watched.parts)
+    ][:_MOST_COLUMNS]
+    if not columns:
+        return {}
+    before, weights_before = _sampled_cells(periods, reference, columns)
+    after, weights_after = _sampled_cells(periods, other, columns)
+    table = Table(pl.concat([before, after]), source=data.table.source)
+    both = Scope(replace(data.without_answers(Sample(len(table))), table=table))
     aside = ask.aside()
     found = {}
-    for name in columns[:_MOST_COLUMNS]:
-        if not ask(column_kind(periods.scope.data.table, name)).is_date:
-            groups = aside(grouping(Scope(both), name, len(DECILES) + 1))
-            parts = zip(
-                np.split(groups.codes, [len(sides[0])]),
-                np.split(both.sample.weights_or_ones, [len(sides[0])]),
-                strict=True,
-            )
-            counts = np.array(
-                [tally(codes, len(groups.conditions), weights) for codes, weights in parts]
-            )
-            found[name] = stability_index(*counts[:, counts.any(axis=0)])
+    for name in columns:
+        groups = aside(grouping(both, name, len(DECILES) + 1))
+        size = len(groups.conditions)
+        counts = np.array(
+            [
+                tally(groups.codes[: len(before)], size, weights_before),
+                tally(groups.codes[len(before) :], size, weights_after),
+            ]
+        )
+        found[name] = stability_index(*counts[:, counts.any(axis=0)])
     return dict(sorted(found.items(), key=lambda pair: -np.nan_to_num(pair[1])))

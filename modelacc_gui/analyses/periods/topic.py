@@ -21,7 +21,7 @@ from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
 
 def is_without_truth(review: Review) -> bool:
     """Whether the review was applied to a file that has no truth."""
-    return review.predictions is not None and review.data.table.earlier_rows > 0
+    return review.predictions is not None and review.data.new_rows is not None
 
 
 def _is_asked_for(review: Review) -> bool:
@@ -131,6 +131,7 @@ PERIODS = Topic(
             order=58,
             applies=lambda review: review.data.roles.time and not is_without_truth(review),
             is_asked_for=_is_asked_for,
+            kinds=("drift", "late-labels"),
         ),
         Check("drift", _new_rows_drift, order=58, applies=is_without_truth, needs_truth=False),
     ),

@@ -55,7 +55,7 @@ def _cloud(
         cloud = Heat(shades, (*counted.extents[0], *counted.extents[1]))
     else:
         size, opacity = (6, 0.7) if len(rows) < 500 else (4, 0.45)
-        cloud = Points(x, y, rows.names.index(rule.judged.model), size=size, opacity=opacity)
+        cloud = Points(x, y, rows.names.index(rule.judged.name), size=size, opacity=opacity)
     spans = [extent(x), extent(y)]
     guide: Mark = Rule(0, False, "ink")
     if axes[1] != "residual":
@@ -137,7 +137,7 @@ def _residual_bars(ask: Asker, rule: DecisionRule) -> Bars:
     bins = int(np.clip(np.sqrt(rows.sample.cases) * 1.5, 5, 80))
     counted = histogram([axis_values(ask, rule, "residual")], bins, rows.sample.weights)
     edges = np.linspace(*counted.extents[0], bins + 1)
-    color = rows.names.index(rule.judged.model)
+    color = rows.names.index(rule.judged.name)
     return Bars(edges[:-1], edges[1:], np.zeros(bins), counted.totals, color)
 
 

@@ -16,7 +16,6 @@ from modelacc_gui.review.one_class import binary_columns, class_scores_of
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.row_notes import checked_labels
-from modelacc_gui.review.thresholds import units_of
 from modelacc_gui.tasks.scoring import judged_model, rule_of, task_for
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, floats
@@ -75,9 +74,7 @@ def _class_scores(ask: Asker, review: Review, model: str, place: int) -> dict[st
     if own.confidence is not None:
         scores[rows.classes[rows.labels_of(model)[place]]] = own.confidence[place]
     elif judged.positive is not None and judged.has_scores:
-        scores[judged.positive] = units_of(ask, judged).mirrored(
-            ask(binary_columns(judged))[1][place]
-        )
+        scores[judged.positive] = judged.units.mirrored(ask(binary_columns(judged))[1][place])
     elif rows.classes:
         columns = zip(rows.classes, class_scores_of(ask, judged), strict=False)
         scores = {label: column[place] for label, column in columns if column is not None}
@@ -116,9 +113,9 @@ def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
 
 
 def _truth_text(rows: Predictions, place: int) -> str:
-    if rows.truth.ndim > 1:
-        return ", ".join(np.array(rows.classes)[rows.truth[place]]) or "no label"
-    return rows.classes[rows.codes[place]] if rows.classes else f"{rows.truth[place]:.6g}"
+    if rows.traits.has_label_sets:
+        return ", ".join(np.array(rows.classes)[rows.actual[place]]) or "no label"
+    return rows.classes[rows.codes[place]] if rows.classes else f"{rows.actual[place]:.6g}"
 
 
 def _answer_text(ask: Asker, review: Review, place: int) -> str:

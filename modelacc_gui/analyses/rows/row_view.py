@@ -197,7 +197,7 @@ def prediction_rows(ask: Asker, review: Review) -> RowView:
         positions=rows.rows,
         shown=ask(arranged(arrangement)),
         added=added,
-        leading=_leading_columns(data, picking.rule.judged.model),
+        leading=_leading_columns(data, picking.rule.judged.name),
         numeric=_numeric(ask, data.table),
         notes=notes,
     )

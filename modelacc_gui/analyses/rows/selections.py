@@ -59,7 +59,7 @@ def _ready_made(review: Review) -> dict[SelectionKind, str]:
     lists |= {"wrong": "All mistakes", "right": "All right"}
     if len(data.names) > 1:
         lists |= {"disagree": "Models disagree", "all-wrong": "Every model wrong"}
-    if data.truth.ndim == 1 and any(each.has_scores for each in data.models):
+    if data.traits.has_one_label and any(each.has_scores for each in data.models):
         lists["suspect"] = "Suspect labels"
     return lists
 
@@ -110,7 +110,7 @@ def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
 
 def axis_values(ask: Asker, rule: DecisionRule, axis: str) -> Floats:
     rows = restricted(ask, rule.judged.scope)
-    predicted = rows.values_of(rule.judged.model)
+    predicted = rows.values_of(rule.judged.name)
     if axis in ("actual", "predicted"):
         return rows.quantities if axis == "actual" else predicted
     if axis == "residual":
@@ -144,7 +144,7 @@ def _in_cell(ask: Asker, picking: Picking) -> Bools:
     if not set(classes) <= set(rows.classes):
         return np.zeros(len(rows), bool)
     truth, predicted = map(rows.classes.index, classes)
-    is_in = (rows.truth == truth) & (rows.labels_of(picking.rule.judged.model) == predicted)
+    is_in = (rows.actual == truth) & (rows.labels_of(picking.rule.judged.name) == predicted)
     if picking.sure_from:
         is_in &= ask(binary_columns(picking.rule.judged.on_top_label()))[1] >= picking.sure_from
     return np.asarray(is_in)

@@ -70,7 +70,7 @@ def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
 
 
 def has_one_label(review: Review) -> bool:
-    return bool(review.data.classes) and review.data.truth.ndim == 1
+    return bool(review.data.classes) and review.data.traits.has_one_label
 
 
 def can_suspect(review: Review) -> bool:
@@ -133,10 +133,10 @@ def suspect_finding(ask: Asker, review: Review) -> Iterator[Finding]:
 
 @question("Applying the corrections", quick=True)
 def _corrected(_: Asker, data: Predictions, labels: tuple[tuple[int, str], ...]) -> Predictions:
-    truth = data.truth.copy()
+    truth = data.actual.copy()
     for table_row, label in labels:
         truth[data.table_rows == table_row] = data.classes.index(label)
-    return replace(data, truth=truth)
+    return replace(data, truth=data.truth and replace(data.truth, values=truth))
 
 
 def corrections(review: Review) -> list[dict[str, Any]]:
@@ -158,7 +158,7 @@ def with_corrections(ask: Asker, review: Review) -> dict[str, Scores]:
     corrected = ask(_corrected(review.data, tuple(sorted(checked_labels(review).items()))))
     scope = replace(review.scope, data=corrected)
     return {
-        rule.judged.model: ask(plain_scores(replace(rule, judged=rule.judged.within(scope))))
+        rule.judged.name: ask(plain_scores(replace(rule, judged=rule.judged.within(scope))))
         for rule in rules_of(ask, review)
     }
 

@@ -56,6 +56,7 @@ ROWS = Topic(
             "suspect labels",
             suspect_finding,
             order=75,
+            kinds=("suspect-labels",),
             applies=can_suspect,
             is_asked_for=lambda review: review.settings.rows.find_suspect,
         ),

@@ -14,7 +14,7 @@ from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between, undefin
 from modelacc_gui.metrics.logistic_calibration import FIT_METRICS
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.grouping import grouping
-from modelacc_gui.review.one_class import binary_columns, ranking
+from modelacc_gui.review.one_class import ranking
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.records import Condition
 from modelacc_gui.review.review import Resampling, Review
@@ -45,23 +45,9 @@ class Segment:
 def _part(
     ask: Asker, rules: tuple[DecisionRule, ...], rows: Ints
 ) -> tuple[Predictions, list[DecisionRule]]:
-    """Some rows as data of their own, with the scores already as the whole file reads them."""
+    """Some rows as data of their own."""
     part = restricted(ask, rules[0].judged.scope).take(rows)
-    models = list(part.models)
-    for rule in rules:
-        if rule.judged.positive is not None and rule.judged.has_scores:
-            place = part.names.index(rule.judged.model)
-            models[place] = replace(models[place], values=ask(binary_columns(rule.judged))[1][rows])
-    part = replace(part, models=tuple(models))
-    judged_models = [
-        replace(rule.judged.on(part), transform="none")
-        if rule.judged.positive
-        else rule.judged.on(part)
-        for rule in rules
-    ]
-    return part, [
-        replace(rule, judged=each) for rule, each in zip(rules, judged_models, strict=True)
-    ]
+    return part, [replace(rule, judged=rule.judged.on(part)) for rule in rules]
 
 
 def measure(
@@ -76,7 +62,7 @@ def measure(
     scores = {}
     confusions = {}
     for rule, whole in zip(own, rules, strict=True):
-        name = rule.judged.model
+        name = rule.judged.name
         scores[name] = task_for(rule).scores(aside, rule, resampling, draws.get(name, {}))
         if rule.judged.positive is not None:
             confusions[name] = aside(ranking(rule.judged)).confusion_at(rule.threshold)
@@ -152,8 +138,8 @@ def gaps(
         ):
             for rule in rules:
                 whole = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
-                others = Confusion(*(whole - segment.confusions[rule.judged.model].cells).tolist())
-                rest[rule.judged.model] = confusion_scores(others, sample, rule.beta, resampling)
+                others = Confusion(*(whole - segment.confusions[rule.judged.name].cells).tolist())
+                rest[rule.judged.name] = confusion_scores(others, sample, rule.beta, resampling)
         elif others_measured := measure(
             ask, rules, np.flatnonzero(codes != segment.code), Resampling()
         ):

@@ -92,6 +92,8 @@ BREAKDOWNS = Topic(
             "weak segments",
             _weak_segments,
             order=60,
+            applies=lambda review: review.data.traits.has_row_loss and _has_columns(review),
+            kinds=("weak-segment",),
             is_asked_for=lambda review: review.settings.segments.find_weak,
         ),
     ),

@@ -41,7 +41,7 @@ def _training(review: Review) -> tuple[Split, tuple[str, ...]]:
 
 def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
     split, training = _training(review)
-    metric = usual_metric(review, model)
+    metric = usual_metric(ask, review, model)
     tested = rule_of(ask, review, model)
     trained = replace(tested, judged=tested.judged.within(review.scope.in_parts(training)))
     on_train, on_test = (ask(checked_figure(rule, metric)) for rule in (trained, tested))
@@ -53,7 +53,12 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
         replace(on_train, interval=on_train.interval or (on_train.value, on_train.value)), on_test
     )
     size = skill(metric, on_train.value, trivial) - skill(metric, on_test.value, trivial)
-    if gap.interval is None or gap.interval[0] <= 0 <= gap.interval[1] or size < _NOTABLE_GAP:
+    if (
+        gap.caveat
+        or gap.interval is None
+        or gap.interval[0] <= 0 <= gap.interval[1]
+        or size < _NOTABLE_GAP
+    ):
         return None
     least = abs(skill(metric, trivial + min(map(abs, gap.interval)), trivial))
     return Finding(
@@ -79,7 +84,7 @@ def _overlap(
     truth.
     """
     assert data.split is not None
-    truth = data.truth if data.truth.ndim == 1 else data.truth.sum(axis=1)
+    truth = data.actual.sum(axis=1) if data.traits.has_label_sets else data.actual
     frame = pl.DataFrame({"key": key_text(data.column(column)), "truth": truth})
     seen = frame.filter(data.split.rows_of(training)).unique("key")
     tested = frame.filter(data.split.rows_of(judged))

@@ -14,7 +14,7 @@ from modelacc_gui.review.one_class import precision_recall, ranking, roc, scored
 from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Resampling, Review
 from modelacc_gui.review.setting import Change
-from modelacc_gui.review.thresholds import confusion_of, pinned_confusion, units_of
+from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.tasks.scoring import row_draws
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
@@ -45,7 +45,7 @@ def on_pr(tp: Floats, fp: Floats, positives: float, negatives: float) -> tuple[F
 
 
 def color_of(judged: ModelOnRows) -> int:
-    return judged.scope.data.names.index(judged.model)
+    return judged.scope.data.names.index(judged.name)
 
 
 def _point(place: Place, c: Confusion) -> tuple[Floats, Floats]:
@@ -86,7 +86,7 @@ def draggable(
     ranked = ask(ranking(judged))
     stops = ask(_stops(judged))
 
-    units = units_of(ask, judged)
+    units = judged.units
 
     def nearest(at_x: float, at_y: float) -> float:
         tp = ranked.positives.at_or_above(stops)
@@ -109,7 +109,7 @@ def roc_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...]) -> tuple[Mark,
     lines = []
     for judged, curve in zip(judged_models, ask.each(map(roc, judged_models)), strict=True):
         auc = number(ask(ranking(judged)).roc_auc().value or 0)
-        lines.append(Line(curve.x, curve.y, color_of(judged), f"{judged.model}  AUC {auc}"))
+        lines.append(Line(curve.x, curve.y, color_of(judged), f"{judged.name}  AUC {auc}"))
     return (diagonal(), *lines)
 
 
@@ -125,7 +125,7 @@ def _pr_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...], beta: float) -
         judged_models, ask.each(map(precision_recall, judged_models)), strict=True
     ):
         area = number(ask(ranking(judged)).average_precision().value or 0)
-        marks.append(Line(curve.x, curve.y, color_of(judged), f"{judged.model}  AP {area}"))
+        marks.append(Line(curve.x, curve.y, color_of(judged), f"{judged.name}  AP {area}"))
     return tuple(marks)
 
 
@@ -137,7 +137,7 @@ def _bands(
     marks = []
     grid = BAND_GRID if key == "roc_band" else np.sqrt(BAND_GRID)
     for judged in judged_models:
-        rounds = draws[judged.model].get(key, np.empty((0, 1)))
+        rounds = draws[judged.name].get(key, np.empty((0, 1)))
         if len(rounds := rounds[~np.isnan(rounds).any(axis=1)]):
             low, high = np.quantile(rounds, [0.025, 0.975], axis=0)
             marks.append(Band(grid, low, high, color_of(judged)))

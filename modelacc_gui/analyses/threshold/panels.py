@@ -13,7 +13,7 @@ from modelacc_gui.review.questions import Asker, question
 from modelacc_gui.review.review import ModelOnRows, Review
 from modelacc_gui.review.setting import Change
 from modelacc_gui.review.settings import ScopeSettings, ThresholdSettings
-from modelacc_gui.review.thresholds import Threshold, chosen_threshold, threshold_of, units_of
+from modelacc_gui.review.thresholds import Threshold, chosen_threshold, threshold_of
 from modelacc_gui.views.formatting import amount, number, percent, rough, weight_unit
 from modelacc_gui.views.marks import Axis, Bars, Line, Mark, Plot, Rule
 from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel
@@ -25,7 +25,7 @@ POSITIONS = np.linspace(0, 1, 401)
 
 @question("Choosing a scale", quick=True)
 def _scale(ask: Asker, judged: ModelOnRows) -> ScoreScale:
-    return replace(ScoreScale.of(ask(ranking(judged))), units=units_of(ask, judged))
+    return replace(ScoreScale.of(ask(ranking(judged))), units=judged.units)
 
 
 def scale_of(ask: Asker, review: Review) -> tuple[Ranking, ScoreScale]:

@@ -1,9 +1,8 @@
 """Arrays and data frames that a program hands over, as a table."""
 
 import sys
-import warnings
 from collections.abc import Collection, Mapping
-from itertools import chain
+from itertools import chain, combinations
 from typing import Any, cast
 
 import numpy as np
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.columnar import flattened
 from modelacc_gui.data.table import Table, as_text, names_beside, unique_names
-from modelacc_gui.errors import InputError, NoRows
+from modelacc_gui.errors import InputError, NoRows, Remedy
 
 
 def read_array(name: str, values: ArrayLike) -> pl.Series:
@@ -34,19 +33,21 @@ def read_array(name: str, values: ArrayLike) -> pl.Series:
     return column
 
 
-def _reordered(arrays: Mapping[str, ArrayLike]) -> list[str]:
-    """Warnings about pandas Series whose indexes hold the same labels in another order."""
+def _refuse_reordered(arrays: Mapping[str, ArrayLike]) -> None:
+    """Paired by position, pandas' rows with the same labels in another order would be mixed up."""
     indexes = {name: getattr(values, "index", None) for name, values in arrays.items()}
-    labelled = [(name, index) for name, index in indexes.items() if hasattr(index, "equals")]
-    found = []
-    for name, index in labelled[:-1]:
-        last, other = labelled[-1]
-        if index is not None and not index.equals(other) and index.isin(other).all():
-            found.append(
-                f"'{name}' and '{last}' have the same index labels in another order. Their rows "
-                "were paired by position; align them first if that is not meant."
+    labelled: dict[str, Any] = {
+        n: index for n, index in indexes.items() if hasattr(index, "equals")
+    }
+    for (name, index), (other_name, other) in combinations(labelled.items(), 2):
+        if not index.equals(other) and index.isin(other).all() and other.isin(index).all():
+            raise InputError(
+                f"'{name}' and '{other_name}' have the same index labels in another order.",
+                Remedy(
+                    "To pair their rows by label, align them first, as with "
+                    "second.reindex(first.index). To pair them by position, pass .to_numpy()."
+                ),
             )
-    return found
 
 
 def read_arrays(arrays: Mapping[str, ArrayLike], may_be_wide: Collection[str] = ()) -> Table:
@@ -69,10 +70,8 @@ def read_arrays(arrays: Mapping[str, ArrayLike], may_be_wide: Collection[str] = 
         raise InputError(
             f"The arrays must have the same number of rows, and at least one: {lengths}."
         )
-    notes = _reordered(arrays)
-    for note in notes:
-        warnings.warn(note, stacklevel=4)
-    return Table(pl.DataFrame(columns), arrays=cut_up).noting(*notes)
+    _refuse_reordered(arrays)
+    return Table(pl.DataFrame(columns), arrays=cut_up)
 
 
 def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:

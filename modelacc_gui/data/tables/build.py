@@ -2,23 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import date_format, unclear_dates
 from modelacc_gui.data.limits import check_limit
+from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import Input, Roles, TaskName
-from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.cells import Outcomes, RoleCells, is_missing_in
+from modelacc_gui.data.splits import Split
+from modelacc_gui.data.table import Table, name_key
+from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
-from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.predictions import Predictions, Truth
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import InputError, Progress, as_cautions, use
-from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.wording import listing
 
 _READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
     "binary": read_classifiers,
@@ -26,24 +31,78 @@ _READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
     "regression": read_regressors,
     "multilabel": read_multilabel,
 }
+_NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 
 
 def build_predictions(
     as_read: Table, roles: Roles, origin: Input, unused: tuple[str, ...], progress: Progress
 ) -> Predictions:
-    task = roles.task
-    if not roles.truth or not roles.models or not task:
+    if not roles.models or not roles.task or (TRAITS[roles.task].needs_truth and not roles.truth):
         raise InputError("Choose the truth and at least one model's column.")
-    table = _with_date_order(with_empty_sets(as_read, roles), roles)
+    data = _built(with_empty_sets(as_read, roles), roles, origin, progress)
+    data = replace(data, as_read=as_read, unused=unused)
+    if as_read.later is None:
+        return data
+    new_rows = _built(as_read.later, _roles_in(as_read.later, roles), origin, progress, like=data)
+    if lacking := [name for name in data.names if name not in new_rows.names]:
+        raise InputError(f"{as_read.later.source.name} has no rows of {listing(lacking)}.")
+    return replace(data, new_rows=new_rows)
+
+
+def unlabelled_rows(data: Predictions, progress: Progress) -> Predictions | None:
+    """The rows of the same table that lack only their truth, if there are any."""
+    if data.truth is None or data.truth.labelled.all():
+        return None
+    places = np.flatnonzero(~data.truth.labelled).astype(np.int32)
+    table = data.table.take(places)
+    roles = changed(_roles_in(table, data.roles), confidence="")
+    try:
+        rows = _built(table, roles, data.input, progress, like=data)
+    except NoUsableRows:
+        return None
+    sample = replace(rows.sample, rows=places[rows.table_rows])
+    return replace(rows, table=data.table, sample=sample, left_out=())
+
+
+def rows_lacking_outputs(data: Predictions) -> Predictions | None:
+    """Those that were left out only because some model said nothing of them."""
+    rows = data.lacking("output")
+    if not len(rows):
+        return None
+    counts = None
+    if data.roles.count:
+        counts = np.nan_to_num(to_numbers(data.table, data.roles.count)[rows])
+    split = split_of(data.table, data.roles.split, rows) if data.roles.split else None
+    return data.without_answers(Sample(len(rows), rows=rows, counts=counts), split)
+
+
+def _roles_in(table: Table, roles: Roles) -> Roles:
+    """Without the truth, and without whatever only describes the rows and is not in this table."""
+    names = set(map(name_key, table.columns))
+    found: dict[str, Any] = {}
+    for role, name in roles.named_columns().items():
+        is_there = name and (role in _NEEDED_FOR_OUTPUTS or name_key(name) in names)
+        found[role] = table.find(name) if name and is_there and role != "truth" else ""
+    models = tuple(model.with_columns(table.find) for model in roles.models)
+    return changed(roles, **found, models=models, label_truths=())
+
+
+def _built(
+    as_read: Table, roles: Roles, origin: Input, progress: Progress, like: Predictions | None = None
+) -> Predictions:
+    assert roles.task is not None
+    task = roles.task
+    table = _with_date_order(as_read, roles)
     roles = _with_confidence(roles)
     if roles.model_column:
         table, roles = widened(table, roles)
     check_limit("models", len(roles.models), table.source.name)
     table.prepare([name for name in roles.columns if name != roles.id and name in table.columns])
-    cells = RoleCells(table, roles)
+    cells = RoleCells(table, roles, like)
     outcomes = _READERS[task](cells, progress)
-    for array in (outcomes.truth, *(each for model in outcomes.models for each in model.arrays)):
-        array.flags.writeable = False
+    for model in outcomes.models:
+        for array in model.arrays:
+            array.flags.writeable = False
     return Predictions(
         input=origin,
         as_read=as_read,
@@ -51,15 +110,40 @@ def build_predictions(
         roles=roles,
         task=task,
         classes=outcomes.classes,
-        positive=outcomes.positive,
-        truth=outcomes.truth,
+        positive=like.positive if like else outcomes.positive,
+        truth=_truth(outcomes, cells),
         models=tuple(outcomes.models),
         sample=outcomes.sample,
         left_out=tuple(cells.left_out),
         warnings=as_cautions([*table.notes, *cells.warnings]),
-        split=split_of(table, roles.split, cells.rows) if roles.split else None,
-        unused=unused,
+        split=_split(table, roles, cells),
     )
+
+
+def _split(table: Table, roles: Roles, cells: RoleCells) -> Split | None:
+    """A part whose outputs are all blank is still a part, or another would be judged for it."""
+    if not roles.split:
+        return None
+    blank = [group.rows for group in cells.left_out if group.lacks == "output"]
+    if not blank or cells.rows is None:
+        return split_of(table, roles.split, cells.rows)
+    whole = split_of(table, roles.split, np.concatenate([cells.rows, *blank]))
+    own = split_of(table, roles.split, cells.rows)
+    if set(whole.usually_judged) <= set(own.values):
+        return own
+    return replace(whole, codes=whole.codes[: len(cells.rows)])
+
+
+def _truth(outcomes: Outcomes, cells: RoleCells) -> Truth | None:
+    if outcomes.truth is None:
+        return None
+    labelled = np.ones(len(cells.table), bool)
+    for group in cells.left_out:
+        if group.lacks == "truth":
+            labelled[group.rows] = False
+    outcomes.truth.flags.writeable = False
+    labelled.flags.writeable = False
+    return Truth(columns=cells.roles.truth_columns, values=outcomes.truth, labelled=labelled)
 
 
 def _with_confidence(roles: Roles) -> Roles:
@@ -75,24 +159,6 @@ def _with_confidence(roles: Roles) -> Roles:
     return changed(
         roles, models=tuple(sure if model is plain[0] else model for model in roles.models)
     )
-
-
-def with_unlabelled(data: Predictions, progress: Progress) -> tuple[Predictions, Bools]:
-    """These rows and those that lack only their truth, and which of them have one.
-
-    The others are given the first row's truth, which means nothing.
-    """
-    name = data.roles.truth or ""
-    lacking = [group.rows for group in data.left_out if group.reason == is_missing_in(name)]
-    if not lacking or data.truth.ndim > 1:
-        return data, np.ones(len(data), bool)
-    is_labelled = np.ones(len(data.table), bool)
-    is_labelled[lacking[0]] = False
-    column = data.table.column(name)
-    filled = column.gather(np.where(is_labelled, np.arange(len(column)), data.table_row(0)))
-    roles = changed(data.roles, confidence="", time="")
-    everyone = build_predictions(data.table.beside([filled]), roles, data.input, (), progress)
-    return everyone, is_labelled[everyone.table_rows]
 
 
 def _with_date_order(table: Table, roles: Roles) -> Table:

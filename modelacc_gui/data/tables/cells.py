@@ -12,7 +12,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers, typed_number
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.predictions import LeftOut, Model
+from modelacc_gui.data.tables.predictions import Lack, LeftOut, Outputs, Predictions
 from modelacc_gui.data.tables.structure import groups_of
 from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Caution, InputError, Remedy
@@ -23,8 +23,14 @@ from modelacc_gui.wording import counted
 _MOST_REASONS = 5
 
 
+class NoUsableRows(InputError):
+    """Every row was left out."""
+
+
 class RoleCells:
-    def __init__(self, table: Table, roles: Roles) -> None:
+    def __init__(self, table: Table, roles: Roles, like: Predictions | None = None) -> None:
+        self.like = like
+        """For rows that have no truth: the labelled ones, whose classes they share."""
         self.table = table
         self.roles = roles
         self.numbers: dict[str, Floats] = {}
@@ -36,9 +42,17 @@ class RoleCells:
         """Those that are kept; None while they all are."""
         self._usable = np.ones(len(table), bool)
 
-    def leave_out(self, rows: Bools, reason: str) -> None:
+    def leave_out_missing(self, rows: Bools, name: str, what: str = "missing") -> None:
+        lacks: Lack = "output"
+        if name in self.roles.truth_columns:
+            lacks = "truth" if what == "missing" else "other"
+        elif name in (self.roles.weight, self.roles.count):
+            lacks = "other"
+        self.leave_out(rows, f"'{name}' is {what}", lacks)
+
+    def leave_out(self, rows: Bools, reason: str, lacks: Lack = "other") -> None:
         if rows.any() and len(newly := np.flatnonzero(rows & self._usable)):
-            self.left_out.append(LeftOut(reason, newly))
+            self.left_out.append(LeftOut(reason=reason, rows=newly, lacks=lacks))
             self._usable[newly] = False
 
     def read_labels(self, name: str) -> None:
@@ -47,7 +61,7 @@ class RoleCells:
         if name != self.roles.truth and self.roles.label_map:
             renames = dict(self.roles.label_map)
             labels = labels.renamed(lambda label: renames.get(label, label))
-        self.leave_out(labels.codes < 0, is_missing_in(name))
+        self.leave_out_missing(labels.codes < 0, name)
         for label in self.roles.ignored if name == self.roles.truth else ():
             if label in labels.names:
                 self.leave_out(labels.codes == labels.names.index(label), f"'{name}' is {label}")
@@ -55,9 +69,9 @@ class RoleCells:
 
     def read_numbers(self, name: str, must_be_finite: bool = False) -> None:
         values = self.numbers[name] = to_numbers(self.table, name)
-        self.leave_out(np.isnan(values), is_missing_in(name))
+        self.leave_out_missing(np.isnan(values), name)
         if must_be_finite:
-            self.leave_out(np.isinf(values), f"'{name}' is infinite")
+            self.leave_out_missing(np.isinf(values), name, "infinite")
         for label in self.roles.ignored if name == self.roles.truth else ():
             self.leave_out(values == typed_number(label), f"'{name}' is {label}")
 
@@ -67,7 +81,7 @@ class RoleCells:
         else:
             columns = to_vectors(self.table, model.by_position[0])
         self.vectors[model.name] = columns
-        self.leave_out(reduce(np.logical_or, map(np.isnan, columns)), f"'{model.name}' is missing")
+        self.leave_out_missing(reduce(np.logical_or, map(np.isnan, columns)), model.name)
 
     def _read_weight(self, name: str) -> None:
         self.read_numbers(name)
@@ -109,7 +123,7 @@ class RoleCells:
     def _keep(self, rows: Ints) -> None:
         reasons = [f"{group.reason} in {len(group.rows):,}" for group in self.left_out]
         if not len(rows):
-            raise InputError(f"No row is usable: {'; '.join(reasons)}.")
+            raise NoUsableRows(f"No row is usable: {'; '.join(reasons)}.")
         dropped = counted(len(self.table) - len(rows), "row")
         self.warnings.append(
             f"Left out {dropped} of {len(self.table):,}: {'; '.join(reasons[:_MOST_REASONS])}."
@@ -128,12 +142,8 @@ class RoleCells:
 class Outcomes:
     """What the cells of one kind of truth come to."""
 
-    truth: NDArray[Any]
-    models: list[Model]
+    truth: NDArray[Any] | None
+    models: list[Outputs]
     sample: Sample
     classes: tuple[str, ...] = ()
     positive: str | None = None
-
-
-def is_missing_in(column: str) -> str:
-    return f"'{column}' is missing"

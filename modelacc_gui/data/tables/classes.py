@@ -54,10 +54,12 @@ def _settle_strangers(
 
 
 def spelling_map(
-    truth: Labels, predicted: dict[str, Labels]
+    counts: dict[str, float], predicted: dict[str, Labels]
 ) -> tuple[dict[str, str], list[str | Caution]]:
-    """Each label's class, and the warnings that the choice calls for."""
-    counts = present(truth)
+    """Each label's class, and the warnings that the choice calls for.
+
+    `counts` says how many rows hold each true label.
+    """
     said = {column: list(present(labels)) for column, labels in predicted.items()}
     class_of, notes = _merged_cases(set(counts).union(*said.values()), counts)
     warnings: list[str | Caution] = [*notes]

@@ -1,6 +1,7 @@
 """The truth and the models of a table whose every row has one class."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -10,12 +11,21 @@ from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import AGAINST_THE_REST, ModelColumns, Roles
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
-from modelacc_gui.data.tables.classes import choose_positive, find_class, spelling_map, two_classes
-from modelacc_gui.data.tables.predictions import Model
+from modelacc_gui.data.tables.classes import (
+    choose_positive,
+    find_class,
+    present,
+    spelling_map,
+    two_classes,
+)
+from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
-from modelacc_gui.metrics.multiclass import most_probable, probability_fault, softmax
+from modelacc_gui.metrics.multiclass import most_probable, probability_fault
 from modelacc_gui.wording import listing
+
+_LOGIT_WORDS = {"logit", "logits"}
+_SAME_TOTAL = 0.02
 
 
 def _needed(model: ModelColumns, roles: Roles) -> list[str]:
@@ -66,13 +76,16 @@ def _encode(
     """The classes, each label column as codes into them, and the classes of each list."""
     roles = cells.roles
     predicted = dict(cells.labels)
-    class_of, notes = spelling_map(predicted.pop(roles.truth or ""), predicted)
+    known = cells.like.classes if cells.like else ()
+    counts = present(predicted.pop(roles.truth)) if roles.truth else dict.fromkeys(known, 1.0)
+    class_of, notes = spelling_map(counts, predicted)
     cells.warnings += notes
     seen = list(set(class_of.values()))
     positions = _classes_by_position(cells, seen)
     scored = [label for model in roles.models for label, _ in model.class_scores]
     scored += chain(*positions.values())
     classes = in_order({*seen, *(find_class(label, seen) or label for label in scored)})
+    classes = tuple(dict.fromkeys([*known, *classes]))
     check_limit("classes", len(classes), f"The column '{roles.truth}'")
     if roles.task == "binary" and len(classes) > 2:
         rest, positive = classes = _against_the_rest(cells, classes)
@@ -85,29 +98,28 @@ def _encode(
     return classes, codes, positions
 
 
-def _as_probabilities(name: str, cells: RoleCells) -> list[Floats]:
-    columns = cells.vectors[name]
-    if not probability_fault(columns):
-        return columns
-    if not says(name, {"logit", "logits"}):
+def _with_scale_of_list(outputs: Outputs, cells: RoleCells) -> Outputs:
+    if not probability_fault(outputs.score_columns):
+        return outputs
+    if not says(outputs.name, _LOGIT_WORDS):
         cells.warnings.append(
-            f"The rows of '{name}' are no probabilities, so they were read as logits, through a "
-            "softmax."
+            f"The rows of '{outputs.name}' are no probabilities, so they were read as logits, "
+            "through a softmax."
         )
-    return softmax(columns)
+    return replace(outputs, scale="logit")
 
 
-def _with_confidence(model: ModelColumns, labels: Ints, cells: RoleCells) -> Model:
+def _with_confidence(model: ModelColumns, labels: Ints, cells: RoleCells) -> Outputs:
     sure = cells.numbers[model.score or ""]
     if cells.roles.task != "binary":
-        return Model(model.name, labels=labels, confidence=sure)
+        return Outputs(model.name, labels=labels, confidence=sure)
     cells.warnings.append(
         f"'{model.score}' is the confidence in '{model.prediction}', so each row's score for "
         "the other class is one minus it."
     )
     # Rounded, so that 1 - 0.7168 ties with a 0.2832 elsewhere as it does on paper.
     other = np.round(1 - sure, 15)
-    return Model(
+    return Outputs(
         model.name, class_scores=tuple(np.where(labels == code, sure, other) for code in (0, 1))
     )
 
@@ -118,19 +130,35 @@ def _with_class_scores(
     by_class: dict[str | None, Floats],
     classes: tuple[str, ...],
     cells: RoleCells,
-) -> Model:
+) -> Outputs:
     scores = tuple(by_class.get(each) for each in classes)
     if all(column is None for column in scores):
         if labels is None:
             raise InputError(f"The model '{name}' has no column for {listing(classes)}.")
-        return Model(name, labels=labels)
+        return Outputs(name, labels=labels)
     if cells.roles.task == "binary":
-        return Model(name, class_scores=scores)
+        return Outputs(name, class_scores=scores)
     if missing := [each for each in classes if each not in by_class]:
         cells.warnings.append(f"The model '{name}' has no score column for {listing(missing)}.")
-    return Model(
+    return Outputs(
         name, labels=most_probable(scores) if labels is None else labels, class_scores=scores
     )
+
+
+def _with_joint_scale(outputs: Outputs, columns: list[str], cells: RoleCells) -> Outputs:
+    """Logits mean something only against each other, and so do two free-running margins."""
+    if not probability_fault(outputs.score_columns):
+        return outputs
+    if all(says(name, _LOGIT_WORDS) for name in columns):
+        return replace(outputs, scale="logit")
+    if len(columns) > 2 or cells.roles.task != "binary" or outputs.are_probabilities:
+        return outputs
+    with np.errstate(invalid="ignore"):
+        totals = np.add(*outputs.score_columns)
+    # Percentages and votes have one total, so either column already says everything.
+    if np.allclose(totals, totals[0], rtol=_SAME_TOTAL):
+        return outputs
+    return replace(outputs, scale="margin")
 
 
 def _classifier(
@@ -139,27 +167,33 @@ def _classifier(
     classes: tuple[str, ...],
     labels: Ints | None,
     positions: tuple[str, ...],
-) -> Model:
+) -> Outputs:
     if model.score and model.score_is_of_prediction and labels is not None:
         return _with_confidence(model, labels, cells)
     if model.score and cells.roles.task == "binary":
-        return Model(model.name, values=cells.numbers[model.score])
+        return Outputs(model.name, values=cells.numbers[model.score])
     if model.by_position and not positions:
         if cells.roles.task != "binary":
             raise InputError(
                 f"One score in '{model.name}' cannot rank {len(classes)} classes.", AGAINST_THE_REST
             )
-        return Model(model.name, values=cells.vectors[model.name][0])
+        return Outputs(model.name, values=cells.vectors[model.name][0])
     pairs = [(label, cells.numbers[column]) for label, column in model.class_scores]
     if positions:
-        pairs = list(zip(positions, _as_probabilities(model.name, cells), strict=True))
+        pairs = list(zip(positions, cells.vectors[model.name], strict=True))
     by_class = {find_class(label, classes): scores for label, scores in pairs}
-    return _with_class_scores(model.name, labels, by_class, classes, cells)
+    outputs = _with_class_scores(model.name, labels, by_class, classes, cells)
+    if len(outputs.score_columns) < 2:
+        return outputs
+    if positions:
+        return _with_scale_of_list(outputs, cells)
+    return _with_joint_scale(outputs, [column for _, column in model.class_scores], cells)
 
 
 def read_classifiers(cells: RoleCells, progress: Progress) -> Outcomes:
     roles = cells.roles
-    cells.read_labels(roles.truth or "")
+    if roles.truth:
+        cells.read_labels(roles.truth)
     for done, model in enumerate(roles.models):
         if model.by_position:
             cells.read_positions(model)
@@ -171,13 +205,15 @@ def read_classifiers(cells: RoleCells, progress: Progress) -> Outcomes:
                 cells.read_numbers(name)
     sample = cells.finish()
     classes, codes, positions = _encode(cells)
-    truth = codes[roles.truth or ""].astype(np.int16, copy=False)
     models = [
         _classifier(
             model, cells, classes, codes.get(model.prediction or ""), positions.get(model.name, ())
         )
         for model in roles.models
     ]
+    if not roles.truth:
+        return Outcomes(truth=None, models=models, sample=sample, classes=classes)
+    truth = codes[roles.truth].astype(np.int16, copy=False)
     positive = None
     if roles.task == "binary" or roles.positive is not None:
         positive = choose_positive(roles, classes, tally(truth, len(classes), sample.weights))

@@ -53,7 +53,8 @@ def widened(table: Table, roles: Roles) -> tuple[Table, Roles]:
         level = levels.names[code]
         own = np.flatnonzero(levels.codes == code)
         rows = pl.Series(own).gather(positions_among(keys[firsts], keys[own]))
-        _refuse_other_truth(table, wide, roles.truth or "", rows)
+        if roles.truth:
+            _refuse_other_truth(table, wide, roles.truth, rows)
         wanted = [level if len(outputs) == 1 else f"{level} {name}" for name in outputs]
         renames = dict(zip(outputs, names_beside(wide.columns, wanted), strict=True))
         wide = wide.beside(

@@ -3,18 +3,17 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.label_sets import is_bracketed, is_multi_hot, labels_in
-from modelacc_gui.data.labels import as_written, in_order, polarity, to_labels
+from modelacc_gui.data.labels import Labels, as_written, in_order, polarity, to_labels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
-from modelacc_gui.data.tables.predictions import Model
+from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import InputError, Progress, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.wording import counted, listing
@@ -40,29 +39,42 @@ def _read_sets(cells: RoleCells, name: str) -> _Sets:
     parsed = [labels_in(cell, cells.roles.delimiter) for cell in written.names]
     # Among lists, no labels are written [], and so a blank is missing.
     parsed.append(None if any(map(is_bracketed, written.names)) else [])
-    cells.leave_out(
-        np.array([own is None for own in parsed])[written.codes], f"'{name}' is missing"
-    )
+    cells.leave_out_missing(np.array([own is None for own in parsed])[written.codes], name)
+    for label in cells.roles.ignored if name == cells.roles.truth else ():
+        holds_it = np.array([label in (own or ()) for own in parsed])
+        cells.leave_out(holds_it[written.codes], f"'{name}' holds {label}")
+        parsed = [own and [each for each in own if each != label] for own in parsed]
     renames = {} if name == cells.roles.truth else dict(cells.roles.label_map)
     return _Sets(
         written.codes, [[renames.get(label, label) for label in own or ()] for own in parsed]
     )
 
 
-def _read_flags(cells: RoleCells, name: str) -> None:
-    labels = to_labels(cells.table.column(name))
-    meanings = np.array(
-        [
-            *(math.nan if polarity(label) is None else polarity(label) for label in labels.names),
-            math.nan,
-        ]
-    )
-    values = meanings[labels.codes]
-    is_strange = np.isnan(values) & (labels.codes >= 0)
-    if is_strange.any():
-        raise cells.table.fault(int(is_strange.argmax()), name, "is neither 0 nor 1.")
-    cells.leave_out(labels.codes < 0, f"'{name}' is missing")
+def _read_flags(cells: RoleCells, name: str, labels: Labels, unknown: Collection[str] = ()) -> None:
+    meanings = [
+        math.nan if label in unknown or polarity(label) is None else polarity(label)
+        for label in labels.names
+    ]
+    values = np.array([*meanings, math.nan])[labels.codes]
+    cells.leave_out_missing(labels.codes < 0, name)
+    for code, label in enumerate(labels.names):
+        if label in unknown:
+            cells.leave_out(labels.codes == code, f"'{name}' is {label}, which means unknown")
+        elif polarity(label) is None:
+            raise cells.table.fault(
+                int((labels.codes == code).argmax()), name, "is neither 0 nor 1."
+            )
     cells.numbers[name] = values
+
+
+def _read_truth_flags(cells: RoleCells) -> None:
+    """Beside 0 and 1, a -1 is a label that nobody could decide. Beside 1 alone, it means no."""
+    columns = {name: to_labels(cells.table.column(name)) for name in cells.roles.truth_columns}
+    unknown = set(cells.roles.ignored)
+    if any("0" in labels.names for labels in columns.values()):
+        unknown.add("-1")
+    for name, labels in columns.items():
+        _read_flags(cells, name, labels, unknown)
 
 
 def _are_flags(columns: Sequence[Floats]) -> bool:
@@ -73,7 +85,7 @@ def _as_matrix(columns: Sequence[Floats]) -> Bools:
     return np.array([column == 1 for column in columns]).T
 
 
-def _scored(model: ModelColumns, cells: RoleCells, labels: tuple[str, ...]) -> Model:
+def _scored(model: ModelColumns, cells: RoleCells, labels: tuple[str, ...]) -> Outputs:
     if model.by_position:
         numbered = map(str, range(len(cells.vectors[model.name])))
         by_label = dict(zip(numbered, cells.vectors[model.name], strict=True))
@@ -83,19 +95,19 @@ def _scored(model: ModelColumns, cells: RoleCells, labels: tuple[str, ...]) -> M
         raise InputError(f"The model '{model.name}' has no column for {listing(lacking)}.")
     columns = [by_label[label] for label in labels]
     if _are_flags(columns):
-        return Model(model.name, labels=_as_matrix(columns).view(np.uint8))
-    return Model(model.name, class_scores=tuple(columns))
+        return Outputs(model.name, labels=_as_matrix(columns).view(np.uint8))
+    return Outputs(model.name, class_scores=tuple(columns))
 
 
 def _read_columns(cells: RoleCells, progress: Progress) -> dict[str, _Sets]:
     roles = cells.roles
     sets = {}
-    truth = roles.truth or ""
-    for _, name in roles.label_truths:
-        _read_flags(cells, name)
-    if not roles.label_truths and is_multi_hot(Profile(cells.table, truth)):
+    truth = roles.truth
+    if roles.label_truths:
+        _read_truth_flags(cells)
+    elif truth and is_multi_hot(Profile(cells.table, truth)):
         cells.read_positions(ModelColumns(truth, by_position=(truth,)))
-    elif not roles.label_truths:
+    elif truth:
         sets[truth] = _read_sets(cells, truth)
     for done, model in enumerate(roles.models):
         progress(done / len(roles.models))
@@ -104,11 +116,10 @@ def _read_columns(cells: RoleCells, progress: Progress) -> dict[str, _Sets]:
         elif model.prediction:
             sets[model.prediction] = _read_sets(cells, model.prediction)
         for _, name in model.class_scores:
-            (
-                cells.read_numbers
-                if Profile(cells.table, name).is_numeric
-                else partial(_read_flags, cells)
-            )(name)
+            if Profile(cells.table, name).is_numeric:
+                cells.read_numbers(name)
+            else:
+                _read_flags(cells, name, to_labels(cells.table.column(name)))
     return sets
 
 
@@ -135,7 +146,15 @@ def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
     if not _are_flags(list(flags.values())):
         raise InputError(f"The lists of '{name}' hold other numbers than 0 and 1.")
     in_sets = {label for each in sets.values() for own in each.sets for label in own}
-    labels = _checked_labels(name, flags, in_sets)
+    labels = _checked_labels(name, cells.like.classes if cells.like else flags, in_sets)
+    models = [
+        Outputs(model.name, labels=sets[model.prediction].matrix(labels, cells.rows).view(np.uint8))
+        if model.prediction
+        else _scored(model, cells, labels)
+        for model in roles.models
+    ]
+    if not name:
+        return Outcomes(truth=None, models=models, sample=sample, classes=labels)
     truth = (
         _as_matrix([flags[label] for label in labels])
         if flags
@@ -146,12 +165,6 @@ def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
             "Every row has exactly one true label, but each label was judged apart, at its own "
             "threshold."
         )
-    models = [
-        Model(model.name, labels=sets[model.prediction].matrix(labels, cells.rows).view(np.uint8))
-        if model.prediction
-        else _scored(model, cells, labels)
-        for model in roles.models
-    ]
     return Outcomes(truth=truth, models=models, sample=sample, classes=labels)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -10,16 +10,23 @@ from numpy.typing import NDArray
 
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.roles import Input, Roles, TaskName, roles_of
+from modelacc_gui.data.roles import Input, Roles, roles_of
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution
+from modelacc_gui.data.traits import TRAITS, TaskName, Traits
+from modelacc_gui.errors import Caution, Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
 from modelacc_gui.metrics.sample import Sample
 
+Scale = Literal["probability", "plain", "logit", "margin"]
+"""What a model's scores are. With "margin", a class's score is its lead over the other class's."""
+Lack = Literal["truth", "output", "other"]
+
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Outputs:
+    """What one model says of each row."""
+
     name: str
     labels: Ints | None = None
     values: Floats | None = None
@@ -29,6 +36,16 @@ class Model:
     confidence: Floats | None = None
     """In the predicted label, where there is no score for each class."""
     quantiles: tuple[tuple[float, Floats], ...] = ()
+    scale: Scale | None = None
+    """Where the file shows that the class scores mean something only against each other."""
+
+    @property
+    def score_columns(self) -> list[Floats]:
+        return [column for column in (self.values, *self.class_scores) if column is not None]
+
+    @cached_property
+    def are_probabilities(self) -> bool:
+        return all(column.min() >= 0 and column.max() <= 1 for column in self.score_columns)
 
     @property
     def has_scores(self) -> bool:
@@ -39,7 +56,7 @@ class Model:
         own = (self.labels, self.values, self.confidence, *self.class_scores)
         return [array for array in own if array is not None]
 
-    def take(self, rows: Ints) -> "Model":
+    def take(self, rows: Ints) -> "Outputs":
         return replace(
             self,
             labels=taken(self.labels, rows),
@@ -55,6 +72,16 @@ class LeftOut:
     reason: str
     rows: Ints
     """Positions in the table."""
+    lacks: Lack = "other"
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    columns: tuple[str, ...]
+    values: NDArray[Any]
+    """For each row in use: a class's code, a quantity, or a yes or no for each label."""
+    labelled: Bools
+    """Which rows of the whole table have a truth, whether or not they are in use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,27 +95,39 @@ class Predictions:
     task: TaskName
     classes: tuple[str, ...]
     positive: str | None
-    truth: NDArray[Any]
-    models: tuple[Model, ...]
+    truth: Truth | None
+    models: tuple[Outputs, ...]
     sample: Sample
     left_out: tuple[LeftOut, ...] = ()
     warnings: tuple[Caution, ...] = ()
     split: Split | None = None
     unused: tuple[str, ...] = ()
     """Columns that look like a model's output, and have no role."""
+    new_rows: "Predictions | None" = None
+    """Those of a newer file that has no truth yet. Every measured figure is still about these."""
 
     def __len__(self) -> int:
-        return len(self.truth)
+        return self.sample.size
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.task]
+
+    @property
+    def actual(self) -> NDArray[Any]:
+        if self.truth is None:
+            raise Unavailable("No row has its truth yet.")
+        return self.truth.values
 
     @property
     def codes(self) -> Ints:
         """The truth of a classification task."""
-        return np.asarray(self.truth, np.int16)
+        return np.asarray(self.actual, np.int16)
 
     @property
     def quantities(self) -> Floats:
         """The truth of a regression task."""
-        return np.asarray(self.truth, np.float64)
+        return np.asarray(self.actual, np.float64)
 
     @property
     def rows(self) -> Ints | None:
@@ -114,7 +153,7 @@ class Predictions:
         taken = set(self.roles.columns) - {getattr(self.roles, role) for role in described}
         return tuple(name for name in self.table.columns if name not in taken)
 
-    def model(self, name: str) -> Model:
+    def model(self, name: str) -> Outputs:
         return self.models[self.names.index(name)]
 
     def labels_of(self, name: str) -> Ints:
@@ -132,21 +171,36 @@ class Predictions:
     def take(self, rows: Ints) -> "Predictions":
         return replace(
             self,
-            truth=self.truth[rows],
+            truth=self.truth and replace(self.truth, values=self.truth.values[rows]),
             models=tuple(model.take(rows) for model in self.models),
             sample=self.sample.take(rows),
             split=self.split and replace(self.split, codes=self.split.codes[rows]),
         )
 
+    def without_answers(self, sample: Sample, split: Split | None = None) -> "Predictions":
+        """Any rows of the table, to be filtered or grouped, with no truth and no models."""
+        return replace(self, truth=None, models=(), sample=sample, split=split, left_out=())
+
+    def lacking(self, what: Lack) -> Ints:
+        """Where in the table the rows are that were left out for want of it."""
+        groups = [group.rows for group in self.left_out if group.lacks == what]
+        return np.sort(np.concatenate([np.empty(0, np.int32), *groups]))
+
+    @property
+    def ignored_codes(self) -> tuple[int, ...]:
+        """Of the classes whose true rows were left out, but which a model still predicts."""
+        return tuple(code for code, name in enumerate(self.classes) if name in self.roles.ignored)
+
     def rest_of(self, positive: str) -> str:
         """The name of everything that is not this class."""
         others = [name for name in self.classes if name != positive]
-        return others[0] if len(others) == 1 and self.truth.ndim == 1 else f"not {positive}"
+        return others[0] if len(others) == 1 and self.traits.has_one_label else f"not {positive}"
 
     @property
     def work(self) -> int:
         """How many answers there are to judge."""
-        return self.truth.size * len(self.models)
+        answers_per_row = len(self.classes) if self.traits.has_label_sets else 1
+        return len(self) * answers_per_row * len(self.models)
 
     def class_title(self, label: str) -> str:
         """A class as a sentence names it. A bare 1 or yes says nothing without its column."""

@@ -9,7 +9,7 @@ from modelacc_gui.data.dates import read_moments
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
-from modelacc_gui.data.tables.predictions import Model
+from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import Caution, InputError, Progress, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.metrics.forecasts import crossings, follows_in_time
@@ -17,14 +17,14 @@ from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.wording import counted
 
 
-def _model(columns: ModelColumns, cells: RoleCells) -> Model:
+def _model(columns: ModelColumns, cells: RoleCells) -> Outputs:
     quantiles = tuple((share, cells.numbers[name]) for share, name in columns.quantiles)
     if crossed := crossings(quantiles):
         cells.warnings.append(
             f"The limits of '{columns.name}' cross in {counted(crossed, 'row')}: a lower one "
             "lies above a higher one."
         )
-    return Model(columns.name, values=cells.numbers[columns.columns[0]], quantiles=quantiles)
+    return Outputs(columns.name, values=cells.numbers[columns.columns[0]], quantiles=quantiles)
 
 
 def _time_steps(cells: RoleCells) -> Ints | None:
@@ -52,16 +52,20 @@ def _counting_blocks(sample: Sample, errors: Iterable[Floats], cells: RoleCells)
 
 def read_regressors(cells: RoleCells, progress: Progress) -> Outcomes:
     roles = cells.roles
-    cells.read_numbers(roles.truth or "", must_be_finite=True)
+    if roles.truth:
+        cells.read_numbers(roles.truth, must_be_finite=True)
     for done, model in enumerate(roles.models):
         progress(done / len(roles.models))
         cells.read_numbers(model.columns[0], must_be_finite=True)
         cells.numbers |= {name: to_numbers(cells.table, name) for name in model.columns[1:]}
     sample = cells.finish()
-    truth = cells.numbers[roles.truth or ""]
+    models = [_model(model, cells) for model in roles.models]
+    if not roles.truth:
+        return Outcomes(truth=None, models=models, sample=sample)
+    truth = cells.numbers[roles.truth]
     errors = (cells.numbers[model.columns[0]] - truth for model in roles.models)
     return Outcomes(
         truth=truth,
-        models=[_model(model, cells) for model in roles.models],
+        models=models,
         sample=_counting_blocks(sample, errors, cells),
     )

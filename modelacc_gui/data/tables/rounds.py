@@ -9,7 +9,7 @@ from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.numbers import looks_numeric, to_numbers
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Input, RoundRoles
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.classes import spelling_map
+from modelacc_gui.data.tables.classes import present, spelling_map
 from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import counted
@@ -55,7 +55,7 @@ def _values(table: Table, roles: RoundRoles, warnings: list[str | Caution]) -> d
                 raise table.fault(int(np.isinf(column).argmax()), name, "is infinite.")
         return values
     labels = {name: to_labels(table.column(name)) for name in wanted}
-    class_of, notes = spelling_map(labels[wanted[0]], {n: labels[n] for n in wanted[1:]})
+    class_of, notes = spelling_map(present(labels[wanted[0]]), {n: labels[n] for n in wanted[1:]})
     warnings += notes
     place = {name: code for code, name in enumerate(in_order(set(class_of.values())))}
     check_shape(1, len(place), "The list of classes")

@@ -10,6 +10,7 @@ from modelacc_gui.data.conventions import far_end_of
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table, names_beside
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.request.opening import with_readings
 from modelacc_gui.request.options import Options
 from modelacc_gui.request.reduction.plan import (
     Binned,
@@ -20,6 +21,9 @@ from modelacc_gui.request.reduction.plan import (
 )
 from modelacc_gui.request.reduction.quantile_bins import bin_number
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
+from modelacc_gui.review.review import Review
+from modelacc_gui.review.setting import Change
+from modelacc_gui.review.settings import ThresholdSettings
 
 MOST_COUNTS = 1_000_000
 _MOST_BINS = 10_000
@@ -34,24 +38,27 @@ _UNAVAILABLE = (
 def _keyed(remote: RemoteFrame, plan: Plan) -> nw.LazyFrame[Any]:
     """Periods are made of whole days, so the time of day is dropped."""
     time = plan.roles.time
-    if time and remote.frame.collect_schema()[time] == nw.Datetime and not plan.roles.cutoff:
-        return remote.frame.with_columns(nw.col(time).dt.date())
+    if (
+        time
+        and remote.frame.collect_schema()[remote.alias(time)] == nw.Datetime
+        and not plan.roles.cutoff
+    ):
+        return remote.frame.with_columns(remote.column(time).dt.date())
     return remote.frame
 
 
-def _size(plan: Plan, name: str) -> nw.Expr:
-    if plan.roles.count:
-        return nw.col(plan.roles.count).sum().alias(name)
-    return nw.len().alias(name)
+def _size(remote: RemoteFrame, plan: Plan, name: str) -> nw.Expr:
+    size = remote.column(plan.roles.count).sum() if plan.roles.count else nw.len()
+    return size.alias(remote.alias(name))
 
 
 def _with_bins(
-    frame: nw.LazyFrame[Any], columns: tuple[Binned, ...], bins: int
+    remote: RemoteFrame, frame: nw.LazyFrame[Any], columns: tuple[Binned, ...], bins: int
 ) -> nw.LazyFrame[Any]:
     for column in columns:
-        frame = frame.with_columns(column.values.alias(column.name))
-        number = bin_number(nw.col(column.name), column.sample, bins, column.edges)
-        frame = frame.with_columns(number.alias(_number_of(column)))
+        frame = frame.with_columns(column.values.alias(remote.alias(column.name)))
+        number = bin_number(remote.column(column.name), column.sample, bins, column.edges)
+        frame = frame.with_columns(number.alias(remote.alias(_number_of(column))))
     return frame
 
 
@@ -62,7 +69,7 @@ def _number_of(column: Binned) -> str:
 def _score_bins(remote: RemoteFrame, frame: nw.LazyFrame[Any], plan: Plan) -> int:
     """Models are binned together, so that they stay paired. More models get fewer bins."""
     keys = [*plan.keys, *map(_number_of, plan.describing)]
-    cells = remote.height_of(frame.select(keys).unique())
+    cells = remote.height_of(frame.select(remote.aliases(keys)).unique())
     if cells * _FEWEST_BINS ** len(plan.scores) > MOST_COUNTS:
         raise _too_many(remote, plan)
     bins = (MOST_COUNTS / cells) ** (1 / max(1, len(plan.scores)))
@@ -71,7 +78,10 @@ def _score_bins(remote: RemoteFrame, frame: nw.LazyFrame[Any], plan: Plan) -> in
 
 def _too_many(remote: RemoteFrame, plan: Plan) -> Unavailable:
     start = f"These rows do not reduce to {MOST_COUNTS:,} counts"
-    sizes = {name: remote.height_of(remote.frame.select(name).unique()) for name in plan.keys}
+    sizes = {
+        name: remote.height_of(remote.frame.select(remote.alias(name)).unique())
+        for name in plan.keys
+    }
     widest = max(sizes, key=sizes.__getitem__)
     if sizes[widest] < _FEWEST_BINS * len(plan.scores):
         return Unavailable(f"{start} with so many models. Name a few at a time with score=.")
@@ -100,13 +110,16 @@ def _at_bin_ends(counts: pl.DataFrame, column: Binned) -> pl.DataFrame:
 
 
 def _binned_counts(remote: RemoteFrame, plan: Plan, count: str) -> pl.DataFrame:
-    frame = _with_bins(_keyed(remote, plan), plan.describing, _SEGMENT_BINS)
-    frame = _with_bins(frame, plan.scores, _score_bins(remote, frame, plan))
+    frame = _with_bins(remote, _keyed(remote, plan), plan.describing, _SEGMENT_BINS)
+    frame = _with_bins(remote, frame, plan.scores, _score_bins(remote, frame, plan))
     binned = (*plan.scores, *plan.describing)
-    lowest = [nw.col(column.name).min() for column in binned]
-    highest = [nw.col(column.name).max().alias(far_end_of(column.name)) for column in binned]
-    groups = frame.group_by(*plan.keys, *map(_number_of, binned))
-    counts = remote.fetch(groups.agg(_size(plan, count), *lowest, *highest))
+    lowest = [remote.column(column.name).min() for column in binned]
+    highest = [
+        remote.column(column.name).max().alias(remote.alias(far_end_of(column.name)))
+        for column in binned
+    ]
+    groups = frame.group_by(remote.aliases([*plan.keys, *map(_number_of, binned)]))
+    counts = remote.fetch(groups.agg(_size(remote, plan, count), *lowest, *highest))
     for column in binned:
         counts = _at_bin_ends(counts, column)
     return counts.drop(far_end_of(column.name) for column in plan.describing)
@@ -116,24 +129,33 @@ def _fits_exactly(remote: RemoteFrame, plan: Plan) -> bool:
     """The first rows often show that it does not, which spares the engine a very large grouping."""
     if remote.rows <= MOST_COUNTS:
         return True
-    keys = _keyed(remote, plan).select(plan.keys)
+    keys = _keyed(remote, plan).select(remote.aliases(plan.keys))
     tries = (keys.head(2 * MOST_COUNTS), keys)
     return all(remote.height_of(rows.unique()) <= MOST_COUNTS for rows in tries)
 
 
-def reduced(native: object, options: Options) -> tuple[Table, Roles]:
+def reduced(native: object, options: Options) -> tuple[Table, Roles, Change]:
+    """The counts, their roles, and how the rows' own scores are read."""
     remote = RemoteFrame(native)
     sample = sampled_predictions(remote, options)
+    review = with_readings(options, Review(sample))
     plan = exact_plan(sample, options)
-    count = names_beside(plan.keys, [plan.roles.count or "rows"])[0]
+    count = plan.roles.count or names_beside(sample.table.columns, ["rows"])[0]
     if _fits_exactly(remote, plan):
-        counts = remote.fetch(_keyed(remote, plan).group_by(plan.keys).agg(_size(plan, count)))
+        counts = remote.fetch(
+            _keyed(remote, plan).group_by(remote.aliases(plan.keys)).agg(_size(remote, plan, count))
+        )
     else:
-        plan = binned_plan(sample, plan, options)
+        plan = binned_plan(remote, review, plan, options)
         counts = _binned_counts(remote, plan, count)
     # An engine returns its groups in any order, and a seeded bootstrap must not depend on that.
     counts = counts.sort(pl.all())
     note = f"{remote.engine} reduced {remote.rows:,} rows to {len(counts):,} counts. {_UNAVAILABLE}"
     table = Table(counts, locate=lambda *_: "one of the counts")
     guessed = [each for each in sample.warnings if each in sample.table.notes]
-    return table.noting(*guessed, note), changed(plan.roles, count=count)
+    readings = {name: review.reading_of(name) for name in sample.names}
+    return (
+        table.noting(*guessed, note),
+        changed(plan.roles, count=count),
+        ThresholdSettings.readings.to(readings),
+    )

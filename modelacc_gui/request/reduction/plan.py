@@ -10,9 +10,9 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.loading import interpret
-from modelacc_gui.data.numbers import to_numbers, typed_number
+from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.data.roles import ModelColumns, Roles
-from modelacc_gui.data.table import Source, Table, name_key
+from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.vectors import to_vectors
@@ -21,6 +21,8 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
 from modelacc_gui.request.where import rule_parts
+from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.steps import Formula
 
 _NEED_SINGLE_ROWS = {
     "join": "Join the tables in the engine instead.",
@@ -99,29 +101,60 @@ def _as_numbers(values: nw.Expr) -> nw.Expr:
     return values.cast(nw.Float64).fill_nan(None)
 
 
-def _score_edges(options: Options) -> tuple[float, ...]:
+def _score_edges(judged: ModelOnRows, formula: Formula, options: Options) -> tuple[float, ...]:
     """No bin straddles a threshold, so the confusion matrix is exact."""
     given = [edge for edge in (options.threshold, options.review_from) if edge is not None]
-    as_logits = [math.log(edge / (1 - edge)) for edge in given if 0 < edge < 1 and options.logits]
-    return tuple(filter(math.isfinite, (*_USUAL_THRESHOLDS, *given, *as_logits)))
+    thresholds = [*_USUAL_THRESHOLDS, *map(judged.units.mirrored, given)]
+    return tuple(filter(math.isfinite, map(formula.raw_value, thresholds)))
 
 
-def _positive_score(data: Predictions, model: ModelColumns) -> tuple[str, nw.Expr, Floats] | None:
-    """The one column, or place in a list, that holds the score of the positive class."""
-    table = data.table
+def _class_column(
+    remote: RemoteFrame, data: Predictions, model: ModelColumns, code: int
+) -> tuple[str, nw.Expr] | None:
+    """The column, or the place in a list, that holds a class's score."""
     if model.score and not model.score_is_of_prediction:
-        return model.score, nw.col(model.score), to_numbers(table, model.score)
+        return model.score, remote.column(model.score)
     for label, name in model.class_scores:
-        if find_class(label, data.classes) == data.positive:
-            return name, nw.col(name), to_numbers(table, name)
-    if len(model.by_position) != 1 or data.positive is None:
+        if find_class(label, data.classes) == data.classes[code]:
+            return name, remote.column(name)
+    if len(model.by_position) != 1:
         return None
     name = model.by_position[0]
-    wanted = data.model(model.name).class_scores[data.classes.index(data.positive)]
-    for place, values in enumerate(to_vectors(table, name)):
+    outputs = data.model(model.name)
+    wanted = outputs.class_scores[code] if outputs.class_scores else outputs.values
+    for place, values in enumerate(to_vectors(data.table, name)):
         if wanted is not None and np.array_equal(values[data.table_rows], wanted):
-            return name, nw.col(name).list.get(place), values
+            return name, remote.column(name).list.get(place)
     return None
+
+
+def _binned_score(
+    remote: RemoteFrame, review: Review, model: ModelColumns, options: Options
+) -> tuple[Binned, ModelColumns] | None:
+    """What the model's formula starts from, and the model as one column of that."""
+    data = review.data
+    judged = review.one_class(model.name)
+    if not judged.has_scores:
+        return None
+    formula = judged.model.formula_in(data, review.positive)
+    found = _class_column(remote, data, model, formula.column)
+    if found is None:
+        return None
+    name, values = found
+    values = _as_numbers(values)
+    if formula.less is not None and (other := _class_column(remote, data, model, formula.less)):
+        values = _as_numbers(values - _as_numbers(other[1]))
+    binned = Binned(
+        name=name,
+        values=values,
+        sample=formula.raw_values(data.model(model.name)),
+        edges=_score_edges(judged, formula, options),
+        is_reversed=formula.is_falling,
+    )
+    columns = ModelColumns(model.name, prediction=model.prediction, score=name)
+    if data.classes[formula.column] != review.positive:
+        columns = changed(columns, score=None, class_scores=((data.classes[formula.column], name),))
+    return binned, columns
 
 
 def _filter_edges(table: Table, name: str, options: Options) -> tuple[float, ...]:
@@ -130,23 +163,20 @@ def _filter_edges(table: Table, name: str, options: Options) -> tuple[float, ...
     return tuple(filter(math.isfinite, edges))
 
 
-def binned_plan(data: Predictions, exact: Plan, options: Options) -> Plan:
+def binned_plan(remote: RemoteFrame, review: Review, exact: Plan, options: Options) -> Plan:
     """With a binary task's scores in bins, and also the quantities that make segments."""
-    reversed_names = set(map(name_key, listed(options.reverse)))
+    data = review.data
     roles = exact.roles
     models = []
     scores = []
     for model in roles.models:
-        found = _positive_score(data, model) if data.task == "binary" else None
+        found = _binned_score(remote, review, model, options) if data.traits.has_threshold else None
         if found is None:
             models.append(model)
             continue
-        name, values, sample = found
-        is_reversed = not reversed_names.isdisjoint(map(name_key, (name, model.name)))
-        scores.append(Binned(name, _as_numbers(values), sample, _score_edges(options), is_reversed))
-        models.append(ModelColumns(model.name, prediction=model.prediction, score=name))
-        if model.score is None:
-            roles = changed(roles, positive=data.positive)
+        scores.append(found[0])
+        models.append(found[1])
+        roles = changed(roles, positive=data.positive)
     describing = []
     for name in dict.fromkeys(_describing_columns(data.table, options)):
         column = data.table.column(name)
@@ -154,7 +184,7 @@ def binned_plan(data: Predictions, exact: Plan, options: Options) -> Plan:
         if is_quantity and name not in exact.roles.columns:
             edges = _filter_edges(data.table, name, options)
             sample = column.cast(pl.Float64).to_numpy()
-            describing.append(Binned(name, _as_numbers(nw.col(name)), sample, edges))
+            describing.append(Binned(name, _as_numbers(remote.column(name)), sample, edges))
     roles = changed(roles, models=tuple(models))
     gone = set(exact.roles.columns) - set(roles.columns)
     gone |= {each.name for each in (*scores, *describing)}

@@ -196,5 +196,5 @@ class ThresholdDock(PanelDock):
         baseline = None
         if is_pinned and self._now:
             cut = ThresholdChoice.at(review.model, review.positive, self._now[2].value)
-            baseline = PinnedPoint(cut, review.one_class(review.model).transform)
+            baseline = PinnedPoint(cut, review.reading_of(review.model))
         self.engine.change(ThresholdSettings.pinned.to(baseline))

@@ -1,0 +1,37 @@
+"""What each task's rows are like. Code asks for a trait, never for a task by its name or shape."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+TaskName = Literal["binary", "multiclass", "regression", "multilabel"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    unit: Literal["row", "item", "query"] = "row"
+    """What one record stands for. Filters and resampling never cut one apart."""
+    needs_truth: bool = True
+    has_classes: bool = False
+    has_one_label: bool = False
+    """Each row is of exactly one class."""
+    has_label_sets: bool = False
+    """Each row has any number of labels, and each label its own threshold."""
+    has_threshold: bool = False
+    """A model as a whole is judged on the positive class, at one threshold."""
+    has_top_label: bool = False
+    """A model as a whole is judged on the class that it finds likeliest."""
+    has_quantities: bool = False
+    has_row_loss: bool = True
+    """Each row has an error of its own, so the worst rows and weak segments can be found."""
+    has_wrong_rows: bool = False
+    """A row is right or wrong, and not only near or far."""
+
+
+TRAITS: dict[TaskName, Traits] = {
+    "binary": Traits(has_classes=True, has_one_label=True, has_threshold=True, has_wrong_rows=True),
+    "multiclass": Traits(
+        has_classes=True, has_one_label=True, has_top_label=True, has_wrong_rows=True
+    ),
+    "multilabel": Traits(has_classes=True, has_label_sets=True, has_wrong_rows=True),
+    "regression": Traits(has_quantities=True),
+}

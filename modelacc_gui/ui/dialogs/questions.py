@@ -1,0 +1,72 @@
+"""Questions that only the user can answer: what a name has become, and whose decision stays."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from modelacc_gui.review.merging import Conflict, Side
+from modelacc_gui.review.references import Lost, Renames
+from modelacc_gui.ui.controls import Picker
+from modelacc_gui.ui.dialogs.form import FormDialog
+from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.views.panel import as_options
+
+_UNANSWERED = object()
+
+
+class _Questions(FormDialog):
+    """No answer is chosen beforehand, so that OK alone decides nothing."""
+
+    def __init__(self, parent: QWidget, title: str, why: str) -> None:
+        super().__init__(parent, title)
+        self.column.insertWidget(0, Label(why, wrap=True))
+        self._pickers: dict[Any, Picker] = {}
+
+    def ask(self, key: object, label: str, options: Sequence[tuple[Any, str]]) -> None:
+        picker = Picker(label)
+        picker.offer([(_UNANSWERED, "choose…"), *options], _UNANSWERED)
+        self.form.addRow(Label(label), picker)
+        self._pickers[key] = picker
+
+    @property
+    def answers(self) -> dict[Any, Any]:
+        return {key: picker.value for key, picker in self._pickers.items()}
+
+    def fault(self) -> str:
+        return "Choose an answer for each." if _UNANSWERED in self.answers.values() else ""
+
+    def submit(self) -> None:
+        self.problem.setText(self.fault())
+        if not self.fault():
+            self.accept()
+
+
+class _NameQuestions(_Questions):
+    def fault(self) -> str:
+        models = [new for (subject, _), new in self.answers.items() if subject == "model" and new]
+        if not super().fault() and len(set(models)) < len(models):
+            return "Two models cannot have become the same one."
+        return super().fault()
+
+
+def ask_names(parent: QWidget, lost: Sequence[Lost], then: Callable[[Renames], None]) -> None:
+    dialog = _NameQuestions(parent, "Which is which?", " ".join(each.sentence for each in lost))
+    for each in lost:
+        options = [*as_options(each.candidates), (None, "none: go on without it")]
+        dialog.ask(each.reference, f"'{each.reference[1]}' is now", options)
+    dialog.accepted.connect(lambda: then(dialog.answers))
+    dialog.open()
+
+
+def ask_sides(
+    parent: QWidget, conflicts: Sequence[Conflict], then: Callable[[Mapping[Conflict, Side]], None]
+) -> None:
+    why = "Both windows changed these, in different ways. Everything else is kept from both."
+    dialog = _Questions(parent, "Which should stay?", why)
+    for each in conflicts:
+        dialog.ask(
+            each, each.title, [("mine", f"Mine: {each.mine}"), ("theirs", f"Theirs: {each.theirs}")]
+        )
+    dialog.accepted.connect(lambda: then(dialog.answers))
+    dialog.open()
