@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
-from modelacc_gui.data.dates import read_moments
-from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.dates import holds_dates, read_moments
+from modelacc_gui.data.labels import to_levels
+from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
-from modelacc_gui.metrics.arrays import Floats, ratio, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
 from modelacc_gui.metrics.forecasts import Coverage, coverages, pinball_loss
+from modelacc_gui.metrics.horizons import steps_ahead
 from modelacc_gui.review.column_values import column_levels
 from modelacc_gui.review.filtering import restricted
 from modelacc_gui.review.questions import Asker, question
@@ -28,21 +29,15 @@ def table_moments(_: Asker, table: Table, name: str) -> Floats:
 
 @question("Counting the steps ahead")
 def table_horizons(ask: Asker, table: Table, time: str, cutoff: str, series: str | None) -> Floats:
-    """Days ahead for daily data, which may have gaps. Otherwise, steps ahead."""
-    moments = ask(table_moments(table, time))
-    ahead = moments - ask(table_moments(table, cutoff))
-    steps = np.diff(np.unique(moments[~np.isnan(moments)]))
-    if len(steps) and steps.min() == 1:
-        return ahead
-    frame = pl.DataFrame(
-        {
-            "ahead": ahead,
-            "cutoff": as_text(table.column(cutoff)),
-            "series": as_text(table.column(series or cutoff)),
-        }
+    codes: Ints = np.zeros(len(table), np.int64)
+    if series:
+        codes = to_levels(table.column(series)).codes
+    return steps_ahead(
+        times=ask(table_moments(table, time)),
+        cutoffs=ask(table_moments(table, cutoff)),
+        series=codes,
+        are_days=holds_dates(table, time),
     )
-    ranks = frame.select(pl.col("ahead").fill_nan(None).rank("dense").over("series", "cutoff"))
-    return ranks.to_series().cast(pl.Float64).to_numpy()
 
 
 @question("Measuring each horizon")

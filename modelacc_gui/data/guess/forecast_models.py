@@ -28,6 +28,11 @@ _QUANTILE = re.compile(
     r"\d\d?(?:\.\d+)?)|(?P<bare>0\.\d+)|median)",
     re.IGNORECASE,
 )
+# What neuralforecast's losses add with return_params=True. Those of a mixture are numbered.
+_DISTRIBUTION_PARAMETER = re.compile(
+    r"(?P<base>.+)-(?:loc|scale|df|logits|total_count|log_mu"
+    r"|(?:lambda|mu|std|weight|total_count|probs)-\d+)"
+)
 _PROPHETS_LEVEL = 80
 _USUAL_LEVEL = 95
 
@@ -109,6 +114,15 @@ def unstated_levels(models: Sequence[ModelColumns]) -> list[Caution]:
     return notes
 
 
+def distribution_parameters(columns: Columns) -> list[str]:
+    """Columns such as NHITS-scale, which describe the forecast of the model that they name."""
+    return [
+        name
+        for name in columns
+        if (found := _DISTRIBUTION_PARAMETER.fullmatch(name)) and found["base"] in columns.all
+    ]
+
+
 def forecast_models(columns: Columns, roles: Roles, named: Sequence[str]) -> Found:
     truth = columns.all[roles.truth or ""]
     quantiles = quantile_columns(columns, truth)
@@ -117,6 +131,8 @@ def forecast_models(columns: Columns, roles: Roles, named: Sequence[str]) -> Fou
         return with_quantiles([ModelColumns(name, prediction=name) for name in named], own), None
     rest = columns
     for name in (name for own in quantiles.values() for name in own.values()):
+        rest = rest.without(name)
+    for name in distribution_parameters(rest):
         rest = rest.without(name)
     models, doubt = regression_models(rest, truth)
     # Nixtla's backtests hold nothing but models, however poor.

@@ -9,6 +9,7 @@ from modelacc_gui.data.guess.evidence import (
     looks_like_probability_of,
     tracks,
 )
+from modelacc_gui.data.guess.forecast_models import distribution_parameters
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 
@@ -44,7 +45,7 @@ def unused_outputs(roles: Roles, columns: Columns) -> tuple[str, ...]:
     if not roles.truth or not roles.models or roles.task == "multilabel":
         return ()
     truth = columns.all[roles.truth]
-    taken = set(roles.columns)
+    taken = {*roles.columns, *distribution_parameters(columns)}
     free = [name for name in columns.table.columns if name not in taken]
     checked = {*free[:_MOST_CHECKED], *filter(names.is_model_name, free)}
     return tuple(
