@@ -8,6 +8,8 @@ import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats
 
+_FLOAT_NOISE = 1e-13
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -47,7 +49,8 @@ def one_standard_error(
     sign = 1 if higher_is_better else -1
     order = -1 if larger_is_simpler else 1
     ordered = sorted(candidates, key=lambda c: (order * c.complexity, -sign * c.mean))
-    slack = 1e-13 * max(abs(c.mean) for c in ordered)
+    # Relative to the best, since one candidate that diverged would make all the others tie.
+    slack = _FLOAT_NOISE * abs(max(sign * c.mean for c in ordered))
     front = [ordered[0]]
     for candidate in ordered[1:]:
         if sign * (candidate.mean - front[-1].mean) > slack:

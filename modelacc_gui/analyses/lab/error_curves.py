@@ -19,6 +19,7 @@ from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 
 _HEADROOM = 2.5
 """Times the least error. A wild polynomial would flatten the U that the plot is for."""
+_MARGIN = 1.08
 
 
 @question("Tracing the errors", quick=True)
@@ -34,12 +35,12 @@ def _error_lines(_: Asker, run: Run, unit: str) -> Panel:
     ]
     best = [int(run.razor.best.complexity)]
     chosen = [int(run.razor.chosen.complexity)]
+    top = _MARGIN * min(terms["loss"].max(), _HEADROOM * terms["loss"].min()) or 1.0
     marks: tuple[Mark, ...] = (
         *lines,
         Points(x[best], terms["loss"][best], "good", "Optimum", size=9),
         Points(x[chosen], terms["loss"][chosen], "good", "One-SE choice", size=17, hollow=True),
     )
-    top = 1.08 * min(terms["loss"].max(), _HEADROOM * terms["loss"].min()) or 1.0
     levels = [f"{level:g}" for level in run.levels]
     rows = [
         [Cell(level), *(number_cell(line.y[n]) for line in lines)] for n, level in enumerate(levels)
@@ -72,12 +73,19 @@ def _by_size(ask: Asker, review: Review) -> Panel:
     marks: list[Mark] = [Rule(math.log(review.settings.lab.size), True, "accent", dash=0, width=2)]
     if "noise" in run.terms:
         marks.append(Rule(run.terms["noise"][0], False, TERM_COLORS["noise"], "Least possible"))
-    marks += [Line(x, training, 2, "Training"), Line(x, test, "ink", "Test", width=2.5)]
+    # The scale of the plot beside it, unless the level on show lies above that.
+    shared = ask(_error_lines(run, unit_of(review))).plots[0].y
+    top = max(shared.high, _MARGIN * run.terms["loss"][level])
+    is_in_view = test <= top
+    marks += [
+        Line(x, training, 2, "Training"),
+        Line(x, test, "ink", "Test", width=2.5),
+        Points(x[is_in_view], test[is_in_view], "ink", size=6),
+    ]
     ticks = tuple((math.log(size), str(size)) for size in SIZES)
-    top = ask(_error_lines(run, unit_of(review))).plots[0].y
     plot = Plot(
         replace(Axis.around("Training size (log scale)", np.log(SIZES)), ticks=ticks),
-        top,
+        replace(shared, high=top),
         (),
         live=tuple(marks),
         on_click=lambda at, _: LabSettings.size.to(SIZES[int(np.abs(np.log(SIZES) - at).argmin())]),

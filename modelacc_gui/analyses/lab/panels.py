@@ -1,5 +1,6 @@
 """The lab's fits: one through its own training points, or the cloud of many."""
 
+import math
 from contextlib import suppress
 
 import numpy as np
@@ -34,6 +35,7 @@ from modelacc_gui.views.panel import (
 )
 
 _FUNCTIONS = (("near-linear", "Near-linear"), ("curved", "Curved"), ("wiggly", "Very wiggly"))
+_MOSTLY = 0.5
 
 
 def _level_text(review: Review, run: Run, level: int) -> str:
@@ -119,20 +121,42 @@ def _terms_sentence(run: Run, level: int) -> str:
     )
 
 
+def _verdict(run: Run, level: int) -> str:
+    """Read from the curve of test errors, on which the optimum and the one-SE choice are marked."""
+    best = int(run.razor.best.complexity)
+    loss = run.terms["loss"]
+    if loss[level] <= run.razor.limit or math.isclose(loss[level], loss[best]):
+        return "about right"
+    if level > best:
+        return "too flexible: it overfits"
+    if isinstance(run, lab.Experiment):
+        added_variance = run.terms["variance"][level] - run.terms["variance"][best]
+        if added_variance > _MOSTLY * (loss[level] - loss[best]):
+            return "unsteady: its fits vary more than the optimum's"
+    return "too stiff: it underfits"
+
+
+def _wild_fits(run: Run, level: int) -> str:
+    """The mean of a few fits keeps some of their variance, which then reads as bias."""
+    if isinstance(run, Classified):
+        return ""
+    bias = run.terms["bias2" if "bias2" in run.terms else "bias2_plus_noise"][level]
+    left_in_mean = run.terms["variance"][level] / (lab.ROUNDS - 1)
+    if bias <= run.razor.best.mean or left_in_mean <= _MOSTLY * bias:
+        return ""
+    return "Some fits swing wildly where training points are few, which inflates bias² too."
+
+
 def _fits(ask: Asker, review: Review) -> Panel:
     run, level = experiment(ask, review)
-    best = int(run.razor.best.complexity)
-    state = "about right"
-    if level != best:
-        state = "too stiff: it underfits" if level < best else "too flexible: it overfits"
     plot = (
         _boundaries(review, run, level)
         if isinstance(run, Classified)
         else _curves(ask, review, run, level)
     )
     return Panel(
-        answer=f"At {_level_text(review, run, level)} the model is {state}.",
-        detail=_terms_sentence(run, level),
+        answer=f"At {_level_text(review, run, level)} the model is {_verdict(run, level)}.",
+        detail=f"{_terms_sentence(run, level)} {_wild_fits(run, level)}".strip(),
         plots=(plot,),
     )
 
