@@ -231,7 +231,7 @@ def bias_variance(
     case: Annotated[str | None, role_flag(RoundRoles, "id")] = None,
     truth: Annotated[str | None, role_flag(RoundRoles, "truth")] = None,
     prediction: Annotated[
-        list[str] | None, column("Repeat if each round has its own column.")
+        list[str] | None, column("Repeat if each round, or each model, has its own column.")
     ] = None,
     true_value: Annotated[str | None, role_flag(RoundRoles, "true_value")] = None,
     complexity: Annotated[str | None, role_flag(RoundRoles, "complexity")] = None,

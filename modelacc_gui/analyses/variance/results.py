@@ -13,7 +13,7 @@ def bias_variance_result(ask: Asker, review: Review) -> Json:
     def level(group: RoundGroup) -> float | str | None:
         if group.complexity is not None:
             return plain_count(group.complexity)
-        return group.name if split.rounds.roles.complexity else None
+        return group.name if split.rounds.roles.complexity or len(split.results) > 1 else None
 
     results = [
         {"name": group.name, "complexity": level(group), "rounds": len(group.predicted)}

@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.evidence import is_near
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Guess, Loss, RoundRoles
 from modelacc_gui.data.search_names import KNOWN_PARAMETER
@@ -45,11 +46,38 @@ def _round_column(columns: Columns) -> str | None:
     return columns.first(names.ROUND) or columns.first("resample") or by_value
 
 
-def _prediction_columns(columns: Columns, is_long: bool) -> list[str]:
-    if not is_long:
-        return round_columns(columns)
+def _differs_between_rounds(column: Profile, points: Profile) -> bool:
+    """A feature of the point does not."""
+    return len(set(zip(points.cells, column.cells, strict=True))) > len(set(points.cells))
+
+
+def _model_columns(columns: Columns, truth: Profile, points: Profile) -> list[str]:
+    """In long form, the columns that each hold one model's predictions of the truth."""
+    found = []
+    for name, column in columns.items():
+        if not names.could_be_model(name, truth.name) or names.says(name, names.PROBABILITY_WORDS):
+            continue
+        is_named = names.named(name, names.ALGORITHM) or names.says(name, names.PREDICTION_WORDS)
+        if _loss(truth, truth) == "squared":
+            is_alike = column.is_numeric and (is_named or is_near(column, truth))
+        else:
+            is_alike = bool(column.labels) and column.labels <= truth.labels
+        if is_alike and (is_named or _differs_between_rounds(column, points)):
+            found.append(name)
+    return found
+
+
+def _prediction_columns(columns: Columns, roles: RoundRoles) -> tuple[list[str], bool]:
+    """The columns, and whether they are rivals for one place."""
+    if not roles.round:
+        return round_columns(columns), False
     said = [name for name in columns if names.says(name, names.PREDICTION_WORDS)]
-    return said or [name for name in columns if names.is_model_name(name)]
+    if roles.truth and roles.id:
+        models = _model_columns(columns, columns.all[roles.truth], columns.all[roles.id])
+        if models and set(said) <= set(models):
+            return models, False
+    found = said or [name for name in columns if names.is_model_name(name)]
+    return found, len(found) > 1
 
 
 def _loss(truth: Profile, prediction: Profile) -> Loss:
@@ -58,7 +86,9 @@ def _loss(truth: Profile, prediction: Profile) -> Loss:
     return "squared" if is_quantity and truth.is_numeric else "zero-one"
 
 
-def _doubt(roles: RoundRoles, columns: Columns, is_truth_given: bool) -> Caution | None:
+def _doubt(
+    roles: RoundRoles, columns: Columns, is_truth_given: bool, are_rivals: bool
+) -> Caution | None:
     if not roles.round and len(roles.predictions) < 2:
         remedy = Remedy("If a column numbers the rounds, name it with --round.")
         return Caution(WHAT_IS_NEEDED, remedy)
@@ -73,7 +103,7 @@ def _doubt(roles: RoundRoles, columns: Columns, is_truth_given: bool) -> Caution
         return Caution(
             f"No column is clearly the points' id among {listing(columns)}.", use("--id")
         )
-    if roles.round and len(roles.predictions) != 1:
+    if are_rivals or not roles.predictions:
         among = listing(roles.predictions or columns)
         return Caution(
             f"No single column is clearly the prediction among {among}.", use("--prediction")
@@ -87,6 +117,9 @@ def _with_keys(roles: RoundRoles, columns: Columns) -> RoundRoles:
         roles = changed(roles, round=columns.claim(_round_column(columns)))
     if not roles.id:
         roles = changed(roles, id=columns.claim_best(names.ID[:2]))
+    if roles.round is None and roles.id and not columns.all[roles.id].is_distinct:
+        # Points that come again have their rounds in rows, so the columns are models.
+        roles = changed(roles, round=columns.claim(_round_column(columns)))
     has_repeats = roles.round or (roles.id and not columns.all[roles.id].is_distinct)
     if roles.complexity is None and has_repeats:
         known = KNOWN_PARAMETER
@@ -105,9 +138,13 @@ def guess_rounds(table: Table, given: RoundRoles) -> Guess[RoundRoles]:
     if not roles.truth:
         roles = changed(roles, truth=columns.claim_best(names.TRUTH))
     roles = _with_keys(roles, columns)
+    are_rivals = False
     if not roles.predictions:
-        roles = changed(roles, predictions=tuple(_prediction_columns(columns, bool(roles.round))))
+        found, are_rivals = _prediction_columns(columns, roles)
+        roles = changed(roles, predictions=tuple(found))
     if roles.loss is None and roles.truth and roles.predictions:
         loss = _loss(columns.all[roles.truth], columns.all[roles.predictions[0]])
         roles = changed(roles, loss=loss)
-    return Guess(roles, _doubt(roles, columns, is_truth_given=bool(given.truth)))
+    return Guess(
+        roles, _doubt(roles, columns, is_truth_given=bool(given.truth), are_rivals=are_rivals)
+    )

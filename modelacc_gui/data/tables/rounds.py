@@ -1,8 +1,9 @@
 """Repeated predictions: the same points, predicted by models trained on different sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data.labels import Labels, in_order, to_labels, to_levels
 from modelacc_gui.data.limits import check_shape
@@ -75,14 +76,25 @@ def build_rounds(table: Table, roles: RoundRoles, origin: Input) -> Rounds:
     points = _levels(table, roles.id, in_rows)
     is_graded = bool(roles.complexity) and all(map(looks_numeric, groups.names))
     grades = to_numbers(table, roles.complexity or "") if is_graded else None
+    # Where a column numbers the rounds, each column of predictions is a model.
+    models = [(name,) for name in roles.predictions] if roles.round else [roles.predictions]
     built = []
-    for code, name in enumerate(groups.names):
-        rows = np.flatnonzero(groups.codes == code)
-        grade = None if grades is None else float(grades[rows[0]])
-        label = name or (roles.predictions[0] if roles.round else "model")
-        built.append(_group(table, roles, values, rounds, points, rows, label, grade, warnings))
-    if is_graded:
-        built.sort(key=lambda group: group.complexity or 0.0)
+    for columns in models:
+        own_roles = changed(roles, predictions=columns)
+        own = []
+        for code, name in enumerate(groups.names):
+            rows = np.flatnonzero(groups.codes == code)
+            grade = None if grades is None else float(grades[rows[0]])
+            label = name or (columns[0] if roles.round else "model")
+            if name and len(models) > 1:
+                label = f"{columns[0]}, {roles.complexity} {name}"
+            own.append(
+                _group(table, own_roles, values, rounds, points, rows, label, grade, warnings)
+            )
+        built += sorted(own, key=lambda group: group.complexity or 0.0)
+    if len(models) > 1:
+        # Several models' levels lie on no single curve.
+        built = [replace(group, complexity=None) for group in built]
     return Rounds(origin, table, roles, tuple(built), as_cautions(warnings))
 
 
