@@ -130,7 +130,7 @@ LOWER_IS_BETTER = (
     r"|latency|perplexity|wer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
+    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
     r"|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
     r"|sensitivity|specificity|bleu|ndcg|test score)\b.*"
 )

@@ -14,8 +14,17 @@ COMPLEXITY = (
 _LARGER_IS_SIMPLER = (
     r"(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|cost complexity|samples (leaf|split)"
     r"|min n|impurity decrease|node size|child (weight|samples)|weight decay|dropout|decay"
-    r"|weight fraction leaf|data in leaf|minobsinnode|regulari[sz]ation|smoothing|split gain)"
+    r"|weight fraction leaf|data in leaf|minobsinnode|regulari[sz]ation|smoothing|split gain"
+    r"|min (df|count|freq|frequency|split loss|gain to split|info gain|instances per node)"
+    r"|min (sum hessian in leaf|data in bin|data per group|cluster size|bucket|split|rows)"
+    r"|minsplit|minbucket|mincriterion|loss reduction|lambda l [12]|leaf reg|reg param|path smooth"
+    r"|dropout (rate|prob|p)|shrink threshold|variance ?threshold threshold|length scale)"
 )
+_SIMPLER_AS_A_WHOLE_NAME = (
+    r"l [12]( reg)?|reg|bandwidth|span|radius|min (?!lr|learning|delta|epochs|resources).+"
+)
+"""Within a longer name, or in a log, these words may mean something else."""
+_OF_BOOSTED_TREES = r".*\b(xgb\w*|max depth|n estimators|nrounds|min child weight|colsample)\b.*"
 KNOWN_PARAMETER = f"{COMPLEXITY}|{_LARGER_IS_SIMPLER}"
 _COUNTS_WHAT_IS_KEPT = r".*\b(select\w*|k ?best|best|features?|top|chi|anova|filter)\b.* k"
 _ORDERS_NOTHING = r"(.* )?(seed|random state|n jobs|verbose|verbosity|batch size)"
@@ -31,10 +40,18 @@ _TRAINING = {"train", "training"}
 _LOGGED_BY = {"epoch", "step"}
 
 
-def larger_is_simpler(name: str) -> bool | None:
-    """None for a parameter that says nothing of simplicity."""
+def larger_is_simpler(name: str, beside: Iterable[str] = ()) -> bool | None:
+    """None for a parameter that says nothing of simplicity. `beside` holds the other columns."""
     if names.named(name, _ORDERS_NOTHING):
         return None
+    step, _, own = PARAMETER_PREFIX.sub("", name).rpartition("__")
+    if own == "gamma":
+        # XGBoost's is the least gain of a split. A kernel's makes the model more flexible.
+        siblings = [other for other in (name, *beside) if step in other]
+        has_kernel = any(names.named(other, "(.* )?(c|kernel)") for other in siblings)
+        return not has_kernel and any(names.named(other, _OF_BOOSTED_TREES) for other in siblings)
+    if names.named(own, _SIMPLER_AS_A_WHOLE_NAME):
+        return True
     return names.named(name, _LARGER_IS_SIMPLER) and not names.named(name, _COUNTS_WHAT_IS_KEPT)
 
 

@@ -80,15 +80,16 @@ def diagnose(search: Search, parameter: Parameter, leaders: Ints) -> Diagnosis:
     train = search.folds.sign * search.folds.train_mean
     underfit = [n for n in before if train[n] < train[path[good[0]]]]
     overfit = [n for n in after if train[n] >= train[path[good[-1]]]]
+    simpler, richer = ("above", "below") if way == "larger" else ("below", "above")
     parts = []
     if underfit:
         parts.append(
-            f"Up to {parameter.name} {parameter.text(underfit[-1])} it underfits (bias): even "
-            "the training score is poor."
+            f"At {parameter.name} {parameter.text(underfit[-1])} and {simpler} it underfits "
+            "(bias): even the training score is poor."
         )
     if overfit:
         parts.append(
-            f"From {parameter.name} {parameter.text(overfit[0])} on it overfits (variance): only "
-            "the training score gains."
+            f"At {parameter.name} {parameter.text(overfit[0])} and {richer} it overfits "
+            "(variance): only the training score gains."
         )
     return Diagnosis(underfit, overfit, " ".join([*parts, step]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modelacc_gui.data.tables.curves import Curves
-from modelacc_gui.errors import Unavailable, with_sample
+from modelacc_gui.errors import Unavailable, causes, with_sample
 from modelacc_gui.metrics.arrays import ratio
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.review import Review
@@ -77,6 +77,8 @@ def _epoch_verdict(curves: Curves) -> tuple[str, str]:
         f"The best {curves.roles.size} is {amount(curves.sizes[best])}, with {curves.metric} "
         f"{number(curves.test[best])}."
     )
+    if curves.has_diverged:
+        return answer, "The run diverged later: stop there, or lower the learning rate."
     if best == len(curves.sizes) - 1:
         return answer, "It was still improving at the end: train for longer."
     if curves.sign * (curves.train[-1] - curves.train[best]) > 0:
@@ -127,6 +129,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         detail=detail,
         plots=(_plot(curves),),
         behind=Grid((curves.roles.size or "", *figures), rows),
+        footnote=causes(curves.warnings),
     )
 
 

@@ -11,7 +11,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, use
 from modelacc_gui.wording import listing
 
-_BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se)\b.*"
+BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se)\b.*"
 
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
@@ -32,7 +32,7 @@ def one_of(candidates: list[str], what: str, flag: str) -> Caution | None:
 
 def value_columns(columns: Columns) -> list[str]:
     numeric = [name for name in columns.numeric() if names.rank_of(name, names.ID) is None]
-    held_out = [name for name in numeric if not names.named(name, _BESIDE_THE_POINT)] or numeric
+    held_out = [name for name in numeric if not names.named(name, BESIDE_THE_POINT)] or numeric
     plain = "((test|val|validation|cv) )?(value|score|estimate)"
     return [
         n for n in held_out if names.higher_is_better(n) is not None or names.named(n, plain)

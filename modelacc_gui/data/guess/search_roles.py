@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.score_roles import NO_DIRECTION, one_of, value_columns
+from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, FoldRoles, Guess
 from modelacc_gui.data.search_names import (
@@ -23,7 +25,9 @@ from modelacc_gui.data.search_names import (
     training_mate,
 )
 from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, Remedy, use
+from modelacc_gui.metrics.arrays import Bools
 
 _LEARNING_CURVE = Remedy("Use modelacc learning-curve.")
 
@@ -39,7 +43,11 @@ def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
 
 def summarised_metrics(columns: Columns) -> list[str]:
     """Means that have their standard deviation beside them."""
-    scores = [name for name in columns.numeric() if names.higher_is_better(name) is not None]
+    scores = [
+        name
+        for name in columns.numeric()
+        if names.higher_is_better(name) is not None or f"{name}SD" in columns
+    ]
     return [
         name for name in scores if spread_mate(name, columns) and "train" not in names.words(name)
     ]
@@ -87,12 +95,14 @@ def _with_parameters(roles: FoldRoles, columns: Columns) -> tuple[FoldRoles, Cau
     return roles.with_parameters([columns.claim(name) or "" for name in chosen]), doubt
 
 
-def _with_direction(roles: FoldRoles, is_named: bool) -> tuple[FoldRoles, list[Caution]]:
+def _with_direction(
+    roles: FoldRoles, table: Table, is_named: bool
+) -> tuple[FoldRoles, list[Caution]]:
     """A lone parameter that the user named counts upwards, whatever it is called."""
     if roles.larger_is_simpler is not None or len(roles.parameters) != 1:
         return roles, []
     name = roles.parameters[0]
-    usually = bool(larger_is_simpler(name))
+    usually = bool(larger_is_simpler(name, table.columns))
     is_larger = usually and not is_named
     notes = []
     if usually:
@@ -129,7 +139,7 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         values = summarised_metrics(columns)[:1] or value_columns(columns)
         doubt = doubt or one_of(values, "the score", "--value")
         values = values[:1]
-    roles, notes = _with_direction(roles, is_named=bool(given.parameters))
+    roles, notes = _with_direction(roles, table, is_named=bool(given.parameters))
     is_complete = bool(given.values and given.parameters) and given.larger_is_simpler is not None
     roles = changed(
         roles,
@@ -145,7 +155,36 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     return Guess(roles, doubt, tuple(notes))
 
 
-def _held_out_columns(columns: Columns) -> tuple[list[str], Caution | None]:
+def _logged_rows(columns: Columns, name: str) -> Bools:
+    """Of all the rows, since a sample may miss the few in which a log has this column."""
+    return ~np.isnan(numbers_or_nan(columns.table, columns.table.column(name)))
+
+
+def _without_run_summaries(columns: Columns) -> Columns:
+    """Trainer's train_loss is the mean of a whole run. Its loss is the curve."""
+    is_summary = summary_rows(columns.table)
+    if not is_summary.any():
+        return columns
+    for name in list(columns):
+        if not _logged_rows(columns, name)[~is_summary].any():
+            columns = columns.without(name)
+    return columns
+
+
+def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
+    """The score that a log follows through training, and not that of a closing test."""
+    epochs = numbers_or_nan(columns.table, columns.table.column(size))
+
+    def drawbacks(name: str) -> tuple[bool, ...]:
+        words = names.words(name)
+        is_one_point = len(np.unique(epochs[_logged_rows(columns, name)])) < 2
+        is_no_metric = names.higher_is_better(name) is None
+        return is_one_point, is_no_metric, "loss" not in words, "test" in words, "step" in words
+
+    return min(held_out, key=drawbacks)
+
+
+def _held_out_columns(columns: Columns, size: str | None) -> tuple[list[str], Caution | None]:
     held_out = [
         name
         for name in columns.numeric()
@@ -158,9 +197,8 @@ def _held_out_columns(columns: Columns) -> tuple[list[str], Caution | None]:
     ]
     if len(numbered) > 1:
         return numbered, None
-    if held_out and columns.all.keys() & {"epoch", "step"}:
-        losses = [name for name in held_out if "loss" in names.words(name)]
-        return (losses or held_out)[:1], None
+    if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
+        return [_followed_score(columns, held_out, size)], None
     candidates = held_out or value_columns(columns)
     return candidates[:1], one_of(candidates, "the test score", "--value")
 
@@ -172,8 +210,9 @@ def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     doubt = None if size else Caution("No column is clearly the training size.", use("--size"))
     fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
     values = [columns.claim(name) or "" for name in given.values]
+    columns = _without_run_summaries(columns)
     if not values:
-        values, unsure = _held_out_columns(columns)
+        values, unsure = _held_out_columns(columns, size)
         doubt = doubt or unsure
     roles = changed(
         roles,

@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
-from modelacc_gui.data.guess.score_roles import guess_datasets
+from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT, guess_datasets
 from modelacc_gui.data.guess.search_roles import guess_curves, guess_folds, summarised_metrics
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
@@ -61,13 +61,16 @@ def recognise(table: Table) -> AnyRoles:
         return RoundRoles() if _is_rounds(columns) else Roles()
     if sum(bool(SPLIT_COLUMN.fullmatch(name)) for name in columns) > 1:
         return FoldRoles()
+    # Some of caret's metrics, such as Pos_Pred_Value, are named like predictions.
+    if sum(f"{name}SD" in columns for name in columns) > 1 and not columns.first(names.DATASET):
+        return FoldRoles()
     if any(names.says(name, names.PREDICTION_WORDS | names.PROBABILITY_WORDS) for name in columns):
         return Roles()
     if columns.first(names.DATASET):
         return DatasetRoles()
     if _is_curves(columns):
         return CurveRoles()
-    if _is_search(columns):
+    if _is_search(columns) or _is_means_by_parameter(columns):
         return FoldRoles()
     return DatasetRoles() if _is_scores_by_row_name(columns) else Roles()
 
@@ -123,6 +126,23 @@ def _is_curves(columns: Columns) -> bool:
     if axis is None or any(is_known_parameter(name) for name in columns.without(axis)):
         return False
     return any(is_held_out(name) or names.higher_is_better(name) is not None for name in columns)
+
+
+def _is_means_by_parameter(columns: Columns) -> bool:
+    """Nothing but parameters and their scores, as in degree,train_mse,test_mse."""
+    parameters = [name for name in columns.numeric() if is_known_parameter(name)]
+    rest = [name for name in columns if name not in parameters]
+    scores = [
+        name for name in rest if is_held_out(name) or names.higher_is_better(name) is not None
+    ]
+    others = [
+        name
+        for name in rest
+        if name not in scores
+        and names.rank_of(name, names.ID) is None
+        and not names.named(name, BESIDE_THE_POINT)
+    ]
+    return bool(parameters and scores) and not others
 
 
 def _is_search(columns: Columns) -> bool:

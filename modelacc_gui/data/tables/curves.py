@@ -5,14 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
 from modelacc_gui.data.search_names import EPOCH_NAME, STEP
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.scores import finite_scores, means_by, metric_name, training_means
-from modelacc_gui.errors import Caution, InputError, as_cautions
-from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.data.tables.scores import means_by, metric_name, scores_or_nan, training_scores
+from modelacc_gui.data.training_logs import (
+    after_training,
+    has_diverged,
+    latest_training,
+    replaced_rows,
+)
+from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions, causes
+from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.wording import counted
+
+
+def _is_by_epoch(roles: CurveRoles) -> bool:
+    return names.named(roles.size or "", f"{EPOCH_NAME}|{STEP}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,44 +37,84 @@ class Curves:
     train: Floats
     test: Floats
     se: Floats
+    has_diverged: bool
+    """Whether the log goes on past the last size, with scores that are not finite."""
     warnings: tuple[Caution, ...]
 
     @property
     def is_by_epoch(self) -> bool:
-        return names.named(self.roles.size or "", f"{EPOCH_NAME}|{STEP}")
+        return _is_by_epoch(self.roles)
 
     @property
     def sign(self) -> int:
         return 1 if self.roles.higher_is_better else -1
 
 
+def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested: Bools) -> None:
+    """Runs that have names may be rivals or repeats, and only repeats may be averaged."""
+    places = sizes[is_tested, None]
+    if roles.fold:
+        places = np.column_stack([places, to_levels(table.column(roles.fold)).codes[is_tested]])
+    distinct = len(np.unique(places, axis=0))
+    pattern = names.MODEL_COLUMN
+    if _is_by_epoch(roles) and not roles.fold:
+        pattern += f"|{names.ROUND}|run name|name|version|experiment"
+    for name in table.columns:
+        if name in (roles.size, roles.fold) or not names.named(name, pattern):
+            continue
+        runs = to_levels(table.column(name)).codes[is_tested]
+        tells_apart = len(np.unique(np.column_stack([places, runs]), axis=0)) > distinct
+        if tells_apart and not names.named(name, STEP):
+            raise InputError(
+                f"'{name}' names several runs, which repeat the values of '{roles.size}'. Keep "
+                "the rows of one, or make that column the fold to average them.",
+                Remedy("Name the fold with --fold."),
+            )
+
+
 def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
     if not roles.size or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the size, the test scores, and which direction is better.")
     written = to_numbers(table, roles.size)
-    scores = finite_scores(table, roles.values)
+    scores = scores_or_nan(table, roles.values)
+    training = training_scores(table, roles)
+    is_tested = np.asarray(~np.isnan(scores).all(axis=1))
     # A logger also writes rows that have no epoch, such as those of the learning rate.
-    is_unplaced = ~np.isfinite(written) & ~np.isnan(scores).all(axis=1)
-    if is_unplaced.any():
-        raise table.fault(int(is_unplaced.argmax()), roles.size, "is no size.")
+    is_placed = np.isfinite(written)
+    if (is_tested & ~is_placed).any():
+        raise table.fault(int((is_tested & ~is_placed).argmax()), roles.size, "is no size.")
+    _refuse_mixed_runs(table, roles, written, is_tested)
+    is_log = _is_by_epoch(roles) and not roles.fold
+    is_used = is_placed & ~after_training(table, written)
+    notes: list[Caution] = []
+    if is_log:
+        is_trained = ~np.isnan(training).all(axis=1)
+        replaced, notes = replaced_rows(
+            roles.size, written, is_tested & is_used, is_trained & is_used
+        )
+        is_used &= ~replaced
+    elif not _is_by_epoch(roles) and (missing := int(np.isnan(scores).sum())):
+        notes.append(Caution(f"Left out {counted(missing, 'missing or infinite score')}."))
     sizes, groups = np.unique(written, return_inverse=True)
-    test = means_by(groups, scores)
+    test = means_by(groups, np.where(is_used[:, None], scores, np.nan))
+    train = means_by(groups, np.where(is_used[:, None], training, np.nan)).mean
     kept = test.count > 0
     if kept.sum() < 2:
-        raise InputError(f"A curve needs scores at two values of '{roles.size}' at least.")
-    is_by_epoch = names.named(roles.size, f"{EPOCH_NAME}|{STEP}")
-    has_folds = bool(roles.fold) or len(roles.values) > 1 or not is_by_epoch
-    warnings: list[str | Caution] = [*table.notes]
-    if not is_by_epoch and (missing := int(np.isnan(scores).sum())):
-        warnings.append(f"Left out {counted(missing, 'missing score')}.")
+        cause = f"A curve needs scores at two values of '{roles.size}' at least. {causes(notes)}"
+        raise InputError(cause.strip())
+    last = sizes[kept][-1]
+    diverges = is_log and has_diverged(table, roles.values[0], written, last)
+    if diverges:
+        notes.append(Caution(f"'{roles.values[0]}' is not finite after {roles.size} {last:,.10g}."))
     return Curves(
         input=origin,
         table=table,
         roles=roles,
         metric=metric_name(roles.values),
         sizes=sizes[kept],
-        train=training_means(table, roles, groups)[kept],
+        train=latest_training(train, kept) if is_log else train[kept],
         test=test.mean[kept],
-        se=test.se[kept] if has_folds else np.full(kept.sum(), np.nan),
-        warnings=as_cautions(warnings),
+        se=test.se[kept],
+        has_diverged=diverges,
+        warnings=as_cautions([*table.notes, *notes]),
     )

@@ -15,12 +15,13 @@ from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.search_names import FIT_TIME, PARAMETER_PREFIX, spread_mate
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.parameters import Parameter, read_parameter
-from modelacc_gui.data.tables.scores import finite_scores, means_by, metric_name, training_means
+from modelacc_gui.data.tables.scores import means_by, metric_name, scores_or_nan, training_scores
 from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.wording import counted, listing
 
 MOST_CANDIDATES = 100_000
+_MOST_NAMED = 3
 _DURATION = re.compile(r"(\d+) days? (\d+):(\d+):([\d.]+)")
 
 
@@ -123,17 +124,39 @@ def _names(table: Table, rows: Ints, tuned: list[Parameter], is_wide: bool) -> l
 
 def _is_summary(table: Table, roles: FoldRoles) -> bool:
     """Whether a row is a whole candidate, with one score."""
+    if len(roles.values) > 1:
+        return False
+    if _codes(table, roles.parameters).max() + 1 == len(table):
+        return True
     has_spread = spread_mate(roles.values[0], table.columns) is not None
     is_marked = all(PARAMETER_PREFIX.match(name) for name in roles.parameters)
-    is_trials = (
-        is_marked
-        and not roles.fold
-        and (
-            {"number", "state"} <= set(table.columns)
-            or _codes(table, roles.parameters).max() + 1 == len(table)
+    is_trials = is_marked and {"number", "state"} <= set(table.columns)
+    return not roles.fold and (is_trials or has_spread)
+
+
+def _has_every_score(roles: FoldRoles, groups: Ints, counts: Floats) -> Bools:
+    """A mean over the folds that happened to work cannot be set against one over all of them.
+
+    A fold that no candidate has a score for counts against none.
+    """
+    if roles.fold or len(roles.values) > 1:
+        return np.asarray(counts == counts.max())
+    return np.asarray(counts == np.bincount(groups))
+
+
+def _left_out(table: Table, roles: FoldRoles, rows: Ints) -> str:
+    described = [
+        ", ".join(
+            f"{PARAMETER_PREFIX.sub('', name)} {table.text_at(row, name) or 'none'}"
+            for name in roles.parameters
         )
+        for row in rows[:_MOST_NAMED].tolist()
+    ]
+    more = "; …" if len(rows) > _MOST_NAMED else ""
+    return (
+        f"Left out {counted(len(rows), 'candidate')} with missing or infinite scores "
+        f"({'; '.join(described)}{more})."
     )
-    return len(roles.values) == 1 and (is_trials or (has_spread and not roles.fold))
 
 
 def _parameters(table: Table, roles: FoldRoles, rows: Ints, is_wide: bool) -> list[Parameter]:
@@ -155,18 +178,19 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     if groups.max() >= MOST_CANDIDATES:
         raise InputError(f"A search may have at most {MOST_CANDIDATES:,} candidates.")
     competes, notes = _competing(table)
-    scores = finite_scores(table, roles.values)
-    if missing := int(np.isnan(scores[competes]).sum()):
-        notes.append(f"Left out {counted(missing, 'missing score')}.")
+    scores = scores_or_nan(table, roles.values)
     test = means_by(groups, np.where(competes[:, None], scores, np.nan))
-    kept = test.count >= (1 if is_summary else 2)
+    if not test.count.any():
+        raise InputError(f"No candidate has a finite score in {listing(roles.values)}.")
+    kept = _has_every_score(roles, groups, test.count) & (test.count >= (1 if is_summary else 2))
     if not kept.any():
         raise InputError("A standard error needs the scores of at least two folds per complexity.")
     firsts = np.unique(groups, return_index=True)[1]
-    if thin := [
-        table.text_at(row, roles.parameters[0]) for row in firsts[~kept & competes[firsts]][:9]
-    ]:
-        notes.append(f"Left out complexity {listing(thin)}, with too few scores.")
+    failed = firsts[~kept & competes[firsts]]
+    if len(failed):
+        notes.append(_left_out(table, roles, failed))
+    if missing := int(np.isnan(scores[competes & kept[groups]]).sum()):
+        notes.append(f"Left out {counted(missing, 'missing score')}.")
     rows = firsts[kept]
     parameters = _parameters(table, roles, rows, is_wide)
     spread = spread_mate(roles.values[0], table.columns) if is_summary else None
@@ -181,7 +205,7 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
         mean=test.mean[kept],
         se=test.se[kept],
         deviation=to_numbers(table, spread)[rows] if spread else None,
-        train_mean=training_means(table, roles, groups)[kept],
+        train_mean=means_by(groups, training_scores(table, roles)).mean[kept],
         fit_seconds=_fit_seconds(table, groups)[kept],
         warnings=as_cautions([*table.notes, *notes]),
     )

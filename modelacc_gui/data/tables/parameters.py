@@ -65,5 +65,5 @@ def read_parameter(table: Table, column: str, roles: FoldRoles, rows: Ints) -> P
         raise table.fault(int(rows[np.isnan(numbers).argmax()]), column, "is no complexity.")
     direction = roles.larger_is_simpler
     if direction is None:
-        direction = larger_is_simpler(column)
+        direction = larger_is_simpler(column, table.columns)
     return Parameter(column, values, numbers, direction if column in roles.parameters else None)

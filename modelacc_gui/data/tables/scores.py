@@ -20,6 +20,12 @@ def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
     return scores
 
 
+def scores_or_nan(table: Table, columns: tuple[str, ...]) -> Floats:
+    """An infinite score is that of a fit that failed or diverged, and so counts as missing."""
+    scores = np.column_stack([to_numbers(table, name) for name in columns])
+    return np.where(np.isinf(scores), np.nan, scores)
+
+
 @dataclass(frozen=True, eq=False)
 class Means:
     """One entry for each group of rows. NaN where it has too few scores."""
@@ -43,15 +49,15 @@ def means_by(groups: Ints, scores: Floats) -> Means:
     return Means(count=count, mean=mean, se=np.sqrt(ratio(squares, count * (count - 1))))
 
 
-def training_means(table: Table, roles: FoldRoles | CurveRoles, groups: Ints) -> Floats:
+def training_scores(table: Table, roles: FoldRoles | CurveRoles) -> Floats:
     """With a column for each fold, each has its own training column."""
     mates = [roles.train_value]
     if len(roles.values) > 1:
         mates = [training_mate(name, table.columns) for name in roles.values]
     found = tuple(name for name in mates if name)
     if not found:
-        return np.full(int(groups.max()) + 1, np.nan)
-    return means_by(groups, finite_scores(table, found)).mean
+        return np.full((len(table), 1), np.nan)
+    return scores_or_nan(table, found)
 
 
 def metric_name(values: Sequence[str]) -> str:
