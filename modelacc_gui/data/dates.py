@@ -13,7 +13,7 @@ from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.errors import Caution, Remedy, Unavailable, use
 from modelacc_gui.metrics.arrays import Floats
 
-DateOrder = Literal["day-first", "month-first"]
+DateOrder = Literal["day-first", "month-first", "year-first"]
 _CLOCK = r"[T ,]+(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([AaPp])?"
 _AFTER_THE_DATE = r"[T ,]+\d{1,2}:\d\d.*$"
 _USUAL_SHARE = 0.9
@@ -30,14 +30,27 @@ _PLAIN = {
     r"^[A-Za-z]+ \d{4}$": "%B %Y",
 }
 """By the shape of a date, once its separators are spaces."""
-_EITHER_WAY = {r"^\d\d? \d\d? \d{4}$": "%Y", r"^\d\d? \d\d? \d\d$": "%y"}
-_ASK_FOR_THE_ORDER = Remedy("Say which comes first with --dates day-first or --dates month-first.")
+_EITHER_WAY: dict[str, dict[DateOrder, str]] = {
+    r"^\d\d? \d\d? \d{4}$": {"day-first": "%d %m %Y", "month-first": "%m %d %Y"},
+    r"^\d\d? \d\d? \d\d?$": {
+        "day-first": "%d %m %y",
+        "month-first": "%m %d %y",
+        "year-first": "%y %m %d",
+    },
+}
+_ORDER_OF = {pattern: order for orders in _EITHER_WAY.values() for order, pattern in orders.items()}
+_DAYS_OF_A_MONTH = 28
+_SECONDS_OF_A_DAY = 86_400
+_EPOCH_UNITS = ((1, 2.2e9), (10**3, 1e10), (10**6, 1e10), (10**9, 1e10))
+"""Ticks in a second, and the most seconds from 1970. Later seconds look like 2503161200."""
+_FEWEST_EPOCH_SECONDS = 3e8
+"""About ten years. Smaller numbers are more likely to count something else."""
 
 
 @dataclass(frozen=True)
 class DateFormat:
     patterns: tuple[str, ...]
-    """Two while day and month cannot be told apart. Empty for dates that are stored as such."""
+    """Several while the order is unclear. Empty for dates that are stored as such."""
     is_iso: bool = False
 
     @property
@@ -68,17 +81,32 @@ def _fits(parts: pl.Series, pattern: str) -> bool:
     return _parsed(parts, pattern).count() > _USUAL_SHARE * len(parts)
 
 
-def _orders_that_fit(table: Table, name: str, year: str) -> tuple[str, ...]:
-    """One cell anywhere in the column may settle it."""
-    patterns = {"day-first": f"%d %m {year}", "month-first": f"%m %d {year}"}
-    if table.date_order:
+def _may_be_in(order: DateOrder, parts: pl.Series) -> bool:
+    """A year has two digits at least, and a first number that runs through a month is a day."""
+    if order != "year-first":
+        return bool(parts.str.contains(r"\d\d$").sum() > _USUAL_SHARE * len(parts))
+    years = parts.str.extract(r"^(\d\d) ").cast(pl.Int32)
+    runs_through_a_month = years.n_unique() >= _DAYS_OF_A_MONTH and years.is_between(1, 31).all()
+    return years.count() > _USUAL_SHARE * len(parts) and not runs_through_a_month
+
+
+def _orders_that_fit(table: Table, name: str, patterns: dict[DateOrder, str]) -> tuple[str, ...]:
+    """One cell anywhere in the column may settle it. Orders that give the same dates are one."""
+    if table.date_order in patterns:
         return (patterns[table.date_order],)
     parts = _date_parts(as_text(table.column(name).unique())).unique().drop_nulls()
-    read = {pattern: _parsed(parts, pattern) for pattern in patterns.values()}
-    most = max(each.count() for each in read.values())
-    fitting = tuple(pattern for pattern, each in read.items() if each.count() == most)
-    first, second = read.values()
-    return fitting[:1] if first.equals(second) else fitting
+    parts = parts.filter(parts.str.contains(r"^\d+ \d+ \d+$"))
+    read = {
+        pattern: _parsed(parts, pattern)
+        for order, pattern in patterns.items()
+        if _may_be_in(order, parts)
+    }
+    most = max((dates.count() for dates in read.values()), default=0)
+    fitting: list[str] = []
+    for pattern, dates in read.items():
+        if dates.count() == most and not any(dates.equals(read[other]) for other in fitting):
+            fitting.append(pattern)
+    return tuple(fitting)
 
 
 def date_format(table: Table, name: str) -> DateFormat | None:
@@ -102,10 +130,11 @@ def date_format(table: Table, name: str) -> DateFormat | None:
             return DateFormat(
                 (pattern,), is_iso=bool(text.str.contains(r"^\d{4}[-/]\d\d[-/]\d\d").all())
             )
-    for shape, year in _EITHER_WAY.items():
+    for shape, patterns in _EITHER_WAY.items():
         is_shaped = parts.str.contains(shape).sum() > _USUAL_SHARE * len(parts)
-        if is_shaped and (_fits(parts, f"%d %m {year}") or _fits(parts, f"%m %d {year}")):
-            return DateFormat(_orders_that_fit(table, name, year))
+        if is_shaped and any(_fits(parts, pattern) for pattern in patterns.values()):
+            fitting = _orders_that_fit(table, name, patterns)
+            return DateFormat(fitting) if fitting else None
     return None
 
 
@@ -113,16 +142,55 @@ def _is_one_number(cell: str) -> bool:
     return bool(re.fullmatch(r"\s*[-+]?\d*[.,]?\d*([eE][-+]?\d+)?\s*", cell))
 
 
+def _possible_orders(table: Table, name: str) -> list[DateOrder]:
+    found = date_format(table, name)
+    if found is None or not found.is_unclear:
+        return []
+    return [_ORDER_OF[pattern] for pattern in found.patterns]
+
+
+def order_if_year_is_last(table: Table, name: str) -> DateOrder | None:
+    """The column's order, if only the place of the year leaves it unclear."""
+    orders = _possible_orders(table, name)
+    return orders[0] if orders[1:] == ["year-first"] else None
+
+
 def unclear_dates(table: Table, name: str) -> Caution:
     example = as_text(table.sample[name]).drop_nulls()[0]
+    orders = _possible_orders(table, name)
+    readings = " or ".join(order.replace("-", " ") for order in orders)
+    flags = " or ".join(f"--dates {order}" for order in orders)
     return Caution(
-        f"The dates of '{name}', such as {example}, could be day first or month first.",
-        _ASK_FOR_THE_ORDER,
+        f"The dates of '{name}', such as {example}, could be {readings}.",
+        Remedy(f"Say which comes first with {flags}."),
     )
 
 
+def _stamps_as_moments(numbers: Floats) -> Floats | None:
+    """Days with their fractions, from 202503161230 or from a count of ticks since 1970."""
+    known = numbers[np.isfinite(numbers)]
+    if not len(known):
+        return None
+    for digits in (10, 12, 14):
+        if known.min() / 10 ** (digits - 4) >= 1900 and known.max() / 10 ** (digits - 4) <= 2200:
+            padded = pl.Series(numbers * 10 ** (14 - digits)).cast(pl.Int64, strict=False)
+            times = padded.cast(pl.String).str.to_datetime("%Y%m%d%H%M%S", strict=False)
+            if times.count() > _USUAL_SHARE * len(known):
+                return (times.dt.epoch("s") / _SECONDS_OF_A_DAY).to_numpy()
+    for ticks, most_seconds in _EPOCH_UNITS:
+        if _FEWEST_EPOCH_SECONDS <= np.abs(known).max() / ticks <= most_seconds:
+            seconds = np.where(np.isfinite(numbers), numbers / ticks, np.nan)
+            return seconds / _SECONDS_OF_A_DAY
+    return None
+
+
+def holds_timestamps(table: Table, name: str) -> bool:
+    """Whether a column that is known to be about time holds numbers such as pandas' JSON does."""
+    return _stamps_as_moments(numbers_or_nan(table, table.sample[name])) is not None
+
+
 def _numbers_as_days(numbers: Floats) -> Floats | None:
-    """20250316, a year, or a spreadsheet's count of days."""
+    """20250316, a year, a spreadsheet's count of days, or a timestamp."""
     known = numbers[~np.isnan(numbers)]
     if not len(known):
         return None
@@ -138,7 +206,8 @@ def _numbers_as_days(numbers: Floats) -> Floats | None:
             return _as_days(written.str.to_date("%Y%m%d", strict=False))
     if _SPREADSHEET_DAYS[0] <= known.min() and known.max() <= _SPREADSHEET_DAYS[1]:
         return np.floor(numbers) - _SPREADSHEET_DAY_OF_1970
-    return None
+    moments = _stamps_as_moments(numbers)
+    return None if moments is None else np.floor(moments)
 
 
 def _as_days(dates: pl.Series) -> Floats:
@@ -190,6 +259,9 @@ def read_moments(table: Table, name: str) -> Floats:
     if not holds_dates(table, name):
         return to_numbers(table, name)
     days = read_days(table, name, is_strict=True)
+    if date_format(table, name) is None:
+        moments = _stamps_as_moments(numbers_or_nan(table, column))
+        return days if moments is None else moments
     if column.dtype == pl.Datetime:
         nanoseconds = column.dt.time().cast(pl.Int64).fill_null(0).to_numpy()
         return np.asarray(days + nanoseconds / 86_400e9)

@@ -54,7 +54,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The columns that each two-dimensional array was cut into."""
-    date_order: Literal["day-first", "month-first"] | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     """If the user stated it."""
     earlier_rows: int = 0
     """How many of the first rows come from a review's earlier data, because the rest

@@ -1,7 +1,11 @@
 """Tables as CSV, xlsx or clipboard text, in which users' text cannot become a formula."""
 
+import io
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
@@ -67,31 +71,47 @@ def delimited(blocks: Iterable[pl.DataFrame], separator: str = ",") -> Iterator[
         yield safe.write_csv(separator=separator, include_header=not number)
 
 
+def _fill_sheet(sheet: Any, blocks: Iterable[pl.DataFrame]) -> None:
+    written = 0
+    for block in blocks:
+        lines: list[Sequence[str | float | None]] = list(zip(*map(_typed, block), strict=True))
+        if not written:
+            lines.insert(0, block.columns)
+        for line in lines:
+            for place, cell in enumerate(line):
+                if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * _LONGEST_CELL:
+                    raise InputError(
+                        f"A cell of '{block.columns[place]}' in row {written:,} is longer than the "
+                        f"{_LONGEST_CELL:,} characters that a sheet allows. Save as CSV instead."
+                    )
+                if isinstance(cell, str):
+                    sheet.write_string(written, place, cell)
+                elif cell is not None:
+                    sheet.write_number(written, place, cell)
+            written += 1
+
+
 def _write_workbook(blocks: Iterable[pl.DataFrame], stream: BinaryIO) -> None:
+    """A full disk is an OSError, as for any other file, and no scratch file outlives it."""
     import xlsxwriter
 
     options = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
-    with xlsxwriter.Workbook(stream, options) as book:
+    # After a failed write, xlsxwriter leaves its archive open, to write again when it is collected.
+    packed = io.BytesIO()
+    with TemporaryDirectory(prefix="modelacc-", ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(packed, options | {"tmpdir": scratch})
         sheet = book.add_worksheet()
-        written = 0
-        for block in blocks:
-            lines: list[Sequence[str | float | None]] = list(zip(*map(_typed, block), strict=True))
-            if not written:
-                lines.insert(0, block.columns)
-            for line in lines:
-                for place, cell in enumerate(line):
-                    if isinstance(cell, str) and len(cell.encode("utf-16-le")) > 2 * _LONGEST_CELL:
-                        raise InputError(
-                            f"A cell of '{block.columns[place]}' in row {written:,} is longer "
-                            "than the "
-                            f"{_LONGEST_CELL:,} characters that a sheet allows. Save as CSV "
-                            "instead."
-                        )
-                    if isinstance(cell, str):
-                        sheet.write_string(written, place, cell)
-                    elif cell is not None:
-                        sheet.write_number(written, place, cell)
-                written += 1
+        try:
+            _fill_sheet(sheet, blocks)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            (cause,) = error.args
+            traceback.clear_frames(cause.__traceback__)  # Closes the archive while it still can.
+            raise cause from None
+        finally:
+            with suppress(OSError):  # Windows cannot delete a file that is open.
+                sheet.row_data_fh.close()
+    stream.write(packed.getvalue())
 
 
 def write_table(blocks: Iterable[pl.DataFrame], rows: int, stream: BinaryIO, kind: str) -> None:

@@ -131,7 +131,7 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     ] = None
     reference: Annotated[str | None, Flag("That group. Default: the largest.", "VALUE")] = None
 
-    dates: Annotated[DateOrder | None, Flag("Where day and month cannot be told apart.")] = None
+    dates: Annotated[DateOrder | None, Flag("Where the dates do not show their order.")] = None
     period: Annotated[
         PeriodUnit | None,
         Flag("Give the figures and the drift by period.", sets=TimeSettings.period),

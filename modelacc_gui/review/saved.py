@@ -23,6 +23,7 @@ from modelacc_gui.review.records import ThresholdChoice
 from modelacc_gui.review.review import Review
 from modelacc_gui.review.safe_write import written_whole
 from modelacc_gui.review.settings import Settings, ViewSettings
+from modelacc_gui.review.short_years import with_saved_date_order
 from modelacc_gui.review.thresholds import chosen_threshold
 
 SUFFIX = ".modelacc"
@@ -173,6 +174,7 @@ def _as_decided(ask: Asker, review: Review, decided: Iterable[ThresholdChoice]) 
 
 
 def reopened(ask: Asker, document: SavedReview, loaded: Sequence[Data]) -> Review:
+    loaded = [with_saved_date_order(data, document.version) for data in loaded]
     carrier = carrier_to(document, loaded, document.row_notes)
     review = carrier.carry(document, document.decided)
     if document.version == codec.VERSION or carrier.holds_thresholds:

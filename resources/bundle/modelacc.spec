@@ -13,7 +13,7 @@ PACKAGE = "modelacc_gui/resources"
 COMPANIONS = [
     *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
     *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
-    *("sqlite3", "lxml", "pytz", "certifi", "zmq"),
+    *("sqlite3", "lxml", "pytz", "certifi", "zmq", "deltalake", "arro3"),
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),

@@ -3,7 +3,7 @@
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.dates import date_format, holds_dates
+from modelacc_gui.data.dates import date_format, holds_dates, holds_timestamps
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 
@@ -11,6 +11,7 @@ _TIME = (
     r"ds|date|time|timestamp|datetime|day|week|month|period",
     r".*\b(date|time|timestamp|datetime|month|at)\b.*",
 )
+_STAMP = r"(.* )?(timestamp|datetime)|.* (at|on)"
 _NO_EVENT = r".*\b(birth\w*|born|dob|expir\w*|version|size|range)\b.*"
 _CUTOFF = r"cutoff( date)?|(forecast )?origin|forecast (date|made)|made at"
 _SERIES = r"unique id|item( id)?|sku|store( id)?|product( id)?"
@@ -22,20 +23,42 @@ def _has_dates(columns: Columns, name: str) -> bool:
     return date_format(columns.table.sampled, name) is not None
 
 
-def time_column(columns: Columns) -> str | None:
-    dated = [
-        name
-        for name in columns
-        if not names.named(name, f"{_NO_EVENT}|{_CUTOFF}")
-        and names.rank_of(name, names.TRUTH) is None
-        and not names.is_model_name(name)
+def _tells_time(columns: Columns, name: str) -> bool:
+    """Numbers count as dates only under a name that says so."""
+    sample = columns.table.sampled
+    if names.named(name, r"(.* )?date") and holds_dates(sample, name):
+        return True
+    if names.named(name, _STAMP) and holds_timestamps(sample, name):
+        return True
+    return (name == "ds" and "y" in columns) or _has_dates(columns, name)
+
+
+def _is_named_like_an_outcome(name: str) -> bool:
+    return names.is_model_name(name) or names.rank_of(name, names.TRUTH) is not None
+
+
+def _preference(name: str) -> tuple[bool, bool, int]:
+    rank = names.rank_of(name, _TIME)
+    is_cutoff = bool(names.named(name, _CUTOFF))
+    return _is_named_like_an_outcome(name), is_cutoff, len(_TIME) if rank is None else rank
+
+
+def _predicts_dates(columns: Columns) -> bool:
+    truths = [
+        name for name in columns.table.columns if names.rank_of(name, names.TRUTH[:3]) is not None
     ]
-    ranks = {name: rank for name in dated if (rank := names.rank_of(name, _TIME)) is not None}
-    for name in sorted(dated, key=lambda name: ranks.get(name, len(_TIME))):
-        is_counted_in_days = names.named(name, r"(.* )?date") and holds_dates(
-            columns.table.sampled, name
-        )
-        if (name == "ds" and "y" in columns) or is_counted_in_days or _has_dates(columns, name):
+    return any(date_format(columns.table.sampled, name) for name in truths)
+
+
+def time_column(columns: Columns) -> str | None:
+    """Dates named like `predicted_on` come last, and are no time if the truth is a date too."""
+    for name in sorted(columns, key=_preference):
+        if names.named(name, _NO_EVENT):
+            continue
+        if not _is_named_like_an_outcome(name):
+            if not names.named(name, _CUTOFF) and _tells_time(columns, name):
+                return name
+        elif _tells_time(columns, name) and not _predicts_dates(columns):
             return name
     return None
 

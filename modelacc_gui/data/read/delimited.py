@@ -8,6 +8,9 @@ from itertools import islice
 import polars as pl
 
 from modelacc_gui.data.limits import check_limit, check_memory, check_shape
+from modelacc_gui.data.numbers import looks_numeric
+from modelacc_gui.data.read.escapes import has_escaped_quotes, with_doubled_quotes
+from modelacc_gui.data.read.footer import CELLS_OF_A_CASE, is_footer_text
 from modelacc_gui.data.read.header import Row, filled
 from modelacc_gui.data.read.text_layout import (
     Layout,
@@ -16,7 +19,7 @@ from modelacc_gui.data.read.text_layout import (
     text_lines,
     too_many_cells,
 )
-from modelacc_gui.data.read.tidy import blank_rows, is_footer_text, tidied
+from modelacc_gui.data.read.tidy import blank_rows, tidied
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.wording import counted
@@ -27,6 +30,13 @@ _LARGE = 200_000
 
 
 def read_delimited(data: bytes, name: str, progress: Progress) -> Table:
+    if not has_escaped_quotes(data):
+        return _read_text(data, name, progress)
+    table = _read_text(with_doubled_quotes(data), name, progress)
+    return table.noting('Read \\" inside quotes as an escaped quote, as Spark writes it.')
+
+
+def _read_text(data: bytes, name: str, progress: Progress) -> Table:
     layout = layout_of(text_lines(io.BytesIO(data)), name)
     check_memory(_expected_rows(data), layout.width, name)
     regular = _read_regular(data, name, layout, progress) if layout.is_regular else None
@@ -105,6 +115,11 @@ def _checked_records(data: bytes, separator: str, skipped: int) -> Iterator[tupl
         taken.clear()
 
 
+def _is_remark(row: Row) -> bool:
+    """Whether a line with the wrong number of cells may be a footer's, and is no broken case."""
+    return is_footer_text(row[0]) and sum(map(looks_numeric, row)) < CELLS_OF_A_CASE
+
+
 def _read_irregular(
     data: bytes, name: str, layout: Layout, progress: Progress
 ) -> tuple[pl.DataFrame, tuple[str, ...]]:
@@ -124,7 +139,7 @@ def _read_irregular(
             if overlong and len(row) == width and filled(row):
                 raise too_many_cells(*overlong, width)
             if filled(row[width:]):
-                if not is_footer_text(row[0]):
+                if not _is_remark(row):
                     raise too_many_cells(line, row, width)
                 overlong = (line, row)
                 row = [separator.join(row)]

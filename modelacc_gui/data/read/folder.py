@@ -12,7 +12,7 @@ import polars as pl
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_shape
-from modelacc_gui.data.read.delta import current_files, refuse_other_logs
+from modelacc_gui.data.read.delta import EXPORT_ADVICE, LOG, read_delta
 from modelacc_gui.data.table import Source, Table, as_text
 from modelacc_gui.errors import InputError, NoRows, Progress, as_cautions
 from modelacc_gui.wording import listing
@@ -22,31 +22,62 @@ _BARE_PART = re.compile(r"\d{6}_\d+(_copy_\d+)?|part-[\w-]+|\d{8}_\d{6}_\d+_[\w-
 """Hive, Hadoop and Athena give their parts no extension."""
 
 
-def _part_files(folder: Path) -> list[Path]:
-    if (folder / "_delta_log").is_dir():
-        return current_files(folder)
-    refuse_other_logs(folder)
-    found = []
-    for path in sorted(folder.rglob("*")):
-        inner = path.relative_to(folder)
-        is_hidden = any(part[0] in "._" and "=" not in part for part in inner.parts)
+def _refuse_other_logs(folder: Path) -> None:
+    for sign, kind in (("metadata/*.metadata.json", "an Iceberg"), (".hoodie", "a Hudi")):
+        if any(folder.glob(sign)):
+            raise InputError(
+                f"{folder.name} is {kind} table, whose folder also holds replaced rows. "
+                f"{EXPORT_ADVICE}"
+            )
+
+
+def _parts(folder: Path) -> Iterator[Path]:
+    """The files below a folder that hold tables. A Delta table is one part, as a whole."""
+    _refuse_other_logs(folder)
+    for path in sorted(folder.glob("*")):
         is_table = path.suffix[1:].lower() in EXTENSIONS or _BARE_PART.fullmatch(path.name)
-        if is_table and not is_hidden and path.is_file() and path.stat().st_size:
-            found.append(inner)
-    return found
+        if path.name[0] in "._" and "=" not in path.name:
+            continue
+        if any(path.glob(LOG)):
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from _parts(path)
+        elif is_table and path.is_file() and path.stat().st_size:
+            yield path
 
 
-def _partitions(path: Path, rows: int) -> Iterator[pl.Series]:
-    for folder in path.parts[:-1]:
+def _partition(folders: Path) -> dict[str, str | None]:
+    values = {}
+    for folder in folders.parts:
         key, equals, value = folder.partition("=")
         if equals:
-            cell = None if value == _NULL_PARTITION else unquote(value)
-            yield pl.repeat(cell, rows, dtype=pl.String, eager=True).alias(unquote(key))
+            values[unquote(key)] = None if value == _NULL_PARTITION else unquote(value)
+    return values
+
+
+def _partition_columns(folders: Path, rows: int) -> Iterator[pl.Series]:
+    for key, cell in _partition(folders).items():
+        yield pl.repeat(cell, rows, dtype=pl.String, eager=True).alias(key)
+
+
+def _read_within_delta(source: Source, root: Path, inner: Path) -> Table:
+    partition = _partition(inner)
+    if len(partition) < len(inner.parts):
+        raise InputError(
+            f"{source.name} lies within the Delta table {root}, and may hold replaced rows. "
+            "Open the table's own folder."
+        )
+    return read_delta(source, root, partition)
 
 
 def read_folder(source: Source, read_file: Callable[[Source], Table], progress: Progress) -> Table:
     folder = Path(source.path)
-    paths = _part_files(folder)
+    real = folder.resolve()
+    for root in (real, *real.parents):
+        if (root / LOG).is_dir():
+            return _read_within_delta(source, root, real.relative_to(root))
+        _refuse_other_logs(root)
+    paths = [path.relative_to(folder) for path in _parts(folder)]
     parts: dict[Path, Table] = {}
     for done, path in enumerate(paths):
         progress(done / len(paths))
@@ -56,7 +87,8 @@ def read_folder(source: Source, read_file: Callable[[Source], Table], progress: 
             continue
         except InputError as error:
             raise error.within(str(path)) from None
-        parts[path] = part.beside(_partitions(path, len(part)))
+        folders = path if (folder / path).is_dir() else path.parent
+        parts[path] = part.beside(_partition_columns(folders, len(part)))
         check_shape(sum(map(len, parts.values())), len(parts[path].columns), source.name)
     if not parts:
         raise InputError(f"The folder {source.name} holds no table with rows of data.")

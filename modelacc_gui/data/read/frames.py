@@ -16,14 +16,27 @@ from modelacc_gui.data.table import Table, as_text, names_beside, unique_names
 from modelacc_gui.errors import InputError, NoRows
 
 
+def in_polars_types(array: NDArray[Any]) -> NDArray[Any]:
+    """Bytes as text, and times in one of the few units that polars takes."""
+    if array.dtype.kind == "S":
+        return array.astype(str)
+    if array.dtype.kind not in "Mm":
+        return array
+    unit, _ = np.datetime_data(array.dtype)
+    if array.dtype.kind == "M" and unit in ("Y", "M", "W", "D"):
+        return array.astype("datetime64[D]")
+    if unit not in ("ms", "us", "ns"):
+        unit = "us"
+    return array.astype(f"{array.dtype.kind}8[{unit}]")
+
+
 def read_array(name: str, values: ArrayLike) -> pl.Series:
     array = np.asarray(_as_array(name, values))
     if array.ndim != 1:
         raise InputError(f"'{name}' must be one-dimensional.")
     if array.dtype.kind in "cV":
         raise InputError(f"'{name}' holds neither real numbers nor labels.")
-    if array.dtype.kind == "S":
-        array = array.astype(str)
+    array = in_polars_types(array)
     if array.dtype.kind == "O":
         cells = [None if cell is None else str(cell) for cell in array.tolist()]
         column = pl.Series(name, cells, pl.String)

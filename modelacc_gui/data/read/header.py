@@ -75,6 +75,27 @@ class _Body:
         names, data = self.votes(row)
         return len(filled(row)) >= self.usual_fill and data > 0 and not names
 
+    def is_row_of_names(self, row: Row) -> bool:
+        """With a name for every column, but perhaps an index."""
+        names, data = self.votes(row)
+        return len(set(filled(row[1:]))) == self.width - 1 and names > 0 and not data
+
+    def is_data_with_rare_words(self, row: Row) -> bool:
+        names, data = self.votes(row)
+        has_word_among_numbers = any(
+            kind == "number" and is_known_name(cell)
+            for cell, kind in zip(row, self.kinds, strict=False)
+        )
+        counts_classes = list(row[1:]) == [str(number) for number in range(len(row) - 1)]
+        return data >= max(1, names) and not has_word_among_numbers and not counts_classes
+
+    def known_names(self, row: Row) -> int:
+        """A word that its column repeats, such as True or real, is a label there."""
+        own = self.copies[tuple(row)]
+        cells = zip(map(str.strip, row), self.values, strict=False)
+        labels = [cell for cell, values in cells if values[cell] > max(1, own)]
+        return sum(is_known_name(cell) for cell in filled(row) if cell.strip() not in labels)
+
     def holds_units(self, row: Row) -> bool:
         """One word among numbers is a bad cell, but a row without a single digit is no data."""
         names, data = self.votes(row)
@@ -85,7 +106,7 @@ class _Body:
 
     def merit_as_header(self, row: Row) -> tuple[int, int, int] | None:
         names, data = self.votes(row)
-        known = sum(map(is_known_name, filled(row)))
+        known = self.known_names(row)
         fits = len(row) >= self.width - 1 and 2 * len(filled(row)) >= self.usual_fill
         is_banner = len(filled(row)) == 1 < self.usual_fill and not row[-1].strip()
         is_banner |= len(row) == 1 < self.width and not known
@@ -136,12 +157,21 @@ def _first_below_units(rows: Sequence[Row], body: _Body, header: int, plain_data
     return first
 
 
+def _start_of_data(rows: Sequence[Row], body: _Body) -> int:
+    """Right below a full row of names, a rare word or two does not make a second header."""
+    plain = next((n for n, row in enumerate(rows) if body.is_plain_data(row)), len(rows))
+    start = plain
+    while start > 0 and body.is_data_with_rare_words(rows[start - 1]):
+        start -= 1
+    return start if start > 0 and body.is_row_of_names(rows[start - 1]) else plain
+
+
 def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
     """`rows` holds at least one filled cell."""
     if orange := _orange_header(rows):
         return orange
     body = _Body(rows)
-    start = next((n for n, row in enumerate(rows) if body.is_plain_data(row)), len(rows))
+    start = _start_of_data(rows, body)
     merits = {n: merit for n in range(start) if (merit := body.merit_as_header(rows[n]))}
     if not merits:
         return _without_header(rows, body, unit)

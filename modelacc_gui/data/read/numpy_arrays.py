@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.columnar import flattened
+from modelacc_gui.data.read.frames import in_polars_types
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError
 from modelacc_gui.wording import listing
@@ -28,8 +29,7 @@ def _as_columns(
     columns: dict[str, NDArray[Any]] = {}
     cut_up = {}
     for key, array in arrays.items():
-        if array.dtype.kind == "S":
-            array = array.astype(str)
+        array = in_polars_types(array)
         if array.ndim == 2 and array.shape[1] > 1:
             check_shape(len(array), array.shape[1], name)
             cut_up[key] = tuple(f"{key}_{place}" for place in range(array.shape[1]))

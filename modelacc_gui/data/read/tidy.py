@@ -1,6 +1,5 @@
 """Removing what is not data from below the header: blank rows, repeated headers and a footer."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,24 +8,13 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.read.header import Header, filled
+from modelacc_gui.data.read.footer import footer_rows
+from modelacc_gui.data.read.header import Header
 from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.wording import counted, listing
 
-_LONGEST_FOOTER = 20
 _NARROW = 6
-_FOOTER = re.compile(
-    r"((grand |sub)?totals?|sum|mean|average|avg\.?|median|count|overall|summary|rows?|std|stdev|sd"
-    r"|min|max|wins|summe|gesamt|mittelwert|moyenne|auc|accuracy)( \S+| ?:.*)?"
-    r"|(generated|exported|created|printed|end of|page \d)\b.*|(source|notes?):.*"
-    r"|\(?\d+ (rows?|records?)\b.*|# .*|```|[-=]{3,}",
-    re.IGNORECASE,
-)
-
-
-def is_footer_text(cell: str) -> bool:
-    return bool(_FOOTER.fullmatch(cell.strip()))
 
 
 def _rows_reading(table: Table, cells: Sequence[str], probe: str) -> Ints:
@@ -60,32 +48,15 @@ def _repeated_headers(table: Table, header: Header, probe: str | None) -> Ints:
     return _rows_reading(table, header.cells, probe if probe in named else list(named)[-1])
 
 
-def _footer(table: Table) -> dict[int, str]:
-    found: dict[int, str] = {}
-    for row in range(len(table) - 1, max(0, len(table) - _LONGEST_FOOTER), -1):
-        cells = [cell or "" for cell in table.cells([row]).row(0)]
-        if not (present := filled(cells)):
-            continue
-        first = present[0].strip()
-        is_remark = len(present) == 1 < len(cells) and " " in first and not looks_numeric(first)
-        if not (is_remark or is_footer_text(first)):
-            break
-        above = table.column(table.columns[cells.index(present[0])]).head(row)
-        if (above == present[0]).any():
-            break
-        found[row] = first
-    return found
-
-
 def tidied(table: Table, header: Header, probe: str | None = None) -> Table:
     """`probe` is a column that costs nothing to look at."""
     repeats = _repeated_headers(table, header, probe)
-    footer = _footer(table)
+    footer = footer_rows(table)
     notes = [*header.notes]
     if len(repeats):
         notes.append(f"Skipped {counted(len(repeats), 'repeat')} of the header.")
     if footer:
-        notes.append(f"Skipped a footer: {listing(reversed(footer.values()), 3)}.")
+        notes.append(f"Skipped a footer: {listing(footer.values(), 3)}.")
     blanks = blank_rows(table, probe)
     if len(blanks) and len(table.columns) <= _NARROW:
         table = replace(table, with_blank_rows=_without_rows(table, [*repeats, *footer]))

@@ -17,11 +17,18 @@ _NUMBER = r"(?:\*?[\d.]+(?:[eE]-?\d+)?|\?)"
 _ROW = re.compile(
     rf"\s*(\d+)[\s,]+{_CLASS}[\s,]+{_CLASS}[\s,]+(\+)?[\s,]*({_NUMBER}(?:,{_NUMBER})*)[\s,]*(\(.*\))?\s*"
 )
+_FIGURE = r"(-?\d[\d.]*(?:[eE][-+]?\d+)?|\?|NaN|-?Infinity)"
+_NUMERIC_HEADER = r"inst# +actual +predicted +error *(?:\(.*\))?\s*"
+_NUMERIC_ROW = re.compile(rf"\s*(\d+) +{_FIGURE} +{_FIGURE} +{_FIGURE} *(\(.*\))?\s*")
+_NUMERIC_LIST = re.compile(rf"{_NUMERIC_HEADER}\n{_NUMERIC_ROW.pattern}$".encode(), re.MULTILINE)
+_HEAD_BYTES = 1 << 16
 
 
 def is_weka_list(data: bytes) -> bool:
     """Its regular CSV form is read as any other."""
-    header = WEKA_HEADER.search(data, 0, 1 << 16)
+    if _NUMERIC_LIST.search(data, 0, _HEAD_BYTES):
+        return True
+    header = WEKA_HEADER.search(data, 0, _HEAD_BYTES)
     return header is not None and (
         header[1] == b"distribution" or not re.search(rb"#[,\t]", header[0])
     )
@@ -47,10 +54,13 @@ def read_weka(data: bytes, name: str) -> Table:
     for number, line in enumerate(data.decode("utf-8-sig").splitlines(), 1):
         if header := WEKA_HEADER.match(line.encode()):
             kind = header[1].decode()
+        elif re.fullmatch(_NUMERIC_HEADER, line.lstrip()):
+            kind = "numeric"
         elif kind and line.lstrip().startswith("==="):
             break
         elif kind and line.strip():
-            if not (found := _ROW.fullmatch(line)):
+            row = _NUMERIC_ROW if kind == "numeric" else _ROW
+            if not (found := row.fullmatch(line)):
                 raise InputError(
                     f"Line {number} of {name} is not one of Weka's predictions: "
                     f"'{shorten(line.strip())}'."
@@ -59,12 +69,12 @@ def read_weka(data: bytes, name: str) -> Table:
             lines.append(number)
     if not rows:
         raise NoRows(f"{name} has no rows of data.")
-    *leading, scores, attributes = map(list, zip(*rows, strict=True))
-    columns = dict(zip(("inst#", "actual", "predicted", "error"), leading, strict=True))
+    *cells, attributes = map(list, zip(*rows, strict=True))
+    columns = dict(zip(("inst#", "actual", "predicted", "error"), cells, strict=False))
     if kind == "distribution":
-        columns |= _by_class(scores, columns["actual"] + columns["predicted"])
-    else:
-        columns["prediction"] = scores
+        columns |= _by_class(cells[-1], columns["actual"] + columns["predicted"])
+    elif kind == "prediction":
+        columns["prediction"] = cells[-1]
     if any(attributes):
         columns["attributes"] = attributes
     return Table(pl.DataFrame(columns), lambda row, _: f"line {lines[row]}")

@@ -59,7 +59,12 @@ _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
     "task": ("Task", ((None, "Guess"), *as_options(get_args(TaskName)))),
     "dates": (
         "Dates",
-        ((None, "As the file shows"), ("day-first", "Day first"), ("month-first", "Month first")),
+        (
+            (None, "As the file shows"),
+            ("day-first", "Day first"),
+            ("month-first", "Month first"),
+            ("year-first", "Year first"),
+        ),
     ),
     "loss": ("Loss", ((None, "Guess"), *as_options(get_args(Loss)))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),

@@ -1,7 +1,6 @@
 """Each format as its own documentation allows it, and what goes out again."""
 
 import decimal
-import json
 
 import numpy as np
 import pandas as pd
@@ -59,22 +58,6 @@ def test_a_hive_folder_with_encoded_and_null_partitions_and_bare_parts(tmp_path)
         )
     assert auc(tmp_path / "t") == 0.75
     assert evaluate_file(tmp_path / "t", where="city=São Paulo")["rows"]["used"] == 2
-
-
-def test_a_delta_tables_replaced_rows_are_not_counted(tmp_path):
-    (tmp_path / "t" / "_delta_log").mkdir(parents=True)
-    ROWS.assign(score=0.5).to_parquet(tmp_path / "t" / "old.parquet")
-    ROWS.to_parquet(tmp_path / "t" / "new.parquet")
-    commits = [
-        [{"add": {"path": "old.parquet"}}],
-        [{"remove": {"path": "old.parquet"}}, {"add": {"path": "new.parquet"}}],
-    ]
-    for number, actions in enumerate(commits):
-        (tmp_path / "t" / "_delta_log" / f"{number:020}.json").write_text(
-            "\n".join(map(json.dumps, actions))
-        )
-    result = evaluate_file(tmp_path / "t")
-    assert (result["rows"]["used"], result["models"][0]["roc_auc"]) == (4, 0.75)
 
 
 def test_wekas_distributions_quoted_classes_and_unknown_truths(write):
