@@ -1,7 +1,9 @@
 """Delta tables, as the deltalake package writes them."""
 
+import base64
 import datetime
 import json
+import struct
 import sys
 
 import numpy as np
@@ -89,6 +91,38 @@ def test_deleted_rows_are_not_counted(tmp_path):
     DeltaTable(tmp_path).delete("score < 0.2")
     assert_holds(tmp_path, scores(0).filter(pl.col("score") >= 0.2))
     assert read_table(Source(str(tmp_path))).source.fingerprint != before
+
+
+def inline_vector(rows):
+    """A 64-bit roaring bitmap of one container, in Z85, as Delta's protocol lays it out."""
+    bitmap = struct.pack(f"<IIHHI{len(rows)}H", 12346, 1, 0, len(rows) - 1, 16, *rows)
+    packed = struct.pack("<IQI", 1681511377, 1, 0) + bitmap
+    to_z85 = bytes.maketrans(
+        b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~",
+        b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#",
+    )
+    return {
+        "storageType": "i",
+        "pathOrInlineDv": base64.b85encode(packed).translate(to_z85).decode(),
+        "sizeInBytes": len(packed),
+        "cardinality": len(rows),
+    }
+
+
+def test_rows_in_a_deletion_vector_are_not_counted(tmp_path):
+    write_deltalake(tmp_path, scores(0), configuration={"delta.enableDeletionVectors": "true"})
+    log = tmp_path / "_delta_log" / f"{0:020}.json"
+    actions = [json.loads(line) for line in log.read_text().splitlines()]
+    for action in actions:
+        if "add" in action:
+            action["add"]["deletionVector"] = inline_vector([0, 1, 2, 3])
+    log.write_text("\n".join(map(json.dumps, actions)))
+    assert_holds(tmp_path, scores(0)[4:])
+
+
+def test_columns_that_the_log_renames(tmp_path):
+    write_deltalake(tmp_path, scores(0), configuration={"delta.columnMapping.mode": "name"})
+    assert_holds(tmp_path, scores(0))
 
 
 def test_rows_come_in_the_same_order_every_time(tmp_path):
