@@ -54,7 +54,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     arrays: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The columns that each two-dimensional array was cut into."""
-    date_order: Literal["day-first", "month-first"] | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     """If the user stated it."""
     later: "Table | None" = None
     """Newer rows that have no truth yet, to which this table's review is applied."""

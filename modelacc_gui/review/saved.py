@@ -18,7 +18,7 @@ from modelacc_gui.review import codec
 from modelacc_gui.review.carrying import carrier_to
 from modelacc_gui.review.codec import Home, SavedReview
 from modelacc_gui.review.handover import copied_beside, is_handed_over
-from modelacc_gui.review.migrations import as_first_read
+from modelacc_gui.review.migrations import as_first_read, with_saved_date_order
 from modelacc_gui.review.models import settled
 from modelacc_gui.review.questions import Asker
 from modelacc_gui.review.records import ThresholdChoice
@@ -214,6 +214,7 @@ def _as_first_read(review: Review, version: int) -> Review:
 def reopened(
     ask: Asker, document: SavedReview, loaded: Sequence[Data], answers: Renames = NO_RENAMES
 ) -> Review:
+    loaded = [with_saved_date_order(data, document.version) for data in loaded]
     carrier = carrier_to(document, loaded, document.row_notes, answers)
     review = _as_first_read(carrier.carry(document, document.decided), document.version)
     is_of_this_release = (document.version, document.release) == (codec.VERSION, VERSION)
