@@ -1,5 +1,6 @@
 """The sizes past which input is refused instead of exhausting memory."""
 
+from modelacc_gui.data.free_memory import free_memory
 from modelacc_gui.errors import InputError
 
 LIMITS = {
@@ -37,9 +38,7 @@ def check_memory(rows: int, parsed_columns: int, holder: str) -> None:
     needed = rows * (_BYTES_A_ROW + _BYTES_A_CELL * parsed_columns)
     if needed <= _SURELY_FITS:
         return
-    import psutil
-
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if needed > free:
         raise InputError(
             f"{holder} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is "
