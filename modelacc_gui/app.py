@@ -44,7 +44,8 @@ def _collect_only_on_this_thread(window: "MainWindow") -> None:
             gc.collect(1 if middle > 10 else 0)
 
     gc.freeze()
-    timer = QTimer(window, interval=1000)
+    timer = QTimer(window)
+    timer.setInterval(1000)
     timer.timeout.connect(collect)
     timer.start()
     window.engine.opened.connect(lambda: QTimer.singleShot(500, window, gc.collect))

@@ -48,6 +48,16 @@ libxkbcommon-x11 xcb-util-cursor xcb-util-wm xcb-util-keysyms dejavu-sans-fonts"
     fi
 }
 
+# The tests build Turkish and German locales from these definitions.
+locale_sources() {
+    [ "$(uname)" = Linux ] && [ ! -f /usr/share/i18n/locales/tr_TR ] || return 0
+    if command -v apt-get >/dev/null; then
+        as_administrator "$(apt_command locales)"
+    elif command -v dnf >/dev/null; then
+        as_administrator "dnf install -y glibc-locale-source"
+    fi
+}
+
 prepare() {
     if [ ! -d "$VENV" ]; then
         python=$(new_enough_python)
@@ -67,4 +77,7 @@ prepare() {
         cp "$ROOT/pyproject.toml" "$stamp"
     fi
     qt_libraries
+    if [ "${1:-}" = test ]; then
+        locale_sources || echo "Until then, the tests of other locales are skipped." >&2
+    fi
 }

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import InputError
 from modelacc_gui.ui.flow import FlowLayout
 from modelacc_gui.ui.safe_text import Label, caption, tooltip
+from modelacc_gui.ui.typed_numbers import read_number, with_plain_numbers
 from modelacc_gui.views import panel
 from modelacc_gui.wording import shorten
 
@@ -116,7 +116,7 @@ class NumberField(QLineEdit):
         self.entered.emit(value)
 
     def _checked(self, text: str) -> float:
-        value = typed_number(text)
+        value = read_number(text)
         (low, high) = self.limits
         if not low <= value <= high:
             raise InputError(
@@ -200,6 +200,8 @@ class _Bound(QWidget):
     def _send(self, value: object) -> None:
         editor = self._editor
         try:
+            if isinstance(self._control, panel.Typed):
+                value = with_plain_numbers(str(value), shown=self._control.value)
             action = self._control.change(value)
         except InputError as problem:
             QToolTip.showText(

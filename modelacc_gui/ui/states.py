@@ -52,7 +52,8 @@ class StateView(QWidget):
         self._remedy = QPushButton(self)
         self._remedy.hide()
         self._remedy.clicked.connect(lambda: self.acted.emit(self._action))
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.setInterval(_PATIENCE_MS)
         self._patience.timeout.connect(self._veil)
 
     def follow(self, watcher: Watcher) -> None:

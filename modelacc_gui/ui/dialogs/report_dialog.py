@@ -56,7 +56,8 @@ class ReportDialog(FormDialog):
         )
         self._count = Label(look="muted")
         self.preview = Scroller(QWidget())
-        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing = QTimer(self, singleShot=True)
+        self._typing.setInterval(_TYPING_MS)
         self._arrange()
         self._typing.timeout.connect(self._draw)
         for signal in (

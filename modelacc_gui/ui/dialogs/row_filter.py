@@ -5,7 +5,6 @@ import math
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from modelacc_gui.data.labels import canonical
-from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
@@ -16,6 +15,7 @@ from modelacc_gui.review.review import Review
 from modelacc_gui.review.settings import ScopeSettings
 from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
+from modelacc_gui.ui.typed_numbers import read_number
 from modelacc_gui.views.panel import as_options
 
 _MOST_LISTED = 2_000
@@ -71,7 +71,7 @@ class FilterDialog(FormDialog):
         if not (text := field.text().strip()):
             return None
         if not self._kind.is_date:
-            value = typed_number(text)
+            value = read_number(text)
             return value if math.isfinite(value) else None
         return typed_day(text)
 
