@@ -6,25 +6,16 @@ from modelacc_gui.metrics.arrays import Floats, Ints, ratio
 
 
 def confusion_order(matrix: Floats) -> Ints:
-    """The leaves of the average-linkage tree, found by following chains of nearest neighbours."""
+    """The leaves of the average-linkage tree. At each fork, the earlier class's side leads."""
+    from scipy.cluster.hierarchy import linkage
+
+    classes = len(matrix)
+    if classes < 2:
+        return np.arange(classes)
     shares = np.nan_to_num(ratio(matrix, matrix.sum(axis=1, keepdims=True)))
-    closeness = shares + shares.T
-    np.fill_diagonal(closeness, -np.inf)
-    # A cluster goes by its first class, so class 0 always names one.
-    clusters = {index: [index] for index in range(len(matrix))}
-    chain: list[int] = []
-    while len(clusters) > 1:
-        if not chain:
-            chain.append(0)
-        to_others = closeness[chain[-1]]
-        nearest = int(to_others.argmax())
-        if len(chain) == 1 or to_others[nearest] > to_others[chain[-2]]:
-            chain.append(nearest)
-            continue
-        kept, gone = sorted((chain.pop(), chain.pop()))
-        sizes = [len(clusters[kept]), len(clusters[gone])]
-        closeness[kept] = np.average(closeness[[kept, gone]], axis=0, weights=sizes)
-        closeness[:, kept] = closeness[kept]
-        closeness[:, gone] = -np.inf
-        clusters[kept] += clusters.pop(gone)
-    return np.array(clusters[0])
+    distances = 2 - (shares + shares.T)[np.triu_indices(classes, 1)]
+    clusters = [[index] for index in range(classes)]
+    for left, right in linkage(distances, "average")[:, :2].astype(int):
+        first, second = sorted((clusters[left], clusters[right]))
+        clusters.append(first + second)
+    return np.array(clusters[-1])

@@ -9,7 +9,6 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.distributions import normal_range_quantile
 from modelacc_gui.metrics.estimate import ALPHA, Scores, estimate, two_sided_p
 from modelacc_gui.metrics.paired import holm
 
@@ -126,9 +125,15 @@ def rank_models(
                 holm_p=adjusted or 0.0,
             )
         )
-    nemenyi = normal_range_quantile(1 - ALPHA, models) / math.sqrt(2)
-    difference = nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
-    return Ranks(ranks, _friedman(ranks), difference, tuple(duels))
+    return Ranks(ranks, _friedman(ranks), _critical_difference(models, datasets), tuple(duels))
+
+
+def _critical_difference(models: int, datasets: int) -> float:
+    """Nemenyi's least gap between mean ranks that chance does not explain."""
+    from scipy.stats import studentized_range
+
+    nemenyi = float(studentized_range.ppf(1 - ALPHA, models, np.inf)) / math.sqrt(2)
+    return nemenyi * math.sqrt(models * (models + 1) / (6 * datasets))
 
 
 def _without_float_noise(table: Floats) -> Floats:

@@ -9,6 +9,7 @@ from numpy.polynomial.legendre import legvander
 from modelacc_gui.metrics.arrays import Floats
 
 _MOST_KNOTS = 40
+_CUBIC = 3
 
 
 def fit_polynomials(x: Floats, y: Floats, at: Floats, degrees: Floats) -> Floats:
@@ -26,40 +27,30 @@ def fit_neighbours(x: Floats, y: Floats, at: Floats, counts: Floats) -> Floats:
     return np.asarray((np.cumsum(y[nearest], axis=1)[:, counts.astype(int) - 1] / counts).T)
 
 
-def _spline_basis(x: Floats, breaks: Floats, power: int = 3) -> Floats:
-    """Cubic B-splines on even breaks, or with `power` 1 their second derivatives; unscaled."""
-    distance = np.abs(x[:, None] / breaks[1] - np.arange(-1, len(breaks) + 1))
-    outer = np.maximum(2 - distance, 0) ** power
-    inner = np.maximum(1 - distance, 0) ** power
-    return np.asarray(outer - 4 * inner)
-
-
-def _joint_eigenvectors(part: Floats, whole: Floats) -> tuple[Floats, Floats]:
-    """The values and vectors for which `part @ vector` is `value * whole @ vector`."""
-    whitening = np.linalg.inv(np.linalg.cholesky(whole))
-    values, vectors = np.linalg.eigh(whitening @ part @ whitening.T)
-    return values, whitening.T @ vectors
-
-
 def fit_splines(x: Floats, y: Floats, at: Floats, freedoms: Floats) -> Floats:
     """Cubic smoothing splines, each penalised to the given effective degrees of freedom."""
+    from scipy.interpolate import BSpline
+    from scipy.linalg import eigh
+
     if np.ptp(x) == 0:
         return np.full((len(freedoms), len(at)), y.mean())
     breaks = np.linspace(0, 1, min(len(x), _MOST_KNOTS))
-    design = _spline_basis(x, breaks)
+    knots = breaks[1] * np.arange(-_CUBIC, len(breaks) + _CUBIC)
+    basis = BSpline(knots, np.eye(len(knots) - _CUBIC - 1), _CUBIC)
+    design = basis(x)
     # Two Gauss points per piece integrate the squared second derivative exactly.
     nodes = breaks[:-1, None] + breaks[1] * (0.5 + np.array([-0.5, 0.5]) / np.sqrt(3))
-    bend = _spline_basis(nodes.ravel(), breaks, power=1)
+    bend = basis(nodes.ravel(), nu=2)
     gram = design.T @ design
     penalty = bend.T @ bend
     # In this basis (Demmler and Reinsch) every penalty is a shrinkage of each coefficient.
-    fit, vectors = _joint_eigenvectors(gram, gram + penalty * np.trace(gram) / np.trace(penalty))
+    fit, vectors = eigh(gram, gram + penalty * np.trace(gram) / np.trace(penalty))
     fit = np.clip(fit, 0, 1)
     strengths = np.logspace(9, -7, 640)
     freedom = (fit / (fit + strengths[:, None] * (1 - fit))).sum(axis=1)
     chosen = np.exp(np.interp(freedoms, freedom, np.log(strengths)))
     shrunk = (vectors.T @ (design.T @ y)) / (fit + chosen[:, None] * (1 - fit))
-    fits = shrunk @ (_spline_basis(at, breaks) @ vectors).T
+    fits = shrunk @ (basis(at) @ vectors).T
     # No penalty bends a spline below a straight line, so one degree of freedom is the mean.
     return np.asarray(np.where(freedoms[:, None] < 2, y.mean(), fits))
 

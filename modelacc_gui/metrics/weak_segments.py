@@ -14,7 +14,6 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
-from modelacc_gui.metrics.distributions import hypergeometric_tail
 from modelacc_gui.metrics.estimate import ALPHA, two_sided_p
 from modelacc_gui.metrics.influence import spread_of_groups
 from modelacc_gui.metrics.sample import Sample
@@ -124,12 +123,10 @@ def _p_by_row(trials: Trials, inside: Bools) -> float:
     if not failures:
         return 1.0
     if np.ptp(trials.strata) == 0 and weights.sum() < 1e8:
-        return hypergeometric_tail(
-            hits=int(failures),
-            drawn=int(cases),
-            marked=int(weights[trials.failed].sum()),
-            total=int(weights.sum()),
-        )
+        from scipy.stats import hypergeom
+
+        all_failures = int(weights[trials.failed].sum())
+        return float(hypergeom.sf(int(failures) - 1, int(weights.sum()), all_failures, int(cases)))
     usual = (trials.chance_of_failure() * weights)[inside].sum() / cases
     return float(betainc(failures, cases - failures + 1, min(usual, 1.0)))
 

@@ -4,8 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import scipy.special
-
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
 PACKAGE = "modelacc_gui/resources"
@@ -13,17 +11,14 @@ PACKAGE = "modelacc_gui/resources"
 COMPANIONS = [
     *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
     *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
-    *("sqlite3", "lxml", "pytz", "certifi", "zmq"),
+    *("sqlite3", "lxml", "pytz", "certifi", "zmq", "deltalake", "arro3"),
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft"),
     *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
     *("pydoc_data", "ssl", "_ssl", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
-    "scipy.special.cython_special",
 ]
-# What scipy.special itself imports differs from release to release.
-UNUSED_SCIPY = {f"scipy.{package}" for package in scipy.submodules} - set(sys.modules)
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
     r"|/translations/|/plugins/(tls|networkinformation|egldeviceintegrations|generic)/"
@@ -43,7 +38,7 @@ analysis = Analysis(
     ],
     hiddenimports=["matplotlib.backends.backend_svg", "matplotlib.backends.backend_pdf"],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
-    excludes=[*COMPANIONS, *NEVER_IMPORTED, *UNUSED_SCIPY],
+    excludes=[*COMPANIONS, *NEVER_IMPORTED],
 )
 
 

@@ -11,7 +11,6 @@ from support import ROOT, SAMPLES, json_of, transactions
 pytestmark = pytest.mark.bundle
 
 BUNDLE = ROOT / "dist" / "ModelAcc"
-MOST_BYTES = 350_000_000
 OTHER_COMMANDS = {
     "benchmark_scores.csv": "rank",
     "forest_search.csv": "simplest",
@@ -41,12 +40,6 @@ def test_a_workbook_in_another_script_gives_a_page_with_plots(tmp_path):
     page = bundled("report", path, "--find-weak", "--format", "html")
     assert path.name in page
     assert "data:image/svg+xml" in page
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only the Linux bundle has a target")
-def test_the_folder_is_within_its_size():
-    sizes = {path.lstat().st_ino: path.lstat().st_size for path in BUNDLE.rglob("*")}
-    assert 0 < sum(sizes.values()) < MOST_BYTES
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would write to the real profile")

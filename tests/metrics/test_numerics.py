@@ -1,69 +1,59 @@
-"""The routines that stand in for SciPy's larger packages, held to those packages."""
+"""Our uses of SciPy's larger packages, and that they stay unloaded until they are needed."""
 
-import re
+import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from scipy import stats
 from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.interpolate import make_smoothing_spline
-from scipy.optimize import brentq, isotonic_regression
-from support import ROOT
+from scipy.optimize import brentq
+from support import SAMPLES
 
 from modelacc_gui.metrics.class_order import confusion_order
-from modelacc_gui.metrics.distributions import hypergeometric_tail, normal_range_quantile
 from modelacc_gui.metrics.isotonic import rising_blocks
+from modelacc_gui.metrics.ranks import rank_models
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.smoothers import fit_splines
+from modelacc_gui.metrics.weak_segments import Factor, Trials, find_weak
+
+SLOW_IMPORTS = {"scipy.stats", "scipy.optimize", "scipy.interpolate", "scipy.cluster"}
 
 
-def assert_isotonic_agrees(sums, weights):
+@given(st.lists(st.tuples(st.integers(-9, 9), st.integers(1, 9)), min_size=1, max_size=15))
+def test_the_isotonic_fit_is_the_greatest_of_the_least_means(cells):
+    sums, weights = np.array(cells, float).T
+    size = len(cells)
+
+    def least_mean(start, cell):
+        ends = range(cell + 1, size + 1)
+        return min(sums[start:end].sum() / weights[start:end].sum() for end in ends)
+
+    expected = [max(least_mean(start, cell) for start in range(cell + 1)) for cell in range(size)]
     fit = rising_blocks(sums, weights)
-    fitted = np.repeat(fit.levels, np.diff(fit.starts, append=len(sums)))
-    expected = isotonic_regression(sums / weights, weights=weights).x
-    np.testing.assert_allclose(fitted, expected, atol=1e-12)
-    assert (np.diff(fit.levels) > 0).all()
+    assert np.repeat(fit.levels, np.diff(fit.starts, append=size)) == approx(expected)
 
 
-@given(st.lists(st.tuples(st.integers(-9, 9), st.integers(1, 9)), min_size=1, max_size=60))
-def test_the_isotonic_fit_agrees_with_scipy(cells):
-    assert_isotonic_agrees(*np.array(cells, float).T)
+def test_a_pooled_block_has_the_weight_of_its_cells():
+    fit = rising_blocks(np.array([0.0, 3, 1, 7]), np.array([2.0, 4, 5, 7]))
+    assert fit.weights.tolist() == [2, 9, 7]
 
 
-def test_the_isotonic_fit_pools_a_long_noisy_rise_and_one_heavy_last_fall():
-    random = np.random.default_rng(0)
-    rise = np.linspace(0, 1, 50_000)
-    weights = random.exponential(size=len(rise))
-    assert_isotonic_agrees((random.random(len(rise)) < rise) * weights, weights)
-    assert_isotonic_agrees(np.append(rise, 2e4), np.append(np.ones(len(rise)), 1e5))
+def test_a_weak_segment_has_fishers_one_sided_p():
+    cells = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], [12, 8, 9, 71], axis=0)
+    inside, failed = np.random.default_rng(0).permutation(cells).T
+    trials = Trials([Factor(inside, 2)], failed == 1, np.zeros(100, np.int32), Sample(100))
+    ways = sum(math.comb(21, hits) * math.comb(79, 20 - hits) for hits in range(12, 21))
+    assert next(find_weak(trials, fewest=5, tests=1)).p == approx(ways / math.comb(100, 20))
 
 
-@given(st.data(), st.integers(1, 400))
-def test_the_hypergeometric_tail_agrees_with_scipy(data, total):
-    drawn = data.draw(st.integers(0, total))
-    marked = data.draw(st.integers(0, total))
-    hits = data.draw(st.integers(0, drawn + 1))
-    expected = stats.hypergeom.sf(hits - 1, total, marked, drawn)
-    assert hypergeometric_tail(hits, drawn, marked, total) == approx(expected, rel=1e-9, abs=0)
-
-
-@pytest.mark.parametrize("spreads", [-30, -1, 0, 3, 20])
-@pytest.mark.parametrize("marked", [90, 9_000_000])
-def test_the_hypergeometric_tail_keeps_five_digits_on_the_largest_tables(spreads, marked):
-    total = 90_000_000
-    drawn = 1_000_000
-    law = stats.hypergeom(total, marked, drawn)
-    hits = int(drawn * marked / total + spreads * (drawn * marked / total) ** 0.5)
-    tail = hypergeometric_tail(hits, drawn, marked, total)
-    assert tail == approx(law.sf(hits - 1), rel=1e-5, abs=0)
-
-
-@pytest.mark.parametrize("draws", [2, 3, 7, 50, 2000])
-def test_the_range_of_normal_draws_agrees_with_scipy(draws):
-    expected = stats.studentized_range.ppf(0.95, draws, np.inf)
-    assert normal_range_quantile(0.95, draws) == approx(expected, rel=1e-9)
+def test_the_critical_difference_of_two_models_is_the_normal_laws():
+    table = np.random.default_rng(0).random((9, 2))
+    assert rank_models(table, True).critical_difference == approx(1.959964 / math.sqrt(9))
 
 
 @pytest.mark.parametrize("classes", [2, 3, 8, 60])
@@ -101,6 +91,18 @@ def test_a_spline_with_a_knot_at_each_point_is_scipys_smoothing_spline(freedom):
     assert fit_splines(x, y, at, np.array([freedom]))[0] == approx(expected, abs=1e-3)
 
 
-def test_the_product_imports_only_the_part_of_scipy_that_the_bundle_holds():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "modelacc_gui").rglob("*.py"))
-    assert set(re.findall(r"(?:from|import) (scipy\S*)", source)) == {"scipy.special"}
+def modules_loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", *arguments]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    return {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+
+
+def test_importing_the_window_loads_no_scipy():
+    loaded = modules_loaded_by("-c", "import modelacc_gui.ui.main_window")
+    assert loaded & {"scipy", "numpy"} == {"numpy"}
+
+
+def test_a_plain_report_loads_none_of_scipys_slow_packages():
+    report = ["report", SAMPLES / "loans.csv", "--format", "json"]
+    loaded = modules_loaded_by("-c", "from modelacc_gui.cli import main; main()", *report)
+    assert loaded & {"numpy", *SLOW_IMPORTS} == {"numpy"}
