@@ -38,6 +38,7 @@ ManifestDPIAware true
         MessageBox MB_ICONSTOP "ModelAcc is running. Close it, and try again." /SD IDOK
         Abort
     ${EndIf}
+    Delete "$INSTDIR\LICENCES.txt"
     RMDir /r "$INSTDIR\_internal"
 !macroend
 

@@ -1,8 +1,11 @@
 # PyInstaller's recipe: two programs, the window and the command line, that share one folder.
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+
+from modelacc_gui.licences import BUNDLED_NOTICES
 
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
@@ -46,6 +49,18 @@ def loaded(files):
     return [entry for entry in files if not NEVER_LOADED.search(Path(entry[0]).as_posix())]
 
 
+def collected_sources(contents):
+    """Where each module and file came from, by its name in the bundle."""
+    files = [*analysis.binaries, *analysis.datas]
+    kept = [entry for entry in files if entry[2] != "SYMLINK" and (contents / entry[0]).exists()]
+    return {
+        name: Path(source)
+        for name, source, _ in (*analysis.pure, *analysis.scripts, *kept)
+        # A namespace package has no file, and the archive holds parts of Python's own library.
+        if source != "-" and name != "base_library.zip"
+    }
+
+
 archive = PYZ(analysis.pure)
 icon = {"win32": "modelacc.ico", "darwin": "modelacc.icns"}.get(sys.platform)
 programs = [
@@ -62,6 +77,10 @@ programs = [
 folder = COLLECT(*programs, loaded(analysis.binaries), loaded(analysis.datas), name="ModelAcc")
 if sys.platform == "linux":
     subprocess.run([sys.executable, HERE / "shrink_linux.py", folder.name], check=True)
+contents = Path(folder.name) / "_internal"
+notices = runpy.run_path(str(HERE / "notices.py"))["notices_of"](collected_sources(contents))
+for place in (Path(folder.name), contents / PACKAGE):
+    (place / BUNDLED_NOTICES).write_text(notices, "utf-8")
 # A library's next release may need something that is left out, which must fail the build.
 trial = [Path(folder.name) / "modelacc", "rank", RESOURCES / "samples" / "benchmark_scores.csv"]
 subprocess.run([*trial, "-o", Path(workpath) / "trial.pdf"], check=True)
@@ -73,6 +92,7 @@ if sys.platform == "darwin":
     }
     BUNDLE(
         folder,
+        [(f"{PACKAGE}/{BUNDLED_NOTICES}", str(contents / PACKAGE / BUNDLED_NOTICES), "DATA")],
         name="ModelAcc.app",
         icon=str(RESOURCES / "icons" / icon),
         info_plist={"CFBundleExecutable": "modelacc-gui", "CFBundleDocumentTypes": [review_type]},

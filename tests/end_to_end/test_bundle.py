@@ -2,8 +2,12 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+from importlib.metadata import distribution, packages_distributions
+from pathlib import Path
 
 import pytest
 from support import ROOT, SAMPLES, json_of, transactions
@@ -40,6 +44,75 @@ def test_a_workbook_in_another_script_gives_a_page_with_plots(tmp_path):
     page = bundled("report", path, "--find-weak", "--format", "html")
     assert path.name in page
     assert "data:image/svg+xml" in page
+
+
+@pytest.fixture(scope="module")
+def notices():
+    """Each section of the bundle's licences, by its title."""
+    parts = re.split(r"\n={79}\n(.+)\n={79}\n", (BUNDLE / "LICENCES.txt").read_text("utf-8"))
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def bundled_packages():
+    """The distributions of the modules inside the program, and of the folders beside it."""
+    from PyInstaller.archive.readers import CArchiveReader
+
+    program = CArchiveReader(shutil.which("modelacc", path=BUNDLE))
+    names = list(program.open_embedded_archive("PYZ.pyz").toc)
+    names += [path.name for path in (BUNDLE / "_internal").iterdir()]
+    owners = packages_distributions()
+    return {owner for name in names for owner in owners.get(name.partition(".")[0], ())}
+
+
+def test_every_package_has_its_licence_text(notices):
+    names = (bundled_packages() | {"pyinstaller"}) - {"modelacc"}
+    assert names > {"numpy", "scipy", "polars"}
+    for package in map(distribution, names):
+        section = notices[f"{package.name} {package.version}"]
+        assert "copyright" in section.lower(), package.name
+        for file in package.files:
+            if ".dist-info/licen" in file.as_posix().lower():
+                assert file.read_text("utf-8").strip() in section, file
+
+
+def test_every_library_and_font_is_listed_under_a_licence(notices):
+    listed = set()
+    for section in notices.values():
+        heading, _, text = section.strip().partition("\n")
+        if heading.startswith("Libraries and fonts: ") and "copyright" in text.lower():
+            listed.update(heading.partition(": ")[2].split(", "))
+    starts = (b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe", b"\0\1\0\0", b"OTTO")
+    files = [path for path in (BUNDLE / "_internal").rglob("*") if path.is_file()]
+    held = {path.name for path in files if path.read_bytes().startswith(starts)}
+    assert "DejaVuSans.ttf" in held
+    assert held - listed == set()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "GNU LESSER GENERAL PUBLIC LICENSE\n                       Version 3",
+        "GNU GENERAL PUBLIC LICENSE\n                       Version 3",
+        "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2",
+        "Bitstream Vera Fonts Copyright",
+        (ROOT / "LICENSE").read_text("utf-8").strip(),
+    ],
+    ids=["LGPL", "GPL", "Python", "DejaVu", "ModelAcc"],
+)
+def test_a_licence_is_there_in_its_own_words(notices, words):
+    assert any(words in section for section in notices.values())
+
+
+def test_each_text_that_a_system_library_cites_is_there(notices):
+    everything = "".join(notices.values())
+    cited = set(map(Path, re.findall(r"/usr/share/common-licenses/[\w.-]*\w", everything)))
+    texts = {path.name: path.read_text("utf-8").strip() for path in cited if path.exists()}
+    assert [name for name, text in texts.items() if text not in everything] == []
+
+
+def test_the_window_has_the_same_licences():
+    shown = BUNDLE / "_internal" / "modelacc_gui" / "resources" / "LICENCES.txt"
+    assert shown.read_bytes() == (BUNDLE / "LICENCES.txt").read_bytes()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would write to the real profile")

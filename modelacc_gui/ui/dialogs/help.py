@@ -4,10 +4,18 @@ import html
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QFontDatabase
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QPlainTextEdit,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
 
+from modelacc_gui.licences import all_licences
 from modelacc_gui.version import VERSION
 
 _GESTURES = (
@@ -23,21 +31,34 @@ _GESTURES = (
 )
 
 
-def show_page(parent: QWidget, title: str, page: str) -> None:
+def _show_dialog(parent: QWidget, title: str, text: QWidget, size: QSize) -> QDialogButtonBox:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    text = QTextBrowser(openLinks=False)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     text.setAccessibleName(title)
-    text.document().setDocumentMargin(14)
-    text.setHtml(page)
     buttons.rejected.connect(dialog.reject)
     column = QVBoxLayout(dialog)
     column.addWidget(text)
     column.addWidget(buttons)
-    dialog.resize(620, 560 if len(page) > 1000 else 280)
+    dialog.resize(size)
     dialog.show()
+    return buttons
+
+
+def show_page(parent: QWidget, title: str, page: str) -> QDialogButtonBox:
+    """Open a dialog on some HTML, and give its row of buttons."""
+    text = QTextBrowser(openLinks=False)
+    text.document().setDocumentMargin(14)
+    text.setHtml(page)
+    return _show_dialog(parent, title, text, QSize(620, 560 if len(page) > 1000 else 280))
+
+
+def show_licences(parent: QWidget) -> None:
+    text = QPlainTextEdit(readOnly=True)
+    text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    text.setPlainText(all_licences())
+    _show_dialog(parent, "Licences", text, QSize(800, 600))
 
 
 def show_shortcuts(parent: QWidget, actions: list[QAction]) -> None:
@@ -59,7 +80,7 @@ def show_glossary(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget, folder: Path) -> None:
-    show_page(
+    buttons = show_page(
         parent,
         "About ModelAcc",
         f"<h2>ModelAcc {VERSION}</h2><p>How good is this model, really? It works offline, and "
@@ -67,3 +88,6 @@ def show_about(parent: QWidget, folder: Path) -> None:
         "the LGPL.</p><p>The log (modelacc.log), your preferences and autosaved work are in<br>"
         f"<b>{html.escape(str(folder))}</b></p>",
     )
+    licences = buttons.addButton("&Licences", QDialogButtonBox.ButtonRole.ActionRole)
+    licences.setAutoDefault(False)
+    licences.clicked.connect(lambda: show_licences(parent))
