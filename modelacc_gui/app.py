@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from modelacc_gui.review.safe_write import discard_drafts
+from modelacc_gui.review.saved.safe_write import discard_drafts
 
 if TYPE_CHECKING:
-    from modelacc_gui.ui.main_window import MainWindow
+    from modelacc_gui.ui.shell.main_window import MainWindow
 
 _USAGE = "Usage: modelacc-gui [FILE]\n\nOpens the window on a table or a saved review."
 _log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
         QApplication(sys.argv[:1])
     QApplication.setApplicationName("ModelAcc")
     QApplication.setDesktopFileName("modelacc")
-    from modelacc_gui.ui.main_window import MainWindow
+    from modelacc_gui.ui.shell.main_window import MainWindow
 
     window = MainWindow(folder)
     sys.excepthook = lambda _kind, error, _trace: window.engine.report(error)
@@ -70,13 +70,13 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     sys.setswitchinterval(0.0002)
     _collect_only_on_this_thread(window)
     if sys.platform == "darwin":
-        from modelacc_gui.ui.file_open import FileOpenEvents
+        from modelacc_gui.ui.shell.file_open import FileOpenEvents
 
         FileOpenEvents(window, window.session.open_path)
     if path:
         window.session.open_path(path)
         # While a worker reads the file. On another thread, PySide's lazy set-up of types crashes.
-        import_module("modelacc_gui.ui.panel_dock")
+        import_module("modelacc_gui.ui.panel.dock")
     window.show()
     QApplication.processEvents()
     QTimer.singleShot(30, window, window.arranger.build_ahead)
@@ -112,7 +112,7 @@ def main() -> None:
         sys.exit(1)
     from PySide6.QtWidgets import QApplication
 
-    from modelacc_gui.review.handover import discard_handover
+    from modelacc_gui.review.saved.handover import discard_handover
 
     code = QApplication.exec()
     window.engine.runner.close()

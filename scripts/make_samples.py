@@ -8,8 +8,8 @@ import polars as pl
 from matplotlib.image import imsave
 from numpy.random import Generator
 
-from modelacc_gui.metrics.calibration import logit, sigmoid
-from modelacc_gui.metrics.smoothers import fit_polynomials
+from modelacc_gui.metrics.calibration.probabilities import logit, sigmoid
+from modelacc_gui.metrics.teaching.smoothers import fit_polynomials
 
 
 def legal_review(random: Generator, size: int = 12_000) -> pl.DataFrame:

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from modelacc_gui.app import start
-from modelacc_gui.review.records import Selection, ThresholdChoice
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import (
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection, ThresholdChoice
+from modelacc_gui.review.state.settings import (
     TableSettings,
     ThresholdSettings,
     ViewSettings,
 )
-from modelacc_gui.ui.welcome import sample_path
+from modelacc_gui.ui.shell.welcome import sample_path
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 GOALS = tuple(

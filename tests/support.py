@@ -11,10 +11,10 @@ import polars as pl
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
-from modelacc_gui.review.codec import SAVED_KEYS
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.review.saved.codec import SAVED_KEYS
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "resources" / "samples"

@@ -2,20 +2,14 @@
 
 from collections.abc import Sequence
 
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Setting
+from modelacc_gui.review.state.declaration import Setting
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for
 from modelacc_gui.views.panel import Choice
 
 
-def label_of(metric: str, review: Review) -> str:
-    label = METRICS[metric].label
-    return label.replace("F-beta", f"F{review.settings.threshold.beta:g}")
-
-
 def in_sentence(metric: str, review: Review) -> str:
-    label = label_of(metric, review)
+    label = review.metric(metric).label
     is_name = (
         label[1:2].isupper() or label.startswith(("Brier", "Hand", "Hamming")) or len(label) < 5
     )
@@ -32,6 +26,6 @@ def shown_metrics(review: Review, keys: Sequence[str]) -> list[str]:
 def metric_choice(
     review: Review, setting: Setting[str | None], value: str, directed: bool = True
 ) -> Choice:
-    keys = [key for key in metrics_for(review.data) if METRICS[key].direction or not directed]
+    keys = [key for key in metrics_for(review.data) if review.metric(key).direction or not directed]
     keys = [key for key in keys if key == value or key in shown_metrics(review, keys)]
-    return Choice("Metric", setting, value, tuple((key, label_of(key, review)) for key in keys))
+    return Choice("Metric", setting, value, tuple((key, review.metric(key).label) for key in keys))

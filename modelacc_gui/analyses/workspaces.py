@@ -42,8 +42,8 @@ from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import cautions, offers, task_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json

@@ -17,11 +17,11 @@ from modelacc_gui.report.results import report_result
 from modelacc_gui.request.frames import opened_frame
 from modelacc_gui.request.opening import opened_with, with_options
 from modelacc_gui.request.options import FilePath, Options, is_path, options_from, path_of
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.safe_write import written_whole
-from modelacc_gui.review.saved import input_paths
-from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved.safe_write import written_whole
+from modelacc_gui.review.saved.storage import input_paths
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 
 
 def _result(ask: Asker, review: Review) -> dict[str, Any]:

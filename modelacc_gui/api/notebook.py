@@ -10,7 +10,7 @@ from functools import cache
 from html import escape
 from typing import Any
 
-from modelacc_gui.review.glossary import METRICS
+from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.tasks.scoring import TASKS
 from modelacc_gui.views.formatting import NARROW, number, span
 from modelacc_gui.views.plain_data import Json
@@ -52,7 +52,7 @@ def as_table(result: Json) -> str:
     for metric in TASKS[result["task"]].headline_metrics:
         if any(model.get(metric) is not None for model in models):
             figures = [_figure(model, metric) for model in models]
-            rows.append(_row("td", [METRICS[metric].label, *figures]))
+            rows.append(_row("td", [metric_named(metric).label, *figures]))
     findings = [each["text"] for each in result["findings"] if each["severity"] != "note"]
     said = "".join(f"<li>{escape(text)}</li>" for text in [*findings, *result["warnings"]])
     # The classes keep Jupyter from reading a name with dollar signs as maths.

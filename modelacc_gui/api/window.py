@@ -15,10 +15,10 @@ from modelacc_gui.launcher import window_command
 from modelacc_gui.request.frames import opened_table, take_frame
 from modelacc_gui.request.opening import opened_with
 from modelacc_gui.request.options import Options, is_path, path_of
-from modelacc_gui.review import saved
-from modelacc_gui.review.handover import FRAME_NAME, new_folder
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.settings import BootstrapSettings, Settings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
+from modelacc_gui.review.saved.handover import FRAME_NAME, new_folder
+from modelacc_gui.review.state.settings import BootstrapSettings, Settings
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -45,8 +45,8 @@ def _written(data: object, options: Options, folder: Path) -> Path:
     if options.bootstrap is None:
         automatic = BootstrapSettings.rounds.to(Settings().bootstrap.rounds)
         review = review.changed(automatic)
-    path = folder / f"review{saved.SUFFIX}"
-    saved.save(ask, review, path, is_draft=True)
+    path = folder / f"review{storage.SUFFIX}"
+    storage.save(ask, review, path, is_draft=True)
     return path
 
 

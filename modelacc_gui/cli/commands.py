@@ -28,8 +28,8 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import result_of
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.setting import Setting
-from modelacc_gui.review.settings import ChooseSettings, VarianceSettings
+from modelacc_gui.review.state.declaration import Setting
+from modelacc_gui.review.state.settings import ChooseSettings, VarianceSettings
 from modelacc_gui.version import VERSION
 
 app = typer.Typer(

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.safe_write import refuse_inputs, written_whole
-from modelacc_gui.review.saved import input_paths
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved.safe_write import refuse_inputs, written_whole
+from modelacc_gui.review.saved.storage import input_paths
+from modelacc_gui.review.state.review import Review
 
 _QUIET_SECONDS = 1.0
 _REQUIREMENT_MISSED = 3

@@ -155,6 +155,14 @@ def order_if_year_is_last(table: Table, name: str) -> DateOrder | None:
     return orders[0] if orders[1:] == ["year-first"] else None
 
 
+def order_shown_by(table: Table, name: str) -> DateOrder | None:
+    """The order of a column's dates, where they could have had several and show one."""
+    found = date_format(table, name)
+    if found is None or len(found.patterns) != 1:
+        return None
+    return _ORDER_OF.get(found.patterns[0])
+
+
 def unclear_dates(table: Table, name: str) -> Caution:
     example = as_text(table.sample[name]).drop_nulls()[0]
     orders = _possible_orders(table, name)

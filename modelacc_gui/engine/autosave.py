@@ -9,8 +9,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.review_file import ReviewFile
 from modelacc_gui.errors import InputError
-from modelacc_gui.review import saved
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
 
 _DELAY_MS = 300
 _RETRY_MS = 10_000
@@ -33,7 +33,7 @@ class Autosave(QObject):
         self._file = file
         file.written.connect(self._written)
         file.written.connect(self.update)
-        self._path = folder / f"{token_hex(8)}{saved.SUFFIX}"
+        self._path = folder / f"{token_hex(8)}{storage.SUFFIX}"
         self._lock = _lock_for(self._path)
         self._is_failing = False
         self._timer = QTimer(self, singleShot=True)
@@ -46,7 +46,9 @@ class Autosave(QObject):
 
     def abandoned(self) -> list[Path]:
         """The copies of windows that did not close properly, newest first."""
-        paths = [path for path in self._path.parent.glob(f"*{saved.SUFFIX}") if path != self._path]
+        paths = [
+            path for path in self._path.parent.glob(f"*{storage.SUFFIX}") if path != self._path
+        ]
         # On a full disk no lock can be made, which says nothing against the copy.
         locks = {path: _lock_for(path) for path in paths}
         free = [
@@ -82,7 +84,7 @@ class Autosave(QObject):
 
         def work(ask: Asker) -> None:
             if is_needed:
-                saved.save(ask, review, path, base=base, is_draft=True)
+                storage.save(ask, review, path, base=base, is_draft=True)
             else:
                 path.unlink(missing_ok=True)
 

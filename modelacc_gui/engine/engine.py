@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.engine.jobs import Job, JobRunner, Lane
 from modelacc_gui.errors import Action, InputError
-from modelacc_gui.review.questions import Answer, Asker, Cache, Question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change, Setting
+from modelacc_gui.review.questions.asking import Answer, Asker, Cache, Question
+from modelacc_gui.review.state.declaration import Change, Setting
+from modelacc_gui.review.state.review import Review
 
 T = TypeVar("T")
 _UNDO_STEPS = 200

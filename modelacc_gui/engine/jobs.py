@@ -8,7 +8,7 @@ from typing import Literal
 from PySide6.QtCore import QObject, Qt, Signal
 
 from modelacc_gui.errors import Cancelled, InputError, Progress
-from modelacc_gui.review.questions import Answer
+from modelacc_gui.review.questions.asking import Answer
 
 Lane = Literal["needed", "optional", "task", "output", "saving", "quiet"]
 """Separate lanes, so that a long bootstrap never keeps a curve or a file waiting."""

@@ -10,17 +10,17 @@ from PySide6.QtCore import QObject, Signal
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.errors import InputError
-from modelacc_gui.review import saved
-from modelacc_gui.review.codec import SavedReview
-from modelacc_gui.review.merging import Conflict, Merged, Side, merged
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import FACTS, ChooseSettings, ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
+from modelacc_gui.review.saved.codec import SavedReview
+from modelacc_gui.review.saved.merging import Conflict, Merged, Side, merged
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import FACTS, ChooseSettings, ViewSettings
 
 
 def _content(review: Review) -> tuple[object, ...]:
     settings = review.settings.changed(ViewSettings.workspace.to(None))
-    return settings, review.bookmarks, review.row_notes, saved.inputs_of(review)
+    return settings, review.bookmarks, review.row_notes, storage.inputs_of(review)
 
 
 def _do_nothing() -> None:
@@ -82,7 +82,7 @@ class ReviewFile(QObject):
         now = self._engine.review
         if self._tie.content is not None:
             return _content(now) != self._tie.content
-        sources = (source for each in saved.inputs_of(now) for source in each.sources)
+        sources = (source for each in storage.inputs_of(now) for source in each.sources)
         is_pasted = any(source.text is not None for source in sources)
         has_facts = any(
             setting in now.settings.values for setting in (*FACTS, ChooseSettings.complexities)
@@ -140,7 +140,7 @@ class ReviewFile(QObject):
             expected = home.fingerprint
 
         def work(ask: Asker) -> SavedReview:
-            return saved.save(ask, request.review, request.path, expected)
+            return storage.save(ask, request.review, request.path, expected)
 
         def done(document: SavedReview) -> None:
             self._update(request.tie, document, request.review)
@@ -150,7 +150,7 @@ class ReviewFile(QObject):
 
         def refused(error: InputError) -> None:
             is_repeated = any(each.tie is request.tie for each in self._waiting)
-            if not isinstance(error, saved.ChangedOnDisk):
+            if not isinstance(error, storage.ChangedOnDisk):
                 self._engine.report(error)
             elif not is_repeated:
                 self.conflicted.emit(error, request)
@@ -159,12 +159,12 @@ class ReviewFile(QObject):
 
     def merge_and_save(self, request: SaveRequest, settled: Mapping[Conflict, Side] = {}) -> None:
         if not self.is_open(request):
-            self.conflicted.emit(saved.ChangedOnDisk(request.path), request)
+            self.conflicted.emit(storage.ChangedOnDisk(request.path), request)
             return
         base = request.tie.base
 
         def work(ask: Asker, _: list[Review], mine: Review) -> tuple[SavedReview, Merged]:
-            theirs = saved.read_document(request.path)
+            theirs = storage.read_document(request.path)
             return theirs, merged(base, mine, theirs, settled, ask.progress)
 
         def answered(sides: Mapping[Conflict, Side]) -> None:

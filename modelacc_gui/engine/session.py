@@ -23,16 +23,16 @@ from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
 from modelacc_gui.engine.review_file import ReviewFile
 from modelacc_gui.errors import Caution, InputError, NotText
-from modelacc_gui.review import saved
-from modelacc_gui.review.carrying import Carrier, carrier_to
-from modelacc_gui.review.codec import SavedReview
-from modelacc_gui.review.handover import is_handed_over
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.references import NO_RENAMES, Renames, Unmatched
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_identity import places_of
-from modelacc_gui.review.row_notes import placed
-from modelacc_gui.review.settings import DatasetSettings, TableSettings, ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
+from modelacc_gui.review.saved.carrying import Carrier, carrier_to
+from modelacc_gui.review.saved.codec import SavedReview
+from modelacc_gui.review.saved.handover import is_handed_over
+from modelacc_gui.review.saved.references import NO_RENAMES, Renames, Unmatched
+from modelacc_gui.review.saved.row_identity import places_of
+from modelacc_gui.review.saved.row_notes import placed
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DatasetSettings, TableSettings, ViewSettings
 
 T = TypeVar("T")
 Loaded = Callable[[list[Data], bool], None]
@@ -66,11 +66,11 @@ class Session(QObject):
         """Asks the user about unsaved work, and calls its argument unless they cancel."""
         self._loading: Job | None = None
         self.disk = DiskWatch(self)
-        engine.opened.connect(lambda: self.disk.watch(saved.input_paths(engine.review)))
+        engine.opened.connect(lambda: self.disk.watch(storage.input_paths(engine.review)))
 
     def open_path(self, path: str) -> None:
         path = str(Path(path).absolute())
-        if saved.is_saved_review(path):
+        if storage.is_saved_review(path):
             self._open_saved(Path(path), is_autosave=False)
         else:
             self.open_input(Input(Source(path)))
@@ -136,12 +136,14 @@ class Session(QObject):
         )
 
     def reload(self) -> None:
-        self._read_again(saved.inputs_of(self.engine.review), is_new_review=False)
+        self._read_again(storage.inputs_of(self.engine.review), is_new_review=False)
 
     def apply_to(self, path: str, joined: Sequence[str] = ()) -> None:
         """The result is a new, unsaved review, so that saving cannot overwrite last week's."""
-        document = SavedReview(inputs=tuple(saved.inputs_of(self.engine.review)))
-        applied = saved.applied_to(document, Source(path), [Join(Source(each)) for each in joined])
+        document = SavedReview(inputs=tuple(storage.inputs_of(self.engine.review)))
+        applied = storage.applied_to(
+            document, Source(path), [Join(Source(each)) for each in joined]
+        )
         self._read_again(applied.all_inputs, is_new_review=True)
 
     def close_review(self) -> None:
@@ -214,7 +216,7 @@ class Session(QObject):
             answers: Renames = NO_RENAMES,
         ) -> None:
             def work(ask: Asker) -> Review:
-                return saved.reopened(ask, document, loaded, answers)
+                return storage.reopened(ask, document, loaded, answers)
 
             retry = partial(place, document, loaded, True)
             refused = partial(self._ask_names, document, retry)
@@ -222,7 +224,7 @@ class Session(QObject):
 
         self._load(
             "Opening the review",
-            lambda _: saved.read_document(path, is_autosave),
+            lambda _: storage.read_document(path, is_autosave),
             lambda document: self._load_inputs(
                 document.all_inputs, document, partial(place, document)
             ),
@@ -234,7 +236,7 @@ class Session(QObject):
         def work(
             loaded: list[Data], answers: Renames, ask: Asker, history: list[Review], review: Review
         ) -> tuple[Carrier, SavedReview]:
-            document = saved.document_of(ask, review)
+            document = storage.document_of(ask, review)
             notes = [note for each in history for note in each.row_notes]
             return carrier_to(document, loaded, notes, answers), document
 
@@ -244,7 +246,7 @@ class Session(QObject):
 
             def carry(old: Review) -> Review:
                 is_alike = old.settings.threshold.choices == now.settings.threshold.choices
-                old = replace(old, settings=saved.pinned(old, old.settings))
+                old = replace(old, settings=storage.pinned(old, old.settings))
                 return carrier.carry(old, document.decided if is_alike else ())
 
             if not carrier.holds_thresholds and not is_new_review:
@@ -275,19 +277,19 @@ class Session(QObject):
         self, inputs: list[Input], work: SavedReview | None, done: Loaded, is_mended: bool = False
     ) -> None:
         def retry(error: InputError, answer: Any) -> None:
-            if isinstance(error, saved.MissingData):
+            if isinstance(error, storage.MissingData):
                 moves = {error.path: str(answer)}
                 moved = SavedReview(inputs=tuple(inputs)).with_paths(
                     lambda name: moves.get(name, name)
                 )
                 self._load_inputs(moved.all_inputs, work, done, is_mended=True)
-            elif isinstance(error, saved.UnfitColumns):
+            elif isinstance(error, storage.UnfitColumns):
                 mended = [*inputs[: error.place], answer.input, *inputs[error.place + 1 :]]
                 self._load_inputs(mended, work, done, is_mended=True)
 
         self._load(
             "Reading the data",
-            lambda ask: saved.load_inputs(inputs, ask.progress),
+            lambda ask: storage.load_inputs(inputs, ask.progress),
             lambda loaded: done(loaded, is_mended),
             lambda error: self.obstructed.emit(Obstacle(error, work, partial(retry, error))),
         )

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Lane
 from modelacc_gui.errors import Caution, InputError
-from modelacc_gui.review.questions import Answer, Asker, Question
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Answer, Asker, Question
+from modelacc_gui.review.state.review import Review
 
 A = TypeVar("A")
 Answers = dict[Question[Any], Answer]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from modelacc_gui.analyses.periods.topic import is_without_truth
 from modelacc_gui.analyses.workspaces import topics_for
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.saved import inputs_of
+from modelacc_gui.review.saved.storage import inputs_of
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter
 
 

@@ -15,11 +15,11 @@ from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
 from modelacc_gui.report.chapters import chapters_of, is_ticked, usual_title
-from modelacc_gui.review.filtering import describe
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.saved import inputs_of
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import describe
+from modelacc_gui.review.saved.storage import inputs_of
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.views.formatting import amount_cell
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.views.topic import Chapter

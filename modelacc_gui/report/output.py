@@ -4,8 +4,8 @@ from typing import Any
 
 from modelacc_gui.report.document import compose
 from modelacc_gui.report.plain_text import as_plain_text
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 
 
 def rendered(ask: Asker, review: Review, kind: str) -> bytes:

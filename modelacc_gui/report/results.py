@@ -9,10 +9,10 @@ from modelacc_gui.analyses.overview.gate import requirements_json
 from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
-from modelacc_gui.review.filtering import describe, restricted
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import describe, restricted
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import model_scores, task_of
 from modelacc_gui.views.plain_data import Json, finished, plain_figures
 

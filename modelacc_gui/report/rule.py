@@ -14,12 +14,12 @@ from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools
-from modelacc_gui.review.abstaining import abstention, is_abstaining
-from modelacc_gui.review.one_class import labels_only, scored_class, scores_of
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.steps import Complement
-from modelacc_gui.review.thresholds import chosen_threshold, review_start
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.abstaining import abstention, is_abstaining
+from modelacc_gui.review.scores.one_class import labels_only, scored_class, scores_of
+from modelacc_gui.review.scores.thresholds import chosen_threshold, review_start
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.steps import Complement
 
 _LARGEST = "1.7976931348623157e308"
 _USUALLY_MISSING = ("", "nan", "-nan", "na", "<na>", "nat", "n/a", "none", "null")

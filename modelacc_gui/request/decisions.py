@@ -7,11 +7,11 @@ from modelacc_gui.data.roles import AS_BINARY
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import DecisionSettings, ThresholdSettings
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.wording import listing
 

@@ -13,11 +13,11 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError
 from modelacc_gui.request.opening import opened_with, with_options
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.handover import FRAME_NAME
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved.handover import FRAME_NAME
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 
 _ENGINE_PACKAGES = ("duckdb", "_duckdb", "pyspark")
 _ONLY_FOR_FILES = ("sheet", "encoding")

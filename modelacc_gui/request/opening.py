@@ -21,18 +21,18 @@ from modelacc_gui.data.table import Source, name_key
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy, use
-from modelacc_gui.metrics.assurance import ASSURABLE
-from modelacc_gui.metrics.goals import Goal
+from modelacc_gui.metrics.binary.assurance import ASSURABLE
+from modelacc_gui.metrics.binary.goals import Goal
+from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.where import condition_from
-from modelacc_gui.review import saved
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import (
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import (
     WITHOUT_BOOTSTRAP,
     CompareSettings,
     ConfidenceSettings,
@@ -51,7 +51,7 @@ def opened(
 ) -> Review:
     """A saved review, a saved review applied to this file, or the file as a new review."""
     path = wanted.source.path
-    if apply is None and not saved.is_saved_review(path):
+    if apply is None and not storage.is_saved_review(path):
         return Review(settings=WITHOUT_BOOTSTRAP).holding(load(wanted, outputs, ask.progress))
     roles = wanted.roles
     dates = None
@@ -62,12 +62,12 @@ def opened(
         raise InputError(
             "A saved review has its own columns. Leave out the options that name columns."
         )
-    document = saved.read_document(Path(apply or path))
-    return saved.restore(
+    document = storage.read_document(Path(apply or path))
+    return storage.restore(
         ask,
         document
         if apply is None
-        else saved.applied_to(document, wanted.source, wanted.joins, dates),
+        else storage.applied_to(document, wanted.source, wanted.joins, dates),
     )
 
 
@@ -75,7 +75,7 @@ def opened_for_ranking(
     ask: Asker, sources: list[Source], roles: DatasetRoles, metric: str | None
 ) -> Review:
     """A table of scores, several prediction files, or one that a column splits into datasets."""
-    if saved.is_saved_review(sources[0].path):
+    if storage.is_saved_review(sources[0].path):
         return opened(ask, Input(sources[0], roles))
     review = Review(settings=WITHOUT_BOOTSTRAP.changed(DatasetSettings.metric.to(metric)))
     if len(sources) > 1:
@@ -146,7 +146,7 @@ def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
 
 
 def checked_metric(data: Predictions, metric: str) -> str:
-    known = [key for key in metrics_for(data) if METRICS[key].direction]
+    known = [key for key in metrics_for(data) if metric_named(key).direction]
     if metric not in known:
         raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
     return metric

@@ -21,9 +21,9 @@ from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError
-from modelacc_gui.metrics.goals import GOAL_FORMS, Goal
-from modelacc_gui.review.setting import Change, Setting
-from modelacc_gui.review.settings import (
+from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
+from modelacc_gui.review.state.declaration import Change, Setting
+from modelacc_gui.review.state.settings import (
     BootstrapSettings,
     ConfidenceSettings,
     DecisionSettings,

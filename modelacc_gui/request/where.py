@@ -8,9 +8,9 @@ from modelacc_gui.data.numbers import typed_number
 from modelacc_gui.data.table import Table, name_key
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.column_values import column_kind, typed_day
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Condition
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import column_kind, typed_day
+from modelacc_gui.review.state.records import Condition
 
 _RELATION = re.compile(r"!=|>=|<=|==|[=<>≥≤≠]")
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}

@@ -7,26 +7,28 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics import bootstrap, calibration, money
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.calibration import PROBABILITY_METRICS
-from modelacc_gui.metrics.confusion import outcome_codes, rates, slopes
-from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
-from modelacc_gui.metrics.foreseen import is_foreseen_by_scores
-from modelacc_gui.review.costs import money_influence, money_total, stakes_by_outcome
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import (
+from modelacc_gui.metrics.binary import money
+from modelacc_gui.metrics.binary.confusion import outcome_codes, rates, slopes
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.calibration.probabilities import PROBABILITY_METRICS
+from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.costs import money_influence, money_total, stakes_by_outcome
+from modelacc_gui.review.scores.one_class import (
     binary_columns,
     labels_only,
     outcomes,
     rank_cells,
-    ranking,
+    ranked_scores,
     scores_of,
 )
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.review.thresholds import chosen_threshold, confusion_of, threshold_of
+from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of, threshold_of
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary_figures import (
     OPERATING,
     RANKING_METRICS,
@@ -39,7 +41,7 @@ from modelacc_gui.tasks.binary_figures import (
 )
 from modelacc_gui.tasks.field_figures import FIELD_METRICS, field_figures, field_influence
 from modelacc_gui.tasks.own_labels import own_label_cautions
-from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn, Failures, Task, worded
 from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_values
 from modelacc_gui.wording import counted, shorten
@@ -98,7 +100,7 @@ class Binary(Task):
         return scores | field_figures(ask, rule.judged, scores["roc_auc"]) | {"cost": cost}
 
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
-        ranked = ask(ranking(rule.judged))
+        ranked = ask(ranked_scores(rule.judged))
         _, everybody, _, nobody = stakes_by_outcome(ask, rule.judged, rule.stakes, -math.inf)
         scores = constant_scores(ranked.positives.total, ranked.negatives.total, rule.beta)
         return scores | {"cost": Estimate(float(min(everybody, nobody)))}
@@ -110,7 +112,7 @@ class Binary(Task):
             return field_influence(ask, rule.judged, metric)
         if metric not in OPERATING:
             return score_influence(ask, rule.judged, metric)
-        cells = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
+        cells = ask(ranked_scores(rule.judged)).confusion_at(rule.threshold).cells
         return slopes(cells, rule.beta)[metric][outcomes(ask, rule.judged, rule.threshold)]
 
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
@@ -118,7 +120,7 @@ class Binary(Task):
         parts = []
         if judged.has_scores:
             cells = ask(rank_cells(judged))
-            parts.append(bootstrap.ranking_scorer(ask(ranking(judged)), cells, bands=True))
+            parts.append(bootstrap.ranking_scorer(ask(ranked_scores(judged)), cells, bands=True))
         if is_probability(ask, judged):
             parts.append(bootstrap.probability_scorer(*ask(binary_columns(judged))))
         return bootstrap.combine(parts)
@@ -139,7 +141,7 @@ class Binary(Task):
         searches = {"recall": is_positive, "specificity": ~is_positive}
         return Failures(failed=is_wrong, shown=~is_wrong, searches=searches)
 
-    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         judged = rule.judged
         is_positive, scores = ask(binary_columns(judged))
 
@@ -159,7 +161,7 @@ class Binary(Task):
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
         judged = review.one_class(model)
-        ranked = ask(ranking(judged))
+        ranked = ask(ranked_scores(judged))
         auc = ask(areas(judged))["roc_auc"].value
         found: list[str | Caution] = []
         if not ranked.has_both_classes:
@@ -181,7 +183,7 @@ class Binary(Task):
         judged = review.one_class(model)
         classic = None
         if judged.has_scores and review.data.sample.is_counted:
-            classic = ask(ranking(judged)).roc_auc_with_delong().interval
+            classic = ask(ranked_scores(judged)).roc_auc_with_delong().interval
         value = estimate(threshold.shown, "the threshold is infinite")
         if not judged.has_scores:
             value = undefined(labels_only(model))
@@ -214,7 +216,9 @@ class Binary(Task):
             return None
         _, scores = ask(binary_columns(rule.judged))
         if is_probability(ask, rule.judged):
-            return np.abs(calibration.logit(scores) - calibration.logit(np.array(rule.threshold)))
+            return np.abs(
+                probabilities.logit(scores) - probabilities.logit(np.array(rule.threshold))
+            )
         return np.abs(scores - rule.threshold)
 
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
@@ -237,7 +241,7 @@ class Binary(Task):
 
 def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     found = []
-    whole = ask(ranking(judged.on(judged.scope.data)))
+    whole = ask(ranked_scores(judged.on(judged.scope.data)))
     is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
     if is_never_low and not judged.model.steps:
         found.append(
@@ -245,7 +249,7 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
             "and not a "
             f"score for '{judged.positive}', these figures are wrong."
         )
-    if misses := calibration.certain_misses(ask(ranking(judged))):
+    if misses := probabilities.certain_misses(ask(ranked_scores(judged))):
         found.append(
             f"'{judged.name}' gives the true class probability 0 in {counted(misses, 'row')}. "
             "Its log "

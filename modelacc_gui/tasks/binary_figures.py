@@ -6,29 +6,39 @@ from functools import lru_cache
 
 import numpy as np
 
-from modelacc_gui.metrics import bootstrap, calibration
 from modelacc_gui.metrics.arrays import Floats, dot, ratio
-from modelacc_gui.metrics.auc_interval import auc_estimate, grouped_auc, influence_on_auc
-from modelacc_gui.metrics.bootstrap import Draws
-from modelacc_gui.metrics.calibration import surprise
-from modelacc_gui.metrics.confusion import Confusion, composite_rates, grouped_scores, rates
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
-from modelacc_gui.metrics.influence import Spread, influence_on_mean
-from modelacc_gui.metrics.ranking import rank_scores
-from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import with_draws
-from modelacc_gui.review.one_class import binary_columns, labels_only, outcomes, rank_cells, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling
-from modelacc_gui.tasks.task import DecisionRule, with_spread
-
-OPERATING = (
-    *("precision", "recall", "f1", "fbeta", "accuracy", "specificity", "fpr", "miss_rate"),
-    *("flag_rate", "mcc", "npv", "lr_positive", "lr_negative"),
+from modelacc_gui.metrics.binary.auc_interval import auc_estimate, grouped_auc, influence_on_auc
+from modelacc_gui.metrics.binary.confusion import (
+    AT_A_THRESHOLD,
+    Confusion,
+    composite_rates,
+    grouped_scores,
+    rates,
 )
+from modelacc_gui.metrics.binary.ranked_scores import AREAS, rank_scores
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.calibration.probabilities import surprise
+from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.metric import keys_of
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_on_mean
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import (
+    binary_columns,
+    labels_only,
+    outcomes,
+    rank_cells,
+    ranked_scores,
+)
+from modelacc_gui.review.state.review import ModelOnRows, Resampling
+from modelacc_gui.tasks.task import DecisionRule, with_standard_error
 
-RANKING_METRICS = ("roc_auc", "average_precision")
+OPERATING = keys_of(AT_A_THRESHOLD)
+RANKING_METRICS = keys_of(AREAS)
 _HEAVY_WEIGHTS = "a few heavy weights carry much of the figure"
 _LEAST_EVEN_WEIGHTS = 0.5
 """Weights are heavy when their effective number is below this share of the rows."""
@@ -45,11 +55,11 @@ def _has_heavy_weights(sample: Sample) -> bool:
 def areas(ask: Asker, judged: ModelOnRows) -> Scores:
     if not judged.has_scores:
         return dict.fromkeys(RANKING_METRICS, undefined(labels_only(judged.name)))
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     sample = restricted(ask, judged.scope).sample
     auc = ranked.roc_auc()
     if auc.value is not None and sample.is_independent:
-        spread = Spread(math.sqrt(ranked.delong_variance(auc.value)), math.inf, "DeLong")
+        spread = StandardError(math.sqrt(ranked.delong_variance(auc.value)), math.inf, "DeLong")
         auc = auc_estimate(auc.value, spread, ranked.positives.total, ranked.negatives.total)
     precision = ranked.average_precision()
     if _has_heavy_weights(sample):
@@ -60,17 +70,17 @@ def areas(ask: Asker, judged: ModelOnRows) -> Scores:
 @question("Measuring calibration", quick=True)
 def probability_scores(ask: Asker, judged: ModelOnRows) -> Scores:
     if not judged.has_scores:
-        return dict.fromkeys(calibration.PROBABILITY_METRICS, undefined(labels_only(judged.name)))
+        return dict.fromkeys(probabilities.PROBABILITY_METRICS, undefined(labels_only(judged.name)))
     if not is_probability(ask, judged):
         return dict.fromkeys(
-            calibration.PROBABILITY_METRICS, undefined(calibration.NOT_PROBABILITIES)
+            probabilities.PROBABILITY_METRICS, undefined(probabilities.NOT_PROBABILITIES)
         )
-    return calibration.probability_figures(ask(ranking(judged)))
+    return probabilities.probability_figures(ask(ranked_scores(judged)))
 
 
 def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
     """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
-    return judged.has_scores and ask(ranking(judged.on(judged.scope.data))).is_probability
+    return judged.has_scores and ask(ranked_scores(judged.on(judged.scope.data))).is_probability
 
 
 @question("Bootstrapping the operating point")
@@ -84,7 +94,7 @@ def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling)
 
 def placements(ask: Asker, judged: ModelOnRows) -> Floats:
     """For each row, the share of the other class that it is ranked correctly against."""
-    return np.asarray(ask(ranking(judged)).placements()[ask(rank_cells(judged))])
+    return np.asarray(ask(ranked_scores(judged)).placements()[ask(rank_cells(judged))])
 
 
 def score_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
@@ -110,7 +120,7 @@ def _grouped_score_figures(ask: Asker, judged: ModelOnRows) -> Scores:
     if auc is not None and influence is not None:
         scores["roc_auc"] = grouped_auc(auc, influence, ask(binary_columns(judged))[0], sample)
     for key in ("brier", "log_loss"):
-        scores = with_spread(scores, key, score_influence(ask, judged, key), sample)
+        scores = with_standard_error(scores, key, score_influence(ask, judged, key), sample)
     return scores
 
 
@@ -120,7 +130,7 @@ def score_figures(ask: Asker, judged: ModelOnRows, draws: Draws) -> Scores:
     scores = ask(areas(judged)) | ask(probability_scores(judged))
     if sample.is_grouped:
         scores = scores | (ask.if_ready(_grouped_score_figures(judged)) or {})
-    scores["ece"] = calibration.with_ece_interval(scores["ece"], draws.get("ece_gaps"), sample)
+    scores["ece"] = probabilities.with_ece_interval(scores["ece"], draws.get("ece_gaps"), sample)
     return with_draws(scores, draws, sample)
 
 
@@ -146,7 +156,7 @@ def _grouped_operating_scores(ask: Asker, rule: DecisionRule) -> Scores:
 def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Scores:
     """Values come at once. Intervals that need a pass over the rows may follow."""
     sample = restricted(ask, rule.judged.scope).sample
-    confusion = ask(ranking(rule.judged)).confusion_at(rule.threshold)
+    confusion = ask(ranked_scores(rule.judged)).confusion_at(rule.threshold)
     scores = confusion_scores(confusion, sample, rule.beta, resampling)
     if sample.is_grouped:
         return ask.if_ready(_grouped_operating_scores(rule)) or scores
@@ -162,8 +172,8 @@ def constant_scores(positives: float, negatives: float, beta: float) -> Scores:
     totals = np.array([positives, negatives])
     ranked = rank_scores(np.array([True, False]), np.full(2, positives / totals.sum()), totals)
     confusion = ranked.confusion_at(0 if positives > negatives else math.inf)
-    scores = confusion.scores(Sample(2, importance=totals), beta) | calibration.probability_figures(
-        ranked
-    )
+    scores = confusion.scores(
+        Sample(2, importance=totals), beta
+    ) | probabilities.probability_figures(ranked)
     scores |= {"roc_auc": ranked.roc_auc(), "average_precision": ranked.average_precision()}
     return scores | dict.fromkeys(("gini", "ks"), Estimate(0.0))

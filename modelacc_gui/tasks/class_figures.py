@@ -3,27 +3,28 @@
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics import bootstrap, multiclass
 from modelacc_gui.metrics.arrays import Floats, Ints, mean
-from modelacc_gui.metrics.calibration import surprise
-from modelacc_gui.metrics.confusion import Confusion, grouped_scores, outcome_codes, rates
-from modelacc_gui.metrics.estimate import Estimate, Scores, estimate, undefined
-from modelacc_gui.metrics.influence import influence_on_mean, spread_of
-from modelacc_gui.metrics.shares import Share
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import with_draws
-from modelacc_gui.review.one_class import class_scores_of
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling
+from modelacc_gui.metrics.binary.confusion import Confusion, grouped_scores, outcome_codes, rates
+from modelacc_gui.metrics.calibration.probabilities import surprise
+from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.multiclass import class_rates
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
+from modelacc_gui.metrics.uncertainty.influence import influence_on_mean, standard_error_of
+from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import class_scores_of
+from modelacc_gui.review.state.review import ModelOnRows, Resampling
 from modelacc_gui.tasks.binary_figures import confusion_scores
-from modelacc_gui.tasks.task import with_spread
+from modelacc_gui.tasks.task import with_standard_error
 
 
 @question("Counting the confusion matrix", quick=True)
 def class_matrix(ask: Asker, judged: ModelOnRows) -> Floats:
     rows = restricted(ask, judged.scope)
     labels = rows.labels_of(judged.name)
-    return multiclass.confusion_matrix(rows.codes, labels, len(rows.classes), rows.sample.weights)
+    return class_rates.confusion_matrix(rows.codes, labels, len(rows.classes), rows.sample.weights)
 
 
 def class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
@@ -36,12 +37,12 @@ def class_columns(ask: Asker, judged: ModelOnRows) -> tuple[list[Floats], str]:
 
 
 @question("Ranking each class")
-def class_aucs(ask: Asker, judged: ModelOnRows) -> multiclass.ClassAucs | None:
+def class_aucs(ask: Asker, judged: ModelOnRows) -> class_rates.ClassAucs | None:
     rows = restricted(ask, judged.scope)
     (columns, _) = class_columns(ask, judged)
     if not columns:
         return None
-    return multiclass.rank_classes(rows.codes, columns, rows.sample.weights, ask.progress)
+    return class_rates.rank_classes(rows.codes, columns, rows.sample.weights, ask.progress)
 
 
 @question("Measuring class scores")
@@ -50,35 +51,35 @@ def class_score_metrics(ask: Asker, judged: ModelOnRows) -> Scores:
     (columns, lack) = class_columns(ask, judged)
     if (aucs := ask(class_aucs(judged))) is None:
         return dict.fromkeys(("roc_auc", "roc_auc_hand_till", "log_loss"), undefined(lack))
-    credit = multiclass.top_k_credit(rows.codes, columns)
+    credit = class_rates.top_k_credit(rows.codes, columns)
     return {
         "roc_auc": estimate(aucs.macro, "the truth has only one class"),
         "roc_auc_hand_till": estimate(aucs.hand_till, "the truth has only one class"),
-        "log_loss": multiclass.log_loss(rows.codes, columns, rows.sample.weights),
+        "log_loss": class_rates.log_loss(rows.codes, columns, rows.sample.weights),
     } | {key: estimate(mean(values, rows.sample.weights)) for key, values in credit.items()}
 
 
 @question("Counting the right rows", quick=True)
-def accuracy_share(ask: Asker, judged: ModelOnRows) -> Share:
+def accuracy_share(ask: Asker, judged: ModelOnRows) -> Proportion:
     rows = restricted(ask, judged.scope)
     if rows.sample.is_grouped:
         is_right = rows.actual == rows.labels_of(judged.name)
-        return Share.of_rows(is_right, np.ones(len(rows), bool), rows.sample)
+        return Proportion.of_rows(is_right, np.ones(len(rows), bool), rows.sample)
     matrix = ask(class_matrix(judged))
-    return Share.of(float(np.trace(matrix)), float(matrix.sum()), rows.sample)
+    return Proportion.of(float(np.trace(matrix)), float(matrix.sum()), rows.sample)
 
 
 def row_values(rows: Predictions, columns: list[Floats]) -> dict[str, Floats]:
     """The figures that are means over the rows."""
-    losses = surprise(multiclass.probability_of_truth(rows.codes, columns))
-    return multiclass.top_k_credit(rows.codes, columns) | {"log_loss": losses}
+    losses = surprise(class_rates.probability_of_truth(rows.codes, columns))
+    return class_rates.top_k_credit(rows.codes, columns) | {"log_loss": losses}
 
 
 def class_score_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
     rows = restricted(ask, judged.scope)
     columns, _ = class_columns(ask, judged)
     if columns and metric == "roc_auc":
-        return multiclass.influence_on_macro_auc(rows.codes, columns, rows.sample, ask.progress)
+        return class_rates.influence_on_macro_auc(rows.codes, columns, rows.sample, ask.progress)
     if columns and metric.startswith(("log_loss", "top_")):
         return influence_on_mean(row_values(rows, columns)[metric], rows.sample)
     return None
@@ -91,13 +92,15 @@ def class_score_intervals(ask: Asker, judged: ModelOnRows) -> Scores:
     auc = scores["roc_auc"].value
     influence = class_score_influence(ask, judged, "roc_auc")
     if auc is not None and influence is not None:
-        spread = spread_of(influence, sample)
+        spread = standard_error_of(influence, sample)
         scores = scores | {
             "roc_auc": Estimate(auc, spread.around_share(auc), method=f"logit {spread.method}")
         }
     if sample.is_grouped:
         for key in [key for key in scores if not key.startswith("roc_auc")]:
-            scores = with_spread(scores, key, class_score_influence(ask, judged, key), sample)
+            scores = with_standard_error(
+                scores, key, class_score_influence(ask, judged, key), sample
+            )
     return scores
 
 
@@ -117,7 +120,7 @@ def per_class_scores(
     rows = restricted(ask, judged.scope)
     sample = rows.sample
     labels = rows.labels_of(judged.name)
-    confusions = multiclass.one_against_rest(ask(class_matrix(judged)))
+    confusions = class_rates.one_against_rest(ask(class_matrix(judged)))
     scores = [confusion_scores(each, sample, beta, resampling) for each in confusions]
     if sample.is_grouped:
         scores = _grouped_per_class(ask, rows, labels, beta)

@@ -3,38 +3,39 @@
 from dataclasses import replace
 
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import Estimate, Scores
-from modelacc_gui.metrics.logistic_calibration import (
+from modelacc_gui.metrics.binary.ks import OF_SEPARATION, Separation, widest_gap
+from modelacc_gui.metrics.calibration.logistic import (
     FIT_METRICS,
     LogisticCalibration,
     fit_calibration,
     fit_figures,
     influence_on_fit,
 )
-from modelacc_gui.metrics.separation import Separation, widest_gap
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, full_ranking, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows
+from modelacc_gui.metrics.metric import keys_of
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns, ranked_for_curves, ranked_scores
+from modelacc_gui.review.state.review import ModelOnRows
 from modelacc_gui.tasks.binary_figures import (
     areas,
     is_probability,
     probability_scores,
     score_influence,
 )
-from modelacc_gui.tasks.task import with_spread
+from modelacc_gui.tasks.task import with_standard_error
 
-FIELD_METRICS = ("gini", "ks", *FIT_METRICS)
+FIELD_METRICS = (*keys_of(OF_SEPARATION), *FIT_METRICS)
 
 
 @question("Finding the widest gap", quick=True)
 def separation(ask: Asker, judged: ModelOnRows) -> Separation:
-    return widest_gap(full_ranking(ask, judged))
+    return widest_gap(ranked_for_curves(ask, judged))
 
 
 @question("Fitting the calibration line", quick=True)
 def _fit(ask: Asker, judged: ModelOnRows) -> LogisticCalibration:
-    return fit_calibration(ask(ranking(judged)))
+    return fit_calibration(ask(ranked_scores(judged)))
 
 
 def gini_of(auc: Estimate) -> Estimate:
@@ -51,7 +52,7 @@ def gini_of(auc: Estimate) -> Estimate:
 def _values(ask: Asker, judged: ModelOnRows) -> Scores:
     """With the intervals of independent rows, if these are."""
     is_independent = restricted(ask, judged.scope).sample.is_independent
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     ks = ask(areas(judged))["roc_auc"]
     if ks.value is not None:
         widest = ask(separation(judged))
@@ -73,7 +74,7 @@ def field_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | No
         return None
     columns = ask(binary_columns(judged))
     if metric == "ks":
-        return ask(separation(judged)).influence(ask(ranking(judged)), *columns)
+        return ask(separation(judged)).influence(ask(ranked_scores(judged)), *columns)
     return influence_on_fit(
         metric, ask(_fit(judged)), *columns, restricted(ask, judged.scope).sample
     )
@@ -84,7 +85,7 @@ def _with_influence(ask: Asker, judged: ModelOnRows) -> Scores:
     sample = restricted(ask, judged.scope).sample
     scores = ask(_values(judged))
     for key in scores:
-        scores = with_spread(scores, key, field_influence(ask, judged, key), sample)
+        scores = with_standard_error(scores, key, field_influence(ask, judged, key), sample)
     return scores
 
 

@@ -4,19 +4,28 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, Remedy
-from modelacc_gui.metrics import bootstrap, calibration, multiclass
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
-from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.calibration import surprise
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Scores, estimate
-from modelacc_gui.metrics.influence import influence_on_mean
-from modelacc_gui.metrics.multiclass import TOP_K
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import with_draws
-from modelacc_gui.review.one_class import binary_columns
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.calibration.probabilities import surprise
+from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.metric import keys_of
+from modelacc_gui.metrics.multiclass import class_rates
+from modelacc_gui.metrics.multiclass.class_rates import (
+    MACRO,
+    MICRO,
+    TOP_K,
+    TOP_K_ACCURACY,
+    WEIGHTED,
+)
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
+from modelacc_gui.metrics.uncertainty.influence import influence_on_mean
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
 from modelacc_gui.tasks.class_figures import (
     accuracy_share,
@@ -28,16 +37,11 @@ from modelacc_gui.tasks.class_figures import (
     per_class_scores,
     row_values,
 )
-from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, worded
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn, Failures, Task, worded
 from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_count, plain_figures
 from modelacc_gui.wording import counted, listing
 
-AVERAGED = tuple(
-    f"{average}_{key}"
-    for average in ("macro", "weighted", "micro")
-    for key in ("precision", "recall", "f1", "fbeta")
-)
 _MOST_CELLS_RANKED_UNASKED = 2_000_000
 """Rows times classes. Past this, the interval of AUC waits for the bootstrap to be asked for."""
 
@@ -46,7 +50,7 @@ class Multiclass(Task):
     workspaces = ("classes", "threshold", "calibration")
     metrics = (
         *("accuracy", "balanced_accuracy", "kappa", "mcc"),
-        *AVERAGED,
+        *keys_of((*MACRO, *WEIGHTED, *MICRO)),
         *("roc_auc", "roc_auc_hand_till", "log_loss", "ece"),
     )
     headline_metrics = ("accuracy", "macro_f1", "balanced_accuracy", "roc_auc", "kappa")
@@ -77,7 +81,7 @@ class Multiclass(Task):
     def metrics_for(self, data: Predictions) -> list[str]:
         keys = super().metrics_for(data)
         if any(model.has_scores for model in data.models):
-            keys += [f"top_{k}_accuracy" for k in TOP_K if k < len(data.classes)]
+            keys += [TOP_K_ACCURACY.at(k).key for k in TOP_K if k < len(data.classes)]
         return keys
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
@@ -88,7 +92,7 @@ class Multiclass(Task):
     ) -> Scores:
         judged = rule.judged
         rows = restricted(ask, judged.scope)
-        scores = multiclass.label_scores(
+        scores = class_rates.label_scores(
             ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged)), rows.ignored_codes
         )
         scores |= ask(class_score_metrics(judged))
@@ -96,21 +100,21 @@ class Multiclass(Task):
         if rows.sample.is_counted and (is_affordable or resampling.rounds):
             scores |= ask.if_ready(class_score_intervals(judged)) or {}
         ece = ask(probability_scores(judged.on_top_label()))["ece"]
-        scores["ece"] = calibration.with_ece_interval(ece, draws.get("ece_gaps"), rows.sample)
+        scores["ece"] = probabilities.with_ece_interval(ece, draws.get("ece_gaps"), rows.sample)
         return with_draws(scores, draws, rows.sample)
 
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
         support = ask(class_matrix(rule.judged)).sum(axis=1)
         shares = support / support.sum()
         hits = np.where(np.arange(len(support)) == support.argmax(), support, 0)
-        values = multiclass.label_rates(hits, support, np.sign(hits) * support.sum(), rule.beta)
+        values = class_rates.label_rates(hits, support, np.sign(hits) * support.sum(), rule.beta)
         values |= {
             "roc_auc": 0.5,
             "roc_auc_hand_till": 0.5,
             "log_loss": dot(shares, surprise(shares)),
         }
         values |= {
-            f"top_{k}_accuracy": np.sort(shares)[-k:].sum() for k in TOP_K if k < len(shares)
+            TOP_K_ACCURACY.at(k).key: np.sort(shares)[-k:].sum() for k in TOP_K if k < len(shares)
         }
         return {
             key: estimate(value, "only one class is predicted") for key, value in values.items()
@@ -160,7 +164,7 @@ class Multiclass(Task):
             strata=restricted(ask, rule.judged.scope).codes,
         )
 
-    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         rows = restricted(ask, rule.judged.scope)
         labels = rows.labels_of(rule.judged.name)
 

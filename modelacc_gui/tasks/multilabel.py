@@ -7,26 +7,32 @@ import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics import bootstrap
 from modelacc_gui.metrics.arrays import Bools, Floats, mean, tally
-from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Scores, estimate
-from modelacc_gui.metrics.influence import influence_on_ratio
-from modelacc_gui.metrics.multilabel import RATES, LabelSets
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.metric import keys_of
+from modelacc_gui.metrics.multiclass.class_rates import MACRO, MICRO
+from modelacc_gui.metrics.multilabel.label_sets import (
+    AVERAGED_BY_ROW,
+    OF_LABEL_SETS,
+    LabelSets,
+)
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.shares import Share
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import with_draws
-from modelacc_gui.review.one_class import binary_columns, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
-from modelacc_gui.review.settings import ViewSettings
-from modelacc_gui.review.thresholds import chosen_threshold, usual_threshold
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
+from modelacc_gui.metrics.uncertainty.influence import influence_on_ratio
+from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns, ranked_scores
+from modelacc_gui.review.scores.thresholds import chosen_threshold, usual_threshold
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review, Scope
+from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.binary_figures import RANKING_METRICS, areas, operating_scores
 from modelacc_gui.tasks.multiclass import class_json
-from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, with_spread
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn, Failures, Task, with_standard_error
 from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.views.marks import floats
 from modelacc_gui.views.plain_data import Json
@@ -88,10 +94,12 @@ def _set_scores(ask: Asker, rule: DecisionRule) -> Scores:
         for key, value in sets.figures(sample.weights_or_ones).items()
     }
     for key in sets.row_fractions if sample.is_counted else ():
-        scores = with_spread(scores, key, _influence(sets, key, sample), sample)
+        scores = with_standard_error(scores, key, _influence(sets, key, sample), sample)
     is_right = sets.row_fractions["subset_accuracy"][0] > 0
     return scores | {
-        "subset_accuracy": Share.of_rows(is_right, np.ones(sample.size, bool), sample).estimate()
+        "subset_accuracy": Proportion.of_rows(
+            is_right, np.ones(sample.size, bool), sample
+        ).estimate()
     }
 
 
@@ -113,7 +121,7 @@ def per_label_scores(
 ) -> list[tuple[Confusion, Scores]]:
     return [
         (
-            ask(ranking(each.judged)).confusion_at(each.threshold),
+            ask(ranked_scores(each.judged)).confusion_at(each.threshold),
             operating_scores(ask, each, resampling) | ask(areas(each.judged)),
         )
         for each in label_rules(rule)
@@ -123,8 +131,8 @@ def per_label_scores(
 class Multilabel(Task):
     workspaces = ("labels", "threshold", "calibration")
     metrics = (
-        *(f"{average}_{key}" for average in ("micro", "macro", "samples") for key in RATES),
-        *("subset_accuracy", "hamming_loss", *RANKING_METRICS),
+        *keys_of((*MICRO, *MACRO, *AVERAGED_BY_ROW, *OF_LABEL_SETS)),
+        *RANKING_METRICS,
     )
     headline_metrics = ("micro_f1", "macro_f1", "subset_accuracy", "roc_auc", "hamming_loss")
     listed_metrics = (
@@ -211,7 +219,7 @@ class Multilabel(Task):
             strata=np.minimum(label_counts, _MOST_LABELS_TOLD_APART).astype(np.int16),
         )
 
-    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         rows = restricted(ask, rule.judged.scope)
         said = ask(_said(rule))
         labels = np.array(rows.classes)
@@ -220,9 +228,9 @@ class Multilabel(Task):
             return pl.Series([", ".join(labels[own]) for own in sets], dtype=pl.String)
 
         return [
-            Added("Predicted", lambda at: spelt(said[at])),
-            Added("Missed", lambda at: spelt(rows.actual[at] & ~said[at])),
-            Added("Wrongly added", lambda at: spelt(said[at] & ~rows.actual[at])),
+            DerivedColumn("Predicted", lambda at: spelt(said[at])),
+            DerivedColumn("Missed", lambda at: spelt(rows.actual[at] & ~said[at])),
+            DerivedColumn("Wrongly added", lambda at: spelt(said[at] & ~rows.actual[at])),
         ]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:

@@ -5,10 +5,10 @@ import numpy as np
 from modelacc_gui.data.labels import polarity, to_labels
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Caution, Remedy
-from modelacc_gui.review.one_class import binary_columns
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.views.formatting import exact
 from modelacc_gui.wording import counted
 

@@ -7,17 +7,19 @@ import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics import bootstrap, regression
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.estimate import Scores
-from modelacc_gui.metrics.foreseen import is_foreseen_by_size
-from modelacc_gui.metrics.influence import is_heavy_tailed
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import with_draws
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
-from modelacc_gui.tasks.task import Added, DecisionRule, Failures, Task, with_spread
+from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_size
+from modelacc_gui.metrics.metric import keys_of
+from modelacc_gui.metrics.regression import residuals
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.metrics.uncertainty.influence import is_heavy_tailed
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review, Scope
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn, Failures, Task, with_standard_error
 from modelacc_gui.views.formatting import number
 
 _HEAVY_TAILS = "a few large errors carry much of the figure"
@@ -28,7 +30,7 @@ _SQUARED = ("mse", "rmse", "r2")
 def error_scores(ask: Asker, judged: ModelOnRows) -> Scores:
     rows = restricted(ask, judged.scope)
     predicted = rows.values_of(judged.name)
-    scores = regression.regression_scores(rows.quantities, predicted, rows.sample.weights)
+    scores = residuals.regression_scores(rows.quantities, predicted, rows.sample.weights)
     if is_heavy_tailed(predicted - rows.quantities, rows.sample):
         scores |= {key: replace(scores[key], caveat=_HEAVY_TAILS) for key in _SQUARED}
     return scores
@@ -36,9 +38,7 @@ def error_scores(ask: Asker, judged: ModelOnRows) -> Scores:
 
 def _influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
     rows = restricted(ask, judged.scope)
-    return regression.influence_on(
-        metric, rows.quantities, rows.values_of(judged.name), rows.sample
-    )
+    return residuals.influence_on(metric, rows.quantities, rows.values_of(judged.name), rows.sample)
 
 
 @question("Measuring the uncertainty of errors", quick=True)
@@ -46,14 +46,14 @@ def _with_closed_forms(ask: Asker, judged: ModelOnRows) -> Scores:
     sample = restricted(ask, judged.scope).sample
     scores = ask(error_scores(judged))
     for key in scores:
-        scores = with_spread(scores, key, _influence(ask, judged, key), sample)
+        scores = with_standard_error(scores, key, _influence(ask, judged, key), sample)
     return scores
 
 
 @question("Scoring the baseline", quick=True)
 def mean_baseline(ask: Asker, scope: Scope) -> Scores:
     rows = restricted(ask, scope)
-    return regression.baseline_scores(rows.quantities, rows.sample.weights)
+    return residuals.baseline_scores(rows.quantities, rows.sample.weights)
 
 
 RESIDUAL_COLUMNS = ("Residual", "Abs. residual")
@@ -63,7 +63,7 @@ _LARGE_ERROR_SHARE = 0.2
 
 class Regression(Task):
     workspaces = ("residuals", "forecast")
-    metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape", "mape")
+    metrics = keys_of(residuals.OF_ERRORS)
     headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"
@@ -107,7 +107,7 @@ class Regression(Task):
             failed=errors > large, shown=errors, searches={"mae": np.ones(len(errors), bool)}
         )
 
-    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]:
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         rows = restricted(ask, rule.judged.scope)
         predicted = rows.values_of(rule.judged.name)
 
@@ -116,8 +116,8 @@ class Regression(Task):
 
         signed, absolute = RESIDUAL_COLUMNS
         return [
-            Added(signed, residuals, is_number=True),
-            Added(absolute, lambda at: residuals(at).abs(), is_number=True),
+            DerivedColumn(signed, residuals, is_number=True),
+            DerivedColumn(absolute, lambda at: residuals(at).abs(), is_number=True),
         ]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:

@@ -7,20 +7,20 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.roles import TaskName
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, Remedy, as_cautions
-from modelacc_gui.metrics import bootstrap
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.bootstrap import Draws
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.review.row_notes import disputed_labels
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.saved.row_notes import disputed_labels
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.multiclass import Multiclass
 from modelacc_gui.tasks.multilabel import Multilabel
 from modelacc_gui.tasks.regression import Regression
-from modelacc_gui.tasks.task import DecisionRule, Task, with_spread
+from modelacc_gui.tasks.task import DecisionRule, Task, with_standard_error
 from modelacc_gui.wording import counted
 
 TASKS: dict[TaskName, Task] = {
@@ -78,7 +78,8 @@ def main_metric(data: Predictions, chosen: str | None = None) -> str:
 
 def directed_metric(data: Predictions, chosen: str | None) -> str:
     """A metric in which one direction is better."""
-    return main_metric(data, chosen if chosen in METRICS and METRICS[chosen].direction else None)
+    metric = main_metric(data, chosen)
+    return metric if metric_named(metric).direction else main_metric(data)
 
 
 def rule_of(ask: Asker, review: Review, model: str, one_class: bool = False) -> DecisionRule:
@@ -149,7 +150,7 @@ def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resam
     if influence is None:
         return rule_scores(ask, rule, resampling.forced)[metric]
     sample = restricted(ask, rule.judged.scope).sample
-    return with_spread({metric: figure}, metric, influence, sample)[metric]
+    return with_standard_error({metric: figure}, metric, influence, sample)[metric]
 
 
 @question("Finding an interval")
@@ -158,9 +159,9 @@ def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
     sample = restricted(ask, rule.judged.scope).sample
     if sample.is_counted:
         figure = ask(plain_scores(rule))[metric]
-        return with_spread({metric: figure}, metric, ask(influence_of(rule, metric)), sample)[
-            metric
-        ]
+        return with_standard_error(
+            {metric: figure}, metric, ask(influence_of(rule, metric)), sample
+        )[metric]
     if sample.size > _MOST_ROWS_RESAMPLED_FOR_A_CHECK:
         return ask(plain_scores(rule))[metric]
     return ask(tested_figure(rule, metric, Resampling(_ROUNDS_FOR_A_CHECK)))

@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.estimate import Scores
-from modelacc_gui.metrics.goals import Stakes
-from modelacc_gui.metrics.influence import spread_of
+from modelacc_gui.metrics.binary.goals import Stakes
+from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.metrics.uncertainty.influence import standard_error_of
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.views.plain_data import Json
 
 
@@ -38,7 +38,7 @@ class DecisionRule:
 
 
 @dataclass(frozen=True)
-class Added:
+class DerivedColumn:
     """A column of the table that is worked out only for the rows that are asked for."""
 
     name: str
@@ -57,8 +57,10 @@ def _lookup(words: tuple[str, ...]) -> pl.Series:
 
 def worded(
     name: str, words: tuple[str, ...], codes: Callable[[Ints], Ints], mistakes: tuple[str, ...] = ()
-) -> Added:
-    return Added(name, lambda rows: _lookup(words)[codes(rows)], words=words, mistakes=mistakes)
+) -> DerivedColumn:
+    return DerivedColumn(
+        name, lambda rows: _lookup(words)[codes(rows)], words=words, mistakes=mistakes
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,7 @@ class Task(ABC):
         return [
             key
             for key in self.metrics
-            if is_scored or not METRICS[key].needs_scores or (is_sure and key == "ece")
+            if is_scored or not metric_named(key).needs_scores or (is_sure and key == "ece")
         ]
 
     @abstractmethod
@@ -155,7 +157,7 @@ class Task(ABC):
     def failures(self, ask: Asker, rule: DecisionRule) -> Failures: ...
 
     @abstractmethod
-    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[Added]: ...
+    def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]: ...
 
     @abstractmethod
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]: ...
@@ -181,8 +183,10 @@ class Task(ABC):
         return {}
 
 
-def with_spread(scores: Scores, key: str, influence: Floats | None, sample: Sample) -> Scores:
+def with_standard_error(
+    scores: Scores, key: str, influence: Floats | None, sample: Sample
+) -> Scores:
     if influence is None or scores[key].value is None:
         return scores
-    figure = spread_of(influence, sample).around(scores[key].value, METRICS[key].span)
+    figure = standard_error_of(influence, sample).around(scores[key].value, metric_named(key).span)
     return scores | {key: replace(figure, caveat=scores[key].caveat)}

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from modelacc_gui.errors import Action, Unavailable
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ViewSettings
 
 Severity = Literal["problem", "caution", "note"]
 """A problem is both statistically sure and large enough to matter."""

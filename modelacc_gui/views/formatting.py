@@ -4,8 +4,8 @@ import math
 from decimal import Decimal
 
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.estimate import Estimate, Interval
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Interval
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.panel import Cell
 
 NARROW = ", too narrow"

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import Estimate
-from modelacc_gui.review.setting import Change
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.state.declaration import Change
 
 ColorRole = Literal[
     "ink", "muted", "faint", "accent", "positive", "negative", "good", "bad", "warning"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from modelacc_gui.errors import Action
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change, Setting
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change, Setting
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Finding
 from modelacc_gui.views.marks import Color, Plot
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Scores
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.uncertainty.estimate import Scores
 
 SCHEMA = 1
 

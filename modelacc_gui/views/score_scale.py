@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.calibration import sigmoid
-from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.models import Units
+from modelacc_gui.metrics.binary.ranked_scores import RankedScores
+from modelacc_gui.metrics.calibration.probabilities import sigmoid
+from modelacc_gui.review.state.models import Units
 from modelacc_gui.views.marks import Axis, floats
 
 _ODDS_TICKS = (1e-12, 1e-9, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)
@@ -28,7 +28,7 @@ class ScoreScale:
     """Those in which its ticks are written."""
 
     @classmethod
-    def of(cls, ranking: Ranking) -> "ScoreScale":
+    def of(cls, ranking: RankedScores) -> "ScoreScale":
         picks = [
             s.values[np.linspace(0, len(s.values) - 1, 1001).astype(int)] for s in ranking.sides
         ]
@@ -68,7 +68,7 @@ class ScoreScale:
             return sigmoid(values)
         return np.asarray(np.sinh(values) * self.unit if self.kind == "log" else values)
 
-    def observed(self, ranking: Ranking, position: float) -> float:
+    def observed(self, ranking: RankedScores, position: float) -> float:
         """The observed score at a position. The ends reach the outliers that the axis clips."""
         if position <= 0 or position >= 1:
             return ranking.lowest if position <= 0 else ranking.highest

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
 
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json

@@ -19,9 +19,9 @@ from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.roles import DatasetRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened, opened_for_ranking
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import BootstrapSettings, ChooseSettings, LabSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import BootstrapSettings, ChooseSettings, LabSettings
 
 
 def test_a_verdict_never_calls_models_equal():

@@ -10,8 +10,8 @@ from scipy.special import softmax
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.rows.pictures import local_path
-from modelacc_gui.metrics.abstention import widest_threshold
-from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+from modelacc_gui.metrics.multiclass.abstention import widest_threshold
 
 RANDOM = np.random.default_rng(0)
 CLASSES = np.array(["cat", "dog", "owl"])

@@ -14,10 +14,10 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from support import leaves, review_of
 
 from modelacc_gui import InputError, evaluate, evaluate_file
-from modelacc_gui.metrics.ranking import rank_scores
-from modelacc_gui.metrics.separation import widest_gap
+from modelacc_gui.metrics.binary.ks import widest_gap
+from modelacc_gui.metrics.binary.ranked_scores import rank_scores
 from modelacc_gui.report.rule import decision_rule
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
 
 
 def loans(size=3000, seed=0):

@@ -8,9 +8,9 @@ from support import review_of
 from modelacc_gui.analyses.lab.error_curves import LAB_SIZES
 from modelacc_gui.analyses.lab.experiments import experiment
 from modelacc_gui.analyses.lab.panels import LAB_FITS
-from modelacc_gui.metrics.smoothers import FAMILIES
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.settings import LabSettings
+from modelacc_gui.metrics.teaching.smoothers import FAMILIES
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.settings import LabSettings
 
 
 @pytest.fixture

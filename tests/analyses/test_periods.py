@@ -13,8 +13,8 @@ from sklearn import metrics
 from support import SAMPLES, review_of
 
 from modelacc_gui import InputError, evaluate_file
-from modelacc_gui.review import saved
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import storage
 
 START = datetime.date(2025, 1, 1)
 
@@ -109,7 +109,7 @@ def test_estimates_for_late_labels_come_near_what_later_arrives(write):
 
 def test_rows_without_truth_never_pass_on_the_earlier_rows(write, tmp_path):
     review = review_of(write(year_of_scores()))
-    saved.save(Asker(), review, tmp_path / "r.modelacc")
+    storage.save(Asker(), review, tmp_path / "r.modelacc")
     new = year_of_scores(seed=1).drop("y_true")
     rules = ["roc_auc>=0.5", "flag_rate<=0.9"]
     result = evaluate_file(write(new, "new.csv"), apply=tmp_path / "r.modelacc", require=rules)

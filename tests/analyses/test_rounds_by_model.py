@@ -10,8 +10,8 @@ from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input, RoundRoles
 from modelacc_gui.data.table import Source
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 
 
 def rounds(seed=0):

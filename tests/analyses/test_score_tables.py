@@ -13,8 +13,8 @@ from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.search_names import larger_is_simpler
 from modelacc_gui.data.table import Source
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 
 FOLDS = {8: [0.84, 0.80, 0.88], 16: [np.nan, 0.95, 0.97], 2: [0.70, 0.74, 0.78]}
 MEANS = "degree,train_mse,test_mse\n5,14.2,18.9\n1,21.7,24.2\n7,11.5,21.0\n2,19.6,19.2\n"

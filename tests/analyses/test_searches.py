@@ -29,12 +29,12 @@ from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.search_names import larger_is_simpler
 from modelacc_gui.data.table import Source
-from modelacc_gui.metrics import boundary_lab, lab
-from modelacc_gui.metrics.occam import joint_complexity
-from modelacc_gui.metrics.ranks import rank_models
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ChooseSettings, LabSettings
+from modelacc_gui.metrics.compare.friedman import rank_models
+from modelacc_gui.metrics.compare.occam import joint_complexity
+from modelacc_gui.metrics.teaching import boundary_lab, lab
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ChooseSettings, LabSettings
 
 DATA = make_classification(400, flip_y=0.15, random_state=1)
 TREE = DecisionTreeClassifier(random_state=0)

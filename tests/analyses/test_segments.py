@@ -7,9 +7,9 @@ from support import leaves, review_of, transactions
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.segments.breakdown import BINS, breakdown, gaps
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Resampling
-from modelacc_gui.review.settings import ScopeSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Resampling
+from modelacc_gui.review.state.settings import ScopeSettings
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.scoring import model_scores, rules_of
 

@@ -11,7 +11,7 @@ from modelacc_gui.analyses.learning.topic import LEARNING_CURVE, learning_result
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import CurveRoles, Input
 from modelacc_gui.data.table import Source
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
 
 FIRST_RUN = "epoch,loss,val_loss\n0,.9,.8\n1,.7,.6\n2,.5,.65\n3,.4,.7\n"
 SEEDS = "seed,epoch,val_loss\n1,0,.8\n2,0,.6\n2,1,.3\n1,1,.5\n"

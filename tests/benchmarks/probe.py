@@ -8,8 +8,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from modelacc_gui.review.records import Condition, Selection
-from modelacc_gui.review.settings import (
+from modelacc_gui.review.state.records import Condition, Selection
+from modelacc_gui.review.state.settings import (
     BootstrapSettings,
     DecisionSettings,
     LabSettings,
@@ -188,7 +188,7 @@ def checks(path):
     from modelacc_gui.data.roles import Input
     from modelacc_gui.data.table import Source
     from modelacc_gui.request.opening import opened
-    from modelacc_gui.review.questions import Asker
+    from modelacc_gui.review.questions.asking import Asker
 
     review = opened(Asker(), Input(Source(path)))
     start = time.perf_counter()

@@ -94,8 +94,8 @@ def arrays():
     import rapidstats
     from sklearn.metrics import average_precision_score, roc_auc_score
 
-    from modelacc_gui.metrics import bootstrap
-    from modelacc_gui.metrics.ranking import rank_scores
+    from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+    from modelacc_gui.metrics.uncertainty import bootstrap
 
     random = np.random.default_rng(0)
     y = random.random(10 * MILLION) < 0.1

@@ -3,13 +3,18 @@ import pytest
 from pytest import approx
 from sklearn.neighbors import KNeighborsRegressor
 
-from modelacc_gui.metrics import lab
-from modelacc_gui.metrics.bias_variance import (
+from modelacc_gui.metrics.teaching import lab
+from modelacc_gui.metrics.teaching.bias_variance import (
     decompose_squared,
     decompose_zero_one,
     with_known_noise,
 )
-from modelacc_gui.metrics.smoothers import FAMILIES, fit_neighbours, fit_polynomials, fit_splines
+from modelacc_gui.metrics.teaching.smoothers import (
+    FAMILIES,
+    fit_neighbours,
+    fit_polynomials,
+    fit_splines,
+)
 
 
 def values(result):

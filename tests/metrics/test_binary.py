@@ -9,13 +9,14 @@ from sklearn.isotonic import IsotonicRegression
 from statsmodels.stats.proportion import proportion_confint
 
 from modelacc_gui import InputError
-from modelacc_gui.metrics import business, calibration, curves
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Z95, wilson
-from modelacc_gui.metrics.goals import Goal, Stakes, starting_threshold
-from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.binary import curves, gains
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.binary.goals import Goal, Stakes, starting_threshold
+from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import ascending, edges_below
+from modelacc_gui.metrics.uncertainty.estimate import Z95, wilson
 
 # Few distinct scores, so that ties are the rule.
 ROWS = st.lists(
@@ -154,13 +155,13 @@ def test_the_starting_threshold_suits_the_scores(scores, expected):
 def test_probability_scores_agree_with_scikit_learn(rows):
     truth, scores, weights = columns(rows)
     ranking, given = rank_scores(truth, scores, weights), {"sample_weight": weights}
-    figures = calibration.probability_figures(ranking)
+    figures = probabilities.probability_figures(ranking)
     assert figures["brier"].value == approx(sk.brier_score_loss(truth, scores, **given))
     assert figures["log_loss"].value == approx(sk.log_loss(truth, scores, **given))
     bins = np.maximum(np.ceil(np.round(scores * 10, 9)), 1)
     gaps = [abs(((scores - truth) * weights)[bins == b].sum()) for b in range(1, 11)]
     assert figures["ece"].value == approx(sum(gaps) / weights.sum())
-    parts = calibration.recalibrate(ranking, figures["brier"].value)
+    parts = probabilities.recalibrate(ranking, figures["brier"].value)
     fitted = IsotonicRegression(out_of_bounds="clip").fit(scores, truth, **given).predict(scores)
     assert parts.uncertainty - parts.discrimination == approx(
         sk.brier_score_loss(truth, fitted, **given)
@@ -169,11 +170,11 @@ def test_probability_scores_agree_with_scikit_learn(rows):
 
 def test_calibrated_rare_scores_look_calibrated_and_inflated_ones_do_not():
     random = np.random.default_rng(1)
-    scores = calibration.sigmoid(random.normal(-5, 1.6, 50_000))
+    scores = probabilities.sigmoid(random.normal(-5, 1.6, 50_000))
     truth = random.random(len(scores)) < scores
     for factor, is_off in ((1, False), (1.5, True)):
         ranking = rank_scores(truth, np.minimum(1, factor * scores))
-        bins = calibration.reliability(ranking, calibration.equal_count_edges(ranking, 10))
+        bins = probabilities.reliability(ranking, probabilities.equal_count_edges(ranking, 10))
         assert (bins.p_values(bins.shares(Sample(len(truth)))).min() < 0.005) == is_off
         assert bins.observed == approx(
             calibration_curve(truth, scores, n_bins=10, strategy="quantile")[0]
@@ -200,9 +201,9 @@ def test_dominance_hull_and_partial_area_agree_with_a_fine_grid(rows, others):
 def test_business_figures_by_hand():
     ranking = rank_scores(np.array([1, 0, 1, 0, 0], bool), np.array([0.9, 0.8, 0.4, 0.3, 0.1]))
     at = np.array([0.35])
-    assert business.net_benefit(ranking, at) == approx(2 / 5 - 1 / 5 * 0.35 / 0.65)
-    assert business.cost_per_row(ranking, at, 2, 7, 0.4) == approx(2 / 5)
-    assert business.gains_curve(ranking).limit(np.array([0.2, 0.6]), "right") == approx([0.5, 1])
+    assert gains.net_benefit(ranking, at) == approx(2 / 5 - 1 / 5 * 0.35 / 0.65)
+    assert gains.cost_per_row(ranking, at, 2, 7, 0.4) == approx(2 / 5)
+    assert gains.gains_curve(ranking).limit(np.array([0.2, 0.6]), "right") == approx([0.5, 1])
     rare = ranking.confusion_at(0.35).at_prevalence(0.1)
     assert rare.scores(Sample(5))["precision"].value == approx(0.1 / (0.1 + 0.9 / 3))
 

@@ -10,8 +10,9 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 from modelacc_gui import evaluate
-from modelacc_gui.metrics import free_lunch, paired, ranks
-from modelacc_gui.metrics.occam import Candidate, one_standard_error
+from modelacc_gui.metrics.compare import friedman, paired
+from modelacc_gui.metrics.compare.occam import Candidate, one_standard_error
+from modelacc_gui.metrics.teaching import free_lunch
 
 
 @given(st.integers(0, 300), st.integers(1, 300))
@@ -54,7 +55,7 @@ def test_the_corrected_t_test_inflates_the_variance():
 @pytest.mark.parametrize("seed", range(6))
 def test_rank_tests_agree_with_scipy(seed):
     table = np.random.default_rng(seed).integers(0, 9, (8, 4)).astype(float)
-    found = ranks.rank_models(table, higher_is_better=False)
+    found = friedman.rank_models(table, higher_is_better=False)
     assert found.ranks == approx(stats.rankdata(table, axis=1))
     chi2, p = stats.friedmanchisquare(*table.T)
     assert (found.friedman["chi2"].value, found.friedman["p"].value) == approx((chi2, p))
@@ -66,7 +67,7 @@ def test_rank_tests_agree_with_scipy(seed):
 
 def test_wilcoxon_ties_what_is_tied_in_decimal():
     a, b = np.array([3, 7, 9, 6, 5, 9.0]), np.array([2, 8, 8, 4, 2, 5.0])
-    assert ranks.wilcoxon(a / 10, b / 10) == ranks.wilcoxon(a, b)
+    assert friedman.wilcoxon(a / 10, b / 10) == friedman.wilcoxon(a, b)
 
 
 def test_the_one_standard_error_rule():

@@ -5,12 +5,13 @@ from pytest import approx
 from scipy import stats
 from sklearn import metrics as sk
 
-from modelacc_gui.metrics import bootstrap, paired, ranks
-from modelacc_gui.metrics.confusion import Confusion, rates
-from modelacc_gui.metrics.estimate import gap_between, percentile_interval
-from modelacc_gui.metrics.ranking import rank_scores
+from modelacc_gui.metrics.binary.confusion import Confusion, rates
+from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+from modelacc_gui.metrics.compare import friedman, paired
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.shares import Share
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.estimate import gap_between, percentile_interval
+from modelacc_gui.metrics.uncertainty.proportion import Proportion
 
 
 def covers(interval, value):
@@ -69,7 +70,7 @@ def test_intervals_of_f1_and_of_a_gap_cover():
             bootstrap.resample_totals(random.multinomial(400, truth.cells) * 1.0, 400, seed), 1
         )
         part, rest = (
-            Share.of(random.binomial(n, p), n, Sample(n)).estimate()
+            Proportion.of(random.binomial(n, p), n, Sample(n)).estimate()
             for n, p in ((40, 0.6), (400, 0.8))
         )
         f1 = percentile_interval(draws["f1"])
@@ -91,7 +92,7 @@ def test_fold_and_dataset_tests_hold_their_level():
     assert np.mean([paired.corrected_t_test(g, 0.1).p.value < 0.05 for g in gaps]) == approx(
         0.05, abs=0.02
     )
-    found = [ranks.rank_models(random.random((15, 4)), True) for _ in range(300)]
+    found = [friedman.rank_models(random.random((15, 4)), True) for _ in range(300)]
     assert np.mean([each.friedman["p"].value < 0.05 for each in found]) < 0.08
     assert np.mean([min(duel.holm_p for duel in each.duels) < 0.05 for each in found]) < 0.08
 

@@ -14,12 +14,12 @@ from scipy.interpolate import make_smoothing_spline
 from scipy.optimize import brentq
 from support import SAMPLES
 
-from modelacc_gui.metrics.class_order import confusion_order
-from modelacc_gui.metrics.isotonic import rising_blocks
-from modelacc_gui.metrics.ranks import rank_models
+from modelacc_gui.metrics.calibration.isotonic import isotonic
+from modelacc_gui.metrics.compare.friedman import rank_models
+from modelacc_gui.metrics.diagnosis.weak_segments import Factor, Trials, find_weak
+from modelacc_gui.metrics.multiclass.class_order import confusion_order
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.smoothers import fit_splines
-from modelacc_gui.metrics.weak_segments import Factor, Trials, find_weak
+from modelacc_gui.metrics.teaching.smoothers import fit_splines
 
 SLOW_IMPORTS = {"scipy.stats", "scipy.optimize", "scipy.interpolate", "scipy.cluster"}
 
@@ -34,12 +34,12 @@ def test_the_isotonic_fit_is_the_greatest_of_the_least_means(cells):
         return min(sums[start:end].sum() / weights[start:end].sum() for end in ends)
 
     expected = [max(least_mean(start, cell) for start in range(cell + 1)) for cell in range(size)]
-    fit = rising_blocks(sums, weights)
+    fit = isotonic(sums, weights)
     assert np.repeat(fit.levels, np.diff(fit.starts, append=size)) == approx(expected)
 
 
 def test_a_pooled_block_has_the_weight_of_its_cells():
-    fit = rising_blocks(np.array([0.0, 3, 1, 7]), np.array([2.0, 4, 5, 7]))
+    fit = isotonic(np.array([0.0, 3, 1, 7]), np.array([2.0, 4, 5, 7]))
     assert fit.weights.tolist() == [2, 9, 7]
 
 
@@ -76,7 +76,7 @@ def test_classes_that_are_never_confused_or_never_true_keep_their_order():
 
 
 @pytest.mark.parametrize("freedom", [3.0, 8.0, 15.0])
-def test_a_spline_with_a_knot_at_each_point_is_scipys_smoothing_spline(freedom):
+def test_a_spline_with_a_knot_at_each_point_is_scipys_smoothing_spline(dof):
     random = np.random.default_rng(0)
     x = np.linspace(0, 1, 20)
     y = random.normal(size=len(x))
@@ -84,11 +84,11 @@ def test_a_spline_with_a_knot_at_each_point_is_scipys_smoothing_spline(freedom):
 
     def excess_freedom(log_penalty):
         rows = [make_smoothing_spline(x, unit, lam=10**log_penalty)(x) for unit in np.eye(len(x))]
-        return np.trace(rows) - freedom
+        return np.trace(rows) - dof
 
     penalty = 10 ** brentq(excess_freedom, -8, 2, xtol=1e-6)
     expected = make_smoothing_spline(x, y, lam=penalty)(at)
-    assert fit_splines(x, y, at, np.array([freedom]))[0] == approx(expected, abs=1e-3)
+    assert fit_splines(x, y, at, np.array([dof]))[0] == approx(expected, abs=1e-3)
 
 
 def modules_loaded_by(*arguments):
@@ -98,7 +98,7 @@ def modules_loaded_by(*arguments):
 
 
 def test_importing_the_window_loads_no_scipy():
-    loaded = modules_loaded_by("-c", "import modelacc_gui.ui.main_window")
+    loaded = modules_loaded_by("-c", "import modelacc_gui.ui.shell.main_window")
     assert loaded & {"scipy", "numpy"} == {"numpy"}
 
 

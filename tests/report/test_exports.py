@@ -16,11 +16,11 @@ from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.drawing import render
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.rule import decision_rule
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.settings import Bookmark
-from modelacc_gui.review.thresholds import confusion_of
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved.row_notes import note_on
+from modelacc_gui.review.scores.thresholds import confusion_of
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.review.state.settings import Bookmark
 from modelacc_gui.views.marks import Axis, Line, Plot, thinned
 
 

@@ -10,7 +10,7 @@ from xlsxwriter.packager import Packager
 
 from modelacc_gui import InputError
 from modelacc_gui.report.spreadsheets import write_table
-from modelacc_gui.review.safe_write import written_whole
+from modelacc_gui.review.saved.safe_write import written_whole
 
 FRAME = pl.DataFrame({"score": [0.1, 0.7]})
 

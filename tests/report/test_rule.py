@@ -12,9 +12,9 @@ from support import review_of
 from modelacc_gui import InputError
 from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.report.spreadsheets import write_table
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.thresholds import confusion_of
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import confusion_of
+from modelacc_gui.review.state.records import ThresholdChoice
 
 RANDOM = np.random.default_rng(0)
 TRUTH = np.arange(200) % 2

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from modelacc_gui.review.questions import Asker, Cache, question
+from modelacc_gui.review.questions.asking import Asker, Cache, question
 
 
 def test_the_cache_is_bounded_by_bytes_and_keeps_what_is_recent():

@@ -16,18 +16,18 @@ from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.results import report_result
-from modelacc_gui.review import codec, saved
-from modelacc_gui.review.codec import SAVED_KEYS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.row_notes import note_on
-from modelacc_gui.review.setting import Setting, SettingGroup
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import codec, storage
+from modelacc_gui.review.saved.codec import SAVED_KEYS
+from modelacc_gui.review.saved.row_notes import note_on
+from modelacc_gui.review.state.declaration import Setting, SettingGroup
+from modelacc_gui.review.state.records import ThresholdChoice
 
 GOAL = (ThresholdChoice("score_a", "1", goal="recall>=0.9"),)
 
 
 def reopened(path):
-    return saved.restore(Asker(), saved.read_document(Path(path)))
+    return storage.restore(Asker(), storage.read_document(Path(path)))
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def kept(write, tmp_path):
     def keep(frame):
         review = review_of(write(frame), cuts=GOAL)
         review = replace(review, row_notes=(note_on(review.data, 7, "check me"),))
-        saved.save(Asker(), review, tmp_path / "r.modelacc")
+        storage.save(Asker(), review, tmp_path / "r.modelacc")
         return tmp_path / "r.modelacc"
 
     return keep
@@ -69,7 +69,7 @@ def test_a_version_1_file_opens_whole():
             else now == then
         )
 
-    again = saved.document_of(ask, review).with_paths(lambda name: Path(name).name)
+    again = storage.document_of(ask, review).with_paths(lambda name: Path(name).name)
     assert holds(
         json.loads(codec.encode(again)),
         json.loads(path.read_text()) | {"version": codec.VERSION},
@@ -83,11 +83,11 @@ def test_a_review_moves_with_its_data(kept, tmp_path, tmp_path_factory):
 
 
 def test_moved_data_can_be_located(kept, tmp_path):
-    document = saved.read_document(kept(transactions()))
+    document = storage.read_document(kept(transactions()))
     (tmp_path / "table.csv").rename(tmp_path / "renamed.csv")
-    with pytest.raises(saved.MissingData) as missing:
-        saved.restore(Asker(), document)
-    review = saved.restore(Asker(), document, {missing.value.path: str(tmp_path / "renamed.csv")})
+    with pytest.raises(storage.MissingData) as missing:
+        storage.restore(Asker(), document)
+    review = storage.restore(Asker(), document, {missing.value.path: str(tmp_path / "renamed.csv")})
     assert (review.notices, review.row_notes[0].row) == ((), 7)
 
 
@@ -115,7 +115,9 @@ def test_next_weeks_file_keeps_the_threshold_and_checks_the_goal(kept, write):
     threshold = evaluate_file(path)["models"][0]["threshold"]
     for factor, is_met in ((1.0, True), (0.3, False)):
         newer = write(transactions().with_columns(pl.col("score_a") * factor).reverse(), "next.csv")
-        review = saved.restore(Asker(), saved.applied_to(saved.read_document(path), Source(newer)))
+        review = storage.restore(
+            Asker(), storage.applied_to(storage.read_document(path), Source(newer))
+        )
         model = report_result(Asker(), review)["models"][0]
         assert (model["threshold"], model["goal_met"]) == (threshold, is_met)
 
@@ -147,7 +149,7 @@ def test_a_full_disk_leaves_the_old_file_whole(kept, tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        saved.save(Asker(), replace(review, row_notes=()), path)
+        storage.save(Asker(), replace(review, row_notes=()), path)
     assert path.read_bytes() == before
     assert sorted(each.name for each in tmp_path.iterdir()) == ["r.modelacc", "table.csv"]
 
@@ -169,7 +171,7 @@ def test_a_version_2_file_opens_whole():
     assert result["group"] == {"column": "patient", "groups": 12}
     assert [model[key] for key in ("threshold", "tp", "fp", "fn", "cost")] == [0.26, 7, 8, 0, 8]
     assert [row["id"] for row in result["corrections"]["rows"]] == ["V31"]
-    again = saved.document_of(Asker(), reopened(path)).with_paths(lambda name: Path(name).name)
+    again = storage.document_of(Asker(), reopened(path)).with_paths(lambda name: Path(name).name)
     assert json.loads(codec.encode(again)) == json.loads(path.read_bytes())
 
 
@@ -184,6 +186,6 @@ def test_a_file_that_another_program_holds_stays_whole(kept, tmp_path):
     path = kept(transactions(100))
     before = path.read_bytes()
     with path.open("rb"), pytest.raises(InputError, match="another program"):
-        saved.save(Asker(), reopened(path), path)
+        storage.save(Asker(), reopened(path), path)
     assert path.read_bytes() == before
     assert not list(tmp_path.glob("*.part"))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from support import transactions
 
-from modelacc_gui.ui.main_window import MainWindow
+from modelacc_gui.ui.shell.main_window import MainWindow
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pytest import approx
 from support import SAMPLES
 
 from modelacc_gui import evaluate_file
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.review.state.settings import ViewSettings
 
 LOANS = pl.read_csv(SAMPLES / "loans.csv")
 

@@ -13,10 +13,10 @@ from modelacc_gui.analyses.rows.selections import selection_options
 from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show, workspaces_for
 from modelacc_gui.engine import watcher
 from modelacc_gui.errors import Command, InputError
-from modelacc_gui.review import one_class
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ScopeSettings, TableSettings, ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores import one_class
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.settings import ScopeSettings, TableSettings, ViewSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
 from modelacc_gui.views.panel import Choice, Number, Slider, Ticks, Typed
 
@@ -102,7 +102,7 @@ def poke(app, dice):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", "3"))))
 def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, monkeypatch, seed):
-    monkeypatch.setattr("modelacc_gui.review.review.AUTOMATIC_ROUNDS", 20)
+    monkeypatch.setattr("modelacc_gui.review.state.review.AUTOMATIC_ROUNDS", 20)
     dice, engine, session = random.Random(seed), app.engine, app.window.session
     files = [
         write(transactions(800)),

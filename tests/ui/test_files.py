@@ -8,7 +8,7 @@ from support import SAMPLES, transactions
 
 from modelacc_gui import evaluate_file
 from modelacc_gui.report.results import report_result
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
 
 
 def test_a_doubtful_guess_asks_once_for_each_header(app, write):
@@ -127,7 +127,7 @@ from dataclasses import replace
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from modelacc_gui.app import start
-from modelacc_gui.review.row_notes import note_on
+from modelacc_gui.review.saved.row_notes import note_on
 
 window = start(Path(sys.argv[1]))
 engine = window.engine

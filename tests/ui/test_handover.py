@@ -7,8 +7,8 @@ from support import transactions
 from modelacc_gui import evaluate_file, evaluate_table
 from modelacc_gui.api.window import handed_over
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.handover import discard_handover
-from modelacc_gui.ui.file_open import FileOpenEvents
+from modelacc_gui.review.saved.handover import discard_handover
+from modelacc_gui.ui.shell.file_open import FileOpenEvents
 
 
 @pytest.mark.parametrize("keywords", [{}, {"threshold": 0.2}])

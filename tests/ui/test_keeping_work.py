@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from support import transactions
 
 from modelacc_gui.data import loading
-from modelacc_gui.ui import exporting
+from modelacc_gui.ui.panel import exporting
 
 FRAME = transactions(300)
 

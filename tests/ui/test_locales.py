@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QTabBar, QToolTip
 from support import ROOT, SAMPLES, transactions
 
 from modelacc_gui.errors import InputError
-from modelacc_gui.ui.typed_numbers import read_number, with_plain_numbers
+from modelacc_gui.ui.widgets.typed_numbers import read_number, with_plain_numbers
 
 START = """
 import locale, os, sys

@@ -1,12 +1,12 @@
 """How far the figures of binned scores can be from those of the rows themselves."""
 
 from modelacc_gui.data.conventions import far_end_of
-from modelacc_gui.metrics.binning import auc_error_bound
-from modelacc_gui.review.column_values import column_numbers
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
+from modelacc_gui.metrics.binary.binning import auc_error_bound
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_numbers
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import Topic

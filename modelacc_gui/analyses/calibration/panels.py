@@ -7,13 +7,13 @@ import numpy as np
 from modelacc_gui.analyses.calibration.reliability import Binned, binned, calibrated_model
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import calibration
 from modelacc_gui.metrics.arrays import mean
-from modelacc_gui.metrics.estimate import ALPHA
-from modelacc_gui.review.one_class import labels_only, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import TOP_LABEL, ModelOnRows, Review
-from modelacc_gui.review.settings import CalibrationSettings, ViewSettings
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
+from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
+from modelacc_gui.review.state.settings import CalibrationSettings, ViewSettings
 from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
 from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.formatting import (
@@ -30,9 +30,9 @@ from modelacc_gui.views.score_scale import ScoreScale
 
 
 @question("Fitting the isotonic curve")
-def recalibration(ask: Asker, judged: ModelOnRows) -> calibration.Recalibration:
+def recalibration(ask: Asker, judged: ModelOnRows) -> probabilities.Recalibration:
     brier = ask(probability_scores(judged))["brier"].value
-    return calibration.recalibrate(ask(ranking(judged)), brier or 0.0)
+    return probabilities.recalibrate(ask(ranked_scores(judged)), brier or 0.0)
 
 
 @question("Drawing the reliability diagram")
@@ -42,7 +42,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     color = color_of(judged)
     shares = [share.estimate() for share in found.shares]
     # With rare positives nearly every bin lies below 0.05, where a linear axis shows nothing.
-    scale = ScoreScale.of(ask(ranking(judged))) if equal_count else ScoreScale("linear", 0, 1)
+    scale = ScoreScale.of(ask(ranked_scores(judged))) if equal_count else ScoreScale("linear", 0, 1)
     x = scale.position(bins.mean_score)
     isotonic = ask(recalibration(judged)).curve
     low, high = scale.position([share.interval or (np.nan, np.nan) for share in shares]).T

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import calibration
 from modelacc_gui.metrics.arrays import Bools, mean
-from modelacc_gui.metrics.shares import Share, shares_by
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import TOP_LABEL, ModelOnRows, Review
-from modelacc_gui.review.settings import CalibrationSettings
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.uncertainty.proportion import Proportion, shares_by
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns, ranked_scores
+from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
+from modelacc_gui.review.state.settings import CalibrationSettings
 from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import SURE, Finding, showing
@@ -40,8 +40,8 @@ def calibrated_model(review: Review, model: str) -> ModelOnRows:
 
 @dataclass(frozen=True, eq=False)
 class Binned:
-    bins: calibration.Reliability
-    shares: list[Share]
+    bins: probabilities.Reliability
+    shares: list[Proportion]
 
     def are_off(self, level: float) -> Bools:
         """After Bonferroni's correction over the bins."""
@@ -68,13 +68,13 @@ class Binned:
 
 @question("Binning the probabilities")
 def binned(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> Binned:
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     edges = (
-        calibration.equal_count_edges(ranked, count)
+        probabilities.equal_count_edges(ranked, count)
         if equal_count
-        else calibration.equal_width_edges(count)
+        else probabilities.equal_width_edges(count)
     )
-    bins = calibration.reliability(ranked, edges)
+    bins = probabilities.reliability(ranked, edges)
     sample = restricted(ask, judged.scope).sample
     if not sample.is_grouped:
         return Binned(bins, bins.shares(sample))

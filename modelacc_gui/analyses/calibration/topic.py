@@ -5,8 +5,8 @@ from dataclasses import replace
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.analyses.calibration.reliability import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
-from modelacc_gui.review.abstaining import is_abstaining
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.scores.abstaining import is_abstaining
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.findings import Check, each_model
 from modelacc_gui.views.topic import Chapter, Topic, Workspace

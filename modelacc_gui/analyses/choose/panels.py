@@ -3,13 +3,13 @@
 from functools import partial
 
 from modelacc_gui.analyses.choose.razor import Recommendation, recommend
-from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
-from modelacc_gui.metrics.estimate import Z95
-from modelacc_gui.metrics.occam import Razor
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ChooseSettings
+from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
+from modelacc_gui.metrics.compare.occam import Razor
+from modelacc_gui.metrics.uncertainty.estimate import Z95
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ChooseSettings
 from modelacc_gui.tasks.scoring import directed_metric
 from modelacc_gui.views.formatting import model_cell, number, number_cell, with_interval
 from modelacc_gui.views.marks import (
@@ -106,7 +106,7 @@ def _reason(found: Recommendation, review: Review) -> str:
 
 def _models(ask: Asker, review: Review) -> Panel:
     found = recommend(ask, review)
-    label = label_of(found.metric, review)
+    label = review.metric(found.metric).label
     if found.by_folds:
         label += ", mean of folds"
     return Panel(

@@ -7,11 +7,10 @@ import numpy as np
 from modelacc_gui.analyses.compare.fold_tests import fold_values
 from modelacc_gui.analyses.compare.standings import standings
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.estimate import Z95, Estimate
-from modelacc_gui.metrics.occam import Candidate, Razor, one_standard_error
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.compare.occam import Candidate, Razor, one_standard_error
+from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import (
     directed_metric,
     rule_of,
@@ -38,7 +37,7 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
             "Give at least two models a complexity: parameters, latency, cost, or just 1, 2, 3."
         )
     metric = directed_metric(data, settings.choose.metric or settings.compare.metric)
-    direction = METRICS[metric].direction
+    direction = review.metric(metric).direction
     by_folds = bool(data.roles.fold) and not any(
         c.column == data.roles.fold for c in settings.scope.filters
     )
@@ -65,7 +64,7 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
 
 def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: bool) -> Candidate:
     complexity = review.settings.choose.complexities[name]
-    label = METRICS[metric].label
+    label = review.metric(metric).label
     if by_folds:
         values = fold_values(ask, review, metric).values[name]
         if np.isnan(values).any():

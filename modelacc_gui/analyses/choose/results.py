@@ -7,9 +7,9 @@ from modelacc_gui.analyses.choose.razor import recommend
 from modelacc_gui.analyses.choose.search import search_cautions, search_of
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.occam import Candidate
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.compare.occam import Candidate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json, finished, plain_count
 
 

@@ -10,9 +10,14 @@ from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.errors import Caution, Remedy, Unavailable, with_sample
 from modelacc_gui.metrics.arrays import Bools, Floats
-from modelacc_gui.metrics.occam import Candidate, Razor, joint_complexity, one_standard_error
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.compare.occam import (
+    Candidate,
+    Razor,
+    joint_complexity,
+    one_standard_error,
+)
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import number
 
 USUAL_RESAMPLES = 10

@@ -19,10 +19,10 @@ from modelacc_gui.analyses.choose.search import (
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.errors import as_cautions, causes
 from modelacc_gui.metrics.arrays import Floats, Ints
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change, Setting
-from modelacc_gui.review.settings import ChooseSettings, TableSettings
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.declaration import Change, Setting
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ChooseSettings, TableSettings
 from modelacc_gui.views.formatting import number, number_cell
 from modelacc_gui.views.marks import (
     Axis,

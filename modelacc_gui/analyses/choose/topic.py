@@ -2,7 +2,7 @@
 
 from modelacc_gui.analyses.choose.panels import RAZOR
 from modelacc_gui.analyses.choose.search_panels import TWO_PARAMETERS, VALIDATION
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
 
 

@@ -2,12 +2,12 @@
 
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.analyses.threshold.matrix import shown_rows
-from modelacc_gui.metrics import multiclass
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import TableSettings, ViewSettings
+from modelacc_gui.metrics.multiclass import class_rates
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
+from modelacc_gui.review.state.settings import TableSettings, ViewSettings
 from modelacc_gui.tasks.class_figures import class_aucs, class_matrix, per_class_scores
 from modelacc_gui.tasks.scoring import judged_model
 from modelacc_gui.views.findings import showing
@@ -20,7 +20,7 @@ def _confused(ask: Asker, review: Review) -> Panel:
     classes = review.data.classes
     rows = []
     selections = []
-    for truth, predicted in multiclass.most_confused(matrix, 25):
+    for truth, predicted in class_rates.most_confused(matrix, 25):
         count = float(matrix[truth, predicted])
         share = count / float(matrix[truth].sum())
         names = (classes[truth], classes[predicted])

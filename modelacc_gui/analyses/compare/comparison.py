@@ -5,18 +5,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modelacc_gui.metrics import bootstrap, curves, paired
 from modelacc_gui.metrics.arrays import Bools, Ints
-from modelacc_gui.metrics.bootstrap import Draws
-from modelacc_gui.metrics.confusion import rates
-from modelacc_gui.metrics.estimate import Estimate, Scores, undefined
-from modelacc_gui.metrics.influence import Spread, influence_on_mean, spread_of
-from modelacc_gui.metrics.paired import PairedTest
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS, UNBOUNDED
-from modelacc_gui.review.one_class import binary_columns, outcomes, ranking, roc
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
+from modelacc_gui.metrics.binary import curves
+from modelacc_gui.metrics.binary.confusion import rates
+from modelacc_gui.metrics.catalogue import find_metric
+from modelacc_gui.metrics.compare import paired
+from modelacc_gui.metrics.compare.paired import PairedTest
+from modelacc_gui.metrics.metric import UNBOUNDED
+from modelacc_gui.metrics.uncertainty import bootstrap
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.uncertainty.influence import (
+    StandardError,
+    influence_on_mean,
+    standard_error_of,
+)
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns, outcomes, ranked_scores, roc
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary_figures import placements
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
@@ -48,7 +55,7 @@ class Comparison:
 
 def _have_curves(ask: Asker, a: DecisionRule, b: DecisionRule) -> bool:
     is_scored = a.judged.positive is not None and a.judged.has_scores and b.judged.has_scores
-    return is_scored and ask(ranking(a.judged)).has_both_classes
+    return is_scored and ask(ranked_scores(a.judged)).has_both_classes
 
 
 @question("Running DeLong's test")
@@ -84,9 +91,9 @@ def _turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float,
     gain = (fixed - broken) / sample.total
     if sample.is_grouped:
         influence = influence_on_mean(is_fixed.astype(np.float64) - is_broken, sample)
-        return fixed, broken, paired.spread_test(gain, spread_of(influence, sample))
+        return fixed, broken, paired.spread_test(gain, standard_error_of(influence, sample))
     variance = max(0.0, (fixed + broken) / sample.total - gain**2) / sample.total
-    difference = Spread(math.sqrt(variance), math.inf, "normal").around(gain)
+    difference = StandardError(math.sqrt(variance), math.inf, "normal").around(gain)
     return fixed, broken, PairedTest(difference, Estimate(paired.mcnemar(fixed, broken)))
 
 
@@ -129,7 +136,7 @@ def _gap_draws(
     by_model = row_draws(ask, rules, resampling)
     left = by_model.get(a.judged.name, {})
     right = by_model.get(b.judged.name, {})
-    draws = {key: right[key] - left[key] for key in left if key in right and key in METRICS}
+    draws = {key: right[key] - left[key] for key in left if key in right and find_metric(key)}
     if a.judged.positive is not None and resampling.rounds:
         draws |= ask.if_ready(_operating_draws(a, b, resampling)) or {}
     return draws
@@ -163,7 +170,7 @@ def paired_test(
     elif (before := ask(influence_of(a, metric))) is not None and (
         after := ask(influence_of(b, metric))
     ) is not None:
-        test = paired.spread_test(gap.value, spread_of(after - before, sample))
+        test = paired.spread_test(gap.value, standard_error_of(after - before, sample))
     elif (draws := _gap_draws(ask, rules, a, b, resampling).get(metric)) is not None:
         test = paired.bootstrap_test(gap.value, draws, sample)
     else:

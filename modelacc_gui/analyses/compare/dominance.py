@@ -6,12 +6,12 @@ from modelacc_gui.analyses.compare.comparison import compare
 from modelacc_gui.analyses.compare.standings import pair_of
 from modelacc_gui.analyses.compare.verdicts import curves_sentence, leads_sentence
 from modelacc_gui.analyses.threshold.curve_panels import ROC_AXES, bands, roc_lines
-from modelacc_gui.metrics import curves
-from modelacc_gui.review.one_class import roc, scored_models
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import AUTOMATIC_ROUNDS, ModelOnRows, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import BootstrapSettings, CompareSettings
+from modelacc_gui.metrics.binary import curves
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import roc, scored_models
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import AUTOMATIC_ROUNDS, ModelOnRows, Review
+from modelacc_gui.review.state.settings import BootstrapSettings, CompareSettings
 from modelacc_gui.views.formatting import model_cell, number_cell
 from modelacc_gui.views.marks import Line, Plot, rectangle
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, Toggle

@@ -4,13 +4,13 @@ import numpy as np
 
 from modelacc_gui.analyses.compare.fold_tests import FoldValues, fold_metric, fold_values
 from modelacc_gui.analyses.compare.standings import pair_of
-from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
+from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.metrics.arrays import mean
-from modelacc_gui.metrics.estimate import ALPHA
-from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import CompareSettings
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import value_text
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import CompareSettings
 from modelacc_gui.tasks.scoring import NOT_GIVEN, model_scores
 from modelacc_gui.views.formatting import (
     figure_cell,
@@ -57,7 +57,7 @@ def _folds(ask: Asker, review: Review) -> Panel:
             ]
         )
     folds = [value_text(fold.conditions[0]) for fold in found.folds]
-    y = Axis.around(label_of(metric, review), *found.values.values())
+    y = Axis.around(review.metric(metric).label, *found.values.values())
     answer, detail = _tested(ask, review, found, metric)
     return Panel(
         answer=answer,

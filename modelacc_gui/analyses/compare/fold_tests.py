@@ -6,12 +6,12 @@ import numpy as np
 
 from modelacc_gui.analyses.segments.breakdown import Segment, breakdown
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import paired
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import undefined
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.metrics.compare import paired
+from modelacc_gui.metrics.uncertainty.estimate import undefined
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.tasks.scoring import deciding_metric, main_metric, rules_of
 from modelacc_gui.tasks.task import DecisionRule
 

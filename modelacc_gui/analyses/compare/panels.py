@@ -5,14 +5,14 @@ from dataclasses import replace
 from modelacc_gui.analyses.compare.comparison import Comparison, compare
 from modelacc_gui.analyses.compare.standings import deciding_standings, pair_of
 from modelacc_gui.analyses.compare.verdicts import best_sentence, verdict, winner
-from modelacc_gui.analyses.metric_names import label_of, metric_choice, shown_metrics
+from modelacc_gui.analyses.metric_names import metric_choice, shown_metrics
 from modelacc_gui.analyses.rows.selections import select
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import AUTOMATIC_ROUNDS, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import BootstrapSettings, CompareSettings, ViewSettings
+from modelacc_gui.metrics.catalogue import find_metric
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import AUTOMATIC_ROUNDS, Review
+from modelacc_gui.review.state.settings import BootstrapSettings, CompareSettings, ViewSettings
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     baseline_of,
@@ -75,7 +75,7 @@ def _leaderboard(ask: Asker, review: Review) -> Panel:
         ViewSettings.model.to(name) | CompareSettings.model_b.to(name) for name in found.order
     ]
     grid = Grid(
-        ("Model", *(label_of(key, review) for key in keys)),
+        ("Model", *(review.metric(key).label for key in keys)),
         rows,
         actions=[*actions, Change()],
         current=found.order.index(review.model),
@@ -110,7 +110,7 @@ def _forest(review: Review, comparison: Comparison, keys: list[str]) -> Plot:
         color: Color = "muted" if better is None else review.data.names.index(better)
         marks += whisker(gap, place, color, hollow=better is None)
         extents += [gap.value or 0, *(gap.interval or ())]
-    labels = [label_of(key, review) for key in keys]
+    labels = [review.metric(key).label for key in keys]
 
     def readout(_: float, y: float) -> str:
         place = nearest_place(y, len(keys))
@@ -137,9 +137,13 @@ def _plotted_metrics(review: Review) -> list[list[str]]:
     extra = [
         key
         for key in dict.fromkeys(wanted)
-        if key in METRICS and not any(key in group for group in groups)
+        if find_metric(key) and not any(key in group for group in groups)
     ]
-    bounded = [key for key in extra if METRICS[key].span[1] == 1 == METRICS[groups[0][0]].span[1]]
+    bounded = [
+        key
+        for key in extra
+        if review.metric(key).span[1] == 1 == review.metric(groups[0][0]).span[1]
+    ]
     groups[0] += bounded
     return [*groups, *([key] for key in extra if key not in bounded)][:_MOST_PLOTS]
 
@@ -156,7 +160,7 @@ def _pair(ask: Asker, review: Review) -> Panel:
     ]
     groups = [[key for key in group if key in known] for group in _plotted_metrics(review)]
     rows = [
-        [Cell(label_of(key, review)), figure_cell(c.differences[key], signed=True)]
+        [Cell(review.metric(key).label), figure_cell(c.differences[key], signed=True)]
         for key in shown_metrics(review, known)
     ]
     said = verdict(ask, review, a, b)
@@ -198,7 +202,7 @@ def _all_pairs(ask: Asker, review: Review) -> Panel:
         for a, b in pairs
     ]
     grid = Grid(
-        ("A", "B", f"{label_of(found.metric, review)}, B − A", "p (Holm)", "Better"),
+        ("A", "B", f"{review.metric(found.metric).label}, B − A", "p (Holm)", "Better"),
         rows,
         actions=[with_pair(a, b) for a, b in pairs],
         current=list(map(frozenset, pairs)).index(frozenset(pair_of(ask, review))),

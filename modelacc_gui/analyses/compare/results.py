@@ -7,11 +7,11 @@ from modelacc_gui.analyses.compare.fold_tests import fold_metric, fold_values
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import verdict
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import paired
-from modelacc_gui.metrics.estimate import Estimate, Scores
-from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.compare import paired
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import value_text
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import baseline_of
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures, plain_values
 

@@ -6,12 +6,12 @@ from itertools import combinations
 
 from modelacc_gui.analyses.compare.comparison import paired_test
 from modelacc_gui.errors import Command, Remedy, Unavailable
-from modelacc_gui.metrics import paired
-from modelacc_gui.metrics.estimate import ALPHA, Estimate
-from modelacc_gui.metrics.paired import PairedTest
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.compare import paired
+from modelacc_gui.metrics.compare.paired import PairedTest
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Estimate
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.tasks.scoring import NOT_GIVEN, deciding_metric, plain_scores, rules_of, task_of
 from modelacc_gui.tasks.task import DecisionRule
 
@@ -23,7 +23,9 @@ def _order(ask: Asker, rules: tuple[DecisionRule, ...], metric: str) -> tuple[st
     merits = {}
     for rule, scores in zip(rules, ask.each(map(plain_scores, rules)), strict=True):
         value = scores.get(metric, NOT_GIVEN).value
-        merits[rule.judged.name] = -math.inf if value is None else value * METRICS[metric].direction
+        merits[rule.judged.name] = (
+            -math.inf if value is None else value * metric_named(metric).direction
+        )
     return tuple(sorted(merits, key=lambda name: -merits[name]))
 
 

@@ -7,9 +7,8 @@ from modelacc_gui.analyses.compare.fold_panel import FOLDS
 from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR, with_pair
 from modelacc_gui.analyses.compare.results import compare_json
 from modelacc_gui.analyses.compare.standings import deciding_standings
-from modelacc_gui.analyses.metric_names import label_of
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, showing
 from modelacc_gui.views.formatting import with_interval
@@ -61,7 +60,7 @@ def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
         yield Finding(
             kind="tied",
             severity="note",
-            title=f"{label_of(found.metric, review)} cannot tell {best} from {and_list(tied, 2)}",
+            title=f"{review.metric(found.metric).label} cannot tell {best} from {and_list(tied, 2)}",
             evidence=f"Its lead over {tied[0]} is "
             f"{with_interval(found.difference(tied[0], best), signed=True)}.",
             model=best,

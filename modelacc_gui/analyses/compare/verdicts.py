@@ -13,13 +13,13 @@ from modelacc_gui.analyses.compare.standings import (
 )
 from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.curves import Dominance
-from modelacc_gui.metrics.estimate import ALPHA, Z95, Estimate, Interval, critical_value
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.metrics.binary.curves import Dominance
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Z95, Estimate, Interval, critical_value
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of, task_of
 from modelacc_gui.views.formatting import number, p_text, span
 from modelacc_gui.wording import and_list
@@ -38,7 +38,7 @@ _POWER_Z = 0.8416
 def winner(comparison: Comparison, metric: str) -> str | None:
     """The model that the interval alone shows to be better."""
     interval = comparison.differences[metric].sound_interval
-    direction = METRICS[metric].direction
+    direction = metric_named(metric).direction
     if interval is None or interval[0] <= 0 <= interval[1] or not direction:
         return None
     return comparison.b if interval[0] * direction > 0 else comparison.a
@@ -70,7 +70,7 @@ class Verdict:
 
 
 def is_small(metric: str, gap: float, level: float) -> bool:
-    if METRICS[metric].direction > 0 and METRICS[metric].span[1] == 1:
+    if metric_named(metric).direction > 0 and metric_named(metric).span[1] == 1:
         return abs(gap) < min(_SMALL_GAP, (1 - level) / 10)
     return abs(gap) < _SMALL_SHARE * abs(level)
 
@@ -167,7 +167,7 @@ def _against_baseline(ask: Asker, review: Review, metric: str, names: Pair) -> l
         if (
             value is not None
             and trivial is not None
-            and (value - trivial) * METRICS[metric].direction <= 0
+            and (value - trivial) * review.metric(metric).direction <= 0
         ):
             sentences.append(
                 f"'{name}' does no better than having no model, which scores {number(trivial)}."

@@ -5,17 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from modelacc_gui.analyses.threshold.matrix import heat_map
-from modelacc_gui.metrics import calibration
-from modelacc_gui.metrics.abstention import coverage_and_accuracy
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import Scores
-from modelacc_gui.metrics.goals import Solution
-from modelacc_gui.review.abstaining import abstention, answered_rows, is_abstaining, top_label
-from modelacc_gui.review.one_class import ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ConfidenceSettings
+from modelacc_gui.metrics.binary.goals import Solution
+from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.metrics.multiclass.abstention import coverage_and_accuracy
+from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.abstaining import (
+    abstention,
+    answered_rows,
+    is_abstaining,
+    top_label,
+)
+from modelacc_gui.review.scores.one_class import ranked_scores
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import ConfidenceSettings
 from modelacc_gui.tasks.binary_figures import is_probability, operating_scores
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import percent, rough, whole_percent, with_interval
@@ -54,8 +59,8 @@ def abstain_json(ask: Asker, review: Review, model: str) -> Json:
 
 @question("Tracing accuracy against coverage", quick=True)
 def _curve(ask: Asker, top: ModelOnRows, color: int) -> tuple[Line, Floats]:
-    ranked = ask(ranking(top))
-    thresholds = np.append(ranked.lowest, calibration.equal_count_edges(ranked, 200))[::-1]
+    ranked = ask(ranked_scores(top))
+    thresholds = np.append(ranked.lowest, probabilities.equal_count_edges(ranked, 200))[::-1]
     return Line(*coverage_and_accuracy(ranked, thresholds), color, top.name), thresholds
 
 

@@ -5,11 +5,11 @@ import numpy as np
 from modelacc_gui.analyses.datasets.ranked import Ranked, dataset_scores, ranked
 from modelacc_gui.analyses.metric_names import metric_choice
 from modelacc_gui.errors import causes
-from modelacc_gui.metrics.estimate import ALPHA
-from modelacc_gui.review.column_values import column_kinds, segment_columns
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import DatasetSettings
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import column_kinds, segment_columns
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DatasetSettings
 from modelacc_gui.tasks.scoring import directed_metric
 from modelacc_gui.views.formatting import amount_cell, number_cell, p_cell, p_text
 from modelacc_gui.views.marks import (

@@ -10,12 +10,12 @@ from modelacc_gui.data.table import unique_names
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, with_sample
-from modelacc_gui.metrics.ranks import Ranks, rank_models
-from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.compare.friedman import Ranks, rank_models
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import value_text
+from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 from modelacc_gui.tasks.scoring import directed_metric, model_scores, rules_of
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.wording import counted, listing
@@ -29,7 +29,7 @@ def _split_scores(
     models = tuple(rule.judged.name for rule in rules)
     scores = np.array([[part.value(model, metric) for model in models] for part in parts])
     datasets = tuple(value_text(part.conditions[0]) for part in parts)
-    about = METRICS[metric]
+    about = metric_named(metric)
     return DatasetScores(
         input=None,
         table=None,
@@ -60,7 +60,7 @@ def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> Dat
     warnings = tuple(
         w.within(n) for n, data in zip(names, files, strict=True) for w in data.warnings
     )
-    about = METRICS[metric]
+    about = metric_named(metric)
     datasets = tuple(unique_names(names))
     return DatasetScores(
         input=None,

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 
 from modelacc_gui.analyses.datasets.ranked import dataset_scores, ranked
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json, finished, plain_values
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from modelacc_gui.metrics import free_lunch
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import DatasetSettings
+from modelacc_gui.metrics.teaching import free_lunch
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DatasetSettings
 from modelacc_gui.views.formatting import number_cell
 from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, Text, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, Slider

@@ -2,7 +2,7 @@
 
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.theorem import LUNCH
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 

@@ -7,19 +7,19 @@ import numpy as np
 
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.analyses.threshold.panels import POSITIONS, dragging, scale_of, threshold_rules
-from modelacc_gui.metrics import business, money
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.metrics.confusion import NO_POSITIVES
-from modelacc_gui.metrics.estimate import Estimate, Scores, estimate
-from modelacc_gui.metrics.goals import Stakes
-from modelacc_gui.review.column_values import column_kinds
-from modelacc_gui.review.costs import cheapest, money_ranking, money_total, stakes_by_outcome
-from modelacc_gui.review.one_class import full_ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import ThresholdChoice
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import DecisionSettings, ThresholdSettings, ViewSettings
-from modelacc_gui.review.thresholds import chosen_threshold, confusion_of
+from modelacc_gui.metrics.binary import gains, money
+from modelacc_gui.metrics.binary.confusion import NO_POSITIVES
+from modelacc_gui.metrics.binary.goals import Stakes
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_kinds
+from modelacc_gui.review.scores.costs import cheapest, money_ranking, money_total, stakes_by_outcome
+from modelacc_gui.review.scores.one_class import ranked_for_curves
+from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings, ViewSettings
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import amount, model_cell, number, percent, rough
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
@@ -47,7 +47,7 @@ def _restated(ask: Asker, review: Review) -> Stakes:
     share = review.settings.decision.prevalence
     if share is None:
         return stakes
-    actual = business.prevalence_of(full_ranking(ask, review.one_class(review.model)))
+    actual = gains.prevalence_of(ranked_for_curves(ask, review.one_class(review.model)))
     return replace(
         stakes,
         cost_fp=stakes.cost_fp * (1 - share) / (1 - actual),

@@ -5,13 +5,13 @@ import numpy as np
 from modelacc_gui.analyses.threshold.curve_panels import color_of, draggable
 from modelacc_gui.analyses.threshold.panels import POSITIONS, dragging, scale_of, threshold_rules
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import business
 from modelacc_gui.metrics.arrays import Floats, ratio
-from modelacc_gui.review.one_class import ranking, roc, scored_models
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import DecisionSettings
-from modelacc_gui.review.thresholds import confusion_of, threshold_of
+from modelacc_gui.metrics.binary import gains
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import ranked_scores, roc, scored_models
+from modelacc_gui.review.scores.thresholds import confusion_of, threshold_of
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import DecisionSettings
 from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.field_figures import separation
 from modelacc_gui.views.formatting import number, percent
@@ -35,9 +35,9 @@ def _gains_lines(
 ) -> tuple[tuple[Mark, ...], Axis]:
     lines = []
     for judged in judged_models:
-        curve = business.gains_curve(ask(ranking(judged)))
+        curve = gains.gains_curve(ask(ranked_scores(judged)))
         if lift:
-            curve = business.lift_curve(curve)
+            curve = gains.lift_curve(curve)
         lines.append(Line(curve.x, curve.y, color_of(judged), judged.name))
     if lift:
         return (Rule(1, False), *lines), Axis.around("Lift", 0, *(line.y for line in lines))
@@ -47,10 +47,10 @@ def _gains_lines(
 @question("Marking KS", quick=True)
 def _ks_marks(ask: Asker, judged: ModelOnRows) -> tuple[Mark, ...]:
     widest = ask(separation(judged))
-    share = business.prevalence_of(ask(ranking(judged)))
+    share = gains.prevalence_of(ask(ranked_scores(judged)))
     x = floats(share * widest.recall + (1 - share) * widest.fpr)
     negatives = Line(
-        business.gains_curve(ask(ranking(judged))).x,
+        gains.gains_curve(ask(ranked_scores(judged))).x,
         ask(roc(judged)).x,
         "negative",
         "Its share of negatives",
@@ -93,10 +93,10 @@ def _benefit_lines(
     ask: Asker, judged_models: tuple[ModelOnRows, ...], scale: ScoreScale
 ) -> tuple[tuple[Mark, ...], Axis]:
     thresholds = np.clip(scale.score(POSITIONS), 0, 0.995)
-    prevalence = business.prevalence_of(ask(ranking(judged_models[0])))
-    everyone = business.net_benefit_of_flagging_all(prevalence, thresholds)
+    prevalence = gains.prevalence_of(ask(ranked_scores(judged_models[0])))
+    everyone = gains.net_benefit_of_flagging_all(prevalence, thresholds)
     lines = [
-        Line(POSITIONS, business.net_benefit(ask(ranking(s)), thresholds), color_of(s), s.name)
+        Line(POSITIONS, gains.net_benefit(ask(ranked_scores(s)), thresholds), color_of(s), s.name)
         for s in judged_models
     ]
     guides = (
@@ -115,8 +115,8 @@ def _benefit(ask: Asker, review: Review) -> Panel:
     threshold = threshold_of(ask, review, review.model).value
     finding = ""
     if 0 <= threshold < 1:
-        ranked = ask(ranking(review.one_class(review.model)))
-        gain = float(business.net_benefit(ranked, floats(threshold))[0])
+        ranked = ask(ranked_scores(review.one_class(review.model)))
+        gain = float(gains.net_benefit(ranked, floats(threshold))[0])
         finding = f"Net of false alarms, this is worth {1000 * gain:.3g} hits per 1,000 rows."
     drag = dragging(review, whole, scale)
     live = threshold_rules(ask, review, scale)

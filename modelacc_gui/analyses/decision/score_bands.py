@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from modelacc_gui.analyses.calibration.reliability import binned
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.metrics.estimate import Estimate
-from modelacc_gui.review.one_class import labels_only, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import DecisionSettings
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import DecisionSettings
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import (
     amount_cell,
@@ -47,7 +47,7 @@ class ScoreBand:
 def bands_of(ask: Asker, judged: ModelOnRows, count: int) -> tuple[ScoreBand, ...]:
     if not judged.has_scores:
         raise Unavailable(f"{labels_only(judged.name)}.")
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     units = judged.units
     found = ask(binned(judged, count, True))
     edges = found.bins.high[:-1].tolist()

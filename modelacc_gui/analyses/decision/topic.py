@@ -6,8 +6,8 @@ from modelacc_gui.analyses.decision.score_bands import SCORE_BANDS, bands_json
 from modelacc_gui.analyses.decision.zones import ZONES, zones_json
 from modelacc_gui.analyses.fairness.topic import FAIRNESS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import Chapter, Topic, Workspace

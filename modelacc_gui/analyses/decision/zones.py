@@ -11,14 +11,14 @@ import numpy as np
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.analyses.threshold.panels import distribution, scale_of
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.review.costs import stakes_by_outcome
-from modelacc_gui.review.one_class import ranking
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import DecisionSettings
-from modelacc_gui.review.thresholds import chosen_threshold, review_start
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.costs import stakes_by_outcome
+from modelacc_gui.review.scores.one_class import ranked_scores
+from modelacc_gui.review.scores.thresholds import chosen_threshold, review_start
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DecisionSettings
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import (
     amount,
@@ -48,8 +48,8 @@ def zones_of(ask: Asker, review: Review, model: str) -> list[Zone]:
     threshold = chosen_threshold(ask, review, model).value
     start = review_start(ask, review, model)
     start = threshold if start is None else start
-    from_start = ask(ranking(judged)).confusion_at(start)
-    flagged = ask(ranking(judged)).confusion_at(threshold)
+    from_start = ask(ranked_scores(judged)).confusion_at(start)
+    flagged = ask(ranked_scores(judged)).confusion_at(threshold)
     queued = from_start.flagged - flagged.flagged
     _, _, misses, _ = stakes_by_outcome(ask, judged, review.stakes, start)
     _, false_alarms, _, _ = stakes_by_outcome(ask, judged, review.stakes, threshold)

@@ -7,19 +7,19 @@ import numpy as np
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Ints, taken, tally
-from modelacc_gui.metrics.confusion import cells_of_rate
-from modelacc_gui.metrics.estimate import ALPHA, Estimate
-from modelacc_gui.metrics.influence import ROUNDING_VARIANCE, spread_of
-from modelacc_gui.metrics.ranking import Ranking, rank_scores
+from modelacc_gui.metrics.binary.confusion import cells_of_rate
+from modelacc_gui.metrics.binary.ranked_scores import RankedScores, rank_scores
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.shares import Share
-from modelacc_gui.review.filtering import restricted, value_text
-from modelacc_gui.review.grouping import grouping
-from modelacc_gui.review.one_class import binary_columns, outcomes
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import ModelOnRows, Review, Scope
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Estimate
+from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE, standard_error_of
+from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted, value_text
+from modelacc_gui.review.questions.grouping import grouping
+from modelacc_gui.review.scores.one_class import binary_columns, outcomes
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import ModelOnRows, Review, Scope
 
 FAIRNESS_RATES = ("flag_rate", "fpr", "recall", "precision")
 FOUR_FIFTHS = 0.8
@@ -55,7 +55,7 @@ def groups_in(ask: Asker, scope: Scope, column: str) -> tuple[Group, ...]:
 
 
 @question("Sorting each group's scores")
-def _rankings(ask: Asker, judged: ModelOnRows, column: str) -> tuple[Ranking, ...]:
+def _rankings(ask: Asker, judged: ModelOnRows, column: str) -> tuple[RankedScores, ...]:
     is_positive, scores = ask(binary_columns(judged))
     weights = restricted(ask, judged.scope).sample.weights
     return tuple(
@@ -64,26 +64,26 @@ def _rankings(ask: Asker, judged: ModelOnRows, column: str) -> tuple[Ranking, ..
     )
 
 
-def _share_of_rows(key: str, codes: Ints, sample: Sample) -> Share:
+def _share_of_rows(key: str, codes: Ints, sample: Sample) -> Proportion:
     """With importance weights, as many trials as would give so steady a share."""
     is_hit, is_trial = (np.isin(codes, cells) for cells in cells_of_rate(key))
-    share = Share.of_rows(is_hit, is_trial, sample)
+    share = Proportion.of_rows(is_hit, is_trial, sample)
     if sample.is_counted or not share.trials:
         return share
-    spread = spread_of(np.where(is_trial, is_hit - share.value, 0) / share.trials, sample)
+    spread = standard_error_of(np.where(is_trial, is_hit - share.value, 0) / share.trials, sample)
     most = Sample(sample.size, counts=sample.counts).total_of(is_trial)
     effective = (
         min(most, share.value * (1 - share.value) / spread.error**2)
         if spread.error**2 > ROUNDING_VARIANCE
         else None
     )
-    return replace(share, effective=effective, freedom=spread.freedom)
+    return replace(share, effective=effective, dof=spread.dof)
 
 
 @question("Summing by group", quick=True)
 def _row_shares(
     ask: Asker, judged: ModelOnRows, column: str, threshold: float
-) -> list[dict[str, Share]]:
+) -> list[dict[str, Proportion]]:
     sample = restricted(ask, judged.scope).sample
     codes = outcomes(ask, judged, threshold)
     parts = [
@@ -96,8 +96,8 @@ def _row_shares(
 @dataclass(frozen=True, eq=False)
 class Standing:
     group: Group
-    shares: dict[str, Share]
-    reference: dict[str, Share]
+    shares: dict[str, Proportion]
+    reference: dict[str, Proportion]
 
     @property
     def is_reference(self) -> bool:

@@ -15,12 +15,12 @@ from modelacc_gui.analyses.fairness.ratios import (
     groups_in,
     standings_of,
 )
-from modelacc_gui.analyses.metric_names import in_sentence, label_of
-from modelacc_gui.metrics.estimate import Estimate
-from modelacc_gui.review.column_values import segment_columns
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import DecisionSettings, ViewSettings
+from modelacc_gui.analyses.metric_names import in_sentence
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import segment_columns
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import DecisionSettings, ViewSettings
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
@@ -46,7 +46,8 @@ def _disparity_sentence(
     subject = f"The {in_sentence(key, review)} of {standing.group.name} is"
     ratio = standing.ratio(key).value
     if ratio is None:
-        return f"{subject} {percent(standing.shares[key].value)}, against 0% for {reference.group.name}"
+        own = percent(standing.shares[key].value)
+        return f"{subject} {own}, against 0% for {reference.group.name}"
     return f"{subject} {ratio:.2f} times that of {reference.group.name}"
 
 
@@ -109,7 +110,7 @@ def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
     return (
         Plot(
             x,
-            Axis.of_names([label_of(key, review) for key in FAIRNESS_RATES]),
+            Axis.of_names([review.metric(key).label for key in FAIRNESS_RATES]),
             guides,
             live=tuple(marks),
         ),
@@ -134,7 +135,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     columns = (
         review.settings.decision.fairness or "",
         "Rows",
-        *(label_of(key, review) for key in FAIRNESS_RATES),
+        *(review.metric(key).label for key in FAIRNESS_RATES),
     )
     footnote = (
         _CAVEAT

@@ -11,12 +11,12 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
-from modelacc_gui.metrics.forecasts import Coverage, coverages, pinball_loss
-from modelacc_gui.metrics.horizons import steps_ahead
-from modelacc_gui.review.column_values import column_levels
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Scope
+from modelacc_gui.metrics.regression.forecasts import Coverage, coverages, pinball_loss
+from modelacc_gui.metrics.regression.horizons import steps_ahead
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_levels
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Scope
 from modelacc_gui.tasks.task import DecisionRule
 
 _MOST_HORIZONS = 1_000

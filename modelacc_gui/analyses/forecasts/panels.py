@@ -17,11 +17,11 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats, mean
-from modelacc_gui.metrics.forecasts import interval_pairs
-from modelacc_gui.review.column_values import EPOCH
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import TimeSettings
+from modelacc_gui.metrics.regression.forecasts import interval_pairs
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import EPOCH
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import TimeSettings
 from modelacc_gui.tasks.scoring import judged_model, rules_of
 from modelacc_gui.views.formatting import (
     amount,

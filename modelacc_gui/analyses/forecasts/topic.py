@@ -8,8 +8,8 @@ from modelacc_gui.analyses.forecasts.panels import HORIZONS, INTERVALS, SERIES, 
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.analyses.segments.results import models_json
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import judged_model, offers, rules_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures

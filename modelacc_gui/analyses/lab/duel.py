@@ -1,9 +1,9 @@
 """Occam's duel: a simple and a complex curve through the same few points."""
 
-from modelacc_gui.metrics import lab
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import LabSettings
+from modelacc_gui.metrics.teaching import lab
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
 from modelacc_gui.views.panel import Analysis, Control, Panel, button

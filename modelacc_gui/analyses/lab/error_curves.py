@@ -8,11 +8,11 @@ import numpy as np
 from modelacc_gui.analyses.lab.experiments import SIZES, Run, experiment, runs_by_size, unit_of
 from modelacc_gui.analyses.variance.error_split import TERMS
 from modelacc_gui.analyses.variance.panels import TERM_COLORS
-from modelacc_gui.metrics.boundary_lab import Classified
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import LabSettings
+from modelacc_gui.metrics.teaching.boundary_lab import Classified
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.formatting import amount_cell, number_cell
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Rule, floats, nearest_place
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel

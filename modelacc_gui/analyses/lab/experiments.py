@@ -7,15 +7,15 @@ import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Unavailable
-from modelacc_gui.metrics import lab
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.boundary_lab import Classified, classify, neighbour_counts
-from modelacc_gui.metrics.smoothers import FAMILIES
-from modelacc_gui.review.column_values import column_kinds, column_numbers
-from modelacc_gui.review.questions import Asker, Question, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import LabSettings
+from modelacc_gui.metrics.teaching import lab
+from modelacc_gui.metrics.teaching.boundary_lab import Classified, classify, neighbour_counts
+from modelacc_gui.metrics.teaching.smoothers import FAMILIES
+from modelacc_gui.review.questions.asking import Asker, Question, question
+from modelacc_gui.review.questions.column_values import column_kinds, column_numbers
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.marks import floats
 
 Run = lab.Experiment | Classified

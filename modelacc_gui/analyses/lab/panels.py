@@ -14,12 +14,12 @@ from modelacc_gui.analyses.lab.experiments import (
     with_two_classes,
 )
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics import lab
-from modelacc_gui.metrics.boundary_lab import HEIGHT, Classified, boundary, in_own_units
-from modelacc_gui.metrics.smoothers import FAMILIES
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import LabSettings
+from modelacc_gui.metrics.teaching import lab
+from modelacc_gui.metrics.teaching.boundary_lab import HEIGHT, Classified, boundary, in_own_units
+from modelacc_gui.metrics.teaching.smoothers import FAMILIES
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Heat, Line, Mark, Plot, Points, Strokes
 from modelacc_gui.views.panel import (

@@ -1,13 +1,11 @@
 """What several labels a row add to the window and the report."""
 
 from modelacc_gui.analyses.classes.panels import opening_class
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Scores
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.multilabel import per_label_scores
 from modelacc_gui.tasks.scoring import offers, rule_of
 from modelacc_gui.tasks.task import DecisionRule
@@ -23,8 +21,10 @@ _MOST_PLOTTED = 20
 def _label_grid(
     review: Review, rule: DecisionRule, measured: dict[str, tuple[Confusion, Scores]]
 ) -> Grid:
-    keys = [key for key in _FIGURES if rule.judged.has_scores or not METRICS[key].needs_scores]
-    columns = ("Label", "Support", *(label_of(key, review) for key in keys))
+    keys = [
+        key for key in _FIGURES if rule.judged.has_scores or not review.metric(key).needs_scores
+    ]
+    columns = ("Label", "Support", *(review.metric(key).label for key in keys))
     rows = [
         [Cell(label), amount_cell(confusion.positives), *(figure_cell(scores[key]) for key in keys)]
         for label, (confusion, scores) in measured.items()
@@ -52,7 +52,7 @@ def _by_label(ask: Asker, review: Review) -> Panel:
         return Panel(answer="No label is true or predicted in these rows.", grids=(grid,))
     color = review.data.names.index(review.model)
     plot = Plot(
-        Axis.share(label_of("fbeta", review)),
+        Axis.share(review.metric("fbeta").label),
         Axis.of_names(weakest),
         tuple(
             mark
@@ -62,7 +62,7 @@ def _by_label(ask: Asker, review: Review) -> Panel:
         on_click=lambda _, y: opening_class(weakest[nearest_place(y, len(weakest))]),
     )
     return Panel(
-        answer=f"'{review.model}' is weakest on '{weakest[0]}', with {label_of('fbeta', review)} "
+        answer=f"'{review.model}' is weakest on '{weakest[0]}', with {review.metric('fbeta').label} "
         f"{number(figures[weakest[0]].value or 0.0)}.",
         plots=(plot,),
         grids=(grid,),

@@ -5,8 +5,8 @@ import numpy as np
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes, with_sample
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount, amount_cell, number, number_cell
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, complexity_axis
 from modelacc_gui.views.panel import Analysis, Grid, Panel

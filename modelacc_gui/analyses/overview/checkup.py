@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import (
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import (
     ViewSettings,
 )
 from modelacc_gui.views.findings import Check, Finding, Severity

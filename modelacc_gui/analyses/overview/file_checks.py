@@ -11,10 +11,10 @@ from modelacc_gui.data.roles import Recast, Roles
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import TableSettings
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.views.findings import Check, Finding
 from modelacc_gui.views.formatting import percent
 

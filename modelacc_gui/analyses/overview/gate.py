@@ -12,14 +12,14 @@ from modelacc_gui.analyses.periods.monitoring import monitor_of
 from modelacc_gui.data.tables.build import rows_lacking_outputs
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.metrics.estimate import Estimate, estimate, undefined
-from modelacc_gui.review.filtering import rows_in
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.requirements import SCORED, USUALLY_SCORED, Requirement
-from modelacc_gui.review.review import Review, Scope
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ReportSettings
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, estimate, undefined
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import rows_in
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.requirements import SCORED, USUALLY_SCORED, Requirement
+from modelacc_gui.review.state.review import Review, Scope
+from modelacc_gui.review.state.settings import ReportSettings
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     metrics_for,
@@ -47,7 +47,7 @@ class Checked:
         requirement = Requirement.parse(self.rule)
         if requirement.metric == SCORED and self.value is not None:
             return f"{percent(self.value)} of the rows have every model's output."
-        what = SCORED if requirement.metric == SCORED else METRICS[requirement.metric].label
+        what = SCORED if requirement.metric == SCORED else metric_named(requirement.metric).label
         if requirement.end:
             what = f"The {requirement.end} end of the interval of {what}"
         if self.value is None:

@@ -5,16 +5,14 @@ import re
 from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
 from modelacc_gui.analyses.compare.standings import best_first, deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.overview.gate import checked_requirements, requirements_change
-from modelacc_gui.metrics.estimate import Estimate
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.requirements import Requirement
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ViewSettings
-from modelacc_gui.review.thresholds import chosen_threshold
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.requirements import Requirement
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     baseline_of,
@@ -28,7 +26,6 @@ from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, KeyFigure, P
 from modelacc_gui.wording import shorten
 
 _KEY_FIGURES = 4
-_AS_PERCENT = ("recall", "precision", "accuracy", "balanced_accuracy", "subset_accuracy", "wape")
 _MOST_RANKED = 12
 
 
@@ -60,21 +57,21 @@ def _key_figure(ask: Asker, review: Review, metric: str, figure: Estimate) -> Ke
     name, level = _reference(ask, review, metric)
     low = 0.0
     high = 1.0
-    if METRICS[metric].span[1] > 1 or min(ends) < 0:
+    if review.metric(metric).span[1] > 1 or min(ends) < 0:
         reach = 1.15 * max(map(abs, (*ends, level or 0.0))) or 1.0
-        low = -reach if METRICS[metric].span[0] < 0 else 0.0
-        high = min(reach, METRICS[metric].span[1])
-    show = percent if metric in _AS_PERCENT else number
+        low = -reach if review.metric(metric).span[0] < 0 else 0.0
+        high = min(reach, review.metric(metric).span[1])
+    show = percent if review.metric(metric).is_percent else number
     interval = f"{show(ends[0])} to {show(ends[1])}" if figure.interval else ""
     return KeyFigure(
-        label=label_of(metric, review),
+        label=review.metric(metric).label,
         value=show(value),
         interval=interval + NARROW if interval and figure.caveat else interval,
         band=((ends[0] - low) / (high - low), (ends[1] - low) / (high - low)),
         color=review.data.names.index(review.model),
         reference="" if level is None else f"{name} {show(level)}",
         reference_at=min(1.0, max(0.0, ((level or 0.0) - low) / (high - low))),
-        tip=f"{METRICS[metric].meaning} {interval_tip(figure)}".strip(),
+        tip=f"{review.metric(metric).meaning} {interval_tip(figure)}".strip(),
     )
 
 
@@ -142,13 +139,13 @@ def _ranked(ask: Asker, review: Review) -> Panel:
         extents += [each for each in (figure.value, *(figure.interval or ())) if each is not None]
         labels.append(f"{shorten(name, 22)}   {figure_cell(figure, interval=False).text}")
     plot = Plot(
-        Axis.around(label_of(metric, review), extents),
+        Axis.around(review.metric(metric).label, extents),
         Axis.of_names(labels),
         tuple(marks),
         on_click=lambda _, y: ViewSettings.model.to(order[nearest_place(y, len(order))]),
     )
     rows = [[Cell(name), figure_cell(figure)] for name, figure in figures.items()]
-    return Panel(plots=(plot,), behind=Grid(("Model", label_of(metric, review)), rows))
+    return Panel(plots=(plot,), behind=Grid(("Model", review.metric(metric).label), rows))
 
 
 HEADLINE = Analysis("headline", "How good is it?", _headline)

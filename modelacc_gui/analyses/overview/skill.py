@@ -5,18 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.data.tables.predictions import Predictions, holds_class
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio, tally
-from modelacc_gui.metrics.estimate import Estimate
+from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.one_class import labels_only
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ViewSettings
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import labels_only
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     checked_figure,
@@ -46,7 +45,7 @@ _EFFECTS = (
 
 def skill(metric: str, value: float, trivial: float) -> float:
     """0 for no model, and 1 for a perfect one."""
-    ideal = 1.0 if METRICS[metric].direction > 0 else 0.0
+    ideal = 1.0 if metric_named(metric).direction > 0 else 0.0
     return float(np.nan_to_num(ratio(value - trivial, ideal - trivial)))
 
 
@@ -108,7 +107,7 @@ def _no_better(ask: Asker, review: Review, model: str) -> Finding | None:
         title=f"{model} is no better than having no model"
         if is_sure
         else f"{model} is not shown to beat having no model",
-        evidence=f"{label_of(metric, review)} is {with_interval(figure)}, against "
+        evidence=f"{review.metric(metric).label} is {with_interval(figure)}, against "
         f"{number(trivial)} "
         "with none.",
         model=model,
@@ -127,7 +126,7 @@ def _too_good(ask: Asker, review: Review, model: str) -> Finding | None:
         kind="too-good",
         severity="caution",
         title=f"{model} may be too good to be true",
-        evidence=f"{label_of(metric, review)} is {number(figure.value or 0.0)}. Check that it "
+        evidence=f"{review.metric(metric).label} is {number(figure.value or 0.0)}. Check that it "
         "was not "
         "trained on these rows, and that no feature gives the answer away.",
         model=model,

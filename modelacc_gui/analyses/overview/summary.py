@@ -1,16 +1,15 @@
 """One-line accounts of what is open."""
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.data.loading import Data
 from modelacc_gui.data.roles import AnyRoles, roles_of
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import ranking
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import ranked_scores
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     deciding_metric,
@@ -66,7 +65,7 @@ def rows_line(ask: Asker, review: Review) -> str:
         units = "groups" if data.roles.group else "blocks of time"
         line += f" in {sample.units:,} {units}"
     if is_one_class(review):
-        confusion = ask(ranking(review.one_class(review.model))).confusion_at(0)
+        confusion = ask(ranked_scores(review.one_class(review.model))).confusion_at(0)
         by_weight = "" if sample.is_counted else " by weight"
         return (
             f"{line}, {percent(confusion.positives / confusion.total)} '{review.positive}' "
@@ -84,4 +83,4 @@ def trial_line(ask: Asker, review: Review) -> str:
         figures.append(
             f"{'undefined' if figure.value is None else number(figure.value)} for '{name}'"
         )
-    return f"{label_of(metric, review)} is {and_list(figures, 3)}, on {rows_line(ask, review)}."
+    return f"{review.metric(metric).label} is {and_list(figures, 3)}, on {rows_line(ask, review)}."

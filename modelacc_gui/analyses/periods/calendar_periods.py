@@ -13,12 +13,12 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.review.column_values import EPOCH, column_days
-from modelacc_gui.review.filtering import restricted, rows_in
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Review, Scope
-from modelacc_gui.review.settings import PeriodUnit
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import EPOCH, column_days
+from modelacc_gui.review.questions.filtering import restricted, rows_in
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Review, Scope
+from modelacc_gui.review.state.settings import PeriodUnit
 
 _MOST_PERIODS = 1_000
 _USUAL_PERIODS = 36
@@ -30,7 +30,7 @@ _NO_PART = "\0none"
 
 
 @dataclass(frozen=True, eq=False)
-class Watched:
+class FollowedRows:
     """The rows that are followed over time: the judged ones, and then those that have no truth."""
 
     parts: tuple[Predictions, ...]
@@ -90,14 +90,14 @@ def _within(ask: Asker, scope: Scope) -> Predictions:
 
 
 @question("Choosing the rows to follow")
-def watched_rows(ask: Asker, scope: Scope) -> Watched:
+def followed_rows(ask: Asker, scope: Scope) -> FollowedRows:
     parts = [_within(ask, scope)]
     for rows in (ask(_unlabelled(scope.data)), scope.data.new_rows):
         if rows is not None:
             parts.append(_within(ask, scope_without_truth(rows, scope.filters)))
     if not any(map(len, parts)):
         restricted(ask, scope)
-    return Watched(tuple(parts), has_new_rows=scope.data.new_rows is not None)
+    return FollowedRows(tuple(parts), has_new_rows=scope.data.new_rows is not None)
 
 
 def _days_of(ask: Asker, rows: Predictions, column: str) -> Floats:
@@ -134,17 +134,17 @@ def _name(start: int, unit: PeriodUnit) -> str:
 @dataclass(frozen=True, eq=False)
 class Periods:
     scope: Scope
-    watched: Watched
+    followed: FollowedRows
     names: tuple[str, ...]
     codes: Ints
-    """For each watched row. One past the last period if it has no date."""
+    """For each followed row. One past the last period if it has no date."""
     unit: PeriodUnit | None = None
     spans: tuple[tuple[int, int], ...] = ()
     """The first day of each, and the first day after it."""
 
     def by_period(self, rows: Bools | None = None) -> Floats:
         """Cases, and not weights."""
-        counts = self.watched.sample.counts
+        counts = self.followed.sample.counts
         if rows is None:
             return tally(self.codes, len(self.names) + 1, counts)[:-1]
         return tally(
@@ -157,11 +157,11 @@ class Periods:
 
     @cached_property
     def unlabelled(self) -> Floats:
-        return self.by_period(~self.watched.is_labelled)
+        return self.by_period(~self.followed.is_labelled)
 
     @cached_property
     def first_with_weight(self) -> int:
-        weights = tally(self.codes, len(self.names) + 1, self.watched.sample.weights)[:-1]
+        weights = tally(self.codes, len(self.names) + 1, self.followed.sample.weights)[:-1]
         return int(np.argmax(weights > 0))
 
     def place_of(self, name: str | None, otherwise: int) -> int:
@@ -183,9 +183,9 @@ def _usual_unit(days: Ints, rows: int) -> PeriodUnit:
 
 @question("Cutting the rows into periods")
 def _periods(ask: Asker, scope: Scope, unit: PeriodUnit | None) -> Periods:
-    watched = ask(watched_rows(scope))
+    followed = ask(followed_rows(scope))
     column = scope.data.roles.time or ""
-    days = watched.gathered(lambda rows: _days_of(ask, rows, column))
+    days = followed.gathered(lambda rows: _days_of(ask, rows, column))
     if np.isnan(days).all():
         raise Unavailable(f"No row has a date in '{column}'.")
     first = int(np.nanmin(days))
@@ -203,7 +203,7 @@ def _periods(ask: Asker, scope: Scope, unit: PeriodUnit | None) -> Periods:
     lookup[held - first] = codes
     return Periods(
         scope=scope,
-        watched=watched,
+        followed=followed,
         names=tuple(_name(start, unit) for start in starts.tolist()),
         codes=lookup[offsets],
         unit=unit,
@@ -230,15 +230,15 @@ def periods_of(ask: Asker, review: Review, is_whole: bool = False) -> Periods:
 @question("Setting the new rows apart")
 def known_and_new(ask: Asker, scope: Scope) -> Periods:
     """The labelled rows and the others, as two periods."""
-    watched = ask(watched_rows(scope))
-    is_new = ~watched.is_labelled
-    if watched.has_new_rows:
-        is_new = np.arange(len(is_new)) >= len(is_new) - len(watched.parts[-1])
+    followed = ask(followed_rows(scope))
+    is_new = ~followed.is_labelled
+    if followed.has_new_rows:
+        is_new = np.arange(len(is_new)) >= len(is_new) - len(followed.parts[-1])
     if not is_new.any():
         raise Unavailable("Every row has its truth.")
     return Periods(
         scope=scope,
-        watched=watched,
+        followed=followed,
         names=("earlier rows", "new rows"),
         codes=is_new.astype(np.int16),
     )

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.overview.skill import usual_metric
 from modelacc_gui.analyses.periods.calendar_periods import Periods, periods_of
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of, reference_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.metrics.drift import chance_of_index
-from modelacc_gui.metrics.estimate import Z95, Estimate, gap_between, two_sided_p
-from modelacc_gui.metrics.influence import effective_size
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.settings import TimeSettings
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.diagnosis.drift import chance_of_index
+from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, gap_between, two_sided_p
+from modelacc_gui.metrics.uncertainty.influence import effective_size
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import TimeSettings
 from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, rules_of
 from modelacc_gui.views.findings import SURE, Finding, showing
 from modelacc_gui.views.formatting import number, whole_percent, with_interval
@@ -36,7 +35,7 @@ def _others(count: int) -> str:
 
 def _fall(before: Estimate, after: Estimate, metric: str, trivial: float, tests: int) -> float:
     """How much worse the figure is, or 0 unless that is sure and sizeable."""
-    direction = METRICS[metric].direction
+    direction = metric_named(metric).direction
     gap = gap_between(after, before) if direction < 0 else gap_between(before, after)
     if (
         gap.value is None
@@ -77,7 +76,7 @@ def _falls(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator
             kind="drift",
             severity="problem",
             title=f"{model} got worse in {periods.names[worst]}",
-            evidence=f"{label_of(metric, review)} is {with_interval(figures[worst])}, against "
+            evidence=f"{review.metric(metric).label} is {with_interval(figures[worst])}, against "
             f"{number(figures[reference].value or 0.0)} in "
             f"{periods.names[reference]}.{_others(len(fallen))}",
             model=model,
@@ -89,8 +88,8 @@ def _falls(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator
 def drifts(ask: Asker, review: Review, periods: Periods, model: str) -> Iterator[Finding]:
     found = monitor_of(ask, review, periods, model)
     reference = reference_of(periods, review)
-    parts = [part.sample for part in periods.watched.parts if len(part)]
-    sample = periods.watched.sample
+    parts = [part.sample for part in periods.followed.parts if len(part)]
+    sample = periods.followed.sample
     # As if the rows of a group were all alike.
     worth = sum(part.units for part in parts) / sample.cases
     if not sample.is_counted:

@@ -5,15 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import label_of, shown_metrics
+from modelacc_gui.analyses.metric_names import shown_metrics
 from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
 from modelacc_gui.analyses.periods.checks import SIZEABLE_PSI
 from modelacc_gui.analyses.periods.monitoring import monitor_of, moved_columns, reference_of
 from modelacc_gui.analyses.periods.timeline import ASSUMPTION
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import TimeSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import TimeSettings
 from modelacc_gui.tasks.scoring import plain_scores, rule_of, task_of
 from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
 from modelacc_gui.views.marks import Axis, Bars, Plot, floats
@@ -107,7 +107,7 @@ def _new_rows(ask: Asker, review: Review) -> Panel:
     ]
     rows = [
         [
-            Cell(label_of(key, review)),
+            Cell(review.metric(key).label),
             figure_cell(before[key], interval=False),
             number_cell(found.estimated[1][key]),
         ]

@@ -9,13 +9,13 @@ from functools import partial, reduce
 import numpy as np
 import polars as pl
 
-from modelacc_gui.analyses.periods.calendar_periods import Periods, Watched
+from modelacc_gui.analyses.periods.calendar_periods import FollowedRows, Periods
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, in_parallel, ratio, taken, tally
-from modelacc_gui.metrics.drift import (
+from modelacc_gui.metrics.diagnosis.drift import (
     DECILES,
     calibrated,
     decile_edges,
@@ -24,11 +24,11 @@ from modelacc_gui.metrics.drift import (
 )
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
-from modelacc_gui.review.column_values import column_kind, segment_columns
-from modelacc_gui.review.grouping import grouping
-from modelacc_gui.review.one_class import binary_columns, scores_of
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review, Scope
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_kind, segment_columns
+from modelacc_gui.review.questions.grouping import grouping
+from modelacc_gui.review.scores.one_class import binary_columns, scores_of
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review, Scope
 from modelacc_gui.tasks.scoring import rule_of, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
@@ -45,7 +45,7 @@ def measured(
 ) -> list[Segment | None]:
     """None for a period with no labelled row."""
     rules = tuple(replace(rule, judged=rule.judged.within(periods.scope)) for rule in rules)
-    codes = periods.codes[periods.watched.is_labelled]
+    codes = periods.codes[periods.followed.is_labelled]
 
     def of_period(code: int) -> Segment | None:
         ask.progress(code / len(periods.names))
@@ -92,12 +92,12 @@ def _predicted_classes(rule: DecisionRule) -> tuple[str, ...]:
     return data.classes if is_label_alone else ()
 
 
-def _outcomes(ask: Asker, watched: Watched, monitored: ModelOnRows | None) -> Ints:
-    outcomes = np.full(watched.sample.size, _UNLABELLED, np.uint8)
-    known = slice(len(watched.judged))
+def _outcomes(ask: Asker, followed: FollowedRows, monitored: ModelOnRows | None) -> Ints:
+    outcomes = np.full(followed.sample.size, _UNLABELLED, np.uint8)
+    known = slice(len(followed.judged))
     outcomes[known] = 0
-    if monitored is not None and len(watched.judged):
-        outcomes[known] = ask(binary_columns(monitored.on(watched.judged)))[0]
+    if monitored is not None and len(followed.judged):
+        outcomes[known] = ask(binary_columns(monitored.on(followed.judged)))[0]
     return outcomes
 
 
@@ -123,9 +123,9 @@ def _estimates(rule: DecisionRule, table: Floats, first_flagged: int) -> list[di
 
 @question("Measuring drift")
 def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) -> Monitor:
-    watched = periods.watched
-    weights = watched.sample.weights
-    values = watched.gathered(partial(_followed, ask, rule))
+    followed = periods.followed
+    weights = followed.sample.weights
+    values = followed.gathered(partial(_followed, ask, rule))
     monitored = task_for(rule).monitored(rule)
     in_reference = np.flatnonzero(periods.codes == reference)
     if not len(in_reference) or (weights is not None and not weights[in_reference].any()):
@@ -138,7 +138,7 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
         deciles = decile_edges(values[in_reference], taken(weights, in_reference), values)
     below_threshold = math.nextafter(rule.threshold, -math.inf)
     edges = np.unique([*deciles, *_fine_quantiles(values, weights), below_threshold])
-    outcome = _outcomes(ask, watched, monitored)
+    outcome = _outcomes(ask, followed, monitored)
     shape = (len(periods.names) + 1, len(edges) + 1, 3)
 
     def count(part: slice) -> Floats:
@@ -176,17 +176,17 @@ def monitor_of(ask: Asker, review: Review, periods: Periods, model: str) -> Moni
 
 def _sampled_cells(periods: Periods, code: int, columns: list[str]) -> tuple[pl.DataFrame, Floats]:
     """Some of a period's rows, as text since two files may type a column differently."""
-    watched = periods.watched
+    followed = periods.followed
     places = np.flatnonzero(periods.codes == code)
     places = places[:: 1 + len(places) // _ROWS_COMPARED]
     frames = []
     start = 0
-    for part in watched.parts:
+    for part in followed.parts:
         own = places[(start <= places) & (places < start + len(part))] - start
         cells = part.table.cells(part.table_rows[own], columns)
         frames.append(pl.DataFrame([as_text(column) for column in cells]))
         start += len(part)
-    return pl.concat(frames), watched.sample.weights_or_ones[places]
+    return pl.concat(frames), followed.sample.weights_or_ones[places]
 
 
 @question("Seeing which columns moved")
@@ -198,7 +198,7 @@ def moved_columns(ask: Asker, periods: Periods, reference: int, other: int) -> d
         for name in segment_columns(ask, data)
         if name not in (data.roles.time, data.roles.cutoff, data.roles.fold)
         and not ask(column_kind(data.table, name)).is_date
-        and all(name in part.table.columns for part in periods.watched.parts)
+        and all(name in part.table.columns for part in periods.followed.parts)
     ][:_MOST_COLUMNS]
     if not columns:
         return {}

@@ -7,18 +7,18 @@ from typing import get_args
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
+from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
 from modelacc_gui.analyses.periods.checks import late_labels
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import Estimate, undefined
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import PeriodUnit, ScopeSettings, TimeSettings
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import PeriodUnit, ScopeSettings, TimeSettings
 from modelacc_gui.tasks.scoring import main_metric, rules_of, task_of
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, number_cell
 from modelacc_gui.views.marks import (
@@ -133,7 +133,7 @@ def _metric_plot(review: Review, periods: Periods, tracks: dict[str, _Track], me
                 Points(x, track.estimated, color, f"{model}, estimated", size=11, hollow=True)
             )
             extents.append(track.estimated)
-    return _plot(review, periods, Axis.around(label_of(metric, review), *extents), marks)
+    return _plot(review, periods, Axis.around(review.metric(metric).label, *extents), marks)
 
 
 def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
@@ -164,7 +164,7 @@ def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
 def _answer(review: Review, periods: Periods, track: _Track, metric: str) -> str:
     known = np.flatnonzero(~np.isnan(track.values))
     if not len(known):
-        return f"{label_of(metric, review)} is undefined in every period."
+        return f"{review.metric(metric).label} is undefined in every period."
     ends = [
         f"{number(track.values[n])} in {periods.names[n]}" for n in dict.fromkeys(known[[0, -1]])
     ]

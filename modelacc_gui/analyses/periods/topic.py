@@ -10,9 +10,9 @@ from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_
 from modelacc_gui.analyses.periods.timeline import TIMELINE
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.analyses.segments.results import models_json
-from modelacc_gui.metrics.estimate import Scores, undefined
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.uncertainty.estimate import Scores, undefined
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for, rules_of
 from modelacc_gui.views.findings import Check, Finding
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures

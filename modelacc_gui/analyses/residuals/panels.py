@@ -4,14 +4,14 @@ import numpy as np
 
 from modelacc_gui.analyses.rows.row_view import residual_columns
 from modelacc_gui.analyses.rows.selections import axis_values
-from modelacc_gui.metrics.regression import extent, histogram
-from modelacc_gui.review.column_values import column_kinds
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ResidualSettings, TableSettings
+from modelacc_gui.metrics.regression.residuals import extent, histogram
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_kinds
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ResidualSettings, TableSettings
 from modelacc_gui.tasks.regression import error_scores, mean_baseline
 from modelacc_gui.tasks.scoring import judged_model, rule_of
 from modelacc_gui.tasks.task import DecisionRule

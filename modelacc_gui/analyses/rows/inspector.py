@@ -11,11 +11,11 @@ from modelacc_gui.analyses.rows.suspect_labels import has_one_label
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Action, Unavailable
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, class_scores_of
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_notes import checked_labels
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.saved.row_notes import checked_labels
+from modelacc_gui.review.scores.one_class import binary_columns, class_scores_of
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import judged_model, rule_of, task_for
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, floats

@@ -8,7 +8,7 @@ import polars as pl
 
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Command
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.panel import Analysis, Panel, button
 
 _PICTURE = re.compile(r".+\.(png|jpe?g|gif|bmp|webp|tiff?)\s*", re.IGNORECASE)

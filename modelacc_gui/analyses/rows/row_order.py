@@ -12,12 +12,12 @@ from modelacc_gui.data.table import Table, as_text, names_beside
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Ints
-from modelacc_gui.review.column_values import column_kind
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, Question, question
-from modelacc_gui.review.review import Scope
+from modelacc_gui.review.questions.asking import Asker, Question, question
+from modelacc_gui.review.questions.column_values import column_kind
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import Scope
 from modelacc_gui.tasks.scoring import task_for
-from modelacc_gui.tasks.task import Added, DecisionRule
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn
 
 
 @question("Searching")
@@ -81,7 +81,7 @@ def arranged(ask: Asker, wanted: Arrangement) -> Ints | None:
     return order if keep is None else order[keep[order]]
 
 
-def added_columns(ask: Asker, rule: DecisionRule) -> tuple[Added, ...]:
+def added_columns(ask: Asker, rule: DecisionRule) -> tuple[DerivedColumn, ...]:
     columns = task_for(rule).outcome_columns(ask, rule)
     names = names_beside(rule.judged.scope.data.table.columns, [column.name for column in columns])
     return tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))

@@ -25,17 +25,17 @@ from modelacc_gui.analyses.rows.suspect_labels import suspects_of
 from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
-from modelacc_gui.metrics.confusion import OUTCOMES
-from modelacc_gui.review.abstaining import abstention, follows_abstention
-from modelacc_gui.review.column_values import column_kinds
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, Question, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import Settings
+from modelacc_gui.metrics.binary.confusion import OUTCOMES
+from modelacc_gui.review.questions.asking import Asker, Question, question
+from modelacc_gui.review.questions.column_values import column_kinds
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.abstaining import abstention, follows_abstention
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import Settings
 from modelacc_gui.tasks.regression import RESIDUAL_COLUMNS
 from modelacc_gui.tasks.scoring import is_one_class, rule_of, rules_of
-from modelacc_gui.tasks.task import Added, DecisionRule
+from modelacc_gui.tasks.task import DecisionRule, DerivedColumn
 
 NOTE = "Note"
 _MOST_LEADING_OUTPUTS = 3
@@ -51,7 +51,7 @@ class RowView:
     """Where each of those is in the table."""
     shown: Ints | None = None
     """Which of those are shown, in order."""
-    added: tuple[Added, ...] = ()
+    added: tuple[DerivedColumn, ...] = ()
     leading: tuple[str, ...] = ()
     """The table's columns that stand before the added ones."""
     numeric: frozenset[str] = frozenset()
@@ -122,12 +122,12 @@ def left_out_table(_: Asker, data: Predictions) -> Table:
     return Table(pl.DataFrame(added).hstack(data.table.cells(rows)).sort(number))
 
 
-def _note_column(rows: Predictions, notes: dict[int, str]) -> Added:
+def _note_column(rows: Predictions, notes: dict[int, str]) -> DerivedColumn:
     def written(at: Ints) -> pl.Series:
         places = pl.Series(at if rows.rows is None else rows.rows[at])
         return places.replace_strict(notes, default=None, return_dtype=pl.String)
 
-    return Added(names_beside(rows.table.columns, [NOTE])[0], written)
+    return DerivedColumn(names_beside(rows.table.columns, [NOTE])[0], written)
 
 
 def _wanted_order(

@@ -8,17 +8,17 @@ import numpy as np
 
 from modelacc_gui.analyses.compare.comparison import turned
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
-from modelacc_gui.metrics.confusion import OUTCOMES
+from modelacc_gui.metrics.binary.confusion import OUTCOMES
+from modelacc_gui.metrics.multiclass.suspects import Suspects
 from modelacc_gui.metrics.sorting import ascending_order
-from modelacc_gui.metrics.suspects import Suspects
-from modelacc_gui.review.column_values import column_numbers
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns, outcomes
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection, SelectionKind
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import TableSettings
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_numbers
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns, outcomes
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection, SelectionKind
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.scoring import is_one_class, offers, task_for, task_of
 from modelacc_gui.tasks.task import DecisionRule

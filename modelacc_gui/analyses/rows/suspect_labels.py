@@ -8,22 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.estimate import Scores
-from modelacc_gui.metrics.multiclass import probability_fault
-from modelacc_gui.metrics.suspects import Suspects, find_suspects
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.one_class import binary_columns
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.row_notes import checked_labels
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import RowSettings, TableSettings
+from modelacc_gui.metrics.multiclass.class_rates import probability_fault
+from modelacc_gui.metrics.multiclass.suspects import Suspects, find_suspects
+from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.saved.row_notes import checked_labels
+from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import RowSettings, TableSettings
 from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.class_figures import class_columns
 from modelacc_gui.tasks.scoring import (
@@ -178,7 +177,7 @@ def _effect_grid(ask: Asker, review: Review) -> Grid:
     rows = [
         [
             model_cell(review, name),
-            Cell(label_of(key, review)),
+            Cell(review.metric(key).label),
             figure_cell(
                 ask(plain_scores(rule_of(ask, review, name))).get(key, NOT_GIVEN), interval=False
             ),

@@ -10,8 +10,8 @@ from modelacc_gui.analyses.rows.suspect_labels import (
     suspect_finding,
     suspects_json,
 )
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.row_notes import checked_labels
+from modelacc_gui.review.saved.row_notes import checked_labels
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 

@@ -8,16 +8,16 @@ import numpy as np
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Ints, tally
-from modelacc_gui.metrics.calibration import NOT_PROBABILITIES, PROBABILITY_METRICS
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between, undefined
-from modelacc_gui.metrics.logistic_calibration import FIT_METRICS
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.grouping import grouping
-from modelacc_gui.review.one_class import ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Resampling, Review
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.calibration.logistic import FIT_METRICS
+from modelacc_gui.metrics.calibration.probabilities import NOT_PROBABILITIES, PROBABILITY_METRICS
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, gap_between, undefined
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.questions.grouping import grouping
+from modelacc_gui.review.scores.one_class import ranked_scores
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.tasks.binary_figures import OPERATING, confusion_scores, is_probability
 from modelacc_gui.tasks.scoring import NOT_GIVEN, row_draws, task_for
 from modelacc_gui.tasks.task import DecisionRule
@@ -65,7 +65,7 @@ def measure(
         name = rule.judged.name
         scores[name] = task_for(rule).scores(aside, rule, resampling, draws.get(name, {}))
         if rule.judged.positive is not None:
-            confusions[name] = aside(ranking(rule.judged)).confusion_at(rule.threshold)
+            confusions[name] = aside(ranked_scores(rule.judged)).confusion_at(rule.threshold)
             if whole.judged.has_scores and not is_probability(ask, whole.judged):
                 scores[name] |= dict.fromkeys(
                     (*PROBABILITY_METRICS, *FIT_METRICS), undefined(NOT_PROBABILITIES)
@@ -137,7 +137,7 @@ def gaps(
             and sample.is_independent
         ):
             for rule in rules:
-                whole = ask(ranking(rule.judged)).confusion_at(rule.threshold).cells
+                whole = ask(ranked_scores(rule.judged)).confusion_at(rule.threshold).cells
                 others = Confusion(*(whole - segment.confusions[rule.judged.name].cells).tolist())
                 rest[rule.judged.name] = confusion_scores(others, sample, rule.beta, resampling)
         elif others_measured := measure(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import in_sentence, label_of, metric_choice
+from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.analyses.segments.breakdown import (
     BINS,
     Segment,
@@ -15,14 +15,14 @@ from modelacc_gui.analyses.segments.breakdown import (
 )
 from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.estimate import Estimate
-from modelacc_gui.review.column_values import segment_columns
-from modelacc_gui.review.filtering import describe, value_text
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ScopeSettings, SegmentSettings
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import segment_columns
+from modelacc_gui.review.questions.filtering import describe, value_text
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import ScopeSettings, SegmentSettings
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     metrics_for,
@@ -103,7 +103,7 @@ def _grid(
         names[0],
         "vs rest",
         *names[1:],
-        *(label_of(key, review) for key in beside),
+        *(review.metric(key).label for key in beside),
     ]
     rows = []
     for segment, gap in zip(segments, gap_rows, strict=True):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.segments.breakdown import Segment
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Strokes, floats
 
 _LANE = 0.6
@@ -30,5 +29,5 @@ def segments_plot(
         ]
         extents += [x, low, high]
     return Plot(
-        Axis.around(label_of(metric, review), *extents), Axis.of_names(labels), tuple(marks)
+        Axis.around(review.metric(metric).label, *extents), Axis.of_names(labels), tuple(marks)
     )

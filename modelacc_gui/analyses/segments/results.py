@@ -2,10 +2,10 @@
 
 from modelacc_gui.analyses.segments.breakdown import BINS, Segment, breakdown, segment_columns_of
 from modelacc_gui.analyses.segments.weak import WeakSegment, weak_segments
-from modelacc_gui.review.filtering import value_text
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import value_text
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import rule_of, rules_of
 from modelacc_gui.views.plain_data import Json, plain_cells, plain_count, plain_figures
 

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.analyses.segments.panels import SEGMENTS
 from modelacc_gui.analyses.segments.results import segments_json, weak_json
 from modelacc_gui.analyses.segments.weak import WeakSegment, searched_columns, weak_segments
 from modelacc_gui.analyses.segments.weak_panel import WEAK
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.filtering import describe
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import SegmentSettings
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import describe
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import SegmentSettings
 from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.views.findings import SURE, Check, Finding, Severity, showing
 from modelacc_gui.views.formatting import number
@@ -33,7 +32,7 @@ _MOST_LISTED = 2
 def _is_large(segment: WeakSegment) -> bool:
     if segment.excuse:
         return False
-    if METRICS[segment.metric].direction < 0:
+    if metric_named(segment.metric).direction < 0:
         return segment.inside > _MANY_TIMES_WORSE * segment.outside
     is_many_times = 1 - segment.inside > _MANY_TIMES_WORSE * (1 - segment.outside)
     return is_many_times and segment.outside - segment.inside > _LARGE_GAP
@@ -52,7 +51,7 @@ def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
                 kind="weak-segment",
                 severity=severity,
                 title=f"{model} is weak where {describe(segment.conditions)}",
-                evidence=f"{label_of(segment.metric, review)} is {number(segment.inside)} there, "
+                evidence=f"{review.metric(segment.metric).label} is {number(segment.inside)} there, "
                 f"against {number(segment.outside)} elsewhere. {segment.excuse}".strip(),
                 model=model,
                 button="Show the segment",

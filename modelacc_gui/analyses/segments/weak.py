@@ -9,15 +9,21 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Bools, Floats, mean, ratio
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.diagnosis.weak_segments import (
+    Clause,
+    Factor,
+    Trials,
+    count_tests,
+    find_weak,
+)
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.shares import shares_by
-from modelacc_gui.metrics.weak_segments import Clause, Factor, Trials, count_tests, find_weak
-from modelacc_gui.review.column_values import column_kinds, is_readable, segment_columns
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.grouping import Grouping, grouping
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Condition
+from modelacc_gui.metrics.uncertainty.proportion import shares_by
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import column_kinds, is_readable, segment_columns
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.questions.grouping import Grouping, grouping
+from modelacc_gui.review.state.records import Condition
 from modelacc_gui.tasks.scoring import task_for
 from modelacc_gui.tasks.task import DecisionRule, Failures
 
@@ -73,7 +79,7 @@ def _worse_figure(
     for among in candidates:
         inside = figure(failures.shown, among & within)
         outside = figure(failures.shown, among & ~within)
-        if (outside - inside) * METRICS[metric].direction > 0:
+        if (outside - inside) * metric_named(metric).direction > 0:
             return metric, inside, outside
     among = candidates[-1]
     inside = figure(failures.failed, among & within)

@@ -1,13 +1,13 @@
 """The search for weak segments."""
 
-from modelacc_gui.analyses.metric_names import in_sentence, label_of
+from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.analyses.segments.panels import restricting
 from modelacc_gui.analyses.segments.weak import searched_columns, weak_segments
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.filtering import describe
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import SegmentSettings, ViewSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.filtering import describe
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import SegmentSettings, ViewSettings
 from modelacc_gui.tasks.scoring import rules_of
 from modelacc_gui.views.formatting import amount_cell, model_cell, number, number_cell, p_cell
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, Toggle
@@ -28,7 +28,7 @@ def _weak(ask: Asker, review: Review) -> Panel:
             model_cell(review, name),
             Cell(describe(s.conditions)),
             amount_cell(s.rows),
-            Cell(label_of(s.metric, review)),
+            Cell(review.metric(s.metric).label),
             number_cell(s.inside),
             number_cell(s.outside),
             p_cell(s.p),

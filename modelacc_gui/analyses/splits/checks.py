@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import polars as pl
 
-from modelacc_gui.analyses.metric_names import label_of
 from modelacc_gui.analyses.overview.skill import skill, usual_metric
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio
-from modelacc_gui.metrics.estimate import gap_between
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ScopeSettings, TableSettings
+from modelacc_gui.metrics.uncertainty.estimate import gap_between
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ScopeSettings, TableSettings
 from modelacc_gui.tasks.scoring import checked_figure, rule_of, task_for
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import number, percent
@@ -67,7 +66,7 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
         title=f"{model} does far better on its training rows"
         if size > _LARGE_GAP
         else f"{model} does better on its training rows",
-        evidence=f"{label_of(metric, review)} is {number(on_train.value)} on "
+        evidence=f"{review.metric(metric).label} is {number(on_train.value)} on "
         f"{split.title(training)}, and "
         f"{number(on_test.value)} on {split.title(review.judged_parts)}.",
         model=model,

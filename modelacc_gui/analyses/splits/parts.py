@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.analyses.metric_names import in_sentence, label_of
+from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.analyses.segments.results import models_json
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.review.filtering import restricted
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Resampling, Review
-from modelacc_gui.review.settings import ScopeSettings
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import ScopeSettings
 from modelacc_gui.tasks.scoring import deciding_metric, rules_of, task_of
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import figure_cell, model_cell, number
@@ -49,7 +49,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     rows = [
         [
             model_cell(review, name),
-            Cell(label_of(key, review)),
+            Cell(review.metric(key).label),
             *(figure_cell(part.figure(name, key), interval=False) for part in parts.values()),
         ]
         for key in keys

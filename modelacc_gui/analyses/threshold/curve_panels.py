@@ -6,15 +6,15 @@ import numpy as np
 
 from modelacc_gui.analyses.threshold.panels import describe_point
 from modelacc_gui.metrics.arrays import Floats, ratio
-from modelacc_gui.metrics.bootstrap import BAND_GRID
-from modelacc_gui.metrics.business import prevalence_of
-from modelacc_gui.metrics.confusion import Confusion
-from modelacc_gui.metrics.curves import iso_f_beta
-from modelacc_gui.review.one_class import precision_recall, ranking, roc, scored_models
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Resampling, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.metrics.binary.confusion import Confusion
+from modelacc_gui.metrics.binary.curves import iso_f_beta
+from modelacc_gui.metrics.binary.gains import prevalence_of
+from modelacc_gui.metrics.uncertainty.bootstrap import BAND_GRID
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import precision_recall, ranked_scores, roc, scored_models
+from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.scoring import row_draws
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
@@ -70,7 +70,7 @@ def _stops(ask: Asker, judged: ModelOnRows) -> Floats:
     """Thresholds spread along the whole curve, among which a pointer picks the nearest."""
     picks = [
         side.values[np.linspace(0, len(side.values) - 1, min(1500, len(side.values))).astype(int)]
-        for side in ask(ranking(judged)).sides
+        for side in ask(ranked_scores(judged)).sides
     ]
     return np.unique(np.concatenate(picks))[::-1]
 
@@ -83,7 +83,7 @@ def draggable(
     live = operating_points(ask, review, place)
     if not judged.has_scores:
         return Plot(x, y, marks, live)
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     stops = ask(_stops(judged))
 
     units = judged.units
@@ -108,14 +108,14 @@ def draggable(
 def roc_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...]) -> tuple[Mark, ...]:
     lines = []
     for judged, curve in zip(judged_models, ask.each(map(roc, judged_models)), strict=True):
-        auc = number(ask(ranking(judged)).roc_auc().value or 0)
+        auc = number(ask(ranked_scores(judged)).roc_auc().value or 0)
         lines.append(Line(curve.x, curve.y, color_of(judged), f"{judged.name}  AUC {auc}"))
     return (diagonal(), *lines)
 
 
 @question("Tracing the precision-recall curves", quick=True)
 def _pr_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...], beta: float) -> tuple[Mark, ...]:
-    marks: list[Mark] = [Rule(prevalence_of(ask(ranking(judged_models[0]))), False)]
+    marks: list[Mark] = [Rule(prevalence_of(ask(ranked_scores(judged_models[0]))), False)]
     for level in (0.2, 0.4, 0.6, 0.8):
         iso = iso_f_beta(level, beta)
         marks.append(Line(iso.x, iso.y, "faint", width=1))
@@ -124,7 +124,7 @@ def _pr_lines(ask: Asker, judged_models: tuple[ModelOnRows, ...], beta: float) -
     for judged, curve in zip(
         judged_models, ask.each(map(precision_recall, judged_models)), strict=True
     ):
-        area = number(ask(ranking(judged)).average_precision().value or 0)
+        area = number(ask(ranked_scores(judged)).average_precision().value or 0)
         marks.append(Line(curve.x, curve.y, color_of(judged), f"{judged.name}  AP {area}"))
     return tuple(marks)
 

@@ -4,13 +4,13 @@ import numpy as np
 
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
-from modelacc_gui.metrics.class_order import confusion_order
-from modelacc_gui.review.abstaining import answered_rows, follows_abstention, is_abstaining
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.settings import MatrixSettings
-from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.metrics.multiclass.class_order import confusion_order
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.abstaining import answered_rows, follows_abstention, is_abstaining
+from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import MatrixSettings
 from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.class_figures import class_matrix
 from modelacc_gui.tasks.scoring import is_one_class, judged_model

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from modelacc_gui.analyses.metric_names import label_of, shown_metrics
-from modelacc_gui.metrics.confusion import OUTCOMES
-from modelacc_gui.metrics.estimate import Estimate, Scores, gap_between
-from modelacc_gui.review.glossary import METRICS
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import FigureSettings
-from modelacc_gui.review.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.analyses.metric_names import shown_metrics
+from modelacc_gui.metrics.binary.confusion import OUTCOMES
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, gap_between
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import FigureSettings
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.scoring import baseline_of, is_one_class, model_scores, task_of
 from modelacc_gui.tasks.task import Task
@@ -26,7 +26,7 @@ from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Ticks
 
 
 def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) -> str:
-    metric = METRICS[key]
+    metric = metric_named(key)
     lines = [metric.meaning]
     if counts and metric.formula:
         lines.append(metric.formula.format(beta="β", **{name: name.upper() for name in OUTCOMES}))
@@ -84,7 +84,7 @@ def _metrics(ask: Asker, review: Review) -> Panel:
     for key in [key for key in _listed(review) if key in scores]:
         tip = _explained(key, scores[key], counts, review.settings.threshold.beta)
         value = replace(figure_cell(scores[key], interval=False), tip=tip, interval=None)
-        row = [Cell(label_of(key, review), tip=tip), value, _interval_cell(scores[key], review)]
+        row = [Cell(review.metric(key).label, tip=tip), value, _interval_cell(scores[key], review)]
         row.insert(2 if title == "vs pinned" else 3, beside.get(key, Cell("")))
         rows.append(row)
     columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
@@ -94,7 +94,7 @@ def _metrics(ask: Asker, review: Review) -> Panel:
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     offered = shown_metrics(review, _task_on_show(review).metrics_for(review.data))
-    options = tuple((key, label_of(key, review)) for key in offered)
+    options = tuple((key, review.metric(key).label) for key in offered)
     return [Ticks("Choose Metrics", FigureSettings.listed, tuple(_listed(review)), options)]
 
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.confusion import Confusion, rates
-from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.one_class import labels_only, ranking
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ScopeSettings, ThresholdSettings
-from modelacc_gui.review.thresholds import Threshold, chosen_threshold, threshold_of
+from modelacc_gui.metrics.binary.confusion import Confusion, rates
+from modelacc_gui.metrics.binary.ranked_scores import RankedScores
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
+from modelacc_gui.review.scores.thresholds import Threshold, chosen_threshold, threshold_of
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import ScopeSettings, ThresholdSettings
 from modelacc_gui.views.formatting import amount, number, percent, rough, weight_unit
 from modelacc_gui.views.marks import Axis, Bars, Line, Mark, Plot, Rule
 from modelacc_gui.views.panel import Analysis, Choice, Control, Number, Panel
@@ -25,15 +25,15 @@ POSITIONS = np.linspace(0, 1, 401)
 
 @question("Choosing a scale", quick=True)
 def _scale(ask: Asker, judged: ModelOnRows) -> ScoreScale:
-    return replace(ScoreScale.of(ask(ranking(judged))), units=judged.units)
+    return replace(ScoreScale.of(ask(ranked_scores(judged))), units=judged.units)
 
 
-def scale_of(ask: Asker, review: Review) -> tuple[Ranking, ScoreScale]:
+def scale_of(ask: Asker, review: Review) -> tuple[RankedScores, ScoreScale]:
     """The current model's ranking of all rows, and its axis, which a filter does not move."""
     judged = review.one_class(review.model).on(review.data)
     if not judged.has_scores:
         raise Unavailable(f"{labels_only(review.model)}.")
-    return ask(ranking(judged)), ask(_scale(judged))
+    return ask(ranked_scores(judged)), ask(_scale(judged))
 
 
 def threshold_rules(ask: Asker, review: Review, scale: ScoreScale) -> tuple[Mark, ...]:
@@ -45,7 +45,9 @@ def threshold_rules(ask: Asker, review: Review, scale: ScoreScale) -> tuple[Mark
     return tuple(marks)
 
 
-def dragging(review: Review, whole: Ranking, scale: ScoreScale) -> Callable[[float, float], Change]:
+def dragging(
+    review: Review, whole: RankedScores, scale: ScoreScale
+) -> Callable[[float, float], Change]:
     return lambda x, _: review.with_threshold(scale.observed(whole, x))
 
 
@@ -60,7 +62,7 @@ def describe_point(threshold: float, confusion: Confusion) -> str:
 def distribution(
     ask: Asker, judged: ModelOnRows, scale: ScoreScale, negative: str
 ) -> tuple[tuple[Mark, ...], Axis]:
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     edges = np.linspace(0, 1, _BINS + 1)
     marks = []
     for side, sign, name in (
@@ -87,7 +89,7 @@ def distribution(
 
 @question("Tracing the trade-off", quick=True)
 def _trade_off(ask: Asker, judged: ModelOnRows, scale: ScoreScale, beta: float) -> tuple[Mark, ...]:
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     thresholds = scale.score(POSITIONS)
     tp = ranked.positives.at_or_above(thresholds)
     fp = ranked.negatives.at_or_above(thresholds)
@@ -113,7 +115,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     whole, scale = scale_of(ask, review)
     judged = review.one_class(review.model)
     threshold = threshold_of(ask, review, review.model)
-    ranked = ask(ranking(judged))
+    ranked = ask(ranked_scores(judged))
     confusion = ranked.confusion_at(threshold.value)
 
     def readout(x: float, _: float) -> str:

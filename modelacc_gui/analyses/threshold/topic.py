@@ -8,10 +8,10 @@ from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
 from modelacc_gui.analyses.threshold.matrix import CONFUSION
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
-from modelacc_gui.metrics.assurance import ASSURABLE
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.thresholds import chosen_threshold, confusion_of
+from modelacc_gui.metrics.binary.assurance import ASSURABLE
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import number

@@ -9,10 +9,10 @@ from modelacc_gui.data.roles import WHAT_IS_NEEDED
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.rounds import RoundGroup, Rounds
 from modelacc_gui.errors import Caution, Unavailable, as_cautions, with_sample
-from modelacc_gui.metrics import bias_variance
-from modelacc_gui.metrics.bias_variance import Decomposition
-from modelacc_gui.review.questions import Asker, question
-from modelacc_gui.review.review import Review
+from modelacc_gui.metrics.teaching import bias_variance
+from modelacc_gui.metrics.teaching.bias_variance import Decomposition
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.wording import counted
 
 TERMS = {

@@ -5,9 +5,9 @@ import numpy as np
 from modelacc_gui.analyses.variance.error_split import TERMS, ErrorSplit, error_split
 from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import VarianceSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import VarianceSettings
 from modelacc_gui.views.formatting import figure_cell, number, percent
 from modelacc_gui.views.marks import (
     Axis,

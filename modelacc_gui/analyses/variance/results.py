@@ -2,8 +2,8 @@
 
 from modelacc_gui.analyses.variance.error_split import error_split
 from modelacc_gui.data.tables.rounds import RoundGroup
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json, finished, plain_count, plain_figures
 
 

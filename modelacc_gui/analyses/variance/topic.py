@@ -1,7 +1,7 @@
 """What bias and variance add to the window and the report."""
 
 from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
-from modelacc_gui.review.review import Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.dates import date_format, unclear_dates
+from modelacc_gui.data.dates import date_format, order_shown_by, unclear_dates
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import Input, Roles, TaskName
@@ -43,7 +43,10 @@ def build_predictions(
     data = replace(data, as_read=as_read, unused=unused)
     if as_read.later is None:
         return data
-    new_rows = _built(as_read.later, _roles_in(as_read.later, roles), origin, progress, like=data)
+    later_roles = _roles_in(as_read.later, roles)
+    if roles.time and not roles.dates:  # A few days of new rows seldom show their own order.
+        later_roles = changed(later_roles, dates=order_shown_by(data.table, roles.time))
+    new_rows = _built(as_read.later, later_roles, origin, progress, like=data)
     if lacking := [name for name in data.names if name not in new_rows.names]:
         raise InputError(f"{as_read.later.source.name} has no rows of {listing(lacking)}.")
     return replace(data, new_rows=new_rows)

@@ -21,7 +21,7 @@ from modelacc_gui.data.tables.classes import (
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
-from modelacc_gui.metrics.multiclass import most_probable, probability_fault
+from modelacc_gui.metrics.multiclass.class_rates import most_probable, probability_fault
 from modelacc_gui.wording import listing
 
 _LOGIT_WORDS = {"logit", "logits"}

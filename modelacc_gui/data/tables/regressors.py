@@ -12,7 +12,7 @@ from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import Caution, InputError, Progress, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints
-from modelacc_gui.metrics.forecasts import crossings, follows_in_time
+from modelacc_gui.metrics.regression.forecasts import crossings, follows_in_time
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.wording import counted
 

@@ -21,9 +21,9 @@ from modelacc_gui.request.reduction.plan import (
 )
 from modelacc_gui.request.reduction.quantile_bins import bin_number
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import ThresholdSettings
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ThresholdSettings
 
 MOST_COUNTS = 1_000_000
 _MOST_BINS = 10_000

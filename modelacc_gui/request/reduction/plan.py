@@ -21,8 +21,8 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
 from modelacc_gui.request.where import rule_parts
-from modelacc_gui.review.review import ModelOnRows, Review
-from modelacc_gui.review.steps import Formula
+from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.steps import Formula
 
 _NEED_SINGLE_ROWS = {
     "join": "Join the tables in the engine instead.",

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from modelacc_gui.errors import Action, Caution
 from modelacc_gui.ui.dialogs.form import FormDialog
-from modelacc_gui.ui.finding_list import FindingList
+from modelacc_gui.ui.panel.finding_list import FindingList
 from modelacc_gui.views.findings import Finding
 
 

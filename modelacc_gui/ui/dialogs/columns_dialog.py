@@ -36,16 +36,16 @@ from modelacc_gui.data.table import Source, Table
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.session import Session
 from modelacc_gui.errors import InputError, causes
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import WITHOUT_BOOTSTRAP
-from modelacc_gui.ui.controls import Picker, labelled
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
 from modelacc_gui.ui.dialogs.label_map import LabelMap
 from modelacc_gui.ui.dialogs.role_table import OUTPUT, RoleTable
-from modelacc_gui.ui.flow import FlowLayout
-from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.ui.widgets.controls import Picker, labelled
+from modelacc_gui.ui.widgets.flow import FlowLayout
+from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
 
 _KINDS = (

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs.form import FormDialog
+from modelacc_gui.ui.widgets.controls import Picker
 
 _USUAL = (
     ("cp1252", "Western European (cp1252)"),

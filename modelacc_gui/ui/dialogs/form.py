@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.ui.widgets.safe_text import Label
 
 
 class FormDialog(QDialog):

@@ -9,9 +9,9 @@ from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import Join
 from modelacc_gui.data.table import Source, Table, name_key
 from modelacc_gui.engine.session import Session
-from modelacc_gui.ui.controls import Picker
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.form import FormDialog
+from modelacc_gui.ui.widgets.controls import Picker
 from modelacc_gui.views.panel import as_options
 
 

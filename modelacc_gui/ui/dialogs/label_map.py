@@ -10,9 +10,9 @@ from modelacc_gui.data.guess.evidence import holds_labels
 from modelacc_gui.data.guess.label_guesses import likely_mapping
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Table
-from modelacc_gui.ui.controls import Picker
-from modelacc_gui.ui.flow import FlowLayout
-from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.ui.widgets.controls import Picker
+from modelacc_gui.ui.widgets.flow import FlowLayout
+from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
 from modelacc_gui.wording import shorten
 

@@ -5,10 +5,10 @@ import html
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from modelacc_gui.review.codec import SavedReview
+from modelacc_gui.review.saved.codec import SavedReview
 from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.help import show_page
-from modelacc_gui.ui.safe_text import tooltip
+from modelacc_gui.ui.widgets.safe_text import tooltip
 
 
 class NoteDialog(FormDialog):

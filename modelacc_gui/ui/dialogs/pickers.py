@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from modelacc_gui.data.read.folder import EXTENSIONS
-from modelacc_gui.review.saved import SUFFIX
+from modelacc_gui.review.saved.storage import SUFFIX
 
 _OPENABLE = [
     f"Tables and reviews ({' '.join(f'*.{e}' for e in (*EXTENSIONS, SUFFIX[1:]))})",

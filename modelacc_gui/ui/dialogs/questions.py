@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from modelacc_gui.review.merging import Conflict, Side
-from modelacc_gui.review.references import Lost, Renames
-from modelacc_gui.ui.controls import Picker
+from modelacc_gui.review.saved.merging import Conflict, Side
+from modelacc_gui.review.saved.references import Lost, Renames
 from modelacc_gui.ui.dialogs.form import FormDialog
-from modelacc_gui.ui.safe_text import Label
+from modelacc_gui.ui.widgets.controls import Picker
+from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
 
 _UNANSWERED = object()

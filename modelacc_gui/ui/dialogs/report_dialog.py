@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.report.chapters import chapters_of, is_ticked, usual_title
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ReportSettings
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ReportSettings
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
-from modelacc_gui.ui.safe_text import Label
-from modelacc_gui.ui.states import Scroller
+from modelacc_gui.ui.panel.states import Scroller
+from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.wording import counted
 
 _TYPING_MS = 500

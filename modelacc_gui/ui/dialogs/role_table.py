@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QMenu, QTableView
 
 from modelacc_gui.data.roles import AnyRoles, Role, roles_of
 from modelacc_gui.data.table import Table, as_text
-from modelacc_gui.ui import theme
-from modelacc_gui.ui.grid_view import (
+from modelacc_gui.ui.panel.grid_view import (
     ALIGNMENT,
     BACKGROUND,
     DISPLAY,
@@ -22,6 +21,7 @@ from modelacc_gui.ui.grid_view import (
     fit_rows,
     plain_table,
 )
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.wording import shorten
 
 OUTPUT = "output"

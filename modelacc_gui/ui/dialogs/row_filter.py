@@ -8,14 +8,14 @@ from modelacc_gui.data.labels import canonical
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
-from modelacc_gui.review.column_values import Kind, column_kinds, column_levels, typed_day
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import Condition
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ScopeSettings
-from modelacc_gui.ui.controls import Picker
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import Kind, column_kinds, column_levels, typed_day
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ScopeSettings
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
-from modelacc_gui.ui.typed_numbers import read_number
+from modelacc_gui.ui.widgets.controls import Picker
+from modelacc_gui.ui.widgets.typed_numbers import read_number
 from modelacc_gui.views.panel import as_options
 
 _MOST_LISTED = 2_000

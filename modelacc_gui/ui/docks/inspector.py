@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from modelacc_gui.analyses.rows.pictures import local_path, picture_column, picture_folder
 from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.review.settings import ViewSettings
-from modelacc_gui.ui import theme
-from modelacc_gui.ui.exporting import Exporter
-from modelacc_gui.ui.panel_dock import PanelDock
+from modelacc_gui.review.state.settings import ViewSettings
+from modelacc_gui.ui.panel.dock import PanelDock
+from modelacc_gui.ui.panel.exporting import Exporter
+from modelacc_gui.ui.panel.row_keys import add_row_keys
 from modelacc_gui.ui.pictures.loader import PictureLoader, paint_picture
-from modelacc_gui.ui.row_keys import add_row_keys
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.panel import Analysis, Panel
 
 _PICTURE_SIDE = 640

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.engine.session import Session
-from modelacc_gui.review.records import RowNote, Selection
-from modelacc_gui.review.setting import Change
-from modelacc_gui.review.settings import FACTS, Bookmark, ChooseSettings, TableSettings
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import RowNote, Selection
+from modelacc_gui.review.state.settings import FACTS, Bookmark, ChooseSettings, TableSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
-from modelacc_gui.ui.safe_text import Label
-from modelacc_gui.ui.states import on_paper
+from modelacc_gui.ui.panel.states import on_paper
+from modelacc_gui.ui.widgets.safe_text import Label
 
 Entry = Bookmark | RowNote
 

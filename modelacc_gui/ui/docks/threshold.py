@@ -14,18 +14,18 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.analyses.threshold.panels import scale_of
 from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.metrics.assurance import ASSURABLE
-from modelacc_gui.metrics.goals import CONSTRAINTS, Goal
-from modelacc_gui.metrics.ranking import Ranking
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.records import PinnedPoint, ThresholdChoice
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import ThresholdSettings
-from modelacc_gui.review.thresholds import Threshold, threshold_of
-from modelacc_gui.ui.controls import NumberField, Picker
-from modelacc_gui.ui.exporting import Exporter
-from modelacc_gui.ui.panel_dock import PanelDock
-from modelacc_gui.ui.safe_text import Label, tool_button
+from modelacc_gui.metrics.binary.assurance import ASSURABLE
+from modelacc_gui.metrics.binary.goals import CONSTRAINTS, Goal
+from modelacc_gui.metrics.binary.ranked_scores import RankedScores
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.thresholds import Threshold, threshold_of
+from modelacc_gui.review.state.records import PinnedPoint, ThresholdChoice
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ThresholdSettings
+from modelacc_gui.ui.panel.dock import PanelDock
+from modelacc_gui.ui.panel.exporting import Exporter
+from modelacc_gui.ui.widgets.controls import NumberField, Picker
+from modelacc_gui.ui.widgets.safe_text import Label, tool_button
 from modelacc_gui.views.formatting import exact
 from modelacc_gui.views.panel import Analysis, Panel
 from modelacc_gui.views.score_scale import ScoreScale
@@ -63,7 +63,7 @@ class _Slider(QSlider):
 class ThresholdDock(PanelDock):
     def __init__(self, engine: MetricsEngine, analysis: Analysis, exporter: Exporter) -> None:
         super().__init__(engine, analysis, exporter)
-        self._now: tuple[Ranking, ScoreScale, Threshold] | None = None
+        self._now: tuple[RankedScores, ScoreScale, Threshold] | None = None
         self._slider = _Slider(Qt.Orientation.Horizontal)
         self._slider.setMaximum(_STEPS)
         self._slider.setPageStep(_STEPS // 20)

@@ -12,15 +12,15 @@ from modelacc_gui.analyses.rows.row_view import RowView, prediction_rows
 from modelacc_gui.data.table import as_text
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.metrics.arrays import Ints
-from modelacc_gui.review.questions import Asker
-from modelacc_gui.review.review import Review
-from modelacc_gui.review.settings import TableSettings
-from modelacc_gui.ui import theme
-from modelacc_gui.ui.exporting import Exporter
-from modelacc_gui.ui.panel_dock import PanelDock
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import TableSettings
+from modelacc_gui.ui.panel.dock import PanelDock
+from modelacc_gui.ui.panel.exporting import Exporter
+from modelacc_gui.ui.panel.row_keys import add_row_keys
 from modelacc_gui.ui.pictures.loader import PictureLoader, paint_picture
-from modelacc_gui.ui.row_keys import add_row_keys
 from modelacc_gui.ui.table.model import NO_ROWS
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.panel import Analysis, Panel
 
 _SIDE = 112

@@ -7,7 +7,7 @@ from contextlib import suppress
 from PySide6.QtCore import QFileInfo, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
-from modelacc_gui.ui import theme
+from modelacc_gui.ui.widgets import theme
 
 _LARGEST_FILE = 64 << 20
 _MOST_PIXELS = 50_000_000

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
-from modelacc_gui.ui import theme
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.marks import Axis
 
 _WIDEST_NAME = 17

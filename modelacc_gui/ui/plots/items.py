@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem
 
-from modelacc_gui.ui import theme
 from modelacc_gui.ui.plots.axes import NamedAxis
 from modelacc_gui.ui.plots.painter import Frame, paint
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.marks import Heat, Mark, floats
 from modelacc_gui.views.movement import moved_edges
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from modelacc_gui.ui import theme
 from modelacc_gui.ui.plots.painter import Frame, paint
-from modelacc_gui.ui.safe_text import tooltip
+from modelacc_gui.ui.widgets import theme
+from modelacc_gui.ui.widgets.safe_text import tooltip
 from modelacc_gui.views import marks as m
 
 _SWATCH = 22

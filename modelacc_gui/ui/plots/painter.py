@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.ui import theme
+from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, pattern_of
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QRubberBand, QToolTip, QVBoxLayout, QWidget
 
-from modelacc_gui.ui import theme
 from modelacc_gui.ui.plots.axes import NamedAxis
 from modelacc_gui.ui.plots.items import MarksItem
 from modelacc_gui.ui.plots.legend import Legend
-from modelacc_gui.ui.safe_text import tool_button, tooltip
+from modelacc_gui.ui.widgets import theme
+from modelacc_gui.ui.widgets.safe_text import tool_button, tooltip
 from modelacc_gui.views.marks import Axis, Heat, Plot
 
 _CLICK_PIXELS = 4

@@ -11,8 +11,7 @@ from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.errors import FileChanged
 from modelacc_gui.metrics.arrays import Ints
-from modelacc_gui.ui import theme
-from modelacc_gui.ui.grid_view import (
+from modelacc_gui.ui.panel.grid_view import (
     ALIGNMENT,
     DISPLAY,
     FOREGROUND,
@@ -22,7 +21,8 @@ from modelacc_gui.ui.grid_view import (
     TOOLTIP,
     Index,
 )
-from modelacc_gui.ui.safe_text import tooltip
+from modelacc_gui.ui.widgets import theme
+from modelacc_gui.ui.widgets.safe_text import tooltip
 
 MOST_ROWS = 50_000_000
 """Qt counts a table's height in 32-bit pixels, so longer tables are shown a part at a time."""

@@ -24,18 +24,18 @@ from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import Action
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.report.spreadsheets import row_blocks
-from modelacc_gui.review.records import Selection
-from modelacc_gui.review.row_notes import note_on, with_checked_label
-from modelacc_gui.review.settings import TableSettings, ViewSettings
-from modelacc_gui.ui.controls import Picker
+from modelacc_gui.review.saved.row_notes import note_on, with_checked_label
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.settings import TableSettings, ViewSettings
 from modelacc_gui.ui.dialogs.note import NoteDialog
-from modelacc_gui.ui.exporting import Exporter
-from modelacc_gui.ui.grid_view import fit_rows, plain_table
-from modelacc_gui.ui.row_keys import add_row_keys
-from modelacc_gui.ui.safe_text import Elided, tool_button
-from modelacc_gui.ui.states import StateView, on_paper
+from modelacc_gui.ui.panel.exporting import Exporter
+from modelacc_gui.ui.panel.grid_view import fit_rows, plain_table
+from modelacc_gui.ui.panel.row_keys import add_row_keys
+from modelacc_gui.ui.panel.states import StateView, on_paper
 from modelacc_gui.ui.table.model import NO_ROWS, RowViewModel
 from modelacc_gui.ui.table.widths import fit_columns
+from modelacc_gui.ui.widgets.controls import Picker
+from modelacc_gui.ui.widgets.safe_text import Elided, tool_button
 from modelacc_gui.wording import counted
 
 _MOST_NOTED_AT_ONCE = 200

@@ -11,7 +11,7 @@ from modelacc_gui.data.table import Source
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import result_of
 from modelacc_gui.request.opening import opened
-from modelacc_gui.review.questions import Asker
+from modelacc_gui.review.questions.asking import Asker
 
 ERRORS = "10.5,11.5 / {}20.5,19.5 / {}30.5,31.5"
 READ_RIGHT = [

@@ -1,0 +1,1 @@
+"""Figures of one class against the rest."""

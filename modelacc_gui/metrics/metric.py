@@ -1,0 +1,50 @@
+"""How a metric is declared. Each declaration stands beside its computation."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+HIGHER_IS_BETTER = 1
+LOWER_IS_BETTER = -1
+NEITHER_IS_BETTER = 0
+FROM_ZERO = (0, math.inf)
+UNBOUNDED = (-math.inf, math.inf)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    key: str
+    label: str
+    meaning: str
+    direction: int = HIGHER_IS_BETTER
+    formula: str = ""
+    """With {tp}, {fp}, {fn}, {tn} and {beta} to fill in."""
+    needs_scores: bool = False
+    span: tuple[float, float] = (0, 1)
+    """The values that it can take."""
+    is_percent: bool = False
+    """Whether a headline gives it as a percentage."""
+
+
+@dataclass(frozen=True)
+class MetricFamily:
+    """Metrics that differ in one whole number, which stands for {} in the template's texts."""
+
+    template: Metric
+
+    def at(self, parameter: int) -> Metric:
+        return replace(
+            self.template,
+            key=self.template.key.format(parameter),
+            label=self.template.label.format(parameter),
+            meaning=self.template.meaning.format(parameter),
+        )
+
+    def member(self, key: str) -> Metric | None:
+        found = re.fullmatch(self.template.key.format(r"([1-9][0-9]{0,8})"), key)
+        return None if found is None else self.at(int(found[1]))
+
+
+def keys_of(metrics: Iterable[Metric]) -> tuple[str, ...]:
+    return tuple(metric.key for metric in metrics)

@@ -1,0 +1,1 @@
+"""Figures of three or more classes."""

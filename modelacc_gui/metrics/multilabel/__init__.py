@@ -1,0 +1,1 @@
+"""Figures of rows that each have several labels."""

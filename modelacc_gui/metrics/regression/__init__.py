@@ -1,0 +1,1 @@
+"""Figures of predicted numbers and forecasts."""

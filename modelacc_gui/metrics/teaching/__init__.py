@@ -1,0 +1,1 @@
+"""Simulations that show bias, variance and No Free Lunch."""

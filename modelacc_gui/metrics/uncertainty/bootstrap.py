@@ -1,0 +1,249 @@
+"""The paired percentile bootstrap. A round reweights the rows; nothing is sorted again."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from modelacc_gui.errors import Progress, ignore_progress
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot, mean, ratio, tally
+from modelacc_gui.metrics.binary.ranked_scores import (
+    RankedScores,
+    area_under_roc,
+    rank_scores,
+    step_sum_of_precision,
+)
+from modelacc_gui.metrics.calibration.probabilities import (
+    ECE_BINS,
+    PROBABILITY_METRICS,
+    equal_width_edges,
+    surprise,
+)
+from modelacc_gui.metrics.multiclass.class_rates import label_rates
+from modelacc_gui.metrics.regression.residuals import mean_errors, relative_errors
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.sorting import ascending_order
+
+Figures: TypeAlias = dict[str, float | Floats]
+Scorer = Callable[[Floats], Figures]
+"""Gives a model's figures when each row has the given weight."""
+Draws = dict[str, Floats]
+"""Each figure's value in every round."""
+
+BAND_GRID = np.linspace(0, 1, 81) ** 2
+"""Where bands are measured: densest near 0, where the curves are steepest."""
+
+# Up to here counts are drawn one case at a time, and so match the expanded file draw for draw.
+_EXPANDABLE = 2_000_000
+_PICKS_AT_ONCE = 1 << 17
+_WORTH_A_THREAD = 30_000
+
+
+def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
+    """Each round's weight for every row, in an array that a later round overwrites."""
+    random = np.random.default_rng(seed)
+    size = sample.size
+    counts = sample.counts
+    cases = size if counts is None else round(counts.sum())
+    row_of_case = None
+    if counts is not None and cases <= _EXPANDABLE:
+        row_of_case = np.repeat(np.arange(size), counts.astype(np.int64))
+
+    def draw(drawn: Floats) -> Floats:
+        if sample.groups is not None:
+            times = np.bincount(
+                random.integers(0, sample.units, sample.units), minlength=sample.units
+            )
+            np.take(times.astype(np.float64), sample.groups, out=drawn)
+            if counts is not None:
+                drawn *= counts
+        elif counts is not None and row_of_case is None:
+            drawn[:] = random.multinomial(cases, counts / cases)
+        else:
+            # In place and in pieces: fresh arrays would cost more in page faults than the draws do.
+            drawn.fill(0)
+            for start in range(0, cases, _PICKS_AT_ONCE):
+                picks = random.integers(0, cases, min(_PICKS_AT_ONCE, cases - start))
+                np.add.at(drawn, picks if row_of_case is None else row_of_case[picks], 1.0)
+        if sample.importance is not None:
+            drawn *= sample.importance
+        return drawn
+
+    arrays = np.empty((2, size))
+    if size < _WORTH_A_THREAD:
+        yield from (draw(arrays[0]) for _ in range(rounds))
+        return
+    with ThreadPoolExecutor(1) as ahead:  # The next round is drawn while this one is scored.
+        coming = ahead.submit(draw, arrays[0])
+        for number in range(1, rounds + 1):
+            drawn = coming.result()
+            coming = ahead.submit(draw, arrays[number % 2])
+            yield drawn
+
+
+def bootstrap(
+    scorers: Sequence[Scorer],
+    sample: Sample,
+    rounds: int,
+    seed: int,
+    progress: Progress = ignore_progress,
+) -> list[Draws]:
+    """Score all models on the same resamples, so that their differences are paired."""
+    results: list[list[Figures]] = [[] for _ in scorers]
+    for done, drawn in enumerate(resample(sample, rounds, seed)):
+        for scorer, figures in zip(scorers, results, strict=True):
+            progress(done / rounds)
+            figures.append(scorer(drawn))
+    return [{key: np.array([f[key] for f in figures]) for key in figures[0]} for figures in results]
+
+
+def resample_totals(totals: Floats, rounds: int, seed: int) -> Floats:
+    """Resample a table of counts directly, which is the same as resampling its rows."""
+    cases = round(totals.sum())
+    random = np.random.default_rng(seed)
+    return random.multinomial(cases, totals / totals.sum(), rounds).astype(np.float64)
+
+
+def resample_cells(
+    codes: Ints, size: int, sample: Sample, rounds: int, seed: int, progress: Progress
+) -> Floats:
+    """The total weight under each code in every round."""
+    if sample.is_independent:
+        return resample_totals(tally(codes, size, sample.counts), rounds, seed)
+
+    def totals(drawn: Floats) -> Figures:
+        return {"totals": tally(codes, size, drawn)}
+
+    return bootstrap([totals], sample, rounds, seed, progress)[0]["totals"]
+
+
+def ranking_scorer(ranking: RankedScores, cells: Ints, bands: bool = False) -> Scorer:
+    steps = len(ranking.steps)
+    totals = np.empty(3 * steps + 1)
+    cells = cells.astype(np.intp) if len(cells) <= _EXPANDABLE else cells
+
+    def score(drawn: Floats) -> Figures:
+        totals.fill(0)
+        for part in chunks(len(cells)):
+            np.add.at(totals, cells[part], drawn[part])
+        tp, negatives = (np.cumsum(side, out=side) for side in (totals[:steps], totals[steps:]))
+        fp_above = negatives[:-1:2]
+        fp = negatives[1::2]
+        figures: Figures = dict.fromkeys(("roc_auc", "average_precision"), math.nan)
+        if bands:
+            figures |= dict.fromkeys(("roc_band", "pr_band"), BAND_GRID * math.nan)
+        if not (steps and tp[-1] and negatives[-1]):
+            return figures
+        figures["roc_auc"] = area_under_roc(tp, fp, fp_above, negatives[-1])
+        figures["average_precision"] = step_sum_of_precision(tp, fp)
+        if bands:
+            figures["roc_band"] = _recall_at(BAND_GRID * negatives[-1], tp, fp, fp_above)
+            reached = tp.searchsorted(np.maximum(np.sqrt(BAND_GRID), 1e-12) * tp[-1])
+            figures["pr_band"] = ratio(tp[reached], tp[reached] + fp[reached])
+        return figures
+
+    return score
+
+
+def _recall_at(false_alarms: Floats, tp: Floats, fp: Floats, fp_above: Floats) -> Floats:
+    step = np.minimum(fp.searchsorted(false_alarms, "right"), len(tp) - 1)
+    before = np.where(step > 0, tp[step - 1], 0.0)
+    into_tie = ratio(false_alarms - fp_above[step], fp[step] - fp_above[step])
+    share = np.where(false_alarms >= fp[step], 1.0, np.clip(np.nan_to_num(into_tie), 0, 1))
+    return np.asarray((before + share * (tp[step] - before)) / tp[-1])
+
+
+def probability_scorer(is_positive: Bools, scores: Floats) -> Scorer:
+    parts = chunks(len(scores))
+
+    # Kept for a modest file; worked out again in each round for one that memory would feel.
+    @lru_cache(maxsize=4)
+    def losses(number: int) -> tuple[Floats, Floats, Floats, Ints]:
+        own = scores[parts[number]]
+        is_own_positive = is_positive[parts[number]]
+        gap = own - is_own_positive
+        bins = equal_width_edges(ECE_BINS).searchsorted(own, "left")
+        return gap, gap * gap, surprise(np.where(is_own_positive, own, 1 - own)), bins
+
+    def score(drawn: Floats) -> Figures:
+        sums = np.zeros(2)
+        by_bin = np.zeros(ECE_BINS)
+        for number, part in enumerate(parts):
+            gap, squared, logged, bins = losses(number)
+            sums += dot(squared, drawn[part]), dot(logged, drawn[part])
+            by_bin += tally(bins, ECE_BINS, drawn[part] * gap)
+        means = ratio([*sums, np.abs(by_bin).sum()], drawn.sum())
+        figures: Figures = dict(zip(PROBABILITY_METRICS, means.tolist(), strict=True))
+        return figures | {"ece_gaps": ratio(by_bin, drawn.sum())}
+
+    return score
+
+
+def macro_scorer(truths: Sequence[Bools], columns: Sequence[Floats]) -> Scorer:
+    """AUC and average precision, each averaged over the classes for which it is defined."""
+    scorers = []
+    for is_positive, scores in zip(truths, columns, strict=True):
+        ranking = rank_scores(is_positive, scores)
+        scorers.append(ranking_scorer(ranking, ranking.cells_of(is_positive, scores)))
+
+    def score(drawn: Floats) -> Figures:
+        by_class = [scorer(drawn) for scorer in scorers]
+        values = {key: np.array([each[key] for each in by_class]) for key in by_class[0]}
+        return {key: mean(own[~np.isnan(own)], None) for key, own in values.items()}
+
+    return score
+
+
+def mean_scorer(per_row: Mapping[str, Floats | Bools]) -> Scorer:
+    return lambda drawn: {key: mean(values, drawn) for key, values in per_row.items()}
+
+
+def label_scorer(
+    truth: Ints, predicted: Ints, size: int, beta: float, ignored: Sequence[int] = ()
+) -> Scorer:
+    class_of_hit = np.where(truth == predicted, truth, size)
+
+    def score(drawn: Floats) -> Figures:
+        hits = tally(class_of_hit, size + 1, drawn)[:size]
+        actual = tally(truth, size, drawn)
+        return {**label_rates(hits, actual, tally(predicted, size, drawn), beta, ignored)}
+
+    return score
+
+
+def class_cells_scorer(truth: Ints, predicted: Ints, size: int) -> Scorer:
+    """Each class's two-by-two table against the rest."""
+    class_of_hit = np.where(truth == predicted, truth, size)
+
+    def score(drawn: Floats) -> Figures:
+        tp = tally(class_of_hit, size + 1, drawn)[:size]
+        fp = tally(predicted, size, drawn) - tp
+        fn = tally(truth, size, drawn) - tp
+        return {"cells": np.column_stack([drawn.sum() - tp - fp - fn, fp, fn, tp])}
+
+    return score
+
+
+def regression_scorer(truth: Floats, predicted: Floats) -> Scorer:
+    error = predicted - truth
+    sizes = np.abs(truth)
+    misses = np.abs(error)
+    order = ascending_order(misses)
+
+    def score(drawn: Floats) -> Figures:
+        reached = np.cumsum(drawn[order])
+        middle = abs(error[order[reached.searchsorted(reached[-1] / 2)]])
+        return {
+            **mean_errors(truth, error, drawn),
+            **relative_errors(sizes, misses, drawn),
+            "median_absolute_error": middle,
+        }
+
+    return score
+
+
+def combine(scorers: Sequence[Scorer]) -> Scorer:
+    return lambda drawn: {key: value for part in scorers for key, value in part(drawn).items()}

@@ -1,0 +1,1 @@
+"""Questions and their cache, and those about rows and columns."""

@@ -1,0 +1,100 @@
+"""The rows that a scope picks, and its conditions in words."""
+
+import datetime
+
+import numpy as np
+
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import (
+    EPOCH,
+    column_days,
+    column_levels,
+    column_numbers,
+)
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Scope
+from modelacc_gui.wording import listing
+
+_MOST_NAMED_VALUES = 5
+_MOST_NAMED_EXCEPTIONS = 3
+
+
+def _number_text(value: float, is_date: bool) -> str:
+    return str(EPOCH + datetime.timedelta(days=value)) if is_date else f"{value:.10g}"
+
+
+def _range_text(condition: Condition) -> str:
+    low = "" if condition.low is None else _number_text(condition.low, condition.is_date)
+    high = "" if condition.high is None else _number_text(condition.high, condition.is_date)
+    if low and low == high:
+        return f"= {low}"
+    below = f"{'≤' if condition.with_high else '<'} {high}"
+    if low and high:
+        return f"{low} to {below}"
+    return f"{'>' if condition.without_low else '≥'} {low}" if low else below
+
+
+def value_text(condition: Condition) -> str:
+    if condition.values is not None:
+        shown = [value or "(empty)" for value in condition.values]
+        if condition.negated and len(shown) > _MOST_NAMED_EXCEPTIONS:
+            return "(other)"
+        text = ", ".join(shown[:_MOST_NAMED_VALUES])
+        if len(shown) > _MOST_NAMED_VALUES:
+            text += "…"
+    elif condition.low is None and condition.high is None:
+        return "(empty)" if condition.negated else "(not empty)"
+    else:
+        text = _range_text(condition)
+    return f"not {text}" if condition.negated else text
+
+
+def describe(conditions: tuple[Condition, ...]) -> str:
+    parts = []
+    for condition in conditions:
+        is_range = condition.values is None and not condition.negated
+        parts.append(f"{condition.column}{' ' if is_range else ' = '}{value_text(condition)}")
+    return " and ".join(parts)
+
+
+def _matches(ask: Asker, data: Predictions, condition: Condition) -> Bools:
+    name = data.table.find(condition.column)
+    if condition.values is not None:
+        levels = ask(column_levels(data, name))
+        wanted = set(condition.values)
+        rows = np.array([level in wanted for level in (*levels.names, "")])[levels.codes]
+        return np.asarray(rows != condition.negated)
+    numbers = column_days(ask, data, name) if condition.is_date else ask(column_numbers(data, name))
+    low = -np.inf if condition.low is None else condition.low
+    rows = numbers > low if condition.without_low else numbers >= low
+    if condition.high is not None:
+        rows &= numbers <= condition.high if condition.with_high else numbers < condition.high
+    return np.asarray(rows != condition.negated)
+
+
+@question("Filtering rows", quick=True)
+def rows_in(ask: Asker, scope: Scope) -> Bools:
+    rows = np.ones(len(scope.data), bool)
+    if scope.parts and scope.data.split:
+        rows = scope.data.split.rows_of(scope.parts)
+    for condition in scope.filters:
+        rows &= _matches(ask, scope.data, condition)
+    return rows
+
+
+@question("Filtering rows", quick=True)
+def _restricted(ask: Asker, scope: Scope) -> Predictions:
+    rows = scope.data.take(np.flatnonzero(ask(rows_in(scope))).astype(np.int32))
+    if rows.sample.total:
+        return rows
+    if not scope.filters:
+        raise Unavailable(f"No row of {listing(scope.parts)} has both its outputs and some weight.")
+    among = f" of {listing(scope.parts)}" if scope.parts else ""
+    raise Unavailable(f"No row{among} has {describe(scope.filters)}. Clear the filter to go on.")
+
+
+def restricted(ask: Asker, scope: Scope) -> Predictions:
+    return scope.data if scope.is_whole else ask(_restricted(scope))

@@ -1,0 +1,80 @@
+"""A column as segments: its levels, or its bins."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.column_values import (
+    column_kind,
+    column_levels,
+    column_numbers,
+)
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Scope
+
+MOST_LEVELS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column's groups. The first `ordered` of them are bins, in rising order."""
+
+    codes: Ints
+    conditions: tuple[Condition, ...]
+    ordered: int = 0
+
+
+def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> Floats:
+    """Quantiles, rounded as far as they can be while they stay distinct."""
+    known = np.isfinite(values)
+    if not known.any():
+        return np.empty(0)
+    weights = None if counts is None else counts[known]
+    shares = np.arange(1, bins) / bins
+    exact = np.unique(np.quantile(values[known], shares, method="inverted_cdf", weights=weights))
+    for digits in () if is_date else range(3, 11):
+        rounded = np.unique([float(f"{edge:.{digits}g}") for edge in exact])
+        if len(rounded) == len(exact):
+            exact = rounded
+            break
+    lowest = values[known].min()
+    if not (exact > lowest).any():  # Mostly one value, such as zero: set it apart from the rest.
+        return np.unique(values[known])[1:2]
+    return np.asarray(exact[exact > lowest])
+
+
+@question("Grouping rows")
+def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
+    data = restricted(ask, scope)
+    kind = ask(column_kind(scope.data.table, name))
+    if bins and kind.is_binned:
+        values = ask(column_numbers(data, name))
+        edges = _edges(values, data.sample.counts, bins, kind.is_date)
+        codes = np.zeros(len(values), np.int16)
+        for part in chunks(len(values)):
+            for edge in edges:
+                codes[part] += values[part] >= edge
+        codes[np.isnan(values)] = len(edges) + 1
+        bounds = [None, *edges.tolist(), None]
+        spans = [
+            Condition(name, low=low, high=high, is_date=kind.is_date)
+            for low, high in pairwise(bounds)
+        ]
+        unknown = Condition(name, is_date=kind.is_date, negated=True)
+        return Grouping(codes, (*spans, unknown), len(spans))
+    levels = ask(column_levels(data, name))
+    names = (*levels.names, "")
+    codes = np.where(levels.codes < 0, len(levels.names), levels.codes).astype(levels.codes.dtype)
+    if len(names) <= MOST_LEVELS or not bins:
+        conditions = tuple(Condition(name, (level,)) for level in names)
+        return Grouping(codes, conditions)
+    largest = np.argsort(-tally(codes, len(names), data.sample.counts), kind="stable")[:MOST_LEVELS]
+    lookup = np.full(len(names), MOST_LEVELS, np.int16)
+    lookup[largest] = np.arange(MOST_LEVELS)
+    kept = tuple(names[code] for code in largest)
+    other = Condition(name, kept, negated=True)
+    return Grouping(lookup[codes], (*(Condition(name, (level,)) for level in kept), other))

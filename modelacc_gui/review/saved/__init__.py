@@ -1,0 +1,1 @@
+"""The saved format, and keeping work whole across files, versions and windows."""

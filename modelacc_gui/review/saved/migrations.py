@@ -1,0 +1,111 @@
+"""Reviews of earlier formats, brought up to this one. Former keys live here alone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.dates import order_if_year_is_last
+from modelacc_gui.data.loading import Data, interpret
+from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.review.saved.row_identity import anchored
+from modelacc_gui.review.state.records import RowNote, ScoreReading
+from modelacc_gui.review.state.settings import DecisionSettings, Settings, ThresholdSettings
+
+Raw = dict[str, Any]
+_FIRST_WITH_READINGS = 3
+_FIRST_WITH_YEAR_FIRST = 3
+_READINGS: dict[str, Raw] = {
+    "none": {},
+    "reverse": {"is_reversed": True},
+    "sigmoid": {"scale": "logit"},
+    "softmax": {"scale": "logit"},
+}
+
+
+def _settings_in(document: Raw) -> Iterator[Raw]:
+    for view in (document, *document.get("bookmarks", ())):
+        yield view.get("settings", {})
+
+
+def _from_version_1(document: Raw) -> None:
+    """Its splines started at two degrees of freedom, so each level is now one place further on."""
+    for settings in _settings_in(document):
+        is_spline = settings.get("lab_family", "spline") == "spline"
+        if is_spline and settings.get("lab_level") is not None:
+            settings["lab_level"] += 1
+
+
+def _from_version_2(document: Raw) -> None:
+    """It gave a score one transform of four, and a note held its whole row."""
+    for settings in _settings_in(document):
+        transforms = settings.pop("transforms", {})
+        settings["readings"] = {name: _READINGS[how] for name, how in transforms.items()}
+        if pinned := settings.get("baseline"):
+            pinned["reading"] = _READINGS[pinned.pop("transform", "none")]
+        if settings.get("workspace") == "business":
+            settings["workspace"] = "decision"
+    roles = Roles()
+    for given in document.get("inputs", ()):
+        if given.get("earlier"):
+            given["earlier"] = {"source": given["earlier"]}
+        own = msgspec.convert(given, Input).roles
+        if isinstance(own, Roles):
+            roles = own
+    notes = msgspec.convert(document.get("row_notes", []), list[RowNote])
+    document["row_notes"] = [_without_its_row(note, roles) for note in notes]
+
+
+def _without_its_row(note: RowNote, roles: Roles) -> Raw:
+    """The words that told how the row had changed quoted its cells, and so go too."""
+    kept = anchored(note, note.cells, roles)
+    if note.change:
+        kept = changed(kept, change="some cells differ", is_outdated=note.label is not None)
+    return dict(msgspec.to_builtins(kept))
+
+
+_FROM_VERSION = {1: _from_version_1, 2: _from_version_2}
+
+
+def migrate(document: Raw, version: int) -> None:
+    """In place. Its `version` stays, since `as_first_read` is still to come."""
+    for number, step in _FROM_VERSION.items():
+        if version <= number:
+            step(document)
+
+
+def as_first_read(settings: Settings, data: Predictions, version: int) -> Settings:
+    """What needs the data: an old review reads its scores as it did, and gets no new guess."""
+    if version >= _FIRST_WITH_READINGS:
+        return settings
+    readings = dict(settings.threshold.readings)
+    starts = dict(settings.decision.review_from)
+    for outputs, columns in zip(data.models, data.roles.models, strict=True):
+        reading = readings.get(outputs.name, ScoreReading())
+        if outputs.scale is not None:
+            # A list of logits always went through a softmax.
+            scale = outputs.scale if columns.by_position else reading.scale
+            readings[outputs.name] = changed(reading, scale=scale)
+        if outputs.name in starts and reading.is_reversed and not outputs.are_probabilities:
+            # Scores within -1 to 0 were shown 1 too high.
+            is_below_zero = all(-1 <= c.min() <= c.max() <= 0 for c in outputs.score_columns)
+            if is_below_zero:
+                starts[outputs.name] -= 1
+    return settings.changed(
+        ThresholdSettings.readings.to(readings) | DecisionSettings.review_from.to(starts)
+    )
+
+
+def with_saved_date_order(data: Data, version: int) -> Data:
+    """A date such as 05-01-25 once always ended in its year. A review of that time keeps that."""
+    if version >= _FIRST_WITH_YEAR_FIRST or not isinstance(data, Predictions):
+        return data
+    if data.roles.dates or data.input.roles is None:
+        return data
+    for name in sorted(data.table.columns, key=lambda name: name != data.roles.time):
+        if order := order_if_year_is_last(data.table, name):
+            roles = changed(data.input.roles, dates=order)
+            return interpret(data.as_read, changed(data.input, roles=roles))
+    return data

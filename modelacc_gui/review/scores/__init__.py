@@ -1,0 +1,1 @@
+"""One model's scores, thresholds and costs."""

@@ -1,0 +1,164 @@
+"""Where a model's threshold is, why it is there, and whether it meets its goal."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from modelacc_gui.metrics.arrays import dot, ratio
+from modelacc_gui.metrics.binary.assurance import ASSURABLE, assure
+from modelacc_gui.metrics.binary.confusion import OUTCOMES, Confusion, grouped_share
+from modelacc_gui.metrics.binary.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
+from modelacc_gui.metrics.uncertainty.influence import effective_size
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.costs import cheapest
+from modelacc_gui.review.scores.one_class import outcomes, ranked_scores
+from modelacc_gui.review.state.models import Units, model_from
+from modelacc_gui.review.state.review import ModelOnRows, Review
+
+
+@question("Solving the goal", quick=True)
+def _solution(ask: Asker, judged: ModelOnRows, goal: Goal, stakes: Stakes) -> Solution:
+    if goal.kind == "min-cost":
+        return cheapest(ask, judged, stakes)
+    return goal.solve(ask(ranked_scores(judged)), stakes)
+
+
+@question("Choosing a threshold", quick=True)
+def usual_threshold(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
+    return starting_threshold(ask(ranked_scores(judged)))
+
+
+def _worth(ask: Asker, judged: ModelOnRows, goal: Goal, threshold: float) -> float:
+    """How much of an independent trial one unit of weight is, for this goal's rate."""
+    sample = restricted(ask, judged.scope).sample
+    if sample.is_independent:
+        return 1.0
+    codes = outcomes(ask, judged, threshold)
+    if sample.groups is not None:
+        share = grouped_share(sample.cells_by_group(codes, 4), goal.kind)
+        if sample.is_counted:
+            return share.worth
+        groups = effective_size(sample.by_group(np.ones(sample.size)))
+        return min(share.worth, groups / sample.total)
+    cells = {"recall": ("fn", "tp"), "precision": ("fp", "tp"), "fpr": ("tn", "fp")}[goal.kind]
+    trials = sample.take(np.flatnonzero(np.isin(codes, [OUTCOMES.index(cell) for cell in cells])))
+    return float(
+        np.nan_to_num(
+            ratio(trials.total, dot(np.asarray(trials.weights), np.asarray(trials.importance)))
+        )
+    )
+
+
+@question("Assuring the goal")
+def _assured(ask: Asker, judged: ModelOnRows, goal: Goal) -> Solution:
+    plain = ask(_solution(judged, goal, Stakes()))
+    return assure(goal, ask(ranked_scores(judged)), _worth(ask, judged, goal, plain.threshold))
+
+
+@dataclass(frozen=True)
+class Threshold:
+    value: float
+    """In the units of the ranking."""
+    why: str
+    units: Units = field(default_factory=Units)
+    goal: Goal | None = None
+    is_assured: bool = False
+    is_tuned: bool = False
+    """Whether it was just now fitted to some of these rows."""
+    shortfall: str = ""
+    is_met: bool | None = None
+    warning: str = ""
+
+    @property
+    def shown(self) -> float:
+        return self.units.mirrored(self.value)
+
+
+def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
+    """Before it is judged. No filter moves it."""
+    tuning = review.one_class(model).within(review.tuning_scope)
+    if not tuning.has_scores:
+        return Threshold(1.0, "the model's own labels")
+    choice = review.choice_of(model)
+    units = tuning.units
+    if choice.goal is None:
+        if choice.threshold is not None:
+            return Threshold(float(choice.threshold), "set by hand", units)
+        value, why = ask(usual_threshold(tuning))
+        return Threshold(value, why, units, is_tuned=value not in (0, 0.5))
+    goal = Goal.parse(choice.goal)
+    if choice.threshold is not None:
+        return Threshold(
+            float(choice.threshold), f"kept from the earlier data, for {goal}", units, goal
+        )
+    is_assured = choice.assured and goal.kind in ASSURABLE
+    solution = ask(_assured(tuning, goal) if is_assured else _solution(tuning, goal, review.stakes))
+    why = (
+        f"chosen to assure {goal}"
+        if is_assured and not solution.shortfall
+        else f"chosen for {goal}"
+    )
+    if split := review.data.split:
+        why += f" on {split.title(review.tuned_parts)} rows"
+    elif review.settings.scope.filters:
+        why += " on all rows"
+    return Threshold(
+        value=solution.threshold,
+        why=why,
+        units=units,
+        goal=goal,
+        is_assured=is_assured,
+        is_tuned=True,
+        shortfall=solution.shortfall,
+    )
+
+
+def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
+    """With whether its goal is met on the judged rows."""
+    chosen = chosen_threshold(ask, review, model)
+    goal = chosen.goal
+    if goal is None or goal.kind in OPTIMA:
+        return chosen
+    confusion = ask(ranked_scores(review.one_class(model))).confusion_at(chosen.value)
+    is_met = bool(goal.is_met(confusion))
+    reached = goal.reached(confusion)
+    figure = "undefined" if np.isnan(reached) else f"{reached:.4g}"
+    if not chosen.is_tuned:
+        now = f"{goal.kind} is now {figure}"
+        why = (
+            f"kept from the earlier data; {goal} is {'still' if is_met else 'no longer'} met: {now}"
+        )
+        warning = "" if is_met else f"The threshold no longer meets {goal}: {now}."
+        return replace(chosen, why=why, is_met=is_met, warning=warning)
+    warning = chosen.shortfall
+    if not is_met and not warning:
+        warning = f"On the judged rows the threshold misses {goal}: {goal.kind} is {figure}."
+    is_unassured = chosen.is_assured and bool(chosen.shortfall)
+    return replace(chosen, is_met=is_met and not is_unassured, warning=warning)
+
+
+def confusion_of(ask: Asker, review: Review, model: str) -> Confusion:
+    threshold = threshold_of(ask, review, model).value
+    return ask(ranked_scores(review.one_class(model))).confusion_at(threshold)
+
+
+def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
+    """The pinned operating point, on the rows now in view."""
+    pinned = review.settings.threshold.pinned
+    if not pinned or pinned.cut.model not in review.data.names:
+        return None
+    if pinned.cut.positive != review.positive:
+        return None
+    model = model_from(review.data, pinned.cut.model, pinned.reading, review.positive)
+    judged = ModelOnRows(review.scope, model, review.positive)
+    return ask(ranked_scores(judged)).confusion_at(float(pinned.cut.threshold or 0))
+
+
+def review_start(ask: Asker, review: Review, model: str) -> float | None:
+    """Where the review queue starts, in the units of the ranking. It ends at the threshold."""
+    start = review.settings.decision.review_from.get(model)
+    if start is None or not review.one_class(model).has_scores:
+        return None
+    threshold = chosen_threshold(ask, review, model)
+    return min(threshold.units.mirrored(start), threshold.value)

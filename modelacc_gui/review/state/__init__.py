@@ -1,0 +1,1 @@
+"""The frozen review, its settings and its models."""

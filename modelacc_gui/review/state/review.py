@@ -1,0 +1,291 @@
+"""The frozen state of a review, and the hashable pieces of it that questions are made of."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data.loading import Data
+from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.rounds import Rounds
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.binary.goals import Stakes
+from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.metric import Metric
+from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.models import Model, Units, model_from, settled
+from modelacc_gui.review.state.records import Condition, RowNote, ScoreReading, ThresholdChoice
+from modelacc_gui.review.state.settings import (
+    Bookmark,
+    DecisionSettings,
+    Settings,
+    ThresholdSettings,
+)
+
+AUTOMATIC_ROUNDS = 1000
+_AUTOMATIC_UP_TO = 600_000
+"""Rows times models. Past this a bootstrap takes long enough that it should be asked for."""
+TOP_LABEL = "\0top label"
+"""In the place of a positive class: "positive" is a right answer, and the score is the
+confidence.
+"""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which rows: those in some parts of the split that meet every filter."""
+
+    data: Predictions
+    filters: tuple[Condition, ...] = ()
+    parts: tuple[str, ...] = ()
+    """Empty for all of them."""
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.filters and not self.parts
+
+    def in_parts(self, parts: tuple[str, ...]) -> "Scope":
+        is_all = self.data.split is None or len(parts) == len(self.data.split.values)
+        return replace(self, parts=() if is_all else parts)
+
+
+@dataclass(frozen=True)
+class ModelOnRows:
+    """One model on some rows. With `positive`, it is judged on that class against the rest."""
+
+    scope: Scope
+    model: Model
+    positive: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def units(self) -> Units:
+        return self.model.units
+
+    @property
+    def has_scores(self) -> bool:
+        data = self.scope.data
+        model = data.model(self.model.columns.name)
+        if self.positive == TOP_LABEL:
+            return model.confidence is not None or model.has_scores
+        if len(data.classes) > 2 and model.class_scores and self.positive is not None:
+            return model.class_scores[data.classes.index(self.positive)] is not None
+        return model.has_scores
+
+    def on_top_label(self) -> "ModelOnRows":
+        return replace(self, positive=TOP_LABEL)
+
+    def on(self, data: Predictions) -> "ModelOnRows":
+        return replace(self, scope=Scope(data))
+
+    @property
+    def negative(self) -> str:
+        return self.scope.data.rest_of(self.positive or "")
+
+    def within(self, scope: Scope) -> "ModelOnRows":
+        return replace(self, scope=scope)
+
+
+@dataclass(frozen=True)
+class Resampling:
+    rounds: int = 0
+    seed: int = 0
+
+    @property
+    def forced(self) -> "Resampling":
+        """For a figure that must be tested even if no bootstrap was asked for."""
+        return self if self.rounds > 1 else replace(self, rounds=AUTOMATIC_ROUNDS)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    predictions: Predictions | None = None
+    folds: FoldScores | None = None
+    curves: Curves | None = None
+    datasets: DatasetScores | None = None
+    dataset_files: tuple[Predictions, ...] = ()
+    rounds: Rounds | None = None
+    settings: Settings = field(default_factory=Settings)
+    bookmarks: tuple[Bookmark, ...] = ()
+    row_notes: tuple[RowNote, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What changed between the saved review and the data that it now stands on."""
+
+    @property
+    def data(self) -> Predictions:
+        if self.predictions is None:
+            raise Unavailable("Open a file of predictions to see this.")
+        return self.predictions
+
+    @property
+    def tables(self) -> list[Data]:
+        loaded = (self.predictions, self.folds, self.curves, self.datasets, self.rounds)
+        return [table for table in loaded if table is not None]
+
+    @property
+    def model(self) -> str:
+        return self._model_or(self.settings.view.model, 0)
+
+    def _model_or(self, name: str | None, place: int) -> str:
+        return name if name is not None and name in self.data.names else self.data.names[place]
+
+    @cached_property
+    def positive(self) -> str:
+        data = self.data
+        if not data.classes:
+            raise Unavailable("A regression has no classes, and so no threshold.")
+        if self.settings.view.positive is not None and self.settings.view.positive in data.classes:
+            return self.settings.view.positive
+        return data.positive or data.classes[0]
+
+    @property
+    def negative(self) -> str:
+        return self.data.rest_of(self.positive)
+
+    @cached_property
+    def judged_parts(self) -> tuple[str, ...]:
+        if (split := self.data.split) is None:
+            return ()
+        chosen = self.settings.scope.judge_on
+        return tuple(value for value in split.in_order if value in chosen) or split.usually_judged
+
+    @cached_property
+    def tuned_parts(self) -> tuple[str, ...]:
+        if (split := self.data.split) is None:
+            return ()
+        chosen = tuple(value for value in split.in_order if value in self.settings.scope.tune_on)
+        return chosen or split.usually_tuned(self.judged_parts)
+
+    @cached_property
+    def scope(self) -> Scope:
+        """The rows that figures are computed on."""
+        return Scope(self.data, self.settings.scope.filters).in_parts(self.judged_parts)
+
+    @cached_property
+    def tuning_scope(self) -> Scope:
+        """The rows that goals are solved on. A filter shows the same rule at work on some rows."""
+        return Scope(self.data).in_parts(self.tuned_parts)
+
+    @property
+    def is_tuned_on_judged(self) -> bool:
+        return self.data.split is None or not set(self.tuned_parts).isdisjoint(self.judged_parts)
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        chosen = self.settings.threshold
+        return Stakes(
+            beta=chosen.beta,
+            cost_fp=chosen.cost_fp,
+            cost_fn=chosen.cost_fn,
+            fp_column=chosen.fp_column or None,
+            fn_column=chosen.fn_column or None,
+        )
+
+    @property
+    def resampling(self) -> Resampling:
+        rounds = self.settings.bootstrap.rounds
+        if rounds is None:
+            is_modest = self.data.work <= _AUTOMATIC_UP_TO
+            rounds = AUTOMATIC_ROUNDS if is_modest else 0
+        return Resampling(rounds, self.settings.bootstrap.seed)
+
+    def metric(self, key: str) -> Metric:
+        """What a key stands for here, with the parameters that it or this review gives it."""
+        metric = metric_named(key)
+        if not key.endswith("fbeta"):
+            return metric
+        return replace(
+            metric, label=metric.label.replace("F-beta", f"F{self.settings.threshold.beta:g}")
+        )
+
+    def reading_of(self, model: str) -> ScoreReading:
+        usual = ScoreReading(scale=self.data.model(model).scale)
+        return self.settings.threshold.readings.get(model, usual)
+
+    def model_named(self, name: str) -> Model:
+        positive = self.positive if self.data.classes else None
+        return model_from(self.data, name, self.reading_of(name), positive)
+
+    def one_class(self, model: str) -> ModelOnRows:
+        """The model on the positive class against the rest."""
+        return ModelOnRows(self.scope, self.model_named(model), self.positive)
+
+    def choice_of(self, model: str) -> ThresholdChoice:
+        cuts = (
+            c
+            for c in self.settings.threshold.choices
+            if (c.model, c.positive) == (model, self.positive)
+        )
+        return next(cuts, ThresholdChoice(model, self.positive))
+
+    def with_choices(self, *cuts: ThresholdChoice) -> Change:
+        new = {(cut.model, cut.positive) for cut in cuts}
+        return ThresholdSettings.choices.to(
+            (
+                *(c for c in self.settings.threshold.choices if (c.model, c.positive) not in new),
+                *cuts,
+            )
+        )
+
+    def with_threshold(self, threshold: float) -> Change:
+        return self.with_choices(ThresholdChoice.at(self.model, self.positive, threshold))
+
+    def with_logits(self, model: str, are_logits: bool = True) -> Change:
+        scale = self.data.model(model).scale
+        if are_logits:
+            scale = "logit"
+        elif scale == "logit":
+            scale = None
+        return self.with_reading(model, changed(self.reading_of(model), scale=scale))
+
+    def with_reversal(self, model: str, is_reversed: bool = True) -> Change:
+        return self.with_reading(model, changed(self.reading_of(model), is_reversed=is_reversed))
+
+    def with_reading(self, model: str, reading: ScoreReading) -> Change:
+        """A fixed threshold means nothing on the new scale, but a goal still does."""
+        outputs = self.data.model(model)
+        if settled(reading, outputs) == settled(self.reading_of(model), outputs):
+            return Change()
+        goals = [
+            changed(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
+        ]
+        queues = {
+            name: start
+            for name, start in self.settings.decision.review_from.items()
+            if name != model
+        }
+        return (
+            self.with_choices(*goals)
+            | DecisionSettings.review_from.to(queues)
+            | ThresholdSettings.readings.to(self.settings.threshold.readings | {model: reading})
+        )
+
+    def changed(self, change: Change) -> "Review":
+        return replace(self, settings=self.settings.changed(change))
+
+    def holding(self, data: Data) -> "Review":
+        match data:
+            case FoldScores():
+                return replace(self, folds=data)
+            case Curves():
+                return replace(self, curves=data)
+            case DatasetScores():
+                return replace(self, datasets=data, dataset_files=())
+            case Rounds():
+                return replace(self, rounds=data)
+        return replace(self, predictions=data)
+
+    @property
+    def notes_by_row(self) -> dict[int, str]:
+        """A merge can leave a row with several notes."""
+        texts: dict[int, list[str]] = {}
+        for note in self.row_notes:
+            if note.row is not None:
+                texts.setdefault(note.row, []).append(note.text)
+        return {row: "\n".join(own) for row, own in texts.items()}
