@@ -1,8 +1,17 @@
 """Refusals and cautions as values, and the hook through which long work is stopped."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
+
+Spelling = Callable[[str, str | None], str]
+"""Writes an option, with its value if it has one."""
+_OPTION = re.compile(r"\{(\w+)(?:=([^}]*))?\}")
+
+
+def as_keyword(option: str, value: str | None) -> str:
+    return f"{option}=" if value is None else f"{option}={value!r}"
 
 
 class Action:
@@ -20,7 +29,7 @@ class Command(Action):
 @dataclass(frozen=True)
 class Remedy:
     advice: str
-    """For the command line: a sentence that names the flag."""
+    """For a script: a sentence that names options as {truth}, {task=binary} or {group=}."""
     button: str = "Choose Columns…"
     """For the window. Empty if it has nothing to offer."""
     action: Action = Command("columns")
@@ -31,18 +40,23 @@ class Caution:
     cause: str
     remedy: Remedy | None = None
 
-    def __str__(self) -> str:
+    def told(self, spelling: Spelling) -> str:
+        """With its advice, and the options in that as the caller's user would type them."""
         if self.remedy is None or not self.remedy.advice:
             return self.cause
-        return f"{self.cause} {self.remedy.advice}"
+        advice = _OPTION.sub(lambda found: spelling(found[1], found[2]), self.remedy.advice)
+        return f"{self.cause} {advice}"
+
+    def __str__(self) -> str:
+        return self.told(as_keyword)
 
     def within(self, place: str) -> "Caution":
         return replace(self, cause=f"{place}: {self.cause}")
 
 
-def use(flags: str) -> Remedy:
+def use(options: str) -> Remedy:
     """The remedy of naming a column or a choice."""
-    return Remedy(f"Use {flags}.")
+    return Remedy(f"Use {options}.")
 
 
 def with_sample(name: str) -> Remedy:
@@ -65,7 +79,11 @@ class InputError(ValueError):
     def __init__(self, cause: str = "", remedy: Remedy | None = None) -> None:
         self.cause = cause
         self.remedy = remedy
-        super().__init__(str(Caution(cause, remedy)))
+        super().__init__(str(self.caution))
+
+    @property
+    def caution(self) -> Caution:
+        return Caution(self.cause, self.remedy)
 
     def within(self, name: str) -> "InputError":
         return InputError(f"In {name}: {self.cause}", self.remedy)
@@ -75,7 +93,7 @@ class NotText(InputError):
     def __init__(self, name: str, encoding: str | None = None) -> None:
         super().__init__(
             f"{name} is neither {encoding or 'UTF-8'} text nor in a format that can be read.",
-            Remedy("If it is text, name its encoding with --encoding, such as cp1252 or utf-16."),
+            Remedy("If it is text, name its encoding with {encoding}, such as cp1252 or utf-16."),
         )
 
 

@@ -7,13 +7,14 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for
 from modelacc_gui.views.panel import Choice
 
+_SHORTEST_WORD = 5
+
 
 def in_sentence(metric: str, review: Review) -> str:
-    label = review.metric(metric).label
-    is_name = (
-        label[1:2].isupper() or label.startswith(("Brier", "Hand", "Hamming")) or len(label) < 5
-    )
-    return label if is_name else label[0].lower() + label[1:]
+    about = review.metric(metric)
+    label = about.label
+    is_abbreviation = label[1:2].isupper() or len(label) < _SHORTEST_WORD
+    return label if is_abbreviation or about.is_eponym else label[0].lower() + label[1:]
 
 
 def shown_metrics(review: Review, keys: Sequence[str]) -> list[str]:

@@ -35,16 +35,14 @@ from modelacc_gui.analyses.splits.topic import SPLITS
 from modelacc_gui.analyses.threshold.topic import THRESHOLDS
 from modelacc_gui.analyses.variance.error_split import point_table
 from modelacc_gui.analyses.variance.topic import VARIANCE
-from modelacc_gui.data.loading import Data
-from modelacc_gui.data.tables.curves import Curves
-from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import cautions, offers, task_of
+from modelacc_gui.tasks.scoring import cautions, task_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import Topic, Workspace
@@ -52,7 +50,7 @@ from modelacc_gui.views.topic import Topic, Workspace
 
 def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
     """`is_thorough` also runs the checks that need a search."""
-    checks = tuple(check for topic in TOPICS for check in topic.checks)
+    checks = tuple(check for topic in topics_for(review) for check in topic.checks)
     return ask(checkup(Examined(review), checks, is_thorough))
 
 
@@ -103,29 +101,22 @@ TOPICS: tuple[Topic, ...] = (
     VARIANCE,
     LAB,
 )
-_HOMES = {
-    FoldScores: "choose",
-    Curves: "learning",
-    DatasetScores: "datasets",
-    Rounds: "bias-variance",
-}
 _OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
 """Remembered, because every menu entry and bar asks on each step of a drag."""
 
 
 def topics_for(review: Review) -> list[Topic]:
-    return [topic for topic in TOPICS if review.predictions or not topic.needs_predictions]
+    """Those whose needs the open data meets."""
+    if review.predictions is None:
+        return [topic for topic in TOPICS if not topic.needs_predictions]
+    return [topic for topic in TOPICS if review.data.traits.include(topic.needs)]
 
 
 def workspaces_for(review: Review) -> list[Workspace]:
     """Those that fit the data."""
     if review not in _OFFERED:
         offered = [topic.workspace(review) for topic in topics_for(review)]
-        _OFFERED[review] = [
-            _with_inspector(each, review)
-            for each in offered
-            if each and (review.predictions is None or offers(review, each.key))
-        ]
+        _OFFERED[review] = [_with_inspector(each, review) for each in offered if each]
     return _OFFERED[review]
 
 
@@ -134,16 +125,11 @@ def current_workspace(review: Review) -> Workspace | None:
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     keys = [review.settings.view.workspace or ""]
     if review.predictions:
-        keys += task_of(review.data).workspaces
-    keys += [home_of(table) or "" for table in review.tables]
+        keys.append(task_of(review.data).home)
+    keys += [kind_of(table).home or "" for table in review.tables]
     if review.dataset_files:
         keys.append("datasets")
     return next((offered[key] for key in keys if key in offered), None)
-
-
-def home_of(table: Data) -> str | None:
-    """The workspace for which a table was opened; None for predictions, which serve them all."""
-    return _HOMES.get(type(table))
 
 
 def table_on_show(review: Review) -> Data | None:
@@ -151,7 +137,7 @@ def table_on_show(review: Review) -> Data | None:
     workspace = current_workspace(review)
     if workspace is None or not workspace.has_table:
         return None
-    own = (table for table in review.tables if home_of(table) == workspace.key)
+    own = (table for table in review.tables if kind_of(table).home == workspace.key)
     return next(own, review.predictions)
 
 

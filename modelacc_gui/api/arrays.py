@@ -8,8 +8,9 @@ from msgspec.structs import replace as changed
 from numpy.typing import ArrayLike
 
 from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.labels import canonical
-from modelacc_gui.data.loading import Data, interpret
+from modelacc_gui.data.loading import interpret
 from modelacc_gui.data.read.frames import read_arrays
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import Source, names_beside

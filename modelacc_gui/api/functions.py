@@ -1,4 +1,4 @@
-"""The public functions. Results are what `modelacc report --format json` prints."""
+"""The public functions. Results have the keys of the command line's JSON."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 
 def _result(ask: Asker, review: Review) -> dict[str, Any]:
     show_results_as_tables()
-    return report_result(ask, review)
+    return report_result(ask, review).as_json()
 
 
 def evaluate(

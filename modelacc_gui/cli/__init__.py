@@ -10,6 +10,7 @@ from modelacc_gui.errors import InputError
 def main() -> None:
     gc.disable()  # Collecting during the imports finds nothing, and slows every run.
     from modelacc_gui.cli.commands import app
+    from modelacc_gui.cli.flags import as_flag
 
     if isinstance(sys.stderr, io.TextIOWrapper):
         # As standard output is. On Windows, a pipe would otherwise get escapes for non-Latin names.
@@ -20,7 +21,7 @@ def main() -> None:
     try:
         app(prog_name="modelacc")
     except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {error.caution.told(as_flag)}", file=sys.stderr)
         sys.exit(2)
     except MemoryError:
         print("Error: there is not enough memory for this file.", file=sys.stderr)

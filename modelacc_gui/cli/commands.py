@@ -1,19 +1,15 @@
 """The commands and their flags."""
 
-import math
 import os
 import sys
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
-from modelacc_gui.analyses.choose.results import simplest_result
-from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.learning.topic import learning_result
-from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.cli import flags as shared
 from modelacc_gui.cli.delivery import deliver, terminal_asker
 from modelacc_gui.cli.flags import column, role_flag, with_option_flags
+from modelacc_gui.data.kinds import CURVE, DATASET_SCORES, ROUNDS, SEARCH
 from modelacc_gui.data.roles import (
     CurveRoles,
     DatasetRoles,
@@ -24,11 +20,8 @@ from modelacc_gui.data.roles import (
     RoundRoles,
 )
 from modelacc_gui.data.table import Source
-from modelacc_gui.errors import InputError
-from modelacc_gui.report.results import result_of
-from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with
+from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.state.declaration import Setting
 from modelacc_gui.review.state.settings import ChooseSettings, VarianceSettings
 from modelacc_gui.version import VERSION
 
@@ -88,11 +81,9 @@ def report(
 ) -> None:
     """Evaluate predictions, or re-run a saved review."""
     options = Options(**{name: value for name, value in flags.items() if value is not None})
-    if options.on is not None and options.join is None:
-        raise InputError("--on needs --join FILE.")
     ask = terminal_asker()
     review = opened_with(ask, file, options, _in_flag_order(options))
-    deliver(ask, review, result_of(review), kind, output, [file, os.fspath(options.apply or "")])
+    deliver(ask, review, None, kind, output, [file, os.fspath(options.apply or "")])
 
 
 @app.command(
@@ -140,10 +131,10 @@ def simplest(
     review = opened(
         ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
     )
-    for setting, given in ((ChooseSettings.resamples, resamples), (ChooseSettings.margin, margin)):
-        if given is not None:
-            review = review.changed(cast(Setting[Any], setting).to(given).checked())
-    deliver(ask, review, simplest_result, kind, output, [file])
+    review = with_given(
+        review, {ChooseSettings.resamples: resamples, ChooseSettings.margin: margin}
+    )
+    deliver(ask, review, SEARCH, kind, output, [file])
 
 
 @app.command(
@@ -176,7 +167,7 @@ def learning_curve(
     review = opened(
         ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
     )
-    deliver(ask, review, learning_result, kind, output, [file])
+    deliver(ask, review, CURVE, kind, output, [file])
 
 
 @app.command(
@@ -216,7 +207,7 @@ def rank(
     deliver(
         ask,
         opened_for_ranking(ask, sources, roles, metric),
-        rank_result,
+        DATASET_SCORES,
         kind,
         output,
         files,
@@ -249,8 +240,6 @@ def bias_variance(
     output: shared.Target = None,
 ) -> None:
     """Split the error of repeated predictions into bias, variance and noise."""
-    if noise is not None and not 0 <= noise < math.inf:
-        raise InputError("The noise variance must be zero or more.")
     roles = RoundRoles(
         truth=truth,
         predictions=tuple(prediction or ()),
@@ -264,8 +253,8 @@ def bias_variance(
     review = opened(
         ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
     )
-    review = review if noise is None else review.changed(VarianceSettings.known_noise.to(noise))
-    deliver(ask, review, bias_variance_result, kind, output, [file])
+    review = with_given(review, {VarianceSettings.known_noise: noise})
+    deliver(ask, review, ROUNDS, kind, output, [file])
 
 
 @app.command("install-launcher", epilog=_examples("install-launcher", "install-launcher --remove"))

@@ -3,11 +3,12 @@
 import json
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+from modelacc_gui.cli.flags import as_flag
+from modelacc_gui.data.kinds import TableKind
 from modelacc_gui.errors import InputError
+from modelacc_gui.report.results import result_for
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.safe_write import refuse_inputs, written_whole
 from modelacc_gui.review.saved.storage import input_paths
@@ -33,7 +34,7 @@ def terminal_asker() -> Asker:
 def deliver(
     ask: Asker,
     review: Review,
-    result: Callable[[Asker, Review], dict[str, Any]],
+    about: TableKind | None,
     kind: str | None,
     output: Path | None,
     also_read: list[str],
@@ -45,7 +46,7 @@ def deliver(
     elif kind == "pdf" and sys.stdout.isatty():
         raise InputError("A PDF cannot be shown in a terminal. Name a file with -o.")
     # Always asked, so that what has no result is refused alike in every format.
-    plain = result(ask, review)
+    plain = result_for(ask, review, about).as_json(as_flag)
     if kind == "json":
         content = json.dumps(plain, indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n"
     else:

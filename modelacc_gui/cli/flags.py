@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import inspect
+import shlex
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -57,11 +58,12 @@ Direction = Annotated[
 
 
 def role_flag(kind: type, role: str) -> Any:
-    return column(roles_of(kind)[role].meaning, _flag_name(role))
+    return column(roles_of(kind)[role].meaning, as_flag(role))
 
 
-def _flag_name(option: str) -> str:
-    return "--" + option.replace("_", "-")
+def as_flag(option: str, value: str | None = None) -> str:
+    flag = "--" + option.replace("_", "-")
+    return flag if value is None else f"{flag} {shlex.quote(value)}"
 
 
 def _parameter(option: Option) -> inspect.Parameter:
@@ -71,7 +73,7 @@ def _parameter(option: Option) -> inspect.Parameter:
         object: str | None,
     }
     flag = typer.Option(
-        _flag_name(option.name),
+        as_flag(option.name),
         help=option.flag.help,
         metavar=option.flag.metavar,
         show_default=False,

@@ -167,7 +167,7 @@ def unclear_dates(table: Table, name: str) -> Caution:
     example = as_text(table.sample[name]).drop_nulls()[0]
     orders = _possible_orders(table, name)
     readings = " or ".join(order.replace("-", " ") for order in orders)
-    flags = " or ".join(f"--dates {order}" for order in orders)
+    flags = " or ".join(f"{{dates={order}}}" for order in orders)
     return Caution(
         f"The dates of '{name}', such as {example}, could be {readings}.",
         Remedy(f"Say which comes first with {flags}."),
@@ -239,7 +239,7 @@ def read_days(table: Table, name: str, is_strict: bool = False) -> Floats:
         if days is None:
             raise Unavailable(
                 f"'{name}' holds no dates in one format, such as 2025-03-31 or 31 Mar 2025.",
-                use("--time"),
+                use("{time}"),
             )
         return days
     if not found.patterns:

@@ -9,28 +9,22 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
-from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.guess.table_kind import recognise
+from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.join import joined, joined_names
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
-    CurveRoles,
-    DatasetRoles,
-    FoldRoles,
+    AnyRoles,
+    Guess,
     Input,
     Join,
     Output,
     Roles,
-    RoundRoles,
 )
 from modelacc_gui.data.table import Source, Table, name_key, names_beside
-from modelacc_gui.data.tables.build import build_predictions
-from modelacc_gui.data.tables.curves import Curves, build_curves
-from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
-from modelacc_gui.data.tables.folds import FoldScores, build_folds
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.data.tables.rounds import Rounds, build_rounds
 from modelacc_gui.errors import (
     Caution,
     InputError,
@@ -40,8 +34,6 @@ from modelacc_gui.errors import (
     ignore_progress,
     use,
 )
-
-Data = Predictions | FoldScores | Curves | DatasetScores | Rounds
 
 
 class NeedsChoice(InputError):
@@ -100,7 +92,12 @@ def interpret(
     guess_rest: bool = False,
 ) -> Data:
     """Roles that name their models are complete, unless `guess_rest` is set."""
-    guessed = guess(table, wanted.roles or recognise(table), outputs)
+    given = wanted.roles or recognise(table)
+    kind = kind_of(given)
+    if outputs and isinstance(given, Roles):
+        guessed: Guess[AnyRoles] = guess_roles(table, given, outputs)
+    else:
+        guessed = kind.guess(table, given)
     if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
         guessed = with_other_roles(table, wanted.roles)
     roles = guessed.roles
@@ -109,21 +106,13 @@ def interpret(
         raise NeedsChoice(guessed.doubt, table, origin)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
-        doubt = Caution("Nothing says which of the two files holds the truth.", use("--truth"))
+        doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))
         raise NeedsChoice(doubt, table, origin)
-    as_read = table
-    table = table.noting(*guessed.notes)
-    match roles:
-        case FoldRoles():
-            return build_folds(table, roles, origin)
-        case CurveRoles():
-            return build_curves(table, roles, origin)
-        case DatasetRoles():
-            return build_datasets(table, roles, origin)
-        case RoundRoles():
-            return build_rounds(table, roles, origin)
-    data = build_predictions(table, roles, origin, guessed.unused, progress)
-    return dataclasses.replace(data, as_read=as_read)
+    progress(-1)
+    data = kind.build(table.noting(*guessed.notes), roles, origin)
+    if isinstance(data, Predictions):
+        return dataclasses.replace(data, as_read=table, unused=guessed.unused)
+    return data
 
 
 def load(
@@ -198,7 +187,7 @@ def _beside_earlier_rows(
             note = Caution(
                 f"{table.source.name} has no truth. Only its flag rate, drift and estimates are "
                 f"about it; measured figures are those of {earlier.source.name}.",
-                Remedy("If its outcomes are in another file, use --join.", ""),
+                Remedy("If its outcomes are in another file, use {join}.", ""),
             )
             both = dataclasses.replace(labelled, later=table, notes=()).noting(note, *table.notes)
             return both, changed(read, earlier=changed(earlier, roles=None))

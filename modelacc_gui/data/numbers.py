@@ -30,7 +30,7 @@ _NO_NUMBER = Caution("is not a number.")
 _NO_PERCENT_SIGN = Caution("has no percent sign, but other cells in the column have.")
 _EITHER_MARK = Caution(
     "could hold a decimal mark or a thousands separator.",
-    Remedy("Say which the decimal mark is (--decimal point or --decimal comma)."),
+    Remedy("Say which the decimal mark is ({decimal=point} or {decimal=comma})."),
 )
 
 

@@ -3,24 +3,26 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Generic, Literal, NamedTuple, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.traits import TaskName as TaskName
-from modelacc_gui.errors import Action, Caution, Remedy
+from modelacc_gui.errors import Action, Caution, InputError, Remedy
 from modelacc_gui.wording import listing
 
 Loss = Literal["squared", "zero-one"]
 AGAINST_THE_REST = Remedy(
-    "Correct the labels, or name one class to set against the rest with --positive."
+    "Correct the labels, or name one class to set against the rest with {positive}."
 )
-AS_BINARY = Remedy("For one class against the rest, use --task binary with --positive.")
+AS_BINARY = Remedy("For one class against the rest, use {task=binary} with {positive}.")
 
 
 class ModelColumns(Struct, frozen=True, omit_defaults=True):
@@ -66,54 +68,50 @@ class Role:
     """Whether the column can still make segments."""
 
 
-class NamedColumns(Struct, frozen=True, kw_only=True):
-    """The table of roles. The guesser, the dialog, the status bar and the flags all read it.
+Name = TypeVar("Name", bound=str | None)
+_UNSET: Any = None
 
-    None means "guess it", and an empty name means "there is none".
-    """
 
-    truth: Annotated[str | None, Role("Truth", "The true class or value.")] = None
-    model_column: Annotated[str | None, Role("Model name", "In long form, the model's name.")] = (
-        None
+class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
+    """The table of roles. The guesser, the dialog, the status bar and the flags all read it."""
+
+    truth: Annotated[Name, Role("Truth", "The true class or value.")] = _UNSET
+    model_column: Annotated[Name, Role("Model name", "In long form, the model's name.")] = _UNSET
+    weight: Annotated[Name, Role("Weight", "Each row's importance; '' for none.")] = _UNSET
+    count: Annotated[Name, Role("Count", "How many rows each row stands for; '' for none.")] = (
+        _UNSET
     )
-    weight: Annotated[str | None, Role("Weight", "Each row's importance; '' for none.")] = None
-    count: Annotated[
-        str | None, Role("Count", "How many rows each row stands for; '' for none.")
-    ] = None
-    id: Annotated[str | None, Role("Id", "What identifies a case.")] = None
+    id: Annotated[Name, Role("Id", "What identifies a case.")] = _UNSET
     fold: Annotated[
-        str | None, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
-    ] = None
+        Name, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
+    ] = _UNSET
     split: Annotated[
-        str | None,
+        Name,
         Role("Split", "Which rows are for training, validation and testing; '' for none."),
-    ] = None
+    ] = _UNSET
     group: Annotated[
-        str | None, Role("Group", "Rows that share a value are not independent; '' for none.")
-    ] = None
+        Name, Role("Group", "Rows that share a value are not independent; '' for none.")
+    ] = _UNSET
 
     confidence: Annotated[
-        str | None, Role("Confidence", "How sure the model is of its predicted label.")
-    ] = None
+        Name, Role("Confidence", "How sure the model is of its predicted label.")
+    ] = _UNSET
 
-    time: Annotated[
-        str | None, Role("Time", "Each row's date; '' for none.", describes_rows=True)
-    ] = None
+    time: Annotated[Name, Role("Time", "Each row's date; '' for none.", describes_rows=True)] = (
+        _UNSET
+    )
     series: Annotated[
-        str | None, Role("Series", "Which series a forecast is of.", describes_rows=True)
-    ] = None
-    cutoff: Annotated[
-        str | None, Role("Cutoff", "When a forecast was made.", describes_rows=True)
-    ] = None
+        Name, Role("Series", "Which series a forecast is of.", describes_rows=True)
+    ] = _UNSET
+    cutoff: Annotated[Name, Role("Cutoff", "When a forecast was made.", describes_rows=True)] = (
+        _UNSET
+    )
 
-    def named_columns(self) -> dict[str, str | None]:
+    def named_columns(self) -> dict[str, Name]:
         return {role: getattr(self, role) for role in roles_of(NamedColumns)}
 
 
-class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="predictions"):
-    """A table of predictions."""
-
-    task: TaskName | None = None
+class PredictionRoles(NamedColumns[Name], frozen=True, kw_only=True):
     models: tuple[ModelColumns, ...] = ()
     positive: str | None = None
     label_map: tuple[tuple[str, str], ...] = ()
@@ -130,7 +128,8 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
     def truth_columns(self) -> tuple[str, ...]:
         if self.label_truths:
             return tuple(name for _, name in self.label_truths)
-        return (self.truth,) if self.truth else ()
+        truth: str | None = self.truth
+        return (truth,) if truth else ()
 
     @property
     def output_columns(self) -> list[str]:
@@ -138,12 +137,30 @@ class Roles(NamedColumns, frozen=True, kw_only=True, omit_defaults=True, tag="pr
 
     @property
     def columns(self) -> list[str]:
-        named = [name for name in self.named_columns().values() if name]
+        named: list[str] = [name for name in self.named_columns().values() if name]
         named += [name for _, name in self.label_truths]
         return named + self.output_columns
 
-    def settled(self) -> "Roles":
-        """With no role left to guess."""
+
+class SettledRoles(PredictionRoles[str], frozen=True, kw_only=True):
+    """The roles that predictions were read with. An empty name means that there is none."""
+
+    task: TaskName
+
+
+class Roles(
+    PredictionRoles[str | None], frozen=True, kw_only=True, omit_defaults=True, tag="predictions"
+):
+    """The roles that are asked for. None means "guess it", and an empty name "there is none"."""
+
+    task: TaskName | None = None
+
+    def settled(self) -> SettledRoles:
+        if not self.models or not self.task or (TRAITS[self.task].needs_truth and not self.truth):
+            raise InputError("Choose the truth and at least one model's column.")
+        return SettledRoles(**asdict(self.with_nothing_to_guess()))
+
+    def with_nothing_to_guess(self) -> "Roles":
         unset = [role for role, name in self.named_columns().items() if name is None]
         return changed(self, **dict.fromkeys(unset, ""))
 
@@ -294,5 +311,5 @@ def unknown_labels(column: str, labels: Iterable[str], classes: Iterable[str]) -
     return Caution(
         f"'{column}' holds {listing(in_order(labels), 4)}, none of which is among the "
         f"truth's classes {listing(in_order(classes), 4)}.",
-        Remedy("For scores, use --score. For other words, use --map FROM=TO."),
+        Remedy("For scores, use {score}. For other words, use {map=FROM=TO}."),
     )

@@ -64,7 +64,7 @@ def replaced_rows(
             f"The log has several scores for {column} {epochs[repeated[0]]:,.10g}. "
             "Wherever that is so, the last is shown."
         )
-        notes.append(Caution(cause, Remedy("If it has a finer count, name that with --size.")))
+        notes.append(Caution(cause, Remedy("If it has a finer count, name that with {size}.")))
     return replaced, notes
 
 

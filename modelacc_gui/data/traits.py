@@ -1,9 +1,14 @@
 """What each task's rows are like. Code asks for a trait, never for a task by its name or shape."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 TaskName = Literal["binary", "multiclass", "regression", "multilabel"]
+Trait = Literal[
+    "needs_truth", "has_classes", "has_one_label", "has_label_sets", "has_threshold",
+    "has_top_label", "has_quantities", "has_row_loss", "has_wrong_rows",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +30,9 @@ class Traits:
     """Each row has an error of its own, so the worst rows and weak segments can be found."""
     has_wrong_rows: bool = False
     """A row is right or wrong, and not only near or far."""
+
+    def include(self, needs: Iterable[Trait]) -> bool:
+        return all(getattr(self, trait) for trait in needs)
 
 
 TRAITS: dict[TaskName, Traits] = {

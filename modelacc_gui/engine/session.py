@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace as changed
 from PySide6.QtCore import QObject, Signal
 
-from modelacc_gui.analyses.workspaces import home_of
 from modelacc_gui.data import loading
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
-from modelacc_gui.data.loading import Data, NeedsChoice
+from modelacc_gui.data.kinds import Data, kind_of
+from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.roles import Input, Join, Recast
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.predictions import Predictions
@@ -157,7 +157,7 @@ class Session(QObject):
         if isinstance(data, Predictions) and (review.predictions or self.file.path):
             self._replace(Review(data), self.file.forget)
             return
-        change = ViewSettings.workspace.to(home_of(data)) | TableSettings.search.to("")
+        change = ViewSettings.workspace.to(kind_of(data).home) | TableSettings.search.to("")
         change |= DatasetSettings.column.to(None)
         self.engine.open(review.holding(data).changed(change), lambda old: old.holding(data))
 

@@ -23,6 +23,8 @@ class Metric:
     needs_scores: bool = False
     span: tuple[float, float] = (0, 1)
     """The values that it can take."""
+    is_eponym: bool = False
+    """Whether its label starts with a name, and so keeps its capital in a sentence."""
     is_percent: bool = False
     """Whether a headline gives it as a percentage."""
 

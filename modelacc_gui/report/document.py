@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from modelacc_gui.analyses.compare.standings import best_first
+from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_panel
 from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.periods.drift_panels import NEW_ROWS

@@ -1,20 +1,15 @@
 """The results as plain data: the JSON output and the Python API. Keys may be added, never moved."""
 
-from collections.abc import Callable
-
-from modelacc_gui.analyses.choose.results import simplest_result
-from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.learning.topic import learning_result
 from modelacc_gui.analyses.overview.gate import requirements_json
 from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
-from modelacc_gui.analyses.variance.results import bias_variance_result
 from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
+from modelacc_gui.data.kinds import DATASET_SCORES, PREDICTIONS, TableKind, kind_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe, restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import model_scores, task_of
-from modelacc_gui.views.plain_data import Json, finished, plain_figures
+from modelacc_gui.views.plain_data import Json, Result, finished, plain_figures
 
 
 def _model(ask: Asker, review: Review, name: str) -> Json:
@@ -28,7 +23,7 @@ def _model(ask: Asker, review: Review, name: str) -> Json:
     return result
 
 
-def report_result(ask: Asker, review: Review) -> Json:
+def report_result(ask: Asker, review: Review) -> Result:
     data = review.data
     if is_without_truth(review):
         return _result_without_truth(ask, review)
@@ -49,31 +44,30 @@ def report_result(ask: Asker, review: Review) -> Json:
     return finished(all_cautions(ask, review), result)
 
 
-def result_of(review: Review) -> Callable[[Asker, Review], Json]:
-    """The result that fits what a saved review holds."""
-    if review.predictions or not (review.tables or review.dataset_files):
-        return report_result
-    if review.folds:
-        return simplest_result
-    if review.curves:
-        return learning_result
-    return bias_variance_result if review.rounds else rank_result
+def result_for(ask: Asker, review: Review, kind: TableKind | None = None) -> Result:
+    """For a kind of table, or else for whatever the review holds."""
+    held = [kind_of(table) for table in review.tables]
+    if review.dataset_files:
+        held.append(DATASET_SCORES)
+    kind = kind or next(iter(held), PREDICTIONS)
+    own = (topic.results[kind] for topic in TOPICS if kind in topic.results)
+    return next(own, report_result)(ask, review)
 
 
 def _about(review: Review) -> Json:
     data = review.data
     return {
         "task": data.task,
-        "positive": review.positive if task_of(data).has_thresholds else None,
+        "positive": review.positive if data.traits.has_threshold else None,
         "classes": data.classes,
     }
 
 
-def _result_without_truth(ask: Asker, review: Review) -> Json:
+def _result_without_truth(ask: Asker, review: Review) -> Result:
     """No figure of the earlier data may pass for one of the new rows."""
     data = review.data
     new = new_rows_json(ask, review)
-    for model in new["models"] if task_of(data).has_thresholds else ():
+    for model in new["models"] if data.traits.has_threshold else ():
         is_scored = review.one_class(model["name"]).has_scores
         model["threshold"] = (
             chosen_threshold(ask, review, model["name"]).shown if is_scored else None

@@ -12,7 +12,6 @@ from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.wording import listing
 
 
@@ -24,12 +23,12 @@ def column_change(ask: Asker, options: Options, review: Review) -> Change:
         DecisionSettings.fairness: options.fairness,
     }
     needs_scores = options.bands is not None or options.review_from is not None
-    if (needs_scores or any(columns.values())) and not task_of(data).has_thresholds:
+    if (needs_scores or any(columns.values())) and not data.traits.has_threshold:
         raise InputError(
             "Amounts, bands, review queues and fairness need a binary task.", AS_BINARY
         )
     if needs_scores and not any(model.has_scores for model in data.models):
-        raise InputError("Bands and review queues need scores.", use("--score"))
+        raise InputError("Bands and review queues need scores.", use("{score}"))
     change = Change()
     for setting, name in columns.items():
         if name is not None:
@@ -44,7 +43,7 @@ def column_change(ask: Asker, options: Options, review: Review) -> Change:
 def _reference(ask: Asker, review: Review, wanted: str) -> str:
     column = review.settings.decision.fairness
     if column is None:
-        raise InputError("A reference group needs a column of groups.", use("--fairness"))
+        raise InputError("A reference group needs a column of groups.", use("{fairness}"))
     groups = [each.name for each in ask(groups_in(review.scope, column))]
     found = wanted if wanted in groups else find_class(wanted, groups)
     if found is None:

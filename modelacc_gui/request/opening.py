@@ -29,7 +29,7 @@ from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.where import condition_from
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
-from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.declaration import Change, Values
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import (
@@ -71,6 +71,12 @@ def opened(
     )
 
 
+def with_given(review: Review, values: Values) -> Review:
+    """None leaves a setting as it is."""
+    given = {setting: value for setting, value in values.items() if value is not None}
+    return review.changed(Change(given).checked())
+
+
 def opened_for_ranking(
     ask: Asker, sources: list[Source], roles: DatasetRoles, metric: str | None
 ) -> Review:
@@ -90,7 +96,7 @@ def opened_for_ranking(
         column = roles.dataset or Columns(table).first(DATASET)
         if column is None:
             raise InputError(
-                "These are predictions.", Remedy("Name the column that splits them with --dataset.")
+                "These are predictions.", Remedy("Name the column that splits them with {dataset}.")
             )
         review = review.holding(
             interpret(
@@ -138,7 +144,7 @@ def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
             continue
         if data.split is None:
             raise InputError(
-                "There is no split to take parts from.", Remedy("Name its column with --split.")
+                "There is no split to take parts from.", Remedy("Name its column with {split}.")
             )
         change |= setting.to(tuple(map(data.split.find, listed(values))))
     conditions = [condition_from(ask, rule, data) for rule in listed(options.where)]
@@ -165,7 +171,7 @@ def _choice(ask: Asker, options: Options, review: Review, model: str) -> Thresho
 def with_readings(options: Options, review: Review) -> Review:
     data = review.data
     if options.logits:
-        if not data.classes or not any(model.has_scores for model in data.models):
+        if not data.traits.has_classes or not any(model.has_scores for model in data.models):
             raise InputError("Logits need a classification task with scores.")
         for name in data.names:
             review = review.changed(review.with_logits(name))
@@ -175,10 +181,10 @@ def with_readings(options: Options, review: Review) -> Review:
             for model in data.roles.models
             if name_key(column) in map(name_key, [model.name, *model.columns])
         ]
-        if not own or not task_of(data).has_thresholds or not data.model(own[0]).has_scores:
+        if not own or not data.traits.has_threshold or not data.model(own[0]).has_scores:
             raise InputError(
                 f"'{column}' is not the score of a binary model, so it cannot be reversed.",
-                use("--score"),
+                use("{score}"),
             )
         review = review.changed(review.with_reversal(own[0]))
     return review
@@ -196,7 +202,7 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     review = review.changed(review.with_choices(*choices))
     goals = [Goal.parse(choice.goal) for choice in review.settings.threshold.choices if choice.goal]
     if options.assured and not any(goal.kind in ASSURABLE for goal in goals):
-        raise InputError("Only a goal for recall, precision or fpr can be assured.", use("--goal"))
+        raise InputError("Only a goal for recall, precision or fpr can be assured.", use("{goal}"))
     return review
 
 

@@ -20,7 +20,7 @@ from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
 from modelacc_gui.data.table import DecimalMark, Source
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.settings import (
@@ -48,7 +48,7 @@ class Flag:
     """The setting that takes the value as it is."""
 
 
-class Options(NamedColumns, frozen=True, kw_only=True):
+class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     score: Annotated[Names, Flag("A model's scores. Repeat for more.", "COL")] = ()
     prediction: Annotated[Names, Flag("A model's labels or numbers. Repeat for more.", "COL")] = ()
     task: Annotated[TaskName | None, Flag("Guessed if left out.")] = None
@@ -115,8 +115,12 @@ class Options(NamedColumns, frozen=True, kw_only=True):
         bool, Flag("List the rows whose label is probably wrong.", sets=RowSettings.find_suspect)
     ] = False
 
-    cost_fn_column: Annotated[str | None, Flag("Amounts that multiply --cost-fn.", "COL")] = None
-    cost_fp_column: Annotated[str | None, Flag("Amounts that multiply --cost-fp.", "COL")] = None
+    cost_fn_column: Annotated[
+        str | None, Flag("Amounts that multiply the cost of a miss.", "COL")
+    ] = None
+    cost_fp_column: Annotated[
+        str | None, Flag("Amounts that multiply the cost of a false alarm.", "COL")
+    ] = None
     cost_review: Annotated[
         float | None, Flag("The cost of reviewing a row.", sets=DecisionSettings.cost_review)
     ] = None
@@ -141,6 +145,8 @@ class Options(NamedColumns, frozen=True, kw_only=True):
     ] = None
 
     def __post_init__(self) -> None:
+        if self.on is not None and self.join is None:
+            raise InputError("An id to join on needs a file to join.", use("{join=FILE}"))
         if self.abstain_below is not None and self.abstain_goal is not None:
             raise InputError("Give a confidence to abstain below or a goal for it, not both.")
         if self.threshold is not None and self.goal is not None:
@@ -214,7 +220,10 @@ def option_table() -> tuple[Option, ...]:
     hints = get_type_hints(Options, include_extras=True)
     for name, default in zip(Options.__struct_fields__, Options.__struct_defaults__, strict=True):
         kind, note = get_args(hints[name])
-        flag = Flag(note.meaning, "COL") if isinstance(note, Role) else note
+        flag = note
+        if isinstance(note, Role):
+            kind = str | None
+            flag = Flag(note.meaning, "COL")
         options.append(Option(name=name, kind=kind, default=default, flag=flag))
     return tuple(options)
 

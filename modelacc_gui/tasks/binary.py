@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary import money
@@ -50,7 +51,8 @@ _ENOUGH_TO_EXPECT_A_LOW_SCORE = 30
 
 
 class Binary(Task):
-    workspaces = ("threshold", "calibration", "decision")
+    traits = TRAITS["binary"]
+    home = "threshold"
     metrics = (*OPERATING, *RANKING_METRICS, *PROBABILITY_METRICS, *FIELD_METRICS, "cost")
     never_resampled = (*FIELD_METRICS, "cost")
     headline_metrics = ("recall", "precision", "average_precision", "roc_auc", "accuracy", "f1")
@@ -58,7 +60,6 @@ class Binary(Task):
         (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
     )
     segment_metric = "recall"
-    has_thresholds = True
     listed_metrics = (
         "precision",
         "recall",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution, Remedy
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
 from modelacc_gui.metrics.binary.confusion import Confusion
@@ -47,7 +48,8 @@ _MOST_CELLS_RANKED_UNASKED = 2_000_000
 
 
 class Multiclass(Task):
-    workspaces = ("classes", "threshold", "calibration")
+    traits = TRAITS["multiclass"]
+    home = "classes"
     metrics = (
         *("accuracy", "balanced_accuracy", "kappa", "mcc"),
         *keys_of((*MACRO, *WEIGHTED, *MICRO)),
@@ -193,7 +195,7 @@ class Multiclass(Task):
         reason = ask(class_score_metrics(judged))["log_loss"].reason
         if judged.has_scores and reason:
             action = review.with_logits(model)
-            remedy = Remedy("If they are logits, use --logits.", "Read as Logits", action)
+            remedy = Remedy("If they are logits, use {logits}.", "Read as Logits", action)
             found.append(Caution(f"'{model}' has no log loss, because {reason}.", remedy))
         return found
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, mean, tally
 from modelacc_gui.metrics.binary.confusion import Confusion
@@ -129,7 +130,8 @@ def per_label_scores(
 
 
 class Multilabel(Task):
-    workspaces = ("labels", "threshold", "calibration")
+    traits = TRAITS["multilabel"]
+    home = "labels"
     metrics = (
         *keys_of((*MICRO, *MACRO, *AVERAGED_BY_ROW, *OF_LABEL_SETS)),
         *RANKING_METRICS,

@@ -72,5 +72,7 @@ def own_label_cautions(ask: Asker, review: Review, model: str) -> list[Caution]:
     if implied is None:
         return [Caution(f"{cause} No threshold gives them, and the figures follow the score.")]
     action = review.with_choices(ThresholdChoice.at(model, review.positive, implied))
-    remedy = Remedy(f"To use it, give --threshold {exact(implied)}.", "Use That Threshold", action)
+    remedy = Remedy(
+        f"To use it, give {{threshold={exact(implied)}}}.", "Use That Threshold", action
+    )
     return [Caution(f"{cause} They imply a threshold of {implied:.6g}.", remedy)]

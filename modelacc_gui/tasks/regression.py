@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.catalogue import with_draws
@@ -62,12 +63,12 @@ _LARGE_ERROR_SHARE = 0.2
 
 
 class Regression(Task):
-    workspaces = ("residuals", "forecast")
+    traits = TRAITS["regression"]
+    home = "residuals"
     metrics = keys_of(residuals.OF_ERRORS)
     headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"
-    has_wrong_rows = False
     listed_metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape")
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:

@@ -42,23 +42,17 @@ def task_of(data: Predictions) -> Task:
 
 def task_for(rule: DecisionRule) -> Task:
     """One class against the rest is a binary task, whatever the data's own."""
-    return task_of(rule.judged.scope.data) if rule.judged.positive is None else BINARY
-
-
-def offers(review: Review, workspace: str) -> bool:
-    """Whether the open task has this workspace. One that no task claims is for them all."""
-    is_claimed = any(workspace in task.workspaces for task in TASKS.values())
-    return not is_claimed or workspace in task_of(review.data).workspaces
+    return BINARY if rule.judged.is_one_class else task_of(rule.judged.scope.data)
 
 
 def is_one_class(review: Review) -> bool:
     """Whether the view on show sets the positive class against the rest."""
-    if task_of(review.data).has_thresholds:
+    if review.data.traits.has_threshold:
         return True
     workspace = review.settings.view.workspace
     has_top_label = review.data.traits.has_one_label and not review.settings.calibration.by_class
     by_class = workspace == "threshold" or (workspace == "calibration" and not has_top_label)
-    return bool(review.data.classes) and by_class
+    return review.data.traits.has_classes and by_class
 
 
 def judged_model(review: Review, model: str) -> ModelOnRows:
@@ -188,7 +182,7 @@ def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
             f"in '{data.roles.group}'. "
             f"Below about {FEWEST_GROUPS}, intervals and tests are rough."
         )
-        found.append(Caution(cause, Remedy("If its rows are independent, use --group ''.")))
+        found.append(Caution(cause, Remedy("If its rows are independent, use {group=}.")))
     return found
 
 
@@ -204,7 +198,7 @@ def _reading_offers(review: Review) -> list[Caution]:
             "this review reads each alone."
         )
         action = review.with_reading(outputs.name, changed(reading, scale=outputs.scale))
-        offers.append(Caution(cause, Remedy("Use --logits.", "Read Them Together", action)))
+        offers.append(Caution(cause, Remedy("Use {logits}.", "Read Them Together", action)))
     return offers
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.traits import Traits
 from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary.goals import Stakes
@@ -77,8 +78,9 @@ class Failures:
 
 
 class Task(ABC):
-    workspaces: tuple[str, ...]
-    """The keys of the workspaces that only some tasks have. A file opens in the first."""
+    traits: Traits
+    home: str
+    """The key of the workspace that a file opens in."""
     metrics: tuple[str, ...]
     headline_metrics: tuple[str, ...]
     """The Overview shows the first four that are defined."""
@@ -89,10 +91,6 @@ class Task(ABC):
     segment_metric: str
     never_resampled: tuple[str, ...] = ()
     """Their intervals come from each row's influence, even with importance weights."""
-    has_thresholds = False
-    """Whether a model as a whole is judged on the positive class, at a threshold."""
-    has_wrong_rows = True
-    """Whether a row is right or wrong, and not only near or far."""
 
     def judged(self, review: Review, model: str) -> ModelOnRows:
         return ModelOnRows(review.scope, review.model_named(model))
@@ -130,7 +128,7 @@ class Task(ABC):
 
     @abstractmethod
     def scorer(self, ask: Asker, rule: DecisionRule) -> Scorer:
-        """For the bootstrap."""
+        """Gives the figures on one resample of the rows, as the bootstrap asks."""
 
     def resampled(self, rule: DecisionRule) -> DecisionRule:
         """The rule without whatever its scorer ignores, so that a change of that costs nothing."""
@@ -172,7 +170,7 @@ class Task(ABC):
 
     def threshold_classes(self, review: Review) -> tuple[str, ...]:
         """Those to which a threshold or a goal applies when it names no class."""
-        return (review.positive,) if self.has_thresholds else ()
+        return (review.positive,) if self.traits.has_threshold else ()
 
     def monitored(self, rule: DecisionRule) -> ModelOnRows | None:
         """The score that can be followed, and turned into estimates, while the truth is unknown."""

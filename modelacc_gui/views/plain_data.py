@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from modelacc_gui.errors import Caution
+from modelacc_gui.errors import Caution, Spelling, as_cautions, as_keyword
 from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 
@@ -47,6 +48,17 @@ def plain_cells(confusion: Confusion) -> Json:
     return {key: plain_count(getattr(confusion, key)) for key in ("tp", "fp", "fn", "tn")}
 
 
-def finished(warnings: Iterable[str | Caution], result: Json) -> Json:
-    said = [str(warning) for warning in warnings]
-    return dict(_plain({"schema": SCHEMA, **result, "warnings": said}))
+@dataclass(frozen=True)
+class Result:
+    """What a command or a function gives, before its warnings are worded for one or the other."""
+
+    keys: Json
+    warnings: tuple[Caution, ...]
+
+    def as_json(self, spelling: Spelling = as_keyword) -> Json:
+        said = [warning.told(spelling) for warning in self.warnings]
+        return dict(_plain({"schema": SCHEMA, **self.keys, "warnings": said}))
+
+
+def finished(warnings: Iterable[str | Caution], keys: Json) -> Result:
+    return Result(keys=keys, warnings=as_cautions(warnings))

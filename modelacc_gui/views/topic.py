@@ -1,15 +1,17 @@
 """What one subject adds to the product: a workspace, checks, JSON keys and parts of the report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 
+from modelacc_gui.data.kinds import TableKind
+from modelacc_gui.data.traits import Trait
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check
 from modelacc_gui.views.panel import Analysis
-from modelacc_gui.views.plain_data import Json
+from modelacc_gui.views.plain_data import Json, Result
 
 Stack = tuple[Analysis, ...]
 
@@ -78,4 +80,11 @@ class Topic:
     json: Callable[[Asker, Review], Json] = _no_keys
     model_json: Callable[[Asker, Review, str], Json] = _no_keys
     cautions: Callable[[Asker, Review], list[str]] = _no_cautions
+    needs: tuple[Trait, ...] = ()
+    """What a task must be like to have its workspace, chapters and checks.
+
+    Its keys are in the JSON of every task, empty where they do not apply.
+    """
     needs_predictions: bool = True
+    results: Mapping[TableKind, Callable[[Asker, Review], Result]] = field(default_factory=dict)
+    """For a kind of table that is its own, what the command line gives."""

@@ -73,7 +73,7 @@ def test_cv_results_are_read_as_scikit_learn_saves_them(tmp_path):
     )
     results = pd.DataFrame(search.fit(*make_classification(300, random_state=1)).cv_results_)
     results.to_csv(tmp_path / "cv.csv")
-    found = simplest_result(Asker(), review_of(tmp_path / "cv.csv"))
+    found = simplest_result(Asker(), review_of(tmp_path / "cv.csv")).as_json()
     assert found["best"]["complexity"] == search.best_params_["max_depth"]
     assert [c["se"] for c in found["candidates"]] == approx(list(results.std_test_score / 2))
 
@@ -81,13 +81,14 @@ def test_cv_results_are_read_as_scikit_learn_saves_them(tmp_path):
 def test_wide_and_long_score_tables_rank_alike_and_gaps_are_reported(write):
     long = pl.read_csv(SAMPLES / "benchmark_scores.csv")
     wide = write(long.pivot("model", index="dataset"))
-    with pytest.raises(InputError, match="--higher-is-better"):
+    with pytest.raises(InputError, match="higher_is_better="):
         review_of(wide)
     roles, ask = DatasetRoles(higher_is_better=True), Asker()
-    assert rank_result(ask, opened(ask, Input(Source(wide), roles))) == rank_result(
-        ask, review_of(write(long, "l.csv"))
+    assert (
+        rank_result(ask, opened(ask, Input(Source(wide), roles))).as_json()
+        == rank_result(ask, review_of(write(long, "l.csv"))).as_json()
     )
-    holed = rank_result(ask, review_of(write(long.slice(1))))
+    holed = rank_result(ask, review_of(write(long.slice(1)))).as_json()
     assert len(holed["datasets"]) == 15 and "boosting on dataset 01" in holed["warnings"][0]
 
 
@@ -110,7 +111,9 @@ def test_several_files_and_one_split_file_give_the_same_scores(write):
 
 
 def split_of(path):
-    return bias_variance_result(ask := Asker(), opened(ask, Input(Source(path), RoundRoles())))
+    return bias_variance_result(
+        ask := Asker(), opened(ask, Input(Source(path), RoundRoles()))
+    ).as_json()
 
 
 ROUNDS = pl.DataFrame(

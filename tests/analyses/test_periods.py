@@ -66,7 +66,7 @@ def test_unclear_dates_are_asked_about_only_when_they_are_needed(write):
     frame = year_of_scores().filter(pl.col("date").dt.day() <= 12)
     path = write(frame.with_columns(pl.col("date").dt.strftime("%d/%m/%Y")))
     assert any("day first" in warning for warning in evaluate_file(path)["warnings"])
-    with pytest.raises(InputError, match="--dates"):
+    with pytest.raises(InputError, match="dates="):
         evaluate_file(path, period="month")
     january = evaluate_file(path, period="month", dates="day-first")["periods"][0]
     assert january["rows"] == (frame["date"].dt.month() == 1).sum()

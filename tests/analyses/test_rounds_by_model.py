@@ -28,7 +28,7 @@ def rounds(seed=0):
 
 def split_of(write, frame, roles=None):
     data = load(Input(Source(write(frame.to_csv(index=False))), roles))
-    return bias_variance_result(Asker(), Review().holding(data))
+    return bias_variance_result(Asker(), Review().holding(data)).as_json()
 
 
 def variance(frame, model):
@@ -64,5 +64,5 @@ def test_models_of_classes_have_their_own_error_rates(write):
 
 def test_a_predictions_deviation_is_not_taken_for_a_model(write):
     frame = rounds().rename(columns={"tree": "pred", "bagging": "pred_std"})
-    with pytest.raises(InputError, match="--prediction"):
+    with pytest.raises(InputError, match="prediction="):
         split_of(write, frame)

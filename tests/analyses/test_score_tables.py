@@ -21,7 +21,7 @@ MEANS = "degree,train_mse,test_mse\n5,14.2,18.9\n1,21.7,24.2\n7,11.5,21.0\n2,19.
 
 
 def simplest(path, **settings):
-    return simplest_result(Asker(), review_of(path, **settings))
+    return simplest_result(Asker(), review_of(path, **settings)).as_json()
 
 
 def wide(scores):
@@ -67,7 +67,7 @@ def test_a_diverged_trial_leaves_the_best_one_best(write, diverged):
         f"0,0.43,3,COMPLETE\n1,{diverged},10,COMPLETE\n2,0.40,12,COMPLETE\n3,0.5,2,COMPLETE\n"
     )
     review = Review().holding(load(Input(Source(path), FoldRoles(higher_is_better=False))))
-    found = simplest_result(Asker(), review)
+    found = simplest_result(Asker(), review).as_json()
     assert (found["best"]["complexity"], found["chosen"]["complexity"]) == (12, 12)
 
 

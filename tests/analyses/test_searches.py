@@ -53,7 +53,7 @@ def saved(tmp_path):
 
 def test_nothing_good_enough_is_simpler_than_the_choice_on_every_parameter(saved):
     results, review = saved(GridSearchCV(TREE, GRID, return_train_score=True))
-    found = simplest_result(Asker(), review)
+    found = simplest_result(Asker(), review).as_json()
     best = results.loc[results.mean_test_score.idxmax()]
     assert found["limit"] == approx(best.mean_test_score - best.std_test_score / 2)
     assert found["simpler"] == {
@@ -79,7 +79,7 @@ def test_nothing_good_enough_is_simpler_than_the_choice_on_every_parameter(saved
 def test_only_a_halving_searchs_last_round_competes(saved):
     search = HalvingGridSearchCV(TREE, GRID, random_state=0)
     _, review = saved(search)
-    found = simplest_result(Asker(), review)
+    found = simplest_result(Asker(), review).as_json()
     assert len(found["candidates"]) == search.n_candidates_[-1]
     assert found["best"]["mean"] == approx(search.best_score_)
 
@@ -96,10 +96,10 @@ def test_optunas_trials_have_no_standard_error_and_say_so(write):
         "0,0.80,0 days 00:00:01.5,2,dart,COMPLETE\n1,0.81,0 days "
         "00:01:00,8,tree,COMPLETE\n2,0.99,0 days 00:00:01,9,tree,PRUNED\n"
     )
-    with pytest.raises(InputError, match="--higher-is-better"):
+    with pytest.raises(InputError, match="higher_is_better="):
         review_of(path)
     review = Review().holding(load(Input(Source(path), FoldRoles(higher_is_better=True))))
-    found = simplest_result(Asker(), review)
+    found = simplest_result(Asker(), review).as_json()
     assert (found["chosen"]["parameters"], found["chosen"]["se"]) == (
         {"max_depth": 8, "booster": "tree"},
         None,
@@ -114,11 +114,11 @@ def test_carets_results_take_their_number_of_resamples(write):
         "mtry,RMSE,Rsquared,RMSESD,RsquaredSD\n2,3.3,0.8,0.5,0.1\n7,3.15,0.8,0.5,0.1\n13,3.1,0.8,0.5,0.1\n"
     )
     chosen = [
-        simplest_result(Asker(), review_of(path, resamples=n))["chosen"]["complexity"]
+        simplest_result(Asker(), review_of(path, resamples=n)).as_json()["chosen"]["complexity"]
         for n in (4, 25, 400)
     ]
     assert chosen == [2, 7, 13]
-    assert "10 were assumed" in simplest_result(Asker(), review_of(path))["warnings"][0]
+    assert "10 were assumed" in simplest_result(Asker(), review_of(path)).as_json()["warnings"][0]
 
 
 def test_each_known_parameter_points_the_right_way():
@@ -151,7 +151,7 @@ def test_a_learning_curve_opens_long_wide_or_as_arrays(tmp_path):
     np.savez(tmp_path / "arrays.npz", train_sizes=sizes, train_accuracy=train, test_accuracy=test)
     for name in ("long.csv", "wide.csv", "arrays.npz"):
         review = review_of(tmp_path / name)
-        found = learning_result(Asker(), review)["sizes"]
+        found = learning_result(Asker(), review).as_json()["sizes"]
         assert [each["train"] for each in found] == approx(train.mean(axis=1))
         assert [each["se"] for each in found] == approx(test.std(axis=1, ddof=1) / np.sqrt(5))
         assert "mostly variance" in LEARNING_CURVE.show(Asker(), review).detail
@@ -166,7 +166,7 @@ def test_a_learning_curve_opens_long_wide_or_as_arrays(tmp_path):
     ids=["keras", "lightning"],
 )
 def test_a_training_log_marks_its_best_epoch(write, log):
-    found = learning_result(Asker(), review_of(write(log)))
+    found = learning_result(Asker(), review_of(write(log))).as_json()
     assert [(each["train"], each["test"]) for each in found["sizes"]] == [
         (0.9, 0.8),
         (0.5, 0.6),

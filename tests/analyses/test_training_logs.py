@@ -19,7 +19,7 @@ SUMMARY = {"train_loss": 0.55, "train_runtime": 52.4, "train_samples_per_second"
 
 
 def result_of(path):
-    return learning_result(Asker(), review_of(path))
+    return learning_result(Asker(), review_of(path)).as_json()
 
 
 def curve_of(path):
@@ -60,7 +60,7 @@ def test_a_log_sorted_by_its_score_is_one_run(write):
     "log", [SEEDS, "model,train_size,val_loss\na,10,.8\nb,10,.6\na,20,.5\nb,20,.3\n"]
 )
 def test_named_runs_are_not_mixed_unasked(write, log):
-    with pytest.raises(InputError, match=r"names several runs.*--fold"):
+    with pytest.raises(InputError, match=r"names several runs.*fold="):
         review_of(write(log))
 
 

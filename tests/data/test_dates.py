@@ -81,7 +81,7 @@ def test_predicted_months_are_classes(write):
 
 
 def test_a_short_year_that_may_come_first_is_asked_about(write):
-    with pytest.raises(InputError, match="--dates day-first or --dates year-first"):
+    with pytest.raises(InputError, match="dates='day-first' or dates='year-first'"):
         months(write(written_as("%y-%m-%d")))
 
 

@@ -46,17 +46,17 @@ def test_a_version_1_file_opens_whole():
     path, ask = ROOT / "tests" / "saved" / "version1.modelacc", Asker()
     review = reopened(path)
     assert review.notices == ()
-    result = report_result(ask, review)
+    result = report_result(ask, review).as_json()
     assert (result["filter"], result["rows"]["used"]) == ("region = north, south", 8)
     assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [
         (0.35, 3, 2),
         (0.6, 2, 1),
     ]
-    assert simplest_result(ask, review)["chosen"]["complexity"] == 2
-    assert [model["mean_rank"] for model in rank_result(ask, review)["models"]] == approx(
+    assert simplest_result(ask, review).as_json()["chosen"]["complexity"] == 2
+    assert [model["mean_rank"] for model in rank_result(ask, review).as_json()["models"]] == approx(
         [4 / 3, 5 / 3]
     )
-    assert bias_variance_result(ask, review)["results"][0]["variance"] == approx(0.625)
+    assert bias_variance_result(ask, review).as_json()["results"][0]["variance"] == approx(0.625)
     assert [(b.title, b.note) for b in review.bookmarks] == [("Misses", "Ask R&D")]
     assert [(n.row, n.note) for n in review.row_notes] == [(5, "Label looks wrong")]
 
@@ -118,7 +118,7 @@ def test_next_weeks_file_keeps_the_threshold_and_checks_the_goal(kept, write):
         review = storage.restore(
             Asker(), storage.applied_to(storage.read_document(path), Source(newer))
         )
-        model = report_result(Asker(), review)["models"][0]
+        model = report_result(Asker(), review).as_json()["models"][0]
         assert (model["threshold"], model["goal_met"]) == (threshold, is_met)
 
 

@@ -79,7 +79,7 @@ def test_a_review_is_saved_and_reopens_with_identical_figures(launch, write, tmp
     first = launch()
     first.open(write(transactions()))
     take_notes(first)
-    rows, figures = first.column("txn_id"), report_result(Asker(), first.review)
+    rows, figures = first.column("txn_id"), report_result(Asker(), first.review).as_json()
     first.press(Qt.Key.Key_Escape)
     first.window.close()
     first.click("Save", first.dialog())
@@ -89,7 +89,7 @@ def test_a_review_is_saved_and_reopens_with_identical_figures(launch, write, tmp
     second = launch()
     second.open(tmp_path / "meeting.modelacc")
     assert (
-        report_result(Asker(), second.review)
+        report_result(Asker(), second.review).as_json()
         == figures
         == evaluate_file(tmp_path / "meeting.modelacc")
     )

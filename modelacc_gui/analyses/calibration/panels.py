@@ -15,7 +15,6 @@ from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
 from modelacc_gui.review.state.settings import CalibrationSettings, ViewSettings
 from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
-from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
@@ -145,7 +144,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         Number("Bins", CalibrationSettings.bins, chosen.bins, is_rare=True),
         Choice("of", CalibrationSettings.equal_count, chosen.equal_count, kinds, is_rare=True),
     ]
-    if offers(review, "classes"):
+    if review.data.traits.has_top_label:
         subjects = ((False, "the top label"), (True, f"'{review.positive}' against the rest"))
         controls.insert(0, Choice("Check", CalibrationSettings.by_class, chosen.by_class, subjects))
     return controls

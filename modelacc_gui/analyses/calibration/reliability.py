@@ -30,7 +30,7 @@ def calibrated_model(review: Review, model: str) -> ModelOnRows:
     """With many classes, what is calibrated is the confidence in the top label."""
     task = task_of(review.data)
     if (
-        task.has_thresholds
+        task.traits.has_threshold
         or review.settings.calibration.by_class
         or review.data.traits.has_label_sets
     ):

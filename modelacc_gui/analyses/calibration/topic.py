@@ -7,7 +7,6 @@ from modelacc_gui.analyses.calibration.reliability import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
 from modelacc_gui.review.scores.abstaining import is_abstaining
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.findings import Check, each_model
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
@@ -23,7 +22,7 @@ _WORKSPACE = Workspace(
 
 def _is_scored(review: Review) -> bool:
     models = review.data.models
-    return offers(review, "calibration") and any(
+    return review.data.traits.has_classes and any(
         model.has_scores or model.confidence is not None for model in models
     )
 
@@ -31,7 +30,7 @@ def _is_scored(review: Review) -> bool:
 def _can_abstain(review: Review) -> bool:
     """With two classes, only if the file speaks of confidence: a review queue does this better."""
     has_confidence = any(model.score_is_of_prediction for model in review.data.roles.models)
-    return offers(review, "classes") or has_confidence or is_abstaining(review)
+    return review.data.traits.has_top_label or has_confidence or is_abstaining(review)
 
 
 def _workspace(review: Review) -> Workspace | None:
@@ -65,6 +64,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 CALIBRATION = Topic(
+    needs=("has_classes",),
     workspace=_workspace,
     model_json=abstain_json,
     chapters=_chapters,

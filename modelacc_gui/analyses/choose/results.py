@@ -10,7 +10,7 @@ from modelacc_gui.errors import Caution
 from modelacc_gui.metrics.compare.occam import Candidate
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.plain_data import Json, finished, plain_count
+from modelacc_gui.views.plain_data import Json, Result, finished, plain_count
 
 
 def _of_model(candidate: Candidate) -> Json:
@@ -37,7 +37,7 @@ def _of_search(folds: FoldScores, candidate: Candidate) -> Json:
     return result | {"name": candidate.name} if candidate.name else result
 
 
-def simplest_result(ask: Asker, review: Review) -> Json:
+def simplest_result(ask: Asker, review: Review) -> Result:
     described: Callable[[Candidate], Json] = _of_model
     warnings: list[str | Caution] = [*review.notices]
     result: Json = {}

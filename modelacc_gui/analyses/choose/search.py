@@ -109,13 +109,13 @@ def search_cautions(search: Search, review: Review) -> list[str | Caution]:
         )
     if search.folds.deviation is not None and review.settings.choose.resamples is None:
         cause = f"The table does not say how many resamples it had. {USUAL_RESAMPLES} were assumed."
-        found.append(Caution(cause, Remedy("State it with --resamples.", "")))
+        found.append(Caution(cause, Remedy("State it with {resamples}.", "")))
     if not search.has_errors and review.settings.choose.margin is None:
         cause = (
             "The table has one score for each candidate, and so no standard error. Only exact "
             "ties count as equal."
         )
-        found.append(Caution(cause, Remedy("Allow more with --margin.", "")))
+        found.append(Caution(cause, Remedy("Allow more with {margin}.", "")))
     return found
 
 

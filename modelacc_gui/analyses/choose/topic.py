@@ -1,7 +1,9 @@
 """What Occam's razor adds to the window and the report."""
 
 from modelacc_gui.analyses.choose.panels import RAZOR
+from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.choose.search_panels import TWO_PARAMETERS, VALIDATION
+from modelacc_gui.data.kinds import SEARCH
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
 
@@ -38,4 +40,9 @@ def _chapters(review: Review) -> list[Chapter]:
     return chapters
 
 
-CHOOSING = Topic(workspace=_workspace, chapters=_chapters, needs_predictions=False)
+CHOOSING = Topic(
+    results={SEARCH: simplest_result},
+    workspace=_workspace,
+    chapters=_chapters,
+    needs_predictions=False,
+)

@@ -3,7 +3,6 @@
 from modelacc_gui.analyses.classes.panels import CONFUSED, PER_CLASS
 from modelacc_gui.analyses.threshold.matrix import CONFUSION
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 _WORKSPACE = Workspace(
@@ -21,6 +20,7 @@ _CHAPTER = Chapter(
 )
 
 CLASSES = Topic(
+    needs=("has_top_label",),
     workspace=lambda _: _WORKSPACE,
-    chapters=lambda review: [_CHAPTER] if offers(review, "classes") else [],
+    chapters=lambda _: [_CHAPTER],
 )

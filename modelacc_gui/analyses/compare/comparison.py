@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Ints
+from modelacc_gui.analyses.merit import turned
+from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.metrics.binary import curves
 from modelacc_gui.metrics.binary.confusion import rates
 from modelacc_gui.metrics.catalogue import find_metric
@@ -54,7 +55,7 @@ class Comparison:
 
 
 def _have_curves(ask: Asker, a: DecisionRule, b: DecisionRule) -> bool:
-    is_scored = a.judged.positive is not None and a.judged.has_scores and b.judged.has_scores
+    is_scored = a.judged.is_one_class and a.judged.has_scores and b.judged.has_scores
     return is_scored and ask(ranked_scores(a.judged)).has_both_classes
 
 
@@ -70,13 +71,6 @@ def _dominance(ask: Asker, a: ModelOnRows, b: ModelOnRows) -> curves.Dominance:
     return curves.dominance(ask(roc(a)), ask(roc(b)))
 
 
-def turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[Bools, Bools]:
-    """The rows that B fixes and those it breaks. In a regression: comes nearer, or further."""
-    before = task_for(a).errors(ask, a)
-    after = task_for(b).errors(ask, b)
-    return after < before, after > before
-
-
 @question("Counting changed rows", quick=True)
 def _turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float, PairedTest]:
     """How many rows B fixes and breaks, and McNemar's test of the two."""
@@ -86,7 +80,7 @@ def _turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float,
     broken = sample.total_of(is_broken)
     if not sample.is_counted:
         return fixed, broken, _untested(_WEIGHTED)
-    if not task_for(a).has_wrong_rows:
+    if not task_for(a).traits.has_wrong_rows:
         return fixed, broken, _untested("a regression has no right and wrong rows")
     gain = (fixed - broken) / sample.total
     if sample.is_grouped:
@@ -137,7 +131,7 @@ def _gap_draws(
     left = by_model.get(a.judged.name, {})
     right = by_model.get(b.judged.name, {})
     draws = {key: right[key] - left[key] for key in left if key in right and find_metric(key)}
-    if a.judged.positive is not None and resampling.rounds:
+    if a.judged.is_one_class and resampling.rounds:
         draws |= ask.if_ready(_operating_draws(a, b, resampling)) or {}
     return draws
 
@@ -163,7 +157,7 @@ def paired_test(
     if gap.value is None:
         return PairedTest(gap, gap)
     sample = restricted(ask, a.judged.scope).sample
-    if sample.is_counted and metric == "roc_auc" and a.judged.positive is not None:
+    if sample.is_counted and metric == "roc_auc" and a.judged.is_one_class:
         test = delong_test(ask, a, b)
     elif sample.is_counted and metric in ("accuracy", "subset_accuracy"):
         test = mcnemar_test(ask, a, b)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from modelacc_gui.analyses.compare.comparison import compare
-from modelacc_gui.analyses.compare.standings import pair_of
 from modelacc_gui.analyses.compare.verdicts import curves_sentence, leads_sentence
+from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.threshold.curve_panels import ROC_AXES, bands, roc_lines
 from modelacc_gui.metrics.binary import curves
 from modelacc_gui.review.questions.asking import Asker, question

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modelacc_gui.analyses.compare.fold_tests import FoldValues, fold_metric, fold_values
-from modelacc_gui.analyses.compare.standings import pair_of
+from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.metrics.arrays import mean
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA

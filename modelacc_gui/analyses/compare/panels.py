@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from modelacc_gui.analyses.compare.comparison import Comparison, compare
-from modelacc_gui.analyses.compare.standings import deciding_standings, pair_of
+from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence, verdict, winner
+from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.metric_names import metric_choice, shown_metrics
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics.catalogue import find_metric
@@ -122,7 +123,7 @@ def _forest(review: Review, comparison: Comparison, keys: list[str]) -> Plot:
 
 def _turned_sentence(review: Review, c: Comparison) -> str:
     unit = weight_unit(review.data)
-    if not task_of(review.data).has_wrong_rows:
+    if not review.data.traits.has_wrong_rows:
         return f"'{c.b}' is nearer on {amount(c.fixed)} {unit} and further on {amount(c.broken)}."
     test = "" if c.mcnemar_p.value is None else f" (McNemar p {p_text(c.mcnemar_p.value)})"
     return f"'{c.b}' fixes {amount(c.fixed)} {unit} and breaks {amount(c.broken)}{test}."

@@ -1,53 +1,19 @@
 """Which model is best on one metric, and which it is not shown to beat."""
 
-import math
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from modelacc_gui.analyses.compare.comparison import paired_test
-from modelacc_gui.errors import Command, Remedy, Unavailable
-from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.analyses.merit import model_order
 from modelacc_gui.metrics.compare import paired
 from modelacc_gui.metrics.compare.paired import PairedTest
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Estimate
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Resampling, Review
-from modelacc_gui.tasks.scoring import NOT_GIVEN, deciding_metric, plain_scores, rules_of, task_of
+from modelacc_gui.tasks.scoring import deciding_metric, rules_of, task_of
 from modelacc_gui.tasks.task import DecisionRule
 
 Pair = tuple[str, str]
-
-
-@question("Ordering the models", quick=True)
-def _order(ask: Asker, rules: tuple[DecisionRule, ...], metric: str) -> tuple[str, ...]:
-    merits = {}
-    for rule, scores in zip(rules, ask.each(map(plain_scores, rules)), strict=True):
-        value = scores.get(metric, NOT_GIVEN).value
-        merits[rule.judged.name] = (
-            -math.inf if value is None else value * metric_named(metric).direction
-        )
-    return tuple(sorted(merits, key=lambda name: -merits[name]))
-
-
-def best_first(ask: Asker, review: Review) -> tuple[str, ...]:
-    if len(review.data.names) == 1:
-        return review.data.names
-    return ask(_order(rules_of(ask, review), deciding_metric(review)))
-
-
-def pair_of(ask: Asker, review: Review) -> Pair:
-    """The two that the user chose, or else the runner-up and the best."""
-    names = review.data.names
-    if len(names) < 2:
-        raise Unavailable(
-            "Comparing needs two models.", Remedy("", "Add a Model's File…", Command("add-models"))
-        )
-    chosen = review.settings.compare
-    ranked = best_first(ask, review)
-    a = chosen.model_a if chosen.model_a in names else None
-    b = chosen.model_b if chosen.model_b in names and chosen.model_b != a else None
-    b = b or next(name for name in ranked if name != a)
-    return a or next(name for name in ranked if name != b), b
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +62,7 @@ def standings(
         tests[a.judged.name, b.judged.name] = paired_test(ask, rules, a, b, metric, resampling)
     adjusted = paired.holm([test.p.value for test in tests.values()])
     return Standings(
-        metric, ask(_order(rules, metric)), tests, dict(zip(tests, adjusted, strict=True))
+        metric, ask(model_order(rules, metric)), tests, dict(zip(tests, adjusted, strict=True))
     )
 
 

@@ -9,7 +9,6 @@ from modelacc_gui.analyses.compare.results import compare_json
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, showing
 from modelacc_gui.views.formatting import with_interval
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
@@ -30,7 +29,7 @@ def _workspace(review: Review) -> Workspace:
         "Compare",
         left=(PAIR,),
         bottom=tuple(bottom),
-        right=(DOMINANCE,) if task_of(data).has_thresholds else (),
+        right=(DOMINANCE,) if data.traits.has_threshold else (),
         left_share=0.34,
         bottom_share=height,
         right_share=0.27,
@@ -46,7 +45,7 @@ def _chapters(review: Review) -> list[Chapter]:
         chapters.append(Chapter("compare", "Which model is better?", (PAIR, LEADERBOARD)))
     if len(data.names) > 2:
         chapters.append(Chapter("pairs", "All pairs", (ALL_PAIRS,), is_usual=len(data.names) <= 5))
-    if len(data.names) > 1 and task_of(data).has_thresholds:
+    if len(data.names) > 1 and data.traits.has_threshold:
         chapters.append(Chapter("dominance", "Which curve leads?", (DOMINANCE,), is_usual=False))
     if data.roles.fold:
         chapters.append(Chapter("folds", "Folds", (FOLDS,)))
@@ -60,7 +59,8 @@ def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
         yield Finding(
             kind="tied",
             severity="note",
-            title=f"{review.metric(found.metric).label} cannot tell {best} from {and_list(tied, 2)}",
+            title=f"{review.metric(found.metric).label} cannot tell {best} from "
+            f"{and_list(tied, 2)}",
             evidence=f"Its lead over {tied[0]} is "
             f"{with_interval(found.difference(tied[0], best), signed=True)}.",
             model=best,

@@ -20,7 +20,7 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of, task_of
+from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of
 from modelacc_gui.views.formatting import number, p_text, span
 from modelacc_gui.wording import and_list
 
@@ -125,7 +125,7 @@ def _size_needed(ask: Asker, review: Review, gap: Estimate) -> list[str]:
 
 
 def _operating_points(ask: Asker, review: Review, a: str, b: str, is_level: bool) -> list[str]:
-    if not task_of(review.data).has_thresholds:
+    if not review.data.traits.has_threshold:
         return []
     sentences = []
     recalls = [

@@ -43,7 +43,7 @@ def abstain_json(ask: Asker, review: Review, model: str) -> Json:
         return {"abstain": None}
     if (
         len(review.data.names) > 1
-        and review.data.classes
+        and review.data.traits.has_classes
         and not review.one_class(model).on_top_label().has_scores
     ):
         return {"abstain": None}

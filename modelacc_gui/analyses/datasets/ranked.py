@@ -44,7 +44,7 @@ def _split_scores(
 
 @question("Measuring each file")
 def _file_scores(ask: Asker, files: tuple[Predictions, ...], metric: str) -> DatasetScores:
-    if len({data.task == "regression" for data in files}) > 1:
+    if len({data.traits.has_quantities for data in files}) > 1:
         raise InputError("The files mix regression with classification, which share no metric.")
     models = tuple(dict.fromkeys(name for data in files for name in data.names))
     scores = np.full((len(files), len(models)), np.nan)

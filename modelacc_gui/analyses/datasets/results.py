@@ -5,10 +5,10 @@ from dataclasses import asdict
 from modelacc_gui.analyses.datasets.ranked import dataset_scores, ranked
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.plain_data import Json, finished, plain_values
+from modelacc_gui.views.plain_data import Result, finished, plain_values
 
 
-def rank_result(ask: Asker, review: Review) -> Json:
+def rank_result(ask: Asker, review: Review) -> Result:
     found = ask(ranked(dataset_scores(ask, review)))
     names = found.table.models
     ranks = found.ranks

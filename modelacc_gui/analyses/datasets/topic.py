@@ -1,7 +1,9 @@
 """What ranks across datasets add to the window and the report."""
 
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
+from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.analyses.datasets.theorem import LUNCH
+from modelacc_gui.data.kinds import DATASET_SCORES
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
@@ -38,6 +40,7 @@ def _workspace(review: Review) -> Workspace:
 
 
 DATASETS = Topic(
+    results={DATASET_SCORES: rank_result},
     workspace=_workspace,
     chapters=lambda review: (
         [Chapter("datasets", "Across datasets", (RANKS, RANK_TESTS))] if _has_scores(review) else []

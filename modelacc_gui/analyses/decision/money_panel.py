@@ -20,7 +20,6 @@ from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings, ViewSettings
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import amount, model_cell, number, percent, rough
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
 from modelacc_gui.views.panel import (
@@ -106,7 +105,7 @@ def money_figures(ask: Asker, review: Review, model: str, stakes: Stakes) -> Sco
 
 
 def money_json(ask: Asker, review: Review, model: str) -> Json:
-    is_asked = task_of(review.data).has_thresholds and review.stakes.is_money
+    is_asked = review.data.traits.has_threshold and review.stakes.is_money
     return {
         "money": plain_figures(money_figures(ask, review, model, review.stakes))
         if is_asked

@@ -12,7 +12,6 @@ from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import DecisionSettings
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
@@ -78,7 +77,7 @@ def bands_json(ask: Asker, review: Review, model: str) -> Json:
     count = review.settings.decision.bands
     if (
         count is None
-        or not task_of(review.data).has_thresholds
+        or not review.data.traits.has_threshold
         or not review.one_class(model).has_scores
     ):
         return {"bands": []}

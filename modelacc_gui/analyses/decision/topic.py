@@ -8,7 +8,6 @@ from modelacc_gui.analyses.fairness.topic import FAIRNESS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
@@ -35,8 +34,6 @@ def _workspace(review: Review) -> Workspace:
 
 
 def _chapters(review: Review) -> list[Chapter]:
-    if not task_of(review.data).has_thresholds:
-        return []
     chosen = review.settings.decision
     chapters = [Chapter("money", "Money", (MONEY,), is_usual=review.stakes.is_money)]
     if _is_scored(review):
@@ -68,4 +65,6 @@ def _json(ask: Asker, review: Review, model: str) -> Json:
     )
 
 
-DECISIONS = Topic(workspace=_workspace, chapters=_chapters, model_json=_json)
+DECISIONS = Topic(
+    needs=("has_threshold",), workspace=_workspace, chapters=_chapters, model_json=_json
+)

@@ -19,7 +19,6 @@ from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.formatting import (
     amount,
     amount_cell,
@@ -75,7 +74,7 @@ def zones_of(ask: Asker, review: Review, model: str) -> list[Zone]:
 
 
 def zones_json(ask: Asker, review: Review, model: str) -> Json:
-    if not task_of(review.data).has_thresholds or review_start(ask, review, model) is None:
+    if not review.data.traits.has_threshold or review_start(ask, review, model) is None:
         return {"zones": []}
     return {
         "zones": [

@@ -21,7 +21,6 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings, ViewSettings
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
 from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whisker
@@ -191,7 +190,7 @@ def _disparity(ask: Asker, review: Review, model: str) -> Finding | None:
 
 
 def _is_chosen(review: Review) -> bool:
-    return task_of(review.data).has_thresholds and review.settings.decision.fairness is not None
+    return review.data.traits.has_threshold and review.settings.decision.fairness is not None
 
 
 def _json(ask: Asker, review: Review, model: str) -> Json:
@@ -218,6 +217,7 @@ FAIRNESS = Analysis(
     "sure after Bonferroni's correction over groups and rates.",
 )
 GROUP_RATIOS = Topic(
+    needs=("has_threshold",),
     chapters=lambda review: (
         [Chapter("fairness", "Fairness", (FAIRNESS,), for_each_model=True)]
         if _is_chosen(review)

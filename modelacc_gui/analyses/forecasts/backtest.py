@@ -46,7 +46,7 @@ def by_horizon(ask: Asker, rules: tuple[DecisionRule, ...]) -> dict[float, Segme
     roles = rows.roles
     if not roles.time or not roles.cutoff:
         raise Unavailable(
-            "Horizons need the time of each forecast, and its cutoff.", use("--time and --cutoff")
+            "Horizons need the time of each forecast, and its cutoff.", use("{time} and {cutoff}")
         )
     horizons = ask(table_horizons(rows.table, roles.time, roles.cutoff, roles.series))[
         rows.table_rows
@@ -104,7 +104,7 @@ def one_series(ask: Asker, scope: Scope, series: str | None) -> tuple[Prediction
     rows = restricted(ask, scope)
     roles = rows.roles
     if not roles.time:
-        raise Unavailable("No column is known to hold each row's date.", use("--time"))
+        raise Unavailable("No column is known to hold each row's date.", use("{time}"))
     times = ask(table_moments(rows.table, roles.time))[rows.table_rows]
     kept = ~np.isnan(times)
     if roles.series and series is not None:

@@ -50,7 +50,7 @@ def _shown_series(ask: Asker, review: Review) -> str | None:
 
 
 def _time_axis(data: Predictions, times: Floats) -> Axis:
-    column = data.roles.time or ""
+    column = data.roles.time
     axis = Axis.around(column, times, margin=0.02)
     if not holds_dates(Table(data.table.sample), column):
         return axis
@@ -88,9 +88,7 @@ def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
     return Panel(
         answer=f"'{judged.name}' misses {series or rows.roles.truth} by {number(miss)} on average.",
         plots=(
-            Plot(
-                _time_axis(rows, times), Axis.around(rows.roles.truth or "", *extents), tuple(marks)
-            ),
+            Plot(_time_axis(rows, times), Axis.around(rows.roles.truth, *extents), tuple(marks)),
         ),
     )
 
@@ -121,7 +119,7 @@ def _worst(ask: Asker, review: Review) -> Panel:
         ]
         for each in worst
     ]
-    columns = (review.data.roles.series or "", "MAE", "WAPE", "Mean error", "Rows")
+    columns = (review.data.roles.series, "MAE", "WAPE", "Mean error", "Rows")
     return Panel(
         grids=(Grid(columns, rows, actions=[TimeSettings.series.to(each.name) for each in worst]),)
     )

@@ -10,14 +10,14 @@ from modelacc_gui.analyses.segments.results import models_json
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import judged_model, offers, rules_of
+from modelacc_gui.tasks.scoring import judged_model, rules_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 
 def _analyses(review: Review) -> list[Analysis]:
-    if not offers(review, "forecast"):
+    if not review.data.traits.has_quantities:
         return []
     roles = review.data.roles
     has_quantiles = any(model.quantiles for model in roles.models)
@@ -66,7 +66,7 @@ def _json(ask: Asker, review: Review) -> Json:
 
 
 def _model_json(ask: Asker, review: Review, model: str) -> Json:
-    if not offers(review, "forecast"):
+    if not review.data.traits.has_quantities:
         return {}
     judged = judged_model(review, model)
     covered, losses = ask(interval_figures(judged))
@@ -88,6 +88,7 @@ def _model_json(ask: Asker, review: Review, model: str) -> Json:
 
 _SERIES_LISTED = 20
 FORECASTS = Topic(
+    needs=("has_quantities",),
     workspace=_workspace,
     chapters=lambda review: (
         [Chapter("forecast", "Forecasts", tuple(_analyses(review)))] if _analyses(review) else []

@@ -7,7 +7,7 @@ from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.multilabel import per_label_scores
-from modelacc_gui.tasks.scoring import offers, rule_of
+from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, rough
 from modelacc_gui.views.marks import Axis, Plot, nearest_place, whisker
@@ -62,7 +62,8 @@ def _by_label(ask: Asker, review: Review) -> Panel:
         on_click=lambda _, y: opening_class(weakest[nearest_place(y, len(weakest))]),
     )
     return Panel(
-        answer=f"'{review.model}' is weakest on '{weakest[0]}', with {review.metric('fbeta').label} "
+        answer=f"'{review.model}' is weakest on '{weakest[0]}', with "
+        f"{review.metric('fbeta').label} "
         f"{number(figures[weakest[0]].value or 0.0)}.",
         plots=(plot,),
         grids=(grid,),
@@ -85,6 +86,7 @@ _WORKSPACE = Workspace(
 )
 _CHAPTER = Chapter("labels", "Labels", (METRICS_TABLE, BY_LABEL), for_each_model=True)
 LABELS = Topic(
+    needs=("has_label_sets",),
     workspace=lambda _: _WORKSPACE,
-    chapters=lambda review: [_CHAPTER] if offers(review, "labels") else [],
+    chapters=lambda _: [_CHAPTER],
 )

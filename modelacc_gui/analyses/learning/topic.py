@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modelacc_gui.data.kinds import CURVE
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes, with_sample
 from modelacc_gui.metrics.arrays import ratio
@@ -10,7 +11,7 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount, amount_cell, number, number_cell
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, complexity_axis
 from modelacc_gui.views.panel import Analysis, Grid, Panel
-from modelacc_gui.views.plain_data import Json, finished, plain_count
+from modelacc_gui.views.plain_data import Result, finished, plain_count
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 _MOSTLY_VARIANCE = 0.5
@@ -133,7 +134,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     )
 
 
-def learning_result(ask: Asker, review: Review) -> Json:
+def learning_result(ask: Asker, review: Review) -> Result:
     curves = _curves(review)
     sizes = [
         {
@@ -164,6 +165,7 @@ _WORKSPACE = Workspace(
     "learning", "Learning", left=(LEARNING_CURVE,), left_share=0.62, is_general=True
 )
 LEARNING = Topic(
+    results={CURVE: learning_result},
     workspace=lambda review: _WORKSPACE if review.curves else None,
     chapters=lambda review: (
         [Chapter("learning", "Learning curve", (LEARNING_CURVE,))] if review.curves else []

@@ -107,7 +107,7 @@ def _missed(ask: Asker, review: Review) -> Iterator[Finding]:
                 evidence=each.evidence,
                 model=each.model,
                 button="Show the figures",
-                action=showing(task_of(review.data).workspaces[0], each.model),
+                action=showing(task_of(review.data).home, each.model),
             )
 
 

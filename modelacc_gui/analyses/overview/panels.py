@@ -3,8 +3,9 @@
 import re
 
 from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
-from modelacc_gui.analyses.compare.standings import best_first, deciding_standings
+from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence
+from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.overview.gate import checked_requirements, requirements_change
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
@@ -34,7 +35,7 @@ def _reference(ask: Asker, review: Review, metric: str) -> tuple[str, float | No
     for requirement in map(Requirement.parse, review.settings.report.requirements):
         if requirement.metric == metric:
             return "required", requirement.level
-    if task_of(review.data).has_thresholds:
+    if review.data.traits.has_threshold:
         goal = chosen_threshold(ask, review, review.model).goal
         if goal is not None and goal.kind == metric:
             return "goal", goal.level
@@ -83,7 +84,7 @@ def _context(ask: Asker, review: Review) -> str:
         )
     if len(review.data.names) > 1:
         sentences.append(best_sentence(deciding_standings(ask, review), review))
-    if task_of(review.data).has_thresholds and review.one_class(review.model).has_scores:
+    if review.data.traits.has_threshold and review.one_class(review.model).has_scores:
         threshold = chosen_threshold(ask, review, review.model)
         sentences.append(
             f"A score {threshold.units.relation} {rough(threshold.shown)} is flagged: "

@@ -1,14 +1,11 @@
 """Checks of how far a model is from having no model, and from being perfect."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-import numpy as np
-
+from modelacc_gui.analyses.merit import skill, usual_metric
 from modelacc_gui.data.tables.predictions import Predictions, holds_class
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import ratio, tally
-from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.arrays import tally
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.review.questions.asking import Asker
@@ -41,20 +38,6 @@ _EFFECTS = (
     "suspect-labels",
     "flags-nobody",
 )
-
-
-def skill(metric: str, value: float, trivial: float) -> float:
-    """0 for no model, and 1 for a perfect one."""
-    ideal = 1.0 if metric_named(metric).direction > 0 else 0.0
-    return float(np.nan_to_num(ratio(value - trivial, ideal - trivial)))
-
-
-def usual_metric(ask: Asker, review: Review, model: str) -> str:
-    """For one model, whatever the others lack. One whose interval is too narrow is passed over."""
-    alone = replace(review.data, models=(review.data.model(model),))
-    first, second = task_of(alone).deciding_metrics(alone)
-    scores = ask(plain_scores(rule_of(ask, review, model)))
-    return second if scores[first].caveat and not scores[second].caveat else first
 
 
 def _measured(ask: Asker, review: Review, model: str) -> tuple[str, Estimate, float]:
@@ -131,12 +114,12 @@ def _too_good(ask: Asker, review: Review, model: str) -> Finding | None:
         "trained on these rows, and that no feature gives the answer away.",
         model=model,
         button="Show the figures",
-        action=showing(task_of(review.data).workspaces[0], model),
+        action=showing(task_of(review.data).home, model),
     )
 
 
 def _class_sizes(rows: Predictions) -> dict[str, float]:
-    if not rows.classes:
+    if not rows.traits.has_classes:
         return {"": rows.sample.cases}
     plain = Sample(len(rows), counts=rows.sample.counts)
     if rows.traits.has_one_label:
@@ -165,7 +148,7 @@ def _too_few(ask: Asker, review: Review) -> Iterator[Finding]:
         "read their "
         "intervals.",
         button="Show the intervals",
-        action=showing(task_of(review.data).workspaces[0]),
+        action=showing(task_of(review.data).home),
     )
 
 
@@ -174,7 +157,7 @@ SKILL_CHECKS = (
         "direction of scores",
         each_model(_reversed),
         order=10,
-        applies=lambda review: task_of(review.data).has_thresholds,
+        applies=lambda review: review.data.traits.has_threshold,
     ),
     Check("skill", each_model(_no_better), order=20),
     Check("leakage", each_model(_too_good), order=30),

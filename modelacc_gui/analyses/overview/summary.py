@@ -1,11 +1,6 @@
 """One-line accounts of what is open."""
 
-from modelacc_gui.data.loading import Data
-from modelacc_gui.data.roles import AnyRoles, roles_of
-from modelacc_gui.data.tables.datasets import DatasetScores
-from modelacc_gui.data.tables.folds import FoldScores
-from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.data.tables.rounds import Rounds
+from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import ranked_scores
@@ -21,29 +16,9 @@ from modelacc_gui.views.formatting import amount, number, percent
 from modelacc_gui.wording import and_list, counted
 
 
-def _named_roles(roles: AnyRoles | None) -> list[tuple[str, str | None]]:
-    kind: type = type(roles)
-    return [(about.title.lower(), getattr(roles, role)) for role, about in roles_of(kind).items()]
-
-
 def roles_line(data: Data) -> str:
     """What each column was taken to be."""
-    parts = _named_roles(data.input.roles) if data.input else []
-    if isinstance(data, Predictions):
-        if truths := [name for _, name in data.roles.label_truths]:
-            parts[0] = ("truth", and_list(truths, 1))
-        parts = [("task", data.task), parts[0], ("models", and_list(data.names, 4)), *parts[1:]]
-    elif isinstance(data, Rounds):
-        parts = [
-            ("loss", data.roles.loss),
-            ("prediction", and_list(data.roles.predictions, 2)),
-            *parts,
-        ]
-    else:
-        is_rising = data.higher_is_better if isinstance(data, DatasetScores) else data.sign > 0
-        parts += [("scores", data.metric), ("better", "higher" if is_rising else "lower")]
-    if isinstance(data, FoldScores):
-        parts.insert(0, ("parameters", and_list([each.name for each in data.tuned], 4)))
+    parts = kind_of(data).account(data)
     return "  ·  ".join(f"{role}: {value}" for role, value in parts if value)
 
 
@@ -71,7 +46,7 @@ def rows_line(ask: Asker, review: Review) -> str:
             f"{line}, {percent(confusion.positives / confusion.total)} '{review.positive}' "
             f"(positive){by_weight}"
         )
-    return f"{line}, {counted(len(data.classes), 'class')}" if data.classes else line
+    return f"{line}, {counted(len(data.classes), 'class')}" if data.traits.has_classes else line
 
 
 def trial_line(ask: Asker, review: Review) -> str:

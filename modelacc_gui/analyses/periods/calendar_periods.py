@@ -69,8 +69,8 @@ def _end_to_end(arrays: list[Floats | None]) -> Floats | None:
 
 
 @question("Reading the rows that have no truth")
-def _unlabelled(ask: Asker, data: Predictions) -> Predictions | None:
-    return unlabelled_rows(data, ask.progress)
+def _unlabelled(_: Asker, data: Predictions) -> Predictions | None:
+    return unlabelled_rows(data)
 
 
 def scope_without_truth(rows: Predictions, filters: tuple[Condition, ...]) -> Scope:
@@ -184,7 +184,7 @@ def _usual_unit(days: Ints, rows: int) -> PeriodUnit:
 @question("Cutting the rows into periods")
 def _periods(ask: Asker, scope: Scope, unit: PeriodUnit | None) -> Periods:
     followed = ask(followed_rows(scope))
-    column = scope.data.roles.time or ""
+    column = scope.data.roles.time
     days = followed.gathered(lambda rows: _days_of(ask, rows, column))
     if np.isnan(days).all():
         raise Unavailable(f"No row has a date in '{column}'.")
@@ -218,7 +218,7 @@ def is_on_time(condition: Condition, review: Review) -> bool:
 def periods_of(ask: Asker, review: Review, is_whole: bool = False) -> Periods:
     """`is_whole` leaves out the filter on time, which the Time workspace draws instead."""
     if not review.data.roles.time:
-        raise Unavailable("No column is known to hold each row's date.", use("--time"))
+        raise Unavailable("No column is known to hold each row's date.", use("{time}"))
     scope = review.scope
     if is_whole:
         scope = replace(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from modelacc_gui.analyses.overview.skill import usual_metric
+from modelacc_gui.analyses.merit import usual_metric
 from modelacc_gui.analyses.periods.calendar_periods import Periods, periods_of
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of, reference_of
 from modelacc_gui.errors import Unavailable

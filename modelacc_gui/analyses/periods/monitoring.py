@@ -130,7 +130,7 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
     in_reference = np.flatnonzero(periods.codes == reference)
     if not len(in_reference) or (weights is not None and not weights[in_reference].any()):
         raise Unavailable(
-            f"The reference, {periods.names[reference]}, has no weight.", use("--reference-period")
+            f"The reference, {periods.names[reference]}, has no weight.", use("{reference_period}")
         )
     classes = _predicted_classes(rule)
     deciles = np.arange(len(classes) - 1, dtype=np.float64)
@@ -154,7 +154,7 @@ def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) ->
     bins *= np.nan_to_num(ratio(periods.by_period(), bins.sum(axis=1)))[:, None]
     first_flagged = int(edges.searchsorted(below_threshold)) + 1
     flagged = ratio(totals[:, first_flagged:].sum(axis=1), totals.sum(axis=1))
-    is_binary = task_for(rule).has_thresholds
+    is_binary = task_for(rule).traits.has_threshold
     return Monitor(
         edges=deciles,
         classes=classes,

@@ -19,7 +19,7 @@ from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.review.state.settings import PeriodUnit, ScopeSettings, TimeSettings
-from modelacc_gui.tasks.scoring import main_metric, rules_of, task_of
+from modelacc_gui.tasks.scoring import main_metric, rules_of
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, number_cell
 from modelacc_gui.views.marks import (
     Axis,
@@ -48,9 +48,7 @@ def _metric(review: Review) -> str:
 def _restricting(review: Review, periods: Periods, first: float, last: float) -> Change:
     """The same range again shows all of them."""
     ends = [periods.spans[nearest_place(at, len(periods.names))] for at in (first, last)]
-    condition = Condition(
-        review.data.roles.time or "", low=ends[0][0], high=ends[1][1], is_date=True
-    )
+    condition = Condition(review.data.roles.time, low=ends[0][0], high=ends[1][1], is_date=True)
     filters = review.settings.scope.filters
     others = tuple(each for each in filters if not is_on_time(each, review))
     return ScopeSettings.filters.to(others if condition in filters else (*others, condition))
@@ -153,7 +151,7 @@ def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
             )
         )
     plots = [_plot(review, periods, Axis("Rows", 0, 1.05 * totals.max()), bars)]
-    if task_of(review.data).has_thresholds:
+    if review.data.traits.has_threshold:
         known = monitor_of(ask, review, periods, review.model).positives
         shares = np.where(periods.labelled < _LEAST_SHARE_LABELLED * totals, np.nan, known)
         marks: list[Mark] = [Line(x, shares, "positive"), Points(x, shares, "positive", size=5)]

@@ -2,7 +2,6 @@
 
 from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.tasks.scoring import offers
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 _WORKSPACE = Workspace(
@@ -23,6 +22,7 @@ _CHAPTERS = [
 ]
 
 ERRORS = Topic(
+    needs=("has_quantities",),
     workspace=lambda _: _WORKSPACE,
-    chapters=lambda review: _CHAPTERS if offers(review, "residuals") else [],
+    chapters=lambda _: _CHAPTERS,
 )

@@ -73,9 +73,9 @@ def _class_scores(ask: Asker, review: Review, model: str, place: int) -> dict[st
     scores = {}
     if own.confidence is not None:
         scores[rows.classes[rows.labels_of(model)[place]]] = own.confidence[place]
-    elif judged.positive is not None and judged.has_scores:
+    elif judged.is_one_class and judged.has_scores:
         scores[judged.positive] = judged.units.mirrored(ask(binary_columns(judged))[1][place])
-    elif rows.classes:
+    elif rows.traits.has_classes:
         columns = zip(rows.classes, class_scores_of(ask, judged), strict=False)
         scores = {label: column[place] for label, column in columns if column is not None}
     return {
@@ -115,13 +115,15 @@ def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
 def _truth_text(rows: Predictions, place: int) -> str:
     if rows.traits.has_label_sets:
         return ", ".join(np.array(rows.classes)[rows.actual[place]]) or "no label"
-    return rows.classes[rows.codes[place]] if rows.classes else f"{rows.actual[place]:.6g}"
+    return (
+        rows.classes[rows.codes[place]] if rows.traits.has_classes else f"{rows.actual[place]:.6g}"
+    )
 
 
 def _answer_text(ask: Asker, review: Review, place: int) -> str:
     rule = rule_of(ask, review, review.model)
     rows = restricted(ask, review.scope)
-    if not rows.classes:
+    if not rows.traits.has_classes:
         return f"{rows.values_of(review.model)[place]:.6g}"
     return (
         str(task_for(rule).outcome_columns(ask, rule)[0].values(np.array([place]))[0]) or "no label"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
-from modelacc_gui.analyses.compare.standings import pair_of
+from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.rows.row_order import (
     Arrangement,
     added_columns,

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from modelacc_gui.analyses.compare.comparison import turned
+from modelacc_gui.analyses.merit import turned
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
 from modelacc_gui.metrics.multiclass.suspects import Suspects
@@ -20,7 +20,7 @@ from modelacc_gui.review.state.records import Selection, SelectionKind
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.tasks.binary import outcome_names
-from modelacc_gui.tasks.scoring import is_one_class, offers, task_for, task_of
+from modelacc_gui.tasks.scoring import is_one_class, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
 _WORST_SHARE = 0.05
@@ -49,7 +49,7 @@ def select(review: Review, selection: Selection) -> Change:
 
 def _ready_made(review: Review) -> dict[SelectionKind, str]:
     data = review.data
-    if not task_of(data).has_wrong_rows:
+    if not data.traits.has_wrong_rows:
         lists: dict[SelectionKind, str] = {"worst": "Largest errors"}
         return lists | {"disagree": "Models disagree most"} if len(data.names) > 1 else lists
     model = data.model(review.model)
@@ -72,8 +72,8 @@ def selection_of(review: Review) -> Selection | None:
         return Selection(next(iter(_ready_made(review))))
     if selection is None or selection.kind == "all":
         return None
-    fits = dict.fromkeys((*OUTCOMES, "between"), bool(data.classes))
-    fits |= {"cell": offers(review, "classes"), "region": offers(review, "residuals")}
+    fits = dict.fromkeys((*OUTCOMES, "between"), data.traits.has_classes)
+    fits |= {"cell": review.data.traits.has_top_label, "region": review.data.traits.has_quantities}
     for kind in ("worst", "unsure", "wrong", "right", "disagree", "all-wrong", "suspect"):
         fits[kind] = kind in _ready_made(review)
     return selection if fits.get(selection.kind, True) else None
@@ -176,7 +176,7 @@ def _listed(ask: Asker, picking: Picking) -> Bools:
 
 def _disagreement(ask: Asker, picking: Picking) -> Floats:
     answers = [task_for(rule).answers(ask, rule) for rule in picking.rivals]
-    if not task_for(picking.rule).has_wrong_rows:
+    if not task_for(picking.rule).traits.has_wrong_rows:
         return np.asarray(np.ptp(answers, axis=0))
     differs = [(each != answers[0]).reshape(len(each), -1).any(axis=1) for each in answers[1:]]
     return np.asarray(np.sum(differs, axis=0), np.float64)
@@ -192,7 +192,7 @@ def urgency(ask: Asker, picking: Picking) -> Floats | None:
         places = np.zeros(len(restricted(ask, picking.rule.judged.scope)))
         places[picking.suspects.rows] = np.arange(len(picking.suspects.rows), 0, -1)
         return places
-    if kind == "worst" and not task.has_wrong_rows:
+    if kind == "worst" and not task.traits.has_wrong_rows:
         return np.asarray(_errors(ask, picking.rule), np.float64)
     sureness = task.sureness(ask, picking.rule) if kind in ("worst", "unsure") else None
     return -sureness if kind == "unsure" and sureness is not None else sureness
@@ -202,7 +202,7 @@ def _most_urgent(ask: Asker, picking: Picking) -> Bools:
     values = urgency(ask, picking)
     assert values is not None
     kind = picking.selection.kind
-    if task_for(picking.rule).has_wrong_rows and kind != "unsure":
+    if task_for(picking.rule).traits.has_wrong_rows and kind != "unsure":
         return np.asarray(_errors(ask, picking.rule), bool) if kind == "worst" else values > 0
     count = min(len(values), max(_FEWEST_LISTED, round(_WORST_SHARE * len(values))))
     return np.asarray(values >= np.partition(values, -count)[-count])

@@ -46,7 +46,7 @@ FLATTERS = "Checking only the rows that a model disputes flatters that model."
 
 def class_probabilities(ask: Asker, judged: ModelOnRows) -> list[Floats]:
     """One column for each class, or none if the model gives no such thing."""
-    if judged.positive is not None:
+    if judged.is_one_class:
         if not is_probability(ask, judged):
             return []
         scores = ask(binary_columns(judged))[1]
@@ -69,7 +69,7 @@ def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
 
 
 def has_one_label(review: Review) -> bool:
-    return bool(review.data.classes) and review.data.traits.has_one_label
+    return review.data.traits.has_one_label
 
 
 def can_suspect(review: Review) -> bool:

@@ -49,6 +49,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 ROWS = Topic(
+    needs=("has_row_loss",),
     workspace=_workspace,
     chapters=_chapters,
     checks=(

@@ -64,7 +64,7 @@ def measure(
     for rule, whole in zip(own, rules, strict=True):
         name = rule.judged.name
         scores[name] = task_for(rule).scores(aside, rule, resampling, draws.get(name, {}))
-        if rule.judged.positive is not None:
+        if rule.judged.is_one_class:
             confusions[name] = aside(ranked_scores(rule.judged)).confusion_at(rule.threshold)
             if whole.judged.has_scores and not is_probability(ask, whole.judged):
                 scores[name] |= dict.fromkeys(

@@ -51,7 +51,8 @@ def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
                 kind="weak-segment",
                 severity=severity,
                 title=f"{model} is weak where {describe(segment.conditions)}",
-                evidence=f"{review.metric(segment.metric).label} is {number(segment.inside)} there, "
+                evidence=f"{review.metric(segment.metric).label} is {number(segment.inside)} "
+                "there, "
                 f"against {number(segment.outside)} elsewhere. {segment.excuse}".strip(),
                 model=model,
                 button="Show the segment",

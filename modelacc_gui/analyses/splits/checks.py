@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from modelacc_gui.analyses.overview.skill import skill, usual_metric
+from modelacc_gui.analyses.merit import skill, usual_metric
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.tables.predictions import Predictions

@@ -12,7 +12,6 @@ from modelacc_gui.metrics.binary.assurance import ASSURABLE
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import task_of
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
@@ -30,7 +29,7 @@ THRESHOLD_WORKSPACE = Workspace(
 
 
 def _has_thresholds(review: Review) -> bool:
-    return task_of(review.data).has_thresholds
+    return review.data.traits.has_threshold
 
 
 def _tuned_on_judged(ask: Asker, review: Review) -> Iterator[Finding]:
@@ -88,6 +87,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 THRESHOLDS = Topic(
+    needs=("has_classes",),
     workspace=lambda _: THRESHOLD_WORKSPACE,
     chapters=_chapters,
     checks=(

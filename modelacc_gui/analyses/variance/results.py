@@ -4,10 +4,10 @@ from modelacc_gui.analyses.variance.error_split import error_split
 from modelacc_gui.data.tables.rounds import RoundGroup
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.plain_data import Json, finished, plain_count, plain_figures
+from modelacc_gui.views.plain_data import Result, finished, plain_count, plain_figures
 
 
-def bias_variance_result(ask: Asker, review: Review) -> Json:
+def bias_variance_result(ask: Asker, review: Review) -> Result:
     split = error_split(ask, review)
 
     def level(group: RoundGroup) -> float | str | None:

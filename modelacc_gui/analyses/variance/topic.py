@@ -1,6 +1,8 @@
 """What bias and variance add to the window and the report."""
 
 from modelacc_gui.analyses.variance.panels import ERROR_TERMS, TERM_CURVES
+from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.data.kinds import ROUNDS
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
@@ -28,6 +30,7 @@ def _workspace(review: Review) -> Workspace:
 
 
 VARIANCE = Topic(
+    results={ROUNDS: bias_variance_result},
     workspace=_workspace,
     chapters=lambda review: (
         [Chapter("variance", "Bias and variance", (ERROR_TERMS, TERM_CURVES))]

@@ -28,7 +28,7 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
         positive=roles.positive,
         label_map=roles.label_map,
         ignored=roles.ignored or ("",),
-    ).settled()
+    ).with_nothing_to_guess()
     found = guess_roles(narrow, bare)
     grouped = bare if found.doubt else found.roles
     outputs = [_as_output(narrow, roles, name) for name in chosen if name not in grouped.columns]

@@ -26,7 +26,7 @@ def _repeated_ids(roles: Roles, table: Table) -> list[Caution]:
     counting = "and every row was counted as a case of its own"
     if roles.group:
         counting = "so intervals and tests count ids, not rows"
-    remedy = Remedy("If a column tells models apart, name it with --model-column.")
+    remedy = Remedy("If a column tells models apart, name it with {model_column}.")
     return [Caution(f"Ids in '{roles.id}' come more than once, {counting}.", remedy)]
 
 
@@ -82,14 +82,14 @@ def _with_weights(roles: Roles, columns: Columns, notes: list[str | Caution]) ->
             notes.append(
                 Caution(
                     f"'{name}' was taken as each row's {role}.",
-                    Remedy(f"To ignore it, use --{role} ''."),
+                    Remedy(f"To ignore it, use {{{role}=}}."),
                 )
             )
         else:
             notes.append(
                 Caution(
                     f"'{name}' was taken as a feature.",
-                    Remedy(f"To weigh rows by it, use --{role}."),
+                    Remedy(f"To weigh rows by it, use {{{role}}}."),
                 )
             )
     return roles
@@ -113,7 +113,7 @@ def _model_column(roles: Roles, columns: Columns, notes: list[str | Caution]) ->
         notes.append(
             Caution(
                 f"The rows of every '{name}' were pooled.",
-                Remedy("To compare them, use --model-column."),
+                Remedy("To compare them, use {model_column}."),
             )
         )
     return None

@@ -73,7 +73,7 @@ def choose_outputs(
         return fitting, None
     candidates = f" The candidates are {listing(c.name for c in fitting)}." if fitting else ""
     return [], Caution(
-        f"No column is clearly a model's output.{candidates}", use("--score or --prediction")
+        f"No column is clearly a model's output.{candidates}", use("{score} or {prediction}")
     )
 
 

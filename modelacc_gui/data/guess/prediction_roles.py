@@ -77,7 +77,7 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     cause = f"The truth could be any of {listing(truths.candidates)}."
     if len(truths.candidates) == 1:
         cause = f"Only '{truth}' could be the truth, but no output follows it."
-    return Guess(guess.roles, Caution(cause, use("--truth")))
+    return Guess(guess.roles, Caution(cause, use("{truth}")))
 
 
 def _with_ignored(roles: Roles, columns: Columns) -> tuple[Roles, list[Caution]]:
@@ -86,7 +86,7 @@ def _with_ignored(roles: Roles, columns: Columns) -> tuple[Roles, list[Caution]]
     ignored = tuple(canonical(label) for label in roles.ignored if label)
     if not roles.ignored and roles.task != "regression":
         ignored = usually_ignored(columns.all[name])
-        remedy = Remedy("To keep them, use --ignore-label ''.")
+        remedy = Remedy("To keep them, use {ignore_label=}.")
         notes = [
             Caution(f"A truth of {label} was taken to mean that a row has no class.", remedy)
             for label in ignored
@@ -105,7 +105,7 @@ def _with_label_map(
         pairs = and_list([f"'{label}' as '{true}'" for label, true in numbered], 3)
         notes.append(
             Caution(
-                f"Read the predicted {pairs}.", Remedy("For another mapping, use --map FROM=TO.")
+                f"Read the predicted {pairs}.", Remedy("For another mapping, use {map=FROM=TO}.")
             )
         )
     for name in columns.all if roles.label_map else ():
@@ -144,7 +144,7 @@ def _with_models(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> G
             replace(roles, models=tuple(models)), columns, doubt, notes + unstated_levels(models)
         )
     if truth.is_fractional and len(truth.labels) > MANY_CLASSES:
-        raise InputError(f"'{truth.name}' holds quantities, not classes.", use("--task regression"))
+        raise InputError(f"'{truth.name}' holds quantities, not classes.", use("{task=regression}"))
     classes = classes_of(truth)
     check_limit("classes", len(classes), f"The column '{truth.name}'")
     if not classes:
@@ -265,7 +265,7 @@ def _no_truth(columns: Columns) -> Caution:
     among = f" The candidates are {listing(candidates)}." if candidates else ""
     return Caution(
         f"No column is clearly the truth.{among} If it is in another file, join that.",
-        use("--truth, or --join FILE --on ID"),
+        use("{truth}, or {join=FILE} {on=ID}"),
     )
 
 
@@ -308,7 +308,7 @@ def _unmatched_pair(
     return Caution(
         f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
         "each belongs to.",
-        Remedy("Name the positive class and its column with --positive and --score."),
+        Remedy("Name the positive class and its column with {positive} and {score}."),
     )
 
 

@@ -90,23 +90,23 @@ def _doubt(
     roles: RoundRoles, columns: Columns, is_truth_given: bool, are_rivals: bool
 ) -> Caution | None:
     if not roles.round and len(roles.predictions) < 2:
-        remedy = Remedy("If a column numbers the rounds, name it with --round.")
+        remedy = Remedy("If a column numbers the rounds, name it with {round}.")
         return Caution(WHAT_IS_NEEDED, remedy)
     if not roles.truth:
-        return Caution(f"No column is clearly the truth among {listing(columns)}.", use("--truth"))
+        return Caution(f"No column is clearly the truth among {listing(columns)}.", use("{truth}"))
     rivals = columns.best(names.TRUTH[:2])
     if rivals and not is_truth_given:
         return Caution(
-            f"The truth could be any of {listing([roles.truth, *rivals])}.", use("--truth")
+            f"The truth could be any of {listing([roles.truth, *rivals])}.", use("{truth}")
         )
     if roles.round and not roles.id:
         return Caution(
-            f"No column is clearly the points' id among {listing(columns)}.", use("--id")
+            f"No column is clearly the points' id among {listing(columns)}.", use("{id}")
         )
     if are_rivals or not roles.predictions:
         among = listing(roles.predictions or columns)
         return Caution(
-            f"No single column is clearly the prediction among {among}.", use("--prediction")
+            f"No single column is clearly the prediction among {among}.", use("{prediction}")
         )
     return None
 

@@ -19,7 +19,7 @@ _ABOUT_THE_DATASET = (
 )
 NO_DIRECTION = Caution(
     "Nothing says whether higher or lower scores are better.",
-    use("--higher-is-better or --lower-is-better"),
+    use("{higher_is_better} or {lower_is_better}"),
 )
 
 
@@ -81,7 +81,7 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     notes = []
     if not values and roles.model_column and roles.dataset:
         candidates = value_columns(columns)
-        doubt = one_of(candidates, "the score", "--value")
+        doubt = one_of(candidates, "the score", "{value}")
         values = candidates[:1]
     elif not values:
         values, skipped = _model_columns(columns)

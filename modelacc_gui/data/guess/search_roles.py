@@ -90,7 +90,7 @@ def _with_parameters(roles: FoldRoles, columns: Columns) -> tuple[FoldRoles, Cau
         if not chosen and (size := columns.first(TRAINING_SIZE)):
             doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
         elif not (are_all and chosen):
-            doubt = one_of(chosen, "the complexity", "--complexity")
+            doubt = one_of(chosen, "the complexity", "{complexity}")
             chosen = chosen[:1]
     return roles.with_parameters([columns.claim(name) or "" for name in chosen]), doubt
 
@@ -107,7 +107,7 @@ def _with_direction(
     notes = []
     if usually:
         side = "Larger" if is_larger else "Smaller"
-        flag = "--smaller-is-simpler" if is_larger else "--larger-is-simpler"
+        flag = "{smaller_is_simpler}" if is_larger else "{larger_is_simpler}"
         notes.append(
             Caution(f"{side} '{name}' was taken as simpler.", Remedy(f"{flag} reverses that.", ""))
         )
@@ -137,7 +137,7 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     roles, doubt = _with_parameters(given, columns)
     if not values:
         values = summarised_metrics(columns)[:1] or value_columns(columns)
-        doubt = doubt or one_of(values, "the score", "--value")
+        doubt = doubt or one_of(values, "the score", "{value}")
         values = values[:1]
     roles, notes = _with_direction(roles, table, is_named=bool(given.parameters))
     is_complete = bool(given.values and given.parameters) and given.larger_is_simpler is not None
@@ -200,14 +200,14 @@ def _held_out_columns(columns: Columns, size: str | None) -> tuple[list[str], Ca
     if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
         return [_followed_score(columns, held_out, size)], None
     candidates = held_out or value_columns(columns)
-    return candidates[:1], one_of(candidates, "the test score", "--value")
+    return candidates[:1], one_of(candidates, "the test score", "{value}")
 
 
 def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     columns = Columns(table)
     roles = columns.claim_roles(given)
     size = roles.size or columns.claim_best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
-    doubt = None if size else Caution("No column is clearly the training size.", use("--size"))
+    doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
     fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
     values = [columns.claim(name) or "" for name in given.values]
     columns = _without_run_summaries(columns)

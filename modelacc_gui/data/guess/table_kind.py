@@ -1,27 +1,17 @@
 """Telling which kind of table this is, and guessing the roles of that kind."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.prediction_roles import guess_roles
-from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
-from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT, guess_datasets
-from modelacc_gui.data.guess.search_roles import guess_curves, guess_folds, summarised_metrics
+from modelacc_gui.data.guess.round_roles import round_columns
+from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT
+from modelacc_gui.data.guess.search_roles import summarised_metrics
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
     CurveRoles,
     DatasetRoles,
     FoldRoles,
-    Guess,
-    ModelColumns,
-    Output,
     Roles,
     RoundRoles,
-    roles_of,
 )
 from modelacc_gui.data.search_names import (
     EPOCH_NAME,
@@ -33,7 +23,6 @@ from modelacc_gui.data.search_names import (
     is_known_parameter,
 )
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import InputError
 
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
@@ -73,52 +62,6 @@ def recognise(table: Table) -> AnyRoles:
     if _is_search(columns) or _is_means_by_parameter(columns):
         return FoldRoles()
     return DatasetRoles() if _is_scores_by_row_name(columns) else Roles()
-
-
-def guess(table: Table, given: AnyRoles, outputs: Sequence[Output] = ()) -> Guess[AnyRoles]:
-    match given:
-        case FoldRoles():
-            return guess_folds(table, given)
-        case CurveRoles():
-            return guess_curves(table, given)
-        case DatasetRoles():
-            return guess_datasets(table, given)
-        case RoundRoles():
-            return guess_rounds(table, given)
-    return guess_roles(table, given, outputs)
-
-
-def _mended_score_roles(table: Table, roles: AnyRoles) -> AnyRoles:
-    if isinstance(roles, FoldRoles):
-        roles = roles.with_parameters([name for name in roles.parameters if name in table.columns])
-    lists = {"values", "predictions"} & set(roles.__struct_fields__)
-    roles = changed(roles, **dict.fromkeys(lists, ()))
-    with suppress(InputError):
-        return guess(table, roles).roles
-    return roles
-
-
-def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
-    """The saved roles whose columns remain, and a guess for the rest. Only ever offered."""
-    kind: type = type(saved)
-    gone = [
-        role for role in roles_of(kind) if getattr(saved, role) not in (None, "", *table.columns)
-    ]
-    roles = changed(saved, **dict.fromkeys(gone))
-    if not isinstance(roles, Roles):
-        return _mended_score_roles(table, roles)
-    kept = [model for model in roles.models if set(model.columns) <= set(table.columns)]
-    unset = [
-        role for role, name in roles.named_columns().items() if name is None and role not in gone
-    ]
-    roles = changed(roles, models=(), **dict.fromkeys(unset, ""))
-    found: list[ModelColumns] = []
-    with suppress(InputError):
-        roles = guess_roles(table, roles).roles
-        taken = {name for model in kept for name in model.columns}
-        found = [model for model in roles.models if taken.isdisjoint(model.columns)]
-    missing = len(getattr(saved, "models", ())) - len(kept)
-    return changed(roles, models=(*kept, *found[:missing]))
 
 
 def _is_curves(columns: Columns) -> bool:

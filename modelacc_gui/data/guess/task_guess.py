@@ -77,7 +77,7 @@ def doubts_about_classes(roles: Roles, columns: Columns) -> list[Caution]:
     ):
         return []
     remedy = Remedy(
-        "If they are, use --task regression.",
+        "If they are, use {task=regression}.",
         "Read as Numbers",
         Recast(changed(roles, task="regression")),
     )

@@ -72,7 +72,7 @@ def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Tab
         raise InputError(
             f"{here} and {there} can be matched by row order only if they have the same rows "
             "and either the same truth column or no ids.",
-            Remedy("Name an id column that both have (--on)."),
+            Remedy("Name an id column that both have ({on})."),
         )
     added = other.read(other.columns).select(pl.all().gather(places))
     for name in copies:

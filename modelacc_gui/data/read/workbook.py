@@ -61,7 +61,7 @@ def read_workbook(data: bytes, name: str, sheet: str | None) -> Table:
     )
     if sheet is None and len(sheets) > 1:
         cause = f"Read '{chosen.name}', the largest visible of the sheets {listing(sheets)}."
-        table = table.noting(Caution(cause, Remedy("For another, use --sheet.")))
+        table = table.noting(Caution(cause, Remedy("For another, use {sheet}.")))
     return replace(tidied(table, header), source=Source(sheet=chosen.name))
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.dates import date_format, order_shown_by, unclear_dates
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
-from modelacc_gui.data.roles import Input, Roles, TaskName
+from modelacc_gui.data.roles import Input, Roles, SettledRoles, TaskName
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table, name_key
 from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
@@ -20,12 +20,11 @@ from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions, Truth
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
-from modelacc_gui.data.traits import TRAITS
-from modelacc_gui.errors import InputError, Progress, as_cautions, use
+from modelacc_gui.errors import InputError, as_cautions, use
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.wording import listing
 
-_READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
+_READERS: dict[TaskName, Callable[[RoleCells], Outcomes]] = {
     "binary": read_classifiers,
     "multiclass": read_classifiers,
     "regression": read_regressors,
@@ -34,25 +33,22 @@ _READERS: dict[TaskName, Callable[[RoleCells, Progress], Outcomes]] = {
 _NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 
 
-def build_predictions(
-    as_read: Table, roles: Roles, origin: Input, unused: tuple[str, ...], progress: Progress
-) -> Predictions:
-    if not roles.models or not roles.task or (TRAITS[roles.task].needs_truth and not roles.truth):
-        raise InputError("Choose the truth and at least one model's column.")
-    data = _built(with_empty_sets(as_read, roles), roles, origin, progress)
-    data = replace(data, as_read=as_read, unused=unused)
+def build_predictions(as_read: Table, asked: Roles, origin: Input) -> Predictions:
+    roles = asked.settled()
+    data = _built(with_empty_sets(as_read, roles), roles, origin)
+    data = replace(data, as_read=as_read)
     if as_read.later is None:
         return data
     later_roles = _roles_in(as_read.later, roles)
     if roles.time and not roles.dates:  # A few days of new rows seldom show their own order.
         later_roles = changed(later_roles, dates=order_shown_by(data.table, roles.time))
-    new_rows = _built(as_read.later, later_roles, origin, progress, like=data)
+    new_rows = _built(as_read.later, later_roles, origin, like=data)
     if lacking := [name for name in data.names if name not in new_rows.names]:
         raise InputError(f"{as_read.later.source.name} has no rows of {listing(lacking)}.")
     return replace(data, new_rows=new_rows)
 
 
-def unlabelled_rows(data: Predictions, progress: Progress) -> Predictions | None:
+def unlabelled_rows(data: Predictions) -> Predictions | None:
     """The rows of the same table that lack only their truth, if there are any."""
     if data.truth is None or data.truth.labelled.all():
         return None
@@ -60,7 +56,7 @@ def unlabelled_rows(data: Predictions, progress: Progress) -> Predictions | None
     table = data.table.take(places)
     roles = changed(_roles_in(table, data.roles), confidence="")
     try:
-        rows = _built(table, roles, data.input, progress, like=data)
+        rows = _built(table, roles, data.input, like=data)
     except NoUsableRows:
         return None
     sample = replace(rows.sample, rows=places[rows.table_rows])
@@ -79,7 +75,7 @@ def rows_lacking_outputs(data: Predictions) -> Predictions | None:
     return data.without_answers(Sample(len(rows), rows=rows, counts=counts), split)
 
 
-def _roles_in(table: Table, roles: Roles) -> Roles:
+def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
     """Without the truth, and without whatever only describes the rows and is not in this table."""
     names = set(map(name_key, table.columns))
     found: dict[str, Any] = {}
@@ -91,9 +87,8 @@ def _roles_in(table: Table, roles: Roles) -> Roles:
 
 
 def _built(
-    as_read: Table, roles: Roles, origin: Input, progress: Progress, like: Predictions | None = None
+    as_read: Table, roles: SettledRoles, origin: Input, like: Predictions | None = None
 ) -> Predictions:
-    assert roles.task is not None
     task = roles.task
     table = _with_date_order(as_read, roles)
     roles = _with_confidence(roles)
@@ -102,7 +97,7 @@ def _built(
     check_limit("models", len(roles.models), table.source.name)
     table.prepare([name for name in roles.columns if name != roles.id and name in table.columns])
     cells = RoleCells(table, roles, like)
-    outcomes = _READERS[task](cells, progress)
+    outcomes = _READERS[task](cells)
     for model in outcomes.models:
         for array in model.arrays:
             array.flags.writeable = False
@@ -123,7 +118,7 @@ def _built(
     )
 
 
-def _split(table: Table, roles: Roles, cells: RoleCells) -> Split | None:
+def _split(table: Table, roles: SettledRoles, cells: RoleCells) -> Split | None:
     """A part whose outputs are all blank is still a part, or another would be judged for it."""
     if not roles.split:
         return None
@@ -149,14 +144,14 @@ def _truth(outcomes: Outcomes, cells: RoleCells) -> Truth | None:
     return Truth(columns=cells.roles.truth_columns, values=outcomes.truth, labelled=labelled)
 
 
-def _with_confidence(roles: Roles) -> Roles:
+def _with_confidence(roles: SettledRoles) -> SettledRoles:
     if not roles.confidence:
         return roles
     plain = [model for model in roles.models if model.columns == [model.prediction]]
     if len(plain) != 1 or roles.task not in ("binary", "multiclass"):
         raise InputError(
             f"'{roles.confidence}' can be the confidence only of one column of predicted labels.",
-            use("--prediction"),
+            use("{prediction}"),
         )
     sure = changed(plain[0], score=roles.confidence, score_is_of_prediction=True)
     return changed(
@@ -164,7 +159,7 @@ def _with_confidence(roles: Roles) -> Roles:
     )
 
 
-def _with_date_order(table: Table, roles: Roles) -> Table:
+def _with_date_order(table: Table, roles: SettledRoles) -> Table:
     if roles.dates:
         table = replace(table, date_order=roles.dates)
     if roles.time and (found := date_format(table, roles.time)) and found.is_unclear:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from modelacc_gui.data.labels import Labels, to_labels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers, typed_number
-from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.roles import ModelColumns, SettledRoles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Lack, LeftOut, Outputs, Predictions
 from modelacc_gui.data.tables.structure import groups_of
@@ -28,7 +28,7 @@ class NoUsableRows(InputError):
 
 
 class RoleCells:
-    def __init__(self, table: Table, roles: Roles, like: Predictions | None = None) -> None:
+    def __init__(self, table: Table, roles: SettledRoles, like: Predictions | None = None) -> None:
         self.like = like
         """For rows that have no truth: the labelled ones, whose classes they share."""
         self.table = table
@@ -93,7 +93,7 @@ class RoleCells:
         if name == self.roles.count:
             is_fraction = np.floor(values) < values
             if is_fraction.any():
-                remedy = Remedy("For fractions, use --weight.")
+                remedy = Remedy("For fractions, use {weight}.")
                 raise self.table.fault(
                     int(is_fraction.argmax()), name, "is not a whole count.", remedy
                 )
@@ -108,7 +108,7 @@ class RoleCells:
             self._read_weight(name)
         if self.left_out:
             self._keep(np.flatnonzero(self._usable).astype(np.int32))
-        counts = self.numbers.get(roles.count or "")
+        counts = self.numbers.get(roles.count)
         groups = None
         if roles.group:
             groups = group_codes(groups_of(self.table, roles.group, self.rows), counts)
@@ -116,7 +116,7 @@ class RoleCells:
             size=len(self.table) if self.rows is None else len(self.rows),
             rows=self.rows,
             counts=counts,
-            importance=self.numbers.get(roles.weight or ""),
+            importance=self.numbers.get(roles.weight),
             groups=groups,
         )
 

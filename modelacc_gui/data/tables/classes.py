@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.conventions import PROBABILITY_WORDS, is_model_name, says
 from modelacc_gui.data.labels import Labels, canonical, case_variants, in_order, polarity
-from modelacc_gui.data.roles import Roles, unknown_labels
+from modelacc_gui.data.roles import SettledRoles, unknown_labels
 from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, tally
 from modelacc_gui.wording import listing
@@ -45,7 +45,7 @@ def _settle_strangers(
     if is_yes_no and _is_other_yes_no(labels):
         class_of |= {label: by_polarity[polarity(label)] for label in strange}
         pairs = ", ".join(f"'{label}' as '{class_of[label]}'" for label in strange)
-        remedy = Remedy("If -1 marks the positives, as it marks outliers, use --map.")
+        remedy = Remedy("If -1 marks the positives, as it marks outliers, use {map}.")
         return [Caution(f"In '{column}', read {pairs}.", remedy if "-1" in strange else None)]
     if len(strange) == len(labels) and len(classes) > 1:
         refusal = unknown_labels(column, labels, classes)
@@ -91,7 +91,7 @@ def two_classes(classes: tuple[str, ...], positive: str | None) -> tuple[str, ..
     return in_order([*classes, _OPPOSITES.get(classes[0].casefold(), f"not {classes[0]}")])
 
 
-def _named_by_scores(roles: Roles, classes: tuple[str, ...]) -> set[str]:
+def _named_by_scores(roles: SettledRoles, classes: tuple[str, ...]) -> set[str]:
     """The classes that lone score columns name."""
     named = {model.class_scores[0][0] for model in roles.models if len(model.class_scores) == 1}
     for score in filter(None, (model.score for model in roles.models)):
@@ -103,7 +103,7 @@ def _named_by_scores(roles: Roles, classes: tuple[str, ...]) -> set[str]:
     return named
 
 
-def choose_positive(roles: Roles, classes: tuple[str, ...], sizes: Floats) -> str:
+def choose_positive(roles: SettledRoles, classes: tuple[str, ...], sizes: Floats) -> str:
     """The one asked for, else 1 or its like, else the one a lone score names, else the rarer."""
     if roles.positive is not None:
         if (found := find_class(roles.positive, classes)) is None:

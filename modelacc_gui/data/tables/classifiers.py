@@ -9,7 +9,7 @@ import numpy as np
 from modelacc_gui.data.conventions import says
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.roles import AGAINST_THE_REST, ModelColumns, Roles
+from modelacc_gui.data.roles import AGAINST_THE_REST, ModelColumns, SettledRoles
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.classes import (
     choose_positive,
@@ -19,7 +19,7 @@ from modelacc_gui.data.tables.classes import (
     two_classes,
 )
 from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.errors import InputError, Progress
+from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
 from modelacc_gui.metrics.multiclass.class_rates import most_probable, probability_fault
 from modelacc_gui.wording import listing
@@ -28,7 +28,7 @@ _LOGIT_WORDS = {"logit", "logits"}
 _SAME_TOTAL = 0.02
 
 
-def _needed(model: ModelColumns, roles: Roles) -> list[str]:
+def _needed(model: ModelColumns, roles: SettledRoles) -> list[str]:
     """A binary model with scores is judged by its threshold, not by its label column."""
     own = [name for name in model.columns if name not in model.by_position]
     if roles.task == "binary" and len(model.columns) > 1 and not model.score_is_of_prediction:
@@ -190,15 +190,14 @@ def _classifier(
     return _with_joint_scale(outputs, [column for _, column in model.class_scores], cells)
 
 
-def read_classifiers(cells: RoleCells, progress: Progress) -> Outcomes:
+def read_classifiers(cells: RoleCells) -> Outcomes:
     roles = cells.roles
     if roles.truth:
         cells.read_labels(roles.truth)
-    for done, model in enumerate(roles.models):
+    for model in roles.models:
         if model.by_position:
             cells.read_positions(model)
         for name in _needed(model, roles):
-            progress(done / len(roles.models))
             if name == model.prediction:
                 cells.read_labels(name)
             else:

@@ -68,7 +68,7 @@ def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested
             raise InputError(
                 f"'{name}' names several runs, which repeat the values of '{roles.size}'. Keep "
                 "the rows of one, or make that column the fold to average them.",
-                Remedy("Name the fold with --fold."),
+                Remedy("Name the fold with {fold}."),
             )
 
 

@@ -8,14 +8,14 @@ from modelacc_gui.data.keys import first_difference, first_repeat, key_text, pos
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
-from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.roles import SettledRoles
 from modelacc_gui.data.table import Table, names_beside
 from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Remedy
 
 
-def _model_levels(table: Table, roles: Roles) -> Labels:
-    column = roles.model_column or ""
+def _model_levels(table: Table, roles: SettledRoles) -> Labels:
+    column = roles.model_column
     levels = to_levels(table.column(column))
     check_limit("models", len(levels.names) * len(roles.models), f"The column '{column}'")
     if (levels.codes < 0).any():
@@ -23,7 +23,7 @@ def _model_levels(table: Table, roles: Roles) -> Labels:
     return levels
 
 
-def _refuse_bad_numbers(table: Table, roles: Roles) -> None:
+def _refuse_bad_numbers(table: Table, roles: SettledRoles) -> None:
     """Done before widening, while a bad cell's line is still known."""
     for model in roles.models:
         for name in model.columns:
@@ -37,17 +37,17 @@ def _refuse_other_truth(table: Table, wide: Table, truth: str, rows: pl.Series) 
     row = first_difference(table, wide.column(truth), table.column(truth).gather(rows))
     if row is not None:
         problem = f"differs from the truth for the same case at {wide.locate(row, truth)}."
-        raise table.fault(rows[row], truth, problem, Remedy("Name the column of case ids (--id)."))
+        raise table.fault(rows[row], truth, problem, Remedy("Name the column of case ids ({id})."))
 
 
-def widened(table: Table, roles: Roles) -> tuple[Table, Roles]:
+def widened(table: Table, roles: SettledRoles) -> tuple[Table, SettledRoles]:
     """Long form, with each case once under each model, as one row for each case."""
     levels = _model_levels(table, roles)
     keys = _case_keys(table, roles, pl.Series("model", levels.codes))
     firsts = keys.select(pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()
     outputs = list(dict.fromkeys(name for model in roles.models for name in model.columns))
     _refuse_bad_numbers(table, roles)
-    wide = table.take(firsts.to_numpy()).without([roles.model_column or "", *outputs])
+    wide = table.take(firsts.to_numpy()).without([roles.model_column, *outputs])
     models = []
     for code in pl.Series(levels.codes).unique(maintain_order=True):
         level = levels.names[code]
@@ -66,7 +66,7 @@ def widened(table: Table, roles: Roles) -> tuple[Table, Roles]:
     return wide, changed(roles, models=tuple(models), model_column="")
 
 
-def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:
+def _case_keys(table: Table, roles: SettledRoles, model: pl.Series) -> pl.DataFrame:
     """What identifies a case: its id, with its fold if it was tested again, or else its order."""
     # An id that never comes again numbers the lines, not the cases.
     if not roles.id or table.column(roles.id).is_unique().all():
@@ -78,6 +78,6 @@ def _case_keys(table: Table, roles: Roles, model: pl.Series) -> pl.DataFrame:
         if first_repeat(keys.hstack([model])) is not None:
             keys = keys.hstack([key_text(table.column(name)).fill_null("").alias(f"key {place}")])
     if (row := first_repeat(keys.hstack([model]))) is not None:
-        name = table.text_at(row, roles.model_column or "")
+        name = table.text_at(row, roles.model_column)
         raise table.fault(row, roles.id, f"is a duplicate id within the model '{name}'.")
     return keys

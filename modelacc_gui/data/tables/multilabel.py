@@ -10,11 +10,11 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.label_sets import is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import Labels, as_written, in_order, polarity, to_labels
 from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.roles import ModelColumns, SettledRoles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.errors import InputError, Progress, use
+from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.wording import counted, listing
 
@@ -99,7 +99,7 @@ def _scored(model: ModelColumns, cells: RoleCells, labels: tuple[str, ...]) -> O
     return Outputs(model.name, class_scores=tuple(columns))
 
 
-def _read_columns(cells: RoleCells, progress: Progress) -> dict[str, _Sets]:
+def _read_columns(cells: RoleCells) -> dict[str, _Sets]:
     roles = cells.roles
     sets = {}
     truth = roles.truth
@@ -109,8 +109,7 @@ def _read_columns(cells: RoleCells, progress: Progress) -> dict[str, _Sets]:
         cells.read_positions(ModelColumns(truth, by_position=(truth,)))
     elif truth:
         sets[truth] = _read_sets(cells, truth)
-    for done, model in enumerate(roles.models):
-        progress(done / len(roles.models))
+    for model in roles.models:
         if model.by_position:
             cells.read_positions(model)
         elif model.prediction:
@@ -129,17 +128,17 @@ def _checked_labels(truth: str, flagged: Collection[str], in_sets: set[str]) -> 
     check_limit("classes", len(labels), f"The column '{truth}'")
     if len(labels) < 2:
         raise InputError(
-            f"Several labels are needed, and '{truth}' has {len(labels)}.", use("--task binary")
+            f"Several labels are needed, and '{truth}' has {len(labels)}.", use("{task=binary}")
         )
     if strange := in_sets - set(labels):
         raise InputError(f"No truth column is for the predicted {listing(sorted(strange))}.")
     return labels
 
 
-def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
+def read_multilabel(cells: RoleCells) -> Outcomes:
     roles = cells.roles
-    name = roles.truth or ""
-    sets = _read_columns(cells, progress)
+    name = roles.truth
+    sets = _read_columns(cells)
     sample = cells.finish()
     flags = {label: cells.numbers[column] for label, column in roles.label_truths}
     flags |= {str(place): column for place, column in enumerate(cells.vectors.get(name, ()))}
@@ -168,7 +167,7 @@ def read_multilabel(cells: RoleCells, progress: Progress) -> Outcomes:
     return Outcomes(truth=truth, models=models, sample=sample, classes=labels)
 
 
-def with_empty_sets(table: Table, roles: Roles) -> Table:
+def with_empty_sets(table: Table, roles: SettledRoles) -> Table:
     """In a table of nothing but sets, a blank line is a row that has no labels."""
     whole = table.with_blank_rows
     if (

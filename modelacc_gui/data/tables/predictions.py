@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.roles import Input, Roles, roles_of
+from modelacc_gui.data.roles import Input, SettledRoles, roles_of
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.traits import TRAITS, TaskName, Traits
@@ -90,7 +90,7 @@ class Predictions:
     """As the user would give it again."""
     as_read: Table
     table: Table
-    roles: Roles
+    roles: SettledRoles
     """The roles in `table`, which differ from those of `input` once long form is made wide."""
     task: TaskName
     classes: tuple[str, ...]
@@ -149,7 +149,7 @@ class Predictions:
     @cached_property
     def features(self) -> tuple[str, ...]:
         """The columns that describe a row, and so can make segments."""
-        described = [role for role, about in roles_of(Roles).items() if about.describes_rows]
+        described = [role for role, about in roles_of(SettledRoles).items() if about.describes_rows]
         taken = set(self.roles.columns) - {getattr(self.roles, role) for role in described}
         return tuple(name for name in self.table.columns if name not in taken)
 

@@ -10,7 +10,7 @@ from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.errors import Caution, InputError, Progress, Remedy
+from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.metrics.regression.forecasts import crossings, follows_in_time
 from modelacc_gui.metrics.sample import Sample
@@ -30,7 +30,7 @@ def _model(columns: ModelColumns, cells: RoleCells) -> Outputs:
 def _time_steps(cells: RoleCells) -> Ints | None:
     """A row with no date joins the last step."""
     try:
-        moments = read_moments(cells.table, cells.roles.time or "")
+        moments = read_moments(cells.table, cells.roles.time)
     except InputError:
         return None  # Said where the dates are needed.
     own = pl.Series(moments if cells.rows is None else moments[cells.rows])
@@ -46,16 +46,15 @@ def _counting_blocks(sample: Sample, errors: Iterable[Floats], cells: RoleCells)
         f"Errors follow one another along '{cells.roles.time}', so intervals and verdicts count "
         f"{sample.units} blocks of time, not rows."
     )
-    cells.warnings.append(Caution(cause, Remedy("If the rows are independent, use --time ''.")))
+    cells.warnings.append(Caution(cause, Remedy("If the rows are independent, use {time=}.")))
     return sample
 
 
-def read_regressors(cells: RoleCells, progress: Progress) -> Outcomes:
+def read_regressors(cells: RoleCells) -> Outcomes:
     roles = cells.roles
     if roles.truth:
         cells.read_numbers(roles.truth, must_be_finite=True)
-    for done, model in enumerate(roles.models):
-        progress(done / len(roles.models))
+    for model in roles.models:
         cells.read_numbers(model.columns[0], must_be_finite=True)
         cells.numbers |= {name: to_numbers(cells.table, name) for name in model.columns[1:]}
     sample = cells.finish()

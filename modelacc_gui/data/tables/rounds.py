@@ -115,7 +115,7 @@ def _group(
     if len(firsts) < len(rows):
         row = int(rows[np.setdiff1d(np.arange(len(rows)), firsts)[0]])
         where = f" in round {rounds.names[rounds.codes[row]]}" if roles.round else ""
-        remedy = Remedy("If the file holds several models, name their column with --complexity.")
+        remedy = Remedy("If the file holds several models, name their column with {complexity}.")
         raise table.fault(row, roles.id or "", f"is a duplicate id{where}.", remedy)
     check_shape(int(down.max() + 1) * len(ids), 1, f"The table of rounds by points of '{name}'")
 

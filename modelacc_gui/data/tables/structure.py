@@ -18,7 +18,7 @@ def split_of(table: Table, name: str, rows: Ints | None) -> Split:
         raise InputError(
             f"'{name}' has {len(levels.names):,} values, which is too many for the parts of "
             "a split.",
-            Remedy("Name another column with --split."),
+            Remedy("Name another column with {split}."),
         )
     codes = levels.codes if rows is None else levels.codes[rows]
     present = Labels(codes + 1, ("", *levels.names)).without_absent()

@@ -112,7 +112,8 @@ AT_A_THRESHOLD = (
     Metric(
         key="npv",
         label="NPV",
-        meaning="Negative predictive value: of the rows not flagged, the share that are truly negative.",
+        meaning="Negative predictive value: of the rows not flagged, the share that are truly "
+        "negative.",
         formula="{tn} / ({tn} + {fn})",
     ),
     Metric(

@@ -23,7 +23,8 @@ AREAS = (
     Metric(
         key="roc_auc",
         label="ROC AUC",
-        meaning="The chance that a positive outranks a negative, with ties counting half. For several "
+        meaning="The chance that a positive outranks a negative, with ties counting half. For "
+        "several "
         "classes, the mean over each class against the rest.",
         formula="pairs in the right order / (({tp} + {fn})·({fp} + {tn}))",
         needs_scores=True,

@@ -32,6 +32,7 @@ SMALLEST_PROBABILITY = float(np.finfo(np.float64).eps)
 OF_PROBABILITIES = (
     Metric(
         key="brier",
+        is_eponym=True,
         label="Brier score",
         meaning="The mean squared gap between probability and outcome.",
         direction=LOWER_IS_BETTER,

@@ -37,6 +37,7 @@ OF_CLASSES = (
     ),
     Metric(
         key="roc_auc_hand_till",
+        is_eponym=True,
         label="Hand-Till AUC",
         meaning="The mean AUC over all pairs of classes, unmoved by their sizes.",
         needs_scores=True,

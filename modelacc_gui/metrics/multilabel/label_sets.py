@@ -22,6 +22,7 @@ OF_LABEL_SETS = (
     ),
     Metric(
         key="hamming_loss",
+        is_eponym=True,
         label="Hamming loss",
         meaning="The share of all pairs of a row and a label that are wrong.",
         direction=LOWER_IS_BETTER,

@@ -87,9 +87,12 @@ def _describing_columns(table: Table, options: Options) -> list[str]:
 
 
 def exact_plan(data: Predictions, options: Options) -> Plan:
-    roles = data.input.roles if isinstance(data.input.roles, Roles) else data.roles
+    roles = data.input.roles
+    assert isinstance(roles, Roles)
     is_over_time = options.time or options.period or options.reference_period or roles.cutoff
-    roles = changed(roles.settled(), id="", time=roles.time or "" if is_over_time else "")
+    roles = changed(
+        roles.with_nothing_to_guess(), id="", time=roles.time or "" if is_over_time else ""
+    )
     amounts = filter(None, (options.cost_fn_column, options.cost_fp_column))
     keys = [name for name in roles.columns if name != roles.count]
     keys += [*_describing_columns(data.table, options), *map(data.table.find, amounts)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.loading import Data
+from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.saved.codec import SavedReview

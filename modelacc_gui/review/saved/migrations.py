@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import order_if_year_is_last
-from modelacc_gui.data.loading import Data, interpret
+from modelacc_gui.data.kinds import Data
+from modelacc_gui.data.loading import interpret
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.saved.row_identity import anchored

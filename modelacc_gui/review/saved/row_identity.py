@@ -12,7 +12,7 @@ from modelacc_gui.data.conventions import ROW_INDEX, named
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.numbers import MISSING_LABELS
-from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.roles import Roles, SettledRoles
 from modelacc_gui.data.table import Table, as_text, name_key
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Bools, Ints, chunks
@@ -45,7 +45,7 @@ def digest_of(cells: Iterable[str | None]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LETTERS]
 
 
-def anchored(note: RowNote, row: Mapping[str, str], roles: Roles) -> RowNote:
+def anchored(note: RowNote, row: Mapping[str, str], roles: Roles | SettledRoles) -> RowNote:
     """The note with what it may keep of a whole row."""
     kept = {roles.id, roles.confidence, *roles.truth_columns, *roles.output_columns}
     others = tuple(name for name in row if name not in kept and not named(name, ROW_INDEX))
@@ -107,7 +107,7 @@ class _Finder:
         self._table: Table = data.table
         self._roles = data.roles
         self._names = {name_key(name): name for name in data.table.columns}
-        self._id = data.roles.id or ""
+        self._id = data.roles.id
         self._ids: pl.Series | None = None
         if has_lasting_ids(data):
             self._ids = key_text(data.table.column(self._id))

@@ -25,7 +25,7 @@ def note_on(data: Predictions, row: int, note: str) -> RowNote:
     cells = {column.name: as_text(column)[0] or "" for column in data.table.cells([row])}
     key = None
     if has_lasting_ids(data):
-        key = key_text(pl.Series([cells[data.roles.id or ""]]))[0]
+        key = key_text(pl.Series([cells[data.roles.id]]))[0]
     return anchored(RowNote(row=row, note=note, id=key), cells, data.roles)
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import DateOrder
-from modelacc_gui.data.guess.table_kind import mended_roles
-from modelacc_gui.data.loading import Data, NeedsChoice, interpret, read_input
+from modelacc_gui.data.kinds import Data
+from modelacc_gui.data.loading import NeedsChoice, interpret, read_input
+from modelacc_gui.data.mending import mended_roles
 from modelacc_gui.data.roles import Input, Join, Roles
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress, Remedy
@@ -49,7 +50,7 @@ def input_paths(review: Review) -> list[str]:
 
 def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     data = review.predictions
-    if data is None or not data.classes:
+    if data is None or not data.traits.has_classes:
         return ()
     wanted = {(name, review.positive) for name in data.names}
     wanted |= {(choice.model, choice.positive) for choice in review.settings.threshold.choices}
@@ -81,7 +82,7 @@ class UnfitColumns(NeedsChoice):
     """One of a review's tables no longer has the columns that the review names."""
 
     def __init__(self, error: InputError, table: Table, best: Input, place: int) -> None:
-        remedy = Remedy("If it is in another file, use --join.")
+        remedy = Remedy("If it is in another file, use {join}.")
         super().__init__(Caution(error.cause, remedy), table, best, is_fault=True)
         self.place = place
         """Among the review's inputs."""
@@ -90,7 +91,7 @@ class UnfitColumns(NeedsChoice):
 def pinned(review: Review, settings: Settings) -> Settings:
     """With what was left to the data written down, since next week's data may say otherwise."""
     data = review.predictions
-    if data is None or not data.classes:
+    if data is None or not data.traits.has_classes:
         return settings
     view = replace(review, settings=settings)
     readings = {

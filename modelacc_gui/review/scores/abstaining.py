@@ -26,7 +26,7 @@ def top_label(review: Review, model: str) -> ModelOnRows:
         raise Unavailable("Abstaining needs one class for each row.")
     top = review.one_class(model).on_top_label()
     if not top.has_scores:
-        raise Unavailable(f"'{model}' does not say how confident it is.", use("--confidence"))
+        raise Unavailable(f"'{model}' does not say how confident it is.", use("{confidence}"))
     return top
 
 
@@ -40,7 +40,7 @@ def abstention(ask: Asker, review: Review, model: str) -> Solution:
     if not ask(ranked_scores(top.on(review.data))).is_probability:
         raise Unavailable(
             f"The scores of '{model}' are not probabilities.",
-            Remedy("If they are logits, use --logits.", ""),
+            Remedy("If they are logits, use {logits}.", ""),
         )
     chosen = review.settings.confidence
     if chosen.goal is None:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.loading import Data
+from modelacc_gui.data.kinds import DATASET_SCORES, KINDS, Data, kind_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
@@ -63,6 +64,11 @@ class ModelOnRows:
     @property
     def name(self) -> str:
         return self.model.name
+
+    @property
+    def is_one_class(self) -> bool:
+        """Whether it is judged on one class against the rest, whatever the data's own task."""
+        return self.positive is not None
 
     @property
     def units(self) -> Units:
@@ -125,7 +131,7 @@ class Review:
 
     @property
     def tables(self) -> list[Data]:
-        loaded = (self.predictions, self.folds, self.curves, self.datasets, self.rounds)
+        loaded = [getattr(self, kind.slot) for kind in KINDS]
         return [table for table in loaded if table is not None]
 
     @property
@@ -138,7 +144,7 @@ class Review:
     @cached_property
     def positive(self) -> str:
         data = self.data
-        if not data.classes:
+        if not data.traits.has_classes:
             raise Unavailable("A regression has no classes, and so no threshold.")
         if self.settings.view.positive is not None and self.settings.view.positive in data.classes:
             return self.settings.view.positive
@@ -209,7 +215,7 @@ class Review:
         return self.settings.threshold.readings.get(model, usual)
 
     def model_named(self, name: str) -> Model:
-        positive = self.positive if self.data.classes else None
+        positive = self.positive if self.data.traits.has_classes else None
         return model_from(self.data, name, self.reading_of(name), positive)
 
     def one_class(self, model: str) -> ModelOnRows:
@@ -270,16 +276,10 @@ class Review:
         return replace(self, settings=self.settings.changed(change))
 
     def holding(self, data: Data) -> "Review":
-        match data:
-            case FoldScores():
-                return replace(self, folds=data)
-            case Curves():
-                return replace(self, curves=data)
-            case DatasetScores():
-                return replace(self, datasets=data, dataset_files=())
-            case Rounds():
-                return replace(self, rounds=data)
-        return replace(self, predictions=data)
+        held: dict[str, Any] = {kind_of(data).slot: data}
+        if kind_of(data) is DATASET_SCORES:  # They take the place of files that were ranked.
+            held["dataset_files"] = ()
+        return replace(self, **held)
 
     @property
     def notes_by_row(self) -> dict[int, str]:

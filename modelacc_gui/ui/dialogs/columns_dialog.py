@@ -13,26 +13,24 @@ from modelacc_gui.data import loading
 from modelacc_gui.data.dates import has_unclear_dates
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.guess.reasons import reasons_for
-from modelacc_gui.data.guess.table_kind import guess, recognise
+from modelacc_gui.data.guess.table_kind import recognise
 from modelacc_gui.data.guess.unused import unused_outputs
+from modelacc_gui.data.kinds import KINDS, Data, kind_of
 from modelacc_gui.data.labels import canonical
-from modelacc_gui.data.loading import Data
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
-    CurveRoles,
-    DatasetRoles,
     FoldRoles,
     Input,
     Join,
     Loss,
     Role,
     Roles,
-    RoundRoles,
     TaskName,
     roles_of,
 )
 from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.session import Session
 from modelacc_gui.errors import InputError, causes
@@ -48,13 +46,7 @@ from modelacc_gui.ui.widgets.flow import FlowLayout
 from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
 
-_KINDS = (
-    (Roles, "Predictions"),
-    (FoldRoles, "Results of a search"),
-    (CurveRoles, "Learning curve"),
-    (DatasetRoles, "Scores of models on datasets"),
-    (RoundRoles, "Repeated predictions"),
-)
+_KINDS = tuple((kind, kind.title) for kind in KINDS)
 _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
     "task": ("Task", ((None, "Guess"), *as_options(get_args(TaskName)))),
     "dates": (
@@ -69,25 +61,16 @@ _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
     "loss": ("Loss", ((None, "Guess"), *as_options(get_args(Loss)))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),
 }
-_OUTPUTS = {
-    "models": Role("Model's output", "Scores, labels or predicted numbers."),
-    "values": Role("Score", "How well a model did."),
-    "predictions": Role("Prediction", "One round's predictions, or all of them in long form."),
-}
 _PARAMETER = Role("Parameter", "A setting that the search varied, such as a complexity.")
 _DECIMALS = ((None, "As the file shows"), ("point", "Point"), ("comma", "Comma"))
 _ROWS_TRIED = 200_000
 """The headline figure of a longer table is left until it is opened."""
 
 
-def _listed_field(roles: AnyRoles) -> str:
-    return next(name for name in _OUTPUTS if name in roles.__struct_fields__)
-
-
 def _outputs(roles: AnyRoles) -> list[str]:
     if isinstance(roles, Roles):
-        return [name for model in roles.models for name in model.columns]
-    return list(getattr(roles, _listed_field(roles)))
+        return roles.output_columns
+    return list(getattr(roles, kind_of(roles).outputs_field))
 
 
 class ColumnsDialog(FormDialog):
@@ -149,7 +132,7 @@ class ColumnsDialog(FormDialog):
             self.column.insertWidget(place, part, 1 if part is self.roles_view else 0)
 
     def _connect(self) -> None:
-        self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind())))
+        self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind.roles())))
         self._sheet.picked.connect(
             lambda sheet: self._read_again(
                 changed(self._input.source, sheet=sheet), self._input.joins
@@ -183,7 +166,7 @@ class ColumnsDialog(FormDialog):
 
     def _guess(self, blank: AnyRoles) -> AnyRoles:
         with suppress(InputError):
-            return guess(self._table, blank).roles
+            return kind_of(blank).guess(self._table, blank).roles
         return blank
 
     def _show_table(self, table: Table, read: Input) -> None:
@@ -199,7 +182,7 @@ class ColumnsDialog(FormDialog):
 
     def _show_roles(self, roles: AnyRoles) -> None:
         self._roles = roles
-        self._kind.offer(_KINDS, type(roles))
+        self._kind.offer(_KINDS, kind_of(roles))
         for name in (*_CHOICES, "positive", "ignored"):
             self._fields[name].setVisible(name in roles.__struct_fields__)
         for name, picker in self._choices.items():
@@ -215,7 +198,7 @@ class ColumnsDialog(FormDialog):
             reasons |= dict.fromkeys(
                 unused_outputs(roles, Columns(self._table)), "looks like an output"
             )
-        shared = {OUTPUT: (_OUTPUTS[_listed_field(roles)], _outputs(roles))}
+        shared = {OUTPUT: (kind_of(roles).output, _outputs(roles))}
         if isinstance(roles, FoldRoles):
             shared["parameter"] = (_PARAMETER, list(roles.parameters))
         self.roles_view.show_roles(self._table, roles, shared, reasons)
@@ -224,7 +207,9 @@ class ColumnsDialog(FormDialog):
 
     def _offer_label_map(self) -> None:
         roles = self._roles
-        has_classes = isinstance(roles, Roles) and roles.task != "regression"
+        has_classes = isinstance(roles, Roles) and (
+            not roles.task or TRAITS[roles.task].has_classes
+        )
         truth = self.roles_view.singles.get("truth") if has_classes else None
         self._label_map.offer(
             self._table, truth, self.roles_view.outputs, getattr(roles, "label_map", ())
@@ -254,7 +239,7 @@ class ColumnsDialog(FormDialog):
         if isinstance(old, FoldRoles) and list(old.parameters) != view.lists["parameter"]:
             old = changed(old.with_parameters(view.lists["parameter"]), larger_is_simpler=None)
         if not isinstance(old, Roles):
-            return changed(old, **given, **{_listed_field(old): tuple(view.outputs)})
+            return changed(old, **given, **{kind_of(old).outputs_field: tuple(view.outputs)})
         return self._prediction_roles(old, given)
 
     def _prediction_roles(self, old: Roles, given: dict[str, Any]) -> Roles:

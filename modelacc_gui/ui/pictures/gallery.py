@@ -138,7 +138,7 @@ class GalleryDock(PanelDock):
         self.gallery.show_rows(
             rows if rows.added else NO_ROWS,
             picture_folder(review),
-            review.data.roles.truth or "",
+            review.data.roles.truth,
             review.settings.table.current,
         )
         return super().compute(ask, review)

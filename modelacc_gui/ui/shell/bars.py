@@ -110,7 +110,7 @@ class ReviewBar(QToolBar):
         data = review.predictions
         self._for_model.setVisible(data is not None)
         self._for_rows.setVisible(data is not None)
-        self._for_classes.setVisible(bool(data and data.classes))
+        self._for_classes.setVisible(bool(data and data.traits.has_classes))
         length = 44 // max(1, min(_MOST_CHIPS, len(review.settings.scope.filters)))
         for (chip, action), conditions in zip(self._chips, self._filters_by_chip(), strict=True):
             action.setVisible(bool(conditions))

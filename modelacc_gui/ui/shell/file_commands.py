@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from modelacc_gui import launcher
 from modelacc_gui.analyses.workspaces import table_on_show
-from modelacc_gui.data.loading import Data, NeedsChoice
+from modelacc_gui.data.kinds import Data
+from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.roles import Input, Recast
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions

@@ -56,7 +56,7 @@ def _has_predictions(review: Review) -> object:
 
 
 def _has_classes(review: Review) -> object:
-    return review.predictions and review.predictions.classes
+    return review.predictions and review.predictions.traits.has_classes
 
 
 class Menus(QObject):

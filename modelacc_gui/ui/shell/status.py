@@ -90,7 +90,7 @@ class StatusBar(QStatusBar):
         if data := review.predictions:
             self._left_out.setText(f"{data.dropped:,} left out")
             self._left_out.setEnabled(bool(data.dropped))
-        if self._stop.text() == "Resume":
+        if self._engine.declined:
             self._wake()
 
     def _show_summary(self, summary: tuple[str, Sequence[Caution]]) -> None:
@@ -121,5 +121,8 @@ class StatusBar(QStatusBar):
             self._poll.stop()
 
     def _cancel_or_resume(self) -> None:
-        (self._engine.cancel if self._stop.text() == "Cancel" else self._engine.resume)()
+        if any(job.can_be_cancelled for job in self._engine.runner.jobs):
+            self._engine.cancel()
+        else:
+            self._engine.resume()
         self._show_progress()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabBar, QToolBar, QToolButton
 
-from modelacc_gui.analyses.compare.standings import best_first
+from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.workspaces import checks_of, current_workspace, workspaces_for
 from modelacc_gui.engine.engine import MetricsEngine

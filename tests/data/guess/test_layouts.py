@@ -77,7 +77,7 @@ def test_a_layout_opens_with_no_flags(write, name):
 def test_an_undecided_layout_asks_and_opens_once_the_truth_is_named(write, name):
     columns, truth, (metric, value) = LAYOUTS[name]
     path = write(pl.DataFrame(columns))
-    with pytest.raises(InputError, match="--truth"):
+    with pytest.raises(InputError, match="truth="):
         evaluate_file(path)
     assert approx(value, abs=1e-3) in [
         model[metric] for model in evaluate_file(path, truth=truth)["models"]

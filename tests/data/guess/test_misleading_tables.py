@@ -9,7 +9,7 @@ from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.output import rendered
-from modelacc_gui.report.results import result_of
+from modelacc_gui.report.results import result_for
 from modelacc_gui.request.opening import opened
 from modelacc_gui.review.questions.asking import Asker
 
@@ -63,7 +63,7 @@ def test_the_values_keep_the_guess_right(table, text, truth, metric, values):
     [
         ("charges,Label / 10.5,12.1 / 20.5,18.2 / 30.5,27.3", "'charges', 'Label'"),
         ("default,Label,Score / 1,1,0.9 / 0,1,0.6 / 1,0,0.4 / 0,0,0.1", "'default', 'Label'"),
-        ("actual;predicted / 1.200;1.100 / 900;950 / 800;1.010", "--decimal"),
+        ("actual;predicted / 1.200;1.100 / 900;950 / 800;1.010", "decimal="),
         (
             "y_true,proba_0,proba_1,proba_2 / 1,.8,.1,.1 / 2,.1,.8,.1 / 3,.1,.1,.8",
             "never by position",
@@ -94,7 +94,7 @@ def test_a_submission_joins_to_its_truth_once_the_truth_is_named(table):
         table("id,label / 1,0.9 / 2,0.2 / 3,0.6"),
         table("id,label / 3,1 / 2,0 / 1,1", "t.csv"),
     )
-    with pytest.raises(InputError, match="--truth"):
+    with pytest.raises(InputError, match="truth="):
         evaluate_file(scores, join=truth, on="id")
     assert (
         evaluate_file(scores, join=truth, on="id", truth="label (t)")["models"][0]["roc_auc"] == 1

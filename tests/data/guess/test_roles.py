@@ -85,10 +85,10 @@ def test_class_columns_match_by_name_not_position(write):
 @pytest.mark.parametrize(
     ("columns", "advice"),
     [
-        ({"y": BIT, **FEATURES}, "'age', 'ratio', 'credit_score'. Use --score"),
-        ({"label": BIT, "target": BIT[::-1], "score": P}, "'label', 'target'. Use --truth"),
-        ({"y_pred_proba": P, "ratio": P + 0.01}, "--join"),
-        ({"y": WORD, "prob_0": Q, "prob_1": P}, "--positive and --score"),
+        ({"y": BIT, **FEATURES}, "'age', 'ratio', 'credit_score'. Use score="),
+        ({"label": BIT, "target": BIT[::-1], "score": P}, "'label', 'target'. Use truth="),
+        ({"y_pred_proba": P, "ratio": P + 0.01}, "join="),
+        ({"y": WORD, "prob_0": Q, "prob_1": P}, "positive= and score="),
         ({"y": [*WORD[1:], "unsure"], "score": P}, "'ham', 'spam', 'unsure'"),
     ],
 )
@@ -159,7 +159,7 @@ def test_long_form_pairs_rows_by_id(write):
     result = evaluate_file(write(pl.concat([parts[0], parts[1].reverse()])))
     assert [model["name"] for model in result["models"]] == ["b", "a"]
     assert result["comparisons"][0]["roc_dominance"] == "equal"
-    with pytest.raises(InputError, match="--id"):
+    with pytest.raises(InputError, match="id="):
         evaluate_file(
             write(pl.concat([parts[0], parts[1].reverse()]).drop("id")), model_column="model"
         )

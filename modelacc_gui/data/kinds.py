@@ -1,0 +1,148 @@
+"""The kinds of table. Each gives its roles, how they are guessed, and how it is built."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.guess.round_roles import guess_rounds
+from modelacc_gui.data.guess.score_roles import guess_datasets
+from modelacc_gui.data.guess.search_roles import guess_curves, guess_folds
+from modelacc_gui.data.roles import (
+    AnyRoles,
+    CurveRoles,
+    DatasetRoles,
+    FoldRoles,
+    Guess,
+    Input,
+    Role,
+    Roles,
+    RoundRoles,
+    roles_of,
+)
+from modelacc_gui.data.table import Table
+from modelacc_gui.data.tables.build import build_predictions
+from modelacc_gui.data.tables.curves import Curves, build_curves
+from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
+from modelacc_gui.data.tables.folds import FoldScores, build_folds
+from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.rounds import Rounds, build_rounds
+from modelacc_gui.wording import and_list
+
+Data = Predictions | FoldScores | Curves | DatasetScores | Rounds
+Account = list[tuple[str, str | None]]
+"""What a table was taken to hold, as pairs such as ("truth", "y")."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableKind:
+    title: str
+    slot: Literal["predictions", "folds", "curves", "datasets", "rounds"]
+    """Where a review holds its one table of this kind."""
+    roles: Callable[[], AnyRoles]
+    """Its type of roles. Called, it gives them with nothing chosen."""
+    data: type
+    outputs_field: str
+    """The field of its roles that several columns share."""
+    output: Role
+    guess: Callable[[Table, Any], Guess[AnyRoles]]
+    build: Callable[[Table, Any, Input], Data]
+    account: Callable[[Any], Account]
+    home: str | None = None
+    """The key of the workspace that it opens in. None leaves that to its task."""
+
+
+def _named_columns(data: Data) -> Account:
+    if data.input is None:
+        return []
+    roles = data.input.roles
+    kind: type = type(roles)
+    return [(about.title.lower(), getattr(roles, role)) for role, about in roles_of(kind).items()]
+
+
+def _scores_account(data: FoldScores | Curves | DatasetScores, is_rising: bool) -> Account:
+    better = "higher" if is_rising else "lower"
+    return [*_named_columns(data), ("scores", data.metric), ("better", better)]
+
+
+def _predictions_account(data: Predictions) -> Account:
+    others = [(role, name) for role, name in _named_columns(data) if role != "truth"]
+    truth = and_list(data.roles.truth_columns, 1)
+    return [("task", data.task), ("truth", truth), ("models", and_list(data.names, 4)), *others]
+
+
+def _search_account(data: FoldScores) -> Account:
+    parameters = and_list([each.name for each in data.tuned], 4)
+    return [("parameters", parameters), *_scores_account(data, data.sign > 0)]
+
+
+def _rounds_account(data: Rounds) -> Account:
+    predictions = and_list(data.roles.predictions, 2)
+    return [("loss", data.roles.loss), ("prediction", predictions), *_named_columns(data)]
+
+
+_SCORE = Role("Score", "How well a model did.")
+PREDICTIONS = TableKind(
+    title="Predictions",
+    slot="predictions",
+    roles=Roles,
+    data=Predictions,
+    outputs_field="models",
+    output=Role("Model's output", "Scores, labels or predicted numbers."),
+    guess=guess_roles,
+    build=build_predictions,
+    account=_predictions_account,
+)
+SEARCH = TableKind(
+    title="Results of a search",
+    slot="folds",
+    roles=FoldRoles,
+    data=FoldScores,
+    outputs_field="values",
+    output=_SCORE,
+    guess=guess_folds,
+    build=build_folds,
+    account=_search_account,
+    home="choose",
+)
+CURVE = TableKind(
+    title="Learning curve",
+    slot="curves",
+    roles=CurveRoles,
+    data=Curves,
+    outputs_field="values",
+    output=_SCORE,
+    guess=guess_curves,
+    build=build_curves,
+    account=lambda data: _scores_account(data, data.sign > 0),
+    home="learning",
+)
+DATASET_SCORES = TableKind(
+    title="Scores of models on datasets",
+    slot="datasets",
+    roles=DatasetRoles,
+    data=DatasetScores,
+    outputs_field="values",
+    output=_SCORE,
+    guess=guess_datasets,
+    build=build_datasets,
+    account=lambda data: _scores_account(data, data.higher_is_better),
+    home="datasets",
+)
+ROUNDS = TableKind(
+    title="Repeated predictions",
+    slot="rounds",
+    roles=RoundRoles,
+    data=Rounds,
+    outputs_field="predictions",
+    output=Role("Prediction", "One round's predictions, or all of them in long form."),
+    guess=guess_rounds,
+    build=build_rounds,
+    account=_rounds_account,
+    home="bias-variance",
+)
+KINDS = (PREDICTIONS, SEARCH, CURVE, DATASET_SCORES, ROUNDS)
+
+
+def kind_of(held: Data | AnyRoles) -> TableKind:
+    return next(kind for kind in KINDS if type(held) in (kind.data, kind.roles))
