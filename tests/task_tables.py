@@ -18,6 +18,7 @@ from modelacc_gui.request.options import options_from
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
+from modelacc_gui.tasks.scoring import model_scores, rule_of
 
 ROWS = 240
 MODELS = ("poor", "good")
@@ -55,6 +56,40 @@ class Table:
             data = load(Input(Source(str(path)), roles))
         review = Review(settings=WITHOUT_BOOTSTRAP).holding(data)
         return with_options(Asker(), review, options_from(options))
+
+    def rule(self, model="good", **options):
+        return rule_of(Asker(), self.review(**options), model)
+
+    def scores(self, model="good", **options):
+        return model_scores(Asker(), self.review(**options), model)
+
+    def asked(self, method, model="good", **options):
+        """Calls a task's method that takes a review and a model."""
+        return method(Asker(), self.review(**options), model)
+
+
+def as_read(text):
+    """Equal to the text in the source, but another object, as one from a file would be."""
+    return "".join(list(text))
+
+
+def by_hand(task, columns, model, **roles):
+    """With one model, named "good", whose columns are given as those of `ModelColumns`."""
+    roles = {"truth": "truth", "models": (ModelColumns("good", **model),), **roles}
+    return Table(pl.DataFrame(columns, strict=False), Roles(task=task, **roles))
+
+
+def scored(truth, scores, **columns):
+    """The truth is a text with a letter for each row: "d" for dog, which is positive, or "a"."""
+    classes = [{"d": "dog", "a": "ant"}[letter] for letter in truth]
+    columns = {"truth": classes, "score": scores, **columns}
+    return by_hand("binary", columns, {"score": "score"}, positive="dog")
+
+
+def labelled(task, truth, said, **roles):
+    return by_hand(
+        task, {"truth": list(truth), "said": list(said)}, {"prediction": "said"}, **roles
+    )
 
 
 def table_of(columns, **roles):

@@ -198,9 +198,7 @@ def test_long_form_equals_wide(plain, long, task, key):
 
 def with_one_truth(table):
     """Every row has the truth of the first."""
-    return table.with_columns(
-        **{name: pl.col(name).first() for name in table.roles.truth_columns}
-    )
+    return table.with_columns(**{name: pl.col(name).first() for name in table.roles.truth_columns})
 
 
 @pytest.fixture(scope="module", params=["one row", "one class"])

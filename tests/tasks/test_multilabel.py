@@ -1,120 +1,177 @@
-"""Several labels a row, against scikit-learn."""
-
-import json
-
 import numpy as np
-import polars as pl
 import pytest
 from pytest import approx
-from sklearn import metrics
+from scipy import special
+from scored_rows import t_interval
+from sklearn import metrics as sk
+from statsmodels.stats.proportion import proportion_confint
+from task_tables import ROWS, TABLES, as_read, labelled
 
-from modelacc_gui import InputError, evaluate_file
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.tasks.scoring import TASKS
 
-LABELS = np.array(["a", "b b", "c", "d"])
-RANDOM = np.random.default_rng(3)
-TRUTH = RANDOM.random((200, 4)) < 0.3
-SCORES = (0.35 * TRUTH + 0.65 * RANDOM.random(TRUTH.shape)).round(3)
-SAID = SCORES >= 0.5
-WEIGHTS = RANDOM.integers(1, 5, 200)
+TASK = TASKS["multilabel"]
+TABLE = TABLES["multilabel"]()
+CLASSES = list(TABLE.review().data.classes)
+ACTUAL = np.column_stack([TABLE[f"truth_{label}"] for label in CLASSES]) == 1
+SHARES = np.column_stack([TABLE[f"good_{label}"] for label in CLASSES])
+SAID = SHARES >= 0.5
+IS_RIGHT = (ACTUAL == SAID).all(axis=1)
 
 
-def pairs(truth="true_{}", score="prob_{}"):
-    columns = {truth.format(label): TRUTH[:, n].astype(int) for n, label in enumerate(LABELS)}
-    return pl.DataFrame(
-        columns | {score.format(label): SCORES[:, n] for n, label in enumerate(LABELS)}
+def sets_of(truth, said):
+    return labelled("multilabel", truth, said, delimiter="|")
+
+
+SMALL = sets_of(["a|b", "c", "a|c", "a"], ["a|c", "c", "b", "a|b|c"])
+
+
+def test_each_label_starts_at_the_usual_threshold():
+    assert TABLE.rule().label_thresholds == (0.5,) * 6
+
+
+def test_a_threshold_moves_only_its_own_label_of_its_own_model():
+    review = TABLE.review()
+    choices = [
+        ThresholdChoice("good", CLASSES[2], 0.3),
+        ThresholdChoice("poor", CLASSES[1], 0.2),
+        ThresholdChoice("best", CLASSES[0], 0.1),
+        ThresholdChoice("good", "gone", 0.9),
+    ]
+    rule = TASK.rule(Asker(), review.changed(review.with_choices(*choices)), as_read("good"))
+    assert rule.label_thresholds == (0.5, 0.5, 0.3, 0.5, 0.5, 0.5)
+
+
+def test_the_answers_are_the_labels_at_their_thresholds():
+    assert TASK.answers(Asker(), TABLE.rule(threshold=0.3)).tolist() == (SHARES >= 0.3).tolist()
+
+
+def test_sets_of_labels_are_their_own_answers():
+    assert TASK.answers(Asker(), SMALL.rule()).tolist() == [
+        [1, 0, 1],
+        [0, 0, 1],
+        [0, 1, 0],
+        [1, 1, 1],
+    ]
+
+
+def test_f_beta_has_the_reviews_beta():
+    expected = sk.fbeta_score(ACTUAL, SAID, beta=3, average="macro")
+    assert TABLE.scores(beta=3)["macro_fbeta"].value == approx(expected)
+
+
+def test_the_mean_auc_skips_a_label_that_is_never_true():
+    table = TABLE.with_columns(**{f"truth_{CLASSES[0]}": 0})
+    assert table.scores()["roc_auc"].value == approx(sk.roc_auc_score(ACTUAL[:, 1:], SHARES[:, 1:]))
+
+
+def test_sets_of_labels_have_no_auc():
+    assert "gives labels, not scores" in SMALL.scores()["roc_auc"].reason
+
+
+def test_hamming_loss_has_the_interval_of_the_rows_losses():
+    assert TABLE.scores()["hamming_loss"].interval == approx(
+        t_interval((ACTUAL != SAID).mean(axis=1))
     )
 
 
-def sets(spell):
-    return pl.DataFrame(
-        {
-            name: [spell(LABELS[row].tolist()) or None for row in rows]
-            for name, rows in (("labels", TRUTH), ("predicted", SAID))
-        }
-    )
+def test_subset_accuracy_has_wilsons_interval():
+    expected = proportion_confint(IS_RIGHT.sum(), ROWS, method="wilson")
+    assert TABLE.scores()["subset_accuracy"].interval == approx(expected)
 
 
-LAYOUTS = {
-    "prefixes": pairs(),
-    "suffixes": pairs("{}", "{}_pred"),
-    "bars": sets("|".join),
-    "commas": sets(", ".join),
-    "json": sets(json.dumps),
-    "python": sets(repr),
-    "multi-hot": pl.DataFrame(
-        {
-            "labels": list(map(str, TRUTH.astype(int).tolist())),
-            "probs": list(map(str, SCORES.tolist())),
-        }
-    ),
-}
+def test_weighted_rows_have_no_closed_form():
+    assert TABLE.with_roles(weight="heft").scores()["hamming_loss"].interval is None
 
 
-def expected(weights=None, said=SAID):
-    figures = {
-        f"{average}_{key}": score(
-            TRUTH, said, average=average, sample_weight=weights, zero_division=np.nan
-        )
-        for average in ("micro", "macro", "samples")
-        for key, score in (
-            ("precision", metrics.precision_score),
-            ("recall", metrics.recall_score),
-            ("f1", metrics.f1_score),
-        )
+def test_a_macro_average_has_no_influence():
+    assert TASK.influence(Asker(), TABLE.rule(), "macro_f1") is None
+
+
+def test_the_baseline_gives_the_labels_that_most_rows_have():
+    """Label a is in three rows of four, b in one, c in just half, and d in none."""
+    table = sets_of(["a|b", "c", "a|c", "a"], ["d"] * 4)
+    found = TASK.baseline(Asker(), table.rule())
+    expected = {
+        "micro_precision": 3 / 4,
+        "micro_recall": 3 / 6,
+        "roc_auc": 0.5,
+        "average_precision": 0.5,
     }
-    figures["subset_accuracy"] = metrics.accuracy_score(TRUTH, said, sample_weight=weights)
-    return figures | {"hamming_loss": metrics.hamming_loss(TRUTH, said, sample_weight=weights)}
+    assert {key: found[key].value for key in expected} == approx(expected)
 
 
-def figures_of(result, keys):
-    (model,) = result["models"]
-    return {key: model[key] for key in keys}
+@pytest.mark.parametrize(("table", "is_ranked"), [(TABLE, True), (SMALL, False)])
+def test_a_round_ranks_only_scores(table, is_ranked):
+    assert ("roc_auc" in TASK.scorer(Asker(), table.rule())(np.ones(len(table.frame)))) == is_ranked
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_every_layout_gives_scikit_learns_figures(write, layout):
-    result = evaluate_file(write(LAYOUTS[layout]))
-    assert (result["task"], result["rows"]["used"]) == ("multilabel", 200)
-    assert figures_of(result, expected()) == approx(expected())
+def test_a_row_is_as_sure_as_its_worst_mistake_or_else_its_least_sure_label():
+    sure = np.abs(special.logit(SHARES))
+    expected = np.where(IS_RIGHT, sure.min(axis=1), (sure * (ACTUAL != SAID)).max(axis=1))
+    assert TASK.sureness(Asker(), TABLE.rule()) == approx(expected)
 
 
-@pytest.mark.parametrize("role", ["weight", "count"])
-def test_weights_and_areas(write, role):
-    result = evaluate_file(write(pairs().with_columns(k=WEIGHTS)), bootstrap=50, **{role: "k"})
-    wanted = expected(WEIGHTS)
-    wanted["roc_auc"] = metrics.roc_auc_score(TRUTH, SCORES, sample_weight=WEIGHTS)
-    wanted["average_precision"] = metrics.average_precision_score(
-        TRUTH, SCORES, sample_weight=WEIGHTS
-    )
-    assert figures_of(result, wanted) == approx(wanted)
-    assert all(
-        low < wanted[key] < high
-        for key in wanted
-        for low, high in [result["models"][0]["intervals"][key]]
+def test_sets_of_labels_are_not_sure_or_unsure():
+    assert TASK.sureness(Asker(), SMALL.rule()) is None
+
+
+def test_failures_are_compared_among_rows_with_as_many_labels():
+    found = TASK.failures(Asker(), TABLE.rule())
+    expected = [~IS_RIGHT, IS_RIGHT, np.ones(ROWS), ACTUAL.sum(axis=1).clip(max=4)]
+    assert np.array_equal(
+        [found.failed, found.shown, found.searches["subset_accuracy"], found.strata], expected
     )
 
 
-def test_a_goal_is_solved_for_each_label(write):
-    result = evaluate_file(write(pairs()), goal="recall>=0.95")
-    by_label = result["models"][0]["per_class"]
-    assert all(each["recall"] >= 0.95 for each in by_label)
-    wanted = expected(said=np.array([each["threshold"] for each in by_label]) <= SCORES)
-    assert figures_of(result, wanted) == approx(wanted)
+def test_outcomes_spell_each_rows_mistakes():
+    columns = TASK.outcome_columns(Asker(), SMALL.rule())
+    assert {each.name: each.values(np.array([2, 0, 3])).to_list() for each in columns} == {
+        "Predicted": ["b", "a, c", "a, b, c"],
+        "Missed": ["a, c", "b", ""],
+        "Wrongly added": ["b", "c", "b, c"],
+    }
 
 
-def test_class_names_with_commas_and_bins_are_no_sets(write):
-    for names in (
-        ["tench, Tinca tinca", "goldfish, Carassius", "hen"],
-        ["(0, 10]", "(10, 20]", "(20, 30]"],
-    ):
-        assert (
-            evaluate_file(write(pl.DataFrame({"label": names, "predicted": names})))["task"]
-            == "multiclass"
-        )
+def test_a_model_that_meets_every_label_has_no_caution():
+    assert SMALL.asked(TASK.cautions) == []
 
 
-def test_a_truth_that_is_no_flag_is_refused_with_its_line(write):
-    frame = pl.concat([pairs()] * 30)
-    frame[4321, "true_c"] = 7
-    with pytest.raises(InputError, match="line 4323"):
-        evaluate_file(write(frame))
+def test_labels_that_an_average_skips_are_named():
+    assert sets_of(["a|b", "a"], ["a", "a|c"]).asked(TASK.cautions) == [
+        "Averages of recall for 'good' skip 'c': never true.",
+        "Averages of precision for 'good' skip 'b': never predicted.",
+    ]
+
+
+def test_only_five_skipped_labels_are_named():
+    (caution,) = sets_of(["a|b|c|d|e|f|g|h", "a"], ["a", "a"]).asked(TASK.cautions)
+    assert ("'f'" in caution, "'g'" in caution) == (True, False)
+
+
+def test_the_json_has_each_labels_own_figures():
+    found = TABLE.asked(TASK.model_json, threshold=0.3, beta=3)["per_class"][2]
+    expected = {
+        "class": CLASSES[2],
+        "support": ACTUAL[:, 2].sum(),
+        "threshold": 0.3,
+        "fbeta": sk.fbeta_score(ACTUAL[:, 2], SHARES[:, 2] >= 0.3, beta=3),
+        "roc_auc": sk.roc_auc_score(ACTUAL[:, 2], SHARES[:, 2]),
+    }
+    assert {key: found[key] for key in expected} == approx(expected)
+
+
+def test_sets_of_labels_have_no_threshold_in_the_json():
+    assert [each["threshold"] for each in SMALL.asked(TASK.model_json)["per_class"]] == [None] * 3
+
+
+def test_the_headline():
+    assert (
+        SMALL.asked(TASK.headline)
+        == "good finds 50% of the true labels, and 43% of those it gives are right."
+    )
+
+
+def test_the_headline_of_a_model_that_gives_no_label():
+    assert TABLE.asked(TASK.headline, threshold=2) == "good gives no label, or no row has one."

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scored_rows import COUNTS, VALUES, written_out
+
+from modelacc_gui.metrics.sorting import ascending, edges_below, median
+
+
+@given(st.lists(st.floats(allow_nan=False), min_size=1, max_size=20))
+def test_many_scores_of_either_sign_sort_as_python_sorts_them(scores):
+    many = np.resize(scores, 6_000)
+    assert ascending(many).tolist() == sorted(many)
+
+
+def test_values_are_placed_among_edges_as_numpy_places_them():
+    edges = np.array([-np.inf, -1.0, 0.0, 0.5, 0.5, 2.0, np.nan])
+    values = np.append(np.random.default_rng(0).normal(size=500).round(1), [*edges, np.inf, -0.0])
+    assert edges_below(values, edges).tolist() == edges.searchsorted(values).tolist()
+
+
+@pytest.mark.parametrize("negatives", [0, 1, 2, 7, 2001, 6000])
+def test_distinct_scores_sort_whatever_their_share_below_zero(negatives):
+    values = np.arange(6000) - negatives + 0.5
+    assert np.array_equal(ascending(np.random.default_rng(0).permutation(values)), values)
+
+
+@pytest.mark.parametrize("size", range(1, 14))
+def test_the_median_of_counts_is_that_of_repeated_rows(size):
+    values, counts = VALUES[:size], COUNTS[:size]
+    assert median(values, counts) == approx(np.median(written_out(values, counts)))
+
+
+@pytest.mark.parametrize(
+    ("weights", "expected"), [([0.3, 0.1, 0.2], 7), ([0.4, 0.1, 0.2], 9), ([0, 1, 0], 1)]
+)
+def test_the_median_lies_where_half_the_weight_is_reached(weights, expected):
+    assert median(np.array([9.0, 1, 5]), 10 * np.array(weights, float)) == expected
