@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
 from modelacc_gui.api.arrays import Arrays, NamedArrays, predictions_from
-from modelacc_gui.api.keywords import with_option_keywords
-from modelacc_gui.api.notebook import notebook_shell, show_results_as_tables
+from modelacc_gui.api.keywords import Keywords, with_listed_keywords
+from modelacc_gui.api.notebook import ShownResult, notebook_shell
 from modelacc_gui.api.window import check_display, handed_over, start_window
 from modelacc_gui.data.roles import NamedColumns, TaskName, roles_of
 from modelacc_gui.errors import InputError
@@ -16,7 +16,7 @@ from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result
 from modelacc_gui.request.frames import opened_frame
 from modelacc_gui.request.opening import opened_with, with_options
-from modelacc_gui.request.options import FilePath, Options, is_path, options_from, path_of
+from modelacc_gui.request.options import FilePath, is_path, options_from, path_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.safe_write import written_whole
 from modelacc_gui.review.saved.storage import input_paths
@@ -25,8 +25,8 @@ from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 
 
 def _result(ask: Asker, review: Review) -> dict[str, Any]:
-    show_results_as_tables()
-    return report_result(ask, review).as_json()
+    result = report_result(ask, review).as_json()
+    return result if notebook_shell() is None else ShownResult(result)
 
 
 def evaluate(
@@ -87,26 +87,28 @@ def evaluate(
     return _result(ask, with_options(ask, review, options))
 
 
-@with_option_keywords
-def evaluate_file(path: FilePath, options: Options) -> dict[str, Any]:
+@with_listed_keywords
+def evaluate_file(path: FilePath, **keywords: Unpack[Keywords]) -> dict[str, Any]:
     """Evaluate a file or re-run a saved review. The keywords are the command line's flags."""
+    options = options_from(keywords)
     ask = Asker()
     return _result(ask, opened_with(ask, path_of(path), options, options.outputs()))
 
 
-@with_option_keywords
-def evaluate_table(frame: object, options: Options) -> dict[str, Any]:
+@with_listed_keywords
+def evaluate_table(frame: object, **keywords: Unpack[Keywords]) -> dict[str, Any]:
     """Evaluate a pandas, polars or Arrow table, a DuckDB relation or a PySpark DataFrame.
 
     DuckDB and Spark reduce their rows to counts, and only those are brought back.
     """
     ask = Asker()
-    return _result(ask, opened_frame(ask, frame, options))
+    return _result(ask, opened_frame(ask, frame, options_from(keywords)))
 
 
-@with_option_keywords
-def write_report(data: object, output: FilePath, options: Options) -> None:
+@with_listed_keywords
+def write_report(data: object, output: FilePath, **keywords: Unpack[Keywords]) -> None:
     """Write the HTML report on a frame, a file or a saved review."""
+    options = options_from(keywords)
     target = Path(path_of(output))
     if target.suffix.lower() not in (".html", ".htm"):
         raise InputError(
@@ -124,12 +126,13 @@ def write_report(data: object, output: FilePath, options: Options) -> None:
         stream.write(content)
 
 
-@with_option_keywords
-def show(data: object, options: Options) -> None:
+@with_listed_keywords
+def show(data: object, **keywords: Unpack[Keywords]) -> None:
     """Open the window on a frame, a file or a saved review.
 
     In Jupyter and IPython this returns at once. In a script it waits until the window is closed.
     """
+    options = options_from(keywords)
     check_display()
     window = start_window(handed_over(data, options))
     if notebook_shell() is None:

@@ -1,30 +1,90 @@
-"""Giving a public function one keyword for each option."""
+"""The keywords of the public functions, written out so that an editor can show them."""
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypedDict, TypeVar
 
-from modelacc_gui.request.options import option_table, options_from
+from modelacc_gui.data.dates import DateOrder
+from modelacc_gui.data.table import DecimalMark
+from modelacc_gui.data.traits import TaskName
+from modelacc_gui.request.options import FilePath, Names, option_table
+from modelacc_gui.review.state.settings import PeriodUnit
 
-_Result = TypeVar("_Result")
+Function = TypeVar("Function", bound=Callable[..., object])
+Labels = str | float | Sequence[str | float]
 
 
-def with_option_keywords(function: Callable[..., _Result]) -> Callable[..., _Result]:
-    """Turn `f(first, options)` into `f(first, *, one keyword for each option)`."""
+class Keywords(TypedDict, total=False):
+    """One for each field of `Options`, which says what it means."""
+
+    truth: str | None
+    model_column: str | None
+    weight: str | None
+    count: str | None
+    id: str | None
+    fold: str | None
+    split: str | None
+    group: str | None
+    confidence: str | None
+    time: str | None
+    series: str | None
+    cutoff: str | None
+    score: Names
+    prediction: Names
+    task: TaskName | None
+    positive: object
+    join: FilePath | None
+    on: str | None
+    sheet: str | None
+    decimal: DecimalMark | None
+    logits: bool
+    threshold: float | None
+    goal: str | None
+    beta: float | None
+    cost_fp: float | None
+    cost_fn: float | None
+    bootstrap: int | None
+    seed: int | None
+    segment: Names
+    find_weak: bool
+    apply: FilePath | None
+    assured: bool
+    judge_on: Labels
+    tune_on: Labels
+    where: Names
+    metric: str | None
+    encoding: str | None
+    map: Names | Mapping[Any, Any]
+    ignore_label: Labels
+    reverse: Names
+    require: Names
+    abstain_below: float | None
+    abstain_goal: float | None
+    find_suspect: bool
+    cost_fn_column: str | None
+    cost_fp_column: str | None
+    cost_review: float | None
+    review_from: float | None
+    bands: int | None
+    fairness: str | None
+    reference: str | float | None
+    dates: DateOrder | None
+    period: PeriodUnit | None
+    reference_period: str | int | None
+
+
+def with_listed_keywords(function: Function) -> Function:
+    """Spell out its `**keywords` for `help` and Jupyter, which do not read `Unpack`."""
     own = inspect.signature(function)
     leading = list(own.parameters.values())[:-1]
     keywords = [
-        inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=option.default)
+        inspect.Parameter(
+            option.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=option.default,
+            annotation=Keywords.__annotations__[option.name],
+        )
         for option in option_table()
     ]
-    signature = own.replace(parameters=[*leading, *keywords])
-
-    @wraps(function)
-    def call(*arguments: Any, **named: Any) -> _Result:
-        given = signature.bind(*arguments, **named).arguments
-        first = [given.pop(parameter.name) for parameter in leading]
-        return function(*first, options_from(given))
-
-    call.__signature__ = signature  # type: ignore[attr-defined]
-    return call
+    function.__signature__ = own.replace(parameters=[*leading, *keywords])  # type: ignore[attr-defined]
+    return function

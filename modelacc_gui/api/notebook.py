@@ -1,12 +1,6 @@
-"""Results as a short table in Jupyter and IPython.
-
-They stay plain dicts, since libraries such as YAML's refuse a subclass. So it is the notebook
-that is taught to show them.
-"""
+"""Results as a short table in Jupyter and IPython."""
 
 import sys
-from contextlib import suppress
-from functools import cache
 from html import escape
 from typing import Any
 
@@ -14,8 +8,6 @@ from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.tasks.scoring import TASKS
 from modelacc_gui.views.formatting import NARROW, number, span
 from modelacc_gui.views.plain_data import Json
-
-_TASK_KEYS = ("schema", "task", "models", "rows", "warnings")
 
 
 def notebook_shell() -> Any:
@@ -62,24 +54,14 @@ def as_table(result: Json) -> str:
     )
 
 
-@cache
-def _teach(shell: Any) -> None:
-    formatter = shell.display_formatter.formatters["text/html"]
+class ShownResult(dict[str, Any]):
+    """Only a notebook gets one, since libraries such as YAML's refuse a subclass of dict."""
 
-    def as_html(value: dict[Any, Any]) -> object:
-        if type(value) is dict and all(key in value for key in _TASK_KEYS):
-            with suppress(KeyError, TypeError):  # The user has edited it, so it shows as a dict.
-                return as_table(value)
-        # Being listed for dicts puts this before the ways that other dicts had of being shown.
-        if earlier is not None:
-            return earlier(value)
-        own = getattr(value, "_repr_html_", None)
-        return own() if callable(own) else None
+    def _repr_html_(self) -> str | None:
+        try:
+            return as_table(self)
+        except (KeyError, TypeError):  # The user has edited it, so it shows as a dict.
+            return None
 
-    earlier = formatter.for_type(dict, as_html)
-
-
-def show_results_as_tables() -> None:
-    shell = notebook_shell()
-    if shell is not None:
-        _teach(shell)
+    def __reduce__(self) -> tuple[type, tuple[Json]]:
+        return dict, (dict(self),)

@@ -3,6 +3,7 @@
 A flag is its field's name, with dashes. None leaves a setting as it is.
 """
 
+import difflib
 import math
 import numbers
 import os
@@ -262,6 +263,11 @@ def _checked(option: Option, value: Any) -> object:
 
 
 def options_from(keywords: Mapping[str, Any]) -> Options:
+    for name in keywords:
+        if name not in Options.__struct_fields__:
+            close = difflib.get_close_matches(name, Options.__struct_fields__, 1)
+            hint = f" Did you mean '{close[0]}'?" if close else ""
+            raise TypeError(f"There is no keyword '{name}'.{hint}")
     given: dict[str, Any] = {
         option.name: _checked(option, keywords[option.name])
         for option in option_table()

@@ -47,7 +47,7 @@ def test_in_a_kernel_show_returns_at_once_and_results_are_tables(kernel):
     kernel("m.show(frame, score='<b>')")
     table = kernel("m.evaluate_table(frame, score='<b>')")["text/html"]
     assert "0.750" in table and "&lt;b&gt;" in table
-    assert "text/html" not in kernel("{'a': 1}")
+    assert "text/html" not in kernel("dict(m.evaluate_table(frame, score='<b>'))")
     assert any("modelacc_gui" in child.cmdline() for child in kernel.children())
 
 

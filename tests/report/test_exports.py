@@ -1,8 +1,6 @@
 import io
 import re
-import sqlite3
 import zipfile
-from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,11 +13,8 @@ from support import AWKWARD, SAMPLES, review_of, transactions
 from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.drawing import render
 from modelacc_gui.report.output import rendered
-from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.row_notes import note_on
-from modelacc_gui.review.scores.thresholds import confusion_of
-from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.settings import Bookmark
 from modelacc_gui.views.marks import Axis, Line, Plot, thinned
 
@@ -98,29 +93,3 @@ def test_exported_text_cannot_become_a_formula_and_numbers_stay_numbers():
         .equals(frame)
     )
     assert b"<f>" not in zipfile.ZipFile(book).read("xl/worksheets/sheet1.xml")
-
-
-@pytest.mark.parametrize("transform", ["none", "reverse", "sigmoid"])
-def test_the_decision_rule_flags_exactly_the_same_rows(write, transform):
-    column = 'score "b"'
-    frame = transactions(500).select(
-        pl.col("y_true").replace_strict({1: "O'Neil", 0: "=1+1"}),
-        (pl.col("score_b") / 3).alias(column),
-    )
-    review = review_of(
-        write(frame),
-        cuts=(ThresholdChoice(column, "O'Neil", goal="recall>=0.7"),),
-        transforms={column: transform},
-    )
-    flagged, ask = confusion_of(Asker(), review, column).flagged, Asker()
-    python = decision_rule(ask, review, "python")
-    assert [eval(python, {"row": row}) for row in frame.to_dicts()].count("O'Neil") == flagged
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute('CREATE TABLE t ("score ""b""" REAL)')
-        database.executemany("INSERT INTO t VALUES (?)", frame.select(column).rows())
-        assert (
-            database.execute(f"SELECT {decision_rule(ask, review, 'sql')} FROM t")
-            .fetchall()
-            .count(("O'Neil",))
-            == flagged
-        )

@@ -1,9 +1,9 @@
-"""Questions that only the user can answer: what a name has become, and whose decision stays."""
+"""Questions that only the user can answer: of an encoding, a lost name, or a disputed decision."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from modelacc_gui.review.saved.merging import Conflict, Side
 from modelacc_gui.review.saved.references import Lost, Renames
@@ -13,6 +13,29 @@ from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
 
 _UNANSWERED = object()
+
+_USUAL = (
+    ("cp1252", "Western European (cp1252)"),
+    ("utf-16", "Unicode text from Excel (utf-16)"),
+    ("cp1250", "Central European (cp1250)"),
+    ("cp1251", "Cyrillic (cp1251)"),
+    ("gb18030", "Simplified Chinese (gb18030)"),
+    ("big5", "Traditional Chinese (big5)"),
+    ("cp932", "Japanese (cp932)"),
+    ("cp949", "Korean (cp949)"),
+    ("mac-roman", "Old Macintosh (mac-roman)"),
+)
+
+
+def ask_encoding(parent: QWidget, then: Callable[[str], None]) -> None:
+    dialog = FormDialog(parent, "Text encoding")
+    usual = Picker("Encoding")
+    usual.offer(_USUAL, None)
+    other = QLineEdit(placeholderText="such as iso-8859-7")
+    dialog.add_row("Encoding", usual)
+    dialog.add_row("Or another", other)
+    dialog.accepted.connect(lambda: then(other.text().strip() or usual.value))
+    dialog.open()
 
 
 class _Questions(FormDialog):

@@ -24,9 +24,8 @@ from modelacc_gui.review.saved.storage import SUFFIX, MissingData, UnfitColumns,
 from modelacc_gui.review.state.settings import RowSettings
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
-from modelacc_gui.ui.dialogs.encoding import ask_encoding
 from modelacc_gui.ui.dialogs.note import show_saved_notes
-from modelacc_gui.ui.dialogs.questions import ask_names, ask_sides
+from modelacc_gui.ui.dialogs.questions import ask_encoding, ask_names, ask_sides
 from modelacc_gui.ui.shell.bars import NoticeBar
 from modelacc_gui.ui.shell.welcome import sample_path
 from modelacc_gui.wording import and_list

@@ -111,7 +111,7 @@ def test_a_pandas_period_column_is_only_a_feature(tmp_path):
 
 def result(path, roles):
     review = opened(ask := Asker(), Input(Source(path), roles))
-    return result_of(review)(ask, review)
+    return result_for(ask, review).as_json()
 
 
 @pytest.mark.parametrize(
