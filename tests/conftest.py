@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import sys
@@ -17,6 +18,16 @@ def no_network(request, monkeypatch):
 
     if not any(map(request.node.get_closest_marker, ("spark", "local_sockets"))):
         monkeypatch.setattr(socket.socket, "connect", refuse)
+
+
+@pytest.fixture
+def collecting_by_hand():
+    """As in the application: a collection on a worker would destroy Qt objects there."""
+    gc.freeze()  # What is there already is not searched again, which is most of the time.
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
 
 
 @pytest.fixture

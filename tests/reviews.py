@@ -23,7 +23,9 @@ CASES = {
 def reviewing(columns=CASES, **options):
     """The options are the keywords of `evaluate_table`."""
     chosen = Options(**options)
-    data = interpret(Table(pl.DataFrame(columns)), chosen.input_for(Source()), chosen.outputs())
+    data = interpret(
+        Table(pl.DataFrame(columns, strict=False)), chosen.input_for(Source()), chosen.outputs()
+    )
     return with_options(Asker(), Review(settings=WITHOUT_BOOTSTRAP).holding(data), chosen)
 
 

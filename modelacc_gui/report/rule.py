@@ -53,11 +53,8 @@ class _Rule:
     otherwise: str
     only_where: tuple[str, str] | None
     """In long form: the column that names the model, and the name."""
-
-    @property
-    def columns(self) -> list[str]:
-        limits = [limit for case in self.cases for limit in case.limits]
-        return list(dict.fromkeys(name for limit in limits for name in limit.columns))
+    columns: tuple[str, ...]
+    """A row that is blank in any of these is left out, and so gets no label."""
 
 
 def _file_columns(judged: ModelOnRows) -> tuple[ModelColumns, tuple[str, str] | None]:
@@ -136,7 +133,11 @@ def _rule(ask: Asker, review: Review) -> _Rule:
     else:
         cases += [case(threshold, "flag"), case(start, "review")]
         otherwise = "pass"
-    return _Rule(cases=tuple(cases), otherwise=otherwise, only_where=_file_columns(judged)[1])
+    model, only_where = _file_columns(judged)
+    columns = cases[-1].limits[0].columns
+    if review.data.traits.has_threshold:
+        columns = tuple(name for name in model.columns if name != model.prediction)
+    return _Rule(cases=tuple(cases), otherwise=otherwise, only_where=only_where, columns=columns)
 
 
 @dataclass(frozen=True)

@@ -163,3 +163,55 @@ def test_the_output_of_spark_ml_needs_no_keywords(spark):
     frame = spark.createDataFrame(rows, ["label", "features"])
     result = evaluate_table(Learner().fit(frame).transform(frame))
     assert result["models"][-1]["roc_auc"] == approx(roc_auc_score(truth, shares[:, 1]))
+
+
+def logit_rows(size):
+    random = np.random.default_rng(2)
+    truth = (random.random(size) < 0.3).astype(int)
+    noise = random.normal(0, 2, size)
+    lead = 1.5 * truth - 1 + random.normal(size=size)
+    return pl.DataFrame(
+        {"label": truth, "logit_0": noise, "logit_1": noise + lead, "p_0": 1 / (1 + np.exp(lead))}
+    )
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        (["logit_0", "logit_1"], {"logits": True}),
+        (["logit_0", "logit_1"], {"threshold": 0.3}),
+        (["logit_1"], {"score": "logit_1", "logits": True, "reverse": "logit_1", "threshold": 0.3}),
+        (["p_0"], {"positive": 1, "threshold": 0.3}),
+    ],
+)
+def test_binned_scores_take_the_same_steps_as_the_rows(in_engine, monkeypatch, columns, options):
+    monkeypatch.setattr(counts, "MOST_COUNTS", 1000)
+    frame = logit_rows(3000).select("label", *columns)
+    found = evaluate_table(in_engine(frame), **options)["models"][0]
+    exact = evaluate_table(frame, **options)["models"][0]
+    assert abs(found["roc_auc"] - exact["roc_auc"]) <= found["auc_error_bound"] < 0.01
+    assert (found["tp"], found["fp"]) == (exact["tp"], exact["fp"])
+
+
+@pytest.mark.parametrize(
+    ("score", "segment"), [("score", "Rows"), ("model.score", "a `b`"), ("column_2", "column_0")]
+)
+def test_any_column_name_gives_the_figures_of_a_local_frame(in_engine, score, segment):
+    frame = transactions(300).select(
+        "y_true", pl.col("score_a").round(2).alias(score), pl.col("region").alias(segment)
+    )
+    found, exact = (
+        evaluate_table(each, score=score, segment=segment) for each in (in_engine(frame), frame)
+    )
+    assert leaves(found["segments"]) == approx(leaves(exact["segments"]))
+
+
+@pytest.mark.parametrize(
+    "other", ["interval 3 day", "[interval 3 day]", "'101'::BIT", "uuid()", "time '10:00'"]
+)
+def test_a_column_of_a_type_that_only_duckdb_has_is_no_obstacle(other):
+    frame = transactions(200)
+    relation = duckdb.from_arrow(frame.to_arrow()).project(f"y_true, score_a, {other} AS wait")
+    assert evaluate_table(relation)["models"][0]["roc_auc"] == approx(
+        roc_auc_score(frame["y_true"], frame["score_a"])
+    )

@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 from driver import Driver
 from PySide6.QtCore import QEvent
@@ -10,10 +8,9 @@ from modelacc_gui.ui.shell.main_window import MainWindow
 
 
 @pytest.fixture
-def launch(qtbot, tmp_path):
+def launch(qtbot, tmp_path, collecting_by_hand):
     """Opens windows that share preferences. Any unexpected failure in them fails the test."""
     drivers = []
-    gc.disable()  # As in the application: a collection on a worker would destroy Qt objects there.
 
     def launch():
         window = MainWindow(tmp_path / "preferences")
@@ -29,8 +26,6 @@ def launch(qtbot, tmp_path):
         driver.window.close_without_asking()
         driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
-    gc.enable()
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
     assert not [text for driver in drivers for text in driver.failures if "went wrong" in text]
 

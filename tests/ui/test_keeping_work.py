@@ -8,9 +8,13 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 from support import transactions
 
 from modelacc_gui.data import loading
+from modelacc_gui.data.roles import Input, Join
+from modelacc_gui.data.table import Source
+from modelacc_gui.review.saved.row_notes import with_checked_label
 from modelacc_gui.ui.panel import exporting
 
 FRAME = transactions(300)
@@ -191,3 +195,51 @@ def test_a_weight_stays_with_the_review_that_chose_it(app, write):
     app.open(write(FRAME.head(200), "next.csv"))
     app.click("Discard", app.dialog())
     assert len(app.review.data) == 200 and not app.review.data.roles.weight
+
+
+def test_the_autosave_warning_outlasts_a_reload(meeting, monkeypatch):
+    app, _ = meeting
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    app.bookmark("more")
+    app.bot.waitUntil(app.window.notices.isVisible)
+    app.press(Qt.Key.Key_F5)
+    assert app.window.notices.isVisible()
+
+
+def test_quitting_asks_if_the_reviews_file_was_deleted(meeting):
+    app, path = meeting
+    path.unlink()
+    app.window.close()
+    app.click("Save", app.dialog())
+    assert titles(path) == ["first"]
+
+
+def test_a_merge_names_contradictory_label_checks(meeting, launch):
+    first, path = meeting
+    second = launch()
+    second.open(path)
+    for app, label in ((first, "1"), (second, "0")):
+        app.engine.edit(with_checked_label(app.review, 7, label))
+        app.click("Save")
+    second.click("Merge", second.dialog())
+    said = " ".join(
+        label.toolTip() + label.text() for label in second.window.notices.findChildren(QLabel)
+    )
+    assert "Row 8 was checked both as" in said
+
+
+def test_applying_a_review_asks_for_the_file_in_the_place_of_its_join(app, write):
+    scores = FRAME.select("txn_id", "score_a")
+    outcomes = FRAME.select("txn_id", "y_true")
+    join = Join(Source(write(outcomes, "outcomes.csv")), "txn_id")
+    app.window.session.open_input(Input(Source(write(scores)), joins=(join,)))
+    app.settle()
+    app.menu("Apply Review to New Data…")
+    app.pick_file(write(scores.reverse(), "next.csv"))
+    app.click("Choose It…", app.dialog())
+    app.pick_file(write(outcomes.with_columns(1 - FRAME["y_true"]), "next-outcomes.csv"))
+    assert app.review.data.actual.sum() == len(FRAME) - FRAME["y_true"].sum()

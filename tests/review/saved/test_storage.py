@@ -7,21 +7,20 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from pytest import approx
-from support import ROOT, review_of, transactions
+from reviews import CASES, reviewing
+from support import review_of, transactions
 
 from modelacc_gui import InputError, evaluate_file
-from modelacc_gui.analyses.choose.results import simplest_result
-from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.results import report_result
+from modelacc_gui.request.opening import opened_with
+from modelacc_gui.request.options import Options
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import codec, storage
-from modelacc_gui.review.saved.codec import SAVED_KEYS
 from modelacc_gui.review.saved.row_notes import note_on
-from modelacc_gui.review.state.declaration import Setting, SettingGroup
 from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.version import VERSION
 
 GOAL = (ThresholdChoice("score_a", "1", goal="recall>=0.9"),)
 
@@ -39,41 +38,6 @@ def kept(write, tmp_path):
         return tmp_path / "r.modelacc"
 
     return keep
-
-
-def test_a_version_1_file_opens_whole():
-    """Never edit or regenerate this file: it stands for what users have saved."""
-    path, ask = ROOT / "tests" / "saved" / "version1.modelacc", Asker()
-    review = reopened(path)
-    assert review.notices == ()
-    result = report_result(ask, review).as_json()
-    assert (result["filter"], result["rows"]["used"]) == ("region = north, south", 8)
-    assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [
-        (0.35, 3, 2),
-        (0.6, 2, 1),
-    ]
-    assert simplest_result(ask, review).as_json()["chosen"]["complexity"] == 2
-    assert [model["mean_rank"] for model in rank_result(ask, review).as_json()["models"]] == approx(
-        [4 / 3, 5 / 3]
-    )
-    assert bias_variance_result(ask, review).as_json()["results"][0]["variance"] == approx(0.625)
-    assert [(b.title, b.note) for b in review.bookmarks] == [("Misses", "Ask R&D")]
-    assert [(n.row, n.note) for n in review.row_notes] == [(5, "Label looks wrong")]
-
-    def holds(now, then):
-        if isinstance(then, dict):
-            return all(key in now and holds(now[key], value) for key, value in then.items())
-        return (
-            len(now) == len(then) and all(map(holds, now, then))
-            if isinstance(then, list)
-            else now == then
-        )
-
-    again = storage.document_of(ask, review).with_paths(lambda name: Path(name).name)
-    assert holds(
-        json.loads(codec.encode(again)),
-        json.loads(path.read_text()) | {"version": codec.VERSION},
-    )
 
 
 def test_a_review_moves_with_its_data(kept, tmp_path, tmp_path_factory):
@@ -154,33 +118,6 @@ def test_a_full_disk_leaves_the_old_file_whole(kept, tmp_path, monkeypatch):
     assert sorted(each.name for each in tmp_path.iterdir()) == ["r.modelacc", "table.csv"]
 
 
-def test_every_setting_has_one_key_in_the_saved_format():
-    groups = SettingGroup.__subclasses__()
-    declared = [
-        each for group in groups for each in vars(group).values() if isinstance(each, Setting)
-    ]
-    assert len(declared) == len(SAVED_KEYS) and set(declared) == set(SAVED_KEYS.values())
-
-
-def test_a_version_2_file_opens_whole():
-    """Never edit or regenerate this file: it stands for what users have saved."""
-    path = ROOT / "tests" / "saved" / "version2.modelacc"
-    result = evaluate_file(path)
-    model = result["models"][0]
-    assert result["split"] == {"column": "split", "judged_on": ["test"], "tuned_on": ["validation"]}
-    assert result["group"] == {"column": "patient", "groups": 12}
-    assert [model[key] for key in ("threshold", "tp", "fp", "fn", "cost")] == [0.26, 7, 8, 0, 8]
-    assert [row["id"] for row in result["corrections"]["rows"]] == ["V31"]
-    again = storage.document_of(Asker(), reopened(path)).with_paths(lambda name: Path(name).name)
-    assert json.loads(codec.encode(again)) == json.loads(path.read_bytes())
-
-
-def test_a_version_1_spline_keeps_its_flexibility():
-    document = json.loads((ROOT / "tests" / "saved" / "version1.modelacc").read_bytes())
-    document["settings"] |= {"lab_family": "spline", "lab_level": 4}
-    assert codec.decode(json.dumps(document).encode(), "old").settings.lab.level == 5
-
-
 @pytest.mark.skipif(sys.platform != "win32", reason="Only Windows locks an open file.")
 def test_a_file_that_another_program_holds_stays_whole(kept, tmp_path):
     path = kept(transactions(100))
@@ -189,3 +126,179 @@ def test_a_file_that_another_program_holds_stays_whole(kept, tmp_path):
         storage.save(Asker(), reopened(path), path)
     assert path.read_bytes() == before
     assert not list(tmp_path.glob("*.part"))
+
+
+def test_a_read_only_review_is_not_replaced(kept):
+    path = kept(transactions(50))
+    before = path.read_bytes()
+    path.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        storage.save(Asker(), replace(reopened(path), row_notes=()), path)
+    path.chmod(0o644)
+    assert path.read_bytes() == before
+
+
+def test_a_file_that_changed_elsewhere_is_not_replaced(kept):
+    path = kept(transactions(50))
+    expected = storage.read_document(path).home.fingerprint
+    review = reopened(path)
+    storage.save(Asker(), replace(review, row_notes=()), path, expected)
+    with pytest.raises(storage.ChangedOnDisk):
+        storage.save(Asker(), review, path, expected)
+    assert reopened(path).row_notes == ()
+
+
+def test_a_file_that_was_deleted_is_written_again(kept):
+    path = kept(transactions(50))
+    review = reopened(path)
+    path.unlink()
+    assert storage.save(Asker(), review, path, "stale").home == storage.read_document(path).home
+
+
+def test_a_draft_keeps_the_file_that_it_started_from(kept, tmp_path):
+    path = kept(transactions(50))
+    base = storage.read_document(path)
+    (tmp_path / "drafts").mkdir()
+    storage.save(
+        Asker(), reopened(path), tmp_path / "drafts" / "d.modelacc", base=base, is_draft=True
+    )
+    draft = storage.read_document(tmp_path / "drafts" / "d.modelacc", is_autosave=True)
+    assert (draft.base, draft.home) == (base, base.home)
+
+
+def test_a_review_that_is_not_there_is_refused(tmp_path):
+    with pytest.raises(InputError, match="Cannot open"):
+        storage.read_document(tmp_path / "none.modelacc")
+
+
+def test_a_bad_amount_does_not_keep_work_from_its_file(write, tmp_path):
+    frame = transactions(50)
+    frame = frame.with_columns(frame["amount"].clone().scatter(3, -12.5))
+    cheapest = (
+        ThresholdChoice("score_a", "1", goal="min-cost"),
+        ThresholdChoice.at("score_b", "1", 0.2),
+    )
+    review = review_of(write(frame), cuts=cheapest, cost_fn_column="amount")
+    document = storage.save(Asker(), review, tmp_path / "r.modelacc")
+    assert document.decided == cheapest[1:]
+    assert reopened(tmp_path / "r.modelacc").choice_of("score_a").goal == "min-cost"
+
+
+def test_only_thresholds_that_were_chosen_or_tuned_are_decided():
+    columns = CASES | {"points": [9, 1, 6, 3, 0.5, 7, 4, 2], "said": CASES["y_true"][::-1]}
+    review = reviewing(columns, score=["score_a", "points"], prediction="said")
+    strays = (
+        ThresholdChoice.at("gone", "1", 0.1),
+        ThresholdChoice.at("score_a", "x", 0.1),
+        ThresholdChoice.at("said", "1", 0.1),
+    )
+    decided = storage.decided_choices(Asker(), review.changed(review.with_choices(*strays)))
+    assert decided == (ThresholdChoice.at("points", "1", 7),)
+
+
+def test_a_regression_decides_no_threshold():
+    review = reviewing(truth="amount", prediction="score_a", task="regression")
+    document = storage.document_of(Asker(), review)
+    assert (document.decided, document.settings) == ((), review.settings)
+
+
+@pytest.mark.parametrize(("release", "threshold"), [("0.9", 0.123), (VERSION, None)])
+def test_a_goal_that_another_release_solved_keeps_its_threshold(kept, release, threshold):
+    path = kept(transactions(300))
+    document = json.loads(path.read_text()) | {"release": release}
+    document["decided"][0]["threshold"] = 0.123
+    document["bookmarks"] = [
+        {"title": "", "note": "", "settings": document["settings"], "decided": document["decided"]}
+    ]
+    path.write_text(json.dumps(document))
+    review = reopened(path)
+    assert review.choice_of("score_a").threshold == threshold
+    assert review.bookmarks[0].settings.threshold.choices[0].threshold == threshold
+
+
+def test_the_positive_class_stays_when_the_other_becomes_the_rarer(write, tmp_path):
+    frame = pl.DataFrame({"y_true": list("abbb"), "score": [0.9, 0.2, 0.6, 0.1]})
+    storage.save(Asker(), review_of(write(frame)), tmp_path / "r.modelacc")
+    newer = write(frame.with_columns(y_true=pl.Series(list("aaab"))), "next.csv")
+    assert evaluate_file(newer, apply=tmp_path / "r.modelacc")["positive"] == "a"
+
+
+def test_a_reversed_threshold_stays_when_a_new_score_passes_one(write, tmp_path):
+    frame = pl.DataFrame({"y_true": [1, 0, 1, 0], "score": [0.1, 0.8, 0.35, 0.25]})
+    review = review_of(write(frame))
+    review = review.changed(review.with_reversal("score"))
+    storage.save(Asker(), review.changed(review.with_threshold(0.7)), tmp_path / "r.modelacc")
+    newer = write(frame.with_columns(score=pl.Series([0.1, 1.02, 0.35, 0.25])), "next.csv")
+    model = evaluate_file(newer, apply=tmp_path / "r.modelacc")["models"][0]
+    assert (model["threshold"], model["tp"], model["fp"]) == (0.3, 1, 1)
+
+
+@pytest.fixture
+def joined(write, tmp_path):
+    """Last week's scores with their outcomes, and next week's for the same ids."""
+    ids = {"customer_id": list("abcd")}
+    write(pl.DataFrame(ids | {"score": [0.9, 0.8, 0.2, 0.1]}), "scores.csv")
+    outcomes = write(pl.DataFrame(ids | {"y_true": [1, 1, 0, 0]}), "outcomes.csv")
+    options = Options(join=outcomes, on="customer_id")
+    storage.save(
+        Asker(),
+        opened_with(Asker(), str(tmp_path / "scores.csv"), options, []),
+        tmp_path / "r.modelacc",
+    )
+    write(pl.DataFrame(ids | {"y_true": [0, 0, 1, 0]}).reverse(), "new-outcomes.csv")
+    return write(
+        pl.DataFrame(ids | {"score": [0.3, 0.2, 0.7, 0.4]}), "new.csv"
+    ), tmp_path / "r.modelacc"
+
+
+def test_last_weeks_outcomes_are_never_joined_to_new_scores(joined):
+    newer, review = joined
+    result = evaluate_file(newer, apply=review)
+    assert (result["truth"], result["models"][0]["roc_auc"], result["models"][0]["flag_rate"]) == (
+        None,
+        None,
+        0.25,
+    )
+
+
+def test_new_outcomes_are_joined_by_the_reviews_own_id(joined, tmp_path):
+    newer, review = joined
+    assert (
+        evaluate_file(newer, apply=review, join=tmp_path / "new-outcomes.csv")["models"][0][
+            "roc_auc"
+        ]
+        == 1
+    )
+
+
+def test_without_any_outcomes_the_message_names_the_join(joined, tmp_path):
+    newer, review = joined
+    (tmp_path / "outcomes.csv").unlink()
+    with pytest.raises(InputError, match=r"no column 'y_true'.*join="):
+        evaluate_file(newer, apply=review)
+
+
+def test_a_review_of_new_rows_reopens_with_its_earlier_files(joined, tmp_path):
+    newer, review = joined
+    applied = opened_with(Asker(), newer, Options(apply=review), [])
+    storage.save(Asker(), applied, tmp_path / "new.modelacc")
+    again = reopened(tmp_path / "new.modelacc").data
+    assert (again.actual.tolist(), again.new_rows.truth) == ([1, 1, 0, 0], None)
+    assert again.new_rows.values_of("score").tolist() == [0.3, 0.2, 0.7, 0.4]
+
+
+def test_a_review_without_predictions_cannot_be_applied():
+    with pytest.raises(InputError, match="no predictions"):
+        storage.applied_to(codec.SavedReview(), Source("next.csv"))
+
+
+def test_new_data_is_read_as_the_earlier_was_unless_it_says_otherwise():
+    earlier = Input(Source("a.csv", decimal="comma", encoding="cp1252"), Roles())
+    applied = storage.applied_to(
+        codec.SavedReview(inputs=(earlier,)), Source("b.csv", encoding="utf-16"), dates="day-first"
+    ).inputs[0]
+    assert (applied.source.decimal, applied.source.encoding, applied.roles.dates) == (
+        "comma",
+        "utf-16",
+        "day-first",
+    )

@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from reviews import CASES, having, reviewing
+
+from modelacc_gui.analyses.workspaces import ATTENTION
+from modelacc_gui.report.document import compose
+from modelacc_gui.report.output import rendered
+from modelacc_gui.report.results import report_result
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved.row_notes import note_on
+from modelacc_gui.review.state.settings import Bookmark, TableSettings, ViewSettings
+
+
+def blind_in_the_south(**options):
+    random = np.random.default_rng(0)
+    truth = random.random(600) < 0.4
+    region = random.choice(["north", "south"], 600)
+    score = 1 / (1 + np.exp(2 - 4 * truth * (region == "north") - random.normal(size=600)))
+    dates = random.choice(["2025-01-10", "2025-02-10"], 600)
+    return reviewing(
+        {"date": dates, "region": region, "y_true": truth.astype(int), "score": score}, **options
+    )
+
+
+def test_a_report_has_the_findings_of_the_window():
+    review = blind_in_the_south()
+    in_report = compose(Asker(), review, is_text=True).lead.findings
+    assert in_report == ATTENTION.show(Asker(), review).findings
+    assert "weak-segment" in [each.kind for each in in_report]
+
+
+def test_the_json_lists_the_searches_that_it_skipped():
+    unchecked = report_result(Asker(), blind_in_the_south()).as_json()["unchecked"]
+    assert {"weak-segment", "drift", "suspect-labels"} <= set(unchecked)
+
+
+def test_a_search_that_was_asked_for_is_not_unchecked():
+    review = blind_in_the_south(find_weak=True, find_suspect=True, period="month")
+    assert report_result(Asker(), review).as_json()["unchecked"] == []
+
+
+def test_a_search_that_does_not_apply_is_not_unchecked():
+    review = reviewing({"y_true": [1, 0, 0], "y_pred": [1, 1, 0]})
+    assert report_result(Asker(), review).as_json()["unchecked"] == []
+
+
+@pytest.mark.parametrize("workspace", ["rows", "residuals"])
+def test_a_report_gives_no_other_cell_of_a_row_away(workspace):
+    columns = CASES | {"ssn": [f"078-05-112{n}" for n in range(8)]}
+    review = reviewing(
+        columns, truth="amount", prediction="score_a", task="regression", id="case_id"
+    )
+    view = having(
+        review,
+        ViewSettings.workspace.to(workspace),
+        ViewSettings.inspector.to(True),
+        TableSettings.current.to(3),
+    )
+    review = replace(
+        review,
+        row_notes=(note_on(review.data, 3, "odd"),),
+        bookmarks=(Bookmark("b", "", view.settings),),
+    )
+    text = rendered(Asker(), review, "text").decode()
+    assert ("case_id k4" in text, "078-05" in text) == (True, False)

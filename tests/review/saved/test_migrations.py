@@ -1,0 +1,226 @@
+"""The files in tests/saved stand for what users have saved. Never edit or regenerate one."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+import pytest
+from pytest import approx
+from support import ROOT
+
+from modelacc_gui import InputError, evaluate_file
+from modelacc_gui.data.kinds import DATASET_SCORES, ROUNDS, SEARCH
+from modelacc_gui.data.table import Source
+from modelacc_gui.report.results import result_for
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.saved import codec, storage
+from modelacc_gui.review.state.records import ScoreReading
+from modelacc_gui.tasks.scoring import cautions
+
+SAVED = ROOT / "tests" / "saved"
+
+
+def reopened(path):
+    return storage.restore(Asker(), storage.read_document(path))
+
+
+def saved_again(path):
+    document = storage.document_of(Asker(), reopened(path))
+    return json.loads(codec.encode(document.with_paths(lambda name: Path(name).name)))
+
+
+def holds(now, then):
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_version_1_keeps_its_rows_at_its_thresholds():
+    result = evaluate_file(SAVED / "version1.modelacc")
+    assert (result["filter"], result["rows"]["used"]) == ("region = north, south", 8)
+    assert [(m["threshold"], m["tp"], m["fp"]) for m in result["models"]] == [
+        (0.35, 3, 2),
+        (0.6, 2, 1),
+    ]
+
+
+def test_version_1_keeps_its_other_tables():
+    review = reopened(SAVED / "version1.modelacc")
+    search, ranks, rounds = (
+        result_for(Asker(), review, kind).as_json() for kind in (SEARCH, DATASET_SCORES, ROUNDS)
+    )
+    assert search["chosen"]["complexity"] == 2
+    assert [model["mean_rank"] for model in ranks["models"]] == approx([4 / 3, 5 / 3])
+    assert rounds["results"][0]["variance"] == approx(0.625)
+
+
+def test_version_2_keeps_its_rows_at_its_threshold():
+    result = evaluate_file(SAVED / "version2.modelacc")
+    assert result["split"] == {"column": "split", "judged_on": ["test"], "tuned_on": ["validation"]}
+    assert result["group"] == {"column": "patient", "groups": 12}
+    assert [result["models"][0][key] for key in ("threshold", "tp", "fp", "fn", "cost")] == [
+        0.26,
+        7,
+        8,
+        0,
+        8,
+    ]
+    assert [row["id"] for row in result["corrections"]["rows"]] == ["V31"]
+
+
+def test_version_3_keeps_its_rows_at_its_threshold():
+    result = evaluate_file(SAVED / "version3.modelacc")
+    model = result["models"][0]
+    assert [model[key] for key in ("steps", "threshold", "tp", "fp")] == [
+        ["negate", "sigmoid"],
+        0.25,
+        3,
+        1,
+    ]
+    assert [row["id"] for row in result["corrections"]["rows"]] == ["N4"]
+
+
+@pytest.mark.parametrize("version", range(1, codec.VERSION + 1))
+def test_every_version_is_saved_again_with_all_that_it_held(version):
+    path = SAVED / f"version{version}.modelacc"
+    then = json.loads(path.read_text())
+    for replaced in (then, then["settings"], then["settings"].get("baseline", {})):
+        for key in ("version", "release", "transforms", "transform"):
+            replaced.pop(key, None)
+    for note in then["row_notes"]:
+        for name in ("region", "patient", "split", "date", "sex", "amount"):
+            note["cells"].pop(name, None)
+    assert holds(saved_again(path), then)
+    assert reopened(path).notices == ()
+
+
+def test_an_old_note_no_longer_holds_its_row():
+    assert "P15" not in json.dumps(saved_again(SAVED / "version2.modelacc"))
+
+
+def test_an_old_note_finds_its_row_without_its_id(write):
+    frame = (
+        pl.read_csv(SAVED / "version2.csv", infer_schema=False)
+        .reverse()
+        .with_columns(id=pl.int_range(pl.len()))
+    )
+    document = storage.applied_to(
+        storage.read_document(SAVED / "version2.modelacc"), Source(write(frame))
+    )
+    notes = storage.restore(Asker(), document).row_notes
+    assert [(note.row, note.change) for note in notes] == [(17, ""), (16, "")]
+
+
+def decoded(version, **keys):
+    return codec.decode(
+        json.dumps({"format": codec.FORMAT, "version": version, **keys}).encode(), "old"
+    )
+
+
+@pytest.mark.parametrize(
+    ("version", "family", "level"), [(1, {}, 5), (1, {"lab_family": "polynomial"}, 4), (2, {}, 4)]
+)
+def test_a_spline_keeps_its_flexibility(version, family, level):
+    assert decoded(version, settings={"lab_level": 4, **family}).settings.lab.level == level
+
+
+@pytest.mark.parametrize(
+    ("transform", "reading"),
+    [
+        ("none", ScoreReading()),
+        ("reverse", ScoreReading(is_reversed=True)),
+        ("sigmoid", ScoreReading("logit")),
+        ("softmax", ScoreReading("logit")),
+    ],
+)
+def test_a_transform_becomes_a_reading_in_every_view(transform, reading):
+    settings = {
+        "transforms": {"m": transform},
+        "baseline": {"cut": {"model": "m", "positive": "1"}, "transform": transform},
+    }
+    threshold = (
+        decoded(2, bookmarks=[{"title": "", "note": "", "settings": settings}])
+        .bookmarks[0]
+        .settings.threshold
+    )
+    assert (threshold.readings, threshold.pinned.reading) == ({"m": reading}, reading)
+
+
+@pytest.mark.parametrize(("then", "now"), [("business", "decision"), ("compare", "compare")])
+def test_a_review_lands_on_its_view(then, now):
+    assert decoded(1, settings={"workspace": then}).settings.view.workspace == now
+
+
+def test_the_earlier_file_of_an_applied_review_is_kept():
+    document = decoded(2, inputs=[{"source": {"path": "new.csv"}, "earlier": {"path": "old.csv"}}])
+    assert [source.path for source in document.inputs[0].sources] == ["new.csv", "old.csv"]
+
+
+@pytest.mark.parametrize("label", [None, "1"])
+def test_the_words_on_how_a_row_changed_give_no_cell_away(label):
+    note = decoded(
+        2, row_notes=[{"row": 1, "note": "", "change": "ssn was '123'", "label": label}]
+    ).row_notes[0]
+    assert ("123" in note.change, bool(note.change), note.is_outdated) == (
+        False,
+        True,
+        label is not None,
+    )
+
+
+@pytest.mark.parametrize("settings", [5, {"transforms": {"m": "square"}}, {"baseline": 1}])
+def test_an_old_file_of_another_shape_is_called_damaged(settings):
+    with pytest.raises(InputError, match="damaged"):
+        decoded(2, settings=settings)
+
+
+@pytest.fixture
+def of_version_2(tmp_path):
+    def review(columns, model, **settings):
+        pl.DataFrame({"y": [1, 0, 1, 0], **columns}).write_parquet(tmp_path / "t.parquet")
+        roles = {
+            "type": "predictions",
+            "truth": "y",
+            "task": "binary",
+            "models": [{"name": "m", **model}],
+        }
+        inputs = [{"source": {"path": str(tmp_path / "t.parquet")}, "roles": roles}]
+        return storage.restore(Asker(), decoded(2, inputs=inputs, settings=settings))
+
+    return review
+
+
+def test_two_logits_that_were_read_alone_are_only_offered_a_softmax(of_version_2):
+    columns = {"logit_0": [3.0, -2, 1, 4], "logit_1": [2.0, -1, 5, 0]}
+    review = of_version_2(columns, {"class_scores": [["0", "logit_0"], ["1", "logit_1"]]})
+    offer = next(each for each in cautions(Asker(), replace(review, notices=())) if each.remedy)
+    assert review.model_named("m").steps == ()
+    assert review.changed(offer.remedy.action).reading_of("m").scale == "logit"
+
+
+def test_a_list_of_logits_still_goes_through_its_softmax(of_version_2):
+    review = of_version_2({"z": [[3.0, 2], [-2.0, -1], [1.0, 5], [4.0, 0]]}, {"by_position": ["z"]})
+    assert [step.name for step in review.model_named("m").steps] == ["softmax"]
+
+
+@pytest.mark.parametrize(
+    ("scores", "transform", "start"),
+    [
+        ([-1, -0.2, -0.6, 0], "reverse", -0.25),
+        ([-2, -0.2, -0.6, 0], "reverse", 0.75),
+        ([0.9, 0.2, 0.6, 0], "reverse", 0.75),
+        ([-0.9, 0.2, -0.6, 0], "reverse", 0.75),
+        ([-1, -0.2, -0.6, 0], "none", 0.75),
+    ],
+)
+def test_a_review_queue_keeps_its_rows(of_version_2, scores, transform, start):
+    review = of_version_2(
+        {"s": list(map(float, scores))},
+        {"score": "s"},
+        transforms={"m": transform},
+        review_from={"m": 0.75},
+    )
+    assert review.settings.decision.review_from == {"m": start}
