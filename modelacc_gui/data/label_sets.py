@@ -45,5 +45,5 @@ def is_multi_hot(column: Profile) -> bool:
     return (
         vectors is not None
         and vectors.shape[1] > 1
-        and bool(np.isin(vectors[~np.isnan(vectors)], (0, 1)).all())
+        and bool(np.isin(vectors[~np.isnan(vectors)], (-1, 0, 1)).all())
     )

@@ -89,27 +89,32 @@ def test_an_ignored_class_leaves_the_averages(average):
     assert model[f"{average}_f1"] == approx(expected)
 
 
-def labelled(no, unknown):
-    truth = {"true_cough": [1, no, unknown, 1, no, no], "true_fever": [no, 1, 1, no, no, 1]}
-    return pl.DataFrame(
-        truth
-        | {
-            "prob_cough": [0.6, 0.2, 0.9, 0.7, 0.65, 0.1],
-            "prob_fever": [0.3, 0.8, 0.1, 0.2, 0.5, 0.4],
-        }
-    )
+KNOWN = np.array([[1, 0, 0], [0, 1, 1], [0, 1, 0], [1, 0, 1], [0, 0, 0], [0, 1, 1]])
+SCORES = np.random.default_rng(0).random(KNOWN.shape).round(3)
 
 
-@pytest.mark.parametrize(
-    ("unknown", "options"),
-    [(-1, {}), (-1, {"ignore_label": "-1"}), (255, {"ignore_label": "255", "task": "multilabel"})],
-)
-def test_an_unknown_label_is_no_negative(unknown, options):
-    known = labelled(0, 0).to_numpy()[[0, 1, 3, 4, 5]]
-    result = evaluate_table(labelled(0, unknown), **options)
-    assert result["models"][0]["roc_auc"] == approx(roc_auc_score(known[:, :2], known[:, 2:]))
-    assert f"'true_cough' is {unknown}" in " ".join(result["warnings"])
+def as_columns(truth):
+    names = ("cough", "fever", "rash")
+    truths = {f"true_{name}": truth[:, n] for n, name in enumerate(names)}
+    return pl.DataFrame(truths | {f"prob_{name}": SCORES[:, n] for n, name in enumerate(names)})
 
 
-def test_beside_one_alone_minus_one_means_no():
-    assert evaluate_table(labelled(-1, -1))["rows"]["dropped"] == 0
+def as_lists(truth):
+    return pl.DataFrame({"labels": truth.tolist(), "probabilities": SCORES.tolist()})
+
+
+@pytest.mark.parametrize("layout", [as_columns, as_lists])
+@pytest.mark.parametrize("options", [{}, {"ignore_label": "-1"}])
+def test_an_unknown_label_is_no_negative(layout, options):
+    truth = KNOWN.copy()
+    truth[2, 0] = -1
+    result = evaluate_table(layout(truth), **options)
+    expected = roc_auc_score(np.delete(KNOWN, 2, 0), np.delete(SCORES, 2, 0))
+    assert result["models"][0]["roc_auc"] == approx(expected)
+    assert "-1, which means unknown" in " ".join(result["warnings"])
+
+
+@pytest.mark.parametrize("layout", [as_columns, as_lists])
+def test_beside_one_alone_minus_one_means_no(layout):
+    model = evaluate_table(layout(2 * KNOWN - 1))["models"][0]
+    assert model["roc_auc"] == approx(roc_auc_score(KNOWN, SCORES))

@@ -77,6 +77,17 @@ def _read_truth_flags(cells: RoleCells) -> None:
         _read_flags(cells, name, labels, unknown)
 
 
+def _read_truth_lists(cells: RoleCells) -> None:
+    """A -1 means what it does in a column of its own."""
+    name = cells.roles.truth
+    cells.read_positions(ModelColumns(name, by_position=(name,)))
+    columns = cells.vectors[name]
+    if "-1" in cells.roles.ignored or any((column == 0).any() for column in columns):
+        has_unknown = np.any([column == -1 for column in columns], axis=0)
+        cells.leave_out(has_unknown, f"'{name}' holds -1, which means unknown")
+    cells.vectors[name] = [np.maximum(column, 0) for column in columns]
+
+
 def _are_flags(columns: Sequence[Floats]) -> bool:
     return all(((column == 0) | (column == 1)).all() for column in columns)
 
@@ -106,7 +117,7 @@ def _read_columns(cells: RoleCells) -> dict[str, _Sets]:
     if roles.label_truths:
         _read_truth_flags(cells)
     elif truth and is_multi_hot(Profile(cells.table, truth)):
-        cells.read_positions(ModelColumns(truth, by_position=(truth,)))
+        _read_truth_lists(cells)
     elif truth:
         sets[truth] = _read_sets(cells, truth)
     for model in roles.models:
