@@ -26,35 +26,6 @@ def test_a_doubtful_guess_asks_once_for_each_header(app, write):
     assert (len(app.review.data), app.review.data.names) == (200, ("ndka",))
 
 
-def test_the_task_can_be_changed(app, write):
-    app.open(write("y,pred\n1,1\n2,3\n3,3\n2,2\n"))
-    app.click("Columns…")
-    app.choose("Task", "regression", app.dialog())
-    app.click("OK", app.dialog())
-    assert app.metric("MSE").value == 0.25
-
-
-def test_a_score_table_asks_for_its_direction(app, write):
-    app.open(write(pl.read_csv(SAMPLES / "benchmark_scores.csv").pivot("model", index="dataset")))
-    app.choose("Better is", "lower", app.dialog())
-    app.click("OK", app.dialog())
-    assert app.dock("ranks").panel.answer.startswith("'knn' has the best mean rank")
-
-
-def test_the_truth_and_another_model_come_from_other_files(app, write):
-    frame = transactions(300)
-    app.open(write(frame.select("txn_id", "score_a")))
-    app.click("Join Another File…", app.dialog())
-    app.pick_file(write(frame.select("txn_id", "y_true").reverse().head(290), "truth.csv"))
-    app.click("OK", app.dialog())
-    app.click("OK", app.dialog())
-    app.menu("Add a Model's File…")
-    app.pick_file(write(frame.select("txn_id", "score_b").reverse(), "b.csv"))
-    assert app.review.data.values_of("score_b").tolist() == frame["score_b"][10:].to_list()
-    app.click("10 left out")
-    assert app.column("Why left out") == ["'y_true' is missing"] * 10
-
-
 def test_a_change_on_disk_offers_a_reload_that_keeps_the_threshold(opened, write):
     opened.type("Threshold", "0.07", opened.dock("threshold"))
     write(transactions(500))

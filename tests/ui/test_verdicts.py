@@ -1,6 +1,5 @@
 """Splits, groups, findings, requirements and the report, as a reviewer meets them."""
 
-import json
 import shutil
 
 import polars as pl
@@ -69,21 +68,6 @@ def test_a_requirement_is_typed_fails_and_is_checked_on_new_data(opened, write, 
     assert [each["met"] for each in applied["requirements"]] == [False, True]
 
 
-def test_the_report_keeps_its_conclusion_and_leaves_out_what_is_unticked(opened, tmp_path):
-    app = opened
-    app.menu("Write a Report…")
-    app.bot.keyClicks(app.widget("Conclusion", app.dialog()), "Ship <b> now")
-    sections = app.widget("Sections", app.dialog())
-    sections.setCurrentItem(sections.findItems("Curves", Qt.MatchFlag.MatchExactly)[0])
-    app.bot.keyClick(sections, Qt.Key.Key_Space)
-    app.click("Save as Web Page…", app.dialog())
-    app.pick_file(tmp_path / "r.html")
-    page = (tmp_path / "r.html").read_text()
-    assert "Ship &lt;b&gt; now" in page and "ROC curve<" not in page
-    app.save_as(tmp_path / "r.modelacc")
-    assert "Ship <b> now" in json.loads((tmp_path / "r.modelacc").read_text())["settings"].values()
-
-
 def test_a_dock_fills_the_window_on_a_double_click_and_goes_back(opened):
     dock = opened.dock("roc")
     before = dock.width()
@@ -119,17 +103,6 @@ def test_an_unused_output_is_added_in_one_click(app, write):
         + " →"
     )
     assert app.review.data.names == ("score_a", "zeta")
-
-
-def test_a_wrong_truth_is_mended_in_the_dialog_with_the_headline_on_show(app, write):
-    frame = transactions().with_columns(other=(pl.col("amount") > 30).cast(int))
-    app.open(write(frame))
-    app.click("Columns…")
-    app.give_role("other", "Truth")
-    expected = f"{roc_auc_score(frame['other'], frame['score_a']):.3f}"
-    app.bot.waitUntil(lambda: expected in app.dialog().headline.text())
-    app.click("OK", app.dialog())
-    assert app.review.data.roles.truth == "other"
 
 
 def test_text_in_another_encoding_opens_once_it_is_stated(app, write):

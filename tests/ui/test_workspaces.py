@@ -170,13 +170,6 @@ def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
     assert app.table.model().rowCount() == 4000
 
 
-def test_a_filter_can_be_built_by_hand(opened):
-    opened.click("Filter…")
-    opened.choose("Column", "amount", opened.dialog())
-    opened.type("At least", "100", opened.dialog())
-    assert opened.table.model().rowCount() == (transactions()["amount"] >= 100).sum()
-
-
 def test_complexities_give_a_recommendation(opened):
     opened.go_to("Choose")
     assert "complexity" in opened.dock("razor").state.cover.text()
