@@ -22,8 +22,7 @@ class Action:
 class Command(Action):
     """An action that needs a conversation with the user."""
 
-    name: Literal["columns", "sample", "open", "add-models", "picture-folder"]
-    argument: str = ""
+    name: Literal["columns", "open", "add-models", "picture-folder", "lab-table"]
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,6 @@ class Caution:
 def use(options: str) -> Remedy:
     """The remedy of naming a column or a choice."""
     return Remedy(f"Use {options}.")
-
-
-def with_sample(name: str) -> Remedy:
-    return Remedy("", "Open a Sample", Command("sample", name))
 
 
 def causes(cautions: Iterable[Caution]) -> str:

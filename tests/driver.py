@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDockWidget,
     QFileDialog,
+    QLabel,
     QLineEdit,
     QTabBar,
     QTableView,
@@ -91,11 +92,31 @@ class Driver:
         next(action for action in actions if action.text().replace("&", "") == text).trigger()
         self.settle()
 
-    def go_to(self, title):
-        tabs = self.window.findChild(QTabBar, "workspaces")
-        place = [tabs.tabText(n) for n in range(tabs.count())].index(title)
-        self.bot.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
-        self.settle()
+    def titles(self, bar="workspaces"):
+        """Those of the tabs, or of the "pages" of the current one."""
+        tabs = self.window.findChild(QTabBar, bar)
+        return [tabs.tabText(n) for n in range(tabs.count())] if tabs.isVisible() else []
+
+    def go_to(self, tab, page=None):
+        for bar, title in (("workspaces", tab), ("pages", page)):
+            if title is not None:
+                tabs = self.window.findChild(QTabBar, bar)
+                place = self.titles(bar).index(title)
+                self.bot.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
+                self.settle()
+
+    def every_page(self):
+        """Clicks through them all, and yields each one's tab and title."""
+        for tab in self.titles():
+            self.go_to(tab)
+            for page in self.titles("pages") or [None]:
+                self.go_to(None, page)
+                yield tab, page
+
+    @property
+    def lead(self):
+        label = self.window.findChild(QLabel, "lead")
+        return label.text() if label.isVisible() else None
 
     def pick_file(self, path):
         dialog = self.dialog()
@@ -171,13 +192,3 @@ class Driver:
             return bool(self.widget(name))
         except LookupError:
             return False
-
-    def open_tab(self, title):
-        tabs = next(
-            each
-            for each in self.window.findChildren(QTabBar)
-            if each.isVisible() and each.accessibleName() == "Docks"
-        )
-        place = [tabs.tabText(n) for n in range(tabs.count())].index(title)
-        self.bot.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
-        self.settle()

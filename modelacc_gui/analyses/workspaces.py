@@ -4,7 +4,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from modelacc_gui.analyses.binned.topic import BINNED_SCORES
-from modelacc_gui.analyses.calibration.topic import CALIBRATION
+from modelacc_gui.analyses.calibration.topic import ABSTAINING, CALIBRATION
 from modelacc_gui.analyses.choose.topic import CHOOSING
 from modelacc_gui.analyses.classes.topic import CLASSES
 from modelacc_gui.analyses.compare.topic import COMPARISONS
@@ -41,11 +41,14 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.tasks.scoring import cautions, task_of
+from modelacc_gui.views.findings import showing
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json
-from modelacc_gui.views.topic import Topic, Workspace
+from modelacc_gui.views.topic import OVERVIEW_TAB, REVIEW_TABS, Tab, Topic, Workspace
 
 
 def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
@@ -72,12 +75,16 @@ ATTENTION = Analysis(
     "to matter.",
 )
 _OVERVIEW = Workspace(
-    "overview", "Overview", top=((HEADLINE,), (ATTENTION, RANKED)), top_shares=(0.29, 0.46)
+    key="overview",
+    title="Overview",
+    tab=OVERVIEW_TAB,
+    top=((HEADLINE,), (ATTENTION, RANKED)),
+    top_shares=(0.3, 0.42),
 )
 
 TOPICS: tuple[Topic, ...] = (
     Topic(
-        workspace=lambda _: _OVERVIEW,
+        workspaces=lambda _: [_OVERVIEW],
         checks=(*SKILL_CHECKS, *FILE_CHECKS, REQUIREMENTS),
         json=findings_json,
     ),
@@ -87,13 +94,14 @@ TOPICS: tuple[Topic, ...] = (
     FORECASTS,
     THRESHOLDS,
     BINNED_SCORES,
-    ROWS,
     COMPARISONS,
     SPLITS,
     BREAKDOWNS,
+    ROWS,
     PERIODS,
     CALIBRATION,
     DECISIONS,
+    ABSTAINING,
     GROUP_RATIOS,
     CHOOSING,
     LEARNING,
@@ -113,11 +121,37 @@ def topics_for(review: Review) -> list[Topic]:
 
 
 def workspaces_for(review: Review) -> list[Workspace]:
-    """Those that fit the data."""
+    """Every page that the data can fill, and those of the Lab."""
     if review not in _OFFERED:
-        offered = [topic.workspace(review) for topic in topics_for(review)]
-        _OFFERED[review] = [_with_inspector(each, review) for each in offered if each]
+        offered = [page for topic in topics_for(review) for page in topic.workspaces(review)]
+        _OFFERED[review] = [_with_inspector(page, review) for page in offered]
     return _OFFERED[review]
+
+
+def tabs_for(review: Review) -> dict[Tab, list[Workspace]]:
+    """The tabs on show, in order, with their pages. The Lab's take the place of the review's."""
+    current = current_workspace(review)
+    is_in_lab = current is not None and current.is_in_lab
+    tabs: dict[Tab, list[Workspace]] = {tab: [] for tab in REVIEW_TABS}
+    for page in workspaces_for(review):
+        if page.is_in_lab == is_in_lab:
+            tabs.setdefault(page.tab, []).append(page)
+    return {tab: pages for tab, pages in tabs.items() if pages}
+
+
+def turning_to(review: Review, page: Workspace) -> Change:
+    """Go to a page. Selected rows come along only to a page that is about rows."""
+    selection = review.settings.table.selection
+    if selection is None or (page.rows == "shown" and selection.kind != "all"):
+        return showing(page.key)
+    return showing(page.key) | TableSettings.selection.to(None)
+
+
+def are_rows_shown(review: Review) -> bool:
+    workspace = current_workspace(review)
+    if workspace is None or table_on_show(review) is None:
+        return False
+    return workspace.rows == "shown" or review.settings.table.selection is not None
 
 
 def current_workspace(review: Review) -> Workspace | None:
@@ -126,16 +160,16 @@ def current_workspace(review: Review) -> Workspace | None:
     keys = [review.settings.view.workspace or ""]
     if review.predictions:
         keys.append(task_of(review.data).home)
-    keys += [kind_of(table).home or "" for table in review.tables]
     if review.dataset_files:
         keys.append("datasets")
+    keys += [kind_of(table).home or "" for table in review.tables]
     return next((offered[key] for key in keys if key in offered), None)
 
 
 def table_on_show(review: Review) -> Data | None:
     """The table that belongs in the middle of the current workspace."""
     workspace = current_workspace(review)
-    if workspace is None or not workspace.has_table:
+    if workspace is None or workspace.rows == "none":
         return None
     own = (table for table in review.tables if kind_of(table).home == workspace.key)
     return next(own, review.predictions)
@@ -158,11 +192,11 @@ def rows_on_show(ask: Asker, review: Review) -> RowView:
 
 
 def _with_inspector(workspace: Workspace, review: Review) -> Workspace:
-    if (
-        not (review.settings.view.inspector and review.predictions)
-        or workspace.is_general
-        or not workspace.has_table
-    ):
+    """The inspector stands beside the rows, and is folded away with them."""
+    if not review.settings.view.inspector or not review.predictions:
+        return workspace
+    is_folded = workspace.rows == "folded" and review.settings.table.selection is None
+    if workspace.is_general or workspace.rows == "none" or is_folded:
         return workspace
     left_share = min(workspace.left_share, INSPECTOR_SHARE)
     return replace(

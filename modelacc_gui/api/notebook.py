@@ -19,7 +19,7 @@ def notebook_shell() -> Any:
 def _figure(model: Json, metric: str) -> str:
     value = model.get(metric)
     if value is None:
-        return "undefined"
+        return "–"
     interval = model["intervals"].get(metric)
     if interval is None or None in interval:
         return number(value)

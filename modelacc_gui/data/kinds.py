@@ -15,6 +15,7 @@ from modelacc_gui.data.roles import (
     FoldRoles,
     Guess,
     Input,
+    NumberRoles,
     Role,
     Roles,
     RoundRoles,
@@ -25,11 +26,12 @@ from modelacc_gui.data.tables.build import build_predictions
 from modelacc_gui.data.tables.curves import Curves, build_curves
 from modelacc_gui.data.tables.datasets import DatasetScores, build_datasets
 from modelacc_gui.data.tables.folds import FoldScores, build_folds
+from modelacc_gui.data.tables.number_table import NumberTable, build_number_table, numeric_columns
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds, build_rounds
 from modelacc_gui.wording import and_list
 
-Data = Predictions | FoldScores | Curves | DatasetScores | Rounds
+Data = Predictions | FoldScores | Curves | DatasetScores | Rounds | NumberTable
 Account = list[tuple[str, str | None]]
 """What a table was taken to hold, as pairs such as ("truth", "y")."""
 
@@ -37,7 +39,7 @@ Account = list[tuple[str, str | None]]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableKind:
     title: str
-    slot: Literal["predictions", "folds", "curves", "datasets", "rounds"]
+    slot: Literal["predictions", "folds", "curves", "datasets", "rounds", "numbers"]
     """Where a review holds its one table of this kind."""
     roles: Callable[[], AnyRoles]
     """Its type of roles. Called, it gives them with nothing chosen."""
@@ -141,7 +143,19 @@ ROUNDS = TableKind(
     account=_rounds_account,
     home="bias-variance",
 )
-KINDS = (PREDICTIONS, SEARCH, CURVE, DATASET_SCORES, ROUNDS)
+NUMBERS = TableKind(
+    title="Numbers for the Lab",
+    slot="numbers",
+    roles=NumberRoles,
+    data=NumberTable,
+    outputs_field="columns",
+    output=Role("Number", "A column that the Lab can fit, or fit from."),
+    guess=lambda table, given: Guess(NumberRoles(columns=given.columns or numeric_columns(table))),
+    build=build_number_table,
+    account=lambda data: [("numbers", and_list(data.roles.columns, 4))],
+    home="lab",
+)
+KINDS = (PREDICTIONS, SEARCH, CURVE, DATASET_SCORES, ROUNDS, NUMBERS)
 
 
 def kind_of(held: Data | AnyRoles) -> TableKind:

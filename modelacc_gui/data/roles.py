@@ -224,6 +224,12 @@ class RoundRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="rou
     loss: Loss | None = None
 
 
+class NumberRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="numbers"):
+    """Any table, for the Lab to fit one of its columns from another."""
+
+    columns: tuple[str, ...] = ()
+
+
 @cache
 def roles_of(kind: type) -> dict[str, Role]:
     """The roles that one column can play in a kind of table, by the names of their fields."""
@@ -236,7 +242,7 @@ def roles_of(kind: type) -> dict[str, Role]:
     }
 
 
-AnyRoles = Roles | FoldRoles | CurveRoles | DatasetRoles | RoundRoles
+AnyRoles = Roles | FoldRoles | CurveRoles | DatasetRoles | RoundRoles | NumberRoles
 
 
 class Output(NamedTuple):

@@ -15,6 +15,7 @@ from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.roles import Input, Join, Recast
 from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.tables.number_table import NumberTable
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.autosave import Autosave
 from modelacc_gui.engine.disk_watch import DiskWatch
@@ -32,7 +33,12 @@ from modelacc_gui.review.saved.references import NO_RENAMES, Renames, Unmatched
 from modelacc_gui.review.saved.row_identity import places_of
 from modelacc_gui.review.saved.row_notes import placed
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import DatasetSettings, TableSettings, ViewSettings
+from modelacc_gui.review.state.settings import (
+    DatasetSettings,
+    LabSettings,
+    TableSettings,
+    ViewSettings,
+)
 
 T = TypeVar("T")
 Loaded = Callable[[list[Data], bool], None]
@@ -158,7 +164,9 @@ class Session(QObject):
             self._replace(Review(data), self.file.forget)
             return
         change = ViewSettings.workspace.to(kind_of(data).home) | TableSettings.search.to("")
-        change |= DatasetSettings.column.to(None)
+        change |= DatasetSettings.column.to(None) | TableSettings.selection.to(None)
+        if isinstance(data, NumberTable):
+            change |= LabSettings.function.to("file")
         self.engine.open(review.holding(data).changed(change), lambda old: old.holding(data))
 
     def adopt_in_review(self, data: Data) -> None:

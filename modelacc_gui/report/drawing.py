@@ -1,8 +1,10 @@
 """A plot as a PNG, SVG or PDF file, drawn by matplotlib with no display."""
 
 import io
+import math
 import threading
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from matplotlib.figure import Figure
 from modelacc_gui.report.fonts import families_for
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, LIGHT, SYMBOLS, pattern_of
-from modelacc_gui.wording import shorten
+from modelacc_gui.wording import digits, shorten, shortened_apart
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $5-$10 is a class, not a formula.
@@ -136,6 +138,12 @@ def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
     )
 
 
+def _tick_text(axis: m.Axis, at: float, _: int) -> str:
+    """Rounded to the axis's span, since a tick at 0 may have been reached by adding tenths."""
+    decimals = 4 - math.floor(math.log10(axis.high - axis.low or 1))
+    return digits(round(at, decimals), 10)
+
+
 def _frame(axes: Axes, plot: m.Plot) -> None:
     for axis, drawn, limit in (
         (plot.x, axes.xaxis, axes.set_xlim),
@@ -144,10 +152,12 @@ def _frame(axes: Axes, plot: m.Plot) -> None:
         drawn.set_label_text(axis.label)
         if axis.ticks is not None:
             ticks = axis.ticks[:: 1 + len(axis.ticks) // _MOST_TICKS]
-            texts = [shorten(text, 26) for _, text in ticks]
+            texts = shortened_apart([text for _, text in ticks], 26)
             is_crowded = drawn is axes.xaxis and sum(len(text) + 2 for text in texts) > 48
             size = 9 if len(ticks) < 25 else 6
             drawn.set_ticks([at for at, _ in ticks], texts, rotation=90 * is_crowded, size=size)
+        else:
+            drawn.set_major_formatter(partial(_tick_text, axis))
         limit((axis.high, axis.low) if axis.flipped else (axis.low, axis.high))
 
 

@@ -60,6 +60,7 @@ class Binary(Task):
         (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
     )
     segment_metric = "recall"
+    first_metrics = ("recall", "precision", "fbeta", "accuracy", *RANKING_METRICS, "fpr", "mcc")
     listed_metrics = (
         "precision",
         "recall",

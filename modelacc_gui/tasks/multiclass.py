@@ -68,6 +68,16 @@ class Multiclass(Task):
         ),
     )
     segment_metric = "accuracy"
+    first_metrics = (
+        "accuracy",
+        "balanced_accuracy",
+        "macro_f1",
+        "kappa",
+        "roc_auc",
+        "top_2_accuracy",
+        "weighted_f1",
+        "mcc",
+    )
     listed_metrics = (
         "accuracy",
         "balanced_accuracy",

@@ -137,6 +137,14 @@ class Multilabel(Task):
         *RANKING_METRICS,
     )
     headline_metrics = ("micro_f1", "macro_f1", "subset_accuracy", "roc_auc", "hamming_loss")
+    first_metrics = (
+        "micro_recall",
+        "micro_precision",
+        "micro_f1",
+        "macro_f1",
+        "subset_accuracy",
+        "average_precision",
+    )
     listed_metrics = (
         "micro_precision",
         "micro_recall",

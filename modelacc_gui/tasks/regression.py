@@ -69,6 +69,7 @@ class Regression(Task):
     headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"
+    first_metrics = ("mae", "rmse", "mse", "r2", "mean_error", "wape")
     listed_metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape")
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:

@@ -49,6 +49,7 @@ class DerivedColumn:
     """Every text that it can hold, where those are known."""
     mistakes: tuple[str, ...] = ()
     """Those of the words that mark a mistake."""
+    is_exported: bool = True
 
 
 @lru_cache(maxsize=8)
@@ -85,7 +86,9 @@ class Task(ABC):
     headline_metrics: tuple[str, ...]
     """The Overview shows the first four that are defined."""
     listed_metrics: tuple[str, ...]
-    """Those that the Metrics dock shows until the user chooses others."""
+    """Those that a report lists until the user chooses others."""
+    first_metrics: tuple[str, ...]
+    """The window lists the first six of these that the data allows."""
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str

@@ -7,25 +7,32 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Interval
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.panel import Cell
+from modelacc_gui.wording import digits
 
-NARROW = ", too narrow"
+NARROW = " or wider"
+"""After an interval that is known to understate the doubt."""
+NO_VALUE = "no value"
 _ALMOST_ONE = 0.9995
+_NEXT_TO_ONE = 0.99995
+_TINY = 1e-5
+_HUGE = 1e15
+_LEAST_WRITTEN_OUT = 1e-9
 
 
 def number(value: float, signed: bool = False) -> str:
-    """Three decimals, and more wherever those would show a false 0 or a false 1."""
-    if math.isnan(value):
-        return "undefined"
+    """Three decimals, or more where those would show a false 0 or a false 1."""
     size = abs(value)
     sign = "+" if signed and value > 0 else ""
+    if not math.isfinite(value) or size >= _HUGE or 0 < size < _TINY:
+        return sign + digits(value, 3)
     if value < 0:
         sign = "−"
-    if size >= 1e9 or 0 < size < 1e-5:
-        return f"{sign}{size:.2e}"
     if 0 < size < 0.01:
         return f"{sign}{size:.{1 - math.floor(math.log10(size))}f}"
+    if _NEXT_TO_ONE <= size < 1:
+        return f"{'<' if value < 0 else '>'}\N{NO-BREAK SPACE}{sign}0.9999"
     if _ALMOST_ONE <= size < 1:
-        return f"{sign}{size:.{min(15, math.ceil(-math.log10(1 - size)))}f}"
+        return f"{sign}{size:.4f}"
     return f"{sign}{size:,.{3 - sum(size >= step for step in (10, 100, 1000))}f}"
 
 
@@ -40,16 +47,24 @@ def amount(value: float) -> str:
 
 def percent(share: float) -> str:
     """Rounded as `number` rounds the same share, so that one value never shows two ways."""
-    if not math.isfinite(share) or 0 < abs(share) < 1e-5:
-        return "undefined" if math.isnan(share) else f"{number(100 * share)}%"
-    is_extreme = 0 < abs(share) < 0.01 or _ALMOST_ONE <= share < 1
-    digits = number(abs(share)) if is_extreme else f"{abs(share):.3f}"
-    return f"{'−' if share < 0 else ''}{Decimal(digits).scaleb(2):f}%"
+    if math.isnan(share):
+        return NO_VALUE
+    size = abs(share)
+    if _NEXT_TO_ONE <= share < 1:
+        return ">\N{NO-BREAK SPACE}99.99%"
+    if size >= _HUGE or 0 < size < _TINY:
+        return f"{number(100 * share)}%"
+    is_extreme = 0 < size < 0.01 or _ALMOST_ONE <= share < 1
+    rounded = number(size) if is_extreme else f"{size:.3f}"
+    return f"{'−' if share < 0 else ''}{Decimal(rounded).scaleb(2):f}%"
 
 
 def exact(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(float(value)).removesuffix(".0")
+    """The shortest text that reads back as the same number, for a field."""
+    shortest = repr(float(value)).removesuffix(".0")
+    if _LEAST_WRITTEN_OUT <= abs(value) < 1:
+        return f"{Decimal(shortest):f}"
+    return shortest
 
 
 def whole_percent(share: float) -> str:
@@ -59,7 +74,7 @@ def whole_percent(share: float) -> str:
 
 def rough(value: float) -> str:
     """A threshold in a sentence. Its field and its exports have every digit."""
-    return f"{value:.6g}".replace("-", "−") if value < 0 else f"{value:.6g}"
+    return digits(value)
 
 
 def p_text(p: float) -> str:
@@ -79,7 +94,7 @@ def weight_unit(data: Predictions) -> str:
 
 def with_interval(figure: Estimate, signed: bool = False) -> str:
     if figure.value is None:
-        return "undefined"
+        return NO_VALUE
     if figure.interval is None:
         return number(figure.value, signed)
     return (
@@ -96,12 +111,16 @@ def interval_tip(figure: Estimate) -> str:
     if figure.interval is None:
         return ""
     tip = f"95% interval ({figure.method}): {span(figure.interval)}."
-    return f"{tip} It is too narrow, because {figure.caveat}." if figure.caveat else tip
+    return f"{tip} The true range is wider, because {figure.caveat}." if figure.caveat else tip
+
+
+def no_value(figure: Estimate) -> str:
+    return f"It has no value, because {figure.reason}."
 
 
 def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -> Cell:
     if figure.value is None:
-        return Cell("undefined", tip=f"Undefined, because {figure.reason}.", color="muted")
+        return Cell("–", tip=no_value(figure), color="muted")
     plain = number(figure.value, signed)
     text = compact(with_interval(figure, signed)) if interval else plain
     return Cell(
@@ -118,7 +137,7 @@ def amount_cell(value: float) -> Cell:
 
 
 def number_cell(value: float, signed: bool = False) -> Cell:
-    return Cell(number(value, signed), None if math.isnan(value) else value)
+    return Cell("–", color="muted") if math.isnan(value) else Cell(number(value, signed), value)
 
 
 def p_cell(p: float | None, reason: str = "") -> Cell:
@@ -130,4 +149,4 @@ def model_cell(review: Review, name: str) -> Cell:
 
 
 def percent_cell(share: float) -> Cell:
-    return Cell(percent(share), None if math.isnan(share) else share)
+    return Cell("–", color="muted") if math.isnan(share) else Cell(percent(share), share)

@@ -12,6 +12,7 @@ from modelacc_gui.metrics.binary.ranked_scores import RankedScores
 from modelacc_gui.metrics.calibration.probabilities import sigmoid
 from modelacc_gui.review.state.models import Units
 from modelacc_gui.views.marks import Axis, floats
+from modelacc_gui.wording import digits
 
 _ODDS_TICKS = (1e-12, 1e-9, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)
 
@@ -91,7 +92,7 @@ class ScoreScale:
             if self.low <= value <= self.high and (not ticks or at - ticks[-1][0] > 0.1):
                 shown = self.units.mirrored(value) + 0
                 text = np.format_float_positional(shown, 12, fractional=False, trim="-")
-                ticks.append((at, text if len(text) < 9 else f"{shown:.6g}"))
+                ticks.append((at, text if len(text) < 9 else digits(shown)))
         return tuple(ticks)
 
     def axis(self, label: str) -> Axis:

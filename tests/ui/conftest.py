@@ -6,10 +6,13 @@ from support import transactions
 
 from modelacc_gui.ui.shell.main_window import MainWindow
 
+_QUICK_ROUNDS = 100
+
 
 @pytest.fixture
-def launch(qtbot, tmp_path, collecting_by_hand):
+def launch(qtbot, tmp_path, collecting_by_hand, monkeypatch):
     """Opens windows that share preferences. Any unexpected failure in them fails the test."""
+    monkeypatch.setattr("modelacc_gui.review.state.review.AUTOMATIC_ROUNDS", _QUICK_ROUNDS)
     drivers = []
 
     def launch():

@@ -6,14 +6,13 @@ from pytest import approx
 from support import SAMPLES
 
 from modelacc_gui import evaluate_file
-from modelacc_gui.review.state.settings import ViewSettings
 
 LOANS = pl.read_csv(SAMPLES / "loans.csv")
 
 
 def test_money_zones_bands_and_fairness_follow_one_threshold_and_are_saved(app, tmp_path):
     app.open(SAMPLES / "loans.csv")
-    app.go_to("Decision")
+    app.go_to("Decide", "Costs")
     app.choose("times", "amount")
     app.type("A false alarm", "1200")
     app.click("Use the cheapest")
@@ -21,17 +20,17 @@ def test_money_zones_bands_and_fairness_follow_one_threshold_and_are_saved(app, 
     options = {"cost_fn_column": "amount", "cost_fp": 1200, "goal": "min-cost"}
     assert cost == approx(evaluate_file(SAMPLES / "loans.csv", **options)["models"][0]["cost"])
 
-    app.open_tab("Bands")
+    app.go_to("Decide", "Bands")
     app.click_row(app.dock("score_bands").grids[0], 0)
     assert "Flags 800 rows" in app.dock("threshold").panel.answer
 
-    app.open_tab("Pass, review, flag")
+    app.go_to("Decide", "Review queue")
     app.drag("zones", (0.05, 0), (0.1, 0))
     app.click_row(app.dock("zones").grids[0], 1)
     queued = app.dock("zones").panel.grids[0].rows[1][1].value
     assert app.table.model().rowCount() == queued > 0
 
-    app.open_tab("Fairness")
+    app.go_to("Decide", "Fairness")
     app.choose("Groups", "age_band")
     before = app.dock("fairness").panel.answer
     assert "18-29" in before
@@ -42,16 +41,10 @@ def test_money_zones_bands_and_fairness_follow_one_threshold_and_are_saved(app, 
     assert (saved["zones"][1]["rows"], saved["fairness"][0]["group"]) == (queued, "30-49")
 
 
-def test_a_review_that_was_saved_on_business_opens_on_decision(opened):
-    opened.engine.change(ViewSettings.workspace.to("business"))
-    opened.settle()
-    assert opened.dock("cost").isVisible()
-
-
 def test_a_moved_threshold_leaves_no_trace_of_where_its_lines_were(app):
     app.open(SAMPLES / "loans.csv")
-    app.go_to("Decision")
-    app.open_tab("Pass, review, flag")
+    app.go_to("Decide", "Costs")
+    app.go_to("Decide", "Review queue")
     app.drag("zones", (0.05, 0), (0.1, 0))
     window = app.window
 

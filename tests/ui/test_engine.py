@@ -10,7 +10,11 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from support import SAMPLES, transactions
 
 from modelacc_gui.analyses.rows.selections import selection_options
-from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show, workspaces_for
+from modelacc_gui.analyses.workspaces import (
+    are_rows_shown,
+    rows_on_show,
+    workspaces_for,
+)
 from modelacc_gui.engine import watcher
 from modelacc_gui.errors import Command, InputError
 from modelacc_gui.review.questions.asking import Asker
@@ -53,8 +57,7 @@ def test_work_is_cancelled_at_once_and_can_be_resumed(on_workers, app, write, mo
 
 
 def test_a_closed_file_is_let_go(opened):
-    for workspace in workspaces_for(opened.review):
-        opened.go_to(workspace.title)
+    list(opened.every_page())
     data = weakref.ref(opened.review.data)
     opened.open(SAMPLES / "house_prices.csv")
     opened.bot.waitUntil(lambda: gc.collect() is not None and data() is None)
@@ -192,5 +195,5 @@ def test_a_monkey_leaves_no_crash_and_no_stale_figure(on_workers, app, write, mo
                 and not dock.visibleRegion().isEmpty()
             ):
                 assert words_of(dock.panel) == words_of(dock.analysis.show(Asker(), app.review))
-        if table_on_show(app.review) and app.window.table.state.state == "ready":
+        if are_rows_shown(app.review) and app.window.table.state.state == "ready":
             assert app.table.model().rowCount() == len(rows_on_show(Asker(), app.review))

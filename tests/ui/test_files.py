@@ -144,7 +144,7 @@ def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path,
 def test_a_bookmark_keeps_its_threshold_on_new_data_and_leaves_complexities(opened, write):
     take_notes(opened)
     threshold = opened.widget("Threshold", opened.dock("threshold")).text()
-    opened.go_to("Choose")
+    opened.go_to("Compare", "The simplest")
     opened.type("score_a", "10")
     write(transactions(3000, seed=1))
     opened.press(Qt.Key.Key_F5)

@@ -131,7 +131,7 @@ def test_a_number_that_the_box_showed_is_not_queried(abroad):
 
 def test_thousands_typed_as_a_cost_are_queried(abroad, app):
     app.open(SAMPLES / "loans.csv")
-    app.go_to("Decision")
+    app.go_to("Decide", "Costs")
     before = app.review.settings
     app.type("A false alarm", "10.000")
     assert "Type 10000 or" in QToolTip.text()

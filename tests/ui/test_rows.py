@@ -31,7 +31,7 @@ def test_the_inspector_shows_a_whole_cell_as_text_and_arrows_walk_the_rows(app, 
 def test_one_key_corrects_a_label_and_the_corrections_are_saved(app, tmp_path):
     before = (SAMPLES / "shapes.csv").read_bytes()
     app.open(SAMPLES / "shapes.csv")
-    app.go_to("Rows")
+    app.go_to("Errors", "Rows")
     app.choose("Rows in the table", "Suspect labels")
     app.table.setFocus()
     for key in (Qt.Key.Key_C, Qt.Key.Key_C, Qt.Key.Key_K):
@@ -55,7 +55,7 @@ def test_one_key_corrects_a_label_and_the_corrections_are_saved(app, tmp_path):
 
 def test_the_gallery_loads_only_what_is_on_screen_and_a_click_selects(app):
     app.open(SAMPLES / "shapes.csv")
-    app.go_to("Rows")
+    app.go_to("Errors", "Rows")
     app.choose("Rows in the table", "All rows")
     gallery = app.dock("gallery").gallery
     gallery.grab()
@@ -82,7 +82,7 @@ def test_a_picture_that_cannot_be_shown_says_why(qapp, tmp_path, write):
 
 def test_the_abstaining_line_is_dragged_and_the_matrix_follows(app):
     app.open(SAMPLES / "support_tickets.csv")
-    app.go_to("Calibration")
+    app.go_to("Decide")
     app.drag("abstain", (0.9, 0.95), (0.5, 0.95))
     answered = app.dock("answered").panel.behind.rows[-1][-1].value
     assert 1400 < answered < 1600

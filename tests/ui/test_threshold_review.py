@@ -58,7 +58,7 @@ def test_arrows_step_through_observed_scores_and_each_model_keeps_its_threshold(
     app.type("Threshold", "high", app.dock("threshold"))
     assert threshold(app) == 0.5
     app.choose("Model", "score_b")
-    app.click("Copy")
+    app.menu("Copy the Threshold", app.dock("threshold").menu)
     assert float(QApplication.clipboard().text()) == SCORES[SCORES > 0.01].min()
 
 
@@ -83,7 +83,7 @@ def test_a_tooltip_fills_the_formula_in_and_a_pin_shows_differences(opened):
     app = opened
     hits, misses = app.count("(TP)"), app.count("(FN)")
     assert f"{hits} / ({hits} + {misses})" in app.metric("Recall").tip
-    app.click("Pin")
+    app.menu("Pin This Point, to See Changes from It", app.dock("threshold").menu)
     app.type("Threshold", "0.1", app.dock("threshold"))
     assert app.widget("(TP)").quadrant.share.endswith(f"+{app.count('(TP)') - hits}")
 
@@ -117,7 +117,7 @@ def test_the_table_sorts_searches_copies_and_exports(opened, tmp_path):
     app.press(Qt.Key.Key_C, app.table, CTRL)
     names, cells = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     assert dict(zip(names, cells, strict=True))["txn_id"] == expected["txn_id"][0]
-    app.click("Export…")
+    app.menu("Export Shown Rows…")
     app.pick_file(tmp_path / "rows.csv")
     assert pl.read_csv(tmp_path / "rows.csv")["Outcome"].to_list() == app.column("Outcome")
 

@@ -26,7 +26,7 @@ def test_a_dragged_range_of_periods_restricts_every_dock_and_is_saved(app, tmp_p
 
 def test_a_backtest_shows_the_chosen_series(app):
     app.open(SAMPLES / "demand_backtest.csv")
-    app.go_to("Forecast")
+    app.go_to("Time", "Forecast")
     app.choose("Series", "store_2")
     assert "store_2" in app.dock("series").panel.answer
     assert "80% interval" in app.dock("intervals").panel.answer

@@ -79,12 +79,6 @@ def test_a_dock_fills_the_window_on_a_double_click_and_goes_back(opened):
     assert dock.width() == approx(before, abs=8)
 
 
-def test_a_workspace_that_needs_another_table_offers_a_sample(opened):
-    opened.go_to("Datasets")
-    opened.click("Open a Sample")
-    assert opened.review.datasets is not None and opened.review.predictions is not None
-
-
 def test_a_version_1_review_keeps_its_rows_and_is_offered_the_split(app, tmp_path):
     for name in ("version1-split.modelacc", "version1-split.csv"):
         shutil.copy(ROOT / "tests" / "saved" / name, tmp_path)

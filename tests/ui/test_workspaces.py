@@ -2,10 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
 from support import AWKWARD, SAMPLES, transactions
 
-from modelacc_gui.analyses.workspaces import workspaces_for
 from modelacc_gui.views.marks import Heat
 
 
@@ -28,13 +27,11 @@ def nameless(window):
 def test_every_workspace_of_every_sample_fits_a_small_screen_and_is_accessible(app, sample):
     app.open(sample)
     assert {dock.state.state for dock in app.window.arranger.docks.values()} == {"ready"}
-    for workspace in workspaces_for(app.review):
-        app.go_to(workspace.title)
+    for _ in app.every_page():
+        workspace = app.window.arranger.workspace
         app.window.grab()
         assert (app.window.width(), app.window.height(), nameless(app.window)) == (1366, 768, [])
         for dock in filter(lambda dock: dock.panel, (app.dock(a.key) for a in workspace.analyses)):
-            dock.raise_()
-            app.settle()
             assert not dock.findChild(QScrollArea).horizontalScrollBar().maximum()
             assert not [
                 grid
@@ -53,7 +50,7 @@ def test_a_cell_of_the_heat_map_filters_and_a_class_gets_its_own_threshold(app):
     assert abs(order.index("billing") - order.index("refund")) == 1
     app.click_row(app.dock("classes").grids[0], 2)
     assert app.review.positive == "bug" and app.dock("roc").isVisible()
-    assert app.count("(TP)") + app.count("(FN)") == (app.review.data.truth == 2).sum()
+    assert app.count("(TP)") + app.count("(FN)") == (app.review.data.codes == 2).sum()
     outcomes = app.table.model().names.index("Outcome")
     assert app.table.columnWidth(outcomes) > app.table.fontMetrics().horizontalAdvance(
         "Correct rejection"
@@ -77,22 +74,12 @@ def test_the_last_tick_has_room_for_its_text(app):
     assert across.sceneBoundingRect().right() <= view.sceneRect().right() + 1
 
 
-def test_two_columns_leave_segments_and_compare_muted_and_claim_no_search(app, write):
-    app.open(write(transactions(300).select("y_true", "score_a")))
-    muted = {each.key for each in workspaces_for(app.review) if not each.is_ready}
-    assert {"segments", "compare"} <= muted
-    app.go_to("Segments")
-    texts = [label.text() for label in app.dock("weak").findChildren(QLabel) if label.isVisible()]
-    assert "The file has no column in which to search for weak segments." in texts
-
-
 def test_the_docks_of_datasets_lead_with_one_sentence(app):
     app.open(SAMPLES / "benchmark_scores.csv")
     panel = app.dock("ranks").panel
     assert panel.answer == "'boosting' has the best mean rank (1.44) over 16 datasets."
     assert panel.detail.startswith("The models differ (Friedman p < 0.001)")
     assert app.dock("rank_tests").panel.answer == "A difference is shown in 11 of 15 pairs."
-    assert app.dock("lunch").panel.answer == "Over all 256 targets, no learner wins."
 
 
 def test_a_thousand_classes_draw(app, write):
@@ -127,16 +114,16 @@ def test_logits_are_converted_only_on_request(app, write):
             )
         )
     )
-    app.go_to("Calibration")
+    app.go_to("Threshold", "Calibration")
     assert "not probabilities" in app.dock("reliability").state.cover.text()
-    app.choose("Read scores", "as logits")
+    app.press(Qt.Key.Key_Space, app.widget("Scores are logits"))
     assert "too low" in app.dock("reliability").panel.answer
 
 
 def test_another_prevalence_restates_precision(opened):
     opened.type("Threshold", "0.05", opened.dock("threshold"))
     recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
-    opened.go_to("Decision")
+    opened.go_to("Decide", "Costs")
     opened.show_rare_controls("cost")
     opened.type("What if positives were (%)", "50")
     assert f"precision is {recall / (recall + fpr):.3f}" in opened.dock("cost").panel.answer
@@ -159,7 +146,7 @@ def test_the_rows_that_b_fixes_are_one_click_away(opened):
 def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
     app = opened
     app.type("Threshold", "0.05", app.dock("threshold"))
-    app.go_to("Segments")
+    app.go_to("Errors", "Segments")
     app.click_row(app.dock("weak").grids[0], 0)
     app.go_to("Threshold")
     south = transactions().filter(region="south")
@@ -171,7 +158,7 @@ def test_a_weak_segment_restricts_every_dock_until_it_is_cleared(opened):
 
 
 def test_complexities_give_a_recommendation(opened):
-    opened.go_to("Choose")
+    opened.go_to("Compare", "The simplest")
     assert "complexity" in opened.dock("razor").state.cover.text()
     opened.type("score_a", "10")
     opened.type("score_b", "1000")
@@ -186,7 +173,7 @@ def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     app.click("Ten more")
     assert "Nearer on new points" in app.dock("duel").panel.answer
     app.open(SAMPLES / "house_prices.csv")
-    app.go_to("Lab")
+    app.menu("The Lab")
     app.choose("Truth", "From the open file")
     assert "true function is unknown" in app.dock("lab_fits").panel.detail
 
@@ -207,7 +194,7 @@ def test_awkward_names_stay_text_in_every_workspace(app, write):
     )
     app.menu("Copy Table", app.dock("classes").menu)
     assert "\n'=1+1\t" in QApplication.clipboard().text()
-    app.go_to("Segments")
+    app.go_to("Errors", "Segments")
     app.click_row(app.dock("segments").grids[0], 1)
     assert "R&&D <i> = R&&D" in app.widget("Clear the filter").text()
 
@@ -223,7 +210,7 @@ def test_plots_and_reports_are_saved_but_never_over_the_input(opened, tmp_path):
     app.click("Save as PDF…", app.dialog())
     app.pick_file(tmp_path / "report.pdf")
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
-    app.click("Export…")
+    app.menu("Export Shown Rows…")
     app.dialog().setOption(app.dialog().Option.DontConfirmOverwrite)
     app.pick_file(tmp_path / "table.csv")
     assert "is an input" in app.dialog().text() and (tmp_path / "table.csv").read_bytes() == before

@@ -1,22 +1,30 @@
 """What calibration adds to the window, the report and the findings."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.analyses.calibration.reliability import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
 from modelacc_gui.review.scores.abstaining import is_abstaining
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, each_model
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import DECIDE_TAB, TASK_TAB, Chapter, Topic, Workspace
 
-_WORKSPACE = Workspace(
-    "calibration",
-    "Calibration",
+_CALIBRATION = Workspace(
+    key="calibration",
+    title="Calibration",
+    tab=TASK_TAB,
     left=(RELIABILITY,),
-    bottom=(BRIER,),
-    left_share=0.45,
-    bottom_share=0.32,
+    right=(BRIER,),
+    left_share=0.42,
+    right_share=0.4,
+)
+_ABSTAINING = Workspace(
+    key="abstain",
+    title="Abstaining",
+    tab=DECIDE_TAB,
+    left=(ABSTAIN,),
+    right=(ANSWERED,),
+    left_share=0.38,
+    right_share=0.42,
 )
 
 
@@ -31,14 +39,6 @@ def _can_abstain(review: Review) -> bool:
     """With two classes, only if the file speaks of confidence: a review queue does this better."""
     has_confidence = any(model.score_is_of_prediction for model in review.data.roles.models)
     return review.data.traits.has_top_label or has_confidence or is_abstaining(review)
-
-
-def _workspace(review: Review) -> Workspace | None:
-    if not _is_scored(review):
-        return None
-    if not _can_abstain(review):
-        return _WORKSPACE
-    return replace(_WORKSPACE, right=(ABSTAIN, ANSWERED), left_share=0.33, right_share=0.36)
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -65,7 +65,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 CALIBRATION = Topic(
     needs=("has_classes",),
-    workspace=_workspace,
+    workspaces=lambda review: [_CALIBRATION] if _is_scored(review) else [],
     model_json=abstain_json,
     chapters=_chapters,
     checks=(
@@ -76,4 +76,8 @@ CALIBRATION = Topic(
             applies=lambda review: _is_scored(review) and review.data.traits.has_one_label,
         ),
     ),
+)
+ABSTAINING = Topic(
+    needs=("has_classes",),
+    workspaces=lambda review: [_ABSTAINING] if _is_scored(review) and _can_abstain(review) else [],
 )

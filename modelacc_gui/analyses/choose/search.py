@@ -8,7 +8,7 @@ import numpy as np
 
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.parameters import Parameter
-from modelacc_gui.errors import Caution, Remedy, Unavailable, with_sample
+from modelacc_gui.errors import Caution, Remedy, Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.compare.occam import (
     Candidate,
@@ -90,8 +90,7 @@ def search_of(ask: Asker, review: Review) -> Search:
     if review.folds is None:
         raise Unavailable(
             "Open the results of a search: cv_results_, Optuna's trials, caret's results, or "
-            "fold scores by complexity.",
-            with_sample("forest_search.csv"),
+            "fold scores by complexity."
         )
     chosen = review.settings.choose
     ways = tuple(simpler_way(each, review) for each in review.folds.tuned)

@@ -5,7 +5,7 @@ from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.choose.search_panels import TWO_PARAMETERS, VALIDATION
 from modelacc_gui.data.kinds import SEARCH
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
+from modelacc_gui.views.topic import COMPARE_TAB, Chapter, Stack, Topic, Workspace
 
 
 def _search_panels(review: Review) -> Stack:
@@ -13,22 +13,25 @@ def _search_panels(review: Review) -> Stack:
     return (VALIDATION, TWO_PARAMETERS) if has_two else (VALIDATION,)
 
 
-def _workspace(review: Review) -> Workspace:
-    has_models = review.predictions is not None and len(review.data.names) > 1
-    analyses = _search_panels(review) if review.folds or not has_models else ()
-    if has_models:
+def _workspaces(review: Review) -> list[Workspace]:
+    analyses: Stack = ()
+    if review.folds:
+        analyses += _search_panels(review)
+    if review.predictions and len(review.data.names) > 1:
         analyses += (RAZOR,)
-    return Workspace(
-        "choose",
-        "Choose",
+    if not analyses:
+        return []
+    simplest = Workspace(
+        key="choose",
+        title="The simplest",
+        tab=COMPARE_TAB,
         left=analyses[:1],
-        bottom=analyses[1:],
-        left_share=0.56,
-        bottom_share=0.6,
-        is_tabbed=len(analyses) > 2,
-        is_ready=has_models or bool(review.folds),
+        right=analyses[1:],
+        left_share=0.46,
+        right_share=0.4 if analyses[1:] else 0,
         is_general=True,
     )
+    return [simplest]
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -42,7 +45,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 CHOOSING = Topic(
     results={SEARCH: simplest_result},
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=_chapters,
     needs_predictions=False,
 )

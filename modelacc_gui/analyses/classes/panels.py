@@ -33,7 +33,7 @@ def _confused(ask: Asker, review: Review) -> Panel:
     )
     actions = [select(review, selection) for selection in selections]
     return Panel(
-        grids=(Grid(("True", "Predicted", "Rows", "Of class"), rows, "", actions, current),)
+        grids=(Grid(("Actual", "Predicted", "Rows", "Of class"), rows, "", actions, current),)
     )
 
 

@@ -11,31 +11,37 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, Finding, showing
 from modelacc_gui.views.formatting import with_interval
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import COMPARE_TAB, Chapter, Stack, Topic, Workspace
 from modelacc_gui.wording import and_list
 
+_CURVES = Workspace(
+    key="dominance", title="Curves", tab=COMPARE_TAB, left=(DOMINANCE,), left_share=0.55
+)
+_FOLDS = Workspace(key="folds", title="By fold", tab=COMPARE_TAB, left=(FOLDS,), left_share=0.55)
 
-def _workspace(review: Review) -> Workspace:
+
+def _workspaces(review: Review) -> list[Workspace]:
     data = review.data
-    bottom = [LEADERBOARD]
-    height = min(0.62, 0.36 + 0.03 * len(data.names))
-    if len(data.names) > 2:
-        bottom.append(ALL_PAIRS)
+    pages = []
+    if len(data.names) > 1:
+        standings: Stack = (LEADERBOARD,)
+        if len(data.names) > 2:
+            standings += (ALL_PAIRS,)
+        differences = Workspace(
+            key="compare",
+            title="Differences",
+            tab=COMPARE_TAB,
+            left=(PAIR,),
+            right=standings,
+            left_share=0.36,
+            right_share=0.44,
+        )
+        pages.append(differences)
+        if data.traits.has_threshold and any(model.has_scores for model in data.models):
+            pages.append(_CURVES)
     if data.roles.fold:
-        bottom.append(FOLDS)
-        height = 0.62
-    return Workspace(
-        "compare",
-        "Compare",
-        left=(PAIR,),
-        bottom=tuple(bottom),
-        right=(DOMINANCE,) if data.traits.has_threshold else (),
-        left_share=0.34,
-        bottom_share=height,
-        right_share=0.27,
-        is_tabbed=True,
-        is_ready=len(data.names) > 1 or bool(data.roles.fold),
-    )
+        pages.append(_FOLDS)
+    return pages
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -70,7 +76,7 @@ def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
 
 
 COMPARISONS = Topic(
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=_chapters,
     checks=(
         Check("choice of model", _tie, order=95, applies=lambda review: len(review.data.names) > 1),

@@ -9,7 +9,7 @@ from modelacc_gui.analyses.segments.breakdown import breakdown
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import Caution, InputError, Unavailable, with_sample
+from modelacc_gui.errors import Caution, InputError, Unavailable
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.compare.friedman import Ranks, rank_models
 from modelacc_gui.review.questions.asking import Asker, question
@@ -85,9 +85,8 @@ def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
         return ask(_file_scores(review.dataset_files, metric))
     if review.datasets is None:
         raise Unavailable(
-            "Open a table of scores by model and dataset, open several prediction files with "
-            "File > Rank Across Files, or choose a column that splits the open file into datasets.",
-            with_sample("benchmark_scores.csv"),
+            "Choose a column that splits the rows into datasets, such as a site. File > Rank "
+            "Across Files takes a file for each instead."
         )
     return review.datasets
 

@@ -1,11 +1,12 @@
 """What ranks across datasets add to the window and the report."""
 
+from dataclasses import replace
+
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.datasets.theorem import LUNCH
 from modelacc_gui.data.kinds import DATASET_SCORES
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import COMPARE_TAB, Chapter, Topic, Workspace
 
 
 def _has_scores(review: Review) -> bool:
@@ -13,35 +14,30 @@ def _has_scores(review: Review) -> bool:
     return bool(review.datasets or review.dataset_files or is_split)
 
 
-def _workspace(review: Review) -> Workspace:
-    if not _has_scores(review):
-        return Workspace(
-            "datasets",
-            "Datasets",
-            left=(RANKS,),
-            right=(LUNCH,),
-            left_share=0.45,
-            right_share=0.55,
-            has_table=False,
-            is_ready=False,
-            is_general=True,
-        )
-    return Workspace(
-        "datasets",
-        "Datasets",
-        left=(RANKS,),
-        bottom=(LUNCH,),
-        right=(RANK_TESTS,),
-        left_share=0.35,
-        bottom_share=0.62,
-        right_share=0.31,
-        is_general=True,
-    )
+_WORKSPACE = Workspace(
+    key="datasets",
+    title="Across datasets",
+    tab=COMPARE_TAB,
+    left=(RANKS,),
+    right=(RANK_TESTS,),
+    left_share=0.38,
+    right_share=0.42,
+    is_general=True,
+)
+
+
+def _workspaces(review: Review) -> list[Workspace]:
+    if _has_scores(review):
+        return [_WORKSPACE]
+    data = review.predictions
+    if data and len(data.names) > 1 and data.features:
+        return [replace(_WORKSPACE, right=(), right_share=0)]
+    return []
 
 
 DATASETS = Topic(
     results={DATASET_SCORES: rank_result},
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=lambda review: (
         [Chapter("datasets", "Across datasets", (RANKS, RANK_TESTS))] if _has_scores(review) else []
     ),

@@ -35,6 +35,7 @@ from modelacc_gui.views.panel import (
 )
 from modelacc_gui.views.plain_data import Json, plain_figures
 from modelacc_gui.views.score_scale import ScoreScale
+from modelacc_gui.wording import digits
 
 _HEADROOM = 1.5
 """Times the cost of having no model. Flagging every row can cost enough to flatten the valley."""
@@ -139,11 +140,27 @@ def _grid(ask: Asker, review: Review, stakes: Stakes) -> Grid:
     )
 
 
+def _price(cost: float, column: str | None) -> str:
+    if column is None:
+        return digits(cost)
+    return f"the row's {column}" if cost == 1 else f"{digits(cost)} times the row's {column}"
+
+
+def _assumption(review: Review) -> str:
+    stakes = review.stakes
+    miss = _price(stakes.cost_fn, stakes.fn_column)
+    false_alarm = _price(stakes.cost_fp, stakes.fp_column)
+    sentence = f"This assumes that a miss costs {miss} and a false alarm {false_alarm}."
+    if stakes.cost_fn == stakes.cost_fp == 1 and not stakes.fn_column and not stakes.fp_column:
+        sentence += " That only counts the mistakes: give the real costs."
+    return sentence
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     judged = review.one_class(review.model)
     stakes = _restated(ask, review)
     figures = money_figures(ask, review, review.model, stakes)
-    answer = f"Mistakes cost {money_text(Estimate(figures['cost'].value))} here."
+    answer = f"At this threshold, mistakes cost {money_text(Estimate(figures['cost'].value))}."
     if (share := review.settings.decision.prevalence) is not None:
         confusion = confusion_of(ask, review, review.model).at_prevalence(share)
         answer = (
@@ -152,7 +169,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         )
     grids = (_grid(ask, review, stakes),)
     if not judged.has_scores:
-        return Panel(answer=answer, grids=grids)
+        return Panel(answer=answer, detail=_assumption(review), grids=grids)
     whole, scale = scale_of(ask, review)
     marks, best, least = ask(_cost_line(judged, scale, stakes))
     _, everybody, _, nobody = stakes_by_outcome(ask, judged, stakes, -math.inf)
@@ -173,7 +190,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     answer += (
         f" The least is {money_text(Estimate(least))}, at {rough(scale.units.mirrored(best))}."
     )
-    return Panel(answer=answer, plots=(plot,), grids=grids)
+    return Panel(answer=answer, detail=_assumption(review), plots=(plot,), grids=grids)
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from modelacc_gui.analyses.calibration.reliability import binned
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio
@@ -21,6 +23,7 @@ from modelacc_gui.views.formatting import (
     weight_title,
     whole_percent,
 )
+from modelacc_gui.views.marks import Axis, Bars, Plot, Strokes, floats
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Number, Panel
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 
@@ -118,6 +121,23 @@ def _rows(_: Asker, bands: tuple[ScoreBand, ...]) -> list[list[Cell]]:
     ]
 
 
+@question("Drawing the bands", quick=True)
+def _plot(_: Asker, bands: tuple[ScoreBand, ...]) -> Plot:
+    x = np.arange(len(bands), dtype=float)
+    rates = floats([band.rate.value or 0.0 for band in bands])
+    low, high = floats([band.rate.interval or (math.nan, math.nan) for band in bands]).T
+    marks = (
+        Bars(left=x - 0.4, right=x + 0.4, bottom=0 * x, top=rates, color="positive", opacity=0.7),
+        Strokes(x0=x, y0=low, x1=x, y1=high, color="ink", label="95% interval"),
+    )
+    names = [str(place) for place in range(1, len(bands) + 1)]
+    return Plot(
+        Axis.of_names(names, "Band, the riskiest first", flipped=False),
+        Axis.around("Share positive", 0, rates, high),
+        marks,
+    )
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     bands = ask(
         bands_of(review.one_class(review.model), review.settings.decision.bands or _DECILES)
@@ -149,7 +169,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         f"{whole_percent(bands[0].captured)} of "
         "the positives."
     )
-    return Panel(answer=answer, grids=(grid,))
+    return Panel(answer=answer, plots=(ask(_plot(bands)),), grids=(grid,))
 
 
 SCORE_BANDS = Analysis(

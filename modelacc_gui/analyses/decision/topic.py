@@ -9,28 +9,37 @@ from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import DECIDE_TAB, Chapter, Stack, Topic, Workspace
 
 
 def _is_scored(review: Review) -> bool:
     return any(model.has_scores for model in review.data.models)
 
 
-def _workspace(review: Review) -> Workspace:
-    tabs = [MONEY]
-    if _is_scored(review):
-        tabs += [ZONES, SCORE_BANDS, GAINS, BENEFIT]
-    if review.data.features:
-        tabs.append(FAIRNESS)
+def _beside_threshold(key: str, title: str, analyses: Stack) -> Workspace:
     return Workspace(
-        "decision",
-        "Decision",
-        left=(THRESHOLD,),
-        bottom=tuple(tabs),
-        left_share=0.26,
-        bottom_share=0.74,
-        is_tabbed=True,
+        key=key,
+        title=title,
+        tab=DECIDE_TAB,
+        left=analyses,
+        right=(THRESHOLD,),
+        left_share=0.42,
+        right_share=0.26,
     )
+
+
+def _workspaces(review: Review) -> list[Workspace]:
+    pages = [_beside_threshold("decision", "Costs", (MONEY,))]
+    if _is_scored(review):
+        pages += [
+            _beside_threshold("zones", "Review queue", (ZONES,)),
+            _beside_threshold("bands", "Bands", (SCORE_BANDS,)),
+            _beside_threshold("gains", "Gains", (GAINS,)),
+            _beside_threshold("benefit", "Net benefit", (BENEFIT,)),
+        ]
+    if review.data.features:
+        pages.append(_beside_threshold("fairness", "Fairness", (FAIRNESS,)))
+    return pages
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -66,5 +75,5 @@ def _json(ask: Asker, review: Review, model: str) -> Json:
 
 
 DECISIONS = Topic(
-    needs=("has_threshold",), workspace=_workspace, chapters=_chapters, model_json=_json
+    needs=("has_threshold",), workspaces=_workspaces, chapters=_chapters, model_json=_json
 )

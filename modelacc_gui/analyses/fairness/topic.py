@@ -20,7 +20,7 @@ from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import DecisionSettings, ViewSettings
+from modelacc_gui.review.state.settings import DecisionSettings
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
 from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whisker
@@ -185,7 +185,7 @@ def _disparity(ask: Asker, review: Review, model: str) -> Finding | None:
         f"four-fifths line.{more}",
         model=model,
         button="Show the groups",
-        action=showing("decision", model) | ViewSettings.tab.to(FAIRNESS.key),
+        action=showing("fairness", model),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.data.dates import holds_dates, read_moments
@@ -10,7 +11,7 @@ from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
-from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
 from modelacc_gui.metrics.regression.forecasts import Coverage, coverages, pinball_loss
 from modelacc_gui.metrics.regression.horizons import steps_ahead
 from modelacc_gui.review.questions.asking import Asker, question
@@ -98,30 +99,55 @@ def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
     return tuple(sorted(found, key=lambda each: -each.mae))
 
 
-@question("Following one series")
-def one_series(ask: Asker, scope: Scope, series: str | None) -> tuple[Predictions, Floats]:
-    """Its rows in the order of time, and their times. Of several forecasts, the latest stands."""
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Some rows of a backtest, to be added up at each time."""
+
+    rows: Predictions
+    times: Floats
+    """Distinct, and rising."""
+    places: Ints
+    """Each row's place among the times."""
+
+    @property
+    def is_added_up(self) -> bool:
+        return len(self.rows) > len(self.times)
+
+    def of(self, values: Floats) -> Floats:
+        if self.is_added_up and self.rows.sample.counts is not None:
+            values = values * self.rows.sample.counts
+        return tally(self.places, len(self.times), values)
+
+
+def _is_latest(series: Ints, times: Floats, cutoffs: Floats) -> Bools:
+    """Whether no other forecast for the row's series and time was made later."""
+    frame = pl.DataFrame({"series": series, "time": times, "cutoff": cutoffs}).fill_nan(-np.inf)
+    is_latest = pl.col("cutoff") == pl.col("cutoff").max().over("series", "time")
+    return frame.select(is_latest).to_series().to_numpy()
+
+
+@question("Following the series")
+def course_of(ask: Asker, scope: Scope, series: str | None) -> Course:
+    """One series, or all of them. Of several forecasts for one time, the latest stands."""
     rows = restricted(ask, scope)
     roles = rows.roles
     if not roles.time:
         raise Unavailable("No column is known to hold each row's date.", use("{time}"))
     times = ask(table_moments(rows.table, roles.time))[rows.table_rows]
     kept = ~np.isnan(times)
-    if roles.series and series is not None:
+    codes: Ints = np.zeros(len(rows), np.int64)
+    if roles.series:
         levels = ask(column_levels(rows, roles.series))
-        kept &= levels.codes == levels.names.index(series)
-    places = np.flatnonzero(kept)
+        codes = levels.codes
+        if series is not None:
+            kept &= codes == levels.names.index(series)
     if roles.cutoff:
-        places = places[
-            np.argsort(
-                -ask(table_moments(rows.table, roles.cutoff))[rows.table_rows[places]],
-                kind="stable",
-            )
-        ]
-    shown, firsts = np.unique(times[places], return_index=True)
-    if not len(shown):
+        cutoffs = ask(table_moments(rows.table, roles.cutoff))[rows.table_rows]
+        kept &= _is_latest(codes, times, cutoffs)
+    if not kept.any():
         raise Unavailable("No row has a date.")
-    return rows.take(places[firsts]), shown
+    distinct, places = np.unique(times[kept], return_inverse=True)
+    return Course(rows=rows.take(np.flatnonzero(kept)), times=distinct, places=places)
 
 
 @question("Checking the intervals")

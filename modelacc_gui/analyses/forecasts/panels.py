@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from modelacc_gui.analyses.forecasts.backtest import (
+    Course,
     by_horizon,
+    course_of,
     interval_figures,
-    one_series,
     worst_series,
 )
 from modelacc_gui.analyses.threshold.curve_panels import color_of
@@ -41,12 +42,10 @@ _TICKS = 12
 
 
 def _shown_series(ask: Asker, review: Review) -> str | None:
+    """None stands for all of them, added up."""
     known = [each.name for each in ask(worst_series(judged_model(review, review.model)))]
-    return (
-        review.settings.time.series
-        if review.settings.time.series in known
-        else next(iter(known), None)
-    )
+    chosen = review.settings.time.series
+    return chosen if chosen in known else None
 
 
 def _time_axis(data: Predictions, times: Floats) -> Axis:
@@ -60,36 +59,58 @@ def _time_axis(data: Predictions, times: Floats) -> Axis:
     )
 
 
+def _interval_band(course: Course, judged: ModelOnRows) -> list[Band]:
+    """The widest interval. A total has none, since intervals do not add up."""
+    pairs = interval_pairs(course.rows.model(judged.name).quantiles)
+    if course.is_added_up or not pairs:
+        return []
+    level, limits = list(pairs.items())[-1]
+    low, high = map(course.of, limits)
+    is_known = ~np.isnan(high - low)
+    band = Band(
+        x=course.times[is_known],
+        low=low[is_known],
+        high=high[is_known],
+        color=color_of(judged),
+        label=f"{100 * level:g}% interval",
+    )
+    return [band]
+
+
 @question("Drawing the series")
 def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
-    rows, times = ask(one_series(judged.scope, series))
-    own = rows.model(judged.name)
-    marks: list[Mark] = []
-    extents = [rows.quantities]
-    for level, (low, high) in list(interval_pairs(own.quantiles).items())[-1:]:
-        is_known = ~np.isnan(high - low)
-        marks.append(
-            Band(
-                times[is_known],
-                low[is_known],
-                high[is_known],
-                color_of(judged),
-                f"{100 * level:g}% interval",
-            )
-        )
-        extents += [low, high]
-    for color, name in enumerate(rows.names):
-        marks.append(
-            Line(times, rows.values_of(name), color, name, width=2 if name == judged.name else 1)
-        )
-        extents.append(rows.values_of(name))
-    marks.append(Line(times, rows.quantities, "ink", "Actual"))
-    miss = mean(np.abs(rows.values_of(judged.name) - rows.quantities), rows.sample.weights)
+    course = ask(course_of(judged.scope, series))
+    rows = course.rows
+    actual = course.of(rows.quantities)
+    forecasts = {name: course.of(rows.values_of(name)) for name in rows.names}
+    bands = _interval_band(course, judged)
+    marks: list[Mark] = [*bands]
+    for color, (name, values) in enumerate(forecasts.items()):
+        marks.append(Line(course.times, values, color, name, width=2 if name == judged.name else 1))
+    marks.append(Line(course.times, actual, "ink", "Actual"))
+    extents = [
+        actual,
+        *forecasts.values(),
+        *(end for band in bands for end in (band.low, band.high)),
+    ]
+    shown = series or rows.roles.truth
+    detail = ""
+    if course.is_added_up:
+        shown = f"the total of {shown}"
+        parts = "series" if rows.roles.series and series is None else "rows"
+        detail = f"The plot adds up the {parts} at each date, so errors of opposite sign cancel."
+    weights = (
+        None
+        if course.is_added_up or rows.sample.weights is None
+        else course.of(rows.sample.weights)
+    )
+    miss = mean(np.abs(forecasts[judged.name] - actual), weights)
+    subject = f"The latest forecast of '{judged.name}'" if rows.roles.cutoff else f"'{judged.name}'"
+    plot = Plot(_time_axis(rows, course.times), Axis.around(shown, *extents), tuple(marks))
     return Panel(
-        answer=f"'{judged.name}' misses {series or rows.roles.truth} by {number(miss)} on average.",
-        plots=(
-            Plot(_time_axis(rows, times), Axis.around(rows.roles.truth, *extents), tuple(marks)),
-        ),
+        answer=f"{subject} misses {shown} by {number(miss)} on average.",
+        detail=detail,
+        plots=(plot,),
     )
 
 
@@ -98,13 +119,15 @@ def _series(ask: Asker, review: Review) -> Panel:
 
 
 def _series_controls(ask: Asker, review: Review) -> list[Control]:
-    shown = _shown_series(ask, review)
-    if shown is None:
+    worst = ask(worst_series(judged_model(review, review.model)))[:_MOST_SERIES]
+    if len(worst) < 2:
         return []
-    worst = [
-        each.name for each in ask(worst_series(judged_model(review, review.model)))[:_MOST_SERIES]
-    ]
-    return [Choice("Series", TimeSettings.series, shown, as_options(sorted({*worst, shown})))]
+    shown = _shown_series(ask, review)
+    names = {each.name for each in worst}
+    if shown is not None:
+        names.add(shown)
+    options = ((None, "All, added up"), *as_options(sorted(names)))
+    return [Choice("Series", TimeSettings.series, shown, options)]
 
 
 def _worst(ask: Asker, review: Review) -> Panel:

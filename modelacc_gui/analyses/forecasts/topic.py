@@ -13,7 +13,7 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import judged_model, rules_of
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import TIME_TAB, Chapter, Topic, Workspace
 
 
 def _analyses(review: Review) -> list[Analysis]:
@@ -31,21 +31,22 @@ def _analyses(review: Review) -> list[Analysis]:
     return [analysis for analysis, is_wanted in wanted.items() if is_wanted]
 
 
-def _workspace(review: Review) -> Workspace | None:
+def _workspaces(review: Review) -> list[Workspace]:
     analyses = _analyses(review)
+    plots = tuple(each for each in analyses if each in (SERIES, HORIZONS))
+    tables = tuple(each for each in analyses if each not in plots)
     if not analyses:
-        return None
-    left = tuple(each for each in analyses if each in (SERIES, HORIZONS))
-    bottom = tuple(each for each in analyses if each not in left)
-    return Workspace(
-        "forecast",
-        "Forecast",
-        left=left,
-        bottom=bottom,
-        left_share=0.55 if left else 0,
-        bottom_share=0.55,
-        is_tabbed=len(bottom) > 1,
+        return []
+    forecast = Workspace(
+        key="forecast",
+        title="Forecast",
+        tab=TIME_TAB,
+        left=plots or tables,
+        right=tables if plots else (),
+        left_share=0.42,
+        right_share=0.36 if plots and tables else 0,
     )
+    return [forecast]
 
 
 def _json(ask: Asker, review: Review) -> Json:
@@ -89,7 +90,7 @@ def _model_json(ask: Asker, review: Review, model: str) -> Json:
 _SERIES_LISTED = 20
 FORECASTS = Topic(
     needs=("has_quantities",),
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=lambda review: (
         [Chapter("forecast", "Forecasts", tuple(_analyses(review)))] if _analyses(review) else []
     ),

@@ -1,24 +1,27 @@
 """The lab's runs, on synthetic data or on two columns of the open file."""
 
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 import polars as pl
 
-from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import InputError, Unavailable
+from modelacc_gui.data.numbers import numbers_or_nan
+from modelacc_gui.data.table import Table
+from modelacc_gui.errors import Command, InputError, Remedy, Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.teaching import lab
 from modelacc_gui.metrics.teaching.boundary_lab import Classified, classify, neighbour_counts
 from modelacc_gui.metrics.teaching.smoothers import FAMILIES
 from modelacc_gui.review.questions.asking import Asker, Question, question
-from modelacc_gui.review.questions.column_values import column_kinds, column_numbers
+from modelacc_gui.review.questions.column_values import column_kinds
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.marks import floats
 
 Run = lab.Experiment | Classified
+OPEN_A_TABLE = Command("lab-table")
 SIZES = (10, 20, 40, 80, 160, 300)
 BOUNDARIES_SHOWN = 6
 _POINTS_IN_A_PLANE = 250
@@ -31,10 +34,10 @@ def _simulated(_: Asker, function: str, noise: float, size: int, seed: int) -> l
 
 
 @question("Drawing training sets")
-def _resampled(ask: Asker, data: Predictions, x: str, y: str, size: int, seed: int) -> lab.Samples:
-    return lab.resample_columns(
-        ask(column_numbers(data, x)), ask(column_numbers(data, y)), size, seed
-    )
+def _resampled(_: Asker, table: Table, x: str, y: str, size: int, seed: int) -> lab.Samples:
+    xs = numbers_or_nan(table, table.column(x))
+    ys = numbers_or_nan(table, table.column(y))
+    return lab.resample_columns(xs, ys, size, seed)
 
 
 @question("Fitting the lab's models")
@@ -51,16 +54,31 @@ def _classified(
     return classify(*drawn, floats(levels), mapped, ask.progress)
 
 
+def _own_table(review: Review) -> Table:
+    """The table that was opened for the Lab, or else the predictions'."""
+    held = review.numbers or review.predictions
+    if held is None:
+        raise Unavailable("No table is open.", Remedy("", "Open a Table…", OPEN_A_TABLE))
+    return held.table
+
+
 def lab_columns(ask: Asker, review: Review) -> tuple[list[str], str, str]:
-    """The numeric columns of the open file, and those chosen as x and y."""
-    data = review.data
-    settings = review.settings
-    numeric = [name for name, kind in ask(column_kinds(data.table)).items() if kind.is_number]
+    """The numeric columns of the user's table, and those chosen as x and y."""
+    chosen = review.settings.lab
+    kinds = ask(column_kinds(_own_table(review)))
+    numeric = [name for name, kind in kinds.items() if kind.is_number]
+    truth = None
+    features: Sequence[str] = ()
+    if review.numbers:
+        numeric = list(review.numbers.roles.columns)
+    else:
+        truth = review.data.roles.truth
+        features = review.data.features
     if len(numeric) < 2:
         raise Unavailable("The open file does not have two numeric columns.")
-    y = next(name for name in (settings.lab.y, data.roles.truth, numeric[-1]) if name in numeric)
-    others = (name for name in (*data.features, *numeric) if name != y)
-    x = next(name for name in (settings.lab.x, *others) if name in numeric)
+    y = next(name for name in (chosen.y, truth, numeric[-1]) if name in numeric)
+    others = (name for name in (*features, *numeric) if name != y)
+    x = next(name for name in (chosen.x, *others) if name in numeric)
     return numeric, x or "", y or ""
 
 
@@ -87,7 +105,7 @@ def _run(ask: Asker, review: Review, size: int, levels: Floats, mapped: int = 0)
         return cast(Question[Run], _classified(drawn, tuple(levels), mapped))
     if chosen.function == "file":
         _, x, y = lab_columns(ask, review)
-        samples = ask(_resampled(review.data, x, y, size, chosen.seed))
+        samples = ask(_resampled(_own_table(review), x, y, size, chosen.seed))
     else:
         samples = ask(_simulated(*drawn))
     return cast(Question[Run], _experiment(samples, chosen.family, tuple(levels)))

@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from modelacc_gui.analyses.lab.experiments import (
+    OPEN_A_TABLE,
     Run,
     experiment,
     has_two_classes,
@@ -163,7 +164,7 @@ def _fits(ask: Asker, review: Review) -> Panel:
 
 def _data_controls(ask: Asker, review: Review) -> list[Control]:
     chosen = review.settings.lab
-    truths = (*_FUNCTIONS, ("file", "From the open file")) if review.predictions else _FUNCTIONS
+    truths = (*_FUNCTIONS, ("file", "From a table of yours"))
     controls: list[Control] = [Choice("Truth", LabSettings.function, chosen.function, truths)]
     if chosen.function != "file":
         controls += [
@@ -174,12 +175,13 @@ def _data_controls(ask: Asker, review: Review) -> list[Control]:
             ),
             Number("Noise σ", LabSettings.noise, chosen.noise),
         ]
-    elif review.predictions:
+    else:
         with suppress(Unavailable):
             numeric, x, y = lab_columns(ask, review)
             controls += [
                 Choice("x", LabSettings.x, x, as_options(numeric)),
                 Choice("y", LabSettings.y, y, as_options(numeric)),
+                button("Another table…", OPEN_A_TABLE),
             ]
     return [*controls, Number("Training size", LabSettings.size, chosen.size)]
 

@@ -3,25 +3,49 @@
 from modelacc_gui.analyses.lab.duel import DUEL
 from modelacc_gui.analyses.lab.error_curves import LAB_ERRORS, LAB_SIZES
 from modelacc_gui.analyses.lab.panels import LAB_FITS
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.analyses.lab.theorem import LUNCH
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.views.topic import Chapter, Tab, Topic, Workspace
 
-_WORKSPACE = Workspace(
-    "lab",
-    "Lab",
-    top=((LAB_FITS, LAB_ERRORS), (DUEL, LAB_SIZES)),
-    top_shares=(0.62, 0.38),
-    has_table=False,
-    is_general=True,
-)
+_WORKSPACES = [
+    Workspace(
+        key="lab",
+        title="Bias and variance",
+        tab=Tab("", "How flexible should a model be?"),
+        left=(LAB_FITS,),
+        right=(LAB_ERRORS, LAB_SIZES),
+        right_share=0.4,
+        rows="none",
+    ),
+    Workspace(
+        key="duel",
+        title="Occam's razor",
+        tab=Tab("", "Why prefer the simpler of two models that fit?"),
+        left=(DUEL,),
+        rows="none",
+    ),
+    Workspace(
+        key="lunch",
+        title="No Free Lunch",
+        tab=Tab("", "Can one method be the best on every problem?"),
+        left=(LUNCH,),
+        rows="none",
+    ),
+]
+
+
+def has_only_lab(review: Review) -> bool:
+    return not review.dataset_files and all(table is review.numbers for table in review.tables)
+
 
 LAB = Topic(
-    workspace=lambda _: _WORKSPACE,
+    workspaces=lambda _: _WORKSPACES,
     chapters=lambda review: [
         Chapter(
             "lab",
             "The lab",
             (LAB_FITS, LAB_ERRORS, LAB_SIZES),
-            is_usual=not review.tables and not review.dataset_files,
+            is_usual=has_only_lab(review),
         )
     ],
     needs_predictions=False,

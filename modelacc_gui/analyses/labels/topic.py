@@ -1,7 +1,8 @@
 """What several labels a row add to the window and the report."""
 
 from modelacc_gui.analyses.classes.panels import opening_class
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.analyses.lead import lead_sentence
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
 from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.review.questions.asking import Asker
@@ -12,7 +13,7 @@ from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, rough
 from modelacc_gui.views.marks import Axis, Plot, nearest_place, whisker
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import TASK_TAB, Chapter, Topic, Workspace
 
 _FIGURES = ("precision", "recall", "fbeta", "roc_auc", "average_precision")
 _MOST_PLOTTED = 20
@@ -82,11 +83,19 @@ BY_LABEL = Analysis(
     "is undefined.",
 )
 _WORKSPACE = Workspace(
-    "labels", "Labels", left=(BY_LABEL,), bottom=(METRICS_TABLE,), left_share=0.5, bottom_share=0.42
+    key="labels",
+    title="Labels",
+    tab=TASK_TAB,
+    lead=lead_sentence,
+    rows="shown",
+    left=(BY_LABEL,),
+    bottom=(METRICS_TABLE,),
+    left_share=0.5,
+    bottom_share=0.42,
 )
-_CHAPTER = Chapter("labels", "Labels", (METRICS_TABLE, BY_LABEL), for_each_model=True)
+_CHAPTER = Chapter("labels", "Labels", (REPORTED_METRICS, BY_LABEL), for_each_model=True)
 LABELS = Topic(
     needs=("has_label_sets",),
-    workspace=lambda _: _WORKSPACE,
+    workspaces=lambda _: [_WORKSPACE],
     chapters=lambda _: [_CHAPTER],
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from modelacc_gui.data.kinds import CURVE
 from modelacc_gui.data.tables.curves import Curves
-from modelacc_gui.errors import Unavailable, causes, with_sample
+from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.metrics.arrays import ratio
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
@@ -12,7 +12,7 @@ from modelacc_gui.views.formatting import amount, amount_cell, number, number_ce
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, complexity_axis
 from modelacc_gui.views.panel import Analysis, Grid, Panel
 from modelacc_gui.views.plain_data import Result, finished, plain_count
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import FIT_TAB, Chapter, Topic, Workspace
 
 _MOSTLY_VARIANCE = 0.5
 _MOSTLY_BIAS = 0.2
@@ -21,9 +21,7 @@ _MOSTLY_BIAS = 0.2
 
 def _curves(review: Review) -> Curves:
     if review.curves is None:
-        raise Unavailable(
-            "Open a table of scores by training size.", with_sample("learning_curve.csv")
-        )
+        raise Unavailable("Open a table of scores by training size.")
     return review.curves
 
 
@@ -162,11 +160,16 @@ LEARNING_CURVE = Analysis(
     "than its standard error.",
 )
 _WORKSPACE = Workspace(
-    "learning", "Learning", left=(LEARNING_CURVE,), left_share=0.62, is_general=True
+    key="learning",
+    title="Learning curve",
+    tab=FIT_TAB,
+    left=(LEARNING_CURVE,),
+    left_share=0.62,
+    is_general=True,
 )
 LEARNING = Topic(
     results={CURVE: learning_result},
-    workspace=lambda review: _WORKSPACE if review.curves else None,
+    workspaces=lambda review: [_WORKSPACE] if review.curves else [],
     chapters=lambda review: (
         [Chapter("learning", "Learning curve", (LEARNING_CURVE,))] if review.curves else []
     ),

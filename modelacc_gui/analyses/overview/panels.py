@@ -5,6 +5,7 @@ import re
 from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence
+from modelacc_gui.analyses.lead import unchosen_threshold
 from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.overview.gate import checked_requirements, requirements_change
@@ -106,9 +107,10 @@ def _headline(ask: Asker, review: Review) -> Panel:
 
 def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
     met = [each for each in checked_requirements(ask, review) if each.is_met]
+    findings = (*found.findings, *unchosen_threshold(ask, review))
     return Panel(
-        answer="" if found.findings else "Nothing needs attention.",
-        findings=found.findings,
+        answer="" if findings else "Nothing needs attention.",
+        findings=findings,
         passed=tuple(f"{each.model} meets {each.rule}. {each.evidence}" for each in met),
         footnote=found.quiet_line,
     )

@@ -16,7 +16,7 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for, rules_of
 from modelacc_gui.views.findings import Check, Finding
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
-from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
+from modelacc_gui.views.topic import TIME_TAB, Chapter, Stack, Topic, Workspace
 
 
 def is_without_truth(review: Review) -> bool:
@@ -35,19 +35,20 @@ def _analyses(review: Review) -> Stack:
     return (NEW_ROWS, *dated) if is_without_truth(review) else dated
 
 
-def _workspace(review: Review) -> Workspace | None:
+def _workspaces(review: Review) -> list[Workspace]:
     analyses = _analyses(review)
     if not analyses:
-        return None
-    return Workspace(
-        "time",
-        "Time",
+        return []
+    periods = Workspace(
+        key="time",
+        title="By period",
+        tab=TIME_TAB,
         left=analyses[:1],
-        bottom=analyses[1:],
-        left_share=0.55,
-        bottom_share=0.7,
-        is_tabbed=len(analyses) > 2,
+        right=analyses[1:],
+        left_share=0.42,
+        right_share=0.4 if analyses[1:] else 0,
     )
+    return [periods]
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -122,7 +123,7 @@ def _cautions(ask: Asker, review: Review) -> list[str]:
 
 
 PERIODS = Topic(
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=_chapters,
     checks=(
         Check(

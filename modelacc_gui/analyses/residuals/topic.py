@@ -1,12 +1,16 @@
 """What a regression's errors add to the window and the report."""
 
+from modelacc_gui.analyses.lead import lead_sentence
 from modelacc_gui.analyses.residuals.panels import DISTRIBUTION, FIT, RESIDUALS
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
+from modelacc_gui.views.topic import TASK_TAB, Chapter, Topic, Workspace
 
 _WORKSPACE = Workspace(
-    "residuals",
-    "Residuals",
+    key="residuals",
+    title="Residuals",
+    tab=TASK_TAB,
+    lead=lead_sentence,
+    rows="shown",
     left=(FIT,),
     bottom=(METRICS_TABLE,),
     right=(RESIDUALS, DISTRIBUTION),
@@ -15,7 +19,7 @@ _WORKSPACE = Workspace(
     right_share=0.3,
 )
 _CHAPTERS = [
-    Chapter("fit", "Errors", (FIT, METRICS_TABLE), for_each_model=True),
+    Chapter("fit", "Errors", (FIT, REPORTED_METRICS), for_each_model=True),
     Chapter(
         "residuals", "Residuals", (RESIDUALS, DISTRIBUTION), for_each_model=True, in_text=False
     ),
@@ -23,6 +27,6 @@ _CHAPTERS = [
 
 ERRORS = Topic(
     needs=("has_quantities",),
-    workspace=lambda _: _WORKSPACE,
+    workspaces=lambda _: [_WORKSPACE],
     chapters=lambda _: _CHAPTERS,
 )

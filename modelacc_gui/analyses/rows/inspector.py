@@ -8,6 +8,7 @@ import numpy as np
 
 from modelacc_gui.analyses.rows.row_view import prediction_rows
 from modelacc_gui.analyses.rows.suspect_labels import has_one_label
+from modelacc_gui.analyses.rows.top_classes import TOP_CLASSES, folded_columns
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Action, Unavailable
@@ -29,9 +30,8 @@ from modelacc_gui.views.panel import (
     as_options,
     button,
 )
-from modelacc_gui.wording import shorten
+from modelacc_gui.wording import cut_off, digits, shorten, without_midnight
 
-_TOP_CLASSES = 3
 _MOST_MODELS = 4
 _LONGEST_CELL = 20_000
 _MOST_CELLS = 600
@@ -54,15 +54,13 @@ class Step(Action):
 
 
 def current_place(ask: Asker, review: Review) -> int:
-    """Among the judged rows: the selected one, or else the first in the table."""
-    rows = restricted(ask, review.scope)
-    current = review.settings.table.current
-    if current is not None and (place := rows.place_of(current)) is not None:
-        return place
+    """Among the judged rows: the selected one if the table still lists it, or else its first."""
     view = prediction_rows(ask, review)
-    if not len(view) or view.table is not rows.table:
-        raise Unavailable("Select a row in the table.")
-    return int(view.picks(np.zeros(1, int))[0])
+    if not len(view) or view.table is not review.data.table:
+        raise Unavailable("The table lists no judged row.")
+    current = review.settings.table.current
+    place = None if current is None else view.place_of(current)
+    return int(view.picks(np.array([place or 0]))[0])
 
 
 def _class_scores(ask: Asker, review: Review, model: str, place: int) -> dict[str, float]:
@@ -89,7 +87,7 @@ def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
     titles: list[str] = []
     values = [0.0, 1.0]
     for model in models:
-        top = dict(islice(_class_scores(ask, review, model, place).items(), _TOP_CLASSES))
+        top = dict(islice(_class_scores(ask, review, model, place).items(), TOP_CLASSES))
         y = len(titles) + np.arange(len(top), dtype=float)
         x = floats(list(top.values()))
         if top:
@@ -116,7 +114,7 @@ def _truth_text(rows: Predictions, place: int) -> str:
     if rows.traits.has_label_sets:
         return ", ".join(np.array(rows.classes)[rows.actual[place]]) or "no label"
     return (
-        rows.classes[rows.codes[place]] if rows.traits.has_classes else f"{rows.actual[place]:.6g}"
+        rows.classes[rows.codes[place]] if rows.traits.has_classes else digits(rows.actual[place])
     )
 
 
@@ -124,7 +122,7 @@ def _answer_text(ask: Asker, review: Review, place: int) -> str:
     rule = rule_of(ask, review, review.model)
     rows = restricted(ask, review.scope)
     if not rows.traits.has_classes:
-        return f"{rows.values_of(review.model)[place]:.6g}"
+        return digits(rows.values_of(review.model)[place])
     return (
         str(task_for(rule).outcome_columns(ask, rule)[0].values(np.array([place]))[0]) or "no label"
     )
@@ -134,8 +132,12 @@ def _show(ask: Asker, review: Review) -> Panel:
     place = current_place(ask, review)
     rows = restricted(ask, review.scope)
     row = rows.table_row(place)
-    cells = rows.table.cells([row], rows.table.columns[:_MOST_CELLS])
-    texts = {column.name: shorten(as_text(column)[0] or "", _LONGEST_CELL) for column in cells}
+    folded = folded_columns(rows)
+    names = [name for name in rows.table.columns if name not in folded][:_MOST_CELLS]
+    texts = {
+        column.name: cut_off(without_midnight(as_text(column)[0] or ""), _LONGEST_CELL)
+        for column in rows.table.cells([row], names)
+    }
     outputs = {name for model in rows.roles.models for name in model.columns}
     order = sorted(
         texts, key=lambda name: (len(texts[name]) < _LONG_TEXT or name in outputs, name in outputs)

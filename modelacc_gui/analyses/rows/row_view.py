@@ -1,5 +1,6 @@
 """What the central table shows: which rows, in which order, with which added columns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -22,6 +23,7 @@ from modelacc_gui.analyses.rows.selections import (
     urgent_first,
 )
 from modelacc_gui.analyses.rows.suspect_labels import suspects_of
+from modelacc_gui.analyses.rows.top_classes import folded_columns, top_classes_column
 from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
@@ -56,14 +58,24 @@ class RowView:
     """The table's columns that stand before the added ones."""
     numeric: frozenset[str] = frozenset()
     notes: dict[int, str] = field(default_factory=dict)
+    folded: frozenset[str] = frozenset()
+    """Columns that an added one sums up. Only exports have them."""
 
     def __len__(self) -> int:
         return self.total if self.shown is None else len(self.shown)
 
+    def _names_with(self, added: Iterable[DerivedColumn]) -> list[str]:
+        trailing = [name for name in self.table.columns if name not in self.leading]
+        return [*self.leading, *(column.name for column in added), *trailing]
+
     @property
     def names(self) -> list[str]:
-        trailing = [name for name in self.table.columns if name not in self.leading]
-        return [*self.leading, *(c.name for c in self.added), *trailing]
+        """The columns of an export."""
+        return self._names_with(column for column in self.added if column.is_exported)
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [name for name in self._names_with(self.added) if name not in self.folded]
 
     def picks(self, rows: Ints) -> Ints:
         return rows if self.shown is None else self.shown[rows]
@@ -189,6 +201,7 @@ def prediction_rows(ask: Asker, review: Review) -> RowView:
         selected=None if selection.kind == "all" else selected_rows(picking),
     )
     added = added_columns(ask, picking.rule)
+    added += top_classes_column(ask, review)
     if notes:
         added += (_note_column(rows, notes),)
     return RowView(
@@ -200,4 +213,5 @@ def prediction_rows(ask: Asker, review: Review) -> RowView:
         leading=_leading_columns(data, picking.rule.judged.name),
         numeric=_numeric(ask, data.table),
         notes=notes,
+        folded=folded_columns(data),
     )

@@ -68,7 +68,10 @@ def selection_of(review: Review) -> Selection | None:
     """A selection that was made for another task selects nothing, and so is passed over."""
     data = review.data
     selection = review.settings.table.selection
-    if selection is None and review.settings.view.workspace in ("overview", "rows"):
+    page = review.settings.view.workspace
+    if selection is None and page == "suspects" and "suspect" in _ready_made(review):
+        return Selection("suspect")
+    if selection is None and page in ("rows", "suspects"):
         return Selection(next(iter(_ready_made(review))))
     if selection is None or selection.kind == "all":
         return None
@@ -85,13 +88,10 @@ def _name_of(selection: Selection) -> str:
     return {"region": "Brushed", "between": "A range of scores"}.get(selection.kind, "None")
 
 
-def selection_options(review: Review) -> list[tuple[Selection | None, str]]:
+def selection_options(review: Review) -> list[tuple[Selection, str]]:
     data = review.data
     current = selection_of(review)
-    has_default = review.settings.view.workspace in ("overview", "rows")
-    options: list[tuple[Selection | None, str]] = [
-        (Selection("all") if has_default else None, "All rows")
-    ]
+    options = [(Selection("all"), "All rows")]
     if is_one_class(review) or (current and current.kind in OUTCOMES):
         outcome_of = outcome_names(review.one_class(review.model))
         kinds: tuple[SelectionKind, ...] = ("tp", "fn", "fp", "tn")

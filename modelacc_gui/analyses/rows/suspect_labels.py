@@ -107,7 +107,7 @@ def suspects_json(ask: Asker, review: Review) -> Json:
 
 def showing_suspects() -> Change:
     return (
-        showing("rows")
+        showing("suspects")
         | TableSettings.selection.to(Selection("suspect"))
         | TableSettings.current.to(None)
     )

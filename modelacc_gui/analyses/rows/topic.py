@@ -1,5 +1,8 @@
 """What looking at single rows adds to the window, the report, the findings and the JSON."""
 
+from dataclasses import replace
+
+from modelacc_gui.analyses.lead import mistakes_sentence
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.pictures import GALLERY, picture_column
 from modelacc_gui.analyses.rows.suspect_labels import (
@@ -13,25 +16,36 @@ from modelacc_gui.analyses.rows.suspect_labels import (
 from modelacc_gui.review.saved.row_notes import checked_labels
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import ERRORS_TAB, Chapter, Topic, Workspace
 
 INSPECTOR_SHARE = 0.34
 
 
-def _workspace(review: Review) -> Workspace:
+def _workspaces(review: Review) -> list[Workspace]:
     has_pictures = picture_column(review.data.table) is not None
-    bottom = [GALLERY] if has_pictures else []
-    if can_suspect(review) or (has_one_label(review) and checked_labels(review)):
-        bottom.append(SUSPECTS)
-    return Workspace(
-        "rows",
-        "Rows",
-        bottom=tuple(bottom),
+    rows = Workspace(
+        key="rows",
+        title="Rows",
+        tab=ERRORS_TAB,
+        lead=mistakes_sentence,
+        bottom=(GALLERY,) if has_pictures else (),
         right=(INSPECTOR,),
         right_share=INSPECTOR_SHARE,
-        bottom_share=0.6 if has_pictures else 0.3,
-        is_tabbed=len(bottom) > 1,
+        bottom_share=0.55,
+        rows="shown",
     )
+    if not can_suspect(review) and not (has_one_label(review) and checked_labels(review)):
+        return [rows]
+    suspects = replace(
+        rows,
+        key="suspects",
+        title="Suspect labels",
+        lead=None,
+        top=((SUSPECTS,),),
+        top_shares=(0.2,),
+        bottom_share=0.45,
+    )
+    return [rows, suspects]
 
 
 def _chapters(review: Review) -> list[Chapter]:
@@ -50,7 +64,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 ROWS = Topic(
     needs=("has_row_loss",),
-    workspace=_workspace,
+    workspaces=_workspaces,
     chapters=_chapters,
     checks=(
         Check(

@@ -1,7 +1,6 @@
 """What segments add to the window, the report, the findings and the JSON."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.analyses.segments.panels import SEGMENTS
@@ -18,10 +17,16 @@ from modelacc_gui.review.state.settings import SegmentSettings
 from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.views.findings import SURE, Check, Finding, Severity, showing
 from modelacc_gui.views.formatting import number
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import ERRORS_TAB, Chapter, Topic, Workspace
 
 _WORKSPACE = Workspace(
-    "segments", "Segments", left=(SEGMENTS,), bottom=(WEAK,), left_share=0.5, bottom_share=0.45
+    key="segments",
+    title="Segments",
+    tab=ERRORS_TAB,
+    left=(SEGMENTS,),
+    right=(WEAK,),
+    left_share=0.4,
+    right_share=0.42,
 )
 _MANY_TIMES_WORSE = 1.5
 _LARGE_GAP = 0.1
@@ -85,7 +90,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 BREAKDOWNS = Topic(
-    workspace=lambda review: replace(_WORKSPACE, is_ready=_has_columns(review)),
+    workspaces=lambda review: [_WORKSPACE] if _has_columns(review) else [],
     chapters=_chapters,
     checks=(
         Check(

@@ -2,12 +2,14 @@
 
 from modelacc_gui.analyses.splits.checks import SPLIT_CHECKS
 from modelacc_gui.analyses.splits.parts import PARTS, splits_json
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import FIT_TAB, Chapter, Topic, Workspace
 
-_WORKSPACE = Workspace("splits", "Splits", left=(PARTS,), left_share=0.52)
+_WORKSPACE = Workspace(
+    key="splits", title="Training against test", tab=FIT_TAB, left=(PARTS,), left_share=0.52
+)
 
 SPLITS = Topic(
-    workspace=lambda review: _WORKSPACE if review.data.split else None,
+    workspaces=lambda review: [_WORKSPACE] if review.data.split else [],
     chapters=lambda review: (
         [Chapter("splits", "Training against test", (PARTS,))] if review.data.split else []
     ),

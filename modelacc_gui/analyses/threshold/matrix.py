@@ -37,7 +37,10 @@ def _shares(matrix: Floats, of: str) -> Floats:
 
 
 def _titles(review: Review) -> tuple[str, str]:
-    return ("True", "Predicted") if review.settings.matrix.truth_on_rows else ("Predicted", "True")
+    """The rows' and the columns'. "True" would make a class named positive a "True positive"."""
+    if review.settings.matrix.truth_on_rows:
+        return "Actual", "Predicted"
+    return "Predicted", "Actual"
 
 
 def _grid(review: Review, names: list[str], matrix: Floats) -> Grid:
@@ -160,7 +163,7 @@ def heat_map(ask: Asker, review: Review, judged: ModelOnRows) -> Panel:
 
     def readout(x: float, y: float) -> str:
         count, (truth, predicted) = cell(x, y)
-        return f"True {truth}, predicted {predicted}: {amount(count)}"
+        return f"Actually {truth}, predicted {predicted}: {amount(count)}"
 
     down, across = _titles(review)
     plot = Plot(
@@ -189,7 +192,13 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     rows, columns = ("truth", "prediction")[:: 1 if settings.matrix.truth_on_rows else -1]
     shares = (("none", "Counts"), (rows, "% of row"), (columns, "% of column"), ("all", "% of all"))
     controls: list[Control] = [
-        Choice("Show", MatrixSettings.shares, settings.matrix.shares, shares),
+        Choice(
+            "Show",
+            MatrixSettings.shares,
+            settings.matrix.shares,
+            shares,
+            is_rare=is_one_class(review),
+        ),
         Choice(
             "Truth on",
             MatrixSettings.truth_on_rows,

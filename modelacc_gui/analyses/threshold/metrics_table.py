@@ -1,6 +1,8 @@
 """The table of one model's figures."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from modelacc_gui.analyses.metric_names import shown_metrics
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
@@ -19,10 +21,14 @@ from modelacc_gui.views.formatting import (
     compact,
     figure_cell,
     interval_tip,
+    no_value,
     number_cell,
+    rough,
     span,
 )
-from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Ticks
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Ticks, Toggle
+
+_FIRST_FEW = 6
 
 
 def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) -> str:
@@ -31,9 +37,7 @@ def _explained(key: str, figure: Estimate, counts: dict[str, str], beta: float) 
     if counts and metric.formula:
         lines.append(metric.formula.format(beta="β", **{name: name.upper() for name in OUTCOMES}))
         lines.append(f"= {metric.formula.format(beta=f'{beta:g}', **counts)}")
-    lines.append(
-        f"Undefined, because {figure.reason}." if figure.value is None else f"= {figure.value:.6g}"
-    )
+    lines.append(no_value(figure) if figure.value is None else f"= {rough(figure.value)}")
     return "\n".join(lines)
 
 
@@ -42,19 +46,41 @@ def _interval_cell(figure: Estimate, review: Review) -> Cell:
         text = compact(span(figure.interval)) + (NARROW if figure.caveat else "")
         return Cell(text, tip=interval_tip(figure), color="muted")
     if figure.value is not None and not figure.method and not review.resampling.rounds:
-        return Cell("", tip="Run the bootstrap, under Compare, for an interval.")
-    return Cell("")
+        return Cell("", tip="Review > Run the Bootstrap gives an interval.")
+    return Cell(figure.reason if figure.value is None else "", color="muted")
 
 
 def _task_on_show(review: Review) -> Task:
     return BINARY if is_one_class(review) else task_of(review.data)
 
 
-def _listed(review: Review) -> list[str]:
-    task = _task_on_show(review)
-    offered = task.metrics_for(review.data)
-    chosen = [key for key in review.settings.figures.listed if key in offered]
-    return chosen or [key for key in shown_metrics(review, task.listed_metrics) if key in offered]
+def _offered(review: Review) -> list[str]:
+    return shown_metrics(review, _task_on_show(review).metrics_for(review.data))
+
+
+def _chosen(review: Review) -> list[str]:
+    offered = _task_on_show(review).metrics_for(review.data)
+    return [key for key in review.settings.figures.listed if key in offered]
+
+
+def _first_few(review: Review) -> list[str]:
+    """The user's own choice, or else the task's. F-beta goes by the name F1 while beta is 1."""
+    offered = _offered(review)
+    usual = _task_on_show(review).first_metrics
+    keys = ["f1" if key == "fbeta" and key not in offered else key for key in usual]
+    return _chosen(review) or [key for key in keys if key in offered][:_FIRST_FEW]
+
+
+def _in_window(review: Review) -> list[str]:
+    few = _first_few(review)
+    if review.settings.figures.shows_all:
+        return list(dict.fromkeys([*few, *_offered(review)]))
+    return few
+
+
+def _in_report(review: Review) -> list[str]:
+    usual = _task_on_show(review).listed_metrics
+    return _chosen(review) or [key for key in usual if key in _offered(review)]
 
 
 def _beside(ask: Asker, review: Review, scores: Scores) -> tuple[str, dict[str, Cell]]:
@@ -72,7 +98,7 @@ def _beside(ask: Asker, review: Review, scores: Scores) -> tuple[str, dict[str, 
     }
 
 
-def _metrics(ask: Asker, review: Review) -> Panel:
+def _metrics(listed: Callable[[Review], list[str]], ask: Asker, review: Review) -> Panel:
     one_class = is_one_class(review)
     scores = model_scores(ask, review, review.model, one_class)
     counts = {}
@@ -81,7 +107,7 @@ def _metrics(ask: Asker, review: Review) -> Panel:
         counts = {name: amount(getattr(confusion, name)) for name in OUTCOMES}
     title, beside = _beside(ask, review, scores)
     rows = []
-    for key in [key for key in _listed(review) if key in scores]:
+    for key in [key for key in listed(review) if key in scores]:
         tip = _explained(key, scores[key], counts, review.settings.threshold.beta)
         value = replace(figure_cell(scores[key], interval=False), tip=tip, interval=None)
         row = [Cell(review.metric(key).label, tip=tip), value, _interval_cell(scores[key], review)]
@@ -93,15 +119,17 @@ def _metrics(ask: Asker, review: Review) -> Panel:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
-    offered = shown_metrics(review, _task_on_show(review).metrics_for(review.data))
-    options = tuple((key, review.metric(key).label) for key in offered)
-    return [Ticks("Choose Metrics", FigureSettings.listed, tuple(_listed(review)), options)]
+    options = tuple((key, review.metric(key).label) for key in _offered(review))
+    return [
+        Ticks("Choose Metrics", FigureSettings.listed, tuple(_first_few(review)), options),
+        Toggle("All metrics", FigureSettings.shows_all, review.settings.figures.shows_all),
+    ]
 
 
 METRICS_TABLE = Analysis(
     "metrics",
     "Metrics",
-    _metrics,
+    partial(_metrics, _in_window),
     _controls,
     method="Intervals are 95%: Wilson's for proportions, DeLong's and Newcombe's for AUC, t "
     "for means, "
@@ -109,3 +137,4 @@ METRICS_TABLE = Analysis(
     "groups. "
     "They take the trained model as fixed.",
 )
+REPORTED_METRICS = replace(METRICS_TABLE, show=partial(_metrics, _in_report))

@@ -10,7 +10,12 @@ from modelacc_gui.metrics.binary.confusion import Confusion, rates
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
-from modelacc_gui.review.scores.thresholds import Threshold, chosen_threshold, threshold_of
+from modelacc_gui.review.scores.thresholds import (
+    Threshold,
+    chosen_threshold,
+    is_threshold_unchosen,
+    threshold_of,
+)
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import ScopeSettings, ThresholdSettings
@@ -72,7 +77,7 @@ def distribution(
         above = np.concatenate([[side.total], side.at_or_above(scale.score(edges[1:-1])), [0]])
         # Each class is scaled to its own peak, or a rare one could not be seen.
         heights = -np.diff(above) / (-np.diff(above).min() or 1)
-        label = f"True {name} ({amount(side.total)})"
+        label = f"Actually {name} ({amount(side.total)})"
         bottom, top = np.sort([0 * heights, sign * heights], axis=0)
         marks.append(
             Bars(
@@ -84,7 +89,7 @@ def distribution(
                 label=label,
             )
         )
-    return tuple(marks), Axis("Rows, by true class", -1.05, 1.05, ())
+    return tuple(marks), Axis("Rows, by actual class", -1.05, 1.05, ())
 
 
 @question("Tracing the trade-off", quick=True)
@@ -104,6 +109,8 @@ def _trade_off(ask: Asker, judged: ModelOnRows, scale: ScoreScale, beta: float) 
 
 def _why(review: Review, threshold: Threshold) -> str:
     sentences = [f"The threshold is {threshold.why}."]
+    if is_threshold_unchosen(review):
+        sentences = [f"Nobody has chosen this threshold: it is {threshold.why}."]
     if threshold.is_tuned and threshold.warning:
         sentences.append(threshold.warning)
     elif threshold.is_tuned and review.is_tuned_on_judged and not threshold.is_assured:

@@ -1,12 +1,14 @@
 """What thresholds add to the window, the report and the findings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
+from modelacc_gui.analyses.lead import lead_sentence
 from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
 from modelacc_gui.analyses.threshold.matrix import CONFUSION
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.metrics.binary.assurance import ASSURABLE
 from modelacc_gui.review.questions.asking import Asker
@@ -14,22 +16,31 @@ from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
 from modelacc_gui.views.formatting import number
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import TASK_TAB, Chapter, Topic, Workspace
 
 THRESHOLD_WORKSPACE = Workspace(
-    "threshold",
-    "Threshold",
+    key="threshold",
+    title="Threshold",
+    tab=TASK_TAB,
+    lead=lead_sentence,
+    rows="shown",
     left=(THRESHOLD,),
     bottom=(CONFUSION, METRICS_TABLE),
     right=(ROC, PR),
     left_share=0.26,
-    bottom_share=0.52,
+    bottom_share=0.48,
     right_share=0.24,
 )
 
 
 def _has_thresholds(review: Review) -> bool:
     return review.data.traits.has_threshold
+
+
+def _workspaces(review: Review) -> list[Workspace]:
+    if _has_thresholds(review):
+        return [THRESHOLD_WORKSPACE]
+    return [replace(THRESHOLD_WORKSPACE, title="One class")]
 
 
 def _tuned_on_judged(ask: Asker, review: Review) -> Iterator[Finding]:
@@ -81,14 +92,16 @@ def _chapters(review: Review) -> list[Chapter]:
         return []
     return [
         Chapter("curves", "Curves", (ROC, PR), in_text=False),
-        Chapter("threshold", "At the threshold", (CONFUSION, METRICS_TABLE), for_each_model=True),
+        Chapter(
+            "threshold", "At the threshold", (CONFUSION, REPORTED_METRICS), for_each_model=True
+        ),
         Chapter("scores", "Scores by class", (THRESHOLD,), is_usual=False, for_each_model=True),
     ]
 
 
 THRESHOLDS = Topic(
     needs=("has_classes",),
-    workspace=lambda _: THRESHOLD_WORKSPACE,
+    workspaces=_workspaces,
     chapters=_chapters,
     checks=(
         Check("flag rate", each_model(_flags_nobody), order=55, applies=_has_thresholds),

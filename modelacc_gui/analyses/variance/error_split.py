@@ -8,7 +8,7 @@ import polars as pl
 from modelacc_gui.data.roles import WHAT_IS_NEEDED
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.rounds import RoundGroup, Rounds
-from modelacc_gui.errors import Caution, Unavailable, as_cautions, with_sample
+from modelacc_gui.errors import Caution, Unavailable, as_cautions
 from modelacc_gui.metrics.teaching import bias_variance
 from modelacc_gui.metrics.teaching.bias_variance import Decomposition
 from modelacc_gui.review.questions.asking import Asker, question
@@ -47,7 +47,7 @@ class ErrorSplit:
 
 def error_split(ask: Asker, review: Review) -> ErrorSplit:
     if (rounds := review.rounds) is None:
-        raise Unavailable(WHAT_IS_NEEDED, with_sample("repeated_predictions.csv"))
+        raise Unavailable(WHAT_IS_NEEDED)
     found = ask.each(_decomposition(group, rounds.roles.loss or "") for group in rounds.groups)
     warnings: list[str | Caution] = [*rounds.warnings]
     noise = review.settings.variance.known_noise

@@ -16,7 +16,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.read.header import HEAD_ROWS, Header, Row, filled, find_header
 from modelacc_gui.errors import InputError, NoRows, NotText
-from modelacc_gui.wording import counted, shorten
+from modelacc_gui.wording import counted, cut_off
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -66,7 +66,7 @@ def _refuse_split_decimals(rows: Sequence[Row], skipped: int) -> None:
 def too_many_cells(line: int, row: Row, width: int) -> InputError:
     return InputError(
         f"Line {line} has {len(row)} cells but the table has {counted(width, 'column')}: "
-        f"'{shorten(' | '.join(row))}'. A cell that holds the separator needs quotes around it."
+        f"'{cut_off(' | '.join(row), 60)}'. A cell that holds the separator needs quotes around it."
     )
 
 

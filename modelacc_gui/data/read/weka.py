@@ -7,7 +7,7 @@ import polars as pl
 from modelacc_gui.data.labels import label_by_spelling
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError, NoRows
-from modelacc_gui.wording import shorten
+from modelacc_gui.wording import cut_off
 
 WEKA_HEADER = re.compile(
     rb"(?m)^\s*inst#[ \t,]+actual[ \t,]+predicted[ \t,]+error[ \t,]+(prediction|distribution)(.*)"
@@ -63,7 +63,7 @@ def read_weka(data: bytes, name: str) -> Table:
             if not (found := row.fullmatch(line)):
                 raise InputError(
                     f"Line {number} of {name} is not one of Weka's predictions: "
-                    f"'{shorten(line.strip())}'."
+                    f"'{cut_off(line.strip(), 60)}'."
                 )
             rows.append(found.groups(""))
             lines.append(number)

@@ -27,7 +27,7 @@ from modelacc_gui.review.state.settings import (
     Settings,
     ThresholdSettings,
 )
-from modelacc_gui.wording import and_list
+from modelacc_gui.wording import and_list, digits
 
 T = TypeVar("T")
 Side = Literal["mine", "theirs"]
@@ -75,7 +75,7 @@ def _in_words(value: object) -> str:
         return "none"
     if isinstance(value, tuple):
         return describe(value) if isinstance(value[0], Condition) else and_list(value)
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return digits(value) if isinstance(value, float) else str(value)
 
 
 class _Merger:
@@ -146,7 +146,7 @@ def _choice_in_words(review: Review, choice: ThresholdChoice | None) -> str:
     value = float(choice.threshold)
     if review.predictions and choice.model in review.data.names:
         value = review.model_named(choice.model).units.mirrored(value)
-    return f"{value:.6g}"
+    return digits(value)
 
 
 def _merged_choices(merger: _Merger, views: Sides[Review]) -> tuple[ThresholdChoice, ...]:

@@ -24,6 +24,15 @@ _READINGS: dict[str, Raw] = {
     "sigmoid": {"scale": "logit"},
     "softmax": {"scale": "logit"},
 }
+_PAGES: dict[tuple[str | None, str | None], str] = {
+    ("decision", "zones"): "zones",
+    ("decision", "score_bands"): "bands",
+    ("decision", "gains"): "gains",
+    ("decision", "benefit"): "benefit",
+    ("decision", "fairness"): "fairness",
+    ("compare", "folds"): "folds",
+    ("rows", "suspects"): "suspects",
+}
 
 
 def _settings_in(document: Raw) -> Iterator[Raw]:
@@ -39,6 +48,26 @@ def _from_version_1(document: Raw) -> None:
             settings["lab_level"] += 1
 
 
+def _turn_to_its_page(settings: Raw, document: Raw) -> None:
+    """Docks that shared a place, one in front, are now pages. Two others moved."""
+    workspace = settings.get("workspace")
+    in_front = settings.pop("tab", None)
+    if workspace == "business":
+        workspace = "decision"
+    page = _PAGES.get((workspace, in_front), workspace)
+    abstains = any(settings.get(key) is not None for key in ("abstain_below", "abstain_goal"))
+    if workspace == "calibration" and abstains:
+        page = "abstain"
+    kinds = [(given.get("roles") or {}).get("type") for given in document.get("inputs", ())]
+    has_datasets = (
+        "datasets" in kinds or document.get("dataset_files") or settings.get("dataset_column")
+    )
+    if workspace == "datasets" and not has_datasets:
+        page = "lunch"
+    if page is not None:
+        settings["workspace"] = page
+
+
 def _from_version_2(document: Raw) -> None:
     """It gave a score one transform of four, and a note held its whole row."""
     for settings in _settings_in(document):
@@ -46,8 +75,7 @@ def _from_version_2(document: Raw) -> None:
         settings["readings"] = {name: _READINGS[how] for name, how in transforms.items()}
         if pinned := settings.get("baseline"):
             pinned["reading"] = _READINGS[pinned.pop("transform", "none")]
-        if settings.get("workspace") == "business":
-            settings["workspace"] = "decision"
+        _turn_to_its_page(settings, document)
     roles = Roles()
     for given in document.get("inputs", ()):
         if given.get("earlier"):

@@ -162,3 +162,11 @@ def review_start(ask: Asker, review: Review, model: str) -> float | None:
         return None
     threshold = chosen_threshold(ask, review, model)
     return min(threshold.units.mirrored(start), threshold.value)
+
+
+def is_threshold_unchosen(review: Review) -> bool:
+    """Whether the current model's yes-or-no figures rest on a threshold that nobody chose."""
+    if not review.data.traits.has_threshold or not review.one_class(review.model).has_scores:
+        return False
+    choice = review.choice_of(review.model)
+    return choice.goal is None and choice.threshold is None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar, cast, get_args, overload
 
 from modelacc_gui.errors import Action, InputError
+from modelacc_gui.wording import digits
 
 T = TypeVar("T")
 
@@ -78,7 +79,9 @@ class Setting(Generic[T]):
             return
         low, high = self.limits
         if not low <= value <= high:
-            raise InputError(f"{self.title} must be from {low:g} to {high:g}, not {value}.")
+            raise InputError(
+                f"{self.title} must be from {digits(low)} to {digits(high)}, not {value}."
+            )
 
 
 Values = Mapping[Setting[Any], Any]

@@ -10,6 +10,7 @@ from modelacc_gui.data.kinds import DATASET_SCORES, KINDS, Data, kind_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.number_table import NumberTable
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Unavailable
@@ -117,6 +118,7 @@ class Review:
     datasets: DatasetScores | None = None
     dataset_files: tuple[Predictions, ...] = ()
     rounds: Rounds | None = None
+    numbers: NumberTable | None = None
     settings: Settings = field(default_factory=Settings)
     bookmarks: tuple[Bookmark, ...] = ()
     row_notes: tuple[RowNote, ...] = ()

@@ -29,8 +29,6 @@ class ViewSettings(SettingGroup):
         "positive", None, "decision", title="The positive class"
     )
     inspector: Setting[bool] = Setting("inspector", False, "view")
-    tab: Setting[str | None] = Setting("tab", None, "place")
-    """The analysis in front, among docks that share a place."""
 
 
 class ScopeSettings(SettingGroup):
@@ -98,6 +96,7 @@ class MatrixSettings(SettingGroup):
 class FigureSettings(SettingGroup):
     listed: Setting[tuple[str, ...]] = Setting("listed_metrics", (), "view")
     """The metrics that the Metrics dock shows."""
+    shows_all: Setting[bool] = Setting("all_metrics", False, "view")
 
 
 class ResidualSettings(SettingGroup):
@@ -212,8 +211,8 @@ class LabSettings(SettingGroup):
     function: Setting[Literal["near-linear", "curved", "wiggly", "file"]] = Setting(
         "lab_function", "curved", "view"
     )
-    x: Setting[str | None] = Setting("lab_x", None, "view", refers_to="column")
-    y: Setting[str | None] = Setting("lab_y", None, "view", refers_to="column")
+    x: Setting[str | None] = Setting("lab_x", None, "view")
+    y: Setting[str | None] = Setting("lab_y", None, "view")
     noise: Setting[float] = Setting("lab_noise", 0.4, "view", limits=(0, 10))
     size: Setting[int] = Setting("lab_size", 40, "view", limits=(10, 300))
     family: Setting[Literal["polynomial", "spline", "neighbours"]] = Setting(

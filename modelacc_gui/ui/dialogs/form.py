@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -16,8 +16,19 @@ from PySide6.QtWidgets import (
 
 from modelacc_gui.ui.widgets.safe_text import Label
 
+_FRAME = QSize(8, 48)
+"""Room for the title bar and borders that the system adds."""
 
-class FormDialog(QDialog):
+
+class FittedDialog(QDialog):
+    """Never larger than the screen, so that its buttons can be reached."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.resize(self.size().boundedTo(self.screen().availableSize() - _FRAME))
+        super().showEvent(event)
+
+
+class FormDialog(FittedDialog):
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

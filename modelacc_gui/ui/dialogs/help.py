@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFontDatabase
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QPlainTextEdit,
     QTextBrowser,
@@ -16,10 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.licences import all_licences
+from modelacc_gui.ui.dialogs.form import FittedDialog
 from modelacc_gui.version import VERSION
 
 _GESTURES = (
-    ("Ctrl+1 … Ctrl+9", "Go to a workspace"),
+    ("Ctrl+1 … Ctrl+7", "Go to a tab"),
     ("← →", "On the slider: the next observed score (with Shift, ten)"),
     ("Drag", "On a plot: move the threshold, or brush rows"),
     ("Wheel, + −", "On a plot: zoom (0 resets it)"),
@@ -32,7 +32,7 @@ _GESTURES = (
 
 
 def _show_dialog(parent: QWidget, title: str, text: QWidget, size: QSize) -> QDialogButtonBox:
-    dialog = QDialog(parent)
+    dialog = FittedDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -22,7 +22,7 @@ from modelacc_gui.ui.panel.grid_view import (
     plain_table,
 )
 from modelacc_gui.ui.widgets import theme
-from modelacc_gui.wording import shorten
+from modelacc_gui.wording import cut_off, without_midnight
 
 OUTPUT = "output"
 _CAN_COMBINE = {"id", "group", "series"}
@@ -57,7 +57,8 @@ class _Model(QAbstractTableModel):
             return f"{self.titles.get(name, 'No role')} ▾"
         if row == _REASON_ROW:
             return self.reasons.get(name, "")
-        return shorten(as_text(self.rows[name].slice(row - _HEADING_ROWS, 1))[0] or "", 200)
+        cell = as_text(self.rows[name].slice(row - _HEADING_ROWS, 1))[0] or ""
+        return cut_off(without_midnight(cell), 200)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         name = self.names[index.column()]

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QSlider,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -32,7 +31,7 @@ from modelacc_gui.views.score_scale import ScoreScale
 
 _STEPS = 2000
 _GOALS = (
-    (None, "None"),
+    (None, "Choose a goal…"),
     ("recall", "Recall ≥"),
     ("precision", "Precision ≥"),
     ("fpr", "FP rate ≤"),
@@ -74,42 +73,36 @@ class ThresholdDock(PanelDock):
         self._value = NumberField("Threshold", 10)
         self._level = NumberField("Goal level", 5)
         self._goal = Picker("Goal")
-        copy = tool_button("Copy", "Copy the threshold at full precision")
         self._everyone = tool_button("All models", "Give every model this goal")
-        self._pin = tool_button("Pin", "Pin this point as a baseline, and see the changes from it")
-        self._pin.setCheckable(True)
         self._assure = QCheckBox("Assure it")
         self._assure.setToolTip(
             "Choose the threshold that meets this goal on new rows, with 95% confidence."
         )
         self._assure.clicked.connect(self._choose_assurance)
         self._head = QWidget()
-        self._place_controls(copy)
+        self._place_controls()
         self._slider.valueChanged.connect(self._slide)
         self._slider.stepped.connect(self._step)
         self._value.entered.connect(self._type)
         self._goal.picked.connect(self._choose_goal)
         self._level.entered.connect(self._choose_level)
-        copy.clicked.connect(self._copy)
         self._everyone.clicked.connect(self._share_goal)
-        self._pin.clicked.connect(self._toggle_pin)
         self.watcher.ready.connect(self._show_threshold)
         self.watcher.unavailable.connect(self._disable)
         engine.opened.connect(self._disable)
 
-    def _place_controls(self, copy: QToolButton) -> None:
+    def _place_controls(self) -> None:
         column = QVBoxLayout(self._head)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         for widgets in (
-            (self._value, copy, self._pin),
-            (self._slider,),
+            (self._slider, self._value),
             (Label("Goal", "muted"), self._goal, self._level),
             (self._assure, self._everyone),
         ):
             column.addLayout(row := QHBoxLayout())
             for widget in widgets:
-                row.addWidget(widget, widget in (self._value, self._goal))
+                row.addWidget(widget, widget in (self._slider, self._goal))
         self.add_head(self._head)
 
     def compute(self, ask: Asker, review: Review) -> Panel:
@@ -140,7 +133,6 @@ class ThresholdDock(PanelDock):
         self._assure.setVisible(goal is not None and goal.kind in ASSURABLE)
         self._assure.setChecked(threshold.is_assured)
         self._everyone.setVisible(goal is not None and len(review.data.names) > 1)
-        self._pin.setChecked(review.settings.threshold.pinned is not None)
 
     def _set(self, threshold: float, continuous: bool = False) -> None:
         self.engine.change(self.engine.review.with_threshold(threshold), continuous)
@@ -186,6 +178,13 @@ class ThresholdDock(PanelDock):
     def _choose_assurance(self) -> None:
         if self._now and self._now[2].goal:
             self._aim(self._now[2].goal, (self.engine.review.model,))
+
+    def add_menu_entries(self) -> None:
+        self.menu.addAction("Copy the Threshold", self._copy)
+        pin = self.menu.addAction("Pin This Point, to See Changes from It")
+        pin.setCheckable(True)
+        pin.setChecked(self.engine.review.settings.threshold.pinned is not None)
+        pin.toggled.connect(self._toggle_pin)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self._value.text())

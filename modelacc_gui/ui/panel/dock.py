@@ -22,7 +22,14 @@ from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.controls import ControlBar
 from modelacc_gui.ui.widgets.safe_text import Elided, Sentence, caption, tool_button
 from modelacc_gui.views.marks import Plot
-from modelacc_gui.views.panel import Analysis, Control, Grid, Panel, Slider, Ticks
+from modelacc_gui.views.panel import Analysis, Choice, Control, Grid, Panel, Slider, Ticks
+
+
+def _is_inline(control: Control) -> bool:
+    """Ticks are in the dock's menu, and a picker with one option is no choice."""
+    if isinstance(control, Choice):
+        return len(control.options) > 1
+    return not isinstance(control, Ticks)
 
 
 class _TitleBar(QWidget):
@@ -79,7 +86,7 @@ class PanelDock(QDockWidget):
         bar = on_paper(_TitleBar())
         bar.double_clicked.connect(self.fill_wanted)
         more = tool_button("…", "Copy, save and more", flat=True)
-        more.setAccessibleName(f"Copy or save {self.analysis.title}")
+        more.setAccessibleName(f"Menu of {self.analysis.title}")
         more.clicked.connect(lambda: self._pop_up(more.mapTo(self, more.rect().bottomLeft())))
         title = Elided(self.analysis.title, "dock-title")
         title.setToolTip("Double-click to fill the window.")
@@ -120,7 +127,7 @@ class PanelDock(QDockWidget):
 
     def _show_controls(self, controls: list[Control]) -> None:
         self._declared = controls
-        inline = [each for each in controls if not isinstance(each, Ticks)]
+        inline = [each for each in controls if _is_inline(each)]
         is_plain = theme.is_presenting() and not self._shows_rare
         if is_plain:
             inline = [each for each in inline if isinstance(each, Slider)]
@@ -206,11 +213,15 @@ class PanelDock(QDockWidget):
         if self.analysis.key.startswith("lab"):
             menu.addAction("Export the Lab's Runs…", self._exporter.save_lab_runs)
 
+    def add_menu_entries(self) -> None:
+        """Add a dock's own commands to the top of its menu."""
+
     def _fill_menu(self) -> None:
         menu = self.menu
         menu.clear()
         for old in menu.findChildren(QMenu):
             old.setParent(None)
+        self.add_menu_entries()
         for control in self._declared:
             if isinstance(control, Ticks):
                 self._add_ticks(control)

@@ -142,7 +142,7 @@ class GridView(QTableView):
         plain_table(self, name)
         self._model = _GridModel()
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setAutoScroll(False)
         self.setModel(self._model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)

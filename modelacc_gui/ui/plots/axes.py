@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.marks import Axis
+from modelacc_gui.wording import digits
 
 _WIDEST_NAME = 17
 """In lines of text."""
@@ -69,7 +70,7 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
         decimals = max(0, -math.floor(math.log10(step)))
         is_plain = decimals < 7 and max(abs(low), abs(high)) < 1e12
-        return {at: f"{at:,.{decimals}f}" if is_plain else f"{at:.3g}" for at in places}
+        return {at: f"{at:,.{decimals}f}" if is_plain else digits(at, 3) for at in places}
 
     def _named_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
         """Names are shortened to fit. Numbers never are: some are left out instead."""
@@ -128,5 +129,5 @@ def _likely_numbers(axis: Axis) -> list[str]:
     ends = (axis.low, axis.high)
     texts = [f"{at:,.1f}" if abs(at) < 5 else f"{at:,.0f}" for at in ends]
     if axis.high - axis.low < 0.5:
-        texts += [f"{at:.3g}0" for at in ends]
+        texts += [f"{digits(at, 3)}0" for at in ends]
     return texts

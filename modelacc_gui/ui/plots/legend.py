@@ -6,13 +6,15 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from modelacc_gui.ui.plots.painter import Frame, paint
+from modelacc_gui.ui.plots.painter import BAND_OPACITY, Frame, paint
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import tooltip
 from modelacc_gui.views import marks as m
 
 _SWATCH = 22
 _MOST_LINES = 6
+_PATCH = (0.3, 0.9, 0.2, 0.8)
+_LOOKS = ("label", "color", "dash", "width", "hollow", "opacity")
 
 
 def _swatch(mark: m.Mark) -> list[m.Mark]:
@@ -23,13 +25,24 @@ def _swatch(mark: m.Mark) -> list[m.Mark]:
         case m.Line():
             return [replace(mark, x=ends, y=m.floats([0.5, 0.5]), width=max(1, mark.width))]
         case m.Points():
-            return [replace(mark, x=middle, y=middle, size=min(mark.size, 10), opacity=1)]
+            return [
+                replace(
+                    mark,
+                    x=middle,
+                    y=middle,
+                    size=min(mark.size, 10),
+                    opacity=max(mark.opacity, 0.5),
+                )
+            ]
         case m.Rule():
             return [replace(mark, at=0.5, vertical=False)]
         case m.Strokes():
-            return [m.Rule(0.5, False, mark.color, dash=0, width=mark.width)]
-        case m.Bars() | m.Band():
-            return [m.rectangle((0.3, 0.9, 0.2, 0.8), mark.color, 1)]
+            is_upright = len(mark.x0) > 0 and bool((mark.x0 == mark.x1).all())
+            return [m.Rule(0.5, is_upright, mark.color, dash=0, width=mark.width)]
+        case m.Bars():
+            return [m.rectangle(_PATCH, mark.color, mark.opacity)]
+        case m.Band():
+            return [m.rectangle(_PATCH, mark.color, BAND_OPACITY)]
     return []
 
 
@@ -41,7 +54,7 @@ class Legend(QWidget):
         self.setFixedHeight(0)
 
     def show_marks(self, marks: list[m.Mark]) -> None:
-        key: list[object] = [(mark.label, getattr(mark, "color", None)) for mark in marks]
+        key: list[object] = [getattr(mark, name, None) for mark in marks for name in _LOOKS]
         self._marks = marks
         if key != self._key:
             self._key = key

@@ -14,6 +14,7 @@ from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, pattern_of
 
+BAND_OPACITY = 0.22
 _FAR = 20_000.0
 _PIECE = 12
 """Qt strokes a long, thick, jagged line hundreds of times faster in short pieces."""
@@ -195,7 +196,7 @@ def paint(painter: QPainter, mark: m.Mark, frame: Frame) -> None:
                 )
         case m.Band():
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.color(mark.color, 0.22))
+            painter.setBrush(theme.color(mark.color, BAND_OPACITY))
             x = np.append(mark.x, mark.x[::-1])
             y = np.append(mark.low, mark.high[::-1])
             painter.drawPolygon(_polygon(frame.x(x), frame.y(y)))

@@ -6,12 +6,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabBar, QTabWidget
+from PySide6.QtWidgets import QMainWindow, QTabWidget
 
 from modelacc_gui.analyses.threshold.topic import THRESHOLD_WORKSPACE
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
-from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.ui.panel.exporting import Exporter
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.topic import Stack, Workspace
@@ -25,7 +24,8 @@ _ACROSS = Qt.Orientation.Horizontal
 _DOWN = Qt.Orientation.Vertical
 _LINES_OF_BARS = 7
 _TOP_PAIR = (0.6, 0.4)
-_BOTTOM_PAIR = (0.44, 0.56)
+_BOTTOM_PAIR = (0.46, 0.54)
+_BESIDE_UNFOLDED_ROWS = 0.25
 
 
 class Arranger:
@@ -39,13 +39,11 @@ class Arranger:
         self._window = window
         self._engine = engine
         self._exporter = exporter
-        self._tab: str | None = None
         self._preferences = preferences
         self.docks: dict[str, PanelDock] = {}
         self.workspace: Workspace | None = None
         self._filled: PanelDock | None = None
         window.setDockNestingEnabled(True)
-        window.tabifiedDockWidgetActivated.connect(self._tell_tab)
         self._is_preset = True
         """Whether the docks still stand as preset, and so should follow the window's size."""
         for corner in (_Corner.TopLeftCorner, _Corner.BottomLeftCorner):
@@ -142,20 +140,10 @@ class Arranger:
             for dock in self._add(_Area.TopDockWidgetArea, row[1:]):
                 self._window.splitDockWidget(first, dock, _ACROSS)
 
-    def _tabify(self, docks: list["PanelDock"]) -> None:
-        for dock in docks[1:]:
-            self._window.tabifyDockWidget(docks[0], dock)
-        docks[0].raise_()
-        for tabs in self._window.findChildren(
-            QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly
-        ):
-            tabs.setAccessibleName("Docks")
-
     def _place(self, workspace: Workspace | None) -> None:
         window = self._window
         self.workspace = workspace
         self._filled = None
-        self._tab = None
         for dock in self.docks.values():
             dock.is_placed = False
             dock.watcher.set_active(False)
@@ -166,10 +154,8 @@ class Arranger:
             return
         self._add_top(workspace.top)
         self._add(_Area.LeftDockWidgetArea, workspace.left)
-        bottom = self._add(_Area.BottomDockWidgetArea, workspace.bottom)
+        self._add(_Area.BottomDockWidgetArea, workspace.bottom)
         self._add(_Area.RightDockWidgetArea, workspace.right)
-        if workspace.is_tabbed:
-            self._tabify(bottom)
         state = self._preferences.blob(self._key(workspace))
         self._is_preset = state.isEmpty() or not window.restoreState(state)
         for dock in self.docks.values():
@@ -189,35 +175,39 @@ class Arranger:
         left = self._stack(workspace.left)
         bottom = self._stack(workspace.bottom)
         right = self._stack(workspace.right)
-        sides = workspace.left_share + workspace.right_share
-        centre = self._window.centralWidget()
-        scale = 1 / sides if sides and not bottom and centre and centre.isHidden() else 1
-        widths = dict.fromkeys(left, scale * workspace.left_share * width)
-        widths |= dict.fromkeys(right, scale * workspace.right_share * width)
+        left_share, right_share = self._side_shares(workspace)
+        widths = dict.fromkeys(left, left_share * width)
+        widths |= dict.fromkeys(right, right_share * width)
         heights = {dock: height / len(stack) for stack in (left, right) for dock in stack}
         heights |= dict.fromkeys(bottom, workspace.bottom_share * height)
-        for row, share in zip(workspace.top, workspace.top_shares, strict=True):
+        for row, share in zip(workspace.top, self._top_shares(workspace), strict=True):
             heights[self._dock(row[0])] = share * height
             if len(row) == 2:
                 widths |= _shared_out(self._stack(row), _TOP_PAIR, width)
         self._resize(widths, _ACROSS)
         self._resize(heights, _DOWN)
-        if len(bottom) == 2 and not workspace.is_tabbed:
-            self._resize(_shared_out(bottom, _BOTTOM_PAIR, (1 - sides) * width), _ACROSS)
+        if len(bottom) == 2:
+            middle = (1 - left_share - right_share) * width
+            self._resize(_shared_out(bottom, _BOTTOM_PAIR, middle), _ACROSS)
 
-    def _tell_tab(self, dock: QDockWidget) -> None:
-        key = next(
-            (key for key, each in self.docks.items() if each is dock and each.is_placed), None
-        )
-        if key is not None and self._tab is not None:
-            self._tab = key
-            self._engine.change(ViewSettings.tab.to(key))
+    @property
+    def _are_rows_hidden(self) -> bool:
+        centre = self._window.centralWidget()
+        return centre is None or centre.isHidden()
 
-    def follow_tab(self) -> None:
-        wanted = self._engine.review.settings.view.tab or ""
-        if wanted != self._tab and wanted in self.docks and self.docks[wanted].is_placed:
-            self.docks[wanted].raise_()
-        self._tab = wanted
+    def _top_shares(self, workspace: Workspace) -> tuple[float, ...]:
+        """The last row of docks takes the room that the table leaves."""
+        if not workspace.top or not self._are_rows_hidden:
+            return workspace.top_shares
+        upper = workspace.top_shares[:-1]
+        return (*upper, 1 - sum(upper))
+
+    def _side_shares(self, workspace: Workspace) -> tuple[float, float]:
+        if self._are_rows_hidden:
+            return 1 - workspace.right_share, workspace.right_share
+        if workspace.rows == "folded":
+            return workspace.left_share, min(workspace.right_share, _BESIDE_UNFOLDED_ROWS)
+        return workspace.left_share, workspace.right_share
 
 
 def _shared_out(

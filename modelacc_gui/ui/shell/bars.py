@@ -1,4 +1,4 @@
-"""The strips above the docks: what is being judged, and notices."""
+"""The strips above the docks: what is being judged, how well it does, and notices."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,11 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.watcher import Watcher
+from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import CalibrationSettings, ScopeSettings, ViewSettings
+from modelacc_gui.review.state.settings import ScopeSettings, ViewSettings
 from modelacc_gui.tasks.scoring import is_one_class
 from modelacc_gui.ui.widgets.controls import Picker, labelled
 from modelacc_gui.ui.widgets.safe_text import Elided, caption, tool_button, tooltip
@@ -19,6 +22,7 @@ from modelacc_gui.views.panel import as_options
 from modelacc_gui.wording import shorten
 
 _MOST_CHIPS = 4
+_NAME_IN_DIGITS = 26
 Choices = dict[str, Callable[[], object]]
 
 
@@ -43,29 +47,37 @@ class ReviewBar(QToolBar):
         self._model = Picker("Model")
         self._positive = Picker("Positive class")
         self._rows = Picker("Judged rows")
-        self.addAction(actions["open"])
+        self.name = Elided(look="title")
+        self.name.setMaximumWidth(_NAME_IN_DIGITS * self.fontMetrics().horizontalAdvance("0"))
+        self.addWidget(self.name)
         self.addSeparator()
         self._for_model = self.addWidget(labelled("Model", self._model))
         self._for_classes = self.addWidget(labelled("Positive class", self._positive))
         self._for_rows = self.addWidget(labelled("Judged rows", self._rows))
-        self.addAction(actions["filter"])
+        self._for_filter = self._add_button(actions["filter"])
         self._chips = [self._add_chip(place) for place in range(_MOST_CHIPS)]
         self.addWidget(stretched(QWidget()))
-        self.addAction(actions["columns"])
+        self._for_columns = self._add_button(actions["columns"])
         marks = tool_button("Bookmarks ", flat=True)
         marks.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         marks.setMenu(bookmarks)
-        self.addWidget(marks)
+        self._for_marks = self.addWidget(marks)
         self.addActions([actions["save"], actions["report"]])
         self.widgetForAction(actions["report"]).setProperty("look", "primary")
         for each in self.findChildren(QToolButton):
             if each.text():
                 each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._model.picked.connect(lambda name: engine.change(ViewSettings.model.to(name)))
-        self._positive.picked.connect(self._choose_class)
+        self._positive.picked.connect(lambda name: engine.change(ViewSettings.positive.to(name)))
         self._rows.picked.connect(lambda parts: engine.change(ScopeSettings.judge_on.to(parts)))
         engine.changed.connect(self._refresh)
         self._refresh()
+
+    def _add_button(self, action: QAction) -> QAction:
+        """Add a button that can be hidden while its menu entry stays."""
+        button = tool_button("", flat=True)
+        button.setDefaultAction(action)
+        return self.addWidget(button)
 
     def _add_chip(self, place: int) -> tuple[QToolButton, QAction]:
         chip = QToolButton()
@@ -87,30 +99,23 @@ class ReviewBar(QToolBar):
             ScopeSettings.filters.to(tuple(each for each in filters if each not in dropped))
         )
 
-    def _choose_class(self, name: str) -> None:
-        review = self._engine.review
-        change = ViewSettings.positive.to(name)
-        if review.settings.view.workspace == "calibration":
-            change |= CalibrationSettings.by_class.to(True)
-        elif not is_one_class(review):
-            change |= ViewSettings.workspace.to("threshold")
-        self._engine.change(change)
-
     def _offer_rows(self, review: Review) -> None:
-        split = review.data.split
-        options: dict[tuple[str, ...], str] = {(): f"all {len(review.data):,}"}
-        if split is not None:
+        if split := review.data.split:
             choices = [*((value,) for value in split.in_order), review.judged_parts, split.in_order]
             options = {parts: split.title(parts) for parts in choices}
-        self._rows.offer(list(options.items()), review.judged_parts)
-        self._rows.setEnabled(split is not None)
+            self._rows.offer(list(options.items()), review.judged_parts)
 
     def _refresh(self) -> None:
+        """Only what offers a choice, for the page on show, is on the bar."""
         review = self._engine.review
-        data = review.predictions
-        self._for_model.setVisible(data is not None)
-        self._for_rows.setVisible(data is not None)
-        self._for_classes.setVisible(bool(data and data.traits.has_classes))
+        page = current_workspace(review)
+        data = None if page is None or page.is_in_lab else review.predictions
+        self._for_model.setVisible(data is not None and len(data.names) > 1)
+        self._for_rows.setVisible(data is not None and data.split is not None)
+        self._for_classes.setVisible(data is not None and is_one_class(review))
+        self._for_filter.setVisible(data is not None and bool(data.features))
+        self._for_columns.setVisible(table_on_show(review) is not None)
+        self._for_marks.setVisible(bool(review.bookmarks or review.row_notes))
         length = 44 // max(1, min(_MOST_CHIPS, len(review.settings.scope.filters)))
         for (chip, action), conditions in zip(self._chips, self._filters_by_chip(), strict=True):
             action.setVisible(bool(conditions))
@@ -120,6 +125,27 @@ class ReviewBar(QToolBar):
             self._model.offer(as_options(data.names), review.model)
             self._positive.offer(as_options(data.classes), data.classes and review.positive)
             self._offer_rows(review)
+
+
+def _lead(ask: Asker, review: Review) -> str:
+    page = current_workspace(review)
+    return page.lead(ask, review) if page and page.lead else ""
+
+
+class LeadBar(QToolBar):
+    """The sentence that a page opens with. It is one line, so that a drag moves nothing."""
+
+    def __init__(self, engine: MetricsEngine) -> None:
+        super().__init__("Summary")
+        fix_in_place(self, "lead_bar")
+        self._sentence = Elided(look="lead")
+        self._sentence.setObjectName("lead")
+        self.addWidget(stretched(self._sentence))
+        self._watcher = Watcher(engine, _lead, self)
+        self._watcher.ready.connect(self._sentence.say)
+        self._watcher.busy.connect(lambda _: self._sentence.say(""))
+        self._watcher.unavailable.connect(lambda reason: self._sentence.say(reason.cause))
+        self.visibilityChanged.connect(self._watcher.set_active)
 
 
 class NoticeBar(QToolBar):

@@ -12,7 +12,7 @@ from modelacc_gui import launcher
 from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.loading import NeedsChoice
-from modelacc_gui.data.roles import Input, Recast
+from modelacc_gui.data.roles import Input, NumberRoles, Recast
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.review_file import SaveRequest
@@ -27,7 +27,6 @@ from modelacc_gui.ui.dialogs.columns_dialog import ColumnsDialog
 from modelacc_gui.ui.dialogs.note import show_saved_notes
 from modelacc_gui.ui.dialogs.questions import ask_encoding, ask_names, ask_sides
 from modelacc_gui.ui.shell.bars import NoticeBar
-from modelacc_gui.ui.shell.welcome import sample_path
 from modelacc_gui.wording import and_list
 
 _REVIEWS = {SUFFIX[1:]: "ModelAcc review"}
@@ -61,6 +60,12 @@ class FileCommands(QObject):
         pickers.open_file(
             self._window, "Open a folder of part files", self._session.open_path, folder=True
         )
+
+    def open_for_lab(self) -> None:
+        def picked(path: str) -> None:
+            self._session.open_input(Input(Source(path), NumberRoles()))
+
+        pickers.open_file(self._window, "Open a table of numbers", picked)
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text():
@@ -239,7 +244,7 @@ class FileCommands(QObject):
                 "open": self.open,
                 "add-models": self.add_models,
                 "picture-folder": self._choose_picture_folder,
-                "sample": lambda: self._session.open_path(sample_path(action.argument)),
+                "lab-table": self.open_for_lab,
             }
             commands[action.name]()
 

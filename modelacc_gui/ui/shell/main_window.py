@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
+from modelacc_gui.analyses.workspaces import are_rows_shown, current_workspace, table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.engine.session import Session
@@ -23,7 +23,7 @@ from modelacc_gui.ui.docks.notes import NotesDock
 from modelacc_gui.ui.panel.exporting import Exporter
 from modelacc_gui.ui.shell.appearance import Appearance
 from modelacc_gui.ui.shell.arranger import Arranger
-from modelacc_gui.ui.shell.bars import NoticeBar, ReviewBar
+from modelacc_gui.ui.shell.bars import LeadBar, NoticeBar, ReviewBar
 from modelacc_gui.ui.shell.file_commands import FileCommands
 from modelacc_gui.ui.shell.focus import move_focus
 from modelacc_gui.ui.shell.menus import Menus, WindowParts
@@ -32,6 +32,7 @@ from modelacc_gui.ui.shell.welcome import Welcome
 from modelacc_gui.ui.shell.workspace_bar import WorkspaceBar
 from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.widgets import theme
+from modelacc_gui.views.topic import REVIEW_TABS
 
 _ROOMY = QSize(1600, 960)
 _FRAME = QSize(4, 36)
@@ -72,13 +73,14 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, parts)
         self._workspaces = WorkspaceBar(self.engine)
         self._review_bar = ReviewBar(self.engine, self.menus.named, self.menus.bookmarks)
-        for bar in (self._review_bar, self._workspaces, self.notices):
+        self._lead = LeadBar(self.engine)
+        for bar in (self._review_bar, self._workspaces, self.notices, self._lead):
             self.addToolBar(bar)
             self.addToolBarBreak()
         self.setStatusBar(StatusBar(self.engine))
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.notes)
         self.notes.hide()
-        for place in range(9):
+        for place in range(len(REVIEW_TABS)):
             QShortcut(
                 QKeySequence(f"Ctrl+{place + 1}"), self, partial(self._workspaces.go_to, place)
             )
@@ -99,24 +101,28 @@ class MainWindow(QMainWindow):
         was_hidden = self._centre.isHidden()
         self._centre.setCurrentIndex(workspace is not None)
         is_filled = self.arranger.is_filled and workspace == self.arranger.workspace
-        self._centre.setVisible(workspace is None or (table is not None and not is_filled))
+        self._centre.setVisible(workspace is None or (are_rows_shown(review) and not is_filled))
         if workspace != self.arranger.workspace:
             self.arranger.show(workspace)
         elif self._centre.isHidden() != was_hidden:
             self.arranger.fit()
-        self.arranger.follow_tab()
         self._show_bars()
         inputs = [table.input if table else None, *inputs_of(review)]
         names = [each.source.name for each in inputs if each]
         name = self.session.file.path.name if self.session.file.path else next(iter(names), "")
+        self._review_bar.name.say(name)
         self.setWindowTitle(f"{name}[*] – ModelAcc" if name else "ModelAcc[*]")
         self.setWindowModified(self.session.file.is_unsaved)
 
     def _show_bars(self) -> None:
         """Restoring a layout also restores the bars as they then were."""
+        workspace = self.arranger.workspace
         for bar in (self._review_bar, self._workspaces):
-            bar.setVisible(self.arranger.workspace is not None)
+            bar.setVisible(workspace is not None)
+        self._lead.setVisible(workspace is not None and workspace.lead is not None)
         self.notices.setVisible(self.notices.is_wanted)
+        if not self.toolBarBreak(self._lead):
+            self.insertToolBarBreak(self._lead)
 
     def event(self, event: QEvent) -> bool:
         # The window itself is pressed only on the gaps between docks.

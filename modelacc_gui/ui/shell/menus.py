@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from modelacc_gui.analyses.workspaces import current_workspace, table_on_show
+from modelacc_gui.analyses.workspaces import are_rows_shown, current_workspace, table_on_show
 from modelacc_gui.engine.session import Session
 from modelacc_gui.review.state.records import ScoreReading
 from modelacc_gui.review.state.review import AUTOMATIC_ROUNDS, Review
@@ -29,6 +29,7 @@ from modelacc_gui.ui.shell.welcome import SAMPLES, sample_path
 from modelacc_gui.ui.table.pane import TablePane
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import caption
+from modelacc_gui.views.findings import showing
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Menus(QObject):
         files = self._parts.files
         session = self._parts.session
         exporter = self._parts.exporter
-        self._add("&Open…", files.open, "Ctrl+O", name="open")
+        self._add("&Open…", files.open, "Ctrl+O")
         self._add("Open Folder of Parts…", files.open_folder)
         self._listing(
             "Open &Recent",
@@ -141,8 +142,7 @@ class Menus(QObject):
         self._add("&Save Review", files.save, "Ctrl+S", _has_view, "save")
         self._add("Save Review &As…", files.save_as, "Ctrl+Shift+S", _has_view)
         self._add("Write a Report…", exporter.write_report, "Ctrl+P; Ctrl+E", _has_view, "report")
-        self._add("Export Shown Rows…", self._parts.table.export, applies=table_on_show)
-        self._add("Export the Lab's Runs…", exporter.save_lab_runs)
+        self._add("Export Shown Rows…", self._parts.table.export, applies=are_rows_shown)
         self._menu.addSeparator()
         self._add("Add to Application Menu", files.install_launcher)
         self._add("&Close Review", session.close_review, "Ctrl+W", _has_view)
@@ -159,7 +159,7 @@ class Menus(QObject):
             "Copy Rule as &Python", partial(exporter.copy_rule, "python"), applies=_has_classes
         )
         self._menu.addSeparator()
-        self._add("&Find in Table", self._parts.table.search.setFocus, "Ctrl+F", table_on_show)
+        self._add("&Find in Table", self._parts.table.begin_search, "Ctrl+F", table_on_show)
         self._add("Show &All Rows", self._show_all, "Esc", _has_view)
 
     def _show_all(self) -> None:
@@ -263,6 +263,8 @@ class Menus(QObject):
             lambda: [(d.windowTitle(), d.show) for d in self._parts.arranger.closed_docks()],
         )
         self._add("&Reset Layout", self._parts.arranger.reset)
+        self._menu.addSeparator()
+        self._add("The &Lab", partial(self._engine.change, showing("lab")))
 
     def _help(self) -> None:
         window = self._window

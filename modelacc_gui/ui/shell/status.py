@@ -9,7 +9,7 @@ from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.errors import Caution, Command, as_cautions
+from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import Review
@@ -40,7 +40,6 @@ class StatusBar(QStatusBar):
         self._news = Elided(look="title")
         self._left_out = QToolButton(autoRaise=True)
         self._warned = QToolButton()
-        self._change = tool_button("Change…", flat=True)
         self._stop = tool_button("Cancel")
         self._warned.setProperty("look", "chip")
         self._left_out.setToolTip("List the rows that were left out, with the reasons")
@@ -50,7 +49,7 @@ class StatusBar(QStatusBar):
         self._progress.setMaximumSize(120, 12)
         self._progress.setAccessibleName("Progress")
         self.setContentsMargins(6, 0, 4, 0)
-        for widget in (self._rows, self._left_out, self._warned, self._roles, self._change):
+        for widget in (self._rows, self._left_out, self._warned, self._roles):
             self.addWidget(widget)
         for part in (self._news, self._doing, self._progress, self._stop):
             self.addPermanentWidget(part)
@@ -58,7 +57,6 @@ class StatusBar(QStatusBar):
             lambda: engine.change(TableSettings.selection.to(Selection("left-out")))
         )
         self._warned.clicked.connect(self._list_cautions)
-        self._change.clicked.connect(lambda: engine.act(Command("columns")))
         self._stop.clicked.connect(self._cancel_or_resume)
         self._poll = QTimer(self)
         self._poll.setInterval(_POLL_MS)
@@ -85,11 +83,10 @@ class StatusBar(QStatusBar):
         review = self._engine.review
         table = table_on_show(review)
         self._roles.say(roles_line(table) if table else "")
-        self._change.setVisible(table is not None)
-        self._left_out.setVisible(table is not None and table is review.predictions)
-        if data := review.predictions:
-            self._left_out.setText(f"{data.dropped:,} left out")
-            self._left_out.setEnabled(bool(data.dropped))
+        data = review.predictions
+        left_out = data.dropped if data is not None and table is data else 0
+        self._left_out.setText(f"{left_out:,} left out")
+        self._left_out.setVisible(left_out > 0)
         if self._engine.declined:
             self._wake()
 

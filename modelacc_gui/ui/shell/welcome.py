@@ -30,7 +30,7 @@ SAMPLES = (
         "Readmissions",
         "Training and test rows, several a patient. Which model is overfitted?",
     ),
-    ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decision."),
+    ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decide."),
     ("monthly_churn.csv", "Monthly churn", "A year of scores, with late labels. Is it still good?"),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),

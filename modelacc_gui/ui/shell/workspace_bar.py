@@ -1,21 +1,29 @@
-"""The workspaces' tabs, and beside them the count of findings."""
+"""The tabs, the pages of the current one, and beside them the count of findings."""
 
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabBar, QToolBar, QToolButton
+from PySide6.QtWidgets import QTabBar, QToolBar, QWidget
 
-from modelacc_gui.analyses.merit import best_first
+from modelacc_gui.analyses.lab.topic import has_only_lab
 from modelacc_gui.analyses.overview.checkup import Checkup
-from modelacc_gui.analyses.workspaces import checks_of, current_workspace, workspaces_for
+from modelacc_gui.analyses.workspaces import (
+    are_rows_shown,
+    checks_of,
+    current_workspace,
+    table_on_show,
+    tabs_for,
+    turning_to,
+)
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
-from modelacc_gui.review.state.settings import ViewSettings
+from modelacc_gui.review.scores.thresholds import is_threshold_unchosen
+from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.settings import TableSettings, ViewSettings
 from modelacc_gui.ui.shell.bars import fix_in_place, stretched
-from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import tool_button
-from modelacc_gui.views.findings import Severity, showing
+from modelacc_gui.views.findings import Severity
+from modelacc_gui.views.topic import Tab, Workspace
 from modelacc_gui.wording import counted
 
 _CALM_MS = 400
@@ -23,94 +31,121 @@ _CALM_MS = 400
 _COUNTED: tuple[Severity, ...] = ("problem", "caution")
 
 
+class _Tabs(QTabBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(drawBase=False, expanding=False)
+        self.setObjectName(name)
+        self.setAccessibleName(name.title())
+        self._tips: dict[str, str] = {}
+
+    def offer(self, tips: dict[str, str], current: int) -> None:
+        """Show a tab for each title, with its tooltip."""
+        with QSignalBlocker(self):
+            if tips != self._tips:
+                self._tips = tips
+                while self.count():
+                    self.removeTab(0)
+                for title, tip in tips.items():
+                    self.setTabToolTip(self.addTab(title), tip)
+            self.setCurrentIndex(current)
+
+
 class WorkspaceBar(QToolBar):
     def __init__(self, engine: MetricsEngine) -> None:
         super().__init__("Workspaces")
         fix_in_place(self, "workspace_bar")
         self._engine = engine
-        self._titles: list[str] = []
-        self._tabs = QTabBar(drawBase=False, expanding=False)
-        self._tabs.setObjectName("workspaces")
-        self._tabs.setAccessibleName("Workspaces")
-        self._tabs.currentChanged.connect(self.go_to)
-        self.addWidget(stretched(self._tabs))
-        self._badges = {look: self._add_badge(look) for look in (*_COUNTED, "passed")}
+        self._last_pages: dict[Tab, str] = {}
+        self._tabs = _Tabs("workspaces")
+        self._pages = _Tabs("pages")
+        self._badge = tool_button("", "Show the Overview")
+        self._fold = tool_button("Show rows", flat=True)
+        leave = tool_button("← Leave the Lab", flat=True)
+        self._for_leaving = self.addWidget(leave)
+        self.addWidget(self._tabs)
+        self._for_pages = [self.addSeparator(), self.addWidget(self._pages)]
+        self.addWidget(stretched(QWidget()))
+        self._for_fold = self.addWidget(self._fold)
+        self._for_badge = self.addWidget(self._badge)
+        for each in (leave, self._fold, self._badge):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._checks = Watcher(engine, partial(checks_of, is_thorough=True), self)
-        self._checks.ready.connect(self._show_counts)
-        self._checks.unavailable.connect(self._hide_counts)
-        self._leader = Watcher(engine, best_first, self)
-        self._leader.ready.connect(self._lead_with, Qt.ConnectionType.QueuedConnection)
         self._calm = QTimer(self, singleShot=True)
         self._calm.setInterval(_CALM_MS)
+        leave.clicked.connect(lambda: engine.change(ViewSettings.workspace.to(None)))
+        self._connect()
+        self._hide_counts()
+
+    def _connect(self) -> None:
+        engine = self._engine
+        self._tabs.currentChanged.connect(self.go_to)
+        self._pages.currentChanged.connect(self._turn_page)
+        self._fold.clicked.connect(self.toggle_rows)
+        self._badge.clicked.connect(lambda: self.go_to(0))
+        self._checks.ready.connect(self._show_counts)
+        self._checks.unavailable.connect(self._hide_counts)
         self._calm.timeout.connect(lambda: self._checks.set_active(True))
         engine.opened.connect(self._hide_counts)
-        engine.about_to_change.connect(self._pause)
+        engine.opened.connect(self._last_pages.clear)
+        engine.about_to_change.connect(lambda: self._checks.set_active(False))
         engine.changed.connect(self._refresh)
 
-    def _add_badge(self, look: str) -> tuple[QToolButton, QAction]:
-        badge = tool_button("", "Show the Overview")
-        badge.setProperty("look", f"badge-{look}")
-        badge.clicked.connect(lambda: self._engine.change(showing("overview")))
-        action = self.addWidget(badge)
-        action.setVisible(False)
-        return badge, action
-
     def go_to(self, place: int) -> None:
-        offered = workspaces_for(self._engine.review)
-        if 0 <= place < len(offered):
-            self._engine.change(showing(offered[place].key))
+        """Open a tab on the page where it was left."""
+        tabs = list(tabs_for(self._engine.review).items())
+        if 0 <= place < len(tabs):
+            tab, pages = tabs[place]
+            last = self._last_pages.get(tab)
+            self._open(next((page for page in pages if page.key == last), pages[0]))
 
-    def _pause(self) -> None:
-        self._checks.set_active(False)
+    def _turn_page(self, place: int) -> None:
+        review = self._engine.review
+        if current := current_workspace(review):
+            self._open(tabs_for(review)[current.tab][place])
+
+    def _open(self, page: Workspace) -> None:
+        self._engine.change(turning_to(self._engine.review, page))
+
+    def toggle_rows(self) -> None:
+        is_open = self._engine.review.settings.table.selection is not None
+        self._engine.change(TableSettings.selection.to(None if is_open else Selection("all")))
 
     def _hide_counts(self) -> None:
-        for _, action in self._badges.values():
-            action.setVisible(False)
+        self._for_badge.setVisible(False)
 
     def _show_counts(self, found: Checkup) -> None:
-        texts: dict[str, str] = {
-            each: counted(found.count(each), each) for each in _COUNTED if found.count(each)
-        }
-        for look, (badge, action) in self._badges.items():
-            badge.setText(texts.get(look, "✓ No problem found"))
-            action.setVisible(look in texts or (look == "passed" and not texts))
-
-    def _lead_with(self, order: tuple[str, ...]) -> None:
-        """The Overview is about the best model, until the user picks one."""
-        review = self._engine.review
-        if (
-            review.predictions
-            and review.settings.view.model is None
-            and order[0] in review.data.names[1:]
-        ):
-            self._engine.edit(review.changed(ViewSettings.model.to(order[0])), remember=False)
+        current = current_workspace(self._engine.review)
+        severities = [each for each in _COUNTED if found.count(each)]
+        text = ", ".join(counted(found.count(each), each) for each in severities)
+        look: str = "passed"
+        if severities:
+            look = severities[0]
+        elif is_threshold_unchosen(self._engine.review):
+            look = "note"
+            text = "Threshold not chosen"
+        self._badge.setText(text or "✓ No problem found")
+        self._badge.setProperty("look", f"badge-{look}")
+        self._badge.style().polish(self._badge)
+        self._for_badge.setVisible(current is not None and not current.is_in_lab)
 
     def _refresh(self) -> None:
         review = self._engine.review
-        offered = workspaces_for(review)
         current = current_workspace(review)
         if review.predictions:
             self._calm.start()
-        self._leader.set_active(
-            current is not None and current.key == "overview" and review.settings.view.model is None
-        )
-        with QSignalBlocker(self._tabs):
-            self._set_titles([workspace.title for workspace in offered])
-            self._tabs.setCurrentIndex(offered.index(current) if current else 0)
-            for place, workspace in enumerate(offered):
-                shade = theme.color("ink") if workspace.is_ready else theme.color("muted", 0.6)
-                if workspace == current:
-                    shade = theme.color("accent")
-                if shade != self._tabs.tabTextColor(place):
-                    self._tabs.setTabTextColor(place, shade)
-
-    def _set_titles(self, titles: list[str]) -> None:
-        if titles == self._titles:
+        if current is None:
             return
-        self._titles = titles
-        while self._tabs.count():
-            self._tabs.removeTab(0)
-        for place, title in enumerate(titles, 1):
-            self._tabs.setTabToolTip(
-                self._tabs.addTab(title), f"Ctrl+{place}" if place < 10 else ""
-            )
+        self._last_pages[current.tab] = current.key
+        tabs = tabs_for(review)
+        tips = {}
+        for place, (tab, pages) in enumerate(tabs.items(), 1):
+            tips[tab.title or pages[0].title] = f"{tab.question} (Ctrl+{place})"
+        self._tabs.offer(tips, list(tabs).index(current.tab))
+        pages = tabs[current.tab]
+        self._pages.offer({page.title: "" for page in pages}, pages.index(current))
+        for part in self._for_pages:
+            part.setVisible(len(pages) > 1)
+        is_all_there_is = review.numbers is not None and has_only_lab(review)
+        self._for_leaving.setVisible(current.is_in_lab and not is_all_there_is)
+        self._for_fold.setVisible(current.rows == "folded" and table_on_show(review) is not None)
+        self._fold.setText("Hide rows" if are_rows_shown(review) else "Show rows")

@@ -23,6 +23,7 @@ from modelacc_gui.ui.panel.grid_view import (
 )
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import tooltip
+from modelacc_gui.wording import digits, without_midnight
 
 MOST_ROWS = 50_000_000
 """Qt counts a table's height in 32-bit pixels, so longer tables are shown a part at a time."""
@@ -31,7 +32,7 @@ _UNREADABLE = "?"
 _MOST_PAGES = 400
 _LONGEST_CELL = 500
 NO_ROWS = RowView(Table(pl.DataFrame()), 0)
-_MANY_DIGITS = re.compile(r"-?\d*\.\d{8,}([eE][-+]?\d+)?")
+_MANY_DIGITS = re.compile(r"-?(\d*\.\d{8,}|(\d\.\d+|\d)(?=e-\d))([eE][-+]?\d+)?")
 
 
 class RowViewModel(QAbstractTableModel):
@@ -47,7 +48,7 @@ class RowViewModel(QAbstractTableModel):
 
     def show_rows(self, row_view: RowView) -> None:
         old = self.row_view
-        names = row_view.names
+        names = row_view.shown_names
         is_same_rows = (
             row_view.table is old.table
             and row_view.shown is old.shown
@@ -149,8 +150,9 @@ class RowViewModel(QAbstractTableModel):
 def _readable(text: str) -> str:
     """Six digits of a long fraction. Its tooltip, the inspector and every export have them all."""
     if not _MANY_DIGITS.fullmatch(text):
-        return text[:_LONGEST_CELL]
+        return without_midnight(text[:_LONGEST_CELL])
     value = float(text)
     if abs(value) >= 1000:
         return f"{value:.2f}"
-    return text[:10] + "…" if f"{value:.6g}" == "1" and value != 1 else f"{value:.6g}"
+    rounded = digits(value).replace("−", "-")
+    return text[:10] + "…" if rounded == "1" and value != 1 else rounded

@@ -15,10 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from modelacc_gui.analyses.rows.inspector import Relabel, Step
+from modelacc_gui.analyses.rows.inspector import INSPECTOR, Relabel, Step
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.analyses.rows.selections import selection_of, selection_options
-from modelacc_gui.analyses.workspaces import rows_on_show, table_on_show
+from modelacc_gui.analyses.workspaces import (
+    are_rows_shown,
+    current_workspace,
+    rows_on_show,
+    table_on_show,
+)
 from modelacc_gui.engine.session import Session
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import Action
@@ -35,7 +40,7 @@ from modelacc_gui.ui.panel.states import StateView, on_paper
 from modelacc_gui.ui.table.model import NO_ROWS, RowViewModel
 from modelacc_gui.ui.table.widths import fit_columns
 from modelacc_gui.ui.widgets.controls import Picker
-from modelacc_gui.ui.widgets.safe_text import Elided, tool_button
+from modelacc_gui.ui.widgets.safe_text import Elided
 from modelacc_gui.wording import counted
 
 _MOST_NOTED_AT_ONCE = 200
@@ -43,7 +48,7 @@ _MOST_NOTED_AT_ONCE = 200
 
 def _headings(row_view: RowView) -> object:
     """Widths are kept, as the user may have set them, until these change."""
-    return row_view.names, [column.words for column in row_view.added]
+    return row_view.shown_names, [column.words for column in row_view.added]
 
 
 class TablePane(QWidget):
@@ -66,13 +71,12 @@ class TablePane(QWidget):
         self.search.setMinimumWidth(60)
         self._typing = QTimer(self, singleShot=True)
         self._typing.setInterval(200)
-        export = tool_button("Export…", "Save the rows that are shown", flat=True)
         self.state = StateView(self.view)
         column = QVBoxLayout(on_paper(self))
         row = QHBoxLayout()
-        column.setContentsMargins(6, 4, 2, 0)
+        column.setContentsMargins(6, 4, 6, 0)
         column.setSpacing(3)
-        for widget in (self._which, self.search, self._part, self._count, export):
+        for widget in (self._which, self.search, self._part, self._count):
             row.addWidget(widget, stretch=int(widget is self.search))
         column.addLayout(row)
         column.addWidget(self.state, 1)
@@ -81,7 +85,6 @@ class TablePane(QWidget):
         self.model.modelReset.connect(self._offer_parts)
         self.search.textChanged.connect(lambda: self._typing.start())
         self._typing.timeout.connect(self._search)
-        export.clicked.connect(self.export)
         self._watcher = Watcher(engine, rows_on_show, self)
         self._watcher.ready.connect(self._show)
         self.state.follow(self._watcher)
@@ -110,6 +113,7 @@ class TablePane(QWidget):
         self._menu = QMenu(self)
         for text, keys, act in (
             ("Copy with Headers", QKeySequence(QKeySequence.StandardKey.Copy), self.copy),
+            ("Export Shown Rows…", QKeySequence(), self.export),
             ("Note on This Row…", QKeySequence("N"), self.add_note),
             (
                 "Sort by This Column",
@@ -177,8 +181,13 @@ class TablePane(QWidget):
         self.view.horizontalHeader().setSortIndicator(place, order)
         self._follow_current(settings.table.current)
 
-    def _select(self, selection: Selection | None) -> None:
+    def _select(self, selection: Selection) -> None:
         self._engine.change(TableSettings.selection.to(selection) | TableSettings.current.to(None))
+
+    def begin_search(self) -> None:
+        if not are_rows_shown(self._engine.review):
+            self._select(Selection("all"))
+        self.search.setFocus()
 
     def _search(self) -> None:
         self._engine.change(TableSettings.search.to(self.search.text().strip()), continuous=True)
@@ -276,7 +285,8 @@ class TablePane(QWidget):
             self.view.setCurrentIndex(self.model.index(row, max(0, self.view.columnAt(0))))
 
     def _inspect(self) -> None:
-        if self._engine.review.settings.view.workspace != "rows":
+        page = current_workspace(self._engine.review)
+        if page is not None and INSPECTOR not in page.analyses:
             self._engine.change(ViewSettings.inspector.to(True))
 
     def _act(self, action: Action) -> None:

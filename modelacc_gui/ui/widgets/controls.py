@@ -23,7 +23,10 @@ from modelacc_gui.ui.widgets.flow import FlowLayout
 from modelacc_gui.ui.widgets.safe_text import Label, caption, tooltip
 from modelacc_gui.ui.widgets.typed_numbers import read_number, with_plain_numbers
 from modelacc_gui.views import panel
-from modelacc_gui.wording import shorten
+from modelacc_gui.views.formatting import exact
+from modelacc_gui.wording import digits, shorten, shortened_apart
+
+_LONGEST_OPTION = 32
 
 
 class Picker(QComboBox):
@@ -48,7 +51,7 @@ class Picker(QComboBox):
             if tuple(options) != self._options:
                 self._options = tuple(options)
                 self.clear()
-                self.addItems([shorten(text, 32) for _, text in options])
+                self.addItems(shortened_apart([text for _, text in options], _LONGEST_OPTION))
             self.setCurrentIndex(
                 next((n for n, (each, _) in enumerate(options) if each == value), 0)
             )
@@ -120,7 +123,8 @@ class NumberField(QLineEdit):
         (low, high) = self.limits
         if not low <= value <= high:
             raise InputError(
-                f"Give a number from {low:g}" + (f" to {high:g}." if high < 1e15 else " up.")
+                f"Give a number from {digits(low)}"
+                + (f" to {digits(high)}." if high < 1e15 else " up.")
             )
         if self.is_whole and not value.is_integer():
             raise InputError("Give a whole number.")
@@ -183,7 +187,9 @@ class _Bound(QWidget):
             if isinstance(editor, Picker) and isinstance(control, panel.Choice):
                 editor.offer(control.options, control.value)
             elif isinstance(editor, NumberField):
-                editor.show_text("" if control.value is None else f"{control.value:.12g}")
+                editor.show_text(
+                    "" if control.value is None else exact(float(f"{control.value:.12g}"))
+                )
             elif isinstance(editor, QLineEdit):
                 if not editor.isModified():
                     editor.setText(control.value)

@@ -27,8 +27,17 @@ QTabBar#workspaces::tab {{
     padding: 3px {tab}px; border: none; border-bottom: 3px solid transparent;
 }}
 QTabBar#workspaces::tab:hover {{ border-bottom-color: {faint}; }}
-QTabBar#workspaces::tab:selected {{ border-bottom-color: {accent}; }}
+QTabBar#workspaces::tab:selected {{ border-bottom-color: {accent}; color: {accent}; }}
 QTabBar#workspaces::tab:focus {{ background: {tint}; }}
+QTabBar#pages::tab {{
+    padding: 1px {tab}px; margin: 1px 2px; border: 1px solid {edge}; border-radius: 9px;
+    color: {muted};
+}}
+QTabBar#pages::tab:hover {{ color: {ink}; }}
+QTabBar#pages::tab:selected {{ background: {paper}; border-color: {accent}; color: {accent}; }}
+QTabBar#pages::tab:focus {{ background: {tint}; }}
+QToolBar#lead_bar {{ background: {paper}; padding: 4px 8px; border-bottom: 5px solid {window}; }}
+QLabel[look="lead"] {{ font-size: {lead}pt; font-weight: 600; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 3px; padding: 2px 1px; }}
 QComboBox:disabled {{ color: {muted}; background: {window}; }}
 QLineEdit:focus {{ border-color: {accent}; }}
@@ -134,6 +143,7 @@ def apply(theme: str, presenting: bool = False) -> None:
     shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
     shades["edge"] = blend(look.paper, look["muted"], 0.55).name()
     sizes = {"size": size, "answer": 1.17 * size, "headline": 1.65 * size, "hero": 2.6 * size}
+    sizes["lead"] = (1.1 if presenting else 1.45) * size
     sheet = _SHEET.format(tab=4 if presenting else 10, **sizes, **shades)
     for severity, ink in _SEVERITY_COLORS.items():
         sheet += _SEVERITY_SHEET.format(
