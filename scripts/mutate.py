@@ -245,14 +245,16 @@ def covering(mutant, tests):
 
 @dataclass(eq=False)
 class Chooser:
-    """A pytest plugin that runs the named tests, in that order."""
+    """A pytest plugin that runs the named tests, with their files in that order."""
 
     names: list
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items):
-        by_name = {item.nodeid: item for item in items}
-        items[:] = [by_name[name] for name in self.names if name in by_name]
+        # Within a file the order is pytest's, which sets each shared fixture up only once.
+        files = [name.partition("::")[0] for name in self.names]
+        chosen = [item for item in items if item.nodeid in self.names]
+        items[:] = sorted(chosen, key=lambda item: files.index(item.nodeid.partition("::")[0]))
 
 
 def rewrite(path, code):
@@ -278,7 +280,8 @@ def fate(mutant, code, tests, budget):
     status = forked(lambda: run_pytest(files, Chooser(chosen), "-x"), limit)
     rewrite(mutant.path, original)
     if status < 0:
-        return "hung or crashed"
+        is_innocent = forked(lambda: run_pytest(files, Chooser(chosen), "-x"), limit) != 0
+        return "not judged, as its tests fail without it" if is_innocent else "hung or crashed"
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         return "killed"
     return "survived" if chosen == names else "survived the quickest tests"

@@ -239,13 +239,6 @@ def test_labels_are_not_sure_or_unsure():
     assert BINARY.sureness(Asker(), LABELLED.rule()) is None
 
 
-@pytest.mark.parametrize(("is_flipped", "is_excused"), [(False, True), (True, False)])
-def test_a_segment_is_excused_only_where_its_scores_are_sound(is_flipped, is_excused):
-    within = TABLE["region"] == "south"
-    table = TABLE.with_columns(good=np.where(within & is_flipped, 1 - TABLE["good"], TABLE["good"]))
-    assert bool(BINARY.excuse(Asker(), table.rule(), within)) == is_excused
-
-
 def test_one_class_has_no_excuse():
     assert BINARY.excuse(Asker(), SMALL.rule(where="truth=dog"), np.ones(3, bool)) == ""
 

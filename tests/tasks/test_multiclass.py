@@ -107,7 +107,12 @@ def test_the_baseline_is_scikit_learns_score_of_the_class_shares():
 def test_the_baseline_of_three_classes_picks_the_commonest_wherever_it_stands():
     table = labelled("multiclass", "abbcb", "aaaaa")
     found = TASK.baseline(Asker(), table.rule())
-    assert (found["accuracy"].value, "top_3_accuracy" in found) == (approx(0.6), False)
+    assert found["accuracy"].value == approx(0.6)
+
+
+def test_the_baseline_has_top_k_only_below_the_number_of_classes():
+    found = TASK.baseline(Asker(), LABELLED.rule())
+    assert [key for key in found if key.startswith("top_")] == ["top_2_accuracy"]
 
 
 @pytest.mark.parametrize("key", ["accuracy", "micro_f1"])

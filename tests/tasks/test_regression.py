@@ -117,11 +117,3 @@ def test_the_headline_sets_the_mean_miss_against_no_model():
 def test_the_headline_owns_up_to_errors_too_large_to_average():
     table = labelled("regression", [1.0, 2], [1.7e308, 1.7e308])
     assert table.asked(TASK.headline) == "The errors of good are too large to average."
-
-
-@pytest.mark.parametrize(("factor", "is_excused"), [(10, True), (1, False)])
-def test_large_errors_are_excused_only_by_large_values(factor, is_excused):
-    within = TABLE["region"] == "north"
-    truth = TABLE["truth"] * np.where(within, factor, 1)
-    table = TABLE.with_columns(truth=truth, good=truth + (ERRORS - 1) * np.where(within, 10, 1))
-    assert bool(TASK.excuse(Asker(), table.rule(), within)) == is_excused

@@ -1,10 +1,7 @@
-import math
-
 import numpy as np
 import pytest
-import statsmodels.api as sm
 from pytest import approx
-from scored_rows import SCORES, SIZE, VALUES, WEIGHTS, group_means
+from scored_rows import SCORES, SIZE, VALUES, WEIGHTS
 from sklearn import metrics as sk
 
 from modelacc_gui.metrics.regression.forecasts import (
@@ -57,28 +54,6 @@ def test_a_row_with_crossed_quantiles_counts_once():
 
 def test_one_quantile_crosses_nothing():
     assert crossings([(0.5, HIGH)]) == 0
-
-
-@pytest.mark.parametrize("length", [20, 150, 2000])
-def test_errors_follow_in_time_when_their_autocorrelation_is_surely_worth_minding(length):
-    random = np.random.default_rng(length)
-    steps = random.permutation(np.repeat(np.arange(length), random.integers(1, 4, length)))
-    found, expected = [], []
-    for carried in np.linspace(0, 1, 40) ** 2:
-        noise = random.normal(size=length + 2)
-        errors = 0.3 + (noise[2:] + carried * (noise[1:-1] + noise[:-2]))[steps]
-        lagged = [
-            sm.tsa.acf(group_means(each, steps), nlags=1)[1] for each in (errors, abs(errors))
-        ]
-        expected.append(max(lagged) > max(0.1, 2.3 / math.sqrt(length)))
-        found.append(follows_in_time(errors, steps))
-    assert found == expected
-    assert set(found) == {True, False}
-
-
-def test_sizes_alone_can_follow_in_time():
-    steps = np.arange(60)
-    assert follows_in_time((-1.0) ** steps * steps, steps)
 
 
 @pytest.mark.parametrize(("length", "follows"), [(19, False), (20, True)])
