@@ -16,8 +16,11 @@ from modelacc_gui.analyses.overview.panels import HEADLINE
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
 from modelacc_gui.analyses.workspaces import TOPICS, topics_for
 from modelacc_gui.data.kinds import KINDS, kind_of
+from modelacc_gui.data.loading import load
+from modelacc_gui.data.roles import Input, NumberRoles
+from modelacc_gui.data.table import Source
 from modelacc_gui.errors import Unavailable, ignore_progress
-from modelacc_gui.report.chapters import chapters_of
+from modelacc_gui.report.chapters import chapters_of, is_ticked
 from modelacc_gui.report.document import compose
 from modelacc_gui.report.html import as_html
 from modelacc_gui.report.results import result_for
@@ -88,10 +91,17 @@ def task_review(task, folder):
         seed=3,
         **OPTIONS.get(task, {}),
     )
-    return review.changed(
-        ChooseSettings.complexities.to({"poor": 1.0, "good": 5.0})
-        | FigureSettings.listed.to(tuple(metrics_for(review.data)))
-    )
+    return review.changed(ChooseSettings.complexities.to({"poor": 1.0, "good": 5.0}))
+
+
+def lab_review(folder):
+    path = folder / "numbers.csv"
+    TABLES["regression"]().frame.select("heft", "good").write_csv(path)
+    numbers = load(Input(Source(str(path)), NumberRoles()))
+    source = LabSettings.function.to("file") | LabSettings.x.to("heft") | LabSettings.y.to("good")
+    fits = LabSettings.size.to(12) | LabSettings.family.to("neighbours") | LabSettings.seed.to(4)
+    ticked = ReportSettings.chapters.to({"lab": True})
+    return Review().holding(numbers).changed(source | fits | ticked)
 
 
 @pytest.fixture(scope="module")
@@ -100,9 +110,10 @@ def reviews(tmp_path_factory):
     found |= {name: review_of(SAMPLES / name) for name in SAMPLE_FILES}
     for name, review in found.items():
         if review.predictions:
-            found[name] = review.changed(ViewSettings.model.to(review.data.names[-1]))
-    lab = LabSettings.size.to(12) | LabSettings.family.to("neighbours") | LabSettings.seed.to(4)
-    return found | {"lab": Review().changed(lab)}
+            last_model = ViewSettings.model.to(review.data.names[-1])
+            every_metric = FigureSettings.listed.to(tuple(metrics_for(review.data)))
+            found[name] = review.changed(last_model | every_metric)
+    return found | {"lab": lab_review(tmp_path_factory.mktemp("lab"))}
 
 
 def topics_with_something_to_say(review):
@@ -110,16 +121,16 @@ def topics_with_something_to_say(review):
     return [
         topic
         for topic in topics_for(review)
-        if topic.needs_predictions or any(each.is_usual for each in topic.chapters(review))
+        if topic.needs_predictions or any(is_ticked(c, review) for c in topic.chapters(review))
     ]
 
 
 def window_panels(ask, review):
     """By workspace and analysis, as the window asks for them."""
     panels = {}
-    for topic in topics_with_something_to_say(review):
-        workspace = topic.workspace(review)
-        for analysis in workspace.analyses if workspace else ():
+    topics = topics_with_something_to_say(review)
+    for workspace in (each for topic in topics for each in topic.workspaces(review)):
+        for analysis in workspace.analyses:
             with suppress(Unavailable):
                 on_show = review.changed(ViewSettings.workspace.to(workspace.key))
                 panels[workspace.key, analysis.key] = analysis.show(ask, on_show)
@@ -127,7 +138,7 @@ def window_panels(ask, review):
 
 
 def json_of(ask, review):
-    return result_for(ask, review).as_json() if review.tables else {}
+    return result_for(ask, review).as_json() if review.numbers is None else {}
 
 
 def comparable(value):
@@ -186,7 +197,7 @@ def reopened(case, tmp_path_factory):
 def test_every_topic_has_a_review_to_be_tested_on(reviews, place):
     topic = TOPICS[place]
     assert any(
-        topic.workspace(review) or topic.chapters(review) or json_keys_of(topic, review)
+        topic.workspaces(review) or topic.chapters(review) or json_keys_of(topic, review)
         for review in reviews.values()
         if any(each is topic for each in topics_with_something_to_say(review))
     )
