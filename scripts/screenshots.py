@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -10,6 +11,7 @@ from modelacc_gui.app import start
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Selection, ThresholdChoice
 from modelacc_gui.review.state.settings import (
+    LabSettings,
     TableSettings,
     ThresholdSettings,
     ViewSettings,
@@ -21,26 +23,47 @@ GOALS = tuple(
     ThresholdChoice(name, "relevant", goal="recall>=0.9")
     for name in ("score_keywords", "score_linear", "score_neural")
 )
-SHOTS: list[tuple[str, str | None, Change]] = [
-    (
+
+
+@dataclass(frozen=True)
+class Shot:
+    name: str
+    page: str
+    sample: str | None = None
+    """None keeps the review that is open."""
+    change: Change = field(default_factory=Change)
+    dock: str | None = None
+    """The one dock to show, in the place of the whole window."""
+    theme: str = "light"
+
+
+BEST_F2 = ThresholdSettings.choices.to(
+    (ThresholdChoice("score_neural", "relevant", goal="max-fbeta"),)
+) | ThresholdSettings.beta.to(2.0)
+AT_GOAL = ViewSettings.model.to("score_neural") | ThresholdSettings.choices.to(GOALS)
+COSTS = ThresholdSettings.fn_column.to("amount") | ThresholdSettings.fp_column.to("margin")
+MANY_FITS = LabSettings.all_fits.to(True) | LabSettings.level.to(17)
+SHOTS = (
+    Shot(
+        "threshold",
         "threshold",
         "legal_review.csv",
-        ViewSettings.model.to("score_neural")
-        | ThresholdSettings.choices.to(GOALS)
-        | TableSettings.selection.to(Selection("fn")),
+        AT_GOAL | TableSettings.selection.to(Selection("fn")),
     ),
-    ("overview", None, TableSettings.selection.to(None)),
-    ("compare", None, Change()),
-    (
-        "decision",
-        "loans.csv",
-        ThresholdSettings.fn_column.to("amount") | ThresholdSettings.fp_column.to("margin"),
-    ),
-    ("rows", "shapes.csv", Change()),
-    ("time", "monthly_churn.csv", Change()),
-    ("choose", "forest_search.csv", Change()),
-]
-DARK = ("rows", "choose")
+    Shot("overview", "overview", change=TableSettings.selection.to(None)),
+    Shot("compare", "compare"),
+    Shot("tour-matrix", "threshold", dock="confusion"),
+    Shot("tour-precision", "threshold", dock="pr"),
+    Shot("tour-roc", "threshold", dock="roc"),
+    Shot("tour-fbeta", "threshold", change=BEST_F2, dock="threshold"),
+    Shot("tour-variance", "lab", change=MANY_FITS),
+    Shot("tour-razor", "duel", change=LabSettings.duel_points.to(10), dock="duel"),
+    Shot("tour-lunch", "lunch", dock="lunch"),
+    Shot("decision", "decision", "loans.csv", COSTS),
+    Shot("rows", "rows", "shapes.csv", theme="dark"),
+    Shot("time", "time", "monthly_churn.csv"),
+    Shot("choose", "choose", "forest_search.csv", theme="dark"),
+)
 
 
 def main() -> None:
@@ -54,15 +77,16 @@ def main() -> None:
                 QApplication.processEvents()
                 quiet_since = time.monotonic() if window.engine.runner.jobs else quiet_since
 
-        for name, sample, change in SHOTS:
-            if sample:
+        for shot in SHOTS:
+            if shot.sample:
                 window.session.close_review()
-                window.session.open_path(sample_path(sample))
+                window.session.open_path(sample_path(shot.sample))
                 settle()
-            window.appearance.set_theme("dark" if name in DARK else "light")
-            window.engine.change(change | ViewSettings.workspace.to(name))
+            window.appearance.set_theme(shot.theme)
+            window.engine.change(shot.change | ViewSettings.workspace.to(shot.page))
             settle()
-            window.grab().save(str(IMAGES / f"{name}.png"))
+            shown = window.arranger.docks[shot.dock] if shot.dock else window
+            shown.grab().save(str(IMAGES / f"{shot.name}.png"))
         window.close_without_asking()
 
 

@@ -5,11 +5,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
     QDialog,
     QDockWidget,
     QFileDialog,
     QLabel,
     QLineEdit,
+    QSlider,
     QTabBar,
     QTableView,
     QWidget,
@@ -112,6 +114,17 @@ class Driver:
             for page in self.titles("pages") or [None]:
                 self.go_to(None, page)
                 yield tab, page
+
+    def controls(self):
+        """The names of those on show, but for the matrix's cells and the docks' menus."""
+        kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar)
+        shown = [
+            each for kind in kinds for each in self.window.findChildren(kind) if each.isVisible()
+        ]
+        names = [
+            each.accessibleName() or each.text() for each in shown if not hasattr(each, "quadrant")
+        ]
+        return [name for name in names if not name.startswith("Menu of ")]
 
     @property
     def lead(self):

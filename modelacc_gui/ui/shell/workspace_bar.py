@@ -59,6 +59,7 @@ class WorkspaceBar(QToolBar):
         self._tabs = _Tabs("workspaces")
         self._pages = _Tabs("pages")
         self._badge = tool_button("", "Show the Overview")
+        self._badge.setAccessibleName("Findings")
         self._fold = tool_button("Show rows", flat=True)
         leave = tool_button("← Leave the Lab", flat=True)
         self._for_leaving = self.addWidget(leave)
@@ -124,6 +125,7 @@ class WorkspaceBar(QToolBar):
             look = "note"
             text = "Threshold not chosen"
         self._badge.setText(text or "✓ No problem found")
+        self._badge.setAccessibleDescription(self._badge.text())
         self._badge.setProperty("look", f"badge-{look}")
         self._badge.style().polish(self._badge)
         self._for_badge.setVisible(current is not None and not current.is_in_lab)

@@ -224,3 +224,20 @@ def test_a_review_queue_keeps_its_rows(of_version_2, scores, transform, start):
         review_from={"m": 0.75},
     )
     assert review.settings.decision.review_from == {"m": start}
+
+
+@pytest.mark.parametrize(
+    ("settings", "page"),
+    [
+        ({"workspace": "decision", "tab": "score_bands"}, "bands"),
+        ({"workspace": "decision", "tab": "cost"}, "decision"),
+        ({"workspace": "compare", "tab": "fairness"}, "compare"),
+        ({"workspace": "calibration", "abstain_below": 0.7}, "abstain"),
+        ({"workspace": "calibration"}, "calibration"),
+        ({"workspace": "datasets"}, "lunch"),
+        ({"workspace": "datasets", "dataset_column": "site"}, "datasets"),
+    ],
+)
+def test_a_bookmark_lands_on_the_page_of_the_dock_that_was_in_front(settings, page):
+    (mark,) = decoded(2, bookmarks=[{"title": "", "note": "", "settings": settings}]).bookmarks
+    assert mark.settings.view.workspace == page

@@ -1,0 +1,40 @@
+from reviews import CASES, reviewing
+
+from modelacc_gui.analyses.lead import lead_sentence, mistakes_sentence, unchosen_threshold
+from modelacc_gui.review.questions.asking import Asker
+
+
+def test_the_lead_says_that_nobody_chose_the_threshold():
+    assert lead_sentence(Asker(), reviewing()).endswith(", at a threshold that nobody has chosen.")
+
+
+def test_the_lead_gives_what_a_chosen_threshold_finds():
+    assert lead_sentence(Asker(), reviewing(threshold=0.3)) == (
+        "score_a finds 100% of y_true = 1 rows by flagging 62% of all rows."
+    )
+
+
+def test_the_offered_goal_ends_the_note():
+    review = reviewing()
+    (note,) = unchosen_threshold(Asker(), review)
+    assert unchosen_threshold(Asker(), review.changed(note.action)) == ()
+
+
+def test_labels_have_no_threshold_to_choose():
+    review = reviewing({"y_true": CASES["y_true"], "y_pred": [1, 0, 1, 0, 0, 1, 0, 0]})
+    assert unchosen_threshold(Asker(), review) == ()
+
+
+def test_mistakes_are_counted():
+    assert mistakes_sentence(Asker(), reviewing()) == "score_a is wrong on 2 of 8 rows."
+
+
+def test_the_worst_rows_of_a_regression_are_given_their_share():
+    actual = [n + 0.5 for n in range(40)]
+    errors = [1.0] * 38 + [-40.0, 22.0]
+    predicted = [value + error for value, error in zip(actual, errors, strict=True)]
+    review = reviewing({"actual": actual, "predicted": predicted})
+    assert (
+        mistakes_sentence(Asker(), review)
+        == "62% of the error of predicted is in 2 of the 40 rows."
+    )
