@@ -41,11 +41,8 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.tasks.scoring import cautions, task_of
-from modelacc_gui.views.findings import showing
 from modelacc_gui.views.panel import Analysis
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import OVERVIEW_TAB, REVIEW_TABS, Tab, Topic, Workspace
@@ -137,14 +134,6 @@ def tabs_for(review: Review) -> dict[Tab, list[Workspace]]:
         if page.is_in_lab == is_in_lab:
             tabs.setdefault(page.tab, []).append(page)
     return {tab: pages for tab, pages in tabs.items() if pages}
-
-
-def turning_to(review: Review, page: Workspace) -> Change:
-    """Go to a page. Selected rows come along only to a page that is about rows."""
-    selection = review.settings.table.selection
-    if selection is None or (page.rows == "shown" and selection.kind != "all"):
-        return showing(page.key)
-    return showing(page.key) | TableSettings.selection.to(None)
 
 
 def are_rows_shown(review: Review) -> bool:

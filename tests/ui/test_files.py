@@ -29,7 +29,7 @@ def test_a_doubtful_guess_asks_once_for_each_header(app, write):
 def test_a_change_on_disk_offers_a_reload_that_keeps_the_threshold(opened, write):
     opened.type("Threshold", "0.07", opened.dock("threshold"))
     write(transactions(500))
-    opened.bot.waitUntil(opened.window.notices.isVisible)
+    opened.bot.waitUntil(lambda: opened.has("Reload"))
     opened.click("Reload")
     assert len(opened.review.data) == 500
     assert opened.widget("Threshold", opened.dock("threshold")).text() == "0.07"
@@ -137,7 +137,7 @@ def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path,
 
     monkeypatch.setattr("os.fsync", full)
     opened.choose("Model", "score_b")
-    opened.bot.waitUntil(opened.window.notices.isVisible)
+    opened.bot.waitUntil(lambda: opened.has("Reload"))
     assert "mislabelled?" in "".join(copies())
 
 

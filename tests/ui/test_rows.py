@@ -31,8 +31,7 @@ def test_the_inspector_shows_a_whole_cell_as_text_and_arrows_walk_the_rows(app, 
 def test_one_key_corrects_a_label_and_the_corrections_are_saved(app, tmp_path):
     before = (SAMPLES / "shapes.csv").read_bytes()
     app.open(SAMPLES / "shapes.csv")
-    app.go_to("Errors", "Rows")
-    app.choose("Rows in the table", "Suspect labels")
+    app.go_to("Errors", "Suspect labels")
     app.table.setFocus()
     for key in (Qt.Key.Key_C, Qt.Key.Key_C, Qt.Key.Key_K):
         app.press(key, app.table)
@@ -45,8 +44,6 @@ def test_one_key_corrects_a_label_and_the_corrections_are_saved(app, tmp_path):
         True,
     ]
     assert round(150 * (checked["models"][0]["accuracy"] - result["models"][0]["accuracy"])) == 2
-    app.dock("suspects").raise_()
-    app.settle()
     app.menu("Save Corrections As…", app.dock("suspects").menu)
     app.pick_file(tmp_path / "out.csv")
     assert len(pl.read_csv(tmp_path / "out.csv")) == 3

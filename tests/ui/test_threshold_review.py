@@ -70,6 +70,7 @@ def test_the_slider_gives_most_of_its_length_to_where_the_scores_are(opened):
 
 def test_the_operating_point_can_be_dragged_and_the_plot_zoomed(opened):
     app = opened
+    app.press(Qt.Key.Key_Space, app.widget("All metrics"))
     app.drag("roc", (0.01, 0.3), (0.1, 0.8), (0.4, 0.99))
     assert app.metric("False-positive rate").value == approx(0.4, abs=0.03)
     view = app.dock("roc").plots[0]
@@ -213,7 +214,7 @@ def test_tab_reaches_every_dock_and_the_toolbar(opened):
         "Plot: ROC curve",
         "Plot: Precision and recall",
     ]
-    start = visited.index(opened.widget("Open…"))
+    start = visited.index(opened.widget("Model"))
     places = [(visited[start:] + visited[:start]).index(opened.widget(name)) for name in names]
     assert places == sorted(places)
 

@@ -15,6 +15,7 @@ def test_a_dragged_range_of_periods_restricts_every_dock_and_is_saved(app, tmp_p
     app.choose("by", "quarter")
     app.drag("timeline", (0.8, 0.76), (2.2, 0.78))
     middle = churn.filter(pl.col("date").dt.quarter().is_in([2, 3])).drop_nulls("outcome")
+    app.click("Show rows")
     assert app.table.model().rowCount() == len(middle)
 
     app.go_to("Threshold")

@@ -122,6 +122,7 @@ def test_logits_are_converted_only_on_request(app, write):
 
 def test_another_prevalence_restates_precision(opened):
     opened.type("Threshold", "0.05", opened.dock("threshold"))
+    opened.press(Qt.Key.Key_Space, opened.widget("All metrics"))
     recall, fpr = (opened.metric(name).value for name in ("Recall", "False-positive rate"))
     opened.go_to("Decide", "Costs")
     opened.show_rare_controls("cost")
@@ -138,6 +139,10 @@ def test_the_rows_that_b_fixes_are_one_click_away(opened):
         (pl.col(name) >= 0.5) == (pl.col("y_true") == 1) for name in ("score_a", "score_b")
     )
     assert opened.column("txn_id") == transactions().filter(right_b & ~right_a)["txn_id"].to_list()
+
+
+def test_the_curves_get_bands_on_request(opened):
+    opened.go_to("Compare", "Curves")
     before = len(opened.dock("dominance").panel.plots[0].marks)
     opened.press(Qt.Key.Key_Space, opened.widget("Bands"))
     assert len(opened.dock("dominance").panel.plots[0].marks) == before + 2
@@ -170,11 +175,12 @@ def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     assert "about right" in app.dock("lab_fits").panel.answer
     app.press(Qt.Key.Key_End, app.widget("Flexibility"))
     assert "too flexible" in app.dock("lab_fits").panel.answer
+    app.go_to("Occam's razor")
     app.click("Ten more")
     assert "Nearer on new points" in app.dock("duel").panel.answer
     app.open(SAMPLES / "house_prices.csv")
     app.menu("The Lab")
-    app.choose("Truth", "From the open file")
+    app.choose("Truth", "From a table of yours")
     assert "true function is unknown" in app.dock("lab_fits").panel.detail
 
 

@@ -21,6 +21,7 @@ from modelacc_gui.errors import as_cautions, causes
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.declaration import Change, Setting
+from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ChooseSettings, TableSettings
 from modelacc_gui.views.formatting import number, number_cell
@@ -64,7 +65,8 @@ def _axes_of(search: Search, review: Review) -> list[Parameter]:
 
 
 def _selecting(search: Search, place: int) -> Change:
-    return TableSettings.current.to(int(search.folds.rows[place]))
+    row = int(search.folds.rows[place])
+    return TableSettings.current.to(row) | TableSettings.selection.to(Selection("all"))
 
 
 def _selected(search: Search, review: Review) -> Ints:

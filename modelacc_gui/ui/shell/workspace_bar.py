@@ -13,7 +13,6 @@ from modelacc_gui.analyses.workspaces import (
     current_workspace,
     table_on_show,
     tabs_for,
-    turning_to,
 )
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
@@ -22,8 +21,8 @@ from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.settings import TableSettings, ViewSettings
 from modelacc_gui.ui.shell.bars import fix_in_place, stretched
 from modelacc_gui.ui.widgets.safe_text import tool_button
-from modelacc_gui.views.findings import Severity
-from modelacc_gui.views.topic import Tab, Workspace
+from modelacc_gui.views.findings import Severity, showing
+from modelacc_gui.views.topic import Workspace
 from modelacc_gui.wording import counted
 
 _CALM_MS = 400
@@ -55,7 +54,6 @@ class WorkspaceBar(QToolBar):
         super().__init__("Workspaces")
         fix_in_place(self, "workspace_bar")
         self._engine = engine
-        self._last_pages: dict[Tab, str] = {}
         self._tabs = _Tabs("workspaces")
         self._pages = _Tabs("pages")
         self._badge = tool_button("", "Show the Overview")
@@ -80,6 +78,7 @@ class WorkspaceBar(QToolBar):
     def _connect(self) -> None:
         engine = self._engine
         self._tabs.currentChanged.connect(self.go_to)
+        self._tabs.tabBarClicked.connect(self.go_to)
         self._pages.currentChanged.connect(self._turn_page)
         self._fold.clicked.connect(self.toggle_rows)
         self._badge.clicked.connect(lambda: self.go_to(0))
@@ -87,17 +86,14 @@ class WorkspaceBar(QToolBar):
         self._checks.unavailable.connect(self._hide_counts)
         self._calm.timeout.connect(lambda: self._checks.set_active(True))
         engine.opened.connect(self._hide_counts)
-        engine.opened.connect(self._last_pages.clear)
         engine.about_to_change.connect(lambda: self._checks.set_active(False))
         engine.changed.connect(self._refresh)
 
     def go_to(self, place: int) -> None:
-        """Open a tab on the page where it was left."""
-        tabs = list(tabs_for(self._engine.review).items())
+        """Open a tab's first page."""
+        tabs = list(tabs_for(self._engine.review).values())
         if 0 <= place < len(tabs):
-            tab, pages = tabs[place]
-            last = self._last_pages.get(tab)
-            self._open(next((page for page in pages if page.key == last), pages[0]))
+            self._open(tabs[place][0])
 
     def _turn_page(self, place: int) -> None:
         review = self._engine.review
@@ -105,7 +101,8 @@ class WorkspaceBar(QToolBar):
             self._open(tabs_for(review)[current.tab][place])
 
     def _open(self, page: Workspace) -> None:
-        self._engine.change(turning_to(self._engine.review, page))
+        """Rows that were selected on one page do not unfold on the next."""
+        self._engine.change(showing(page.key) | TableSettings.selection.to(None))
 
     def toggle_rows(self) -> None:
         is_open = self._engine.review.settings.table.selection is not None
@@ -137,7 +134,6 @@ class WorkspaceBar(QToolBar):
             self._calm.start()
         if current is None:
             return
-        self._last_pages[current.tab] = current.key
         tabs = tabs_for(review)
         tips = {}
         for place, (tab, pages) in enumerate(tabs.items(), 1):

@@ -150,3 +150,9 @@ def test_only_a_breakdown_can_do_without_its_column():
         model_a="x",
     )
     assert vanished_columns(view, DATA) == [(SAVED_KEYS["segment_by"], "gone")]
+
+
+def test_a_lost_column_is_no_rival_for_a_renamed_model():
+    views = (settings(cuts=CUTS), settings(filters=(Condition("area", ("south",)),)))
+    found = renames(with_models("score_a", "champion"), *views)
+    assert found["score_b"] == "champion"

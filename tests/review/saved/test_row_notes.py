@@ -87,3 +87,8 @@ def test_a_check_holds_only_for_the_outcome_that_was_checked(label, place, is_ou
 def test_a_note_that_was_not_looked_for_stays():
     note = RowNote(3, "", id="k")
     assert placed([note], {}) == (note,)
+
+
+def test_equal_notes_have_one_anchor():
+    data = reviewing().data
+    assert note_on(data, 2, "odd").anchor == note_on(data, 2, "checked").anchor

@@ -302,3 +302,8 @@ def test_new_data_is_read_as_the_earlier_was_unless_it_says_otherwise():
         "utf-16",
         "day-first",
     )
+
+
+def test_new_data_keeps_the_reviews_order_of_dates():
+    document = codec.SavedReview(inputs=(Input(Source("old.csv"), Roles(dates="day-first")),))
+    assert storage.applied_to(document, Source("new.csv")).inputs[0].roles.dates == "day-first"

@@ -86,3 +86,8 @@ def test_flagging_nobody_lies_above_rows_that_have_no_amount():
     amounts = [0.0, 1, 1, 0.1, 1, 0, 1, 1]
     found = cheapest(*costed(COLUMNS | {"amount": amounts}, **AMOUNTS))
     assert found.threshold == math.nextafter(0.91, 1)
+
+
+def test_grouped_rows_get_no_interval_that_takes_them_as_independent():
+    ask, judged, stakes = costed(cost_fn=2, cost_fp=3, group="region")
+    assert money_total(ask.values_only(), judged, stakes, 0.5, COST).interval is None

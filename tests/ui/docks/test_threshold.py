@@ -4,7 +4,7 @@ import pytest
 @pytest.fixture
 def reversed_points(app, write):
     """Low points mean risk."""
-    app.open(write("bad,score\n1,410\n0,720\n1,455\n0,500\n0,640\n1,590\n0,695\n"))
+    app.open(write("y_true,score\n1,410\n0,720\n1,455\n0,500\n0,640\n1,590\n0,695\n"))
     app.menu("Reverse This Model's Scores")
     return app
 

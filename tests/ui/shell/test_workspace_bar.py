@@ -73,11 +73,10 @@ def test_a_tab_with_one_page_lists_none(small):
     assert small.titles("pages") == []
 
 
-def test_a_tab_opens_on_the_page_where_it_was_left(small):
+def test_a_click_on_the_open_tab_goes_back_to_its_first_page(small):
     small.go_to("Decide", "Bands")
-    small.go_to("Overview")
     small.go_to("Decide")
-    assert small.dock("score_bands").isVisible()
+    assert small.dock("cost").isVisible()
 
 
 def test_a_number_key_goes_to_its_tab(small):
@@ -109,15 +108,6 @@ def test_rows_can_be_shown_and_hidden(small):
     assert (small.table.isVisible(), small.table.model().rowCount()) == (True, len(FRAME))
     small.click("Hide rows")
     assert not small.table.isVisible()
-
-
-def test_selected_rows_come_along_to_the_page_of_rows(small):
-    small.go_to("Errors", "Rows")
-    small.go_to("Threshold")
-    missed = small.count("(FN)")
-    small.click("(FN)")
-    small.go_to("Errors")
-    assert small.table.model().rowCount() == missed
 
 
 def test_a_threshold_that_nobody_chose_gets_no_tick(app):
