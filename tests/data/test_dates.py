@@ -2,17 +2,30 @@
 
 import datetime
 import json
+import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from pytest import approx
+from table_support import same, table_of
 
 from modelacc_gui import InputError, evaluate_file
-from modelacc_gui.data.dates import read_moments
+from modelacc_gui.data.dates import (
+    date_format,
+    has_unclear_dates,
+    holds_dates,
+    holds_timestamps,
+    order_if_year_is_last,
+    order_shown_by,
+    read_days,
+    read_moments,
+)
 from modelacc_gui.data.read.frames import read_array
 from modelacc_gui.data.table import Table
+from modelacc_gui.errors import Unavailable
 
 RANDOM = np.random.default_rng(5)
 TIMES = pd.Timestamp("2025-01-01") + pd.to_timedelta(RANDOM.integers(0, 89 * 24, 300), "h")
@@ -107,3 +120,200 @@ def test_an_older_review_keeps_its_year_last(write):
     inputs = [{"source": {"path": str(data)}, "roles": roles}]
     review = {"format": "modelacc-review", "version": 2, "inputs": inputs}
     assert list(months(write(json.dumps(review), "old.modelacc"))) == sorted(MONTHS)
+
+
+def days_in(cells, order=None, reader=read_days, **options):
+    return reader(replace(table_of({"t": cells}), date_order=order), "t", **options)
+
+
+def since_1970(text):
+    return np.datetime64(text, "s").astype(int) / 86_400
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2025-03-16",
+        "2025/3/16",
+        "16 Mar 2025",
+        "16th March 25",
+        "March 16, 2025",
+        "16.03.2025",
+        "3/16/2025 9:30 PM",
+        "2025-03-16T23:59:00+05:30",
+        datetime.date(2025, 3, 16),
+        datetime.datetime(2025, 3, 16, 23),
+        20250316,
+        "20250316",
+        45732.9,
+        2025031623,
+        202503162359,
+        20250316235959,
+        1742169599,
+        1742169599e3,
+        1742169599e6,
+        1742169599e9,
+    ],
+)
+def test_every_spelling_gives_the_same_day(cell):
+    assert same(days_in([cell, None]), [since_1970("2025-03-16"), np.nan], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("cell", "day"),
+    [
+        ("2025-03", "2025-03-01"),
+        ("3/2025", "2025-03-01"),
+        ("Mar 2025", "2025-03-01"),
+        (202503, "2025-03-01"),
+        (2025, "2025-01-01"),
+        (1900, "1900-01-01"),
+        (2200, "2200-01-01"),
+        (190001, "1900-01-01"),
+        (220012, "2200-12-01"),
+        (19000101, "1900-01-01"),
+        (22001231, "2200-12-31"),
+        (20_000, "1954-10-03"),
+        (80_000, "2119-01-11"),
+        (-1e9, "1938-04-24"),
+    ],
+)
+def test_a_month_or_a_number_is_its_first_day(cell, day):
+    assert days_in([cell]).tolist() == [since_1970(day)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [1899],
+        [2201],
+        [19_999],
+        [80_001],
+        [2000, 30_000],
+        [2.9e8],
+        [2.3e9],
+        [1.1e13],
+        ["1.5"],
+        ["March"],
+        ["99/99/2025"],
+        [math.nan],
+    ],
+)
+def test_other_cells_are_no_dates(cells):
+    assert not holds_dates(table_of({"t": cells}), "t")
+    with pytest.raises(Unavailable, match="no dates"):
+        days_in(cells)
+
+
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("2025-03-16 14:30:45", "14:30:45"),
+        ("16 Mar 2025, 2:30 pm", "14:30"),
+        ("16 Mar 2025 12:15 AM", "00:15"),
+        ("16 Mar 2025 12:15 PM", "12:15"),
+        ("16 Mar 2025 7:05 am", "07:05"),
+        ("2025-03-16", "00:00"),
+        (20250316, "00:00"),
+        (datetime.datetime(2025, 3, 16, 14, 30, 45), "14:30:45"),
+        (2025031614, "14:00"),
+        (202503161430, "14:30"),
+        (20250316143045, "14:30:45"),
+        (1742135445e3, "14:30:45"),
+    ],
+)
+def test_a_moment_is_the_time_on_its_clock(cell, time):
+    assert days_in([cell], reader=read_moments)[0] == approx(
+        since_1970(f"2025-03-16T{time}"), abs=1e-8, rel=0
+    )
+
+
+def test_steps_are_their_own_moments():
+    assert days_in([3, 1, 7], reader=read_moments).tolist() == [3, 1, 7]
+
+
+@pytest.mark.parametrize(
+    ("order", "day"),
+    [("day-first", "2003-02-01"), ("month-first", "2003-01-02"), ("year-first", "2001-02-03")],
+)
+def test_a_stated_order_is_followed(order, day):
+    assert days_in(["01/02/03"], order).tolist() == [since_1970(day)]
+
+
+@pytest.mark.parametrize(
+    ("last", "order"),
+    [
+        ("13/02/2025", "day-first"),
+        ("02/13/2025", "month-first"),
+        ("03/04/2025", None),
+        ("2025-01-01", None),
+    ],
+)
+def test_one_late_cell_settles_the_order(last, order):
+    table = table_of({"t": ["01/02/2025"] * 300 + [last]})
+    assert (order_shown_by(table, "t"), has_unclear_dates(table)) == (order, order is None)
+
+
+def test_orders_that_give_the_same_days_are_no_question():
+    assert not date_format(table_of({"t": ["01/01/2025", "02/02/2025"]}), "t").is_unclear
+
+
+def test_unclear_dates_name_each_reading():
+    with pytest.raises(Unavailable, match=r"01/02/2025.*day first or month first\."):
+        days_in([None, "01/02/2025", "03/04/2025"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "order"),
+    [("25/02/03", "day-first"), ("01/02/03", None), ("01/02/2003", None), ("2003-01-02", None)],
+)
+def test_only_the_place_of_the_year_may_be_in_doubt(cell, order):
+    assert order_if_year_is_last(table_of({"t": [cell]}), "t") == order
+
+
+@pytest.mark.parametrize(("days", "is_unclear"), [(27, True), (28, False), (31, False)])
+def test_a_first_number_that_runs_through_a_month_is_a_day(days, is_unclear):
+    assert (
+        date_format(
+            table_of({"t": [f"{day:02}/01/25" for day in range(1, days + 1)]}), "t"
+        ).is_unclear
+        == is_unclear
+    )
+
+
+@pytest.mark.parametrize("odd", ["soon", "2025-13-45"])
+@pytest.mark.parametrize("usual", ["2025-03-16", "16/03/2025"])
+@pytest.mark.parametrize(("good", "are_dates"), [(5, False), (9, False), (10, True)])
+def test_over_nine_tenths_of_the_cells_must_be_dates(good, are_dates, usual, odd):
+    assert (
+        date_format(table_of({"t": [usual] * good + [odd, "NA"]}), "t") is not None
+    ) == are_dates
+
+
+def test_a_stray_cell_is_refused_only_when_strict():
+    cells = ["2025-03-16"] * 20 + ["NA", None, "soon"]
+    assert np.isnan(days_in(cells)).sum() == 3
+    with pytest.raises(InputError, match="row 23: 'soon'"):
+        days_in(cells, is_strict=True)
+
+
+@pytest.mark.parametrize(
+    ("cell", "has_days"),
+    [("2025-03", False), ("2025-03-16", True), (datetime.date(2025, 3, 16), True)],
+)
+def test_a_month_has_no_days(cell, has_days):
+    assert date_format(table_of({"t": [cell]}), "t").has_days == has_days
+
+
+@pytest.mark.parametrize(
+    ("cells", "are"),
+    [
+        ([190001010000, 219912312359], True),
+        ([189912310000], False),
+        ([1742169599], True),
+        ([20250316], False),
+        ([202599991200], False),
+    ],
+)
+def test_timestamps_are_told_from_other_numbers(cells, are):
+    assert holds_timestamps(table_of({"t": cells}), "t") == are

@@ -1,0 +1,192 @@
+"""Ranks across datasets, against SciPy's."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from panel_support import controls_of, holding, regression, rows_of, shown, tick_names
+from scipy import stats
+from table_support import mentions, same, table_of
+
+from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
+from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.datasets.topic import DATASETS
+from modelacc_gui.data.roles import DatasetRoles, Input
+from modelacc_gui.data.tables.datasets import build_datasets
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
+
+SCORES = {"knn": [0.61, 0.9, 0.5, 0.7], "svm": [0.8, 0.7, 0.9, 0.85], "tree": [0.7, 0.8, 0.3, 0.7]}
+
+
+def benchmark(scores=SCORES, higher=True, **settings):
+    size = len(next(iter(scores.values())))
+    table = table_of({"set": [f"d{n}" for n in range(size)], **scores})
+    roles = DatasetRoles(dataset="set", values=tuple(scores), higher_is_better=higher)
+    return holding(build_datasets(table, roles, Input(table.source, roles)), **settings)
+
+
+def steady(order, size=10):
+    """The models keep the same order on every dataset."""
+    return benchmark(
+        {name: [level * (1 + n / 7) for n in range(size)] for name, level in order.items()}
+    )
+
+
+def test_the_map_has_the_best_model_first():
+    panel = shown(RANKS, benchmark())
+    plot = panel.plots[0]
+    (heat,) = plot.marks
+    ranks = np.array([[1, 3, 2], [3, 1, 2], [1, 2, 3], [1, 2.5, 2.5]])
+    assert tick_names(plot.x) == list(panel.behind.columns[1:]) == ["svm", "knn", "tree"]
+    assert same(heat.shades, (3 - ranks) / 2)
+    assert (heat.box, heat.text(3, 1), plot.x.flipped) == ((-0.5, 2.5, -0.5, 3.5), "2.5", False)
+    assert rows_of(panel.behind)[0] == ["d0", 0.8, 0.61, 0.7]
+
+
+def test_shades_run_from_the_worst_to_the_best_of_any_number():
+    (heat,) = shown(RANKS, steady({"a": 2, "b": 4, "c": 1, "d": 3})).plots[0].marks
+    assert same(heat.shades[0], [1, 2 / 3, 1 / 3, 0])
+
+
+@pytest.mark.parametrize(
+    ("at", "parts"),
+    [
+        ((1.2, 1.8), ("knn", "d2", "0.5")),
+        ((-4, -4), ("svm", "d0", "0.8")),
+        ((9, 9), ("tree", "d3", "0.7")),
+    ],
+)
+def test_the_pointer_reads_the_nearest_score(at, parts):
+    assert mentions(shown(RANKS, benchmark()).plots[0].readout(*at), *parts)
+
+
+def test_the_winner_is_named_with_where_it_loses():
+    panel = shown(RANKS, benchmark())
+    p = stats.friedmanchisquare(*SCORES.values()).pvalue
+    assert mentions(panel.answer, "'svm' has", "1.50", 4)
+    assert mentions(panel.detail, "No difference", f"{p:.2f}", 1, "d1", "knn")
+
+
+def test_lower_scores_can_be_the_better():
+    assert "'tree'" in shown(RANKS, benchmark(higher=False)).answer
+
+
+def test_tied_winners_are_both_named():
+    assert mentions(
+        shown(RANKS, benchmark({"a": [1, 4], "b": [2, 3]})).answer, "'a'", "'b'", "share"
+    )
+
+
+@pytest.mark.parametrize(
+    ("order", "names"),
+    [
+        ({"a": 3, "b": 1, "c": 2}, "abc"),
+        ({"a": 1, "b": 3, "c": 2}, "bac"),
+        ({"a": 1, "b": 2, "c": 3}, "cab"),
+    ],
+)
+def test_a_steady_winner_beats_the_others(order, names):
+    detail = shown(RANKS, steady(order)).detail
+    assert re.findall(r"'(\w)'", detail) == list(names)
+    assert "never beaten" in detail
+
+
+def test_models_can_differ_with_no_pair_shown():
+    assert "no pair shows 'b'" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+
+
+def test_each_model_has_half_the_critical_difference_on_either_side():
+    plot = shown(RANK_TESTS, benchmark()).plots[0]
+    *_, bars, points = plot.marks
+    means = np.array([1.5, 2.125, 2.375])
+    reach = 2.3437 * math.sqrt(3 * 4 / (6 * 4))
+    assert same(
+        [bars.x0, points.x, bars.x1, points.y],
+        [means - reach / 2, means, means + reach / 2, [0, 1, 2]],
+        abs=1e-3,
+    )
+    assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
+    assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
+    assert bars.x1[-1] < plot.x.high < bars.x1[-1] + 0.2
+
+
+def test_models_not_told_apart_share_a_bar_at_the_left():
+    plot = shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 2, "d": 3})).plots[0]
+    *cliques, bars, _ = plot.marks
+    places = [bars.x0[0], *(each.x0[0] for each in cliques), plot.x.low]
+    assert same(
+        [(each.y0[0], each.y1[0]) for each in cliques], [(-0.2, 1.2), (0.8, 2.2), (1.8, 3.2)]
+    )
+    assert [bool(each.label) for each in cliques] == [True, False, False]
+    assert same(np.diff(places), [-0.165] * 4, abs=0.02)
+
+
+def test_the_grids_count_wins_against_losses():
+    pairs, standings, losses = shown(RANK_TESTS, benchmark()).grids
+    assert [row[:3] for row in rows_of(pairs)] == [
+        ["knn", "svm", "1–0–3"],
+        ["knn", "tree", "2–1–1"],
+        ["svm", "tree", "3–0–1"],
+    ]
+    assert [row[:2] for row in rows_of(standings)] == [
+        ["knn", 2.125],
+        ["svm", 1.5],
+        ["tree", 2.375],
+    ]
+    assert rows_of(losses) == [["d1", "knn, tree"]]
+
+
+@pytest.mark.parametrize(("size", "pairs"), [(4, 0), (10, 3)])
+def test_the_answer_counts_the_pairs_that_differ(size, pairs):
+    assert mentions(shown(RANK_TESTS, steady({"a": 1, "b": 3, "c": 2}, size)).answer, pairs, 3)
+
+
+def test_friedmans_test_is_scipys():
+    expected = stats.friedmanchisquare(*SCORES.values())
+    assert mentions(
+        shown(RANK_TESTS, benchmark()).detail, f"{expected.statistic:.2f}", f"{expected.pvalue:.2f}"
+    )
+
+
+def test_a_table_of_scores_has_nothing_to_choose():
+    assert controls_of(RANKS, benchmark()) == {}
+
+
+@pytest.mark.parametrize(
+    ("column", "labels"), [(None, ["Datasets from"]), ("town", ["Datasets from", "Metric"])]
+)
+def test_a_column_of_names_can_split_predictions(column, labels):
+    controls = controls_of(RANKS, regression(dataset_column=column))
+    assert list(controls) == labels
+    assert controls["Datasets from"].options == ((None, "nothing"), ("town", "town"))
+
+
+def test_the_json_names_the_models_of_each_pair():
+    found = rank_result(Asker(), benchmark()).as_json()
+    assert [(each["name"], each["mean_rank"]) for each in found["models"]] == [
+        ("knn", 2.125),
+        ("svm", 1.5),
+        ("tree", 2.375),
+    ]
+    assert [found["pairs"][2][key] for key in ("a", "b", "wins", "losses")] == ["svm", "tree", 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("make", "is_ready"),
+    [
+        (benchmark, True),
+        (regression, False),
+        (lambda: regression(dataset_column="town"), True),
+        (Review, False),
+    ],
+)
+def test_the_workspace_waits_for_scores(make, is_ready):
+    workspace = DATASETS.workspace(make())
+    assert (workspace.is_ready, workspace.has_table, workspace.is_general) == (
+        is_ready,
+        is_ready,
+        True,
+    )
+    assert bool(DATASETS.chapters(make())) == is_ready

@@ -1,0 +1,83 @@
+"""Planted weaknesses are found, with the figures of their rows."""
+
+import polars as pl
+import pytest
+from panel_support import binary, changes, column_of, loans, prices, regression, rows_of, shown
+from pytest import approx
+from table_support import mentions, same
+
+from modelacc_gui.analyses.segments.results import weak_json
+from modelacc_gui.analyses.segments.weak import searched_columns, weak_segments
+from modelacc_gui.analyses.segments.weak_panel import WEAK
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.records import Condition
+from modelacc_gui.tasks.scoring import rule_of
+
+
+def blind_in_the_east(**settings):
+    frame = loans(600).select(
+        "region", "y", "good", fair=pl.when(pl.col("region") == "east").then(0.01).otherwise("good")
+    )
+    return frame, binary(frame, ("good", "fair"), **settings)
+
+
+def test_a_blind_region_is_listed_with_its_recall():
+    frame, review = blind_in_the_east()
+    elsewhere = (frame.filter(pl.col("region") != "east", y=1)["fair"] >= 0.5).mean()
+    panel = shown(WEAK, review)
+    row = rows_of(panel.grids[0])[0]
+    assert (row[0], *row[2:6]) == (
+        "fair",
+        len(frame.filter(region="east")),
+        "Recall",
+        0,
+        approx(elsewhere),
+    )
+    assert mentions(panel.answer, "fair", "east", 0.0, elsewhere)
+    assert changes(panel.grids[0].actions[0]) == {
+        "filters": (Condition("region", ("east",)),),
+        "model": "fair",
+    }
+
+
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_the_json_lists_them_when_asked(is_asked):
+    found = weak_json(Asker(), blind_in_the_east(find_weak=is_asked)[1], "fair")["weak_segments"]
+    assert [(each["where"], each["inside"]) for each in found[:1]] == (
+        [({"region": "east"}, 0)] if is_asked else []
+    )
+
+
+def test_a_segment_below_the_fewest_rows_is_not_listed():
+    assert shown(WEAK, blind_in_the_east(smallest_segment=500)[1]).grids == ()
+
+
+def test_the_strongest_weakness_comes_first():
+    frame = prices(900).select(
+        "town", "y", "near", far=pl.col("near") + 9 * (pl.col("town") == "c")
+    )
+    frame = frame.with_columns(pl.col("near") - 1.0 * (pl.col("town") == "a"))
+    assert column_of(shown(WEAK, regression(frame, ("near", "far"))).grids[0], "Model") == [
+        "far",
+        "near",
+    ]
+
+
+def test_a_weak_range_runs_over_neighbouring_bins():
+    frame = prices(600).select("area", "y", far=pl.col("near") + 9 * (pl.col("area").rank() > 480))
+    first, *_ = Asker()(weak_segments(rule_of(Asker(), regression(frame, ("far",)), "far"), 30))
+    errors = (frame["far"] - frame["y"]).abs().to_numpy()[frame["area"].arg_sort()]
+    assert (first.rows, first.conditions[0].high) == (120, None)
+    assert same([first.inside, first.outside], [errors[480:].mean(), errors[:480].mean()])
+
+
+def test_columns_that_restate_the_result_are_not_searched():
+    frame = prices().with_columns(abs_error="area", prediction="area", predicted_churn="area")
+    assert searched_columns(Asker(), regression(frame).data)[:2] == ["town", "area"]
+    assert not {"abs_error", "prediction"} & set(searched_columns(Asker(), regression(frame).data))
+
+
+def test_its_controls_sit_behind_the_menu():
+    assert [
+        (each.value, each.is_rare) for each in WEAK.controls(Asker(), binary(smallest_segment=7))
+    ] == [(False, True), (7, True)]

@@ -1,0 +1,81 @@
+"""The table of one model's figures."""
+
+import pytest
+from panel_support import (
+    arrays,
+    binary,
+    column_of,
+    controls_of,
+    cut_at,
+    loans,
+    multiclass,
+    offered,
+    prices,
+    regression,
+    shown,
+    wilson,
+)
+from pytest import approx
+from sklearn import metrics as sk
+from table_support import mentions, same
+
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.review.state.records import PinnedPoint
+
+TRUTH, FAIR = arrays(loans(), "y", "fair")
+HITS = TRUTH[FAIR >= 0.5].sum()
+
+
+def table(review):
+    return shown(METRICS_TABLE, review).grids[0]
+
+
+def test_chosen_figures_stand_beside_those_of_no_model():
+    grid = table(binary(listed_metrics=("roc_auc", "mse", "accuracy")))
+    assert grid.columns == ("For '1'", "Value", "95% interval", "No model")
+    assert same(
+        column_of(grid, "Value"),
+        [sk.roc_auc_score(TRUTH, FAIR), sk.accuracy_score(TRUTH, FAIR >= 0.5)],
+    )
+    assert same(column_of(grid, "No model"), [0.5, 1 - TRUTH.mean()])
+    assert grid.columns[: grid.essential][-1] == "95% interval"
+
+
+def test_a_rate_has_wilsons_interval():
+    grid = table(binary(listed_metrics=("recall",)))
+    assert column_of(grid, "95% interval") == ["{:.3f}–{:.3f}".format(*wilson(HITS, TRUTH.sum()))]
+    assert grid.rows[0][1].text == f"{HITS / TRUTH.sum():.3f}"
+
+
+def test_a_pinned_point_takes_the_place_of_no_model():
+    grid = table(binary(listed_metrics=("recall",), baseline=PinnedPoint(cut_at(0.7)[0])))
+    gain = (HITS - TRUTH[FAIR >= 0.7].sum()) / TRUTH.sum()
+    assert grid.columns == ("For '1'", "Value", "vs pinned", "95% interval")
+    assert grid.rows[0][2].text == f"+{gain:.3f}"
+
+
+def test_a_tip_works_the_formula_with_the_counts():
+    tip = table(binary(listed_metrics=("recall",))).rows[0][1].tip
+    assert mentions(tip, "TP", "FN", HITS, TRUTH.sum() - HITS, f"= {HITS / TRUTH.sum():.6g}")
+
+
+def test_a_tip_says_why_a_figure_is_undefined():
+    row = table(binary(listed_metrics=("precision",), cuts=cut_at(2.0))).rows[0]
+    assert "Undefined, because" in row[1].tip
+    assert (row[2].text, row[2].tip) == ("", "")
+
+
+def test_a_figure_with_no_interval_points_to_the_bootstrap():
+    assert "bootstrap" in table(multiclass(listed_metrics=("roc_auc_hand_till",))).rows[0][2].tip
+
+
+def test_a_regression_lists_its_errors():
+    grid = table(regression())
+    assert grid.columns[0] == "Metric"
+    assert grid.rows[0][1].value == approx(sk.mean_squared_error(*arrays(prices(), "y", "far")))
+
+
+@pytest.mark.parametrize(("beta", "is_listed"), [(1.0, False), (2.0, True), (0.5, True)])
+def test_f_beta_is_listed_unless_it_is_f1(beta, is_listed):
+    control = controls_of(METRICS_TABLE, binary(beta=beta))["Choose Metrics"]
+    assert ("fbeta" in control.value) == ("fbeta" in offered(control)) == is_listed

@@ -1,0 +1,122 @@
+"""Totals and remarks below a table, against last rows that only begin like them."""
+
+import numpy as np
+import polars as pl
+import pytest
+from table_support import table_of
+
+from modelacc_gui.data.read.footer import footer_rows
+from modelacc_gui.data.table import Table
+
+A = np.array([12, 15, 11, 19, 14, 13, 30, 16.0])
+B = A * 2 + 3
+
+
+def footer_of(*last, labels=None, names=("name", "a", "b", "c")):
+    rows = [
+        [f"n{n}", f"{a:g}", f"{b:g}", *([labels[n]] if labels else [])]
+        for n, (a, b) in enumerate(zip(A, B, strict=True))
+    ]
+    rows += [[cell or None for cell in line.split(",")] for line in last]
+    return footer_rows(Table(pl.DataFrame(rows, list(names[: len(rows[0])]), orient="row")))
+
+
+@pytest.mark.parametrize(
+    ("name", "statistic"),
+    [
+        ("Total", np.sum),
+        ("Mean", np.mean),
+        ("Min", np.min),
+        ("Max", np.max),
+        ("Median", np.median),
+        ("Count", len),
+        ("SD", np.std),
+        ("SD", lambda values: np.std(values, ddof=1)),
+    ],
+)
+def test_a_row_of_the_statistic_that_it_names_is_a_footer(name, statistic):
+    assert footer_of(f"{name} all,{statistic(A):.2f},{statistic(B):.2f}") == {8: f"{name} all"}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_footer"),
+    [
+        ("Max,30,63", True),
+        ("Max,30,40", False),
+        ("Max,20,40", False),
+        ("Max Weber,300,400", False),
+        ("Total x,16,36", True),
+        ("Total x,16.3,35.5", True),
+        ("Total x,16.2,35.6", False),
+        ("Total x,17,36", False),
+        ("Total x,1625%,3550%", True),
+        ("Total x,1626%,3550%", False),
+        ("Overall,19,41", True),
+        ("Overall,19.2,41", False),
+        ("Total,34.7,40", False),
+        ("Total,34.8,40", True),
+        ("Total,6.3,40", False),
+        ("Total,6.2,40", True),
+        ("Total,34.75,40", False),
+        ("Total,6.25,40", False),
+        ("Wins,20,40", True),
+        ("Total,20,", True),
+        ("Total,many,40", True),
+        ("Exported by Ann,,", True),
+        ("see the wiki,,", True),
+        ("wiki,,", False),
+        ("1 000,,", False),
+        ("a name,20,", False),
+    ],
+)
+def test_a_last_row_is_judged_by_the_numbers_above_it(line, is_footer):
+    assert bool(footer_of(line)) == is_footer
+
+
+@pytest.mark.parametrize(
+    ("column", "line", "is_footer"),
+    [
+        ("c", "Total x,130,284,cat", False),
+        ("c", "Total,130,284,cat", True),
+        ("c", "Max,20,40,", True),
+        ("c", "Max,900,40,cat", True),
+        ("y_true", "Max,900,40,cat", False),
+        ("y_true", "Wins,20,40,cat", False),
+        ("y_true", "Max x,20,40,owl", True),
+        ("y_true", "Total,130,284,cat", True),
+    ],
+)
+def test_a_known_label_speaks_for_a_case(column, line, is_footer):
+    assert (
+        bool(footer_of(line, labels=["cat", "dog"] * 4, names=("name", "a", "b", column)))
+        == is_footer
+    )
+
+
+@pytest.mark.parametrize(("cell", "is_footer"), [("1", False), ("0.5", True)])
+def test_a_number_among_labels_must_be_one_of_them(cell, is_footer):
+    assert bool(footer_of(f"Total,20,40,{cell}", labels=list("01" * 4))) == is_footer
+
+
+def test_each_statistic_is_of_the_rows_above_the_whole_footer():
+    assert footer_of("Total,130,284", ",,", "Max x,30,63", "Source: me,,") == {
+        8: "Total",
+        10: "Max x",
+        11: "Source: me",
+    }
+
+
+def test_a_footer_ends_at_the_last_case():
+    assert footer_of("Total,130,284", "n9,20,40") == {}
+
+
+def test_a_word_that_its_column_holds_is_data():
+    assert footer_of("Total,20,40", "n9,20,40", "Total,,") == {}
+
+
+def test_a_footer_has_nineteen_lines_at_most():
+    assert len(footer_of(*(f"# line {n},," for n in range(25)))) == 19
+
+
+def test_the_first_row_is_never_a_footer():
+    assert footer_rows(table_of({"a": ["Total", "Sum"], "b": ["1", None]})) == {1: "Sum"}
