@@ -128,12 +128,10 @@ def test_docks_have_room_and_leave_some_to_the_table(make, inspector):
             "bottom": workspace.bottom_share,
         }
         assert all(0.2 <= share <= 1 for side, share in sides.items() if getattr(workspace, side))
-        across = workspace.left_share + workspace.right_share
-        assert across <= (0.8 if workspace.has_table else 1)
-        assert all(
-            0 < share < 1
-            for share in (*workspace.top_shares, 1.0 - sum(workspace.top_shares) - 0.1)
-        )
+        room = 0.8 if workspace.has_table else 1
+        assert workspace.left_share + workspace.right_share <= room
+        assert all(share >= 0.2 for share in workspace.top_shares)
+        assert sum(workspace.top_shares) <= room
 
 
 @pytest.mark.parametrize("make", REVIEWS)

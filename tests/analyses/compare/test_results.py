@@ -1,13 +1,17 @@
 """Comparisons as JSON."""
 
 import numpy as np
+import polars as pl
 import pytest
 from panel_support import binary, corrected_p, fold_errors, in_folds, regression, right_and_wrong
 from pytest import approx
 from scipy import stats
+from sklearn.metrics import mean_squared_error
 from statsmodels.stats.multitest import multipletests
+from support import SAMPLES
 from table_support import same
 
+from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.compare.results import compare_json, comparisons_json, folds_json
 from modelacc_gui.review.questions.asking import Asker
 
@@ -38,3 +42,15 @@ def test_folds_have_their_values_with_their_test():
     assert found["names"] == ["f0", "f1", "f2", "f3"]
     assert same([model["values"] for model in found["models"]], [far, near])
     assert found["pairs"][0]["p"] == approx(corrected_p(near - far, 0.25))
+
+
+def test_folds_are_measured_one_by_one():
+    frame, folds = (
+        pl.read_csv(SAMPLES / "house_prices.csv"),
+        evaluate_file(SAMPLES / "house_prices.csv")["folds"],
+    )
+    expected = [
+        mean_squared_error(f["actual"], f["pred_forest"]) for f in frame.partition_by("fold")
+    ]
+    assert folds["models"][1]["values"] == approx(expected)
+    assert folds["pairs"][0]["p"] < 0.05

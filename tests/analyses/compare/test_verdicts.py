@@ -24,6 +24,7 @@ from scipy import stats
 from sklearn import metrics as sk
 from table_support import built, mentions, predicted
 
+from modelacc_gui import evaluate
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import (
     best_sentence,
@@ -247,4 +248,18 @@ def test_the_best_is_named_with_those_that_it_may_not_beat(only_a, names):
     review = right_and_wrong(only_a=only_a)
     assert (
         re.findall(r"'(\w)'", best_sentence(deciding_standings(Asker(), review), review)) == names
+    )
+
+
+def test_a_verdict_never_calls_models_equal():
+    random = np.random.default_rng(0)
+    truth = np.arange(400) % 2
+    scores = {name: skill * truth + random.normal(size=400) for name, skill in (("a", 1), ("b", 1))}
+    alike = evaluate(truth, scores, bootstrap=200)["comparisons"][0]["verdict"]
+    assert (
+        "No difference in ROC AUC is shown" in alike and "does not make the models equal" in alike
+    )
+    scores["b"] += 2 * truth
+    assert (
+        "'b' is clearly better on ROC AUC" in evaluate(truth, scores)["comparisons"][0]["verdict"]
     )

@@ -5,8 +5,11 @@ import polars as pl
 import pytest
 from panel_support import arrays, with_groups
 from pytest import approx
+from scipy.special import expit
+from statsmodels.stats.proportion import confint_proportions_2indep
 from table_support import same
 
+from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.fairness.ratios import FAIRNESS_RATES, disparities, standings_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
@@ -84,3 +87,46 @@ def test_weighted_rows_count_as_kishs_effective_size():
 def test_a_column_of_groups_must_be_chosen():
     with pytest.raises(Unavailable):
         standings(fairness=None)
+
+
+def loans(size=3000, seed=0):
+    random = np.random.default_rng(seed)
+    risk = random.normal(-1.5, 1.3, size)
+    return pl.DataFrame(
+        {
+            "y_true": (random.random(size) < expit(0.8 * risk)).astype(int),
+            "score": expit(risk).round(4).clip(1e-4),
+            "amount": random.lognormal(5, 1, size).round(2),
+            "site": random.choice(["a", "b", "c"], size, p=[0.6, 0.39, 0.01]),
+        }
+    )
+
+
+FRAME = loans()
+
+SCORE = FRAME["score"].to_numpy()
+
+
+def test_ratios_are_statsmodels_and_a_small_group_is_too_few(write):
+    _, second, third = evaluate_file(write(FRAME), fairness="site")["models"][0]["fairness"]
+    counts = [
+        each
+        for site in "ba"
+        for each in ((SCORE[FRAME["site"] == site] >= 0.5).sum(), (FRAME["site"] == site).sum())
+    ]
+    assert second["intervals"]["flag_rate_ratio"] == approx(
+        confint_proportions_2indep(*counts, compare="ratio", method="log-adjusted")
+    )
+    assert "recall_ratio" in third["too_few"] and not second["too_few"]
+
+
+def test_many_even_groups_seldom_give_a_disparity(write):
+    results = [
+        evaluate_file(
+            write(loans(seed=seed).with_columns(site=np.arange(3000) % 10)), fairness="site"
+        )
+        for seed in range(40)
+    ]
+    assert (
+        sum("disparity" in [each["kind"] for each in result["findings"]] for result in results) <= 4
+    )

@@ -23,3 +23,17 @@ def test_the_folder_is_the_files_own_unless_chosen(chosen, folder):
         picture_folder(regression(table_of(prices(), "runs/a.csv"), picture_folder=chosen))
         == folder
     )
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "https://example.org/a.png",
+        "file://host/a.png",
+        r"\\host\share\a.png",
+        "//host/a.png",
+        "s3://bucket/a.png",
+    ],
+)
+def test_only_local_pictures_have_a_path(cell):
+    assert local_path(cell, "data") == "" and local_path("a.png", "//host/share") == ""

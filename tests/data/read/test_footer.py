@@ -1,12 +1,15 @@
 """Totals and remarks below a table, against last rows that only begin like them."""
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from table_support import table_of
 
+from modelacc_gui import InputError
+from modelacc_gui.data.read import reader
 from modelacc_gui.data.read.footer import footer_rows
-from modelacc_gui.data.table import Table
+from modelacc_gui.data.table import Source, Table
 
 A = np.array([12, 15, 11, 19, 14, 13, 30, 16.0])
 B = A * 2 + 3
@@ -120,3 +123,86 @@ def test_a_footer_has_nineteen_lines_at_most():
 
 def test_the_first_row_is_never_a_footer():
     assert footer_rows(table_of({"a": ["Total", "Sum"], "b": ["1", None]})) == {1: "Sum"}
+
+
+RANDOM = np.random.default_rng(3)
+
+NAMES = [f"entry {number}" for number in range(40)]
+
+CLASSES = pd.DataFrame(
+    {
+        "name": NAMES,
+        "city": RANDOM.choice(["Lyon", "Nice"], 40),
+        "churned": (RANDOM.random(40) < 0.3).astype(int),
+        "score": RANDOM.uniform(0.05, 0.9, 40).round(4),
+    }
+)
+
+AMOUNTS = pd.DataFrame(
+    {
+        "name": NAMES,
+        "y": RANDOM.uniform(10, 50, 40).round(2),
+        "pred": RANDOM.uniform(10, 50, 40).round(2),
+    }
+)
+
+TABLES = {"classes": CLASSES, "amounts": AMOUNTS}
+
+
+def read(write, text):
+    return reader.read_table(Source(str(write(text))))
+
+
+@pytest.mark.parametrize(
+    "name", ["Max Weber", "Total Recall", "Mean Girls", "End of Days", "Max", "SD", "Total", "# 9"]
+)
+@pytest.mark.parametrize(
+    ("table", "cells"),
+    [("classes", "Lyon,1,0.98"), ("classes", "Erfurt,0,0.3"), ("amounts", "44.1,17.25")],
+)
+def test_a_last_row_with_ordinary_cells_is_no_footer(write, name, table, cells):
+    text = TABLES[table].to_csv(index=False) + f"{name},{cells}\n"
+    assert read(write, text).column("name").to_list() == [*NAMES, name]
+
+
+@pytest.mark.parametrize(
+    ("table", "line"), [("classes", "Max Weber,,1,0.5"), ("amounts", "Total Recall,900,750")]
+)
+def test_a_gap_or_a_record_does_not_make_a_name_a_footer(write, table, line):
+    assert len(read(write, TABLES[table].to_csv(index=False) + line)) == 41
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("statistic", ["sum", "mean", "median", "min", "max", "std", "count"])
+def test_a_row_of_statistics_is_a_footer(write, table, statistic):
+    frame = TABLES[table].drop(columns="city", errors="ignore")
+    figures = frame.drop(columns="name").agg(statistic)
+    line = ",".join([statistic.title(), *(f"{figure:.6g}" for figure in figures)])
+    assert len(read(write, frame.to_csv(index=False) + line)) == 40
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        ("classes", "AUC,,,0.88"),
+        ("classes", "Total,,99,12.5"),
+        ("classes", "Exported by us,today,at noon,v2"),
+        ("amounts", "Overall,31,29"),
+        ("amounts", "Total,5000,5100"),
+        ("amounts", "Average rank,1.2,1.8"),
+        ("amounts", "Wins,3,5"),
+    ],
+)
+def test_other_summaries_are_footers(write, table, line):
+    assert len(read(write, TABLES[table].to_csv(index=False) + line)) == 40
+
+
+def test_a_total_goes_from_below_a_name_that_stays(write):
+    frame = pd.concat([AMOUNTS, pd.DataFrame([{"name": "Max Weber", "y": 20, "pred": 22}])])
+    text = frame.to_csv(index=False) + f"Total sales,{frame.y.sum():.2f},{frame.pred.sum():.2f}\n"
+    assert read(write, text).column("name").to_list() == [*NAMES, "Max Weber"]
+
+
+def test_a_last_case_with_a_cell_too_many_is_refused(write):
+    with pytest.raises(InputError, match="Line 42 has 4 cells"):
+        read(write, AMOUNTS.to_csv(index=False) + "Max Weber, Jr,20,22\n")

@@ -3,7 +3,9 @@
 import pytest
 from table_support import mentions
 
+from modelacc_gui.data.read import reader
 from modelacc_gui.data.read.header import find_header
+from modelacc_gui.data.table import Source
 
 BODY = [[f"r{n}", "cat" if n % 3 else "dog", f"0.{n + 11}", f"{n * 7}.5"] for n in range(12)]
 NAMES = ["case", "kind", "height", "mass"]
@@ -144,3 +146,20 @@ def test_classes_that_look_like_oranges_types_are_data():
 @pytest.mark.parametrize("rows", [1, 2, 3])
 def test_a_tiny_table_has_its_header(rows):
     assert header_of(",".join(NAMES), body=BODY[:rows]).names == NAMES
+
+
+def read(write, text):
+    return reader.read_table(Source(str(write(text))))
+
+
+@pytest.mark.parametrize("first", ["Ghent,train,True,0.8", "Target,test,False,0.8"])
+@pytest.mark.parametrize("header", ["city,split,churned,xgb\n", "Results\n\ncity,split,gone,xgb\n"])
+def test_a_first_row_with_a_columns_name_in_it_is_data(write, header, first):
+    body = "Lyon,test,True,0.7\nNice,train,False,0.2\nLyon,test,False,0.4\n" * 9
+    table = read(write, f"{header}{first}\n{body}")
+    assert (table.columns[0], len(table)) == ("city", 28)
+
+
+def test_without_a_header_a_first_true_is_data(write):
+    body = "Lyon,True,0.7\nNice,False,0.2\nLyon,False,0.4\n" * 9
+    assert len(read(write, "Ghent,True,0.8\n" + body)) == 28

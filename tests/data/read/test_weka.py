@@ -1,8 +1,10 @@
 """Weka's lists of predictions."""
 
 import pytest
+from pytest import approx
 from table_support import cells_of, text_table
 
+from modelacc_gui import evaluate_file
 from modelacc_gui.data.read.weka import is_weka_list
 from modelacc_gui.errors import InputError
 
@@ -72,3 +74,25 @@ def test_its_regular_csv_is_read_as_any_other(header, is_own):
 def test_an_odd_list_is_refused(lines, cause):
     with pytest.raises(InputError, match=cause):
         listed("prediction", *lines)
+
+
+@pytest.mark.parametrize(
+    ("names", "cells"), [("", ""), (" ()", ""), (" (id,town)", "(7,'Le Puy')")]
+)
+def test_wekas_list_of_numbers(write, names, cells):
+    text = f"""
+=== Predictions on test split ===
+
+ inst#     actual  predicted      error{names}
+     1       39.5     41.5        2     {cells}
+     2         -3     -4.25      -1.25  {cells}
+     3          ?      9.5            ? {cells}
+     4       21.4     21.9        0.5   {cells}
+
+=== Summary ===
+
+Correlation coefficient                  0.99
+"""
+    result = evaluate_file(write(text))
+    assert result["rows"] == {"read": 4, "used": 3, "dropped": 1}
+    assert [model["mae"] for model in result["models"]] == approx([1.25])

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
 from scipy.special import expit, logit
-from statsmodels.stats.proportion import confint_proportions_2indep
 from support import leaves, review_of
 
 from modelacc_gui import InputError, evaluate, evaluate_file
@@ -137,28 +136,3 @@ def test_the_rule_of_three_zones_runs_in_sql(write):
         zone["name"]: zone["rows"]
         for zone in evaluate_file(path, review_from=0.2)["models"][0]["zones"]
     }
-
-
-def test_ratios_are_statsmodels_and_a_small_group_is_too_few(write):
-    _, second, third = evaluate_file(write(FRAME), fairness="site")["models"][0]["fairness"]
-    counts = [
-        each
-        for site in "ba"
-        for each in ((SCORE[FRAME["site"] == site] >= 0.5).sum(), (FRAME["site"] == site).sum())
-    ]
-    assert second["intervals"]["flag_rate_ratio"] == approx(
-        confint_proportions_2indep(*counts, compare="ratio", method="log-adjusted")
-    )
-    assert "recall_ratio" in third["too_few"] and not second["too_few"]
-
-
-def test_many_even_groups_seldom_give_a_disparity(write):
-    results = [
-        evaluate_file(
-            write(loans(seed=seed).with_columns(site=np.arange(3000) % 10)), fairness="site"
-        )
-        for seed in range(40)
-    ]
-    assert (
-        sum("disparity" in [each["kind"] for each in result["findings"]] for result in results) <= 4
-    )

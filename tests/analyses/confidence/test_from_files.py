@@ -2,14 +2,12 @@
 
 import numpy as np
 import polars as pl
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.special import softmax
 
 from modelacc_gui import evaluate_file
-from modelacc_gui.analyses.rows.pictures import local_path
 from modelacc_gui.metrics.binary.ranked_scores import rank_scores
 from modelacc_gui.metrics.multiclass.abstention import widest_threshold
 
@@ -59,17 +57,3 @@ def test_planted_wrong_labels_come_first_and_clean_ones_raise_no_finding(write):
     )
     assert "suspect-labels" in [each["kind"] for each in found["findings"]]
     assert "suspect-labels" not in [each["kind"] for each in result(TRUTH)["findings"]]
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "https://example.org/a.png",
-        "file://host/a.png",
-        r"\\host\share\a.png",
-        "//host/a.png",
-        "s3://bucket/a.png",
-    ],
-)
-def test_only_local_pictures_have_a_path(cell):
-    assert local_path(cell, "data") == "" and local_path("a.png", "//host/share") == ""
