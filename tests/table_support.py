@@ -1,6 +1,7 @@
 """Small tables with their roles named, so that no test of them rests on the guesser."""
 
 import re
+import sys
 
 import numpy as np
 import polars as pl
@@ -83,3 +84,16 @@ class CountingStore(Store):
 
     def _load_rows(self, rows, names):
         return self.frame[list(names)][rows]
+
+
+def changeable_records(package):
+    """The dataclasses of a package's imported modules that are not frozen."""
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(package)]
+    records = [
+        each
+        for module in modules
+        for each in vars(module).values()
+        if hasattr(each, "__dataclass_params__")
+    ]
+    assert records
+    return [each for each in records if not each.__dataclass_params__.frozen]

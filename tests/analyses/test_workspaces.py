@@ -9,6 +9,7 @@ from panel_support import (
     binary,
     by_month,
     forecasts,
+    holding,
     in_folds,
     multiclass,
     multilabel,
@@ -17,6 +18,7 @@ from panel_support import (
     with_new_rows,
     with_settings,
 )
+from table_support import changeable_records, table_of
 
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.workspaces import (
@@ -26,6 +28,8 @@ from modelacc_gui.analyses.workspaces import (
     table_on_show,
     workspaces_for,
 )
+from modelacc_gui.data.roles import FoldRoles, Input
+from modelacc_gui.data.tables.folds import build_folds
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
@@ -152,3 +156,14 @@ def test_every_mark_can_be_seen(make):
             assert 0 < getattr(mark, "opacity", 1) <= 1
             assert getattr(mark, "width", 1) > 0
             assert (getattr(mark, "dash", 0) or 0) >= 0
+
+
+def test_a_search_leads_with_its_parameters():
+    table = table_of({"time": [3, 4], "mean_test_auc": [0.5, 0.6], "depth": [1, 2]})
+    roles = FoldRoles(complexity="depth", values=("mean_test_auc",), higher_is_better=True)
+    review = holding(build_folds(table, roles, Input(table.source, roles)))
+    assert rows_on_show(Asker(), review).names == ["depth", "mean_test_auc", "time"]
+
+
+def test_cached_answers_cannot_be_changed():
+    assert changeable_records("modelacc_gui.analyses") == []

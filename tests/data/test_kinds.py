@@ -2,11 +2,14 @@
 
 import pytest
 from msgspec.structs import replace as changed
-from table_support import built, predicted, table_of
+from table_support import built, changeable_records, predicted, table_of
 
-from modelacc_gui.data.kinds import KINDS, PREDICTIONS, kind_of
+from modelacc_gui.data.kinds import KINDS, PREDICTIONS, TableKind, kind_of
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Input
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.splits import Split
+from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.tables.predictions import Outputs
+from modelacc_gui.data.tables.rounds import RoundGroup
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.slot)
@@ -38,3 +41,14 @@ def test_predictions_name_their_truth_once():
         ("models", "m"),
         ("weight", "w"),
     ]
+
+
+def test_data_that_threads_share_cannot_be_changed():
+    assert changeable_records("modelacc_gui.data.tables") == []
+
+
+@pytest.mark.parametrize(
+    "record", [*(kind.data for kind in KINDS), Table, Outputs, Split, RoundGroup, TableKind]
+)
+def test_data_is_a_cache_key_by_its_identity(record):
+    assert record.__hash__ is object.__hash__

@@ -17,6 +17,7 @@ from panel_support import (
 )
 from pytest import approx
 from scipy import stats
+from sklearn import metrics as sk
 from table_support import built, predicted, same
 
 from modelacc_gui.analyses.compare.comparison import compare, paired_test
@@ -111,3 +112,20 @@ def test_a_median_is_tested_only_by_the_bootstrap():
 def test_a_figure_that_one_model_lacks_has_no_gap():
     gap = compared(binary(cuts=cut_at(2.0, "good"))).differences["precision"]
     assert (gap.value, bool(gap.reason)) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("metric", "measure"), [("recall", sk.recall_score), ("precision", sk.precision_score)]
+)
+def test_a_bootstrapped_gap_is_as_wide_as_resampling_the_rows_makes_it(metric, measure):
+    rows = np.random.default_rng(0).integers(240, size=(1000, 240))
+
+    def rate(scores):
+        flagged, truth = scores[rows] >= 0.5, TRUTH[rows]
+        return (flagged * truth).sum(axis=1) / (truth if metric == "recall" else flagged).sum(
+            axis=1
+        )
+
+    gap = compared(binary(rounds=300)).differences[metric]
+    assert gap.value == approx(measure(TRUTH, GOOD >= 0.5) - measure(TRUTH, FAIR >= 0.5))
+    assert same(gap.interval, np.quantile(rate(GOOD) - rate(FAIR), [0.025, 0.975]), abs=0.035)

@@ -1,5 +1,7 @@
+import polars as pl
 import pytest
 from panel_support import (
+    binary,
     corrected_p,
     fold_errors,
     in_folds,
@@ -59,3 +61,22 @@ def test_any_metric_can_be_chosen():
     (control,) = FOLDS.controls(Asker(), regression(fold_metric="mean_error"))
     assert control.value == "mean_error"
     assert "mean_error" in offered(control)
+
+
+def test_folds_that_lack_the_figure_are_not_compared():
+    frame = pl.DataFrame(
+        {
+            "y": [0, 1, 0, 0],
+            "fair": [0.2, 0.7, 0.3, 0.6],
+            "good": [0.1, 0.9, 0.2, 0.3],
+            "fold": [1, 1, 2, 2],
+        }
+    )
+    panel = shown(FOLDS, binary(frame, roles={"fold": "fold"}))
+    assert "cannot be compared" in panel.answer
+    assert rows_of(panel.grids[0])[0] == ["fair", 1, 1, 1, "undefined"]
+
+
+def test_each_folds_own_column_may_give_way():
+    (grid,) = panel_of(in_folds()).grids
+    assert grid.columns[grid.essential :] == ("f0", "f1", "f2", "f3")

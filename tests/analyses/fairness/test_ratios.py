@@ -1,10 +1,13 @@
 """Each group's rates against the reference's, on counts made by hand."""
 
+import math
+
 import numpy as np
 import polars as pl
 import pytest
 from panel_support import arrays, with_groups
 from pytest import approx
+from scipy import stats
 from scipy.special import expit
 from statsmodels.stats.proportion import confint_proportions_2indep
 from table_support import same
@@ -130,3 +133,32 @@ def test_many_even_groups_seldom_give_a_disparity(write):
     assert (
         sum("disparity" in [each["kind"] for each in result["findings"]] for result in results) <= 4
     )
+
+
+def test_a_weighted_share_is_worth_the_trials_that_would_be_as_steady():
+    review = with_groups(CELLS, {"weight": "w"})
+    rows = review.data.table.read(["group", "y", "fair", "w"]).filter(group="men", y=0)
+    alarms, weights = arrays(rows.with_columns(pl.col("fair") > 0.5), "fair", "w")
+    rate = np.average(alarms, weights=weights)
+    variance = ((weights * (alarms - rate)) ** 2).sum() / weights.sum() ** 2
+    share = standings_of(Asker(), review, "fair")[0].shares["fpr"]
+    assert share.effective == approx(rate * (1 - rate) / variance, rel=0.01)
+
+
+def test_a_weighted_rate_with_no_rows_is_undefined():
+    found = standings_of(
+        Asker(), with_groups({"a": (9, 9, 9, 9), "b": (0, 0, 5, 5)}, {"weight": "w"}), "fair"
+    )
+    assert found[1].ratio("recall").value is None
+
+
+@pytest.mark.parametrize(
+    ("hits", "groups", "is_listed"), [(42, 2, False), (39, 3, True), (39, 5, False), (37, 5, True)]
+)
+def test_the_evidence_needed_follows_bonferroni(hits, groups, is_listed):
+    z = math.log(60 / hits) / math.sqrt(1 / 60 + 1 / hits - 2 / 100)
+    cells = {"a": (60, 40, 0, 1), "b": (hits, 100 - hits, 0, 0)} | {
+        f"c{n}": (1, 1, 0, 0) for n in range(groups - 2)
+    }
+    assert (z > stats.norm.isf(0.025 / (4 * (groups - 1)))) == is_listed
+    assert ("recall" in [key for _, key in disparities(standings(cells))]) == is_listed

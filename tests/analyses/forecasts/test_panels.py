@@ -1,5 +1,6 @@
 """Forecasts, on eight rows that can be worked by hand."""
 
+import numpy as np
 import polars as pl
 from panel_support import (
     backtest_rows,
@@ -7,17 +8,21 @@ from panel_support import (
     controls_of,
     drawn,
     forecasts,
+    holding,
     labelled,
     offered,
+    prices,
     rows_of,
     shown,
     spans,
+    tick_names,
 )
 from pytest import approx
 from sklearn import metrics as sk
-from table_support import mentions, same
+from table_support import built, mentions, same
 
 from modelacc_gui.analyses.forecasts.panels import HORIZONS, INTERVALS, SERIES, WORST_SERIES
+from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.views.marks import Band
 
 
@@ -94,3 +99,40 @@ def test_each_quantile_has_scikit_learns_pinball_loss():
         for share, name in ((0.1, "low"), (0.9, "high"))
     ]
     assert rows_of(shown(INTERVALS, forecasts()).grids[1]) == expected
+
+
+def test_the_answer_runs_from_the_first_horizon_to_the_last():
+    frame = pl.DataFrame(
+        {
+            "day": [3, 5, 2, 4],
+            "made": [1] * 4,
+            "y": [0.0] * 4,
+            "far": [2.5, 7.5, 1.5, 3.5],
+            "near": [0.0] * 4,
+        }
+    )
+    answer = shown(HORIZONS, forecasts(frame, ["time", "cutoff"], has_limits=False)).answer
+    assert mentions(answer, 1.5, 1, 7.5, 4)
+
+
+def test_of_several_intervals_the_widest_is_shown():
+    shares = (0.05, 0.1, 0.25, 0.75, 0.9, 0.95)
+    frame = backtest_rows().with_columns(
+        **{f"q{share}": pl.col("far") + 20 * (share - 0.5) for share in shares}
+    )
+    model = ModelColumns(
+        "far", prediction="far", quantiles=tuple((share, f"q{share}") for share in shares)
+    )
+    review = holding(built(frame, "regression", (model,), time="day", series="shop"))
+    assert [band.label for band in drawn(shown(SERIES, review).plots[0], Band)] == ["90% interval"]
+    assert mentions(shown(INTERVALS, review).answer, " 90%", "88%")
+
+
+def test_a_long_series_has_a_dozen_ticks_from_end_to_end():
+    frame = prices(45).with_columns(day=np.datetime64("2025-03-01") + np.arange(45))
+    names = tick_names(shown(SERIES, forecasts(frame, ["time"], has_limits=False)).plots[0].x)
+    assert (len(names), names[0], names[-1]) == (12, "2025-03-01", "2025-04-14")
+
+
+def test_no_column_of_the_intervals_gives_way():
+    assert all(grid.essential == len(grid.columns) for grid in shown(INTERVALS, forecasts()).grids)

@@ -144,3 +144,15 @@ def test_unlabelled_training_rows_are_not_followed(parts, followed):
     )
     rows = Asker()(followed_rows(regression(frame, ("far",), {"split": "part"}).scope))
     assert rows.is_labelled.tolist() == [True] + [False] * followed
+
+
+@pytest.mark.parametrize("day", range(6, 13))
+def test_a_week_runs_from_monday_to_sunday(day):
+    assert periods([f"2025-01-{day:02}"], "week").spans == (
+        (day_number("2025-01-06"), day_number("2025-01-13")),
+    )
+
+
+def test_periods_need_dates():
+    with pytest.raises(Unavailable, match="date"):
+        periods_of(Asker(), regression())

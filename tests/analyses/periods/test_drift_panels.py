@@ -1,5 +1,7 @@
 """Drift against a reference period."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -10,16 +12,20 @@ from panel_support import (
     dated,
     day_number,
     decile_counts,
+    holding,
     in_month,
     loans,
+    prices,
     psi_of,
+    regression,
     rows_of,
     shown,
     spans,
+    tick_names,
     with_new_rows,
 )
 from pytest import approx
-from table_support import mentions, same
+from table_support import built, mentions, predicted, same, table_of
 
 from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS
 from modelacc_gui.review.questions.asking import Asker
@@ -101,4 +107,28 @@ def test_new_rows_like_the_old_are_estimated_near_what_was_measured():
     assert "Flag rate" not in column_of(estimates, "Metric")
     assert same(
         column_of(estimates, "Estimated now"), column_of(estimates, "Measured before"), abs=0.04
+    )
+
+
+def test_labels_drift_class_by_class():
+    columns = {
+        "y": list("abcab"),
+        "m": list("aaccb"),
+        "day": ["2025-01-09"] * 3 + ["2025-02-09"] * 2,
+    }
+    plot = shown(DRIFT, holding(built(columns, "multiclass", predicted("m"), time="day"))).plots[0]
+    assert (tick_names(plot.x), plot.x.flipped) == (list("abc"), False)
+
+
+def test_a_dozen_columns_at_most_are_listed():
+    frame = by_month(60).with_columns(**dict.fromkeys("abcdefghijkl", "region"))
+    assert len(shown(DRIFT, dated(frame)).grids[0].rows) == 12
+
+
+def test_a_regressions_new_rows_have_only_their_drift():
+    table = replace(table_of(prices()), later=table_of(prices(40, 1).drop("y")))
+    panel = shown(NEW_ROWS, regression(table))
+    assert ("flags" in panel.answer, [grid.columns[0] for grid in panel.grids]) == (
+        False,
+        ["Column"],
     )

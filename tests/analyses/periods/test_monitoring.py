@@ -11,15 +11,17 @@ from panel_support import (
     decile_counts,
     holding,
     in_month,
+    loans,
     progress_of,
     psi_of,
     regression,
+    with_new_rows,
 )
 from pytest import approx
 from sklearn.isotonic import IsotonicRegression
 from table_support import built, predicted, same
 
-from modelacc_gui.analyses.periods.calendar_periods import periods_of
+from modelacc_gui.analyses.periods.calendar_periods import known_and_new, periods_of
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of, moved_columns
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
@@ -126,3 +128,51 @@ def test_a_period_with_no_truth_is_not_measured():
     asked = measured(periods_of(ask, review), rules_of(ask, review), Resampling())
     assert [each and each.rows for each in ask(asked)] == [150, 50, None]
     assert sorted(progress_of(asked)) == [0, 1 / 3, 2 / 3]
+
+
+def test_a_column_is_compared_across_two_files():
+    old, new = by_month(), by_month(90).filter(pl.col("region") != "north").with_columns(amount=7.0)
+    ask = Asker()
+    moved = ask(moved_columns(ask(known_and_new(with_new_rows(new).scope)), 0, 1))
+    counts = [
+        [(each["region"] == name).sum() for name in ("east", "north", "south")]
+        for each in (old, new)
+    ]
+    assert list(moved) == ["amount", "region"]
+    assert moved["region"] == approx(psi_of(*counts))
+
+
+def test_a_column_that_the_new_file_lacks_is_not_compared():
+    ask = Asker()
+    assert list(
+        ask(
+            moved_columns(
+                ask(known_and_new(with_new_rows(by_month(30).drop("region")).scope)), 0, 1
+            )
+        )
+    ) == ["amount"]
+
+
+def test_a_column_of_numbers_is_compared_at_its_deciles():
+    numbers = np.arange(200)
+    frame = loans(200).select(
+        "y",
+        "fair",
+        "good",
+        x=pl.Series(numbers),
+        day=pl.Series(np.where(numbers < 60, "2025-01-05", "2025-02-05")),
+    )
+    ask = Asker()
+    assert ask(moved_columns(periods_of(ask, dated(frame)), 0, 1))["x"] == approx(
+        psi_of([20] * 3 + [0] * 7, [0] * 3 + [20] * 7), rel=0.05
+    )
+
+
+def test_undated_rows_belong_to_no_period():
+    frame = FRAME.with_columns(pl.when(pl.int_range(300) % 5 > 0).then("day").alias("day"))
+    months = [in_month(frame, month) for month in (1, 2, 3)]
+    found = watched(dated(frame))
+    assert same(
+        [found.positives, found.flag_rate],
+        [[each["y"].mean() for each in months], [(each["fair"] >= 0.5).mean() for each in months]],
+    )

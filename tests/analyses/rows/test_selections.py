@@ -1,5 +1,7 @@
 """The rows that each selection picks, and their order."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -19,7 +21,7 @@ from modelacc_gui.analyses.rows.row_view import prediction_rows
 from modelacc_gui.analyses.rows.selections import selection_of, selection_options
 from modelacc_gui.analyses.rows.suspect_labels import suspects_of
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.state.records import Selection
+from modelacc_gui.review.state.records import RowNote, Selection
 
 ROWS = pl.DataFrame(
     {
@@ -166,3 +168,38 @@ def test_only_selections_that_fit_are_offered(make, kinds):
 def test_the_current_cell_is_offered_by_its_classes():
     cell = Selection("cell", ("dog", "cat"))
     assert selection_options(multiclass(selection=cell))[-1] == (cell, "dog → cat")
+
+
+def test_abstaining_hides_no_mistake():
+    assert picked(multiclass(abstain_below=0.8, workspace="calibration"), "wrong") == picked(
+        multiclass(), "wrong"
+    )
+
+
+def test_noted_rows_are_found_while_abstaining():
+    review = replace(
+        multiclass(abstain_below=0.8, workspace="calibration"), row_notes=(RowNote(4, "odd"),)
+    )
+    assert picked(review, "noted") == [4]
+
+
+def test_many_classes_have_the_outcomes_of_the_positive_one():
+    missed = animals().with_row_index().filter(pl.col("net_eel") < 0.5, y="eel")["index"].to_list()
+    assert picked(multiclass(positive="eel"), "fn") == missed
+
+
+def test_three_models_disagree_most_where_both_others_differ():
+    frame = pl.DataFrame(
+        {
+            "y": [1, 0, 1, 0],
+            "a": [0.9, 0.9, 0.9, 0.1],
+            "b": [0.9, 0.1, 0.9, 0.9],
+            "c": [0.1, 0.1, 0.9, 0.1],
+        }
+    )
+    assert picked(binary(frame, "abc"), "disagree") == [1, 0, 3]
+
+
+def test_a_brushed_region_is_offered_by_name():
+    region = Selection("region", axes=("actual", "predicted"), box=(0, 1, 0, 1))
+    assert selection_options(regression(selection=region))[-1] == (region, "Brushed")

@@ -111,3 +111,18 @@ def test_a_button_lists_the_suspects_from_the_top():
 )
 def test_the_chapter_is_usual_once_there_is_work_on_labels(checked, asked, is_usual):
     assert chapters_of(ROWS, planted(checked, find_suspect=asked))["suspects"].is_usual == is_usual
+
+
+def test_the_models_probabilities_are_averaged():
+    frame = loans().with_columns(both=(pl.col("fair") + pl.col("good") + pl.col("poor")) / 3)
+    pooled, alone = (
+        suspects_of(Asker(), binary(frame, models))
+        for models in (("fair", "good", "poor"), ("both",))
+    )
+    assert (pooled.rows.tolist(), pooled.expected) == (alone.rows.tolist(), approx(alone.expected))
+
+
+def test_no_column_of_the_corrections_gives_way():
+    assert all(
+        grid.essential == len(grid.columns) for grid in shown(SUSPECTS, planted([(22, "0")])).grids
+    )

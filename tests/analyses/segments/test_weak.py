@@ -1,5 +1,6 @@
 """Planted weaknesses are found, with the figures of their rows."""
 
+import numpy as np
 import polars as pl
 import pytest
 from panel_support import binary, changes, column_of, loans, prices, regression, rows_of, shown
@@ -7,11 +8,14 @@ from pytest import approx
 from table_support import mentions, same
 
 from modelacc_gui.analyses.segments.results import weak_json
-from modelacc_gui.analyses.segments.weak import searched_columns, weak_segments
+from modelacc_gui.analyses.segments.weak import _worse_figure, searched_columns, weak_segments
 from modelacc_gui.analyses.segments.weak_panel import WEAK
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.tasks.scoring import rule_of
+from modelacc_gui.tasks.task import Failures
 
 
 def blind_in_the_east(**settings):
@@ -81,3 +85,64 @@ def test_its_controls_sit_behind_the_menu():
     assert [
         (each.value, each.is_rare) for each in WEAK.controls(Asker(), binary(smallest_segment=7))
     ] == [(False, True), (7, True)]
+
+
+def worse(shown_, failed, strata=None, metric="mae", **sample):
+    """Rows 0 to 2 are the segment, 3 to 5 ordinary, and 6 and 7 in a weaker segment."""
+    rows = np.arange(9)
+    failures = Failures(
+        failed=np.array(failed, bool), shown=np.array(shown_), searches={}, strata=strata
+    )
+    return _worse_figure(
+        failures, metric, (rows < 3) | (rows == 8), [rows < 8, rows < 6], Sample(9, **sample)
+    )
+
+
+@pytest.mark.parametrize(("weaker", "elsewhere"), [(3.0, 2.4), (30.0, 2)])
+def test_a_weaker_segment_is_set_aside_only_if_it_hides_this_one(weaker, elsewhere):
+    assert worse([4, 5, 9, 1, 2, 3, weaker, weaker, 99], [0] * 9) == ("mae", 6, approx(elsewhere))
+
+
+def test_figures_of_a_segment_are_weighted():
+    weights = np.array([1.0, 1, 2, 3, 1, 1, 0, 0, 1])
+    assert worse([4.0, 6, 9, 1, 2, 5, 0, 0, 0], [0] * 9, importance=weights) == ("mae", 7, 2)
+
+
+@pytest.mark.parametrize(
+    ("failed", "figure"),
+    [
+        ([1, 1, 0, 0, 1, 0, 1, 1, 0], ("large_error_rate", 2 / 3, 1 / 3)),
+        ([1, 0, 0, 0, 1, 0, 0, 0, 1], None),
+        ([0, 0, 0, 0, 1, 0, 0, 0, 1], None),
+    ],
+)
+def test_an_equal_mean_error_leaves_the_rate_of_large_ones(failed, figure):
+    assert worse([2.0] * 9, failed) == figure
+
+
+@pytest.mark.parametrize(
+    ("failed", "figure"),
+    [
+        ([1, 0, 0, 0, 1, 1, 1, 1, 0], ("matched_accuracy", approx(2 / 3), 1)),
+        ([0, 0, 0, 0, 1, 1, 1, 1, 1], None),
+    ],
+)
+def test_accuracy_is_set_against_rows_of_the_same_classes(failed, figure):
+    classes = np.array([0, 0, 2, 0, 1, 1, 0, 0, 0])
+    assert worse(np.logical_not(failed), failed, classes, "accuracy") == figure
+
+
+def test_the_usual_accuracy_follows_the_segments_mix_of_classes():
+    failed = [1, 1, 0, 0, 1, 1, 1, 1, 0]
+    found = worse(np.logical_not(failed), failed, np.array([0, 0, 1, 0, 1, 1, 0, 0, 1]), "accuracy")
+    assert found == ("matched_accuracy", approx(1 / 3), approx(2 / 3))
+
+
+def test_rows_with_no_weight_show_no_weakness():
+    frame = blind_in_the_east()[0].with_columns(w=(pl.col("region") != "east") * 0.5)
+    assert shown(WEAK, binary(frame, ("fair",), {"weight": "w"})).grids == ()
+
+
+def test_a_file_with_no_other_column_cannot_be_searched():
+    with pytest.raises(Unavailable):
+        shown(WEAK, regression(prices().drop("town", "area")))
