@@ -340,3 +340,7 @@ def psi_of(before, after):
     """Of two lists of counts, with half a row added to each."""
     p, q = (np.add(each, 0.5) / np.add(each, 0.5).sum() for each in (before, after))
     return ((p - q) * np.log(p / q)).sum()
+
+
+def pages_of(topic, review):
+    return {page.key: page.analyses for page in topic.workspaces(review)}

@@ -1,4 +1,8 @@
+import numpy as np
+import pytest
+from panel_support import prices, regression
 from reviews import CASES, reviewing
+from table_support import mentions
 
 from modelacc_gui.analyses.lead import lead_sentence, mistakes_sentence, unchosen_threshold
 from modelacc_gui.review.questions.asking import Asker
@@ -37,4 +41,15 @@ def test_the_worst_rows_of_a_regression_are_given_their_share():
     assert (
         mistakes_sentence(Asker(), review)
         == "62% of the error of predicted is in 2 of the 40 rows."
+    )
+
+
+@pytest.mark.parametrize(("size", "count"), [(5, 1), (70, 4), (200, 10)])
+def test_the_worst_twentieth_is_at_least_one_row(size, count):
+    errors = np.sort((prices(size)["far"] - prices(size)["y"]).abs().to_numpy())
+    assert mentions(
+        mistakes_sentence(Asker(), regression(prices(size))),
+        f"{errors[-count:].sum() / errors.sum():.0%}",
+        count,
+        size,
     )

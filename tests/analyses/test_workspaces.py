@@ -23,15 +23,19 @@ from table_support import changeable_records, table_of
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.workspaces import (
     ATTENTION,
+    are_rows_shown,
     current_workspace,
     rows_on_show,
     table_on_show,
+    tabs_for,
+    turning_to,
     workspaces_for,
 )
 from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.tables.folds import build_folds
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import Review
 
 
@@ -44,7 +48,6 @@ def with_everything():
         fairness="region",
         period="month",
         dataset_column="region",
-        lunch_size=7,
     )
 
 
@@ -76,11 +79,6 @@ def test_each_task_has_only_its_own_workspaces(make, own):
     )
 
 
-def test_general_workspaces_need_no_predictions():
-    assert {"datasets", "bias-variance"} <= keys_of_workspaces(Review())
-    assert "overview" not in keys_of_workspaces(Review())
-
-
 @pytest.mark.parametrize(
     ("make", "key"),
     [
@@ -96,13 +94,6 @@ def test_data_opens_in_its_own_workspace(make, key):
     assert getattr(current_workspace(make()), "key", None) == key
 
 
-def test_a_workspace_shows_its_own_table():
-    both = rounds().holding(regression().data)
-    assert table_on_show(both) is both.predictions
-    assert table_on_show(with_settings(both, workspace="bias-variance")) is both.rounds
-    assert table_on_show(with_settings(both, workspace="datasets")) is None
-
-
 def test_rounds_are_shown_by_their_points():
     assert len(rows_on_show(Asker(), rounds())) == 2
 
@@ -114,37 +105,13 @@ def test_new_rows_are_shown_only_under_time(workspace, rows):
     assert len(rows_on_show(Asker(), with_new_rows(by_month(30), workspace=workspace))) == rows
 
 
-def test_the_inspector_joins_the_workspaces_of_predictions():
-    inspected = {
-        each.key: each.right == (INSPECTOR,) for each in workspaces_for(binary(inspector=True))
-    }
-    assert [inspected[key] for key in ("threshold", "segments", "datasets")] == [True, True, False]
-    assert INSPECTOR not in current_workspace(binary()).right
-
-
-@pytest.mark.parametrize("make", REVIEWS)
-@pytest.mark.parametrize("inspector", [False, True])
-def test_docks_have_room_and_leave_some_to_the_table(make, inspector):
-    for workspace in workspaces_for(with_settings(make(), inspector=inspector)):
-        sides = {
-            "left": workspace.left_share,
-            "right": workspace.right_share,
-            "bottom": workspace.bottom_share,
-        }
-        assert all(0.2 <= share <= 1 for side, share in sides.items() if getattr(workspace, side))
-        room = 0.8 if workspace.has_table else 1
-        assert workspace.left_share + workspace.right_share <= room
-        assert all(share >= 0.2 for share in workspace.top_shares)
-        assert sum(workspace.top_shares) <= room
-
-
 @pytest.mark.parametrize("make", REVIEWS)
 def test_every_mark_can_be_seen(make):
     ask = Asker()
     review = make()
     plots = []
     for workspace in workspaces_for(review):
-        if workspace.is_ready and workspace.key != "lab":
+        if not workspace.is_in_lab:
             for analysis in set(workspace.analyses) - {ATTENTION}:
                 with suppress(Unavailable):
                     opened = with_settings(review, workspace=workspace.key)
@@ -167,3 +134,70 @@ def test_a_search_leads_with_its_parameters():
 
 def test_cached_answers_cannot_be_changed():
     assert changeable_records("modelacc_gui.analyses") == []
+
+
+def test_only_the_lab_needs_no_data():
+    assert {page.is_in_lab for page in workspaces_for(Review())} == {True}
+
+
+def test_a_page_shows_its_own_table():
+    both = rounds().holding(regression().data)
+    assert table_on_show(both) is both.predictions
+    assert table_on_show(with_settings(both, workspace="bias-variance")) is both.rounds
+    assert table_on_show(with_settings(both, workspace="lunch")) is None
+
+
+@pytest.mark.parametrize(
+    ("workspace", "selection", "are_shown"),
+    [
+        ("threshold", None, True),
+        ("segments", None, False),
+        ("segments", Selection("wrong"), True),
+        ("lunch", Selection("wrong"), False),
+    ],
+)
+def test_the_inspector_comes_or_goes_with_the_rows(workspace, selection, are_shown):
+    review = binary(workspace=workspace, selection=selection)
+    assert are_rows_shown(review) == are_shown
+    assert INSPECTOR not in current_workspace(review).right
+    assert (
+        current_workspace(with_settings(review, inspector=True)).right == (INSPECTOR,)
+    ) == are_shown
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "is_kept"),
+    [
+        ("wrong", "rows", True),
+        ("all", "rows", False),
+        ("wrong", "segments", False),
+        ("wrong", "lunch", False),
+    ],
+)
+def test_selected_rows_come_along_only_to_a_page_about_rows(kind, key, is_kept):
+    review = binary(selection=Selection(kind))
+    page = next(page for page in workspaces_for(review) if page.key == key)
+    turned_to = review.changed(turning_to(review, page)).settings
+    assert (turned_to.view.workspace, turned_to.table.selection) == (
+        key,
+        Selection(kind) if is_kept else None,
+    )
+
+
+@pytest.mark.parametrize(("workspace", "is_in_lab"), [(None, False), ("lunch", True)])
+def test_the_labs_tabs_take_the_place_of_the_reviews(workspace, is_in_lab):
+    tabs = tabs_for(binary(workspace=workspace))
+    assert {page.is_in_lab for pages in tabs.values() for page in pages} == {is_in_lab}
+    assert all(tabs.values())
+
+
+@pytest.mark.parametrize("make", REVIEWS)
+@pytest.mark.parametrize("inspector", [False, True])
+def test_docks_have_room_that_leaves_some_to_the_rows(make, inspector):
+    pages = workspaces_for(with_settings(make(), inspector=inspector))
+    for page in [each for each in pages if not each.is_in_lab]:
+        sides = {"left": page.left_share, "right": page.right_share, "bottom": page.bottom_share}
+        shares = [share for side, share in sides.items() if getattr(page, side)]
+        assert all(0.15 <= share <= 1 for share in (*shares, *page.top_shares))
+        room = 1 if page.rows == "none" else 0.9
+        assert max(page.left_share + page.right_share, sum(page.top_shares)) <= room

@@ -1,15 +1,24 @@
 import polars as pl
 import pytest
-from panel_support import binary, chapters_of, holding, labels_alone, loans, multiclass, regression
+from panel_support import (
+    binary,
+    chapters_of,
+    holding,
+    labels_alone,
+    loans,
+    multiclass,
+    pages_of,
+    regression,
+)
 from table_support import built, predicted
 
-from modelacc_gui.analyses.calibration.topic import CALIBRATION
+from modelacc_gui.analyses.calibration.topic import ABSTAINING, CALIBRATION
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED
 
 
 @pytest.mark.parametrize("make", [labels_alone, regression])
 def test_calibration_needs_scores_of_classes(make):
-    assert CALIBRATION.workspace(make()) is None
+    assert CALIBRATION.workspaces(make()) == []
     assert CALIBRATION.chapters(make()) == []
 
 
@@ -28,7 +37,7 @@ def with_confidence():
     ],
 )
 def test_two_classes_abstain_only_where_confidence_is_spoken_of(make, can):
-    assert CALIBRATION.workspace(make()).right == ((ABSTAIN, ANSWERED) if can else ())
+    assert pages_of(ABSTAINING, make()) == ({"abstain": (ABSTAIN, ANSWERED)} if can else {})
     assert ("abstain" in chapters_of(CALIBRATION, make())) == can
 
 

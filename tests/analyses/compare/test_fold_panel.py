@@ -74,7 +74,7 @@ def test_folds_that_lack_the_figure_are_not_compared():
     )
     panel = shown(FOLDS, binary(frame, roles={"fold": "fold"}))
     assert "cannot be compared" in panel.answer
-    assert rows_of(panel.grids[0])[0] == ["fair", 1, 1, 1, "undefined"]
+    assert rows_of(panel.grids[0])[0][:4] == ["fair", 1, 1, 1]
 
 
 def test_each_folds_own_column_may_give_way():

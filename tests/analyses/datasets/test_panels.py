@@ -11,11 +11,9 @@ from table_support import mentions, same, table_of
 
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.results import rank_result
-from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.tables.datasets import build_datasets
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.state.review import Review
 
 SCORES = {"knn": [0.61, 0.9, 0.5, 0.7], "svm": [0.8, 0.7, 0.9, 0.85], "tree": [0.7, 0.8, 0.3, 0.7]}
 
@@ -171,22 +169,3 @@ def test_the_json_names_the_models_of_each_pair():
         ("tree", 2.375),
     ]
     assert [found["pairs"][2][key] for key in ("a", "b", "wins", "losses")] == ["svm", "tree", 3, 1]
-
-
-@pytest.mark.parametrize(
-    ("make", "is_ready"),
-    [
-        (benchmark, True),
-        (regression, False),
-        (lambda: regression(dataset_column="town"), True),
-        (Review, False),
-    ],
-)
-def test_the_workspace_waits_for_scores(make, is_ready):
-    workspace = DATASETS.workspace(make())
-    assert (workspace.is_ready, workspace.has_table, workspace.is_general) == (
-        is_ready,
-        is_ready,
-        True,
-    )
-    assert bool(DATASETS.chapters(make())) == is_ready

@@ -132,3 +132,31 @@ def test_the_share_of_positives_is_typed_as_a_percentage(share, typed):
     assert (control.value, control.is_rare) == (typed, share is None)
     assert changes(control.change(typed)) == {"prevalence": share}
     assert 0 < control.low < 0.01 < 99.9 < control.high < 100
+
+
+@pytest.mark.parametrize(
+    ("settings", "parts"),
+    [
+        ({}, ("miss costs 0.7 times", "amount", "alarm 3")),
+        ({"cost_fn": 1.0}, ("miss costs the row's amount",)),
+        ({"cost_fn": 2.0}, ("miss costs 2 times",)),
+    ],
+)
+def test_the_costs_that_are_assumed_are_told(settings, parts):
+    assert mentions(shown(MONEY, priced(**settings)).detail, *parts)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"cost_fn": 2.0},
+        {"cost_fp": 2.0},
+        {"cost_fn": 2.0, "cost_fp": 2.0},
+        {"cost_fn": 0.5, "cost_fp": 0.5},
+        {"cost_fn_column": "amount"},
+        {"cost_fp_column": "amount"},
+    ],
+)
+def test_real_costs_are_asked_for_until_any_is_given(settings):
+    assert ("real costs" in shown(MONEY, labels_alone(**settings)).detail) == (not settings)

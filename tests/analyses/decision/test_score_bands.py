@@ -13,6 +13,9 @@ from panel_support import (
     multiclass,
     rows_of,
     shown,
+    spans,
+    tick_names,
+    wilson,
 )
 from table_support import mentions, same
 
@@ -79,3 +82,15 @@ def test_the_json_has_bands_only_of_scores_that_were_asked_for(make, count):
 def test_labels_have_no_bands():
     with pytest.raises(Unavailable):
         shown(SCORE_BANDS, labels_alone())
+
+
+def test_each_band_is_a_bar_as_high_as_its_rate():
+    plot = shown(SCORE_BANDS, binary(score_bands=4)).plots[0]
+    bars, whiskers = plot.marks
+    assert same(
+        [(bars.left + bars.right) / 2, bars.bottom, bars.top], [range(4), [0] * 4, EXPECTED["rate"]]
+    )
+    assert (bars.left < bars.right).all() and (bars.right[:-1] < bars.left[1:]).all()
+    assert same([whiskers.y0, whiskers.y1], wilson(POSITIVES, 60))
+    assert (tick_names(plot.x), plot.x.flipped) == (list("1234"), False)
+    assert spans(plot.y, 0, whiskers.y1.max())

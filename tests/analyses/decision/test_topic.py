@@ -1,5 +1,5 @@
 import pytest
-from panel_support import binary, chapters_of, labels_alone, loans
+from panel_support import binary, chapters_of, labels_alone, loans, pages_of
 
 from modelacc_gui.analyses.decision.money_panel import MONEY
 from modelacc_gui.analyses.decision.panels import BENEFIT, GAINS
@@ -7,18 +7,13 @@ from modelacc_gui.analyses.decision.score_bands import SCORE_BANDS
 from modelacc_gui.analyses.decision.topic import DECISIONS
 from modelacc_gui.analyses.decision.zones import ZONES
 from modelacc_gui.analyses.fairness.topic import FAIRNESS
+from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.review.questions.asking import Asker
-
-
-def test_scores_bring_the_tabs_that_need_them():
-    workspace = DECISIONS.workspace(binary())
-    assert workspace.bottom == (MONEY, ZONES, SCORE_BANDS, GAINS, BENEFIT, FAIRNESS)
-    assert workspace.is_tabbed
 
 
 def test_bare_labels_have_only_money():
     review = labels_alone(loans().select("y", "fair", "good"))
-    assert DECISIONS.workspace(review).bottom == (MONEY,)
+    assert list(pages_of(DECISIONS, review)) == ["decision"]
     assert list(chapters_of(DECISIONS, review)) == ["money"]
 
 
@@ -48,3 +43,9 @@ def test_every_key_is_in_the_json_unasked():
         "bands": [],
         "zones": [],
     }
+
+
+def test_scores_bring_the_pages_that_need_them():
+    assert list(pages_of(DECISIONS, binary()).values()) == [
+        (each, THRESHOLD) for each in (MONEY, ZONES, SCORE_BANDS, GAINS, BENEFIT, FAIRNESS)
+    ]

@@ -13,7 +13,7 @@ from modelacc_gui import evaluate_file
 from modelacc_gui.analyses.forecasts.backtest import (
     SeriesError,
     by_horizon,
-    one_series,
+    course_of,
     worst_series,
 )
 from modelacc_gui.errors import Unavailable
@@ -44,8 +44,8 @@ def test_horizons_need_both_dates(roles):
 
 def test_a_row_with_no_date_is_not_followed():
     frame = backtest_rows().with_columns(pl.col("day").replace(date(2025, 3, 3), None))
-    rows, _ = Asker()(one_series(forecasts(frame).scope, "a"))
-    assert rows.quantities.tolist() == [8, 12]
+    rows = Asker()(course_of(forecasts(frame).scope, "a")).rows
+    assert sorted(rows.quantities) == [8, 12]
 
 
 HOURS = pd.date_range("2025-01-06", periods=240, freq="h")

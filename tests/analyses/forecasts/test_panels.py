@@ -16,18 +16,19 @@ from panel_support import (
     shown,
     spans,
     tick_names,
+    words,
 )
 from pytest import approx
 from sklearn import metrics as sk
-from table_support import built, mentions, same
+from table_support import built, mentions, predicted, same
 
 from modelacc_gui.analyses.forecasts.panels import HORIZONS, INTERVALS, SERIES, WORST_SERIES
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.views.marks import Band
 
 
-def test_the_worst_series_is_drawn_with_its_latest_forecasts():
-    panel = shown(SERIES, forecasts())
+def test_a_series_is_drawn_with_its_latest_forecasts():
+    panel = shown(SERIES, forecasts(series="b"))
     band, far, near, actual = panel.plots[0].marks
     assert same(
         [actual.y, far.y, near.y, band.low, band.high],
@@ -45,7 +46,7 @@ def test_another_series_can_be_chosen():
 
 def test_a_missing_limit_leaves_a_gap_in_the_band():
     frame = backtest_rows().with_columns(pl.col("low").replace(24.0, None))
-    assert same(drawn(shown(SERIES, forecasts(frame)).plots[0], Band)[0].high, [31, 45])
+    assert same(drawn(shown(SERIES, forecasts(frame, series="b")).plots[0], Band)[0].high, [31, 45])
 
 
 def test_days_are_ticked_as_dates():
@@ -66,7 +67,7 @@ def test_steps_are_ticked_as_numbers():
 
 def test_the_series_are_offered_by_name():
     control = controls_of(SERIES, forecasts(series="gone"))["Series"]
-    assert (control.value, offered(control)) == ("b", ["a", "b"])
+    assert (control.value, offered(control)) == (None, [None, "a", "b"])
     assert controls_of(SERIES, forecasts(roles=["time"])) == {}
 
 
@@ -123,7 +124,9 @@ def test_of_several_intervals_the_widest_is_shown():
     model = ModelColumns(
         "far", prediction="far", quantiles=tuple((share, f"q{share}") for share in shares)
     )
-    review = holding(built(frame, "regression", (model,), time="day", series="shop"))
+    review = holding(
+        built(frame, "regression", (model,), time="day", series="shop", cutoff="made"), series="a"
+    )
     assert [band.label for band in drawn(shown(SERIES, review).plots[0], Band)] == ["90% interval"]
     assert mentions(shown(INTERVALS, review).answer, " 90%", "88%")
 
@@ -136,3 +139,34 @@ def test_a_long_series_has_a_dozen_ticks_from_end_to_end():
 
 def test_no_column_of_the_intervals_gives_way():
     assert all(grid.essential == len(grid.columns) for grid in shown(INTERVALS, forecasts()).grids)
+
+
+def test_all_series_are_added_up_by_their_counts():
+    frame = backtest_rows().with_columns(n=pl.col("shop").replace_strict({"a": 3, "b": 1}))
+    panel = shown(
+        SERIES,
+        holding(
+            built(
+                frame,
+                "regression",
+                predicted("far"),
+                time="day",
+                series="shop",
+                cutoff="made",
+                count="n",
+            )
+        ),
+    )
+    assert same([mark.y for mark in panel.plots[0].marks], [[55, 56, 69], [54, 50, 86]])
+    assert mentions(words(panel), "total", 8.0, "the series")
+
+
+def test_one_series_is_drawn_as_it_is_but_missed_by_its_counts():
+    frame = backtest_rows().with_columns(n=pl.col("day").dt.day())
+    data = built(
+        frame, "regression", predicted("far"), time="day", series="shop", cutoff="made", count="n"
+    )
+    panel = shown(SERIES, holding(data, series="b"))
+    assert same(panel.plots[0].marks[-1].y, [30, 20, 50])
+    assert mentions(panel.answer, (2 * 2 + 3 * 6 + 4 * 8) / 9)
+    assert panel.detail == ""

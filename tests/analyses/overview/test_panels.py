@@ -125,7 +125,9 @@ def test_only_a_dozen_models_are_ranked():
 
 def test_only_requirements_that_are_met_are_listed_as_passed():
     nothing = Checkup(findings=(), passed=(), skipped=(), unchecked=())
-    panel = attention_panel(Asker(), binary(requirements=("roc_auc>=0.9",)), nothing)
+    panel = attention_panel(
+        Asker(), binary(requirements=("roc_auc>=0.9",), cuts=cut_at(0.4)), nothing
+    )
     (passed,) = panel.passed
     assert mentions(passed, "good", sk.roc_auc_score(TRUTH, GOOD))
     assert "Nothing" in panel.answer

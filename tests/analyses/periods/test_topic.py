@@ -17,17 +17,14 @@ from modelacc_gui.review.questions.asking import Asker
     ],
 )
 def test_dates_or_new_rows_bring_their_docks(make, docks, is_usual):
-    workspace = PERIODS.workspace(make())
-    assert (workspace.left, workspace.bottom, workspace.is_tabbed) == (
-        docks[:1],
-        docks[1:],
-        len(docks) == 3,
-    )
+    (workspace,) = PERIODS.workspaces(make())
+    assert (workspace.left, workspace.right) == (docks[:1], docks[1:])
+    assert (workspace.right_share != 0) == (len(docks) > 1)
     assert chapters_of(PERIODS, make())["time"].is_usual == is_usual
 
 
 def test_a_file_with_no_dates_has_no_periods():
-    assert (PERIODS.workspace(binary()), PERIODS.chapters(binary())) == (None, [])
+    assert (PERIODS.workspaces(binary()), PERIODS.chapters(binary())) == ([], [])
     assert periods_json(Asker(), binary(period="month"))["periods"] == []
 
 

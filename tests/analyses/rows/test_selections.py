@@ -137,16 +137,6 @@ def test_another_tasks_selection_is_passed_over(make, kind):
 
 
 @pytest.mark.parametrize(
-    ("workspace", "selection"),
-    [("overview", Selection("worst")), ("rows", Selection("worst")), ("threshold", None)],
-)
-def test_the_overview_starts_on_the_worst_rows(workspace, selection):
-    review = binary(workspace=workspace)
-    assert selection_of(review) == selection
-    assert selection_options(review)[0][0] == (selection and Selection("all"))
-
-
-@pytest.mark.parametrize(
     ("make", "kinds"),
     [
         (regression, "worst disagree fixed broken"),
@@ -203,3 +193,17 @@ def test_three_models_disagree_most_where_both_others_differ():
 def test_a_brushed_region_is_offered_by_name():
     region = Selection("region", axes=("actual", "predicted"), box=(0, 1, 0, 1))
     assert selection_options(regression(selection=region))[-1] == (region, "Brushed")
+
+
+@pytest.mark.parametrize(
+    ("make", "workspace", "kind"),
+    [
+        (binary, "rows", "worst"),
+        (binary, "suspects", "suspect"),
+        (labels_alone, "suspects", "wrong"),
+        (binary, "threshold", None),
+        (binary, "overview", None),
+    ],
+)
+def test_a_page_of_rows_starts_on_its_own_list(make, workspace, kind):
+    assert selection_of(make(workspace=workspace)) == (kind and Selection(kind))

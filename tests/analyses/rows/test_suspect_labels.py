@@ -99,7 +99,7 @@ def test_a_correction_changes_that_rows_truth_alone():
 
 def test_a_button_lists_the_suspects_from_the_top():
     assert changes(controls_of(SUSPECTS, planted())["List them"].change(None)) == {
-        "workspace": "rows",
+        "workspace": "suspects",
         "selection": Selection("suspect"),
         "current_row": None,
     }

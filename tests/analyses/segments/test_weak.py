@@ -139,7 +139,7 @@ def test_the_usual_accuracy_follows_the_segments_mix_of_classes():
 
 
 def test_rows_with_no_weight_show_no_weakness():
-    frame = blind_in_the_east()[0].with_columns(w=(pl.col("region") != "east") * 0.5)
+    frame = blind_in_the_east()[0].drop("good").with_columns(w=(pl.col("region") != "east") * 0.5)
     assert shown(WEAK, binary(frame, ("fair",), {"weight": "w"})).grids == ()
 
 

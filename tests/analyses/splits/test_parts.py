@@ -52,7 +52,7 @@ def test_the_json_says_which_parts_were_used():
 
 def test_without_a_split_there_are_no_parts():
     assert splits_json(Asker(), regression()) == {"split": None, "splits": [], "group": None}
-    assert (SPLITS.workspace(regression()), SPLITS.chapters(regression())) == (None, [])
+    assert (SPLITS.workspaces(regression()), SPLITS.chapters(regression())) == ([], [])
     with pytest.raises(Unavailable):
         shown(PARTS, regression())
 

@@ -44,7 +44,7 @@ def test_the_four_cells_start_with_the_hits():
 def test_the_totals_follow_the_side_of_the_truth(on_rows):
     panel = shown(CONFUSION, binary(truth_on_rows=on_rows))
     matrix = counts() if on_rows else counts().T
-    down, across = ("True", "Predicted") if on_rows else ("Predicted", "True")
+    down, across = ("Actual", "Predicted") if on_rows else ("Predicted", "Actual")
     assert (panel.matrix.row_title, panel.matrix.column_title) == (down, across)
     assert panel.matrix.classes == ("1", "0")
     assert list(map(int, panel.matrix.row_totals)) == matrix.sum(axis=1).tolist()
@@ -103,7 +103,7 @@ def test_many_classes_are_shaded_by_the_root_of_their_share(on_rows):
     assert heat.box == (-0.5, 2.5, -0.5, 2.5)
     assert heat.text(0, 1) == f"{shares[0, 1]:.1%}"
     assert (plot.x.flipped, plot.y.flipped) == (False, True)
-    assert plot.y.label == ("True class" if on_rows else "Predicted class")
+    assert plot.y.label == ("Actual class" if on_rows else "Predicted class")
 
 
 def test_a_muted_diagonal_leaves_the_shades_to_the_mistakes():
@@ -137,7 +137,7 @@ def test_confused_classes_can_go_side_by_side():
 @pytest.mark.parametrize(("on_rows", "x", "y"), [(True, 2, 1), (False, 1, 2)])
 def test_the_pointer_finds_the_truth_on_either_side(on_rows, x, y):
     plot = shown(CONFUSION, multiclass(truth_on_rows=on_rows)).plots[0]
-    assert plot.readout(x + 0.3, y - 0.3) == f"True dog, predicted eel: {class_counts()[1, 2]}"
+    assert plot.readout(x + 0.3, y - 0.3) == f"Actually dog, predicted eel: {class_counts()[1, 2]}"
     assert changes(plot.on_click(x, y)) == {"selection": Selection("cell", ("dog", "eel"))}
 
 

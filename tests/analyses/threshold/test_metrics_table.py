@@ -1,5 +1,7 @@
 """The table of one model's figures."""
 
+import re
+
 import pytest
 from panel_support import (
     arrays,
@@ -19,8 +21,9 @@ from pytest import approx
 from sklearn import metrics as sk
 from table_support import mentions, same
 
-from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE
+from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
 from modelacc_gui.review.state.records import PinnedPoint
+from modelacc_gui.review.state.settings import FigureSettings
 
 TRUTH, FAIR = arrays(loans(), "y", "fair")
 HITS = TRUTH[FAIR >= 0.5].sum()
@@ -61,16 +64,15 @@ def test_a_tip_works_the_formula_with_the_counts():
 
 def test_a_tip_says_why_a_figure_is_undefined():
     row = table(binary(listed_metrics=("precision",), cuts=cut_at(2.0))).rows[0]
-    assert "Undefined, because" in row[1].tip
-    assert (row[2].text, row[2].tip) == ("", "")
+    assert row[2].text and row[2].text.lower() in row[1].tip.lower()
 
 
 def test_a_figure_with_no_interval_points_to_the_bootstrap():
-    assert "bootstrap" in table(multiclass(listed_metrics=("roc_auc_hand_till",))).rows[0][2].tip
+    assert "Bootstrap" in table(multiclass(listed_metrics=("roc_auc_hand_till",))).rows[0][2].tip
 
 
 def test_a_regression_lists_its_errors():
-    grid = table(regression())
+    grid = table(regression(listed_metrics=("mse",)))
     assert grid.columns[0] == "Metric"
     assert grid.rows[0][1].value == approx(sk.mean_squared_error(*arrays(prices(), "y", "far")))
 
@@ -79,3 +81,24 @@ def test_a_regression_lists_its_errors():
 def test_f_beta_is_listed_unless_it_is_f1(beta, is_listed):
     control = controls_of(METRICS_TABLE, binary(beta=beta))["Choose Metrics"]
     assert ("fbeta" in control.value) == ("fbeta" in offered(control)) == is_listed
+
+
+def test_a_few_metrics_lead_all_the_others():
+    few, every = (
+        column_of(table(binary(**{FigureSettings.shows_all.key: on})), "For '1'")
+        for on in (False, True)
+    )
+    assert len(few) <= 6 < len(every)
+    assert every[: len(few)] == few
+
+
+@pytest.mark.parametrize(("beta", "label"), [(1.0, "F1"), (2.0, "F2")])
+def test_the_first_few_have_the_f_score_in_use(beta, label):
+    assert re.findall(r"F\d", " ".join(column_of(table(binary(beta=beta)), "For '1'"))) == [label]
+
+
+@pytest.mark.parametrize(("listed", "first"), [((), "MSE"), (("mae",), "MAE")])
+def test_a_report_lists_the_chosen_metrics_or_else_the_usual(listed, first):
+    assert (
+        shown(REPORTED_METRICS, regression(listed_metrics=listed)).grids[0].rows[0][0].text == first
+    )

@@ -44,8 +44,8 @@ def test_each_class_is_a_histogram_scaled_to_its_own_peak():
     assert same(edges, np.linspace(0, 1, len(edges)))
     assert same([up.bottom, up.top], [0 * positives, positives / positives.max()])
     assert same([down.bottom, down.top], [-negatives / negatives.max(), 0 * negatives])
-    assert (up.label, up.color) == (f"True 1 ({TRUTH.sum()})", "positive")
-    assert (down.label, down.color) == (f"True 0 ({240 - TRUTH.sum()})", "negative")
+    assert (up.label, up.color) == (f"Actually 1 ({TRUTH.sum()})", "positive")
+    assert (down.label, down.color) == (f"Actually 0 ({240 - TRUTH.sum()})", "negative")
     assert spans(plot.y, -1, 1)
 
 

@@ -8,7 +8,6 @@ from table_support import notes_of, same
 from modelacc_gui import InputError
 from modelacc_gui.analyses.variance.error_split import error_split, point_table
 from modelacc_gui.analyses.variance.results import bias_variance_result
-from modelacc_gui.analyses.variance.topic import VARIANCE
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input, RoundRoles
 from modelacc_gui.data.table import Source
@@ -36,18 +35,6 @@ def test_the_json_names_the_best_level(worse, better):
     best = next(each for each in found["results"] if each["complexity"] == better)
     assert found["best_complexity"] == better
     assert (best["rounds"], best["points"], best["variance"]) == (3, 2, approx(2 / 3))
-
-
-@pytest.mark.parametrize("has_rounds", [True, False])
-def test_the_workspace_waits_for_rounds(has_rounds):
-    review = repeated({1: [(1.0, 2.0)] * 2}) if has_rounds else Review()
-    workspace = VARIANCE.workspace(review)
-    assert (workspace.is_ready, workspace.has_table, workspace.is_general) == (
-        has_rounds,
-        has_rounds,
-        True,
-    )
-    assert bool(VARIANCE.chapters(review)) == has_rounds
 
 
 def rounds(seed=0):

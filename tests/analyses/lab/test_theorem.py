@@ -4,7 +4,7 @@ import numpy as np
 from panel_support import column_of, controls_of, rows_of, shown, spans, with_settings
 from table_support import same
 
-from modelacc_gui.analyses.datasets.theorem import LUNCH
+from modelacc_gui.analyses.lab.theorem import LUNCH
 from modelacc_gui.review.state.review import Review
 
 
