@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
+from urllib.parse import quote, unquote
 
 Spelling = Callable[[str, str | None], str]
 """Writes an option, with its value if it has one."""
@@ -44,7 +45,9 @@ class Caution:
         """With its advice, and the options in that as the caller's user would type them."""
         if self.remedy is None or not self.remedy.advice:
             return self.cause
-        advice = _OPTION.sub(lambda found: spelling(found[1], found[2]), self.remedy.advice)
+        advice = _OPTION.sub(
+            lambda found: spelling(found[1], found[2] and unquote(found[2])), self.remedy.advice
+        )
         return f"{self.cause} {advice}"
 
     def __str__(self) -> str:
@@ -52,6 +55,11 @@ class Caution:
 
     def within(self, place: str) -> "Caution":
         return replace(self, cause=f"{place}: {self.cause}")
+
+
+def option(name: str, value: str) -> str:
+    """For advice. The value may be the user's own text, braces and all."""
+    return f"{{{name}={quote(value)}}}"
 
 
 def use(options: str) -> Remedy:

@@ -1,5 +1,6 @@
 """What a sample of one column looks like, for guessing its role."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,11 +10,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from modelacc_gui.data.labels import distinct, label_by_spelling
-from modelacc_gui.data.numbers import MISSING_NUMBERS, mark_of_table, numbers_or_nan
+from modelacc_gui.data.conventions import is_algorithm
+from modelacc_gui.data.labels import distinct, label_by_spelling, polarity
+from modelacc_gui.data.limits import LIMITS
+from modelacc_gui.data.numbers import (
+    MEAN_WITH_SPREAD,
+    MISSING_NUMBERS,
+    mark_of_table,
+    numbers_or_nan,
+)
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.vectors import as_lists, looks_like_vector
-from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
 _CLEAN_BY_TABLE: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
 _USUAL_SHARE = 0.9
@@ -38,6 +46,12 @@ def _clean_numbers(table: Table) -> dict[str, Floats]:
             clean = {name: values for name, values, is_wordy in rows if not is_wordy}
         _CLEAN_BY_TABLE[table] = clean
     return _CLEAN_BY_TABLE[table]
+
+
+def meaning_of(label: str) -> int:
+    """A code that is never 0, and the same for Cat and cat, or for yes and 1."""
+    side = polarity(label)
+    return hash(label.casefold() if side is None else str(side)) or 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +104,9 @@ class Profile:
     def is_whole(self) -> bool:
         """1,234 may be a fraction, and is certainly no class code."""
         is_round = self.is_numeric and bool((self.finite == np.round(self.finite)).all())
-        return is_round and (
-            self.is_plain_numbers or not any("," in label for label in self.labels)
-        )
+        if not is_round or self.is_plain_numbers:
+            return is_round
+        return not any("," in text for text in self.texts if text)
 
     @property
     def is_fractional(self) -> bool:
@@ -101,6 +115,25 @@ class Profile:
     @cached_property
     def is_probability(self) -> bool:
         return self.is_numeric and bool(self.finite.min() >= 0 and self.finite.max() <= 1)
+
+    @property
+    def is_share(self) -> bool:
+        """A probability that is more than yes or no."""
+        return self.is_probability and self.is_fractional
+
+    @property
+    def holds_scores(self) -> bool:
+        """Fractions, perhaps each with its deviation."""
+        if self.is_numeric:
+            return self.is_fractional
+        return any(re.fullmatch(MEAN_WITH_SPREAD, text) for text in self.texts if text)
+
+    @cached_property
+    def lists_algorithms(self) -> bool:
+        if self.is_numeric or not 1 < self.distinct <= LIMITS["models"]:
+            return False
+        known = [label for label in self.labels if is_algorithm(label)]
+        return len(known) > 1 and 2 * len(known) >= len(self.labels)
 
     @cached_property
     def is_counter(self) -> bool:
@@ -149,10 +182,11 @@ class Profile:
     def is_distinct(self) -> bool:
         return len(self.labels) == len(self.cells)
 
-    def rows_with(self, label: str) -> Bools:
-        return np.array([cell == label for cell in self.cells])
+    @cached_property
+    def meanings(self) -> Ints:
+        """Each row's label as a code that holds across columns, and 0 where there is none."""
+        codes = {None: 0} | {label: meaning_of(label) for label in self.labels}
+        return np.array([codes[cell] for cell in self.cells], np.int64)
 
-    def agreement(self, other: "Profile") -> float:
-        """The share of rows in which both hold the same label."""
-        pairs = [(a, b) for a, b in zip(self.cells, other.cells, strict=True) if a and b]
-        return sum(a.casefold() == b.casefold() for a, b in pairs) / max(1, len(pairs))
+    def rows_with(self, label: str) -> Bools:
+        return np.array([cell == label for cell in self.cells], bool)

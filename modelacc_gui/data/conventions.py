@@ -22,10 +22,8 @@ TRUTH = (  # Best first.
     r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
     r"label)\b.*",
 )
-NAMES_THE_TRUTH = (  # Matched against the name as written; the group is the truth column.
-    r"P \((.+)=.+\)",  # KNIME
-    r"(?i)prediction ?\((.+)\)",  # KNIME, RapidMiner
-)
+MAYBE_TRUTH = r"response|(.* )?(target|labels?|outcome|class|result)( .*)?"
+"""Features are called so too."""
 
 PREDICTION_WORDS = {
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat"),
@@ -80,36 +78,43 @@ FILLER_WORDS = {
 }
 # These also name features, so they count only when the name holds nothing else.
 WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
-ALGORITHM = (
-    r".*\b(model|clf|baseline|champion|challenger|ensemble|lr|logreg|logistic|linear|glm|glmnet|gam"
-    r"|ols|ridge|lasso|lda|qda|nb|bayes|knn|svm|svc|svr|tree|cart|rf|forest|gbm|gbdt|xgb|xgboost"
-    r"|lgbm?|lightgbm|catboost|adaboost|boosting|mlp|nn|nnet|cnn|lstm|bert|resnet|transformer)\b.*"
+_ALGORITHMS = (
+    r"model|clf|classifier|regressor|baseline|champion|challenger|ensemble|blend|stack(ed|ing)?"
+    r"|lr|logreg|logistic|linear|glm|glmnet|gam|ols|ridge|lasso|elasticnet|enet|lda|qda|nb|bayes"
+    r"|knn|svm|svc|svr|dt|tree|cart|rf|forest|randomforest|gbm?|gbdt|gbr|xgb|xgboost|lgbm?|lightgbm"
+    r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
+    r"|transformer|s?arimax?|ets|prophet|naive|persistence"
 )
+ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
+_IN_AN_ALGORITHMS_NAME = (
+    rf"{_ALGORITHMS}|regression|random|decision|gradient|net(work)?|elastic|light|ada|cat|extra"
+    r"|trees|auto|seasonal|gaussian|weighted|final|tuned|best|\w{1,2}|\d+"
+)
+ABOUT_AN_ERROR = (
+    r".*\b(err|errors?|resid|residuals?|diff|difference|abs|ape|correct|misclassified|shap)\b.*"
+    r"|(is )?(true|false) (positive|negative)"
+)
+RIGHT_OR_WRONG = r"(is )?(correct|right|wrong|match(es)?)"
 NOT_A_MODEL = (
-    r".*\b(err|errors?|resid|residuals?|diff|abs|lower|upper|low|high|ci|std|sd|se|deviation|"
-    r"variance"
-    r"|threshold|cutoff|rank|decile|percentile|bucket|type|correct|shap"
-    r"|pvalue)\b.*|p value|param .*"
-    r"|mtry|penalty|mixture|alpha|lambda|gamma|sigma|cost|c|k|cp|eta|degree|(max )?depth|seed"
-    r"|learn(ing)? rate|trees|tree depth|n (estimators|trees)|min n"
+    rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
+    r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
+    r"|lag|prev|previous|rolling|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
+    r"|param .*"
 )
-# Such things can also be predicted, so these give way to a word that the truth's name shares.
-RARELY_A_MODEL = {"loss", "version", "time", "timestamp", "date", "year"}
-SCORE_OF_PREDICTED_LABEL = (  # A label column, and the score that belongs to whatever it says.
-    ("prediction label", "prediction score"),  # PyCaret
-    ("label", "score"),  # PyCaret 2, where another column is the truth
-    ("predicted", "prediction"),  # Weka
-)
+"""Such things can also be predicted, so a word that the truth's name shares does not count."""
+ATTRIBUTE = r"sex|gender|(fe)?male|age|(is|has) .*"
+"""What describes a case, and is seldom a model's name."""
 
 ID = (  # Best first.
     r"id|row ?(id|ids|index|number|no)?|instance|inst|uuid|guid|key",
     r".* (id|uuid)|id .*|point|sample|case|index|idx|filename|file",
     r"unnamed( \d+)?|index level \d+",
 )
-FOLD = r"(cv |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
+FOLD = r"(cv |outer |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
-    r"(model|learner|algorithm|classifier|estimator|method)( name| id| version)?"
+    r"(model[oe]?|modell|learner|algo(rithm)?|classifier|estimator|method|framework|approach"
+    r"|architecture)( name| id| version| type)?"
     r"|wflow id|config|variable"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
@@ -146,26 +151,16 @@ CATEGORY_ID = (
     r".*\b(class|label|category|type|region|country|state|city|segment|model|fold|channel|gender|"
     r"sex|status)\b.*"
 )
-TRUTH_WORDS = {
-    *("true", "actual", "actuals", "truth", "real", "observed", "obs", "gold", "gt", "measured"),
-    *(
-        "outcome",
-        "target",
-        "reel",
-        "reelle",
-        "reales",
-        "observado",
-        "ist",
-        "факт",
-        "真实",
-        "实际",
-        "実測",
-        "実績",
-    ),
+_TRUE_WORDS = {
+    *("true", "actual", "actuals", "truth", "groundtruth", "real", "observed", "obs", "gold", "gt"),
+    *("measured", "manual", "human", "expert", "reel", "reelle", "reales", "observado", "ist"),
+    *("факт", "真实", "实际", "実測", "実績"),
 }
+TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
 """Beside a subject, as in real_price, these mark the truth of that subject."""
-RATE_NAMES = r"(.* )?(pd|ctr|pctr|cvr)( .*)?"
+RATE_WORDS = r"pd|ctr|pctr|cvr"
 """A field's own word for a probability. It counts only if the values are probabilities."""
+RATE_NAMES = rf"(.* )?({RATE_WORDS})( .*)?"
 _UNSPACED_WORDS = re.compile(
     "(真实|实际|预测|概率|标签|类别|実測|実績|実際|正解|予測|確率|ラベル|[值値]$)"
 )
@@ -186,6 +181,7 @@ def _phrase(name: str) -> str:
     return " ".join(words(name))
 
 
+@lru_cache(maxsize=100_000)
 def named(name: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, _phrase(name)))
 
@@ -194,6 +190,7 @@ def rank_of(name: str, patterns: tuple[str, ...]) -> int | None:
     return next((rank for rank, pattern in enumerate(patterns) if named(name, pattern)), None)
 
 
+@lru_cache(maxsize=20_000)
 def stem(name: str) -> tuple[str, ...]:
     """What is left of a name without its conventional words: it tells models apart."""
     conventional = PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS | FILLER_WORDS
@@ -209,6 +206,7 @@ def is_model_name(name: str) -> bool:
     return says(name, PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS)
 
 
+@lru_cache(maxsize=20_000)
 def subject_of(truth: str) -> frozenset[str]:
     """What a truth's name says that it is the truth of."""
     return frozenset(words(truth)) - TRUTH_WORDS - FILLER_WORDS
@@ -227,12 +225,25 @@ def without_subject(name: str, truth: str) -> str:
     return " ".join(word for word in words(name) if word not in subject_of(truth))
 
 
-def could_be_model(name: str, truth: str = "") -> bool:
-    shared = set(words(truth))
-    own = " ".join(word for word in words(name) if word not in shared)
-    is_plainly_said = bool({"predicted", "prob", "proba"} & set(words(name)))
-    is_unlikely = bool(RARELY_A_MODEL & set(own.split())) and not is_plainly_said
-    return not (named(own, NOT_A_MODEL) or is_unlikely or rank_of(name, ID) is not None)
+def says_output(name: str) -> bool:
+    """More plainly than a score does, since a truth can be one. The p of logP says nothing."""
+    if says(name, PREDICTION_WORDS):
+        return True
+    is_probable = says(name, PROBABILITY_WORDS - {"p", "pr"} if stem(name) else PROBABILITY_WORDS)
+    return is_probable and TRUTH_WORDS.isdisjoint(words(name)[-1:])
+
+
+def says_truth(name: str) -> bool:
+    """prob_true is the probability of the class true."""
+    if says(name, PREDICTION_WORDS | PROBABILITY_WORDS - {"p", "pr"}):
+        return False
+    return rank_of(name, TRUTH[:1]) is not None or not _TRUE_WORDS.isdisjoint(words(name))
+
+
+def is_algorithm(name: str) -> bool:
+    """Random Forest is one, and forest_cover is not."""
+    own = words(name)
+    return named(name, ALGORITHM) and all(re.fullmatch(_IN_AN_ALGORITHMS_NAME, w) for w in own)
 
 
 def is_known_name(name: str) -> bool:

@@ -9,20 +9,25 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
-from modelacc_gui.data.guess.table_kind import recognise
+from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.read.join import joined, joined_names
+from modelacc_gui.data.read.join import evident_key, joined, joined_names
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
     AnyRoles,
+    Choice,
+    CurveRoles,
+    DatasetRoles,
+    FoldRoles,
     Guess,
     Input,
     Join,
     Output,
     Roles,
 )
+from modelacc_gui.data.score_shapes import with_a_column_for_each_metric, with_epochs
 from modelacc_gui.data.table import Source, Table, name_key, names_beside
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
@@ -39,12 +44,21 @@ from modelacc_gui.errors import (
 class NeedsChoice(InputError):
     """The table was read, but only the user can say what its columns are."""
 
-    def __init__(self, doubt: Caution, table: Table, best: Input, is_fault: bool = False) -> None:
+    def __init__(
+        self,
+        doubt: Caution,
+        table: Table,
+        best: Input,
+        is_fault: bool = False,
+        choices: Sequence[Choice] = (),
+    ) -> None:
         super().__init__(doubt.cause, doubt.remedy)
         self.table = table
         self.best = best
         self.is_fault = is_fault
         """Whether the guess was confident, and the cells then proved unusable."""
+        self.choices = choices
+        """The readings that are close, best first."""
 
 
 def read_input(
@@ -65,8 +79,12 @@ def with_joins(
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
     for join in wanted.joins:
         other = read_table(join.source, progress)
-        table = joined(table, other, join.on, truth)
-        joins.append(Join(other.source, join.on))
+        on = join.on
+        # A join that has been read before was made by row order on purpose.
+        if on is None and not join.source.fingerprint and (on := evident_key(table, other)):
+            table = table.noting(f"The rows of {other.source.name} were matched by '{on}'.")
+        table = joined(table, other, on, truth)
+        joins.append(Join(other.source, on))
     read = Input(table.source, wanted.roles, tuple(joins))
     if wanted.earlier is None or not isinstance(wanted.roles, Roles):
         return table, read
@@ -84,6 +102,30 @@ def _names_no_model(roles: Roles) -> bool:
     )
 
 
+def reshaped(table: Table, roles: AnyRoles) -> Table:
+    """The table with the columns that roles of this kind can name."""
+    if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):
+        table = with_a_column_for_each_metric(table, roles.values)
+    if isinstance(roles, CurveRoles) and roles.size in (None, "epoch"):
+        table = with_epochs(table)
+    return table
+
+
+def _evident_kind(table: Table, wanted: Input) -> AnyRoles:
+    """Of kinds that are close, the one that the columns complete. If several do, that is asked."""
+    blanks = likely_kinds(table)
+    choices = []
+    for blank in blanks if len(blanks) > 1 else ():
+        with suppress(InputError):
+            guessed = kind_of(blank).guess(reshaped(table, blank), blank)
+            if guessed.doubt is None:
+                choices.append(Choice(title=kind_of(blank).title, roles=guessed.roles))
+    if len(choices) > 1:
+        doubt = Caution("This could be more than one kind of table.")
+        raise NeedsChoice(doubt, table, changed(wanted, roles=choices[0].roles), choices=choices)
+    return kind_of(choices[0].roles).roles() if choices else blanks[0]
+
+
 def interpret(
     table: Table,
     wanted: Input,
@@ -92,8 +134,9 @@ def interpret(
     guess_rest: bool = False,
 ) -> Data:
     """Roles that name their models are complete, unless `guess_rest` is set."""
-    given = wanted.roles or recognise(table)
+    given = wanted.roles or _evident_kind(table, wanted)
     kind = kind_of(given)
+    table = reshaped(table, given)
     if outputs and isinstance(given, Roles):
         guessed: Guess[AnyRoles] = guess_roles(table, given, outputs)
     else:
@@ -103,7 +146,7 @@ def interpret(
     roles = guessed.roles
     origin = changed(wanted, roles=roles)
     if guessed.doubt:
-        raise NeedsChoice(guessed.doubt, table, origin)
+        raise NeedsChoice(guessed.doubt, table, origin, choices=guessed.choices)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
         doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))

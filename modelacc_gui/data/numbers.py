@@ -16,6 +16,8 @@ MISSING_LABELS = frozenset(
     | {"#nv", "#wert!"}
 )
 # These can be real classes, but never real numbers.
+MEAN_WITH_SPREAD = r"\s*([-+]?[\d.,]+%?)\s*(?:\(\s*±?\s*[\d.,]+%?\s*\)|(?:±|\+/?-)\s*[\d.,]+%?)\s*"
+"""As papers write a score: 93.3(0.5) or 93.3 ± 0.5."""
 MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "–", "—", "--", ".", "n.a.", "missing"}
 
 _HEAD = 100

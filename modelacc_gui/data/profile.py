@@ -78,7 +78,15 @@ class Columns(dict[str, Profile]):
             self[name] = self.all[name]
         return self.all[name]
 
-    def without(self, name: str) -> "Columns":
+    def without(self, *names: str) -> "Columns":
+        """A copy, in which columns can be claimed and read anew without touching these."""
         others = copy.copy(self)
-        del others[name]
+        others.all = dict(self.all)
+        for name in names:
+            others.pop(name, None)
+        return others
+
+    def only(self, name: str) -> "Columns":
+        others = self.without(*self)
+        others[name] = self.all[name]
         return others

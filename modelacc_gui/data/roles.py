@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source
@@ -62,8 +61,6 @@ class Role:
     title: str
     meaning: str
     """The help of its flag, and its tooltip in the Columns dialog."""
-    names: str = ""
-    """A pattern for the names by which it is guessed, unless a guesser has a rule of its own."""
     describes_rows: bool = False
     """Whether the column can still make segments."""
 
@@ -83,7 +80,7 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
     )
     id: Annotated[Name, Role("Id", "What identifies a case.")] = _UNSET
     fold: Annotated[
-        Name, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
+        Name, Role("Fold", "The cross-validation fold.", describes_rows=True)
     ] = _UNSET
     split: Annotated[
         Name,
@@ -288,6 +285,14 @@ WHAT_IS_NEEDED = (
 SomeRoles = TypeVar("SomeRoles", bound=AnyRoles, covariant=True)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """One of several readings that the evidence cannot part."""
+
+    title: str
+    roles: AnyRoles
+
+
 @dataclass(frozen=True)
 class Guess(Generic[SomeRoles]):
     roles: SomeRoles
@@ -296,6 +301,7 @@ class Guess(Generic[SomeRoles]):
     notes: tuple[Caution, ...] = ()
     unused: tuple[str, ...] = ()
     """Columns that look like a model's output, and were given no role."""
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,24 @@ KNOWN_PARAMETER = f"{COMPLEXITY}|{_LARGER_IS_SIMPLER}"
 _COUNTS_WHAT_IS_KEPT = r".*\b(select\w*|k ?best|best|features?|top|chi|anova|filter)\b.* k"
 _ORDERS_NOTHING = r"(.* )?(seed|random state|n jobs|verbose|verbosity|batch size)"
 TRAINING_SIZE = (
-    r"train(ing)?( set)? (sizes?|examples|samples|rows|fraction)( abs)?|sample size"
+    r"train(ing)?( set| n| num)? (sizes?|examples|samples|rows)( abs)?|sample size"
+    r"|train(ing)?( set)? (fraction|frac|ratio|share|percent|pct)"
     r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples)"
 )
+SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
-STEP = r"(global )?step|iteration"
+STEP = r"(global )?step|iter(ation)?"
+TRIAL = r"number|trial( (id|no|num|number|index))?"
+BOOKKEEPING = (
+    rf"{TRIAL}|{names.ROUND}|iter|state|status|params|config|.*\b(rank|time|datetime|timestamp|date"
+    r"|duration|seconds|std|sd|se|attrs)\b.*"
+)
+"""What a search records of each trial, and does not vary."""
+METRIC_COLUMN = r"(metric|measure)( name)?"
+PLAIN_SCORE = (
+    r"((mean|avg|best) )?((test|val|validation|cv) )?(value|score|estimate|objective( value)?)"
+    r"|values \d+|mean test .*"
+)
 FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
 _HELD_OUT = {"test", "val", "valid", "validation", "cv", "eval", "dev"}
 _TRAINING = {"train", "training"}

@@ -1,9 +1,12 @@
 """The results as plain data: the JSON output and the Python API. Keys may be added, never moved."""
 
+from dataclasses import replace
+
 from modelacc_gui.analyses.overview.gate import requirements_json
 from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
 from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
 from modelacc_gui.data.kinds import DATASET_SCORES, PREDICTIONS, TableKind, kind_of
+from modelacc_gui.data.roles import AnyRoles, FoldRoles, PredictionRoles, SettledRoles, roles_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe, restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold
@@ -36,6 +39,7 @@ def report_result(ask: Asker, review: Review) -> Result:
             "dropped": data.dropped,
         },
         "filter": describe(review.settings.scope.filters) or None,
+        "roles": _columns_by_role(data.input.roles or data.roles),
         "unused": data.unused,
         "models": [_model(ask, review, name) for name in data.names],
     }
@@ -51,7 +55,25 @@ def result_for(ask: Asker, review: Review, kind: TableKind | None = None) -> Res
         held.append(DATASET_SCORES)
     kind = kind or next(iter(held), PREDICTIONS)
     own = (topic.results[kind] for topic in TOPICS if kind in topic.results)
-    return next(own, report_result)(ask, review)
+    result = next(own, report_result)(ask, review)
+    for table in review.tables:
+        if kind_of(table) is kind is not PREDICTIONS and table.input and table.input.roles:
+            return replace(result, keys=result.keys | {"roles": _columns_by_role(table.input.roles)})
+    return result
+
+
+def _columns_by_role(roles: AnyRoles | SettledRoles) -> Json:
+    """The file's own columns, so in long form those from before it was made wide."""
+    if isinstance(roles, PredictionRoles):
+        models = [{"name": model.name, "columns": model.columns} for model in roles.models]
+        named = {role: name or None for role, name in roles.named_columns().items()}
+        return named | {"label_truths": dict(roles.label_truths), "models": models}
+    kind: type = type(roles)
+    found = {role: getattr(roles, role) or None for role in roles_of(kind)}
+    if isinstance(roles, FoldRoles):
+        found["parameters"] = roles.parameters
+    field = kind_of(roles).outputs_field
+    return found | {field: getattr(roles, field)}
 
 
 def _about(review: Review) -> Json:

@@ -246,9 +246,8 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
     if is_never_low and not judged.model.steps:
         found.append(
-            f"'{judged.name}' is never below 0.5. If it is the confidence in a predicted label, "
-            "and not a "
-            f"score for '{judged.positive}', these figures are wrong."
+            f"'{judged.name}' is never below 0.5, so that threshold flags every row as "
+            f"'{judged.positive}'."
         )
     if misses := probabilities.certain_misses(ask(ranked_scores(judged))):
         found.append(

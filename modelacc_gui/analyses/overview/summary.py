@@ -1,10 +1,17 @@
 """One-line accounts of what is open."""
 
+import numpy as np
+
 from modelacc_gui.data.kinds import Data, kind_of
+from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import ranked_scores
 from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     deciding_metric,
@@ -49,8 +56,23 @@ def rows_line(ask: Asker, review: Review) -> str:
     return f"{line}, {counted(len(data.classes), 'class')}" if data.traits.has_classes else line
 
 
-def trial_line(ask: Asker, review: Review) -> str:
-    """What a choice of columns comes to, in one line."""
+def trial_of(ask: Asker, data: Data) -> str:
+    """What a reading of a table comes to, in one line."""
+    match data:
+        case Predictions():
+            return _trial_line(ask, Review(settings=WITHOUT_BOOTSTRAP).holding(data))
+        case FoldScores():
+            best = data.sign * (data.sign * data.mean).max()
+            return f"The best of {counted(len(data.mean), 'candidate')} scores {number(best)}."
+        case Curves():
+            return f"The curve of '{data.metric}' ends at {number(data.test[-1])}."
+        case DatasetScores():
+            models = counted(len(data.models), "model")
+            return f"The mean score of {models} is {number(float(np.nanmean(data.scores)))}."
+    return roles_line(data)
+
+
+def _trial_line(ask: Asker, review: Review) -> str:
     metric = deciding_metric(review)
     figures = []
     for name in review.data.names:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.evidence import holds_labels
+from modelacc_gui.data.guess.agreement import holds_labels
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.roles import Output, Roles
 from modelacc_gui.data.table import Table

@@ -1,4 +1,4 @@
-"""Telling which sets of columns are one model's scores for each class."""
+"""Telling which lists, arrays and sets of columns are one model's scores for each class."""
 
 from collections.abc import Collection
 
@@ -6,13 +6,19 @@ import numpy as np
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
-from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.column_profile import Profile, meaning_of
+from modelacc_gui.data.guess.agreement import FOLLOWS, holds_labels, kappa
+from modelacc_gui.data.guess.model_names import model_of, stem_of
+from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.errors import InputError
+from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import listing
 
-SUM_SLACK = 0.02
+_SUM_SLACK = 0.02
 _SUMMING_SHARE = 0.9
+_NOT_SCORES = r".*\b(embeddings?|emb|features?|vector|hidden|tokens?|input|ids|mask|bbox|box)\b.*"
 
 
 def sums_to_one(columns: Columns, names: Collection[str]) -> bool:
@@ -20,7 +26,7 @@ def sums_to_one(columns: Columns, names: Collection[str]) -> bool:
     total = total[np.isfinite(total)]
     if len(names) < 2 or not len(total):
         return False
-    return bool(np.mean(np.abs(total - 1) < SUM_SLACK) > _SUMMING_SHARE)
+    return bool(np.mean(np.abs(total - 1) < _SUM_SLACK) > _SUMMING_SHARE)
 
 
 def _may_number_models(group: ClassGroup, own: list[Profile]) -> bool:
@@ -44,7 +50,7 @@ def _is_model_without_sum(
     if len(own) == 2:
         # score_0 and score_1 that do not sum to one are two models, unless they are logits.
         return is_bare or (is_said and not are_probabilities)
-    return is_alone and are_probabilities and _names_its_class(group, is_said)
+    return is_alone and own[0].is_share and _names_its_class(group, is_said)
 
 
 def _names_its_class(group: ClassGroup, is_said: bool) -> bool:
@@ -74,7 +80,7 @@ def _as_one_model(
     return wider if says_so else None
 
 
-def class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
+def _class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
     """The sets of columns that are one model's scores for each class."""
     free = columns.numeric()
     taken: set[str] = set()
@@ -87,3 +93,78 @@ def class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]
             taken.update(group.columns.values())
             free = [name for name in free if name not in taken]
     return accepted
+
+
+def by_position(name: str, columns: Columns) -> ModelColumns | None:
+    """The model that a column of lists, or an array, is."""
+    if name in columns.table.arrays:
+        return ModelColumns(name, by_position=columns.table.arrays[name])
+    if columns.all[name].vectors is None:
+        return None
+    return ModelColumns(name, by_position=(name,))
+
+
+def _scores_of(model: ModelColumns, columns: Columns) -> Floats:
+    """Rows by classes."""
+    own = [columns.all[name] for name in model.by_position or dict(model.class_scores).values()]
+    if own[0].vectors is not None:
+        return own[0].vectors
+    return np.column_stack([column.numbers for column in own])
+
+
+def top_classes(model: ModelColumns, columns: Columns, truth: Profile) -> Ints:
+    """The meaning of each row's most probable class."""
+    scores = _scores_of(model, columns)
+    labels = [label for label, _ in model.class_scores]
+    if not labels and len(truth.labels) == scores.shape[1]:
+        labels = list(in_order(truth.labels))
+    labels = labels or [str(place) for place in range(scores.shape[1])]
+    return np.asarray(np.array([meaning_of(label) for label in labels])[scores.argmax(axis=1)])
+
+
+def _are_shares(scores: Floats) -> bool:
+    is_summing = np.nanmax(np.abs(scores.sum(axis=1) - 1), initial=0) < _SUM_SLACK
+    return bool(is_summing and (scores % 1 > 0).any())
+
+
+def _positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
+    """Lists and arrays that their names, their sums or the truth show to be class scores."""
+    arrays = [name for name, parts in columns.table.arrays.items() if set(parts) <= set(columns)]
+    # Bins such as (0, 10] look like lists, and are classes.
+    lists = [
+        name
+        for name, column in columns.items()
+        if column.vectors is not None and not holds_labels(column, truth.labels)
+    ]
+    offered = [
+        model
+        for name in [*arrays, *lists]
+        if not conventions.named(name, _NOT_SCORES) and (model := by_position(name, columns))
+    ]
+    summing = [model for model in offered if _are_shares(_scores_of(model, columns))]
+    # Logits beside their own probabilities, as Spark ML writes them, are the same model.
+    probable = {stem_of(model.name, truth.name) for model in summing}
+    found = []
+    for model in offered:
+        is_said = conventions.is_model_name(model.name)
+        is_said = is_said or conventions.named(model.name, "distribution|outputs")
+        if model in summing or (is_said and stem_of(model.name, truth.name) not in probable):
+            found.append(model)
+    return found or [model for model in offered if _picks_the_truth(model, columns, truth)]
+
+
+def _picks_the_truth(model: ModelColumns, columns: Columns, truth: Profile) -> bool:
+    if _scores_of(model, columns).shape[1] != len(truth.labels):
+        return False
+    return kappa(top_classes(model, columns, truth), truth.meanings) > FOLLOWS
+
+
+def whole_models(columns: Columns, truth: Profile, classes: Collection[str]) -> list[ModelColumns]:
+    """Those that have a score for each class, even for one that only a predicted label holds."""
+    known = set(classes)
+    for name, column in columns.items():
+        if conventions.is_model_name(name) and holds_labels(column, classes):
+            known |= column.labels
+    models = _positional_models(columns, truth)
+    rest = columns.without(*(name for model in models for name in model.columns))
+    return models + [model_of(group, truth.name) for group in _class_groups(rest, known)]

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import polars as pl
+from msgspec.structs import replace as changed
 
+from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.evidence import class_of_high_scores
-from modelacc_gui.data.guess.model_candidates import is_named_label
+from modelacc_gui.data.guess.agreement import high_side
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
-from modelacc_gui.data.roles import ModelColumns
+from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.wording import and_list
 
 _PADDING = "-100"
 """What PyTorch and Hugging Face write where there is no label."""
@@ -20,20 +23,20 @@ _MOST_DRAWS = 0.15
 _NUMBERED = re.compile(r"(?i)(?:label|class)[ _-]?(\d+)")
 
 
-def classes_of(truth: Profile) -> tuple[str, ...]:
-    """From every row, since a sample can miss a rare class."""
-    found = to_labels(truth.all_values).names
+def classes_of(truth: Profile, is_final: bool) -> tuple[str, ...]:
+    """In the end from every row, since a sample can miss a rare class."""
+    found = to_labels(truth.all_values).names if is_final else in_order(truth.labels)
     found = tuple(name for name in found if truth.renames.get(name, name) is not None)
     folded = {name.casefold(): name for name in found}
     return in_order(folded.values()) if len(folded) == 2 else found
 
 
-def usually_ignored(truth: Profile) -> tuple[str, ...]:
-    if not truth.is_numeric or len(truth.labels) > max(MANY_CLASSES, len(truth.cells) / 2):
+def _usually_ignored(truth: Profile, is_final: bool) -> tuple[str, ...]:
+    if not truth.is_numeric or truth.distinct > max(MANY_CLASSES, len(truth.texts) / 2):
         return ()
     if truth.is_fractional and not truth.labels <= {"0", _DRAW, "1"}:
         return ()
-    classes = set(classes_of(truth))
+    classes = set(classes_of(truth, is_final))
     if classes == {"0", _DRAW, "1"} and truth.rows_with(_DRAW).mean() < _MOST_DRAWS:
         return (_DRAW,)
     others = classes - {_PADDING}
@@ -41,11 +44,12 @@ def usually_ignored(truth: Profile) -> tuple[str, ...]:
     return (_PADDING,) if _PADDING in classes and are_codes else ()
 
 
-def numbered_labels(columns: Columns, classes: Collection[str]) -> tuple[tuple[str, str], ...]:
+def _numbered_labels(columns: Columns, classes: Collection[str]) -> tuple[tuple[str, str], ...]:
     """LABEL_0 for the class 0, as Hugging Face writes a model that has no class names."""
     pairs: dict[str, str] = {}
     for name, column in columns.all.items():
-        if not is_named_label(name) or column.is_numeric or not column.labels.isdisjoint(classes):
+        is_said = names.is_model_name(name) or names.named(name, "label")
+        if not is_said or column.is_numeric or not column.labels.isdisjoint(classes):
             continue
         found = [_NUMBERED.fullmatch(label) for label in column.labels]
         if found and all(found):
@@ -72,8 +76,55 @@ def evident_positive(
     if all(polarity(label) is not None for label in classes):
         return None
     found = {
-        class_of_high_scores(columns.all[model.score], columns.all[model.prediction], classes)
+        _class_of_high_scores(columns.all[model.score], columns.all[model.prediction], classes)
         for model in models
         if model.score and model.prediction and not model.score_is_of_prediction
     }
     return found.pop() if len(found) == 1 else None
+
+
+def _class_of_high_scores(score: Profile, label: Profile, classes: Collection[str]) -> str | None:
+    if not label.labels <= set(classes) or len(classes) != 2:
+        return None
+    if len(label.labels) == 1 and score.is_probability and score.finite.max() < 0.5:
+        return next(each for each in classes if each not in label.labels)
+    return high_side(score, label)
+
+
+def with_ignored(roles: Roles, columns: Columns, is_final: bool) -> tuple[Roles, list[Caution]]:
+    """Also has `columns` read the truth without those labels."""
+    name = roles.truth or ""
+    notes = []
+    ignored = tuple(canonical(label) for label in roles.ignored if label)
+    if not roles.ignored and roles.task != "regression":
+        ignored = _usually_ignored(columns.all[name], is_final)
+        remedy = Remedy("To keep them, use {ignore_label=}.")
+        notes = [
+            Caution(f"A truth of {label} was taken to mean that a row has no class.", remedy)
+            for label in ignored
+        ]
+    if ignored:
+        columns.read_as(name, dict.fromkeys(ignored))
+    return changed(roles, ignored=ignored), notes
+
+
+def with_label_map(
+    roles: Roles, columns: Columns, classes: Sequence[str]
+) -> tuple[Roles, list[Caution]]:
+    """Also has `columns` read every label as its class."""
+    truth = columns.all[roles.truth or ""]
+    if len(classes) == 2 and len(truth.labels) > 2:
+        # A stray "YES" must not hide that the outputs follow two classes.
+        by_folded = {name.casefold(): name for name in classes}
+        merged = {label: by_folded.get(label.casefold(), label) for label in truth.labels}
+        columns.read_as(truth.name, {**truth.renames, **merged})
+    notes = []
+    if not roles.label_map and (numbered := _numbered_labels(columns, classes)):
+        roles = changed(roles, label_map=numbered)
+        pairs = and_list([f"'{label}' as '{true}'" for label, true in numbered], 3)
+        remedy = Remedy("For another mapping, use {map=FROM=TO}.")
+        notes.append(Caution(f"Read the predicted {pairs}.", remedy))
+    for name in columns.all if roles.label_map else ():
+        if name != roles.truth and not columns.all[name].is_fractional:
+            columns.read_as(name, dict(roles.label_map))
+    return roles, notes

@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.model_assembly import in_file_order, model_of
+from modelacc_gui.data.guess.model_names import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
@@ -176,6 +176,19 @@ def _of_arrays(roles: Roles, columns: Columns) -> Roles | None:
     return None
 
 
+def _of_array_and_flags(roles: Roles, columns: Columns) -> Roles | None:
+    """An array of scores, joined to a table with one yes-or-no column for each of its own."""
+    arrays = columns.table.arrays
+    in_arrays = {part for parts in arrays.values() for part in parts}
+    flags = [name for name in columns if name not in in_arrays and _is_flag(columns[name])]
+    models = [
+        ModelColumns(name, class_scores=tuple(zip(flags, parts, strict=True)))
+        for name, parts in arrays.items()
+        if len(parts) == len(flags) > 1
+    ]
+    return _from_truths(roles, {name: name for name in flags}, models) if models else None
+
+
 def _affixes(name: str) -> Iterator[tuple[str, str]]:
     """Each way to cut a name into a template and a label."""
     yield "{}", name
@@ -237,12 +250,13 @@ def guess_multilabel(roles: Roles, columns: Columns, outputs: Sequence[Output]) 
     found = _of_sets(roles, columns, outputs)
     has_own_truth = bool(roles.truth or outputs or columns.best(names.TRUTH[:2]))
     if found is None and (is_asked or not has_own_truth):
-        found = _of_twins(roles, columns) or _of_arrays(roles, columns) or _of_pairs(roles, columns)
+        for read in (_of_twins, _of_arrays, _of_array_and_flags, _of_pairs):
+            found = found or read(roles, columns)
     if found is None and is_asked:
         raise InputError(
             'No labels were found. Give sets such as a|b or ["a", "b"], a pair of columns for '
             "each label such as true_a and prob_a, or two files with one header."
         )
     return found and changed(
-        found, task="multilabel", models=tuple(in_file_order(list(found.models), columns))
+        found, task="multilabel", models=in_file_order(list(found.models), columns)
     )

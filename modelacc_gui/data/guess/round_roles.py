@@ -1,17 +1,21 @@
 """Guessing the roles in a table of repeated predictions."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.evidence import is_near
+from modelacc_gui.data.guess.agreement import skill
+from modelacc_gui.data.guess.evidence import Claim, Reading, decide
+from modelacc_gui.data.guess.truth import by_name as truth_by_name
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import WHAT_IS_NEEDED, Guess, Loss, RoundRoles
 from modelacc_gui.data.search_names import KNOWN_PARAMETER
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, Remedy, use
+from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.wording import listing
 
 
@@ -27,11 +31,18 @@ def round_columns(columns: Columns) -> list[str]:
         if names.is_model_name(family[0])
         or names.named(family[0], rf".*\b({names.ROUND_WORDS}|model)\b.*")
     ]
-    return (
-        max(telling or families.values(), key=len, default=[])
-        if telling or len(families) == 1
-        else []
-    )
+    if len(families) == 1 and not telling:
+        telling = list(families.values())
+    # degree_1 and degree_2 are two models, each of which was trained once.
+    rounds = [family for family in telling if not _numbers_a_parameter(family[0])]
+    return max(rounds, key=len, default=[])
+
+
+def _numbers_a_parameter(name: str) -> bool:
+    if names.named(name, rf".*\b({names.ROUND_WORDS})\b.*"):
+        return False
+    before_number = re.sub(r" ?\d.*", "", " ".join(names.words(name)))
+    return names.named(before_number, f"{KNOWN_PARAMETER}|(.* )?(deg|poly|order)")
 
 
 def _true_function(columns: Columns) -> str | None:
@@ -55,11 +66,13 @@ def _model_columns(columns: Columns, truth: Profile, points: Profile) -> list[st
     """In long form, the columns that each hold one model's predictions of the truth."""
     found = []
     for name, column in columns.items():
-        if not names.could_be_model(name, truth.name) or names.says(name, names.PROBABILITY_WORDS):
+        is_id = names.rank_of(name, names.ID) is not None
+        is_other = names.named(names.without_subject(name, truth.name), names.NOT_A_MODEL)
+        if is_id or is_other or names.says(name, names.PROBABILITY_WORDS):
             continue
         is_named = names.named(name, names.ALGORITHM) or names.says(name, names.PREDICTION_WORDS)
         if _loss(truth, truth) == "squared":
-            is_alike = column.is_numeric and (is_named or is_near(column, truth))
+            is_alike = column.is_numeric and (is_named or skill(column, truth) > 0)
         else:
             is_alike = bool(column.labels) and column.labels <= truth.labels
         if is_alike and (is_named or _differs_between_rounds(column, points)):
@@ -86,28 +99,18 @@ def _loss(truth: Profile, prediction: Profile) -> Loss:
     return "squared" if is_quantity and truth.is_numeric else "zero-one"
 
 
-def _doubt(
-    roles: RoundRoles, columns: Columns, is_truth_given: bool, are_rivals: bool
-) -> Caution | None:
+def _doubt(roles: RoundRoles, columns: Columns) -> Caution | None:
     if not roles.round and len(roles.predictions) < 2:
         remedy = Remedy("If a column numbers the rounds, name it with {round}.")
         return Caution(WHAT_IS_NEEDED, remedy)
     if not roles.truth:
         return Caution(f"No column is clearly the truth among {listing(columns)}.", use("{truth}"))
-    rivals = columns.best(names.TRUTH[:2])
-    if rivals and not is_truth_given:
-        return Caution(
-            f"The truth could be any of {listing([roles.truth, *rivals])}.", use("{truth}")
-        )
     if roles.round and not roles.id:
-        return Caution(
-            f"No column is clearly the points' id among {listing(columns)}.", use("{id}")
-        )
-    if are_rivals or not roles.predictions:
-        among = listing(roles.predictions or columns)
-        return Caution(
-            f"No single column is clearly the prediction among {among}.", use("{prediction}")
-        )
+        cause = f"No column is clearly the points' id among {listing(columns)}."
+        return Caution(cause, use("{id}"))
+    if not roles.predictions:
+        cause = f"No column is clearly the prediction among {listing(columns)}."
+        return Caution(cause, use("{prediction}"))
     return None
 
 
@@ -135,16 +138,31 @@ def guess_rounds(table: Table, given: RoundRoles) -> Guess[RoundRoles]:
     # A column called f may be a feature, so one who names the truth must name this too.
     if roles.true_value is None and roles.truth is None:
         roles = changed(roles, true_value=columns.claim(_true_function(columns)))
-    if not roles.truth:
-        roles = changed(roles, truth=columns.claim_best(names.TRUTH))
+    truths = [] if roles.truth else columns.best(names.TRUTH)
+    if not truths:
+        return decide(_readings(roles, columns))
+    readings = []
+    for name in truths:
+        claim = Claim("The truth", f"'{name}'", option("truth", name))
+        evidence = tuple(truth_by_name(columns[name]))
+        for reading in _readings(changed(roles, truth=name), columns.without(name)):
+            readings.append(replace(reading, evidence=evidence).claiming(claim))
+    return decide(readings)
+
+
+def _readings(roles: RoundRoles, columns: Columns) -> list[Reading[RoundRoles]]:
     roles = _with_keys(roles, columns)
-    are_rivals = False
-    if not roles.predictions:
-        found, are_rivals = _prediction_columns(columns, roles)
-        roles = changed(roles, predictions=tuple(found))
-    if roles.loss is None and roles.truth and roles.predictions:
-        loss = _loss(columns.all[roles.truth], columns.all[roles.predictions[0]])
-        roles = changed(roles, loss=loss)
-    return Guess(
-        roles, _doubt(roles, columns, is_truth_given=bool(given.truth), are_rivals=are_rivals)
-    )
+    if roles.predictions:
+        return [_reading(roles, columns, roles.predictions)]
+    found, are_rivals = _prediction_columns(columns, roles)
+    if not are_rivals:
+        return [_reading(roles, columns, found)]
+    claims = {name: Claim("The prediction", f"'{name}'", option("prediction", name)) for name in found}
+    return [_reading(roles, columns, [name]).claiming(claim) for name, claim in claims.items()]
+
+
+def _reading(roles: RoundRoles, columns: Columns, found: Sequence[str]) -> Reading[RoundRoles]:
+    roles = changed(roles, predictions=tuple(found))
+    if roles.loss is None and roles.truth and found:
+        roles = changed(roles, loss=_loss(columns.all[roles.truth], columns.all[found[0]]))
+    return Reading(roles=roles, doubt=_doubt(roles, columns))

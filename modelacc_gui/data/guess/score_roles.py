@@ -1,18 +1,32 @@
-"""Guessing the roles in a table of scores: by fold and complexity, or by dataset and model."""
+"""Guessing which column holds the scores, and the roles in a table of models on datasets."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.evidence import Claim, Evidence, Reading, decide
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import DatasetRoles, Guess
+from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
+from modelacc_gui.data.search_names import (
+    METRIC_COLUMN,
+    PARAMETER_PREFIX,
+    PLAIN_SCORE,
+    TRIAL,
+    is_held_out,
+    is_known_parameter,
+)
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, InputError, use
+from modelacc_gui.errors import Caution, InputError, option, use
 from modelacc_gui.wording import listing
 
-BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se)\b.*"
+_NAMED_AS_A_SCORE = 4.0
+_HELD_OUT = 3.0
+_NO_SCORE = -8.0
 
+BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|.* (std|sd|se)"
@@ -23,27 +37,65 @@ NO_DIRECTION = Caution(
 )
 
 
-def one_of(candidates: list[str], what: str, flag: str) -> Caution | None:
-    if len(candidates) == 1:
-        return None
-    among = f" The candidates are {listing(candidates)}." if candidates else ""
-    return Caution(f"No single column is clearly {what}.{among}", use(flag))
+def is_score_name(name: str) -> bool:
+    if PARAMETER_PREFIX.match(name):
+        return False
+    return names.higher_is_better(name) is not None or names.named(name, PLAIN_SCORE)
 
 
-def value_columns(columns: Columns) -> list[str]:
-    numeric = [name for name in columns.numeric() if names.rank_of(name, names.ID) is None]
-    held_out = [name for name in numeric if not names.named(name, BESIDE_THE_POINT)] or numeric
-    plain = "((test|val|validation|cv) )?(value|score|estimate)"
-    return [
-        n for n in held_out if names.higher_is_better(n) is not None or names.named(n, plain)
-    ] or held_out
+def _for_score(name: str) -> Iterator[Evidence]:
+    if is_score_name(name):
+        yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its name")
+    elif PARAMETER_PREFIX.match(name) or is_known_parameter(name):
+        yield Evidence(name, "score", _NO_SCORE, "named as a parameter")
+    if is_held_out(name):
+        yield Evidence(name, "score", _HELD_OUT, "measured on held-out rows")
+    is_id = names.rank_of(name, names.ID) is not None
+    if is_id or names.named(name, f"{BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
+        yield Evidence(name, "score", _NO_SCORE, "named for another role")
+
+
+def score_readings(
+    columns: Columns, read: Callable[[Sequence[str]], Reading[SomeRoles]]
+) -> list[Reading[SomeRoles]]:
+    """One for each column that could hold the scores. `read` makes the rest of a reading."""
+    readings = []
+    for name in columns.numeric():
+        claim = Claim("The score", f"'{name}'", option("value", name))
+        readings.append(replace(read([name]), evidence=tuple(_for_score(name))).claiming(claim))
+    return readings or [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
+
+
+def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
+    columns = Columns(table)
+    values = [columns.claim(name) or "" for name in given.values]
+    roles = _with_keys(columns, given)
+    _refuse_mixed_metrics(columns)
+    if values:
+        return decide([_reading(roles, values)])
+    if roles.model_column and roles.dataset:
+        return decide(score_readings(columns, lambda values: _reading(roles, values)))
+    values, skipped = _model_columns(columns)
+    reading = _reading(roles, values)
+    if skipped:
+        reading = reading.noting(Caution(f"{listing(skipped)} was not taken as a model."))
+    return decide([reading])
+
+
+def _reading(roles: DatasetRoles, values: Sequence[str]) -> Reading[DatasetRoles]:
+    directions = {names.higher_is_better(name) for name in values}
+    higher = roles.higher_is_better
+    if higher is None and len(directions) == 1:
+        higher = directions.pop()
+    roles = changed(roles, values=tuple(values), higher_is_better=higher)
+    return Reading(roles=roles, doubt=NO_DIRECTION if higher is None else None)
 
 
 def _refuse_mixed_metrics(columns: Columns) -> None:
-    name = columns.first("metric|measure")
+    name = columns.first(METRIC_COLUMN)
     if name and len(columns[name].labels) > 1:
         metrics = listing(sorted(columns[name].labels))
-        raise InputError(f"The table mixes the metrics {metrics}. Keep one.")
+        raise InputError(f"The table mixes the metrics {metrics}.", use("{value=METRIC}"))
 
 
 def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
@@ -61,36 +113,30 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
     return models, skipped
 
 
-def _dataset_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
+def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     model = columns.claim(given.model_column)
     dataset = columns.claim(given.dataset or columns.first(names.DATASET))
     if model is None and len(given.values) < 2:
-        model = columns.claim(columns.first(names.MODEL_COLUMN))
+        model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
     if dataset is None:
         texts = [name for name in columns if not columns[name].is_numeric]
         dataset = columns.claim(texts[0]) if texts else columns.claim_best(names.ID)
+    if model is None and dataset and len(given.values) < 2:
+        model = columns.claim(_crossed_with(dataset, columns))
     return changed(given, dataset=dataset, model_column=model)
 
 
-def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
-    columns = Columns(table)
-    values = [columns.claim(name) or "" for name in given.values]
-    roles = _dataset_keys(columns, given)
-    _refuse_mixed_metrics(columns)
-    doubt = None
-    notes = []
-    if not values and roles.model_column and roles.dataset:
-        candidates = value_columns(columns)
-        doubt = one_of(candidates, "the score", "{value}")
-        values = candidates[:1]
-    elif not values:
-        values, skipped = _model_columns(columns)
-        if skipped:
-            notes.append(Caution(f"{listing(skipped)} was not taken as a model."))
-    directions = {names.higher_is_better(name) for name in values}
-    higher = given.higher_is_better
-    if higher is None and len(directions) == 1:
-        higher = directions.pop()
-    if higher is None:
-        doubt = doubt or NO_DIRECTION
-    return Guess(changed(roles, values=tuple(values), higher_is_better=higher), doubt, tuple(notes))
+def algorithm_column(columns: Columns) -> str | None:
+    return next((name for name, column in columns.items() if column.lists_algorithms), None)
+
+
+def _crossed_with(dataset: str, columns: Columns) -> str | None:
+    """In long form, the words that come again for dataset after dataset."""
+    datasets = columns.all[dataset]
+    for name, column in columns.items():
+        if column.is_numeric or names.named(name, f"{METRIC_COLUMN}|{names.FOLD}|split"):
+            continue
+        pairs = set(zip(datasets.texts, column.texts, strict=True))
+        if len(pairs) > max(datasets.distinct, column.distinct):
+            return name
+    return None

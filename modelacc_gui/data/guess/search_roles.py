@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.score_roles import NO_DIRECTION, one_of, value_columns
+from modelacc_gui.data.guess.evidence import Claim, Reading, decide
+from modelacc_gui.data.guess.score_roles import NO_DIRECTION, is_score_name, score_readings
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, FoldRoles, Guess
 from modelacc_gui.data.search_names import (
+    BOOKKEEPING,
     EPOCH_NAME,
     PARAMETER_PREFIX,
     SPLIT_COLUMN,
@@ -26,9 +31,11 @@ from modelacc_gui.data.search_names import (
 )
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.training_logs import summary_rows
-from modelacc_gui.errors import Caution, Remedy, use
+from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.wording import listing
 
+_Scored = TypeVar("_Scored", FoldRoles, CurveRoles)
 _LEARNING_CURVE = Remedy("Use modelacc learning-curve.")
 
 
@@ -57,42 +64,64 @@ def _varies(column: Profile) -> bool:
     return as_text(column.table.column(column.name)).n_unique() > 1
 
 
-def _likely_parameters(columns: Columns) -> tuple[list[str], bool]:
-    """The columns, and whether all of them are parameters, and not rivals for one place."""
+def _settings(columns: Columns) -> list[str]:
+    """The columns that vary, and are neither results nor records."""
+    found = []
+    for name, column in columns.items():
+        is_result = is_score_name(name) or is_held_out(name) or "train" in names.words(name)
+        is_record = names.named(name, BOOKKEEPING) or names.rank_of(name, names.ID) is not None
+        is_other = is_result or is_record or names.named(name, TRAINING_SIZE)
+        if (PARAMETER_PREFIX.match(name) or not is_other) and _varies(column):
+            found.append(name)
+    return found
+
+
+def _parameters(columns: Columns, fold: str | None) -> list[str]:
     if plain := columns.matching("complexity"):
-        return plain, False
-    varying = [name for name in columns if name != "params" and _varies(columns[name])]
-    if marked := [name for name in varying if PARAMETER_PREFIX.match(name)]:
-        return marked, True
-    return _unmarked_parameters(columns, varying)
-
-
-def _unmarked_parameters(columns: Columns, varying: list[str]) -> tuple[list[str], bool]:
-    varying = [
-        name
-        for name in varying
-        if not names.named(name, TRAINING_SIZE) and names.rank_of(name, names.ID) is None
-    ]
+        return plain
+    settings = _settings(columns)
+    if marked := [name for name in settings if PARAMETER_PREFIX.match(name)]:
+        return marked
     if summarised := summarised_metrics(columns):
         # caret puts its parameters before its metrics.
         order = list(columns)
-        return [name for name in varying if order.index(name) < order.index(summarised[0])], True
-    if known := list(filter(is_known_parameter, varying)):
-        return known, True
-    return [name for name in varying if columns[name].is_whole], False
+        return [name for name in settings if order.index(name) < order.index(summarised[0])]
+    chosen = list(filter(is_known_parameter, settings))
+    for name in settings if chosen else ():
+        if name not in chosen and _parts_candidates(name, chosen, fold, columns):
+            chosen.append(name)
+    return chosen
 
 
-def _with_parameters(roles: FoldRoles, columns: Columns) -> tuple[FoldRoles, Caution | None]:
-    doubt = None
-    chosen = list(roles.parameters)
-    if not chosen:
-        chosen, are_all = _likely_parameters(columns)
-        if not chosen and (size := columns.first(TRAINING_SIZE)):
-            doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
-        elif not (are_all and chosen):
-            doubt = one_of(chosen, "the complexity", "{complexity}")
-            chosen = chosen[:1]
-    return roles.with_parameters([columns.claim(name) or "" for name in chosen]), doubt
+def _parts_candidates(name: str, chosen: list[str], fold: str | None, columns: Columns) -> bool:
+    """Whether, without this column, different candidates would be averaged as one."""
+    keys = [*chosen, fold] if fold else chosen
+    if columns[name].is_fractional and columns[name].is_distinct:
+        return False
+    table = columns.table
+    return table.read([*keys, name]).n_unique() > table.read(keys).n_unique()
+
+
+def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRoles]]:
+    """`columns` lose those that were taken."""
+    if chosen := list(roles.parameters) or _parameters(columns, roles.fold):
+        reading = Reading(roles=roles.with_parameters([columns.claim(n) or "" for n in chosen]))
+        passed = [] if roles.parameters else _settings(columns)
+        passed = [name for name in passed if not columns[name].is_distinct]
+        if passed:
+            remedy = Remedy("To choose the parameters, use {complexity}.")
+            return [reading.noting(Caution(f"{listing(passed)} got no role.", remedy))]
+        return [reading]
+    if size := columns.first(TRAINING_SIZE):
+        doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
+        return [Reading(roles=roles, doubt=doubt)]
+    readings = []
+    for name in _settings(columns):
+        if columns[name].is_whole:
+            claim = Claim("The complexity", f"'{name}'", option("complexity", name))
+            readings.append(Reading(roles=roles.with_parameters([name]), claims=(claim,)))
+    doubt = Caution("No column is clearly the complexity.", use("{complexity}"))
+    return readings or [Reading(roles=roles, doubt=doubt)]
 
 
 def _with_direction(
@@ -125,34 +154,41 @@ def _is_higher_better(given: bool | None, values: Sequence[str]) -> bool | None:
 
 def _training_column(given: str | None, values: Sequence[str], columns: Columns) -> str | None:
     if given is not None or len(values) != 1:
-        return columns.claim(given)
-    return columns.claim(training_mate(values[0], columns)) or ""
+        return given
+    return training_mate(values[0], columns) or ""
 
 
 def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     columns = Columns(table)
     wide = _fold_columns(columns, given.values)
     values = [columns.claim(name) or "" for name in wide or given.values]
-    fold = columns.claim(given.fold or (None if wide else columns.first(names.FOLD + "|split|id")))
-    roles, doubt = _with_parameters(given, columns)
-    if not values:
-        values = summarised_metrics(columns)[:1] or value_columns(columns)
-        doubt = doubt or one_of(values, "the score", "{value}")
-        values = values[:1]
-    roles, notes = _with_direction(roles, table, is_named=bool(given.parameters))
+    fold = given.fold or (None if wide else columns.first(names.FOLD + "|split|id"))
+    roles = changed(given, fold=columns.claim(fold), train_value=columns.claim(given.train_value))
     is_complete = bool(given.values and given.parameters) and given.larger_is_simpler is not None
+    if is_complete:
+        roles = changed(roles, train_value=roles.train_value or "")
+    readings = []
+    for tuned in _with_parameters(roles, columns):
+        directed, notes = _with_direction(tuned.roles, table, is_named=bool(given.parameters))
+        free = columns.without(*directed.parameters)
+        read = partial(_with_scores, replace(tuned, roles=directed).noting(*notes), free)
+        known = values or summarised_metrics(free)[:1]
+        readings += [read(known)] if known else score_readings(free, read)
+    return decide(readings)
+
+
+def _with_scores(
+    reading: Reading[_Scored], columns: Columns, values: Sequence[str]
+) -> Reading[_Scored]:
+    """With the training score and the direction that go with these columns."""
     roles = changed(
-        roles,
+        reading.roles,
         values=tuple(values),
-        fold=fold,
-        train_value=_training_column(
-            given.train_value or "" if is_complete else given.train_value, values, columns
-        ),
-        higher_is_better=_is_higher_better(given.higher_is_better, values),
+        train_value=_training_column(reading.roles.train_value, values, columns),
+        higher_is_better=_is_higher_better(reading.roles.higher_is_better, values),
     )
-    if roles.higher_is_better is None:
-        doubt = doubt or NO_DIRECTION
-    return Guess(roles, doubt, tuple(notes))
+    doubt = NO_DIRECTION if roles.higher_is_better is None else None
+    return replace(reading, roles=roles).doubting(doubt)
 
 
 def _logged_rows(columns: Columns, name: str) -> Bools:
@@ -184,7 +220,8 @@ def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
     return min(held_out, key=drawbacks)
 
 
-def _held_out_columns(columns: Columns, size: str | None) -> tuple[list[str], Caution | None]:
+def _evident_scores(columns: Columns, size: str | None) -> list[str]:
+    """A column for each fold, or the score that a training log follows."""
     held_out = [
         name
         for name in columns.numeric()
@@ -193,33 +230,30 @@ def _held_out_columns(columns: Columns, size: str | None) -> tuple[list[str], Ca
     numbered = [
         name
         for name in held_out
-        if names.words(name)[-1].isdigit() and not names.named(name, ".*(f 1|r 2)")
+        if names.words(name)[-1].isdigit() and not names.named(name, r".*(f 1|r 2|top \d+)")
     ]
     if len(numbered) > 1:
-        return numbered, None
+        return numbered
     if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
-        return [_followed_score(columns, held_out, size)], None
-    candidates = held_out or value_columns(columns)
-    return candidates[:1], one_of(candidates, "the test score", "{value}")
+        return [_followed_score(columns, held_out, size)]
+    return []
+
+
+def _size_column(columns: Columns) -> str | None:
+    """A number of rows says more than a share of them."""
+    sizes = columns.best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
+    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
 
 
 def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     columns = Columns(table)
     roles = columns.claim_roles(given)
-    size = roles.size or columns.claim_best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
+    size = roles.size or columns.claim(_size_column(columns))
     doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
     fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
     values = [columns.claim(name) or "" for name in given.values]
     columns = _without_run_summaries(columns)
-    if not values:
-        values, unsure = _held_out_columns(columns, size)
-        doubt = doubt or unsure
-    roles = changed(
-        roles,
-        size=size,
-        fold=fold,
-        values=tuple(values),
-        train_value=_training_column(roles.train_value, values, columns),
-        higher_is_better=_is_higher_better(given.higher_is_better, values),
-    )
-    return Guess(roles, doubt or (NO_DIRECTION if roles.higher_is_better is None else None))
+    reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
+    read = partial(_with_scores, reading, columns)
+    known = values or _evident_scores(columns, size)
+    return decide([read(known)] if known else score_readings(columns, read))

@@ -1,23 +1,35 @@
-"""Guessing the split and the groups, from their values."""
+"""Guessing how rows belong together: their ids, folds, split and groups."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.time_roles import time_column, with_time
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.roles import Recast, Roles
 from modelacc_gui.data.splits import kind_of_flag, kind_of_value
 from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.errors import Caution, Remedy
 
+STRUCTURE_REASONS = {
+    "split": "its values name parts",
+    "time": "it holds dates",
+    "group": "its values repeat",
+    "model_column": "rows repeat under it",
+}
+"""The other roles of this kind go by their names."""
 _MOST_PARTS = 8
 _ROWS_CHECKED = 50_000
 _FEWEST_UNNAMED_GROUPS = 20
 """With fewer values, a column such as store_id is more likely a category to break down by."""
+_FEWEST_NAMED_IN_WORDS = 5
 _COUNTING_SHARE = 0.6
 
 
@@ -34,7 +46,7 @@ def is_split(column: Profile) -> bool:
     )
 
 
-def split_column(columns: Columns) -> str | None:
+def _split_column(columns: Columns) -> str | None:
     return next((name for name, column in columns.items() if is_split(column)), None)
 
 
@@ -93,4 +105,61 @@ def _group_candidates(table: Table, roles: Roles) -> list[str]:
         if names.named(name, names.ANY_ID) and not names.named(name, names.CATEGORY_ID)
     ]
     candidates = dict.fromkeys([*entities, *filter(None, [roles.id, roles.series]), *others])
-    return [name for name in candidates if not Profile(table, name).is_fractional]
+    return [name for name in candidates if _could_identify(Profile(table, name))]
+
+
+def _could_identify(column: Profile) -> bool:
+    """A student may be a yes or a no, and a customer new or old."""
+    if column.is_fractional:
+        return False
+    if names.named(column.name, names.ANY_ID) or column.distinct >= _FEWEST_NAMED_IN_WORDS:
+        return True
+    if all(polarity(label) is not None for label in column.labels):
+        return False
+    return all(re.search(r"\d", label) for label in column.labels)
+
+
+def with_keys(roles: Roles, columns: Columns) -> Roles:
+    """With the time, the split, the fold and the id, which are taken out of `columns`."""
+    roles = with_time(roles, columns)
+    if roles.split is None:
+        roles = changed(roles, split=columns.claim(_split_column(columns)))
+    if roles.fold is None:
+        fold = columns.first(names.FOLD) or columns.holding_only("id|id 2|split", names.FOLD_VALUE)
+        roles = changed(roles, fold=columns.claim(fold))
+    if roles.id is None:
+        roles = changed(roles, id=columns.claim(_id_column(columns)))
+    return roles
+
+
+def _id_column(columns: Columns) -> str | None:
+    ids = []
+    for name in columns.best(names.ID):
+        is_outcome = names.rank_of(name, names.TRUTH) is not None or names.says_output(name)
+        is_model = names.named(name, names.MODEL_COLUMN)
+        if not (is_outcome or is_model or names.says_truth(name) or columns[name].is_fractional):
+            ids.append(name)
+    finest = max(ids, key=lambda name: columns[name].distinct, default=None)
+    if finest and columns[finest].distinct <= 2 < len(columns.table):
+        return None
+    return finest
+
+
+def offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
+    """Guesses that were not made when these roles were chosen. They are never applied unasked."""
+    free = columns.without(*roles.columns)
+    found = []
+    if roles.split is None and (split := _split_column(free)):
+        cause = f"'{split}' seems to split the rows, but all of them are judged together."
+        found.append(_offer(cause, "Use the Split", changed(roles, split=split)))
+    if roles.group is None and (group := group_column(columns.table, roles)):
+        cause = f"Values of '{group}' repeat, but the rows are taken as independent."
+        found.append(_offer(cause, "Count Groups", changed(roles, group=group)))
+    if roles.time is None and (time := time_column(free)):
+        cause = f"'{time}' holds dates, but the rows are not followed over time."
+        found.append(_offer(cause, "Use the Dates", changed(roles, time=time)))
+    return tuple(found)
+
+
+def _offer(cause: str, button: str, roles: Roles) -> Caution:
+    return Caution(cause, Remedy("", button, Recast(roles)))

@@ -1,8 +1,11 @@
-"""Telling which kind of table this is, and guessing the roles of that kind."""
+"""Telling which kind of table this is."""
+
+from collections.abc import Iterator
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.round_roles import round_columns
-from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT
+from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT, algorithm_column, is_score_name
 from modelacc_gui.data.guess.search_roles import summarised_metrics
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
@@ -13,85 +16,118 @@ from modelacc_gui.data.roles import (
     Roles,
     RoundRoles,
 )
+from modelacc_gui.data.score_shapes import lacks_epochs
 from modelacc_gui.data.search_names import (
     EPOCH_NAME,
     PARAMETER_PREFIX,
     SPLIT_COLUMN,
     STEP,
     TRAINING_SIZE,
+    TRIAL,
     is_held_out,
     is_known_parameter,
 )
 from modelacc_gui.data.table import Table
 
+_REPEATED_TRUTH = 16.0
+_NAMED_TRUTH = 13.0
+_TOOLS_OWN_NAMES = 10.0
+_NAMED_OUTPUT = 7.0
+_NAMED_AXIS = 5.0
+_SCORES_BESIDE_SETTINGS = 4.0
+_ONLY_THE_SHAPE = 2.0
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
+_Clues = Iterator[tuple[float, str]]
 
-def _is_rounds(columns: Columns) -> bool:
+
+def likely_kinds(table: Table) -> list[AnyRoles]:
+    """Blank roles of the kind that this table seems to be, and then of any that come close."""
+    columns = Columns(table)
+    clues: list[tuple[AnyRoles, _Clues]] = [
+        (Roles(), _for_predictions(columns)),
+        (RoundRoles(), _for_rounds(columns)),
+        (DatasetRoles(), _for_datasets(columns)),
+        (CurveRoles(), _for_curves(columns)),
+        (FoldRoles(), _for_searches(columns)),
+    ]
+    readings = []
+    for roles, own in clues:
+        # Clues to one kind restate each other, so only the weightiest counts.
+        if best := max(own, default=None):
+            readings.append(Reading(roles=roles, evidence=(Evidence("", "kind", *best),)))
+    return [reading.roles for reading in contenders(readings)]
+
+
+def _for_predictions(columns: Columns) -> _Clues:
+    yield 0.0, "the usual kind"
+    if columns.best(names.TRUTH[:3]):
+        yield _NAMED_TRUTH, "a column is named as the truth"
+    for name in columns:
+        if not is_score_name(name) and (names.says_output(name) or names.says_truth(name)):
+            yield _NAMED_OUTPUT, "a column is named as an output"
+    if columns.best(names.TRUTH):
+        yield _NAMED_AXIS, "a column is named like a truth"
+
+
+def _for_rounds(columns: Columns) -> _Clues:
+    if not columns.best(names.TRUTH):
+        return
     ids = columns.best(names.ID[:2])
     if columns.first(names.ROUND) and ids and not columns[ids[0]].is_distinct:
-        return True
+        yield _REPEATED_TRUTH, "the points come again in each round"
     wide = round_columns(columns)
-    return len(wide) > 2 and names.named(wide[0], rf".*\b({names.ROUND_WORDS})\b.*")
+    if len(wide) > 2 and names.named(wide[0], rf".*\b({names.ROUND_WORDS})\b.*"):
+        yield _REPEATED_TRUTH, "a column for each round"
 
 
-def _is_scores_by_row_name(columns: Columns) -> bool:
-    first, *rest = columns.values()
-    is_named = not first.is_numeric and first.is_distinct and len(columns.table) <= _MOST_NAMED_ROWS
-    are_scores = all(c.is_fractional and not names.is_model_name(c.name) for c in rest)
-    return is_named and len(rest) > 1 and are_scores
-
-
-def recognise(table: Table) -> AnyRoles:
-    """Blank roles of the kind that this table seems to be."""
-    columns = Columns(table)
-    if columns.best(names.TRUTH):
-        return RoundRoles() if _is_rounds(columns) else Roles()
-    if sum(bool(SPLIT_COLUMN.fullmatch(name)) for name in columns) > 1:
-        return FoldRoles()
-    # Some of caret's metrics, such as Pos_Pred_Value, are named like predictions.
-    if sum(f"{name}SD" in columns for name in columns) > 1 and not columns.first(names.DATASET):
-        return FoldRoles()
-    if any(names.says(name, names.PREDICTION_WORDS | names.PROBABILITY_WORDS) for name in columns):
-        return Roles()
+def _for_datasets(columns: Columns) -> _Clues:
     if columns.first(names.DATASET):
-        return DatasetRoles()
-    if _is_curves(columns):
-        return CurveRoles()
-    if _is_search(columns) or _is_means_by_parameter(columns):
-        return FoldRoles()
-    return DatasetRoles() if _is_scores_by_row_name(columns) else Roles()
+        yield _NAMED_AXIS, "a column names datasets"
+    first, *rest = columns.values()
+    if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
+        return
+    if len(rest) > 1 and first.is_distinct and all(each.holds_scores for each in rest):
+        yield _ONLY_THE_SHAPE, "scores beside a name for each row"
+    has_models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
+    if has_models and any(map(is_score_name, columns)):
+        yield _ONLY_THE_SHAPE, "scores beside the names of models"
 
 
-def _is_curves(columns: Columns) -> bool:
+def _for_curves(columns: Columns) -> _Clues:
+    if lacks_epochs(columns):
+        yield _NAMED_AXIS, "a training history"
     axis = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
-    if axis is None or any(is_known_parameter(name) for name in columns.without(axis)):
-        return False
-    return any(is_held_out(name) or names.higher_is_better(name) is not None for name in columns)
+    if axis is None or not any(is_held_out(name) or is_score_name(name) for name in columns):
+        return
+    others = columns.without(axis)
+    if any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
+        yield _SCORES_BESIDE_SETTINGS, "scores by size, or by a parameter"
+    else:
+        yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
 
 
-def _is_means_by_parameter(columns: Columns) -> bool:
-    """Nothing but parameters and their scores, as in degree,train_mse,test_mse."""
-    parameters = [name for name in columns.numeric() if is_known_parameter(name)]
-    rest = [name for name in columns if name not in parameters]
-    scores = [
-        name for name in rest if is_held_out(name) or names.higher_is_better(name) is not None
-    ]
-    others = [
+def _for_searches(columns: Columns) -> _Clues:
+    if sum(bool(SPLIT_COLUMN.fullmatch(name)) for name in columns) > 1:
+        yield _TOOLS_OWN_NAMES, "a column for each fold"
+    if sum(f"{name}SD" in columns for name in columns) > 1 and not columns.first(names.DATASET):
+        yield _TOOLS_OWN_NAMES, "as caret writes it"
+    has_scores = any(is_score_name(name) or is_held_out(name) for name in columns)
+    if has_scores and any(PARAMETER_PREFIX.match(name) for name in columns):
+        yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
+    if has_scores and (columns.first(f"{names.FOLD}|{TRIAL}") or _has_only_parameters(columns)):
+        yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
+    if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
+        yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
+
+
+def _has_only_parameters(columns: Columns) -> bool:
+    """Beside their scores, as in degree,train_mse,test_mse."""
+    rest = [
         name
-        for name in rest
-        if name not in scores
+        for name in columns.numeric()
+        if not (is_held_out(name) or is_score_name(name) or names.named(name, BESIDE_THE_POINT))
         and names.rank_of(name, names.ID) is None
-        and not names.named(name, BESIDE_THE_POINT)
     ]
-    return bool(parameters and scores) and not others
-
-
-def _is_search(columns: Columns) -> bool:
-    if any(PARAMETER_PREFIX.match(name) for name in columns):
-        return bool(columns.first("value|mean test .*"))
-    has_metric = any(names.higher_is_better(name) is not None for name in columns)
-    return bool(columns.first(names.FOLD) and has_metric) or (
-        columns[next(iter(columns))].is_numeric and bool(summarised_metrics(columns))
-    )
+    return 2 * sum(map(is_known_parameter, rest)) >= len(rest) > 0

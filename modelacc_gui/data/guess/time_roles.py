@@ -37,10 +37,11 @@ def _is_named_like_an_outcome(name: str) -> bool:
     return names.is_model_name(name) or names.rank_of(name, names.TRUTH) is not None
 
 
-def _preference(name: str) -> tuple[bool, bool, int]:
+def _preference(name: str, columns: Columns) -> tuple[bool, bool, int, int]:
+    """Of several times, the finest: a month can be had from a date, but not the reverse."""
     rank = names.rank_of(name, _TIME)
-    is_cutoff = bool(names.named(name, _CUTOFF))
-    return _is_named_like_an_outcome(name), is_cutoff, len(_TIME) if rank is None else rank
+    is_unnamed = rank is None
+    return _is_named_like_an_outcome(name), is_unnamed, -columns[name].distinct, rank or 0
 
 
 def _predicts_dates(columns: Columns) -> bool:
@@ -52,15 +53,16 @@ def _predicts_dates(columns: Columns) -> bool:
 
 def time_column(columns: Columns) -> str | None:
     """Dates named like `predicted_on` come last, and are no time if the truth is a date too."""
-    for name in sorted(columns, key=_preference):
-        if names.named(name, _NO_EVENT):
+    found = []
+    for name in columns:
+        if names.named(name, _NO_EVENT) or not _tells_time(columns, name):
             continue
-        if not _is_named_like_an_outcome(name):
-            if not names.named(name, _CUTOFF) and _tells_time(columns, name):
-                return name
-        elif _tells_time(columns, name) and not _predicts_dates(columns):
-            return name
-    return None
+        if _is_named_like_an_outcome(name):
+            if not _predicts_dates(columns):
+                found.append(name)
+        elif not names.named(name, _CUTOFF):
+            found.append(name)
+    return min(found, key=lambda name: _preference(name, columns), default=None)
 
 
 def with_time(roles: Roles, columns: Columns) -> Roles:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import polars as pl
 
-from modelacc_gui.data.conventions import ID, MODEL_COLUMN, TRUTH, named, rank_of
+from modelacc_gui.data.conventions import ID, MODEL_COLUMN, ROW_INDEX, TRUTH, named, rank_of
 from modelacc_gui.data.keys import first_difference, first_repeat, key_text, positions_among
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, name_key, unique_names
 from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.wording import counted
+
+_SHARED_KEYS = 0.9
 
 
 def joined_names(table: Table, other: Table) -> dict[str, str]:
@@ -56,6 +58,26 @@ def _matched_by_id(table: Table, other: Table, on: str) -> tuple[pl.Series, list
 def _share_an_id(table: Table, other: Table) -> bool:
     theirs = set(map(name_key, other.columns))
     return any(name_key(name) in theirs and rank_of(name, ID) is not None for name in table.columns)
+
+
+def evident_key(table: Table, other: Table) -> str | None:
+    """A column of both that tells each one's rows apart, and mostly holds the same values."""
+    theirs = {name_key(name): name for name in other.columns}
+    for name in table.columns:
+        if name_key(name) not in theirs or rank_of(name, TRUTH) is not None:
+            continue
+        # A data frame's row labels may start anew in each file.
+        if named(name, ROW_INDEX):
+            continue
+        here = key_text(table.column(name))
+        there = key_text(other.column(theirs[name_key(name)]))
+        if not (here.is_unique().all() and there.is_unique().all()):
+            continue
+        is_measured = here.str.contains(r"^-?\d*\.\d+$").any()
+        shared = here.is_in(there.implode()).sum()
+        if not is_measured and shared >= _SHARED_KEYS * min(len(here), len(there)):
+            return name
+    return None
 
 
 def joined(table: Table, other: Table, on: str | None, truth: str | None) -> Table:

@@ -45,7 +45,7 @@ def _settle_strangers(
     if is_yes_no and _is_other_yes_no(labels):
         class_of |= {label: by_polarity[polarity(label)] for label in strange}
         pairs = ", ".join(f"'{label}' as '{class_of[label]}'" for label in strange)
-        remedy = Remedy("If -1 marks the positives, as it marks outliers, use {map}.")
+        remedy = Remedy("For another mapping, use {map=FROM=TO}.")
         return [Caution(f"In '{column}', read {pairs}.", remedy if "-1" in strange else None)]
     if len(strange) == len(labels) and len(classes) > 1:
         refusal = unknown_labels(column, labels, classes)

@@ -5,16 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from modelacc_gui.data.numbers import to_numbers
+from modelacc_gui.data.numbers import MEAN_WITH_SPREAD, to_numbers
 from modelacc_gui.data.roles import CurveRoles, FoldRoles
 from modelacc_gui.data.search_names import SPLIT_COLUMN, training_mate
-from modelacc_gui.data.table import Table
+from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
 
 
+def _means(table: Table, name: str) -> Floats:
+    """The scores, without any deviation that is written after them."""
+    column = table.column(name)
+    if column.dtype in (pl.String, pl.Categorical):
+        table = table.beside([as_text(column).str.replace(f"^{MEAN_WITH_SPREAD}$", "${1}")])
+    return to_numbers(table, name)
+
+
 def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
-    scores = np.column_stack([to_numbers(table, name) for name in columns])
+    scores = np.column_stack([_means(table, name) for name in columns])
     for row, place in np.argwhere(np.isinf(scores))[:1].tolist():
         raise table.fault(row, columns[place], "is infinite.")
     return scores

@@ -1,6 +1,6 @@
 """Saying what kind of table this is, and which column plays which part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
@@ -8,18 +8,17 @@ from typing import Any, get_args
 from msgspec.structs import replace as changed
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from modelacc_gui.analyses.overview.summary import trial_line
+from modelacc_gui.analyses.overview.summary import trial_of
 from modelacc_gui.data import loading
 from modelacc_gui.data.dates import has_unclear_dates
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
-from modelacc_gui.data.guess.reasons import reasons_for
-from modelacc_gui.data.guess.table_kind import recognise
-from modelacc_gui.data.guess.unused import unused_outputs
+from modelacc_gui.data.guess.prediction_roles import reasons_for
+from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import KINDS, Data, kind_of
 from modelacc_gui.data.labels import canonical
-from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
+    Choice,
     FoldRoles,
     Input,
     Join,
@@ -35,11 +34,10 @@ from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.session import Session
 from modelacc_gui.errors import InputError, causes
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
 from modelacc_gui.ui.dialogs.label_map import LabelMap
+from modelacc_gui.ui.dialogs.readings import Readings
 from modelacc_gui.ui.dialogs.role_table import OUTPUT, RoleTable
 from modelacc_gui.ui.widgets.controls import Picker, labelled
 from modelacc_gui.ui.widgets.flow import FlowLayout
@@ -73,6 +71,14 @@ def _outputs(roles: AnyRoles) -> list[str]:
     return list(getattr(roles, kind_of(roles).outputs_field))
 
 
+def _figure_of(ask: Asker, table: Table, wanted: Input) -> str:
+    """A reading's headline figure, or why it has none."""
+    try:
+        return trial_of(ask.aside(), loading.interpret(table, wanted, progress=ask.progress))
+    except InputError as error:
+        return error.cause
+
+
 class ColumnsDialog(FormDialog):
     def __init__(
         self,
@@ -82,6 +88,7 @@ class ColumnsDialog(FormDialog):
         best: Input,
         then: Callable[[Data], None],
         why: str = "",
+        choices: Sequence[Choice] = (),
     ) -> None:
         super().__init__(parent, f"Columns of {best.source.name}")
         self._session = session
@@ -98,6 +105,8 @@ class ColumnsDialog(FormDialog):
         self._notes = Label(look="muted", wrap=True)
         self.headline = Label(look="answer", wrap=True)
         self.roles_view = RoleTable()
+        self.readings = Readings(choices)
+        self._weighing: Job | None = None
         self._join = self.buttons.addButton(
             "Join Another File…", self.buttons.ButtonRole.ActionRole
         )
@@ -106,7 +115,8 @@ class ColumnsDialog(FormDialog):
         self._decimal.offer(_DECIMALS, best.source.decimal)
         self._show_table(table, best)
         self._connect()
-        self.problem.setText(why)
+        self._offer_readings(choices)
+        self.problem.setText("" if choices else why)
         self.resize(1040, 560)
 
     def _arrange(self) -> None:
@@ -127,7 +137,7 @@ class ColumnsDialog(FormDialog):
         for line in (self._positive, self._ignored):
             line.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
         for place, part in enumerate(
-            (bar, self.roles_view, self._label_map, self.headline, self._notes)
+            (self.readings, bar, self.roles_view, self._label_map, self.headline, self._notes)
         ):
             self.column.insertWidget(place, part, 1 if part is self.roles_view else 0)
 
@@ -155,6 +165,24 @@ class ColumnsDialog(FormDialog):
         ):
             signal.connect(self._try_out)
         self.finished.connect(self._cancel_jobs)
+        self.finished.connect(self._stop_weighing)
+
+    def _offer_readings(self, choices: Sequence[Choice]) -> None:
+        self.readings.setVisible(bool(choices))
+        if not choices:
+            return
+        self.readings.picked.connect(lambda place: self._show_roles(choices[place].roles))
+        table = self._table
+        inputs = [changed(self._input, roles=choice.roles) for choice in choices]
+        self._weighing = self._session.engine.run(
+            "Trying the readings",
+            lambda ask: [_figure_of(ask, table, wanted) for wanted in inputs],
+            self.readings.show_figures,
+        )
+
+    def _stop_weighing(self) -> None:
+        if self._weighing is not None:
+            self._session.engine.runner.cancel(self._weighing)
 
     def _cancel_jobs(self) -> None:
         while self._jobs:
@@ -166,11 +194,12 @@ class ColumnsDialog(FormDialog):
 
     def _guess(self, blank: AnyRoles) -> AnyRoles:
         with suppress(InputError):
-            return kind_of(blank).guess(self._table, blank).roles
+            return kind_of(blank).guess(loading.reshaped(self._table, blank), blank).roles
         return blank
 
     def _show_table(self, table: Table, read: Input) -> None:
         self._table = table
+        self.readings.hide()
         self._input = read
         self._sheet.offer(as_options(table.sheets), read.source.sheet)
         self._fields["sheet"].setVisible(len(table.sheets) > 1)
@@ -178,10 +207,11 @@ class ColumnsDialog(FormDialog):
         joined = [f"Joined to {join.source.name}." for join in read.joins]
         self._notes.setText(" ".join([*joined, causes(table.notes)]).strip())
         self._unjoin.setVisible(bool(joined))
-        self._show_roles(read.roles or self._guess(recognise(table)))
+        self._show_roles(read.roles or self._guess(likely_kinds(table)[0]))
 
     def _show_roles(self, roles: AnyRoles) -> None:
         self._roles = roles
+        self._table = loading.reshaped(self._table, roles)
         self._kind.offer(_KINDS, kind_of(roles))
         for name in (*_CHOICES, "positive", "ignored"):
             self._fields[name].setVisible(name in roles.__struct_fields__)
@@ -195,9 +225,6 @@ class ColumnsDialog(FormDialog):
             self._positive.setText(roles.positive or "")
             self._ignored.setText("; ".join(roles.ignored))
             reasons = reasons_for(roles, self._table)
-            reasons |= dict.fromkeys(
-                unused_outputs(roles, Columns(self._table)), "looks like an output"
-            )
         shared = {OUTPUT: (kind_of(roles).output, _outputs(roles))}
         if isinstance(roles, FoldRoles):
             shared["parameter"] = (_PARAMETER, list(roles.parameters))
@@ -293,9 +320,7 @@ class ColumnsDialog(FormDialog):
 
         def work(ask: Asker) -> str:
             try:
-                return trial_line(
-                    ask.aside(), Review(settings=WITHOUT_BOOTSTRAP).holding(interpret(ask))
-                )
+                return trial_of(ask.aside(), interpret(ask))
             except InputError:
                 if is_quiet:
                     return ""

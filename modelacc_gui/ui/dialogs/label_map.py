@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.evidence import holds_labels
+from modelacc_gui.data.guess.agreement import holds_labels
 from modelacc_gui.data.guess.label_guesses import likely_mapping
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Table

@@ -201,6 +201,7 @@ class FileCommands(QObject):
             best=doubt.best,
             then=then,
             why=doubt.cause,
+            choices=doubt.choices,
         ).open()
 
     def _ask_columns(self, doubt: NeedsChoice) -> None:

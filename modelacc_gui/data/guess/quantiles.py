@@ -8,11 +8,8 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.model_assembly import in_file_order
-from modelacc_gui.data.guess.model_candidates import Found, open_to_guess
-from modelacc_gui.data.guess.regression_models import regression_models
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.errors import Caution
 from modelacc_gui.wording import listing
 
@@ -78,7 +75,7 @@ def quantile_columns(columns: Columns, truth: Profile) -> dict[str, dict[float, 
     return {
         base: own
         for base, own in found.items()
-        if (base in columns and len(own) > 1) or _rises(columns, own, truth)
+        if (base in columns.all and len(own) > 1) or _rises(columns, own, truth)
     }
 
 
@@ -114,33 +111,11 @@ def unstated_levels(models: Sequence[ModelColumns]) -> list[Caution]:
     return notes
 
 
-def distribution_parameters(columns: Columns) -> list[str]:
-    """Columns such as NHITS-scale, which describe the forecast of the model that they name."""
-    return [
-        name
-        for name in columns
-        if (found := _DISTRIBUTION_PARAMETER.fullmatch(name)) and found["base"] in columns.all
-    ]
-
-
-def forecast_models(columns: Columns, roles: Roles, named: Sequence[str]) -> Found:
-    truth = columns.all[roles.truth or ""]
-    quantiles = quantile_columns(columns, truth)
-    if named:
-        own = {base: each for base, each in quantiles.items() if base in named}
-        return with_quantiles([ModelColumns(name, prediction=name) for name in named], own), None
-    rest = columns
-    for name in (name for own in quantiles.values() for name in own.values()):
-        rest = rest.without(name)
-    for name in distribution_parameters(rest):
-        rest = rest.without(name)
-    models, doubt = regression_models(rest, truth)
-    # Nixtla's backtests hold nothing but models, however poor.
-    if roles.cutoff and roles.series == "unique_id":
-        models = [
-            ModelColumns(each.name, prediction=each.name)
-            for each in open_to_guess(rest, truth)
-            if each.is_numeric
-        ]
-    models = with_quantiles(models, quantiles)
-    return (in_file_order(models, columns), None) if models else ([], doubt)
+def describing_columns(columns: Columns, quantiles: dict[str, dict[float, str]]) -> list[str]:
+    """Limits, and columns such as NHITS-scale, which describe a forecast and are none."""
+    found = [name for own in quantiles.values() for name in own.values()]
+    for name in columns:
+        parameter = _DISTRIBUTION_PARAMETER.fullmatch(name)
+        if parameter and parameter["base"] in columns.all:
+            found.append(name)
+    return found

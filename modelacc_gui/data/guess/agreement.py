@@ -1,0 +1,136 @@
+"""What the values of two columns say about each other, in any language."""
+
+import math
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.profile import MANY_CLASSES, correlation
+from modelacc_gui.metrics.arrays import Floats, Ints
+
+FOLLOWS = 0.3
+"""An agreement above this is more than most features reach, and less than most models do."""
+ROWS_TO_TELL = 20
+"""In fewer rows, two columns match exactly by chance."""
+_NOISE_Z = 3
+_WIDEST_SCALE = 3
+_OFF_SCALE_SHARE = 0.25
+
+
+def holds_labels(column: Profile, classes: Collection[str]) -> bool:
+    """Whether the column speaks in the truth's classes."""
+    if column.is_fractional and not re.search(r"[.,-]", "".join(classes)):
+        return False
+    known = {label.casefold() for label in classes}
+    is_yes_or_no = len(classes) <= 2 and all(polarity(label) is not None for label in classes)
+    if column.is_numeric and len(classes) <= 2 and column.distinct > 2 * len(classes) + 2:
+        return False
+    if is_yes_or_no:
+        known |= {label.casefold() for label in column.labels if polarity(label) is not None}
+    cells = [cell.casefold() for cell in column.cells if cell]
+    shared = sum(cell in known for cell in cells)
+    if column.is_fractional or (column.is_numeric and len(classes) <= 2):
+        return 0 < shared == len(cells)
+    return 2 * shared > len(cells)
+
+
+def kappa(said: Ints, truth: Ints) -> float:
+    """Cohen's agreement beyond chance, of two columns of codes in which 0 is missing."""
+    both = (said != 0) & (truth != 0)
+    values, codes = np.unique([said[both], truth[both]], return_inverse=True)
+    if len(values) < 2:
+        return 0.0
+    left, right = codes.reshape(2, -1)
+    shares = [np.bincount(side, minlength=len(values)) / len(side) for side in (left, right)]
+    chance = shares[0] @ shares[1]
+    return float((np.mean(left == right) - chance) / (1 - chance))
+
+
+def _as_numbers(truth: Profile) -> Floats:
+    """Two classes in words count as 0 and 1."""
+    if truth.is_numeric or not truth.labels:
+        return truth.numbers
+    return truth.rows_with(max(truth.labels)).astype(np.float64)
+
+
+def tracks(score: Profile, truth: Profile) -> float:
+    """How closely numbers follow the truth, up or down, from 0 to 1."""
+    return abs(correlation(score.numbers, _as_numbers(truth)))
+
+
+def skill(output: Profile, truth: Profile) -> float:
+    """The share of the mean's error that these predictions save. Negative if they do worse."""
+    with np.errstate(all="ignore"):
+        squares = (output.numbers - truth.numbers) ** 2
+        squares = squares[np.isfinite(squares)]
+        if not len(squares) or not truth.finite.var():
+            return 0.0
+        return float(1 - np.sqrt(squares.mean() / truth.finite.var()))
+
+
+def is_on_scale(output: Profile, truth: Profile) -> bool:
+    if output.distinct == 2 and truth.distinct > MANY_CLASSES:
+        return False
+    with np.errstate(all="ignore"):
+        spread = truth.finite.std()
+        is_centred = abs(output.finite.mean() - truth.finite.mean()) <= spread
+        return bool(is_centred and output.finite.std() <= _WIDEST_SCALE * spread)
+
+
+def closeness(output: Profile, truth: Profile) -> float:
+    """How well quantities agree, from 0 to 1. A feature may correlate, but on its own scale."""
+    rising = max(0.0, correlation(output.numbers, truth.numbers))
+    if not is_on_scale(output, truth):
+        return _OFF_SCALE_SHARE * rising
+    return (rising + max(0.0, skill(output, truth))) / 2
+
+
+def noise_level(column: Profile) -> float:
+    """The agreement that chance alone seldom passes in this many rows."""
+    return _NOISE_Z / math.sqrt(max(1, len(column.numbers)))
+
+
+def is_relabelling(left: Profile, right: Profile) -> bool:
+    """Whether each value of one always stands beside the same value of the other."""
+    if left.distinct != right.distinct or len(left.texts) < ROWS_TO_TELL:
+        return False
+    if left.is_fractional or len(left.texts) < 2 * left.distinct:
+        return left.texts == right.texts
+    pairs = set(zip(left.texts, right.texts, strict=True))
+    return len(pairs) == len(set(left.texts))
+
+
+def high_side(score: Profile, label: Profile) -> str | None:
+    """Of two labels, the one that some threshold on the score gives exactly to the high scores."""
+    if len(label.labels) != 2:
+        return None
+    is_known = np.isfinite(score.numbers)
+    sides = {each: score.numbers[label.rows_with(each) & is_known] for each in label.labels}
+    if not all(map(len, sides.values())):
+        return None
+    low, high = sorted(sorted(sides), key=lambda each: sides[each].mean())
+    return high if sides[low].max() <= sides[high].min() else None
+
+
+def decides(score: Profile, label: Profile) -> bool:
+    """Whether the label was made from the score, as far as the rows can tell."""
+    if len(label.texts) < ROWS_TO_TELL or not score.is_fractional:
+        return False
+    return high_side(score, label) is not None
+
+
+def is_confidence_in(score: Profile, label: Profile, is_usual: bool = False) -> bool:
+    """Whether the score belongs to whichever label was predicted, and not to one class.
+
+    `is_usual` if the tool that wrote them does it so.
+    """
+    if not score.is_probability:
+        return False
+    is_high = bool(score.finite.min() >= 0.5)
+    is_two_sided = len(label.labels) == 2 and high_side(score, label) is None
+    if is_usual:
+        return is_high or is_two_sided
+    return is_high and is_two_sided

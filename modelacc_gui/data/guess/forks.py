@@ -1,0 +1,237 @@
+"""What a truth and its models leave open. Each step gives a reading back, or its rival readings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, kappa, tracks
+from modelacc_gui.data.guess.evidence import Claim, Reading
+from modelacc_gui.data.guess.structure_roles import group_column
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.limits import LIMITS
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.search_names import is_known_parameter
+from modelacc_gui.errors import Caution, Remedy, option, use
+
+Readings = list[Reading[Roles]]
+Fork = Callable[[Reading[Roles], Columns], Readings]
+
+_ROWS_CHECKED = 100_000
+_MOST_DISTINCT_IDS = 0.75
+"""Of the rows, in long form, where each case comes once for each model."""
+_MOST_MEAN_WEIGHT = 10
+_LEAST_WEIGHT_SPREAD = 0.5
+"""The deviation over the mean. Bodies and parcels vary less than a survey's weights do."""
+_MOST_WEIGHT_LEVELS = 5
+_EVENT = r"(.* )?(event|status|censor(ed)?|dead|death|died|deceased)( (observed|occurred|flag))?"
+_DURATION = (
+    r"(.* )?(time|duration|futime|survival|follow ?up)( (in )?(days|weeks|months|years))?"
+    r"|(time|days|months|years) to .*|t|tte|days|months|tenure"
+)
+
+
+def _with(reading: Reading[Roles], **roles: object) -> Reading[Roles]:
+    return replace(reading, roles=changed(reading.roles, **roles))
+
+
+def _free(reading: Reading[Roles], columns: Columns) -> Columns:
+    return columns.without(*reading.roles.columns)
+
+
+def weights(reading: Reading[Roles], columns: Columns) -> Readings:
+    free = _free(reading, columns)
+    name = free.first(names.WEIGHT) or free.first(names.MAYBE_WEIGHT)
+    if reading.roles.weight is not None or name is None or not free[name].is_numeric:
+        return [reading]
+    if names.named(name, names.WEIGHT):
+        return [_weighed(reading, "weight", name)]
+    if _has_features(free) or free[name].is_counter:
+        return [_not_weighed(reading, "weight", name)]
+    if _looks_like_weights(free[name]):
+        return [_weighed(reading, "weight", name)]
+    as_feature = Claim(f"'{name}'", "a feature", "{weight=}")
+    as_weight = Claim(f"'{name}'", "each row's weight", option("weight", name))
+    return [
+        _with(reading, weight="").claiming(as_feature),
+        _with(reading, weight=name).claiming(as_weight),
+    ]
+
+
+def counts(reading: Reading[Roles], columns: Columns) -> Readings:
+    free = _free(reading, columns)
+    name = free.first(names.COUNT) or free.first(names.MAYBE_COUNT) or _group_size(reading, free)
+    if reading.roles.count is not None or name is None or not free[name].is_numeric:
+        return [reading]
+    if names.named(name, names.COUNT):
+        return [_weighed(reading, "count", name)]
+    if free[name].is_counter:
+        return [reading]
+    if _has_features(free.without(name)):
+        return [_not_weighed(reading, "count", name)]
+    return [_weighed(reading, "count", name)]
+
+
+def _weighed(reading: Reading[Roles], role: str, name: str) -> Reading[Roles]:
+    remedy = Remedy(f"To ignore it, use {{{role}=}}.")
+    note = Caution(f"'{name}' was taken as each row's {role}.", remedy)
+    return _with(reading, **{role: name}).noting(note)
+
+
+def _not_weighed(reading: Reading[Roles], role: str, name: str) -> Reading[Roles]:
+    remedy = Remedy(f"To weigh rows by it, use {{{role}}}.")
+    return reading.noting(Caution(f"'{name}' was taken as a feature.", remedy))
+
+
+def _has_features(free: Columns) -> bool:
+    others = free.without(*free.matching(f"{names.MAYBE_WEIGHT}|{names.MAYBE_COUNT}"))
+    return any(names.rank_of(name, names.ID) is None for name in others.numeric())
+
+
+def _looks_like_weights(column: Profile) -> bool:
+    mean = column.finite.mean()
+    if mean <= _MOST_MEAN_WEIGHT or column.distinct <= _MOST_WEIGHT_LEVELS:
+        return True
+    return bool(column.finite.std() > _LEAST_WEIGHT_SPREAD * mean)
+
+
+def _group_size(reading: Reading[Roles], free: Columns) -> str | None:
+    """In a table that is plainly grouped: labels alone, and no row twice."""
+    roles = reading.roles
+    table = free.table
+    size = free.first(names.GROUP_SIZE)
+    if not size or len(table) > _ROWS_CHECKED or roles.id or roles.task == "regression":
+        return None
+    if any(model.columns != [model.prediction] for model in roles.models):
+        return None
+    is_grouped = free[size].is_whole and table.read(table.columns).drop(size).is_unique().all()
+    return size if is_grouped else None
+
+
+def long_form(reading: Reading[Roles], columns: Columns) -> Readings:
+    """A column called "model" may list cars. In long form, the same cases come again under each."""
+    roles = reading.roles
+    if roles.model_column is not None:
+        return [reading]
+    for name, column in _free(reading, columns).items():
+        names_models = names.named(name, names.MODEL_COLUMN) or column.lists_algorithms
+        if not (names_models or is_known_parameter(name)):
+            continue
+        if not 1 < column.distinct <= LIMITS["models"]:
+            continue
+        if _repeats_the_cases(name, roles, columns, names_models):
+            return [_with(reading, model_column=name)]
+        if names_models and (column.lists_algorithms or _comes_in_blocks(column)):
+            as_models = Claim(f"'{name}'", "the model's name", option("model_column", name))
+            as_feature = Claim(f"'{name}'", "a feature of one model's rows", "{model_column=}")
+            return [
+                _with(reading, model_column=name).claiming(as_models),
+                _with(reading, model_column="").claiming(as_feature),
+            ]
+    return [reading]
+
+
+def _comes_in_blocks(column: Profile) -> bool:
+    """As it does when one model's rows are put under another's."""
+    changes = np.count_nonzero(np.diff(column.meanings))
+    return bool(changes < len(column.labels))
+
+
+def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: bool) -> bool:
+    table = columns.table
+    truth = roles.truth or ""
+    if roles.id and table.column(roles.id).n_unique() < _MOST_DISTINCT_IDS * len(table):
+        if names_models:
+            return True
+        cases = table.read([roles.id, truth]).n_unique()
+        is_once_each = table.read([roles.id, name]).n_unique() == len(table)
+        return is_once_each and cases * columns.all[name].distinct == len(table)
+    if not names_models:
+        return False
+    return table.read([name, truth]).group_by(name).agg(truth)[truth].n_unique() == 1
+
+
+def groups(reading: Reading[Roles], columns: Columns) -> Readings:
+    roles = reading.roles
+    if roles.group is None:
+        roles = changed(roles, group=group_column(columns.table, roles))
+    reading = replace(reading, roles=roles)
+    if not roles.id or roles.model_column or roles.fold or roles.split:
+        return [reading]
+    # A patient is expected to come again.
+    if roles.group and (roles.group != roles.id or names.named(roles.id, names.ENTITY)):
+        return [reading]
+    if not columns.table.head(_ROWS_CHECKED, [roles.id]).is_duplicated().any():
+        return [reading]
+    counting = "and every row was counted as a case of its own"
+    if roles.group:
+        counting = "so intervals and tests count ids, not rows"
+    return [reading.noting(Caution(f"Ids in '{roles.id}' come more than once, {counting}."))]
+
+
+def minus_one(reading: Reading[Roles], columns: Columns) -> Readings:
+    """It is an SVM's negative and an outlier detector's positive. Only the first is usual."""
+    roles = reading.roles
+    truth = columns.all[roles.truth or ""]
+    if roles.task != "binary" or roles.label_map or "-1" in truth.labels:
+        return [reading]
+    sides = {polarity(label): label for label in truth.labels}
+    if set(sides) != {True, False}:
+        return [reading]
+    for model in roles.models:
+        said = columns.all[model.columns[0]]
+        if model.columns != [model.prediction] or said.labels != {"-1", "1"}:
+            continue
+        if kappa(said.meanings, truth.meanings) <= 0:
+            return [
+                _mapped(reading, said.name, minus=sides[True], plus=sides[False]),
+                _mapped(reading, said.name, minus=sides[False], plus=sides[True]),
+            ]
+    return [reading]
+
+
+def _mapped(reading: Reading[Roles], column: str, minus: str, plus: str) -> Reading[Roles]:
+    options = f"{option('map', f'-1={minus}')} {option('map', f'1={plus}')}"
+    claim = Claim(f"A -1 in '{column}'", f"the class '{minus}'", options)
+    return _with(reading, label_map=(("-1", minus), ("1", plus))).claiming(claim)
+
+
+def censoring(reading: Reading[Roles], columns: Columns) -> Readings:
+    """A case that was followed only briefly has not been shown to be a negative."""
+    roles = reading.roles
+    if roles.task != "binary" or not names.named(roles.truth or "", _EVENT):
+        return [reading]
+    free = _free(reading, columns)
+    for name in free.matching(_DURATION):
+        if free[name].is_numeric and free[name].distinct > 2 and free[name].finite.min() >= 0:
+            cause = (
+                f"'{name}' beside '{roles.truth}' looks like censored data, where a case with no "
+                "event may only have been followed too briefly."
+            )
+            remedy = Remedy("To judge it as yes or no all the same, use {task=binary}.")
+            return [reading.doubting(Caution(cause, remedy))]
+    return [reading]
+
+
+def confidence(reading: Reading[Roles], columns: Columns) -> Readings:
+    """A probability that is never low may be that of a predicted label, which the table lacks."""
+    roles = reading.roles
+    for model in roles.models if roles.task == "binary" else ():
+        if model.columns != [model.score]:
+            continue
+        score = columns.all[model.columns[0]]
+        if not score.is_share or not len(score.finite) == len(score.numbers) >= ROWS_TO_TELL:
+            continue
+        if score.finite.min() >= 0.5 and tracks(score, columns.all[roles.truth or ""]) < FOLLOWS:
+            cause = (
+                f"'{score.name}' is never below 0.5, so it could be the confidence in a predicted "
+                "label, or a score for one class."
+            )
+            options = f"{{prediction=COL}} {option('confidence', score.name)}"
+            remedy = use(f"{options}, or {option('score', score.name)}")
+            return [reading.doubting(Caution(cause, remedy))]
+    return [reading]

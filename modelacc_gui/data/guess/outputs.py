@@ -1,0 +1,335 @@
+"""The evidence that a column is a model's output, once a truth is supposed."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import (
+    FOLLOWS,
+    ROWS_TO_TELL,
+    closeness,
+    decides,
+    holds_labels,
+    is_on_scale,
+    kappa,
+    noise_level,
+    skill,
+    tracks,
+)
+from modelacc_gui.data.guess.evidence import Evidence, total
+from modelacc_gui.data.guess.layouts import Layout, layout_of
+from modelacc_gui.data.labels import polarity
+from modelacc_gui.data.profile import Columns
+
+ENOUGH = 4.0
+"""A column with this much evidence is a model's output."""
+PROMISING = 2.5
+"""With this much it looks like one, and is named if it gets no role."""
+
+# From its name.
+_LAYOUT = 20.0
+ONLY_THE_ROLES_WORD = 10.0
+_PREDICTION_WORD = 6.0
+_ONLY_AN_ALGORITHM = 5.0
+_ONLY_A_WEAK_WORD = 3.0
+_PROBABILITY_WORD = 2.0
+_ALGORITHM_WORD = 1.5
+_SCORE_WORD = 1.0
+_WORD_LEADS = 2.0
+_ANOTHER_ROLE = -8.0
+_OF_ANOTHER_COLUMN = -10.0
+# From its values.
+_SAME_WORDS = 2.0
+_SAME_KIND = 1.0
+_FOLLOWS_THE_TRUTH = 1.5
+_OFF_SCALE = -4.0
+_COPY_OF_THE_TRUTH = -3.0
+# From its company.
+_NO_BETTER_CANDIDATE = 2.0
+_ONLY_CANDIDATE = 1.0
+_AMONG_MODELS = 1.5
+_SIBLING = 3.0
+_GIVES_THE_LABEL = 2.0
+_STRAY = -4.0
+
+_STANDS_OUT = 0.5
+"""Among features, a column with no telling name must agree with the truth this well."""
+_LONGEST_TAG = 2
+"""As in score_b or pred_v2."""
+_MOST_UNNAMED = 300
+"""Columns of a very wide table that are judged by their values alone."""
+
+Kind = Literal["label", "score", "quantity"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    column: Profile
+    kind: Kind
+    agreement: float
+    """With the truth, from 0 to 1."""
+    by_name: tuple[Evidence, ...]
+    by_values: tuple[Evidence, ...]
+    by_company: tuple[Evidence, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return (*self.by_name, *self.by_values, *self.by_company)
+
+    @property
+    def weight(self) -> float:
+        return total(self.evidence)
+
+    @property
+    def is_plainly_named(self) -> bool:
+        return total(self.by_name) >= ONLY_THE_ROLES_WORD
+
+    @property
+    def is_the_only_model(self) -> bool:
+        """A name such as y_pred has nothing in it to tell one model from another."""
+        has_tag = any(len(word) <= _LONGEST_TAG for word in names.stem(self.name))
+        return self.is_plainly_named and not has_tag
+
+
+def for_output(name: str, weight: float, why: str) -> Evidence:
+    return Evidence(column=name, role="output", weight=weight, why=why)
+
+
+def candidates(
+    columns: Columns, truth: Profile, classes: Collection[str] | None, has_models: bool = False
+) -> list[Candidate]:
+    """Each free column whose values could be an output. Quantities have no `classes`.
+
+    `has_models` if some, with a score for each class, have been found already.
+    """
+    layout = layout_of(columns)
+    has_own_outputs = any(_is_output_for(name, truth.name) for name in columns)
+    found = []
+    for place, (name, column) in enumerate(columns.items()):
+        is_said = names.is_model_name(name)
+        if (place >= _MOST_UNNAMED and not is_said) or _identifies_rows(column):
+            continue
+        kind = _kind_of(column, classes)
+        if kind is None:
+            continue
+        by_name = [*_by_name(column, kind, truth.name), *_by_layout(name, layout)]
+        if is_said and has_own_outputs and _is_for_another(name, truth.name, columns):
+            by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
+        agreement = _agreement(column, kind, truth)
+        found.append(
+            Candidate(
+                column=column,
+                kind=kind,
+                agreement=agreement,
+                by_name=tuple(by_name),
+                by_values=tuple(_by_values(column, kind, agreement, truth)),
+            )
+        )
+    company = _Company.of(found, has_models)
+    return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
+
+
+def _identifies_rows(column: Profile) -> bool:
+    if names.rank_of(column.name, names.ID) is None:
+        return False
+    return not names.says(column.name, names.PREDICTION_WORDS)
+
+
+def _kind_of(column: Profile, classes: Collection[str] | None) -> Kind | None:
+    if classes is None:
+        return "quantity" if column.is_numeric else None
+    if holds_labels(column, classes):
+        return "label"
+    return "score" if column.is_numeric and len(classes) <= 2 else None
+
+
+def _agreement(column: Profile, kind: Kind, truth: Profile) -> float:
+    if kind == "quantity":
+        return closeness(column, truth)
+    if kind == "label":
+        return abs(kappa(column.meanings, truth.meanings))
+    return tracks(column, truth)
+
+
+def _is_output_for(name: str, truth: str) -> bool:
+    return names.is_about(name, truth) and names.is_model_name(name)
+
+
+def _is_for_another(name: str, truth: str, columns: Columns) -> bool:
+    """With two truths, each has its own models."""
+    if names.is_about(name, truth):
+        return False
+    return any(names.is_about(name, other) and not names.says_output(other) for other in columns)
+
+
+def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
+    if layout is None:
+        return
+    if re.fullmatch(layout.outputs, name):
+        yield for_output(name, _LAYOUT, layout.why)
+    elif re.fullmatch(layout.no_outputs, name):
+        yield for_output(name, -_LAYOUT, layout.why)
+
+
+def _by_name(column: Profile, kind: Kind, truth: str) -> Iterator[Evidence]:
+    name = column.name
+    own = names.without_subject(name, truth) or name
+    unshared = " ".join(word for word in names.words(name) if word not in names.words(truth))
+    if names.named(unshared, names.NOT_A_MODEL) or names.says_truth(name):
+        yield for_output(name, _ANOTHER_ROLE, "named for another role")
+    elif _is_only_the_roles_word(own, column):
+        yield for_output(name, ONLY_THE_ROLES_WORD, "its name")
+        return
+    if weight := _weight_of_role_words(own, column, kind):
+        yield for_output(name, weight, "its name")
+    if names.is_algorithm(" ".join(names.stem(own))):
+        yield for_output(name, _ONLY_AN_ALGORITHM, "named for an algorithm")
+    elif names.named(own, names.ALGORITHM):
+        yield for_output(name, _ALGORITHM_WORD, "named for an algorithm")
+
+
+def _is_only_the_roles_word(own: str, column: Profile) -> bool:
+    if names.named(own, names.RATE_WORDS):
+        return column.is_share
+    if set(names.words(own)) <= names.WEAK_WORDS or not names.is_model_name(own):
+        return False
+    return all(len(word) <= _LONGEST_TAG for word in names.stem(own))
+
+
+def _weight_of_role_words(own: str, column: Profile, kind: Kind) -> float:
+    words = names.words(own)
+    if words and set(words) <= names.WEAK_WORDS | {"label"}:
+        return _ONLY_A_WEAK_WORD
+    if names.says(own, names.PREDICTION_WORDS):
+        return _PREDICTION_WORD
+    if kind != "score":
+        return 0.0
+    is_probable = names.says(own, names.PROBABILITY_WORDS) or names.named(own, names.RATE_NAMES)
+    if is_probable and column.is_fractional:
+        weight = _PROBABILITY_WORD
+    elif names.says(own, names.SCORE_WORDS):
+        weight = _SCORE_WORD
+    else:
+        return 0.0
+    # credit_score is a feature, and score_tabnet is not.
+    if names.is_model_name(words[0]) or names.named(words[0], names.RATE_WORDS):
+        return weight + _WORD_LEADS
+    return weight
+
+
+def _by_values(column: Profile, kind: Kind, agreement: float, truth: Profile) -> Iterator[Evidence]:
+    name = column.name
+    follows = agreement > FOLLOWS
+    if kind == "label":
+        is_coded = column.is_numeric or all(polarity(each) is not None for each in column.labels)
+        yield for_output(name, _SAME_KIND if is_coded else _SAME_WORDS, "it holds the classes")
+    elif kind == "score" and column.is_share:
+        yield for_output(name, _SAME_KIND, "it holds probabilities")
+    elif kind == "quantity" and is_on_scale(column, truth):
+        follows = follows or skill(column, truth) > 0
+        yield for_output(name, _SAME_KIND, "on the truth's scale")
+    elif kind == "quantity":
+        follows = tracks(column, truth) > FOLLOWS
+        yield for_output(name, _OFF_SCALE, "not on the truth's scale")
+    if follows:
+        yield for_output(name, _FOLLOWS_THE_TRUTH, "it follows the truth")
+    if agreement > 1 - 1e-9 and len(truth.numbers) >= ROWS_TO_TELL:
+        yield for_output(name, _COPY_OF_THE_TRUTH, "a copy of the truth")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Company:
+    """The other candidates, as their own names and values show them."""
+
+    everyone: Sequence[Candidate]
+    models: list[Candidate]
+    promising: list[Candidate]
+    has_models: bool
+    has_features: bool
+
+    @classmethod
+    def of(cls, everyone: Sequence[Candidate], has_models: bool) -> "_Company":
+        models = [each for each in everyone if each.weight >= ENOUGH]
+        return cls(
+            everyone=everyone,
+            models=models,
+            promising=[each for each in everyone if PROMISING <= each.weight < ENOUGH],
+            has_models=has_models or bool(models),
+            has_features=any(map(_is_feature, everyone)),
+        )
+
+    def evidence(self, one: Candidate) -> Iterator[Evidence]:
+        if one.is_plainly_named or total(one.by_name) < 0:
+            return
+        if not self.has_models:
+            yield from self._where_none_is_named(one)
+            return
+        others = [each for each in self.models if each is not one]
+        if any(_are_named_alike(one, each) for each in others):
+            yield for_output(one.name, _SIBLING, "named like another model")
+        elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
+            yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
+        elif _is_stray(one, others):
+            yield for_output(one.name, _STRAY, "about something else")
+        elif self._stands_among(one, others):
+            yield for_output(one.name, _AMONG_MODELS, "it stands among models")
+
+    def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
+        if len(self.everyone) == 1:
+            yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
+        if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
+            stands_out = len(self.promising) == 1 and one.agreement > _STANDS_OUT
+            if one.by_name or stands_out or not self.has_features:
+                yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
+            return
+        peers = [each for each in self.promising if each.kind == one.kind]
+        if any(_are_named_alike(one, each) for each in peers):
+            yield for_output(one.name, _SIBLING, "named like another model")
+        elif not self.has_features and not names.named(one.name, names.ATTRIBUTE):
+            weight = min(_SIBLING, _AMONG_MODELS * len(peers))
+            yield for_output(one.name, weight, "it stands among models")
+
+    def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
+        if self.has_features or names.named(one.name, names.ATTRIBUTE):
+            return False
+        peers = [each for each in others if each.kind == one.kind]
+        return bool(peers) and not any(each.is_the_only_model for each in peers)
+
+
+def _is_feature(one: Candidate) -> bool:
+    """Numbers that are not of an output's kind, and that no name explains."""
+    if one.by_name or one.column.distinct <= 1:
+        return False
+    return total(one.by_values) <= 0 or (one.kind == "score" and not one.column.is_share)
+
+
+def _are_named_alike(one: Candidate, other: Candidate) -> bool:
+    """As v1 and v2 are, or forest_prob and tabnet_prob."""
+    if one.kind != other.kind or other.is_the_only_model:
+        return False
+    if re.sub(r"\d+", "", one.name) == re.sub(r"\d+", "", other.name):
+        return True
+    words = names.words(one.name)
+    others = names.words(other.name)
+    shared = {words[end] for end in (0, -1) if words and others and words[end] == others[end]}
+    return names.says(" ".join(shared), names.PREDICTION_WORDS | names.PROBABILITY_WORDS)
+
+
+def _gives_the_label(score: Candidate, label: Candidate) -> bool:
+    is_pair = score.kind == "score" and label.kind == "label"
+    return is_pair and decides(score.column, label.column)
+
+
+def _is_stray(one: Candidate, others: Sequence[Candidate]) -> bool:
+    """A forecast of the weather, beside a model that does follow the truth."""
+    if names.named(one.name, names.ALGORITHM):
+        return False
+    noise = min(FOLLOWS, noise_level(one.column))
+    return one.agreement < noise and any(each.agreement > noise for each in others)

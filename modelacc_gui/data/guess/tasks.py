@@ -1,0 +1,262 @@
+"""The task and the models that follow from supposing a column to be the truth."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile, meaning_of
+from modelacc_gui.data.guess.class_columns import by_position, sums_to_one, whole_models
+from modelacc_gui.data.guess.evidence import Reading
+from modelacc_gui.data.guess.label_guesses import (
+    classes_of,
+    evident_positive,
+    with_ignored,
+    with_label_map,
+)
+from modelacc_gui.data.guess.models import Models, classifiers, named_models, regressors, stated
+from modelacc_gui.data.guess.quantiles import quantile_columns, unstated_levels, with_quantiles
+from modelacc_gui.data.limits import check_limit
+from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
+from modelacc_gui.data.roles import (
+    AGAINST_THE_REST,
+    ModelColumns,
+    Output,
+    Recast,
+    Roles,
+    TaskName,
+    unknown_labels,
+)
+from modelacc_gui.errors import Caution, InputError, Remedy, use
+from modelacc_gui.wording import listing
+
+_NEAR_MISSES = 0.5
+"""Wrong classes are anywhere. Wrong quantities correlate with the truth by more than this."""
+_FEWEST_ORDERED_CLASSES = 5
+_FEWEST_MISSES = 10
+_SELDOM_EXACT = 0.5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Supposition:
+    reading: Reading[Roles]
+    found: Models
+    columns: Columns
+    """Without the truth, and with each label read as its class."""
+
+
+def suppose(
+    given: Roles, columns: Columns, outputs: Sequence[Output], is_final: bool
+) -> Supposition:
+    """`given` has a truth. Only a final supposition reads more of it than the sample."""
+    name = given.truth or ""
+    own = columns.without(name)
+    roles, notes = with_ignored(given, own, is_final)
+    if given.task == "regression" or _holds_quantities(roles, own, outputs):
+        ignored = roles.ignored if given.ignored else ()
+        return _of_quantities(changed(given, task="regression", ignored=ignored), own, outputs)
+    truth = own.all[name]
+    if truth.is_fractional and truth.distinct > MANY_CLASSES:
+        raise InputError(f"'{name}' holds quantities, not classes.", use("{task=regression}"))
+    classes = classes_of(truth, is_final)
+    check_limit("classes", len(classes), f"The column '{name}'")
+    if not classes:
+        raise InputError(f"The truth column '{name}' is empty in every row.")
+    roles, more = with_label_map(roles, own, classes)
+    choose = _of_named_classifiers if outputs else _of_guessed_classifiers
+    reading, found = choose(roles, own, classes, outputs)
+    roles = changed(reading.roles, models=found.models)
+    if roles.task == "binary" and roles.positive is None:
+        roles = changed(roles, positive=evident_positive(roles.models, own, classes))
+    if given.task is None:
+        more += _offer_of_numbers(roles, own)
+    reading = replace(reading, roles=roles).noting(*notes, *more)
+    return Supposition(reading=reading, found=found, columns=own)
+
+
+def _holds_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> bool:
+    truth = columns.all[roles.truth or ""]
+    if roles.task is not None or roles.positive is not None or not truth.is_numeric:
+        return False
+    if truth.is_fractional:
+        return True
+    if len(truth.labels) <= 2:
+        return False
+    is_many = len(truth.labels) > MANY_CLASSES
+    if roles.cutoff or (is_many and truth.is_distinct and not _has_lists(columns)):
+        return True
+    if _has_class_scores(columns, truth, outputs):
+        return False
+    named = [output.name for output in outputs]
+    named = named or [model.columns[0] for model in regressors(columns, truth).models]
+    said = [columns.all[name] for name in named]
+    if not said or (all(column.is_probability for column in said) and not is_many):
+        return is_many and not said
+    if all(column.is_fractional or names.says(column.name, {"forecast"}) for column in said):
+        return True
+    is_exact = np.mean(said[0].numbers == truth.numbers) >= _SELDOM_EXACT
+    return is_many and not is_exact and _misses_are_near(said[0], truth)
+
+
+def _has_lists(columns: Columns) -> bool:
+    return bool(columns.table.arrays) or any(each.vectors is not None for each in columns.values())
+
+
+def _has_class_scores(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
+    if not outputs:
+        return bool(whole_models(columns, truth, truth.labels))
+    if any(by_position(output.name, columns) for output in outputs):
+        return True
+    scores = [output.name for output in outputs if output.kind == "score"]
+    return sums_to_one(columns, scores)
+
+
+def _misses_are_near(output: Profile, truth: Profile) -> bool:
+    wrong = np.where(output.numbers == truth.numbers, np.nan, output.numbers)
+    return correlation(wrong, truth.numbers) > _NEAR_MISSES
+
+
+def _of_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Supposition:
+    truth = columns.all[roles.truth or ""]
+    if outputs:
+        named = [output.name for output in outputs]
+        limits = quantile_columns(columns, truth)
+        own = {name: limits[name] for name in named if name in limits}
+        models = with_quantiles([ModelColumns(name, prediction=name) for name in named], own)
+        found = _named(models, columns, truth, None)
+    else:
+        found = regressors(columns, truth)
+    reading = Reading(
+        roles=changed(roles, models=found.models),
+        doubt=None if found.models else _no_output(found),
+        notes=tuple(unstated_levels(found.models)),
+    )
+    return Supposition(reading=reading, found=found, columns=columns)
+
+
+def _named(
+    models: Sequence[ModelColumns],
+    columns: Columns,
+    truth: Profile,
+    classes: Collection[str] | None,
+) -> Models:
+    weighed = [each for model in models for each in stated(model, columns, truth, classes)]
+    return Models(models=tuple(models), candidates=weighed)
+
+
+def _of_named_classifiers(
+    roles: Roles, columns: Columns, classes: Sequence[str], outputs: Sequence[Output]
+) -> tuple[Reading[Roles], Models]:
+    truth = columns.all[roles.truth or ""]
+    as_binary = named_models(outputs, "binary", columns, truth.name, classes)
+    scored = sum(model.score is not None for model in as_binary)
+    task = _task_of([] if scored else as_binary, columns, classes)
+    if roles.positive and scored == 1:
+        task = "binary"
+    task = roles.task or task
+    reading = Reading(roles=changed(roles, task=task))
+    if task == "multiclass" and scored == 1:
+        doubt = _too_many_classes(truth.name, classes)
+        return reading.doubting(doubt), Models(models=(), candidates=[])
+    models = named_models(outputs, task, columns, truth.name, classes)
+    return reading, _named(models, columns, truth, classes)
+
+
+def _of_guessed_classifiers(
+    roles: Roles, columns: Columns, classes: Sequence[str], _: Sequence[Output]
+) -> tuple[Reading[Roles], Models]:
+    truth = columns.all[roles.truth or ""]
+    found = classifiers(columns, truth, classes)
+    task = roles.task or _task_of(found.models, columns, classes)
+    reading = Reading(roles=changed(roles, task=task))
+    if found.models:
+        return reading.doubting(_unmatched_pair(found.models, columns, classes)), found
+    if strange := _strange_labels(columns, classes):
+        model = ModelColumns(strange.name, prediction=strange.name)
+        doubt = unknown_labels(strange.name, strange.labels, classes)
+        return Reading(roles=roles, doubt=doubt), replace(found, models=(model,))
+    # One score and a third class: a stray label, or one class against the rest.
+    of_two = classifiers(columns, truth, classes[:2])
+    if not of_two.models:
+        return reading.doubting(_no_output(found)), found
+    reading = Reading(roles=changed(roles, task=roles.task or "binary"))
+    if roles.positive is None:
+        doubt = _too_many_classes(truth.name, classes)
+        return reading.doubting(doubt), replace(of_two, candidates=[])
+    return reading, of_two
+
+
+def _task_of(
+    models: Sequence[ModelColumns], columns: Columns, classes: Collection[str]
+) -> TaskName:
+    """Models may know classes that no row holds. Yes and 1 are one class."""
+    labels = set(classes)
+    counts = [len(classes)]
+    for model in models:
+        first = columns.all[model.columns[0]]
+        if model.columns == [model.prediction]:
+            labels |= first.labels
+        counts += [len(model.class_scores), len(model.by_position)]
+        if model.by_position and first.vectors is not None:
+            counts.append(first.vectors.shape[1])
+    counts.append(len(set(map(meaning_of, labels))))
+    return "binary" if max(counts) <= 2 else "multiclass"
+
+
+def _strange_labels(columns: Columns, classes: Collection[str]) -> Profile | None:
+    """A prediction that has about as many labels as there are classes, but other words for them."""
+    for name, column in columns.items():
+        if not names.says(name, names.PREDICTION_WORDS) or column.is_fractional:
+            continue
+        if 1 < len(column.labels) <= len(classes) and column.labels.isdisjoint(classes):
+            return column
+    return None
+
+
+def _no_output(found: Models) -> Caution:
+    cause = "No column is clearly a model's output."
+    if found.candidates:
+        cause += f" The candidates are {listing(each.name for each in found.candidates)}."
+    return Caution(cause, use("{score} or {prediction}"))
+
+
+def _too_many_classes(truth: str, classes: Sequence[str]) -> Caution:
+    return Caution(
+        f"One score cannot rank the {len(classes)} classes of '{truth}': {listing(classes)}.",
+        AGAINST_THE_REST,
+    )
+
+
+def _unmatched_pair(
+    models: Sequence[ModelColumns], columns: Columns, classes: Sequence[str]
+) -> Caution | None:
+    scores = [model.score for model in models if model.score]
+    if len(scores) != 2 or not sums_to_one(columns, scores):
+        return None
+    return Caution(
+        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
+        "each belongs to.",
+        Remedy("Name the positive class and its column with {positive} and {score}."),
+    )
+
+
+def _offer_of_numbers(roles: Roles, columns: Columns) -> list[Caution]:
+    """Grades and small counts are classes and numbers alike, so the figures of both are right."""
+    truth = columns.all[roles.truth or ""]
+    if not truth.is_whole or len(truth.labels) < _FEWEST_ORDERED_CLASSES or not roles.models:
+        return []
+    if any(model.columns != [model.prediction] for model in roles.models):
+        return []
+    output = columns.all[roles.models[0].columns[0]]
+    misses = np.count_nonzero(output.numbers != truth.numbers)
+    if misses < _FEWEST_MISSES or not _misses_are_near(output, truth):
+        return []
+    remedy = Remedy(
+        "To measure how near, use {task=regression}.",
+        "Read as Numbers",
+        Recast(changed(roles, task="regression")),
+    )
+    cause = f"'{truth.name}' was judged as classes, and most errors are near misses."
+    return [Caution(cause, remedy)]

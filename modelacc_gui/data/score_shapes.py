@@ -1,0 +1,74 @@
+"""Tables of scores that must be reshaped before their columns can have roles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.keys import positions_among
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.search_names import (
+    EPOCH_NAME,
+    METRIC_COLUMN,
+    SIZE_OF_ANY_KIND,
+    STEP,
+    TRIAL,
+    is_held_out,
+    is_known_parameter,
+    training_mate,
+)
+from modelacc_gui.data.table import Table, as_text, name_key, names_beside
+
+_VALUE = r"value|score|estimate|mean|result"
+_OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
+"""These differ from one metric's row to the next, and so identify nothing."""
+_MOST_METRICS = 100
+
+
+def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:
+    """Several metrics under one another, side by side. `named` are the scores asked for."""
+    columns = Columns(table)
+    metric = columns.first(METRIC_COLUMN)
+    value = columns.first(_VALUE)
+    if not metric or not value or name_key(value) in map(name_key, named):
+        return table
+    kinds = as_text(table.column(metric)).fill_null("").str.strip_chars()
+    metrics = kinds.unique(maintain_order=True).to_list()
+    if not 1 < len(metrics) <= _MOST_METRICS:
+        return table
+    dropped = [metric, value, *columns.matching(_OF_ONE_METRIC)]
+    keys = _row_keys(table.without(dropped), kinds)
+    firsts = keys.is_first_distinct().arg_true()
+    wide = table.take(firsts.to_numpy()).without(dropped)
+    for kind, name in zip(metrics, names_beside(wide.columns, metrics), strict=True):
+        own = (kinds == kind).arg_true()
+        places = positions_among(keys.gather(firsts).to_frame(), keys.gather(own).to_frame())
+        wide = wide.beside([table.column(value).gather(own.gather(places)).alias(name)])
+    return wide
+
+
+def _row_keys(table: Table, kinds: pl.Series) -> pl.Series:
+    """Equal for the rows of one measurement. A repeat of it under one metric is another."""
+    cells = [as_text(table.column(name)).fill_null("") for name in table.columns]
+    frame = pl.DataFrame({"kind": kinds} | {str(place): each for place, each in enumerate(cells)})
+    repeat = pl.int_range(pl.len()).over(frame.columns).cast(pl.String)
+    return frame.select(pl.concat_str(repeat, pl.exclude("kind"), separator="\0")).to_series()
+
+
+def lacks_epochs(columns: Columns) -> bool:
+    """Whether this is a history of training in which only the order of the rows counts time."""
+    axes = f"{SIZE_OF_ANY_KIND}|{EPOCH_NAME}|{STEP}|{TRIAL}|{names.FOLD}"
+    if columns.first(axes) or any(map(is_known_parameter, columns)):
+        return False
+    if len(columns.numeric()) < len(columns):
+        return False
+    held_out = [name for name in columns if is_held_out(name) and "loss" in names.words(name)]
+    return any(training_mate(name, columns) for name in held_out)
+
+
+def with_epochs(table: Table) -> Table:
+    if not lacks_epochs(Columns(table)):
+        return table
+    epochs = pl.Series("epoch", np.arange(1, len(table) + 1))
+    return table.beside([epochs]).noting("The rows were taken as epochs, counted from 1.")
