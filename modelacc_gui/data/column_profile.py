@@ -24,6 +24,7 @@ from modelacc_gui.data.vectors import as_lists, looks_like_vector
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
 _CLEAN_BY_TABLE: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
+_STARTS_A_NUMBER = re.compile(r"(?im)^\W*(\d|inf)")
 _USUAL_SHARE = 0.9
 """A few odd cells are a fault to report, not a sign of another kind of column."""
 
@@ -35,7 +36,11 @@ def _clean_numbers(table: Table) -> dict[str, Floats]:
         texts = [
             name for name, kind in sample.schema.items() if kind in (pl.String, pl.Categorical)
         ]
-        clean = {}
+        clean = {
+            column.name: column.cast(pl.Float64).to_numpy()
+            for column in sample
+            if column.dtype.is_numeric()
+        }
         if texts and (table.source.decimal or mark_of_table(table)) != "comma":
             cells = pl.concat([sample[name].cast(pl.String) for name in texts])
             numbers = cells.cast(pl.Float64, strict=False)
@@ -43,7 +48,7 @@ def _clean_numbers(table: Table) -> dict[str, Floats]:
             is_word = (numbers.is_null() & cells.is_not_null()).to_numpy().reshape(shape)
             has_words = np.count_nonzero(is_word, axis=1)
             rows = zip(texts, numbers.to_numpy().reshape(shape), has_words, strict=True)
-            clean = {name: values for name, values, is_wordy in rows if not is_wordy}
+            clean |= {name: values for name, values, is_wordy in rows if not is_wordy}
         _CLEAN_BY_TABLE[table] = clean
     return _CLEAN_BY_TABLE[table]
 
@@ -70,6 +75,10 @@ class Profile:
         column = self.table.sample[self.name]
         return (column if column.dtype == pl.String else as_text(column)).to_list()
 
+    @property
+    def _lines(self) -> str:
+        return "\n".join(filter(None, self.texts))
+
     @cached_property
     def all_values(self) -> pl.Series:
         """The distinct values of every row, and not only of the sample."""
@@ -84,13 +93,24 @@ class Profile:
         if self.is_plain_numbers:
             return _clean_numbers(self.table)[self.name]
         column = self.table.sample[self.name]
-        if column.dtype.is_temporal() or column.dtype.is_nested():
+        is_wordy = column.dtype == pl.String and not _STARTS_A_NUMBER.search(self._lines)
+        if is_wordy or column.dtype.is_temporal() or column.dtype.is_nested():
             return np.full(len(column), np.nan)
         return numbers_or_nan(self.table, column)
 
     @cached_property
     def finite(self) -> Floats:
         return self.numbers[np.isfinite(self.numbers)]
+
+    @cached_property
+    def mean(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(np.divide(self.finite.sum(), len(self.finite)))
+
+    @cached_property
+    def deviation(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.finite.std()) if len(self.finite) else 0.0
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -170,12 +190,18 @@ class Profile:
         return [label and self.renames.get(label, label) for label in self._written]
 
     @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
+
+    @cached_property
     def labels(self) -> set[str]:
-        return {cell for cell in self.cells if cell is not None}
+        return set(self.counts)
 
     @cached_property
     def distinct(self) -> int:
         """Spellings in the sample, which are far quicker to count than its labels."""
+        if self.is_plain_numbers:
+            return len(np.unique(self.numbers[~np.isnan(self.numbers)]))
         return len(set(self.texts) - {None})
 
     @property
@@ -189,4 +215,8 @@ class Profile:
         return np.array([codes[cell] for cell in self.cells], np.int64)
 
     def rows_with(self, label: str) -> Bools:
-        return np.array([cell == label for cell in self.cells], bool)
+        return np.asarray(self._cell_array == label)
+
+    @cached_property
+    def _cell_array(self) -> np.ndarray:
+        return np.array(self.cells, object)

@@ -131,7 +131,7 @@ ROUND = rf"({ROUND_WORDS})( id| no| number)?"
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
-    r"|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost"
+    r"|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost(?! complexity)"
     r"|latency|perplexity|wer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
@@ -153,9 +153,10 @@ CATEGORY_ID = (
 )
 _TRUE_WORDS = {
     *("true", "actual", "actuals", "truth", "groundtruth", "real", "observed", "obs", "gold", "gt"),
-    *("measured", "manual", "human", "expert", "reel", "reelle", "reales", "observado", "ist"),
+    *("measured", "reel", "reelle", "reales", "observado", "ist"),
     *("факт", "真实", "实际", "実測", "実績"),
 }
+_GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
 """Beside a subject, as in real_price, these mark the truth of that subject."""
 RATE_WORDS = r"pd|ctr|pctr|cvr"
@@ -237,6 +238,8 @@ def says_truth(name: str) -> bool:
     """prob_true is the probability of the class true."""
     if says(name, PREDICTION_WORDS | PROBABILITY_WORDS - {"p", "pr"}):
         return False
+    if named(name, _GIVEN_BY_PEOPLE):
+        return True
     return rank_of(name, TRUTH[:1]) is not None or not _TRUE_WORDS.isdisjoint(words(name))
 
 

@@ -111,7 +111,7 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     return table
 
 
-def _evident_kind(table: Table, wanted: Input) -> AnyRoles:
+def evident_kind(table: Table, wanted: Input) -> AnyRoles:
     """Of kinds that are close, the one that the columns complete. If several do, that is asked."""
     blanks = likely_kinds(table)
     choices = []
@@ -134,7 +134,7 @@ def interpret(
     guess_rest: bool = False,
 ) -> Data:
     """Roles that name their models are complete, unless `guess_rest` is set."""
-    given = wanted.roles or _evident_kind(table, wanted)
+    given = wanted.roles or evident_kind(table, wanted)
     kind = kind_of(given)
     table = reshaped(table, given)
     if outputs and isinstance(given, Roles):

@@ -1,6 +1,7 @@
 """The columns of a table while their roles are being guessed."""
 
 import copy
+import math
 import re
 from collections.abc import Mapping
 from typing import TypeVar
@@ -21,10 +22,16 @@ _AnyRoles = TypeVar("_AnyRoles", bound=AnyRoles)
 
 def correlation(left: Floats, right: Floats) -> float:
     both = np.isfinite(left) & np.isfinite(right)
+    if not both.all():
+        left = left[both]
+        right = right[both]
     with np.errstate(all="ignore"):
-        if both.sum() < 2 or not np.ptp(left[both]) or not np.ptp(right[both]):
+        if len(left) < 2 or not np.ptp(left) or not np.ptp(right):
             return 0.0
-        return float(np.nan_to_num(np.corrcoef(left[both], right[both])[0, 1]))
+        left = left - left.mean()
+        right = right - right.mean()
+        found = float(left @ right / np.sqrt((left @ left) * (right @ right)))
+    return found if math.isfinite(found) else 0.0
 
 
 class Columns(dict[str, Profile]):

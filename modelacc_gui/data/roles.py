@@ -79,9 +79,7 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
         _UNSET
     )
     id: Annotated[Name, Role("Id", "What identifies a case.")] = _UNSET
-    fold: Annotated[
-        Name, Role("Fold", "The cross-validation fold.", describes_rows=True)
-    ] = _UNSET
+    fold: Annotated[Name, Role("Fold", "The cross-validation fold.", describes_rows=True)] = _UNSET
     split: Annotated[
         Name,
         Role("Split", "Which rows are for training, validation and testing; '' for none."),

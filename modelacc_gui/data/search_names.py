@@ -38,8 +38,8 @@ EPOCH_NAME = r"epochs?"
 STEP = r"(global )?step|iter(ation)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
-    rf"{TRIAL}|{names.ROUND}|iter|state|status|params|config|.*\b(rank|time|datetime|timestamp|date"
-    r"|duration|seconds|std|sd|se|attrs)\b.*"
+    rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config"
+    r"|.*\b(rank|time|datetime|timestamp|date|duration|seconds|std|sd|se|attrs)\b.*"
 )
 """What a search records of each trial, and does not vary."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

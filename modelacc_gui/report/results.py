@@ -58,7 +58,9 @@ def result_for(ask: Asker, review: Review, kind: TableKind | None = None) -> Res
     result = next(own, report_result)(ask, review)
     for table in review.tables:
         if kind_of(table) is kind is not PREDICTIONS and table.input and table.input.roles:
-            return replace(result, keys=result.keys | {"roles": _columns_by_role(table.input.roles)})
+            return replace(
+                result, keys=result.keys | {"roles": _columns_by_role(table.input.roles)}
+            )
     return result
 
 

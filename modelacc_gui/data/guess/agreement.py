@@ -1,7 +1,6 @@
 """What the values of two columns say about each other, in any language."""
 
 import math
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -15,6 +14,7 @@ FOLLOWS = 0.3
 """An agreement above this is more than most features reach, and less than most models do."""
 ROWS_TO_TELL = 20
 """In fewer rows, two columns match exactly by chance."""
+_SPELLINGS_OF_A_CLASS = 3
 _NOISE_Z = 3
 _WIDEST_SCALE = 3
 _OFF_SCALE_SHARE = 0.25
@@ -22,19 +22,17 @@ _OFF_SCALE_SHARE = 0.25
 
 def holds_labels(column: Profile, classes: Collection[str]) -> bool:
     """Whether the column speaks in the truth's classes."""
-    if column.is_fractional and not re.search(r"[.,-]", "".join(classes)):
+    # Numbers must all be classes. Among words, a few strange ones are a model's mistakes.
+    is_strict = column.is_fractional or (column.is_numeric and len(classes) <= 2)
+    if is_strict and column.distinct > _SPELLINGS_OF_A_CLASS * len(classes):
         return False
     known = {label.casefold() for label in classes}
-    is_yes_or_no = len(classes) <= 2 and all(polarity(label) is not None for label in classes)
-    if column.is_numeric and len(classes) <= 2 and column.distinct > 2 * len(classes) + 2:
-        return False
-    if is_yes_or_no:
+    if len(classes) <= 2 and all(polarity(label) is not None for label in classes):
         known |= {label.casefold() for label in column.labels if polarity(label) is not None}
-    cells = [cell.casefold() for cell in column.cells if cell]
-    shared = sum(cell in known for cell in cells)
-    if column.is_fractional or (column.is_numeric and len(classes) <= 2):
-        return 0 < shared == len(cells)
-    return 2 * shared > len(cells)
+    shared = sum(count for label, count in column.counts.items() if label.casefold() in known)
+    if is_strict:
+        return 0 < shared == column.counts.total()
+    return 2 * shared > column.counts.total()
 
 
 def kappa(said: Ints, truth: Ints) -> float:
@@ -66,18 +64,16 @@ def skill(output: Profile, truth: Profile) -> float:
     with np.errstate(all="ignore"):
         squares = (output.numbers - truth.numbers) ** 2
         squares = squares[np.isfinite(squares)]
-        if not len(squares) or not truth.finite.var():
+        if not len(squares) or not truth.deviation:
             return 0.0
-        return float(1 - np.sqrt(squares.mean() / truth.finite.var()))
+        return float(1 - np.sqrt(squares.mean()) / truth.deviation)
 
 
 def is_on_scale(output: Profile, truth: Profile) -> bool:
     if output.distinct == 2 and truth.distinct > MANY_CLASSES:
         return False
-    with np.errstate(all="ignore"):
-        spread = truth.finite.std()
-        is_centred = abs(output.finite.mean() - truth.finite.mean()) <= spread
-        return bool(is_centred and output.finite.std() <= _WIDEST_SCALE * spread)
+    is_centred = abs(output.mean - truth.mean) <= truth.deviation
+    return is_centred and output.deviation <= _WIDEST_SCALE * truth.deviation
 
 
 def closeness(output: Profile, truth: Profile) -> float:

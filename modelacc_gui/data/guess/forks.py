@@ -93,10 +93,9 @@ def _has_features(free: Columns) -> bool:
 
 
 def _looks_like_weights(column: Profile) -> bool:
-    mean = column.finite.mean()
-    if mean <= _MOST_MEAN_WEIGHT or column.distinct <= _MOST_WEIGHT_LEVELS:
+    if column.mean <= _MOST_MEAN_WEIGHT or column.distinct <= _MOST_WEIGHT_LEVELS:
         return True
-    return bool(column.finite.std() > _LEAST_WEIGHT_SPREAD * mean)
+    return column.deviation > _LEAST_WEIGHT_SPREAD * column.mean
 
 
 def _group_size(reading: Reading[Roles], free: Columns) -> str | None:

@@ -89,7 +89,7 @@ LAYOUTS = (
         source="cross_validation in statsforecast, mlforecast and neuralforecast",
         needs=("unique_id", "ds", "cutoff", "y"),
         truth="y",
-        outputs=".+",
+        outputs="[^_ ]+",  # The names of classes. An alias is weighed like any other column.
     ),
 )
 APPENDED_LABEL = Layout(
@@ -99,7 +99,7 @@ APPENDED_LABEL = Layout(
     outputs=r"Label|Score(_.+)?",
     confidence="Score",
 )
-"""Its names are everybody's, so it also has to end the header, and the values have to bear it out."""
+"""Its names are everybody's, so they must end the header, and the values must bear them out."""
 
 
 def layout_of(columns: Columns) -> Layout | None:

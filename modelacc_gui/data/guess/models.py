@@ -76,7 +76,7 @@ def classifiers(columns: Columns, truth: Profile, classes: Collection[str]) -> M
     labels = []
     for each in weighed:
         is_restated = stem_of(each.name, truth.name) in stems
-        if each.kind == "label" and (each.weight >= ENOUGH or is_restated and each.weight > 0):
+        if each.kind == "label" and (each.weight >= ENOUGH or (is_restated and each.weight > 0)):
             labels.append(each.column)
         elif each.weight >= ENOUGH and not is_restated:
             scores.append(each.column)

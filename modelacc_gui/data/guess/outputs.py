@@ -40,7 +40,7 @@ _ALGORITHM_WORD = 1.5
 _SCORE_WORD = 1.0
 _WORD_LEADS = 2.0
 _ANOTHER_ROLE = -8.0
-_OF_ANOTHER_COLUMN = -10.0
+_OF_ANOTHER_COLUMN = -12.0
 # From its values.
 _SAME_WORDS = 2.0
 _SAME_KIND = 1.0
@@ -88,6 +88,10 @@ class Candidate:
         return total(self.evidence)
 
     @property
+    def beats_chance(self) -> bool:
+        return self.agreement > min(FOLLOWS, noise_level(self.column))
+
+    @property
     def is_plainly_named(self) -> bool:
         return total(self.by_name) >= ONLY_THE_ROLES_WORD
 
@@ -132,7 +136,7 @@ def candidates(
                 by_values=tuple(_by_values(column, kind, agreement, truth)),
             )
         )
-    company = _Company.of(found, has_models)
+    company = _Company.of(found, has_models, _has_features(columns, found))
     return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
 
 
@@ -255,14 +259,14 @@ class _Company:
     has_features: bool
 
     @classmethod
-    def of(cls, everyone: Sequence[Candidate], has_models: bool) -> "_Company":
+    def of(cls, everyone: Sequence[Candidate], has_models: bool, has_features: bool) -> "_Company":
         models = [each for each in everyone if each.weight >= ENOUGH]
         return cls(
             everyone=everyone,
             models=models,
             promising=[each for each in everyone if PROMISING <= each.weight < ENOUGH],
             has_models=has_models or bool(models),
-            has_features=any(map(_is_feature, everyone)),
+            has_features=has_features,
         )
 
     def evidence(self, one: Candidate) -> Iterator[Evidence]:
@@ -303,11 +307,20 @@ class _Company:
         return bool(peers) and not any(each.is_the_only_model for each in peers)
 
 
-def _is_feature(one: Candidate) -> bool:
-    """Numbers that are not of an output's kind, and that no name explains."""
-    if one.by_name or one.column.distinct <= 1:
-        return False
-    return total(one.by_values) <= 0 or (one.kind == "score" and not one.column.is_share)
+def _has_features(columns: Columns, found: Sequence[Candidate]) -> bool:
+    """Whether some numbers are not of an output's kind, and no name explains them."""
+    explained = {each.name for each in found if each.by_name or _is_of_an_outputs_kind(each)}
+    for name in columns.numeric() if len(columns.numeric()) > 1 else ():
+        is_named = names.is_model_name(name) or names.named(name, names.NOT_A_MODEL)
+        if name not in explained and not is_named and not _identifies_rows(columns[name]):
+            return True
+    return False
+
+
+def _is_of_an_outputs_kind(one: Candidate) -> bool:
+    if one.kind == "score":
+        return one.column.is_share
+    return total(one.by_values) > 0
 
 
 def _are_named_alike(one: Candidate, other: Candidate) -> bool:
@@ -329,7 +342,6 @@ def _gives_the_label(score: Candidate, label: Candidate) -> bool:
 
 def _is_stray(one: Candidate, others: Sequence[Candidate]) -> bool:
     """A forecast of the weather, beside a model that does follow the truth."""
-    if names.named(one.name, names.ALGORITHM):
+    if names.named(one.name, names.ALGORITHM) and one.weight >= ENOUGH:
         return False
-    noise = min(FOLLOWS, noise_level(one.column))
-    return one.agreement < noise and any(each.agreement > noise for each in others)
+    return not one.beats_chance and any(each.beats_chance for each in others)

@@ -6,6 +6,7 @@ the evidence for its truth and for its leading output, and one decision is taken
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
@@ -87,7 +88,7 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     if not is_known:
         named = [columns.all[output.name] for output in outputs if output.name in columns.all]
         tried = truth.worth_trying(columns, named)
-        close = contenders(_weighed(changed(roles, truth=name), columns, outputs) for name in tried)
+        close = _close([_weighed(changed(roles, truth=name), columns, outputs) for name in tried])
         if not close or not (close[0].roles.models or _is_supported(close[0])):
             return [Reading(roles=roles, doubt=_no_truth(columns))]
         truths = _distinct_truths(close, columns)
@@ -100,20 +101,32 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
 
+def _close(readings: forks.Readings) -> forks.Readings:
+    """Where names point one way and values another, only the truth's own word settles it."""
+    close = contenders(readings)
+    followed = [each for each in readings if truth.FOLLOWED in (e.role for e in each.evidence)]
+    if not close or close[0] in followed or not close[0].roles.models:
+        return close
+    if names.rank_of(close[0].roles.truth or "", names.TRUTH[:1]) is not None:
+        return close
+    return close + [each for each in followed if each not in close and _is_supported(each)]
+
+
 def _weighed(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Reading[Roles]:
     """The reading in which this is the truth, with its evidence, from the sample alone."""
     column = columns[roles.truth or ""]
     evidence = list(truth.by_name(column))
-    # A well-named truth that lacks a model must not lose to two features that follow each other.
-    of_output = [for_output("", ENOUGH, "")]
-    try:
+    reading = Reading(roles=roles)
+    of_output = for_output("", ENOUGH, "a well-named truth may lack a model")
+    with suppress(InputError):
         supposed = suppose(roles, columns, outputs, is_final=False)
-    except InputError:
-        return Reading(roles=roles, evidence=(*evidence, *of_output))
-    evidence += truth.by_outputs(supposed.columns.all[column.name], supposed.found, supposed.columns)
-    if supposed.found.lead:
-        of_output = list(supposed.found.lead.evidence)
-    return replace(supposed.reading, evidence=(*evidence, *of_output))
+        reading = supposed.reading
+        as_read = supposed.columns.all[column.name]
+        evidence += truth.by_outputs(as_read, supposed.found, supposed.columns)
+        if lead := supposed.found.lead:
+            # Its values have spoken already, in the evidence for the truth.
+            of_output = for_output(lead.name, max(ENOUGH, total(lead.by_name)), "its name")
+    return replace(reading, evidence=(*evidence, of_output))
 
 
 def _final(
@@ -194,7 +207,10 @@ def reasons_for(roles: Roles, table: Table) -> dict[str, str]:
         if each.name in roles.output_columns and each.weight > 0:
             reasons.setdefault(each.name, weightiest(each.evidence))
     column = columns.all[roles.truth]
-    evidence = [*truth.by_name(column), *truth.by_outputs(column, found, columns.without(column.name))]
+    evidence = [
+        *truth.by_name(column),
+        *truth.by_outputs(column, found, columns.without(column.name)),
+    ]
     reasons[column.name] = weightiest(evidence) if total(evidence) > 0 else ""
     if column.name in declared_truths(columns):
         layout = layout_of(columns)

@@ -157,7 +157,9 @@ def _readings(roles: RoundRoles, columns: Columns) -> list[Reading[RoundRoles]]:
     found, are_rivals = _prediction_columns(columns, roles)
     if not are_rivals:
         return [_reading(roles, columns, found)]
-    claims = {name: Claim("The prediction", f"'{name}'", option("prediction", name)) for name in found}
+    claims = {
+        name: Claim("The prediction", f"'{name}'", option("prediction", name)) for name in found
+    }
     return [_reading(roles, columns, [name]).claiming(claim) for name, claim in claims.items()]
 
 

@@ -23,6 +23,7 @@ from modelacc_gui.data.search_names import (
     SPLIT_COLUMN,
     STEP,
     TRAINING_SIZE,
+    TRIAL,
     is_held_out,
     is_known_parameter,
     larger_is_simpler,
@@ -86,6 +87,8 @@ def _parameters(columns: Columns, fold: str | None) -> list[str]:
         # caret puts its parameters before its metrics.
         order = list(columns)
         return [name for name in settings if order.index(name) < order.index(summarised[0])]
+    if columns.first(TRIAL) and any(map(is_score_name, columns)):
+        return settings
     chosen = list(filter(is_known_parameter, settings))
     for name in settings if chosen else ():
         if name not in chosen and _parts_candidates(name, chosen, fold, columns):
@@ -103,15 +106,8 @@ def _parts_candidates(name: str, chosen: list[str], fold: str | None, columns: C
 
 
 def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRoles]]:
-    """`columns` lose those that were taken."""
     if chosen := list(roles.parameters) or _parameters(columns, roles.fold):
-        reading = Reading(roles=roles.with_parameters([columns.claim(n) or "" for n in chosen]))
-        passed = [] if roles.parameters else _settings(columns)
-        passed = [name for name in passed if not columns[name].is_distinct]
-        if passed:
-            remedy = Remedy("To choose the parameters, use {complexity}.")
-            return [reading.noting(Caution(f"{listing(passed)} got no role.", remedy))]
-        return [reading]
+        return [Reading(roles=roles.with_parameters([columns.table.find(name) for name in chosen]))]
     if size := columns.first(TRAINING_SIZE):
         doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
         return [Reading(roles=roles, doubt=doubt)]
@@ -174,7 +170,17 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         read = partial(_with_scores, replace(tuned, roles=directed).noting(*notes), free)
         known = values or summarised_metrics(free)[:1]
         readings += [read(known)] if known else score_readings(free, read)
+    if not given.parameters:
+        readings = [_naming_the_rest(reading, columns) for reading in readings]
     return decide(readings)
+
+
+def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[FoldRoles]:
+    passed = _settings(columns.without(*reading.roles.parameters, *reading.roles.values))
+    if not passed:
+        return reading
+    remedy = Remedy("To choose the parameters, use {complexity}.")
+    return reading.noting(Caution(f"{listing(passed)} varied too, and got no role.", remedy))
 
 
 def _with_scores(

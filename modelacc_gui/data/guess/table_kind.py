@@ -32,9 +32,11 @@ from modelacc_gui.data.table import Table
 _REPEATED_TRUTH = 16.0
 _NAMED_TRUTH = 13.0
 _TOOLS_OWN_NAMES = 10.0
-_NAMED_OUTPUT = 7.0
+_NAMED_OUTPUT = 5.5
 _NAMED_AXIS = 5.0
 _SCORES_BESIDE_SETTINGS = 4.0
+_SCORES_BESIDE_MODELS = 3.75
+_NAMED_SCORE = 3.5
 _ONLY_THE_SHAPE = 2.0
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
@@ -67,8 +69,10 @@ def _for_predictions(columns: Columns) -> _Clues:
     for name in columns:
         if not is_score_name(name) and (names.says_output(name) or names.says_truth(name)):
             yield _NAMED_OUTPUT, "a column is named as an output"
+    if any(map(names.is_model_name, columns)):
+        yield _NAMED_SCORE, "a column is named as a score"
     if columns.best(names.TRUTH):
-        yield _NAMED_AXIS, "a column is named like a truth"
+        yield _NAMED_OUTPUT, "a column is named like a truth"
 
 
 def _for_rounds(columns: Columns) -> _Clues:
@@ -92,7 +96,7 @@ def _for_datasets(columns: Columns) -> _Clues:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     has_models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
     if has_models and any(map(is_score_name, columns)):
-        yield _ONLY_THE_SHAPE, "scores beside the names of models"
+        yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
 
 
 def _for_curves(columns: Columns) -> _Clues:

@@ -1,5 +1,6 @@
 """The evidence that a column is the truth: from its name, and from the outputs that follow it."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from modelacc_gui.data import conventions as names
@@ -12,10 +13,12 @@ from modelacc_gui.data.guess.agreement import (
 )
 from modelacc_gui.data.guess.evidence import Evidence, total
 from modelacc_gui.data.guess.models import Models
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 
 ENOUGH = 3.0
 """With less evidence than this, the truth may as well be in another file."""
+FOLLOWED = "followed"
+"""Marks a reading that the values bear out, and not only the names."""
 
 # From its name.
 _ONLY_THE_ROLES_WORD = (20.0, 7.0, 4.0)
@@ -34,9 +37,11 @@ _SAME_VALUES = 1.5
 _NEAR_THE_BASE_RATE = 0.5
 _NOTHING_ELSE = 1.5
 _MADE_FROM_A_SCORE = -6.0
+_HAS_NO_PROBABILITY = -10.0
 
 _BASE_RATE_SLACK = 0.1
-_MOST_TRIED = 6
+_OUT_OF_REACH = 18.0
+_MOST_TRIED = 5
 _MOST_LEADS = 4
 _MOST_UNNAMED = 300
 
@@ -50,8 +55,7 @@ def by_name(column: Profile) -> Iterator[Evidence]:
     rank = names.rank_of(name, names.TRUTH[: len(_ONLY_THE_ROLES_WORD)])
     if rank is not None:
         # SAS numbers its rows under Obs.
-        weight = _WEAK_WORD if column.is_counter else _ONLY_THE_ROLES_WORD[rank]
-        yield for_truth(name, weight, "its name")
+        yield for_truth(name, _ONLY_THE_ROLES_WORD[-1 if column.is_counter else rank], "its name")
     elif _has_another_role(column):
         yield for_truth(name, _ANOTHER_ROLE, "named for another role")
     elif names.says_truth(name):
@@ -70,7 +74,7 @@ def _has_another_role(column: Profile) -> bool:
     name = column.name
     if names.named(name, names.RIGHT_OR_WRONG):
         return column.distinct <= 2
-    if names.says_output(name) and not names.named(name, names.MAYBE_TRUTH):
+    if names.says_output(name) and not names.named(name, "response"):
         return True
     if names.says_truth(name):
         return names.named(name, names.ABOUT_AN_ERROR)
@@ -83,18 +87,26 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     name = truth.name
     if found.lead is None:
         return
-    agreement = found.lead.agreement
+    if found.lead.beats_chance:
+        yield Evidence(column=name, role=FOLLOWED, weight=0.0, why="the outputs follow it")
+    elif not found.lead.by_name:
+        return
     subjects = _subjects_of(found.lead.name, [truth, *columns.values()])
     if name in subjects:
         yield for_truth(name, _NAMED_FOR_IT, "outputs are named for it")
     if subjects == [name]:
         # Which of two outcomes is meant does not depend on which has the better model.
-        agreement = 1.0
-    yield for_truth(name, _FULL_AGREEMENT * agreement, "the outputs follow it")
-    yield from _by_shared_values(truth, found)
+        yield for_truth(name, _FULL_AGREEMENT, "outputs are named for it")
+    else:
+        yield for_truth(name, _FULL_AGREEMENT * found.lead.agreement, "the outputs follow it")
+        yield from _by_shared_values(truth, found)
     outputs = [columns.all[each] for model in found.models for each in model.columns]
     if truth.distinct == 2 and any(decides(output, truth) for output in outputs):
         yield for_truth(name, _MADE_FROM_A_SCORE, "a threshold gives it exactly")
+    if found.lead.kind == "quantity" and names.says(
+        found.lead.name, names.PROBABILITY_WORDS - {"p"}
+    ):
+        yield for_truth(name, _HAS_NO_PROBABILITY, "a quantity has no probability")
     rest = [each for each in columns.values() if each not in outputs]
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
@@ -109,11 +121,11 @@ def _by_shared_values(truth: Profile, found: Models) -> Iterator[Evidence]:
         is_alike = closeness(output, truth) > tracks(output, truth) / 2
     else:
         is_alike = found.lead.kind == "label" and (truth.distinct > 2 or not truth.is_numeric)
+    base_rate = truth.mean if truth.is_probability else math.inf
     if is_alike:
         yield for_truth(truth.name, _SAME_VALUES, "outputs share its values")
-    elif output.is_probability and truth.is_probability:
-        if abs(output.finite.mean() - truth.finite.mean()) < _BASE_RATE_SLACK:
-            yield for_truth(truth.name, _NEAR_THE_BASE_RATE, "outputs match its rate")
+    elif output.is_share and abs(output.mean - base_rate) < _BASE_RATE_SLACK:
+        yield for_truth(truth.name, _NEAR_THE_BASE_RATE, "outputs match its rate")
 
 
 def _subjects_of(output: str, among: Sequence[Profile]) -> list[str]:
@@ -127,7 +139,7 @@ def _subjects_of(output: str, among: Sequence[Profile]) -> list[str]:
 def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
     """The few columns that a whole reading is made for. `named` are the outputs that were given."""
     said = [column for name, column in columns.items() if names.is_model_name(name)]
-    said.sort(key=lambda column: not names.says_output(column.name))
+    said.sort(key=lambda column: (not names.says_output(column.name), column.is_fractional))
     shares = [column for column in columns.values() if column.is_share]
     leads = (named or said or shares)[:_MOST_LEADS]
     promise = {}
@@ -140,12 +152,17 @@ def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
         if weight > 0 or place < _MOST_UNNAMED:
             agreements = [_rough_agreement(lead, column) for lead in leads if lead is not column]
             promise[name] = weight + _FULL_AGREEMENT * max(agreements, default=0.0)
-    return sorted(promise, key=lambda name: -promise[name])[:_MOST_TRIED]
+    ranked = sorted(promise, key=lambda name: -promise[name])[:_MOST_TRIED]
+    return [name for name in ranked if promise[ranked[0]] - promise[name] < _OUT_OF_REACH]
 
 
 def _rough_agreement(output: Profile, truth: Profile) -> float:
     if output.is_numeric and truth.distinct == 2:
         return tracks(output, truth)
+    if output.is_share and not truth.is_fractional and truth.distinct <= MANY_CLASSES:
+        # It may be the probability of any one of the classes.
+        each = (truth.rows_with(label).astype(float) for label in truth.labels)
+        return max((correlation(output.numbers, rows) for rows in each), default=0.0)
     if output.is_numeric and truth.is_numeric:
         return closeness(output, truth)
     if output.is_fractional or truth.is_fractional:

@@ -28,16 +28,16 @@ _SUMMARY = (
     r"|min|max|wins|summe|gesamt|auc|accuracy"
 )
 _FOOTER = re.compile(
-    rf"({_SUMMARY})( \S+| ?:.*)?"
+    rf"({_SUMMARY})( \S+|_ranks?| ?:.*)?"
     r"|(generated|exported|created|printed|end of|page \d)\b.*|(source|notes?):.*"
     r"|\(?\d+ (rows?|records?)\b.*|# .*|```|[-=]{3,}",
     re.IGNORECASE,
 )
 _ONLY_A_SUMMARY = re.compile(
-    rf"({_SUMMARY})( ({_SUMMARY}|ranks?|scores?|values?|errors?|dev\.?|\(.*\)))? ?:?",
+    rf"({_SUMMARY})([ _]({_SUMMARY}|ranks?|scores?|values?|errors?|dev\.?|\(.*\)))? ?:?",
     re.IGNORECASE,
 )
-_NEVER_A_NAME = re.compile(r"(\w+\.? )?(wins|ranks?|auc) ?:?", re.IGNORECASE)
+_NEVER_A_NAME = re.compile(r"(\w+\.?[ _])?(wins|ranks?|auc) ?:?", re.IGNORECASE)
 _STATISTICS: dict[str, tuple[Callable[[Floats], float], ...]] = {
     "min": (np.min,),
     "max": (np.max,),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modelacc_gui.data.conventions import is_known_name
-from modelacc_gui.data.numbers import MISSING_NUMBERS, looks_numeric
+from modelacc_gui.data.numbers import MEAN_WITH_SPREAD, MISSING_NUMBERS, looks_numeric
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.wording import counted
 
@@ -38,6 +38,10 @@ def filled(row: Row) -> list[str]:
     return [cell for cell in row if cell.strip()]
 
 
+def _is_figure(cell: str) -> bool:
+    return looks_numeric(cell) or bool(re.fullmatch(MEAN_WITH_SPREAD, cell))
+
+
 class _Body:
     """What the data in each column looks like, and so whether a row could be part of it."""
 
@@ -55,7 +59,7 @@ class _Body:
     @staticmethod
     def _kind(column: Row) -> str:
         cells = [cell for cell in column if cell.strip().lower() not in MISSING_NUMBERS]
-        if 2 * sum(map(looks_numeric, cells)) > len(cells):
+        if 2 * sum(map(_is_figure, cells)) > len(cells):
             return "number"
         return "label" if len(set(cells)) < 0.75 * len(cells) else "free"
 
@@ -66,7 +70,7 @@ class _Body:
         own = self.copies[tuple(row)] if any(map(is_known_name, row)) else 1
         for cell, kind, values in zip(map(str.strip, row), self.kinds, self.values, strict=False):
             if kind != "free" and cell.lower() not in MISSING_NUMBERS:
-                is_data = looks_numeric(cell) if kind == "number" else values[cell] > own
+                is_data = _is_figure(cell) if kind == "number" else values[cell] > own
                 names = names + (not is_data)
                 data = data + is_data
         return names, data

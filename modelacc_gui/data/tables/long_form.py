@@ -79,7 +79,7 @@ def _case_keys(table: Table, roles: SettledRoles, model: pl.Series) -> pl.DataFr
             keys = keys.hstack([key_text(table.column(name)).fill_null("").alias(f"key {place}")])
     if keys.hstack([model]).group_by("model").agg("id")["id"].n_unique() == 1:
         # Each model has the same ids in the same order, so an id's second case pairs with its own.
-        repeat = pl.int_range(pl.len()).over(pl.all()).alias("repeat")
+        repeat = pl.int_range(pl.len()).over(*keys.columns, "model").alias("repeat")
         keys = keys.hstack(keys.hstack([model]).select(repeat))
     if (row := first_repeat(keys.hstack([model]))) is not None:
         name = table.text_at(row, roles.model_column)

@@ -61,8 +61,8 @@ def test_the_values_keep_the_guess_right(table, text, truth, metric, values):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("charges,Label / 10.5,12.1 / 20.5,18.2 / 30.5,27.3", "'charges', 'Label'"),
-        ("default,Label,Score / 1,1,0.9 / 0,1,0.6 / 1,0,0.4 / 0,0,0.1", "'default', 'Label'"),
+        ("charges,Label / 10.5,12.1 / 20.5,18.2 / 30.5,27.3", "'charges' or 'Label'"),
+        ("default,Label,Score / 1,1,0.9 / 0,1,0.6 / 1,0,0.4 / 0,0,0.1", "'default' or 'Label'"),
         ("actual;predicted / 1.200;1.100 / 900;950 / 800;1.010", "decimal="),
         (
             "y_true,proba_0,proba_1,proba_2 / 1,.8,.1,.1 / 2,.1,.8,.1 / 3,.1,.1,.8",
@@ -75,18 +75,9 @@ def test_what_reads_two_ways_is_refused(table, text, cause):
         evaluate_file(table(text))
 
 
-@pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        (
-            "pred,obs,rowIndex,mtry / a,a,1,2 / b,b,2,2 / a,b,3,2 / a,a,1,4 / a,b,2,4 / b,b,3,4",
-            "more than once",
-        ),
-        ("model,y,score / a,1,0.9 / a,0,0.2 / a,0,0.3 / b,1,0.4 / b,0,0.6", "pooled"),
-    ],
-)
-def test_what_was_passed_over_is_said(table, text, warning):
-    assert warning in " ".join(evaluate_file(table(text))["warnings"])
+def test_ids_that_come_again_are_said_to(table):
+    text = "id,y,score / 1,1,0.9 / 2,0,0.2 / 3,0,0.3 / 3,0,0.4 / 1,1,0.6"
+    assert "count ids, not rows" in " ".join(evaluate_file(table(text))["warnings"])
 
 
 def test_a_submission_joins_to_its_truth_once_the_truth_is_named(table):
@@ -148,7 +139,7 @@ def test_ranks_use_only_models_and_only_datasets(table):
     assert result(table(rates), DatasetRoles())["models"][0]["mean_rank"] == 1
     for text, cause in (
         ("dataset,svm,xgb / a,0.7,0.9* / b,0.7,0.9* / c,0.7,0.75", "line 2"),
-        ("dataset,model,metric,value / a,x,acc,0.9 / a,x,loss,0.2", "mixes the metrics"),
+        ("dataset,model,metric,value / a,x,acc,0.9 / a,x,loss,0.2", "'acc' or 'loss'"),
     ):
         with pytest.raises(InputError, match=cause):
             result(table(text), DatasetRoles(higher_is_better=True))

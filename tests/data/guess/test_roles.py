@@ -86,7 +86,10 @@ def test_class_columns_match_by_name_not_position(write):
     ("columns", "advice"),
     [
         ({"y": BIT, **FEATURES}, "'age', 'ratio', 'credit_score'. Use score="),
-        ({"label": BIT, "target": BIT[::-1], "score": P}, "'label', 'target'. Use truth="),
+        (
+            {"label": BIT, "target": BIT | (P > 0.9), "score": P},
+            "could be '.*' or '.*'. Use truth=",
+        ),
         ({"y_pred_proba": P, "ratio": P + 0.01}, "join="),
         ({"y": WORD, "prob_0": Q, "prob_1": P}, "positive= and score="),
         ({"y": [*WORD[1:], "unsure"], "score": P}, "'ham', 'spam', 'unsure'"),
@@ -113,10 +116,9 @@ def test_spellings_of_a_label_are_one_class():
 
 
 def test_a_weight_among_features_is_a_feature(write):
-    alone, among = (
-        {"y": BIT, "score": P, "weight": FEATURES["age"]} | more for more in ({}, FEATURES)
-    )
-    weighted = roc_auc_score(BIT, P, sample_weight=FEATURES["age"])
+    weights = FEATURES["age"] / 50
+    alone, among = ({"y": BIT, "score": P, "weight": weights} | more for more in ({}, FEATURES))
+    weighted = roc_auc_score(BIT, P, sample_weight=weights)
     assert evaluate_file(write(pl.DataFrame(alone)))["models"][0]["roc_auc"] == approx(weighted)
     assert evaluate_file(write(pl.DataFrame(alone)), weight="")["models"][0]["roc_auc"] == approx(
         AUC

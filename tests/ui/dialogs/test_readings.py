@@ -1,0 +1,27 @@
+import numpy as np
+import polars as pl
+from sklearn.metrics import roc_auc_score
+from support import transactions
+
+
+def test_each_close_reading_shows_its_figure_and_opens_at_a_click(app, write):
+    frame = transactions(300).select("y_true", "score_a")
+    weights = np.random.default_rng(1).normal(80, 12, 300).round(1)
+    app.open(write(frame.with_columns(weight=pl.Series(weights))))
+    figures = app.dialog().readings.figures
+    app.bot.waitUntil(lambda: all(label.text() for label in figures))
+    for label, each in zip(figures, (None, weights), strict=True):
+        expected = roc_auc_score(frame["y_true"], frame["score_a"], sample_weight=each)
+        assert f"{expected:.3f}" in label.text()
+    app.click("'weight' is each row's weight.", app.dialog())
+    app.click("OK", app.dialog())
+    assert app.review.data.roles.weight == "weight"
+
+
+def test_a_score_table_opens_on_the_metric_that_is_clicked(app, write):
+    rows = "a,x,auc,0.5 a,y,auc,0.6 a,x,error,0.3 a,y,error,0.1 b,x,auc,0.7 b,y,auc,0.8"
+    rows += " b,x,error,0.2 b,y,error,0.4"
+    app.open(write("dataset,model,metric,value\n" + rows.replace(" ", "\n") + "\n"))
+    app.click("The score is 'error'.", app.dialog())
+    app.click("OK", app.dialog())
+    assert app.review.datasets.scores.tolist() == [[0.3, 0.1], [0.2, 0.4]]
