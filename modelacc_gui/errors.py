@@ -23,8 +23,7 @@ class Action:
 class Command(Action):
     """An action that needs a conversation with the user."""
 
-    name: Literal["columns", "sample", "open", "add-models", "picture-folder"]
-    argument: str = ""
+    name: Literal["columns", "open", "add-models", "picture-folder", "lab-table"]
 
 
 @dataclass(frozen=True)
@@ -65,10 +64,6 @@ def option(name: str, value: str) -> str:
 def use(options: str) -> Remedy:
     """The remedy of naming a column or a choice."""
     return Remedy(f"Use {options}.")
-
-
-def with_sample(name: str) -> Remedy:
-    return Remedy("", "Open a Sample", Command("sample", name))
 
 
 def causes(cautions: Iterable[Caution]) -> str:
