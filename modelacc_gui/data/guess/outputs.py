@@ -280,7 +280,7 @@ class _Company:
             yield for_output(one.name, _SIBLING, "named like another model")
         elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
-        elif _is_stray(one, others):
+        elif one.by_name and _is_stray(one, others):
             yield for_output(one.name, _STRAY, "about something else")
         elif self._stands_among(one, others):
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")

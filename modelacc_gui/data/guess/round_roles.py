@@ -70,7 +70,8 @@ def _model_columns(columns: Columns, truth: Profile, points: Profile) -> list[st
         is_other = names.named(names.without_subject(name, truth.name), names.NOT_A_MODEL)
         if is_id or is_other or names.says(name, names.PROBABILITY_WORDS):
             continue
-        is_named = names.named(name, names.ALGORITHM) or names.says(name, names.PREDICTION_WORDS)
+        tag = " ".join(names.stem(name))
+        is_named = names.is_algorithm(tag) or (names.is_model_name(name) and len(tag) <= 2)
         if _loss(truth, truth) == "squared":
             is_alike = column.is_numeric and (is_named or skill(column, truth) > 0)
         else:

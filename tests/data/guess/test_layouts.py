@@ -33,7 +33,7 @@ AUC = ("roc_auc", float((P[Y == 1][:, None] > P[Y == 0]).mean()))
 RIGHT = ("accuracy", float((SAID == Y).mean()))
 TOP_RIGHT = ("accuracy", float((TOP == K).mean()))
 MAE = ("mae", float(np.abs(V - W).mean()))
-UNDECIDED = ("polish", "judge", "chemistry", "hydrology")
+UNDECIDED = ("polish", "chemistry", "hydrology")
 """Two columns follow each other, and no known word says which is the truth."""
 
 

@@ -49,8 +49,8 @@ MODELS = {
     "a poor model": (Y, {"score_a": GOOD, "score_b": CHANCE}, "score_a score_b"),
     "a failing algorithm": (Y, {"KNN": COIN, "SVM": SAID, "size": V}, "KNN SVM"),
     "a failing version": (Y, {"v1": GOOD, "v2": CHANCE}, "v1 v2"),
-    "a failing rater": (Y, {"ann": RATER, "bob": SAID, "cyd": COIN}, "ann bob cyd"),
-    "an attribute among raters": (Y, {"ann": RATER, "bob": SAID, "is_new": COIN}, "ann bob"),
+    "a failing rater": (Y, {"amy": RATER, "bob": SAID, "cyd": COIN}, "amy bob cyd"),
+    "an attribute among raters": (Y, {"amy": RATER, "bob": SAID, "is_new": COIN}, "amy bob"),
     "a failing sibling": (
         Y,
         {"alpha_prob": GOOD, "omega_prob": CHANCE, "size": V},
@@ -150,7 +150,7 @@ def test_the_models_are_evident(truth, columns, models):
 @pytest.mark.parametrize(
     "columns",
     [
-        {"size": V, "weak": FAIR},
+        {"size": V, "weak": 0.6 * FAIR + 0.4 * CHANCE},
         {"size": V, "one": GOOD, "other": RATER},
         {"size": V, "loyalty_score": SMALL},
         {"size": V},

@@ -87,7 +87,7 @@ def test_class_columns_match_by_name_not_position(write):
     [
         ({"y": BIT, **FEATURES}, "'age', 'ratio', 'credit_score'. Use score="),
         (
-            {"label": BIT, "target": BIT | (P > 0.9), "score": P},
+            {"label": BIT, "target": np.where(np.arange(200) < 8, 1 - BIT, BIT), "score": P},
             "could be '.*' or '.*'. Use truth=",
         ),
         ({"y_pred_proba": P, "ratio": P + 0.01}, "join="),
