@@ -95,10 +95,11 @@ ABOUT_AN_ERROR = (
     r"|(is )?(true|false) (positive|negative)"
 )
 RIGHT_OR_WRONG = r"(is )?(correct|right|wrong|match(es)?)"
+PAST_VALUE = r"lag|lagged|prev|previous|rolling"
 NOT_A_MODEL = (
     rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
     r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
-    r"|lag|prev|previous|rolling|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
+    rf"|{PAST_VALUE}|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
     r"|param .*"
 )
 """Such things can also be predicted, so a word that the truth's name shares does not count."""

@@ -123,7 +123,7 @@ def candidates(
         kind = _kind_of(column, classes)
         if kind is None:
             continue
-        by_name = [*_by_name(column, kind, truth.name), *_by_layout(name, layout)]
+        by_name = [*_by_name(column, kind, truth), *_by_layout(name, layout)]
         if is_said and has_own_outputs and _is_for_another(name, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
@@ -151,7 +151,9 @@ def _kind_of(column: Profile, classes: Collection[str] | None) -> Kind | None:
         return "quantity" if column.is_numeric else None
     if holds_labels(column, classes):
         return "label"
-    return "score" if column.is_numeric and len(classes) <= 2 else None
+    # Two whole numbers are labels in another code, and nothing says which stands for which class.
+    is_graded = column.is_fractional or (column.is_numeric and column.distinct != 2)
+    return "score" if is_graded and len(classes) <= 2 else None
 
 
 def _agreement(column: Profile, kind: Kind, truth: Profile) -> float:
@@ -182,13 +184,13 @@ def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
         yield for_output(name, -_LAYOUT, layout.why)
 
 
-def _by_name(column: Profile, kind: Kind, truth: str) -> Iterator[Evidence]:
+def _by_name(column: Profile, kind: Kind, truth: Profile) -> Iterator[Evidence]:
     name = column.name
-    own = names.without_subject(name, truth) or name
-    unshared = " ".join(word for word in names.words(name) if word not in names.words(truth))
+    own = names.without_subject(name, truth.name) or name
+    unshared = " ".join(word for word in names.words(name) if word not in names.words(truth.name))
     if names.named(unshared, names.NOT_A_MODEL) or names.says_truth(name):
         yield for_output(name, _ANOTHER_ROLE, "named for another role")
-    elif _is_only_the_roles_word(own, column):
+    elif _is_only_the_roles_word(own, column) and not _rates_something_else(column, kind, truth):
         yield for_output(name, ONLY_THE_ROLES_WORD, "its name")
         return
     if weight := _weight_of_role_words(own, column, kind):
@@ -197,6 +199,13 @@ def _by_name(column: Profile, kind: Kind, truth: str) -> Iterator[Evidence]:
         yield for_output(name, _ONLY_AN_ALGORITHM, "named for an algorithm")
     elif names.named(own, names.ALGORITHM):
         yield for_output(name, _ALGORITHM_WORD, "named for an algorithm")
+
+
+def _rates_something_else(column: Profile, kind: Kind, truth: Profile) -> bool:
+    """As a confidence beside a predicted price does."""
+    if kind != "quantity" or names.says(column.name, names.PREDICTION_WORDS | names.WEAK_WORDS):
+        return False
+    return not is_on_scale(column, truth)
 
 
 def _is_only_the_roles_word(own: str, column: Profile) -> bool:

@@ -96,7 +96,7 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     for name in truths:
         reading = _final(changed(roles, truth=name), columns, outputs, len(truths) == 1)
         readings.append(reading.claiming(Claim("The truth", f"'{name}'", option("truth", name))))
-    if is_known or any(map(_is_supported, close)):
+    if is_known or (any(map(_is_supported, close)) and not _could_be_features(close, columns)):
         return readings
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
@@ -142,6 +142,19 @@ def _final(
 
 def _is_supported(reading: Reading[Roles]) -> bool:
     return total(each for each in reading.evidence if each.role == "truth") >= truth.ENOUGH
+
+
+def _could_be_features(close: forks.Readings, columns: Columns) -> bool:
+    """Two columns of one kind may follow each other, when no name says that either is special."""
+    roles = close[0].roles
+    if len(close) > 1 or total(truth.by_name(columns[roles.truth or ""])) > 0:
+        return False
+    return all(
+        model.columns == [model.prediction]
+        and model.name in columns
+        and not (names.is_model_name(model.name) or names.named(model.name, names.ALGORITHM))
+        for model in roles.models
+    )
 
 
 def _distinct_truths(close: forks.Readings, columns: Columns) -> list[str]:

@@ -139,13 +139,15 @@ def _with_direction(
     return changed(roles, larger_is_simpler=is_larger), notes
 
 
-def _is_higher_better(given: bool | None, values: Sequence[str]) -> bool | None:
+def _is_higher_better(given: bool | None, values: Sequence[str], columns: Columns) -> bool | None:
     if given is not None or not values:
         return given
-    # scikit-learn negates its losses, so its scores always rise with merit.
-    if re.match(r"(user_attrs_)?(split|mean_test_)", values[0]):
-        return True
-    return names.higher_is_better(values[0])
+    by_name = names.higher_is_better(values[0])
+    if not re.match(r"(user_attrs_)?(split|mean_test_)", values[0]):
+        return by_name
+    # scikit-learn negates its own losses. A scorer that was written by hand may not.
+    is_loss = by_name is False and "neg" not in names.words(values[0])
+    return not (is_loss and columns.all[values[0]].mean > 0)
 
 
 def _training_column(given: str | None, values: Sequence[str], columns: Columns) -> str | None:
@@ -191,7 +193,7 @@ def _with_scores(
         reading.roles,
         values=tuple(values),
         train_value=_training_column(reading.roles.train_value, values, columns),
-        higher_is_better=_is_higher_better(reading.roles.higher_is_better, values),
+        higher_is_better=_is_higher_better(reading.roles.higher_is_better, values, columns),
     )
     doubt = NO_DIRECTION if roles.higher_is_better is None else None
     return replace(reading, roles=roles).doubting(doubt)

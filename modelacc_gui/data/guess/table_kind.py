@@ -51,8 +51,8 @@ def likely_kinds(table: Table) -> list[AnyRoles]:
         (Roles(), _for_predictions(columns)),
         (RoundRoles(), _for_rounds(columns)),
         (DatasetRoles(), _for_datasets(columns)),
-        (CurveRoles(), _for_curves(columns)),
         (FoldRoles(), _for_searches(columns)),
+        (CurveRoles(), _for_curves(columns)),
     ]
     readings = []
     for roles, own in clues:
@@ -92,7 +92,8 @@ def _for_datasets(columns: Columns) -> _Clues:
     first, *rest = columns.values()
     if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
         return
-    if len(rest) > 1 and first.is_distinct and all(each.holds_scores for each in rest):
+    are_models = all(each.holds_scores and not is_held_out(each.name) for each in rest)
+    if len(rest) > 1 and first.is_distinct and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     has_models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
     if has_models and any(map(is_score_name, columns)):

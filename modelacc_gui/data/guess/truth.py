@@ -78,6 +78,8 @@ def _has_another_role(column: Profile) -> bool:
         return True
     if names.says_truth(name):
         return names.named(name, names.ABOUT_AN_ERROR)
+    if names.named(name, rf".*\b({names.PAST_VALUE}|logits?)\b.*"):
+        return True
     is_id = names.rank_of(name, names.ID) is not None and not names.named(name, names.CATEGORY_ID)
     return is_id or names.named(name, names.ABOUT_AN_ERROR)
 

@@ -102,6 +102,9 @@ MODELS = {
         "pred_first pred_other",
     ),
     "a prediction on another scale": (V, {"predicted": SMALL, "size": 100 * SMALL}, "predicted"),
+    "a confidence beside a quantity": (V, {"pred": NEAR, "confidence": CHANCE}, "pred"),
+    "a score on the truth's scale": (V, {"score": UNRELATED, "size": SMALL}, "score"),
+    "a label in another code": (WORDS[Y], {"pred": SAID, "prob": GOOD}, "prob"),
     "an unnamed estimate": (V, {"eta": NEAR, "size": SMALL}, "eta"),
     "yesterday's value": (V, {"pred_a": ROUGH, "lag_1": NEAR}, "pred_a"),
     "limits": (
@@ -158,6 +161,10 @@ def test_the_models_are_evident(truth, columns, models):
 )
 def test_features_alone_are_no_models(columns):
     assert guess({"y": Y, **columns}).doubt.cause.startswith("No column is clearly a model's")
+
+
+def test_labels_in_another_code_are_asked_about():
+    assert "map=" in str(guess({"y": WORDS[Y], "pred": SAID}).doubt)
 
 
 def test_what_looks_like_an_output_is_named():

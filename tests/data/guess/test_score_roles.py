@@ -50,6 +50,7 @@ def choices_of(text, roles=None):
         ("y,run_1,run_2 / 1.5,1,2 / 2.5,2,3", Roles),
         ("name,a,b / iris,.9,.8 / wine,.7,.6", DatasetRoles),
         ("name,a,b / iris,9.1(.2),8.0(.1) / wine,7.0(.3),6.5(.2)", DatasetRoles),
+        ("params,val_acc,test_acc / a,.9,.8 / b,.7,.6", Roles),
         ("name,a,b / iris,9,8 / wine,7,6", Roles),
         ("corpus,learner,f1 / a,x,.5 / a,y,.6 / b,x,.7", DatasetRoles),
         ("loss,val_loss / .9,.8 / .5,.6", CurveRoles),
@@ -70,7 +71,7 @@ def test_the_kind_of_table(text, kind):
 
 def test_a_table_of_two_kinds_is_asked_about():
     text = "epoch,depth,val_acc / 1,2,.5 / 2,4,.6 / 3,8,.7"
-    assert [type(roles) for roles in choices_of(text)] == [CurveRoles, FoldRoles]
+    assert [type(roles) for roles in choices_of(text)] == [FoldRoles, CurveRoles]
 
 
 @pytest.mark.parametrize(
@@ -94,6 +95,12 @@ def test_the_parameters_and_the_score_of_a_search(text, parameters, value):
 def test_a_parameter_that_gets_no_role_is_named():
     (note,) = loaded("depth,lr,fit_time,auc / 1,.1,3,.5 / 2,.3,4,.6", FoldRoles()).warnings
     assert note.cause.startswith("'lr' varied too")
+
+
+@pytest.mark.parametrize(("sign", "is_higher"), [("-", True), ("", False)])
+def test_a_loss_that_was_not_negated_is_better_lower(sign, is_higher):
+    text = f"param_c,split0_test_rmse,split1_test_rmse / 1,{sign}.5,{sign}.6 / 2,{sign}.4,{sign}.7"
+    assert loaded(text).roles.higher_is_better is is_higher
 
 
 def test_rival_complexities_are_asked_about():

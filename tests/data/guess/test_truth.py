@@ -68,6 +68,8 @@ EVIDENT = {
     ),
     "a flag among many features": ({**MANY_FEATURES, "lapsed": Y, "prob": FAIR}, "lapsed"),
     "a quantity among many features": ({**MANY_FEATURES, "cost": V, "pred": ROUGH}, "cost"),
+    "a past value": ({"lag_1": ROUGH, "load": V, "pred": (NEAR + ROUGH) / 2}, "load"),
+    "a pair of logits": ({"label": COIN, "logit_0": V, "logit_1": NEAR}, "label"),
     "a score that is the truth": ({"exam_score": V, "predicted_score": NEAR}, "exam_score"),
     "a flag of right answers": ({"correct": (SAID == Y) * 1, "lapsed": Y, "pred": SAID}, "lapsed"),
     "a column of right answers": (
@@ -111,6 +113,7 @@ def test_close_truths_are_asked_about(columns, truths):
         {"sex": RATER, "income": V, "prob": FAIR},
         {"pred_label_idx": RANKED[:, 0], "pred_label": RANKED[:, 0] + 1},
         {"area": 10 * V, "rooms": SMALL, "pred": NEAR},
+        {"width": NEAR, "time_taken": V},
         {"ratio": GOOD + 0.01, "pred_proba": GOOD},
     ],
 )
