@@ -15,6 +15,7 @@ FOLLOWS = 0.3
 ROWS_TO_TELL = 20
 """In fewer rows, two columns match exactly by chance."""
 _SPELLINGS_OF_A_CLASS = 3
+_FEWEST_ON_A_SIDE = 10
 _NOISE_Z = 3
 _WIDEST_SCALE = 3
 _OFF_SCALE_SHARE = 0.25
@@ -113,7 +114,7 @@ def high_side(score: Profile, label: Profile) -> str | None:
 
 def decides(score: Profile, label: Profile) -> bool:
     """Whether the label was made from the score, as far as the rows can tell."""
-    if len(label.texts) < ROWS_TO_TELL or not score.is_fractional:
+    if not score.is_fractional or min(label.counts.values(), default=0) < _FEWEST_ON_A_SIDE:
         return False
     return high_side(score, label) is not None
 

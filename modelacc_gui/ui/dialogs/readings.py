@@ -10,6 +10,12 @@ from modelacc_gui.ui.widgets.safe_text import Label, caption
 from modelacc_gui.wording import shorten
 
 _LONGEST_TITLE = 70
+_MARKS = """
+QRadioButton::indicator { width: 10px; height: 10px; border-radius: 7px; }
+QRadioButton::indicator { border: 2px solid palette(text); }
+QRadioButton::indicator:checked { background: palette(text); }
+"""
+"""The style's own marks all but vanish in the dark theme."""
 
 
 class Readings(QWidget):
@@ -20,6 +26,7 @@ class Readings(QWidget):
         super().__init__()
         self.figures = [Label(wrap=True) for _ in choices]
         self._group = QButtonGroup(self)
+        self.setStyleSheet(_MARKS)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 6)
         grid.setHorizontalSpacing(18)

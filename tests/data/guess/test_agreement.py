@@ -94,9 +94,9 @@ def test_a_tie_at_the_threshold_still_has_a_high_side():
     assert agreement.high_side(*profiles([0.2, 0.5, 0.5, None], list("bbaa"))) == "a"
 
 
-@pytest.mark.parametrize(("rows", "expected"), [(19, False), (20, True)])
-def test_few_rows_do_not_show_that_a_score_decides(rows, expected):
-    assert agreement.decides(*profiles(GOOD[:rows], SAID[:rows])) is expected
+@pytest.mark.parametrize(("flagged", "expected"), [(9, False), (10, True)])
+def test_a_few_flagged_rows_do_not_show_that_a_score_decides(flagged, expected):
+    assert agreement.decides(*profiles(V, np.sort(V)[-flagged] <= V)) is expected
 
 
 @pytest.mark.parametrize(
