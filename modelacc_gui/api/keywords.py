@@ -53,6 +53,7 @@ class Keywords(TypedDict, total=False):
     tune_on: Labels
     where: Names
     metric: str | None
+    margin: float | None
     encoding: str | None
     map: Names | Mapping[Any, Any]
     ignore_label: Labels

@@ -22,9 +22,9 @@ class Sample:
     groups: Ints | None = None
     """Rows that share a code are not independent. The codes run from 0, with no gap."""
     steps: Ints | None = None
-    """Each row's place in time, where errors follow one another. The groups are then
-    blocks of it.
-    """
+    """Each row's place in time, where errors cluster in time. It is then cut into blocks."""
+    crossed: Ints | None = None
+    """The blocks of time, where they cut across other groups. Otherwise they are the groups."""
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -63,6 +63,32 @@ class Sample:
         """How many independent things there are: groups, or else cases."""
         return round(self.cases) if self.groups is None else int(self.groups.max()) + 1
 
+    @property
+    def is_in_blocks(self) -> bool:
+        """Whether the groups are blocks of time."""
+        return self.steps is not None and self.crossed is None
+
+    @cached_property
+    def group_sizes(self) -> Floats:
+        assert self.groups is not None
+        return tally(self.groups, self.units, self.weights)
+
+    @cached_property
+    def groupings(self) -> tuple["Sample", ...]:
+        """The same rows under each way of grouping them, alone."""
+        if self.crossed is None:
+            return (self,)
+        by_group = replace(self, steps=None, crossed=None)
+        by_block = replace(self, groups=self.crossed, crossed=None)
+        return by_group, by_block
+
+    @cached_property
+    def dof(self) -> float:
+        """The degrees of freedom of a standard error. Uneven groups count as fewer."""
+        if self.groups is None:
+            return max(1.0, self.cases - 1)
+        return min(dof_of_groups(each.group_sizes) for each in self.groupings)
+
     def by_group(self, values: Floats | Bools) -> Floats:
         """Each group's weighted total of the values."""
         assert self.groups is not None
@@ -87,19 +113,25 @@ class Sample:
             counts=taken(self.counts, rows),
             importance=taken(self.importance, rows),
         )
-        if self.steps is not None and len(rows):
-            return part.in_blocks(self.steps[rows])
-        return (
-            part
-            if self.groups is None
-            else replace(part, groups=group_codes(self.groups[rows], part.counts))
-        )
+        if self.groups is not None and not self.is_in_blocks:
+            part = replace(part, groups=group_codes(self.groups[rows], part.counts))
+        if self.steps is None or not len(rows):
+            return part
+        return part.in_blocks(self.steps[rows])
 
     def in_blocks(self, steps: Ints) -> "Sample":
-        """Cut into contiguous blocks of time that hold about equally many cases."""
-        sizes = np.bincount(steps, self.counts)
-        block_of = (_BLOCKS_OF_TIME * (np.cumsum(sizes) - sizes) / sizes.sum()).astype(np.int32)
-        return replace(self, steps=steps, groups=group_codes(block_of[steps], self.counts))
+        """Cut into contiguous blocks of time, across any other groups. One step is not cut."""
+        if steps.min() == steps.max():
+            return self
+        blocks = group_codes(blocks_of(steps, self.counts, _BLOCKS_OF_TIME), self.counts)
+        if self.groups is None or self.is_in_blocks or self.units < 2:
+            return replace(self, steps=steps, groups=blocks, crossed=None)
+        if blocks is None:
+            return self
+        return replace(self, steps=steps, crossed=blocks)
+
+    def ungrouped(self) -> "Sample":
+        return replace(self, groups=None, steps=None, crossed=None)
 
     @property
     def weights_or_ones(self) -> Floats:
@@ -112,3 +144,19 @@ def group_codes(codes: Ints, counts: Floats | None) -> Ints | None:
     if sizes.max(initial=0) <= 1:
         return None
     return np.asarray((np.cumsum(sizes > 0, dtype=np.int32) - 1)[codes])
+
+
+def blocks_of(steps: Ints, counts: Floats | None, blocks: int) -> Ints:
+    """Each row's block, among so many contiguous ones that hold about equally many cases."""
+    sizes = np.bincount(steps, counts)
+    middles = np.cumsum(sizes) - sizes / 2
+    block_of_step = (blocks * middles / sizes.sum()).astype(np.int32)
+    return np.asarray(block_of_step[steps])
+
+
+def dof_of_groups(sizes: Floats) -> float:
+    """One less than Kish's effective number of groups, n² / Σ n_g², and at least 1."""
+    if not sizes.any():
+        return 1.0
+    shares = sizes / sizes.sum()
+    return max(1.0, 1 / float(np.square(shares).sum()) - 1)

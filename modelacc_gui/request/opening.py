@@ -192,7 +192,11 @@ def with_readings(options: Options, review: Review) -> Review:
 
 def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     data = review.data
-    if options.threshold is None and options.goal is None and not options.assured:
+    is_abstaining_assured = options.assured and review.settings.confidence.goal is not None
+    if is_abstaining_assured:
+        review = review.changed(ConfidenceSettings.assured.to(True))
+    must_assure_goal = options.assured and not is_abstaining_assured
+    if options.threshold is None and options.goal is None and not must_assure_goal:
         return review
     classes = task_of(data).threshold_classes(review)
     if not classes or not any(model.has_scores for model in data.models):
@@ -201,7 +205,7 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     choices = [_choice(ask, options, each, name) for each in on_each for name in data.names]
     review = review.changed(review.with_choices(*choices))
     goals = [Goal.parse(choice.goal) for choice in review.settings.threshold.choices if choice.goal]
-    if options.assured and not any(goal.kind in ASSURABLE for goal in goals):
+    if must_assure_goal and not any(goal.kind in ASSURABLE for goal in goals):
         raise InputError("Only a goal for recall, precision or fpr can be assured.", use("{goal}"))
     return review
 

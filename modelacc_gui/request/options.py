@@ -26,6 +26,7 @@ from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.settings import (
     BootstrapSettings,
+    CompareSettings,
     ConfidenceSettings,
     DecisionSettings,
     PeriodUnit,
@@ -92,6 +93,10 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         Names, Flag("Keep the rows with COL=VALUE, COL!=VALUE, COL>=X and so on.", "RULE")
     ] = ()
     metric: Annotated[str | None, Flag("The metric that decides comparisons.", "KEY")] = None
+    margin: Annotated[
+        float | None,
+        Flag("Models this close in that metric are the same.", "X", sets=CompareSettings.margin),
+    ] = None
     encoding: Annotated[str | None, Flag("Of a text file. Default: UTF-8.", "NAME")] = None
     map: Annotated[
         Names, Flag("Read a predicted label as a class. Repeat for more.", "FROM=TO")

@@ -19,7 +19,12 @@ from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
-from modelacc_gui.review.scores.costs import money_influence, money_total, stakes_by_outcome
+from modelacc_gui.review.scores.costs import (
+    allowing_for_choice,
+    money_influence,
+    money_total,
+    stakes_by_outcome,
+)
 from modelacc_gui.review.scores.one_class import (
     binary_columns,
     labels_only,
@@ -78,9 +83,12 @@ class Binary(Task):
         return review.one_class(model)
 
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
+        threshold = chosen_threshold(ask, review, model)
+        is_by_cost = threshold.goal is not None and threshold.goal.kind == "min-cost"
         return DecisionRule(
             judged=review.one_class(model),
-            threshold=chosen_threshold(ask, review, model).value,
+            threshold=threshold.value,
+            is_cheapest=is_by_cost and threshold.is_tuned and review.is_tuned_on_judged,
             beta=review.settings.threshold.beta,
             stakes=review.stakes,
         )
@@ -95,6 +103,8 @@ class Binary(Task):
     ) -> Scores:
         scores = operating_scores(ask, rule, resampling) | score_figures(ask, rule.judged, draws)
         cost = money_total(ask, rule.judged, rule.stakes, rule.threshold, money.COST)
+        if rule.is_cheapest:
+            cost = allowing_for_choice(ask, rule.judged, rule.stakes, cost)
         cost = replace(
             cost, interval=cost.interval and (max(0.0, cost.interval[0]), cost.interval[1])
         )

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, dot, ratio
+from modelacc_gui.metrics.arrays import Floats, Ints, dot, ratio
 from modelacc_gui.metrics.binary.auc_interval import auc_estimate, grouped_auc, influence_on_auc
 from modelacc_gui.metrics.binary.confusion import (
     AT_A_THRESHOLD,
@@ -23,7 +23,7 @@ from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
-from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined, widest
 from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_on_mean
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -145,12 +145,15 @@ def confusion_scores(
     return with_draws(scores, composite_rates(cells, beta), sample)
 
 
+def scores_by_group(codes: Ints, sample: Sample, beta: float) -> Scores:
+    """The figures of a two-by-two table, from the outcome of each row."""
+    return widest([grouped_scores(way.cells_by_group(codes, 4), beta) for way in sample.groupings])
+
+
 @question("Summing by group", quick=True)
 def _grouped_operating_scores(ask: Asker, rule: DecisionRule) -> Scores:
     sample = restricted(ask, rule.judged.scope).sample
-    return grouped_scores(
-        sample.cells_by_group(outcomes(ask, rule.judged, rule.threshold), 4), rule.beta
-    )
+    return scores_by_group(outcomes(ask, rule.judged, rule.threshold), sample, rule.beta)
 
 
 def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Scores:

@@ -4,7 +4,7 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, Ints, mean
-from modelacc_gui.metrics.binary.confusion import Confusion, grouped_scores, outcome_codes, rates
+from modelacc_gui.metrics.binary.confusion import Confusion, outcome_codes, rates
 from modelacc_gui.metrics.calibration.probabilities import surprise
 from modelacc_gui.metrics.catalogue import with_draws
 from modelacc_gui.metrics.multiclass import class_rates
@@ -16,7 +16,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import class_scores_of
 from modelacc_gui.review.state.review import ModelOnRows, Resampling
-from modelacc_gui.tasks.binary_figures import confusion_scores
+from modelacc_gui.tasks.binary_figures import confusion_scores, scores_by_group
 from modelacc_gui.tasks.task import with_standard_error
 
 
@@ -109,7 +109,7 @@ def _grouped_per_class(ask: Asker, rows: Predictions, labels: Ints, beta: float)
     for code in range(len(rows.classes)):
         ask.progress(code / len(rows.classes))
         codes = outcome_codes(rows.actual == code, labels == code)
-        scores.append(grouped_scores(rows.sample.cells_by_group(codes, 4), beta))
+        scores.append(scores_by_group(codes, rows.sample, beta))
     return scores
 
 

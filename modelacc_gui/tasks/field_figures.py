@@ -13,6 +13,7 @@ from modelacc_gui.metrics.calibration.logistic import (
 )
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
+from modelacc_gui.metrics.uncertainty.influence import StandardError, standard_error_of
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, ranked_for_curves, ranked_scores
@@ -56,11 +57,10 @@ def _values(ask: Asker, judged: ModelOnRows) -> Scores:
     ks = ask(areas(judged))["roc_auc"]
     if ks.value is not None:
         widest = ask(separation(judged))
-        ks = (
-            widest.spread(ranked).around(widest.gap, (0, 1))
-            if is_independent
-            else Estimate(widest.gap)
-        )
+        ks = Estimate(widest.gap)
+        if is_independent:
+            sizes = (ranked.positives.total, ranked.negatives.total)
+            ks = widest.estimate(widest.spread(ranked), *sizes)
     if not is_probability(ask, judged):
         return {"ks": ks} | dict.fromkeys(FIT_METRICS, ask(probability_scores(judged))["brier"])
     return {"ks": ks} | fit_figures(ranked, ask(_fit(judged)), is_independent)
@@ -86,7 +86,18 @@ def _with_influence(ask: Asker, judged: ModelOnRows) -> Scores:
     scores = ask(_values(judged))
     for key in scores:
         scores = with_standard_error(scores, key, field_influence(ask, judged, key), sample)
+    influence = field_influence(ask, judged, "ks")
+    if influence is not None and scores["ks"].interval is not None:
+        scores["ks"] = _dependent_ks(ask, judged, standard_error_of(influence, sample))
     return scores
+
+
+def _dependent_ks(ask: Asker, judged: ModelOnRows, spread: StandardError) -> Estimate:
+    """Each class counts as fewer rows, by as much as groups or weights widen the interval."""
+    ranked = ask(ranked_scores(judged))
+    widest = ask(separation(judged))
+    worth = (widest.spread(ranked).reach / spread.reach) ** 2
+    return widest.estimate(spread, worth * ranked.positives.total, worth * ranked.negatives.total)
 
 
 def field_figures(ask: Asker, judged: ModelOnRows, auc: Estimate) -> Scores:

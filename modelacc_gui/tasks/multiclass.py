@@ -1,5 +1,7 @@
 """Three or more classes, of which each row has one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
@@ -23,6 +25,7 @@ from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean
+from modelacc_gui.metrics.uncertainty.proportion import Proportion, mean_of_shares
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
@@ -97,6 +100,8 @@ class Multiclass(Task):
         scores = class_rates.label_scores(
             ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged)), rows.ignored_codes
         )
+        if rows.sample.is_independent:
+            scores |= _with_recall_intervals(scores, ask(class_matrix(judged)), rows)
         scores |= ask(class_score_metrics(judged))
         is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
         if rows.sample.is_counted and (is_affordable or resampling.rounds):
@@ -230,6 +235,19 @@ class Multiclass(Task):
     def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
         expected = Confusion(*cells.tolist())
         return {"accuracy": expected.positives / expected.total}
+
+
+def _with_recall_intervals(scores: Scores, matrix: Floats, rows: Predictions) -> Scores:
+    """The bootstrap cannot tell how little a class with a few rows shows."""
+    recalls = [
+        Proportion.of(float(own[code]), float(own.sum()), rows.sample)
+        for code, own in enumerate(matrix)
+        if own.any() and code not in rows.ignored_codes
+    ]
+    if not recalls:
+        return {}
+    figure = replace(mean_of_shares(recalls), value=scores["balanced_accuracy"].value)
+    return {"balanced_accuracy": figure, "macro_recall": figure}
 
 
 def class_json(label: str, confusion: Confusion, scores: Scores) -> Json:

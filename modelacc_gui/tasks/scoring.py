@@ -12,6 +12,7 @@ from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.uncertainty.influence import effective_size
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.saved.row_notes import disputed_labels
@@ -176,13 +177,23 @@ def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
     if data.split and set(review.judged_parts) & set(data.split.of_kind("train")):
         found.append(Caution("Training rows are among those judged, which flatters any model."))
     sample = restricted(ask, review.scope).sample
-    if sample.groups is not None and data.roles.group and sample.units < FEWEST_GROUPS:
+    if sample.groups is None or sample.is_in_blocks:
+        return found
+    remedy = Remedy("If its rows are independent, use {group=}.")
+    even_groups = effective_size(sample.group_sizes)
+    if sample.units < FEWEST_GROUPS:
         cause = (
             f"There {'is' if sample.units == 1 else 'are'} only {counted(sample.units, 'group')} "
             f"in '{data.roles.group}'. "
             f"Below about {FEWEST_GROUPS}, intervals and tests are rough."
         )
-        found.append(Caution(cause, Remedy("If its rows are independent, use {group=}.")))
+        found.append(Caution(cause, remedy))
+    elif even_groups < FEWEST_GROUPS / 2:
+        cause = (
+            f"A few of the {sample.units:,} groups in '{data.roles.group}' hold most of the rows, "
+            f"so they count as about {even_groups:.0f}, and intervals are wide."
+        )
+        found.append(Caution(cause, remedy))
     return found
 
 

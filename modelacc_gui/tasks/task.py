@@ -36,6 +36,8 @@ class DecisionRule:
     stakes: Stakes = field(default_factory=Stakes)
     label_thresholds: tuple[float, ...] = ()
     """Where each label has its own."""
+    is_cheapest: bool = False
+    """Whether the threshold was picked as the cheapest on the rows that are judged."""
 
 
 @dataclass(frozen=True)

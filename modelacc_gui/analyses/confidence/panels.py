@@ -25,7 +25,7 @@ from modelacc_gui.tasks.binary_figures import is_probability, operating_scores
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import percent, rough, whole_percent, with_interval
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Rule
-from modelacc_gui.views.panel import Analysis, Control, Number, Panel
+from modelacc_gui.views.panel import Analysis, Control, Number, Panel, Toggle
 from modelacc_gui.views.plain_data import Json, plain_figures
 
 
@@ -36,6 +36,11 @@ def _answered(ask: Asker, review: Review, model: str) -> tuple[Solution, Scores]
         ask, DecisionRule(top_label(review, model), found.threshold), review.resampling
     )
     return found, {"coverage": scores["flag_rate"], "accuracy": scores["precision"]}
+
+
+def _is_assured(review: Review, found: Solution) -> bool:
+    chosen = review.settings.confidence
+    return chosen.goal is not None and chosen.assured and not found.shortfall
 
 
 def abstain_json(ask: Asker, review: Review, model: str) -> Json:
@@ -52,6 +57,7 @@ def abstain_json(ask: Asker, review: Review, model: str) -> Json:
         "abstain": {
             "threshold": found.threshold,
             **plain_figures(scores),
+            "assured": _is_assured(review, found),
             "shortfall": found.shortfall or None,
         }
     }
@@ -99,7 +105,9 @@ def _abstain(ask: Asker, review: Review) -> Panel:
     detail = [found.shortfall, f"Accuracy there is {with_interval(scores['accuracy'])}."]
     if is_abstaining(review):
         detail.append(f"It abstains below {rough(found.threshold)}.")
-    if review.settings.confidence.goal is not None and review.is_tuned_on_judged:
+    if _is_assured(review, found):
+        detail.append("That assures the accuracy on new rows, with 95% confidence.")
+    elif review.settings.confidence.goal is not None and review.is_tuned_on_judged:
         detail.append("That was tuned on these rows, which flatters it.")
     answer = f"Answering {whole_percent(coverage)} of rows, it is right on {percent(accuracy)}."
     return Panel(answer=answer, detail=" ".join(detail).strip(), plots=(plot,))
@@ -111,7 +119,7 @@ def _below(threshold: float | None) -> Change:
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     chosen = review.settings.confidence
-    return [
+    controls: list[Control] = [
         Number("Abstain below", _below, chosen.below, limits=(0, 1), blank="never"),
         Number(
             "or reach accuracy",
@@ -121,6 +129,9 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
             blank="any",
         ),
     ]
+    if chosen.goal is not None:
+        controls.append(Toggle("Assure it", ConfidenceSettings.assured, chosen.assured))
+    return controls
 
 
 ABSTAIN = Analysis(

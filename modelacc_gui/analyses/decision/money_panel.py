@@ -14,12 +14,19 @@ from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kinds
-from modelacc_gui.review.scores.costs import cheapest, money_ranking, money_total, stakes_by_outcome
+from modelacc_gui.review.scores.costs import (
+    allowing_for_choice,
+    cheapest,
+    money_ranking,
+    money_total,
+    stakes_by_outcome,
+)
 from modelacc_gui.review.scores.one_class import ranked_for_curves
 from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings, ViewSettings
+from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.views.formatting import amount, model_cell, number, percent, rough
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
 from modelacc_gui.views.panel import (
@@ -98,6 +105,11 @@ def money_figures(ask: Asker, review: Review, model: str, stakes: Stakes) -> Sco
     figures = {
         key: money_total(ask, judged, stakes, threshold, factors) for key, factors in totals.items()
     }
+    if rule_of(ask, review, model).is_cheapest:
+        figures = {
+            key: allowing_for_choice(ask, judged, stakes, total, is_saving=key != "cost")
+            for key, total in figures.items()
+        }
     by_amount = money_ranking(ask, judged, stakes).confusion_at(threshold)
     return figures | {
         "amount_caught": estimate(ratio(by_amount.tp, by_amount.positives), NO_POSITIVES)

@@ -37,7 +37,7 @@ def rows_line(ask: Asker, review: Review) -> str:
     if sample.counts is not None:
         line += f" standing for {amount(sample.cases)}"
     if sample.groups is not None:
-        units = "groups" if data.roles.group else "blocks of time"
+        units = "blocks of time" if sample.is_in_blocks else "groups"
         line += f" in {sample.units:,} {units}"
     if is_one_class(review):
         confusion = ask(ranked_scores(review.one_class(review.model))).confusion_at(0)

@@ -78,10 +78,11 @@ def splits_json(ask: Asker, review: Review) -> Json:
     data = review.data
     result: Json = {"split": None, "splits": [], "group": None}
     if data.roles.group:
-        result["group"] = {
-            "column": data.roles.group,
-            "groups": restricted(ask, review.scope).sample.units,
-        }
+        sample = restricted(ask, review.scope).sample
+        groups = sample.units
+        if sample.is_in_blocks:  # The rows in view are of one group, or each of its own.
+            groups = restricted(ask, review.scope).column(data.roles.group).n_unique()
+        result["group"] = {"column": data.roles.group, "groups": groups}
     if data.split:
         result["split"] = {
             "column": data.split.column,

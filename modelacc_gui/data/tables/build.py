@@ -15,6 +15,7 @@ from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table, name_key
 from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
+from modelacc_gui.data.tables.dependence import with_blocks_of_time
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions, Truth
@@ -36,7 +37,7 @@ _NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 def build_predictions(as_read: Table, asked: Roles, origin: Input) -> Predictions:
     roles = asked.settled()
     data = _built(with_empty_sets(as_read, roles), roles, origin)
-    data = replace(data, as_read=as_read)
+    data = with_blocks_of_time(replace(data, as_read=as_read))
     if as_read.later is None:
         return data
     later_roles = _roles_in(as_read.later, roles)

@@ -190,7 +190,7 @@ def grouped_scores(by_group: Floats, beta: float) -> Scores:
     for key, value in composite_rates(cells, beta).items():
         scores[key] = estimate(value, _COMPOSITE_REASONS[key])
         if scores[key].value is not None:
-            spread = standard_error_of_groups(by_group @ influences[key])
+            spread = standard_error_of_groups(by_group @ influences[key], by_group.sum(axis=1))
             scores[key] = spread.around(float(value), (-1 if key == "mcc" else 0, 1))
             if key in _LIKELIHOOD_RATIOS:
                 scores[key] = spread.around_ratio(float(value))

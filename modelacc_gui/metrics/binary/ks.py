@@ -8,6 +8,7 @@ import numpy as np
 from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
 from modelacc_gui.metrics.metric import Metric
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.metrics.uncertainty.influence import StandardError
 
 OF_SEPARATION = (
@@ -25,6 +26,8 @@ OF_SEPARATION = (
         needs_scores=True,
     ),
 )
+_KOLMOGOROV_95 = 1.22
+"""Times √(1/m + 1/n), the most that noise adds to the widest gap in 95% of samples."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,17 @@ class Separation:
         variance = self.recall * (1 - self.recall) / ranking.positives.total
         variance += self.fpr * (1 - self.fpr) / ranking.negatives.total
         return StandardError(math.sqrt(max(0.0, variance)), math.inf, "normal")
+
+    def estimate(self, spread: StandardError, positives: float, negatives: float) -> Estimate:
+        """The largest of many gaps is too high on average, so the interval reaches further down.
+
+        The lower end is Smirnov's one-sided bound, KS − 1.22 √(1/m + 1/n), for m positives and n
+        negatives that are independent. The upper end is that of the gap at a fixed threshold.
+        """
+        noise = _KOLMOGOROV_95 * math.sqrt(1 / positives + 1 / negatives)
+        low = max(0.0, self.gap - max(noise, spread.reach))
+        high = min(1.0, self.gap + spread.reach)
+        return Estimate(self.gap, (low, high), method=f"Smirnov and {spread.method}")
 
     def influence(self, ranking: RankedScores, is_positive: Bools, scores: Floats) -> Floats:
         is_flagged = scores >= self.threshold

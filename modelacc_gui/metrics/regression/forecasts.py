@@ -19,19 +19,16 @@ _SMALLEST_CORRELATION = 0.1
 """Below this, an interval that ignores it is less than a tenth too narrow."""
 
 
-def follows_in_time(errors: Floats, steps: Ints) -> bool:
-    """Whether one step's mean error, or its size, foretells the next one's."""
-    sizes = np.bincount(steps)
+def follows_in_time(errors: Floats, steps: Ints, counts: Floats | None = None) -> bool:
+    """Whether one step's mean error foretells the next one's."""
+    sizes = np.bincount(steps, counts)
     if len(sizes) < _FEWEST_STEPS:
         return False
     needed = max(_SMALLEST_CORRELATION, _SURE_Z / math.sqrt(len(sizes)))
-    for values in (errors, np.abs(errors)):
-        means = np.bincount(steps, values) / sizes
-        with np.errstate(all="ignore"):
-            means -= means.mean()
-            if ratio(dot(means[1:], means[:-1]), dot(means, means)) > needed:
-                return True
-    return False
+    with np.errstate(all="ignore"):
+        means = np.bincount(steps, errors if counts is None else errors * counts) / sizes
+        means -= means.mean()
+        return bool(ratio(dot(means[1:], means[:-1]), dot(means, means)) > needed)
 
 
 @dataclass(frozen=True)

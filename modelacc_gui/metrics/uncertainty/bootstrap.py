@@ -54,10 +54,11 @@ def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
 
     def draw(drawn: Floats) -> Floats:
         if sample.groups is not None:
-            times = np.bincount(
-                random.integers(0, sample.units, sample.units), minlength=sample.units
-            )
-            np.take(times.astype(np.float64), sample.groups, out=drawn)
+            # Where blocks of time cut across groups, both are drawn (Owen 2007).
+            drawn.fill(1)
+            for each in sample.groupings:
+                picked = random.integers(0, each.units, each.units)
+                drawn *= np.bincount(picked, minlength=each.units)[each.groups]
             if counts is not None:
                 drawn *= counts
         elif counts is not None and row_of_case is None:

@@ -29,7 +29,7 @@ def widening(sample: Sample) -> float:
     """Percentiles of a few resampled groups are too close together by about this factor."""
     if sample.groups is None or sample.units < 2:
         return 1.0
-    return critical_value(sample.units - 1) / Z95 * math.sqrt(sample.units / (sample.units - 1))
+    return critical_value(sample.dof) / Z95 * math.sqrt((sample.dof + 1) / sample.dof)
 
 
 @dataclass(frozen=True)
@@ -119,3 +119,18 @@ def two_sided_p(z: float, dof: float = math.inf) -> float:
     from scipy.special import stdtr
 
     return 2 * float(stdtr(dof, -abs(z)))
+
+
+def one_sided_p(z: float, dof: float = math.inf) -> float:
+    """The chance of a statistic at least this high."""
+    tail = two_sided_p(z, dof) / 2
+    return tail if z > 0 else 1 - tail
+
+
+def widest(alternatives: list[Scores]) -> Scores:
+    """Of several estimates of the same figures, each with its widest interval."""
+
+    def width(figure: Estimate) -> float:
+        return -1.0 if figure.interval is None else figure.interval[1] - figure.interval[0]
+
+    return {key: max((each[key] for each in alternatives), key=width) for key in alternatives[0]}

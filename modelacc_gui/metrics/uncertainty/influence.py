@@ -1,7 +1,8 @@
 """Standard errors from each row's influence on a figure, summed by group where there are groups.
 
-A figure's error is about the weighted sum of its rows' influences. With G groups and U the
-influence of each, the variance is G / (G - 1) Σ U², and the statistic follows t on G - 1.
+A figure's error is about the weighted sum of its rows' influences. With G groups, U the
+influence of each and n_g / n its share of the rows, the variance is the jackknife's,
+(G - 1) / G Σ (U / (1 - n_g / n))², and the statistic follows t on n² / Σ n_g² - 1.
 """
 
 import math
@@ -9,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, dot, mean, ratio
-from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.arrays import Bools, Floats, dot, mean, ratio, tally
+from modelacc_gui.metrics.sample import Sample, dof_of_groups
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Interval, critical_value
 
 ROUNDING_VARIANCE = 1e-28
@@ -52,15 +53,44 @@ class StandardError:
         return Estimate(value, (value / factor, value * factor), method=f"log {self.method}")
 
 
-def standard_error_of_groups(totals: Floats) -> StandardError:
-    groups = len(totals)
-    variance = dot(totals, totals) * groups / (groups - 1) if groups > 1 else 0.0
-    return StandardError(math.sqrt(variance), max(1, groups - 1), "t on groups")
+def standard_error_of_groups(totals: Floats, sizes: Floats | None = None) -> StandardError:
+    """From each group's total influence. Without `sizes`, the groups are equally large."""
+    if sizes is None:
+        sizes = np.ones(len(totals))
+    groups = np.count_nonzero(sizes)
+    if groups < 2:
+        return StandardError(0.0, 1, "t on groups")
+    left_out = np.nan_to_num(ratio(totals, 1 - sizes / sizes.sum()))
+    variance = dot(left_out, left_out) * (groups - 1) / groups
+    return StandardError(math.sqrt(variance), dof_of_groups(sizes), "t on groups")
+
+
+def _two_way_error(influence: Floats, sample: Sample) -> StandardError:
+    """Where blocks of time cut across groups (Cameron, Gelbach and Miller 2011).
+
+    The variance is the sum of the two, less that of the cells which they share, and never less
+    than either. The degrees of freedom are Satterthwaite's.
+    """
+    by_group, by_block = sample.groupings
+    assert by_group.groups is not None and by_block.groups is not None
+    spreads = [standard_error_of(influence, each) for each in sample.groupings]
+    lesser, greater = sorted(spreads, key=lambda spread: spread.error)
+    cells = by_group.groups.astype(np.int64) * by_block.units + by_block.groups
+    weighted = influence if sample.weights is None else influence * sample.weights
+    by_cell = tally(cells, by_group.units * by_block.units, weighted)
+    added = max(0.0, lesser.error**2 - dot(by_cell, by_cell))
+    variance = greater.error**2 + added
+    if not variance > 0:
+        return greater
+    doubt = (greater.error**2 / variance) ** 2 / greater.dof + (added / variance) ** 2 / lesser.dof
+    return StandardError(math.sqrt(variance), 1 / doubt, greater.method)
 
 
 def standard_error_of(influence: Floats, sample: Sample) -> StandardError:
+    if sample.crossed is not None:
+        return _two_way_error(influence, sample)
     if sample.groups is not None:
-        return standard_error_of_groups(sample.by_group(influence))
+        return standard_error_of_groups(sample.by_group(influence), sample.group_sizes)
     if sample.cases < 2:
         return StandardError(0.0, 1)
     weighted = influence if sample.weights is None else influence * sample.weights

@@ -18,6 +18,8 @@ from modelacc_gui.metrics.uncertainty.estimate import (
 from modelacc_gui.metrics.uncertainty.influence import (
     ROUNDING_VARIANCE,
     effective_size,
+    influence_on_mean,
+    standard_error_of,
     standard_error_of_groups,
 )
 
@@ -42,7 +44,7 @@ class Proportion:
         if np.count_nonzero(present) < 2:
             return cls(all_hits, all_trials, effective=None)
         value = all_hits / all_trials
-        spread = standard_error_of_groups((hits - value * trials)[present] / all_trials)
+        spread = standard_error_of_groups((hits - value * trials) / all_trials, trials)
         # If all groups agree, nothing shows that a group is worth more than one row.
         effective = effective_size(trials)
         if spread.error**2 > ROUNDING_VARIANCE:
@@ -52,8 +54,25 @@ class Proportion:
     @classmethod
     def of_rows(cls, is_hit: Bools, is_trial: Bools, sample: Sample) -> "Proportion":
         if sample.is_grouped:
-            return cls.of_groups(sample.by_group(is_hit & is_trial), sample.by_group(is_trial))
+            shares = [
+                cls.of_groups(each.by_group(is_hit & is_trial), each.by_group(is_trial))
+                for each in sample.groupings
+            ]
+            return _least_sure(shares)
         return cls.of(sample.total_of(is_hit & is_trial), sample.total_of(is_trial), sample)
+
+    @classmethod
+    def of_weighted(cls, is_hit: Bools, sample: Sample) -> "Proportion":
+        """Among all the rows, with a closed form even where they have importance weights."""
+        if sample.is_counted:
+            return cls.of_rows(is_hit, np.ones(sample.size, bool), sample)
+        hits = sample.total_of(is_hit)
+        value = hits / sample.total
+        spread = standard_error_of(influence_on_mean(is_hit, sample), sample)
+        effective = effective_size(sample.weights_or_ones)
+        if spread.error**2 > ROUNDING_VARIANCE:
+            effective = min(effective, value * (1 - value) / spread.error**2)
+        return cls(hits, sample.total, effective, spread.dof)
 
     @property
     def worth(self) -> float:
@@ -115,6 +134,11 @@ class Proportion:
         )
 
 
+def _least_sure(shares: list[Proportion]) -> Proportion:
+    """Of one share under several groupings, among those that give it an interval."""
+    return min(shares, key=lambda share: share.worth or math.inf)
+
+
 def _share_among(rows: Ints, is_hit: Bools, sample: Sample) -> Proportion:
     assert sample.groups is not None
     joint = sample.groups[rows].astype(np.int64) * 2 + is_hit[rows]
@@ -126,6 +150,22 @@ def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Pro
     """The share of hits under each code."""
     if sample.is_grouped:
         parts = (np.flatnonzero(codes == code) for code in range(size))
-        return [_share_among(rows, is_hit, sample) for rows in parts]
+        return [
+            _least_sure([_share_among(rows, is_hit, each) for each in sample.groupings])
+            for rows in parts
+        ]
     table = tally(codes.astype(np.int32) * 2 + is_hit, 2 * size, sample.weights).reshape(-1, 2)
     return [Proportion.of(hits, hits + misses, sample) for misses, hits in table.tolist()]
+
+
+def mean_of_shares(shares: list[Proportion]) -> Estimate:
+    """The mean of independent shares, with an interval that holds where one has few trials.
+
+    Each end adds the shares' distances to their own Wilson ends by the root of the sum of
+    squares (Zou, Huang and Zhang 2009).
+    """
+    values = np.array([share.value for share in shares])
+    ends = np.array([wilson(share.hits, share.trials) for share in shares])
+    below, above = np.sqrt(np.square(ends.T - values).sum(axis=1)) / len(shares)
+    value = float(values.mean())
+    return Estimate(value, (value - float(below), value + float(above)), method="Wilson by class")

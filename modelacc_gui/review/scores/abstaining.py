@@ -6,11 +6,12 @@ import numpy as np
 
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.errors import Remedy, Unavailable, use
-from modelacc_gui.metrics.binary.goals import Solution
-from modelacc_gui.metrics.multiclass.abstention import widest_threshold
+from modelacc_gui.metrics.binary.goals import Goal, Solution
+from modelacc_gui.metrics.multiclass.abstention import assured_threshold, widest_threshold
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, outputs_of, ranked_scores
+from modelacc_gui.review.scores.thresholds import trial_worth
 from modelacc_gui.review.state.models import Model
 from modelacc_gui.review.state.review import ModelOnRows, Review, Scope
 
@@ -18,6 +19,13 @@ from modelacc_gui.review.state.review import ModelOnRows, Review, Scope
 @question("Solving for the accuracy", quick=True)
 def _widest(ask: Asker, top: ModelOnRows, accuracy: float) -> Solution:
     return widest_threshold(ask(ranked_scores(top)), accuracy)
+
+
+@question("Assuring the accuracy")
+def _assured(ask: Asker, top: ModelOnRows, accuracy: float) -> Solution:
+    plain = ask(_widest(top, accuracy))
+    worth = trial_worth(ask, top, Goal("precision", accuracy), plain.threshold)
+    return assured_threshold(ask(ranked_scores(top)), accuracy, worth)
 
 
 def top_label(review: Review, model: str) -> ModelOnRows:
@@ -45,7 +53,8 @@ def abstention(ask: Asker, review: Review, model: str) -> Solution:
     chosen = review.settings.confidence
     if chosen.goal is None:
         return Solution(chosen.below or 0.0)
-    return ask(_widest(top.within(review.tuning_scope), chosen.goal))
+    solve = _assured if chosen.assured else _widest
+    return ask(solve(top.within(review.tuning_scope), chosen.goal))
 
 
 @question("Choosing the rows that are answered", quick=True)

@@ -1,6 +1,7 @@
 """What a miss and a false alarm cost, where a column may say so for each row."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -124,3 +125,27 @@ def cheapest(ask: Asker, judged: ModelOnRows, stakes: Stakes) -> Solution:
     if found.threshold > by_amount.highest:  # Rows that have no amount may lie higher still.
         return Solution(math.nextafter(ask(ranked_scores(judged)).highest, math.inf))
     return found
+
+
+@question("Allowing for the choice of the cheapest", quick=True)
+def _optimism(ask: Asker, judged: ModelOnRows, stakes: Stakes) -> float:
+    sample = restricted(ask, judged.scope).sample
+    is_positive, scores = ask(binary_columns(judged))
+    changes = np.where(is_positive, -float(stakes.cost_fn), float(stakes.cost_fp))
+    if stakes.has_columns:
+        changes *= ask(row_amounts(judged, stakes.fp_column, stakes.fn_column))
+    if sample.importance is not None:
+        changes *= sample.importance
+    counted = changes if sample.counts is None else changes * sample.counts
+    return money.optimism_of_cheapest(scores, counted, counted * changes)
+
+
+def allowing_for_choice(
+    ask: Asker, judged: ModelOnRows, stakes: Stakes, total: Estimate, is_saving: bool = False
+) -> Estimate:
+    """For a total at the threshold that was picked as the cheapest on these same rows."""
+    if total.interval is None:
+        return total
+    low, high = total.interval
+    optimism = ask(_optimism(judged, stakes))
+    return replace(total, interval=(low - optimism, high) if is_saving else (low, high + optimism))

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import dot, ratio
+from modelacc_gui.metrics.arrays import Ints, dot, ratio
 from modelacc_gui.metrics.binary.assurance import ASSURABLE, assure
-from modelacc_gui.metrics.binary.confusion import OUTCOMES, Confusion, grouped_share
+from modelacc_gui.metrics.binary.confusion import OUTCOMES, Confusion, cells_of_rate, grouped_share
 from modelacc_gui.metrics.binary.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.influence import effective_size
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -29,31 +30,48 @@ def usual_threshold(ask: Asker, judged: ModelOnRows) -> tuple[float, str]:
     return starting_threshold(ask(ranked_scores(judged)))
 
 
-def _worth(ask: Asker, judged: ModelOnRows, goal: Goal, threshold: float) -> float:
+def _usual_weight(sample: Sample, codes: Ints, cells: list[int]) -> float:
+    """The importance of the row that holds a typical unit of these outcomes' weight."""
+    rows = sample.take(np.flatnonzero(np.isin(codes, cells)))
+    squares = dot(np.asarray(rows.weights), np.asarray(rows.importance))
+    return float(np.nan_to_num(ratio(squares, rows.total)))
+
+
+def _worth_by_weight(sample: Sample, codes: Ints, goal: Goal) -> float:
+    """A high rate varies mostly with its few failures, so their weights count the most."""
+    successes, trials = cells_of_rate(goal.kind)
+    failures = [cell for cell in trials if cell not in successes]
+    level = goal.level
+    if goal.kind == "fpr":
+        successes, failures = failures, successes
+        level = 1 - level
+    # Any row of a failure's class may be one, and these rows may hold none.
+    same_class = [cell for cell in range(len(OUTCOMES)) if cell // 2 == failures[0] // 2]
+    of_failure = max(_usual_weight(sample, codes, cells) for cells in (failures, same_class))
+    blended = level * of_failure + (1 - level) * _usual_weight(sample, codes, successes)
+    heaviest = max(blended, _usual_weight(sample, codes, trials))
+    return 1 / heaviest if heaviest else 0.0
+
+
+def trial_worth(ask: Asker, judged: ModelOnRows, goal: Goal, threshold: float) -> float:
     """How much of an independent trial one unit of weight is, for this goal's rate."""
     sample = restricted(ask, judged.scope).sample
     if sample.is_independent:
         return 1.0
     codes = outcomes(ask, judged, threshold)
-    if sample.groups is not None:
-        share = grouped_share(sample.cells_by_group(codes, 4), goal.kind)
-        if sample.is_counted:
-            return share.worth
-        groups = effective_size(sample.by_group(np.ones(sample.size)))
-        return min(share.worth, groups / sample.total)
-    cells = {"recall": ("fn", "tp"), "precision": ("fp", "tp"), "fpr": ("tn", "fp")}[goal.kind]
-    trials = sample.take(np.flatnonzero(np.isin(codes, [OUTCOMES.index(cell) for cell in cells])))
-    return float(
-        np.nan_to_num(
-            ratio(trials.total, dot(np.asarray(trials.weights), np.asarray(trials.importance)))
-        )
-    )
+    if sample.groups is None:
+        return _worth_by_weight(sample, codes, goal)
+    tables = [each.cells_by_group(codes, 4) for each in sample.groupings]
+    worth = min(grouped_share(table, goal.kind).worth for table in tables)
+    if sample.is_counted:
+        return worth
+    return min(worth, effective_size(sample.group_sizes) / sample.total)
 
 
 @question("Assuring the goal")
 def _assured(ask: Asker, judged: ModelOnRows, goal: Goal) -> Solution:
     plain = ask(_solution(judged, goal, Stakes()))
-    return assure(goal, ask(ranked_scores(judged)), _worth(ask, judged, goal, plain.threshold))
+    return assure(goal, ask(ranked_scores(judged)), trial_worth(ask, judged, goal, plain.threshold))
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ _NOT_NEGATIVE = (0.0, 1e300)
 _COST = (0.0, 1e15)
 _SEED = (0, 2**63)
 T = TypeVar("T")
+RazorRule = Literal["paired", "one-se"]
 PeriodUnit = Literal["day", "week", "month", "quarter", "year"]
 
 
@@ -118,6 +119,9 @@ class ConfidenceSettings(SettingGroup):
     goal: Setting[float | None] = Setting(
         "abstain_goal", None, "decision", title="The accuracy to reach", limits=_SHARE
     )
+    assured: Setting[bool] = Setting(
+        "abstain_assured", False, "decision", title="Assuring the accuracy"
+    )
 
 
 class RowSettings(SettingGroup):
@@ -148,6 +152,9 @@ class DecisionSettings(SettingGroup):
 class CompareSettings(SettingGroup):
     metric: Setting[str | None] = Setting("metric", None, "decision", title="The deciding metric")
     """The one that decides."""
+    margin: Setting[float | None] = Setting(
+        "equivalence_margin", None, "decision", title="The margin of sameness", limits=_NOT_NEGATIVE
+    )
     model_a: Setting[str | None] = Setting("model_a", None, refers_to="model")
     model_b: Setting[str | None] = Setting("model_b", None, refers_to="model")
     bands: Setting[bool] = Setting("bands", False)
@@ -181,6 +188,7 @@ class ChooseSettings(SettingGroup):
     margin: Setting[float | None] = Setting(
         "margin", None, "decision", title="The margin", limits=_NOT_NEGATIVE
     )
+    rule: Setting[RazorRule | None] = Setting("razor_rule", None, "decision", title="The rule")
     resamples: Setting[int | None] = Setting(
         "resamples", None, title="The number of resamples", limits=(2, 10_000)
     )
