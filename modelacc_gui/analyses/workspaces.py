@@ -25,6 +25,7 @@ from modelacc_gui.analyses.overview.panels import (
     requirement_controls,
 )
 from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
+from modelacc_gui.analyses.overview.unnamed_groups import UNNAMED_GROUPS
 from modelacc_gui.analyses.periods.topic import PERIODS
 from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
@@ -57,7 +58,7 @@ def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
 def findings_json(ask: Asker, review: Review) -> Json:
     found = checks_of(ask, review, is_thorough=False)
     listed = [
-        {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text}
+        {"kind": f.kind, "severity": f.severity, "model": f.model, "of": f.of, "text": f.text}
         for f in found.findings
     ]
     return {"findings": listed, "unchecked": found.unchecked} | requirements_json(ask, review)
@@ -78,7 +79,7 @@ _OVERVIEW = Workspace(
 TOPICS: tuple[Topic, ...] = (
     Topic(
         workspace=lambda _: _OVERVIEW,
-        checks=(*SKILL_CHECKS, *FILE_CHECKS, REQUIREMENTS),
+        checks=(*SKILL_CHECKS, *FILE_CHECKS, UNNAMED_GROUPS, REQUIREMENTS),
         json=findings_json,
     ),
     CLASSES,

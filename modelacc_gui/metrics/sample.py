@@ -130,6 +130,10 @@ class Sample:
             return self
         return replace(self, steps=steps, crossed=blocks)
 
+    def by_time_alone(self) -> "Sample":
+        """Without the groups, for a claim about these groups and not about new ones."""
+        return self.ungrouped() if self.steps is None else self.groupings[-1]
+
     def ungrouped(self) -> "Sample":
         return replace(self, groups=None, steps=None, crossed=None)
 

@@ -8,12 +8,12 @@ import numpy as np
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean
 from modelacc_gui.metrics.binary import money
 from modelacc_gui.metrics.binary.confusion import outcome_codes, rates, slopes
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.calibration.probabilities import PROBABILITY_METRICS
-from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores
+from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores, usual_in
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
@@ -231,6 +231,12 @@ class Binary(Task):
                 probabilities.logit(scores) - probabilities.logit(np.array(rule.threshold))
             )
         return np.abs(scores - rule.threshold)
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        sample = restricted(ask, rule.judged.scope).sample
+        errors = self.errors(ask, rule).astype(np.float64)
+        classes = ask(binary_columns(rule.judged))[0].astype(np.int8)
+        return errors - usual_in(classes, errors, sample) + mean(errors, sample.weights)
 
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         auc = ask(areas(rule.judged))["roc_auc"].value

@@ -66,6 +66,10 @@ def _values(ask: Asker, judged: ModelOnRows) -> Scores:
     return {"ks": ks} | fit_figures(ranked, ask(_fit(judged)), is_independent)
 
 
+def calibration_slope(ask: Asker, judged: ModelOnRows) -> float | None:
+    return ask(_values(judged))["calibration_slope"].value
+
+
 def field_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
     if metric == "gini":
         on_auc = score_influence(ask, judged, "roc_auc")

@@ -7,11 +7,13 @@ import numpy as np
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution, Remedy
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean
 from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.calibration.probabilities import surprise
 from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.diagnosis.excess import Signal
+from modelacc_gui.metrics.diagnosis.foreseen import usual_at
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.multiclass import class_rates
 from modelacc_gui.metrics.multiclass.class_rates import (
@@ -170,6 +172,26 @@ class Multiclass(Task):
             searches={"accuracy": np.ones(len(is_wrong), bool)},
             strata=restricted(ask, rule.judged.scope).codes,
         )
+
+    def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
+        top = rule.judged.on_top_label()
+        if not is_probability(ask, top):
+            return []
+        is_right, confidence = ask(binary_columns(top))
+        return [Signal("mistakes", confidence[rows] - is_right[rows])]
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        confidence = self.sureness(ask, rule)
+        if confidence is None:
+            return super().unexpected_errors(ask, rule)
+        sample = restricted(ask, rule.judged.scope).sample
+        errors = self.errors(ask, rule).astype(np.float64)
+        return errors - usual_at(confidence, errors, sample) + mean(errors, sample.weights)
+
+    def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
+        if not is_probability(ask, rule.judged.on_top_label()):
+            return ""
+        return "It says so itself: its confidence is lower there too."
 
     def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         rows = restricted(ask, rule.judged.scope)

@@ -148,6 +148,7 @@ class Multilabel(Task):
         *RANKING_METRICS,
     )
     paired_metrics = (listed_metrics,)
+    row_error_metric = "subset_accuracy"
     segment_metric = "micro_f1"
 
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:

@@ -8,11 +8,13 @@ import polars as pl
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio
 from modelacc_gui.metrics.catalogue import with_draws
-from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_size
+from modelacc_gui.metrics.diagnosis.excess import Signal, signals_of_errors
+from modelacc_gui.metrics.diagnosis.foreseen import standardised_errors
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.regression import residuals
+from modelacc_gui.metrics.regression.forecasts import interval_pairs
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores
@@ -69,6 +71,7 @@ class Regression(Task):
     headline_metrics = ("mae", "rmse", "r2", "mean_error")
     paired_metrics = (("mse",), ("rmse", "mae", "median_absolute_error"))
     segment_metric = "mae"
+    row_error_metric = "mae"
     listed_metrics = ("mse", "rmse", "mae", "median_absolute_error", "r2", "mean_error", "wape")
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
@@ -135,9 +138,28 @@ class Regression(Task):
             f"{number(plain)} with no model."
         )
 
+    def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
+        return signals_of_errors(_standardised(restricted(ask, rule.judged.scope), rule, rows))
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        data = restricted(ask, rule.judged.scope)
+        sizes = np.abs(_standardised(data, rule, np.arange(len(data))))
+        weights = data.sample.weights
+        scale = ratio(mean(self.errors(ask, rule), weights), mean(sizes, weights))
+        return np.asarray(sizes * np.nan_to_num(scale))
+
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
-        rows = restricted(ask, rule.judged.scope)
-        predicted = rows.values_of(rule.judged.name)
-        if not is_foreseen_by_size(rows.quantities, predicted, within, rows.sample.weights_or_ones):
-            return ""
-        return "That is in proportion to the values, which are larger there."
+        if restricted(ask, rule.judged.scope).model(rule.judged.name).quantiles:
+            return "That is in line with the size of its predictions and of its intervals there."
+        return "Predictions of that size miss by about as much everywhere."
+
+
+def _standardised(data: Predictions, rule: DecisionRule, rows: Ints) -> Floats:
+    """A model that gives intervals has said where it expects to miss by more."""
+    predicted = data.values_of(rule.judged.name)[rows]
+    errors = predicted - data.quantities[rows]
+    for low, high in list(interval_pairs(data.model(rule.judged.name).quantiles).values())[-1:]:
+        widths = high[rows] - low[rows]
+        if (widths > 0).all():
+            errors /= widths
+    return standardised_errors(errors, predicted, data.sample.ungrouped().take(rows))

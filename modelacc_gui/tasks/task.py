@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import Traits
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean
 from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.diagnosis.excess import Signal
+from modelacc_gui.metrics.diagnosis.foreseen import usual_in
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores
@@ -91,6 +93,8 @@ class Task(ABC):
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str
+    row_error_metric = "accuracy"
+    """The metric that is the mean of `errors`, or one minus that."""
     never_resampled: tuple[str, ...] = ()
     """Their intervals come from each row's influence, even with importance weights."""
 
@@ -165,6 +169,22 @@ class Task(ABC):
     def model_json(self, ask: Asker, review: Review, model: str) -> Json:
         """The keys that a model has besides its figures."""
         return {}
+
+    def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
+        """For these rows, values whose means are the same everywhere if the model is sound.
+
+        Without any, weak segments are judged by `failures` and `excuse` alone.
+        """
+        return []
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        """Each row's error, set against that of like rows. The mean is that of the errors."""
+        errors = np.asarray(self.errors(ask, rule), np.float64)
+        strata = self.failures(ask, rule).strata
+        if strata is None:
+            return errors
+        sample = restricted(ask, rule.judged.scope).sample
+        return errors - usual_in(strata, errors, sample) + mean(errors, sample.weights)
 
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         """Why a sound model too would have more errors in these rows, if it would."""

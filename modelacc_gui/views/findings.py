@@ -28,10 +28,16 @@ class Finding:
     """What shows it, or mends it."""
     explains: tuple[str, ...] = ()
     """The kinds of finding that follow from this one, and so are not listed for the same model."""
+    of: Literal["performance", "population"] | None = None
+    """What has drifted."""
 
     @property
     def text(self) -> str:
         return f"{self.title}. {self.evidence}"
+
+
+class TooFewRows(Unavailable):
+    """A check found nothing, but would have missed even a large fault, and so has not passed."""
 
 
 def _always(review: Review) -> bool:
@@ -57,7 +63,7 @@ class Check:
 def each_model(
     check: Callable[[Asker, Review, str], Finding | None],
 ) -> Callable[[Asker, Review], list[Finding]]:
-    """The check counts as having run if it could for any model."""
+    """The check counts as having run if it could for any model, and none had too few rows."""
 
     def run(ask: Asker, review: Review) -> list[Finding]:
         found = []
@@ -69,9 +75,18 @@ def each_model(
                 refusals.append(refusal)
         if not found:
             raise refusals[0]
-        return [finding for finding in found if finding is not None]
+        findings = [finding for finding in found if finding is not None]
+        too_few = [refusal for refusal in refusals if isinstance(refusal, TooFewRows)]
+        if too_few and not findings:
+            raise too_few[0]
+        return findings
 
     return run
+
+
+def sure_or_likely(p: float) -> Severity:
+    """Of a fault that is large enough to matter."""
+    return "problem" if p < SURE else "caution"
 
 
 def showing(workspace: str, model: str | None = None) -> Change:

@@ -4,12 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from modelacc_gui.analyses.calibration.reliability import Binned, binned, calibrated_model
+from modelacc_gui.analyses.calibration.reliability import binned, calibrated_model
+from modelacc_gui.analyses.calibration.verdict import calibration_verdict
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import mean
 from modelacc_gui.metrics.calibration import probabilities
-from modelacc_gui.metrics.uncertainty.estimate import ALPHA
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
@@ -19,7 +18,6 @@ from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
     model_cell,
-    number,
     number_cell,
     weight_title,
 )
@@ -70,7 +68,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
         )
     ]
     seen = "Share right" if judged.positive == TOP_LABEL else "Share positive"
-    answer, detail = _verdict(judged, found)
+    answer, detail = _verdict(ask, judged)
     return Panel(
         answer=answer,
         detail=detail,
@@ -84,30 +82,20 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     )
 
 
-def _verdict(judged: ModelOnRows, found: Binned) -> tuple[str, str]:
-    bins = found.bins
-    what = (
-        "right"
-        if judged.positive == TOP_LABEL
-        else judged.scope.data.class_title(judged.positive or "")
+def _verdict(ask: Asker, judged: ModelOnRows) -> tuple[str, str]:
+    """It is the finding's, whatever bins are drawn."""
+    found = ask(calibration_verdict(judged))
+    if found.fault is not None:
+        is_top = judged.positive == TOP_LABEL
+        subject = "confidence in its top label is" if is_top else "probabilities are"
+        answer = f"'{judged.name}' is miscalibrated: its {subject} {found.fault.how}."
+        return answer, " ".join(dict.fromkeys([found.fault.evidence, found.totals]))
+    if found.has_too_few_rows:
+        return f"There are too few rows to judge the calibration of '{judged.name}'.", found.totals
+    return (
+        f"No miscalibration is shown for '{judged.name}'.",
+        f"{found.totals} That could be chance.",
     )
-    said = number(mean(bins.mean_score, bins.weight))
-    overall = (
-        f"Its mean score is {said}, and {number(mean(bins.observed, bins.weight))} of the rows "
-        f"are {what}."
-    )
-    if not judged.scope.data.sample.is_counted:
-        return f"With importance weights the bins of '{judged.name}' are not tested.", overall
-    is_off = found.are_off(ALPHA)
-    if not is_off.any():
-        return (
-            f"No miscalibration is shown for '{judged.name}'.",
-            f"Every bin is within chance. {overall}",
-        )
-    subject = "confidence in its top label is" if judged.positive == TOP_LABEL else "scores are"
-    how = "miscalibrated" if found.is_large else "slightly miscalibrated"
-    answer = f"'{judged.name}' is {how}: its {subject} {found.direction(ALPHA)}."
-    return answer, f"{is_off.sum()} of {len(is_off)} bins are off. {overall}"
 
 
 def _reliability(ask: Asker, review: Review) -> Panel:
@@ -170,8 +158,13 @@ def _brier(ask: Asker, review: Review) -> Panel:
             ]
         )
     names = [judged.name for judged in models]
+    titles = ["Brier", "ECE", "Log loss"]
+    if models[0].positive == TOP_LABEL:  # The metrics' own log loss is over all the classes.
+        titles = ["Top-label Brier", "ECE", "Top-label log loss"]
+    elif not review.data.traits.has_threshold:
+        titles = [f"{title} of '{review.positive}'" for title in titles]
     grid = Grid(
-        ("Model", "Brier", "ECE", "Log loss", "Miscalibration", "Discrimination", "Uncertainty"),
+        ("Model", *titles, "Miscalibration", "Discrimination", "Uncertainty"),
         rows,
         actions=[ViewSettings.model.to(name) for name in names],
         current=names.index(review.model) if review.model in names else None,
@@ -179,8 +172,7 @@ def _brier(ask: Asker, review: Review) -> Panel:
     return Panel(
         grids=(grid,),
         footnote="Brier = miscalibration − discrimination + uncertainty. Recalibrating can remove "
-        "at most "
-        "the first term.",
+        "at most the first term.",
     )
 
 
@@ -189,8 +181,8 @@ RELIABILITY = Analysis(
     "Reliability",
     _reliability,
     _controls,
-    "Each reliability bin has a Wilson interval. A bin counts as off when an exact binomial test "
-    "rejects its mean score, after Bonferroni's correction over the bins.",
+    "Each reliability bin has a Wilson interval. The verdict rests on score tests of the total and "
+    "of the slope, and on binomial tests of ten bins with Bonferroni's correction, each at 1%.",
 )
 BRIER = Analysis(
     "brier",

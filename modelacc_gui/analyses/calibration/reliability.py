@@ -5,22 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, mean
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.uncertainty.proportion import Proportion, shares_by
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, ranked_scores
-from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
-from modelacc_gui.review.state.settings import CalibrationSettings
-from modelacc_gui.tasks.binary_figures import is_probability
+from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.tasks.scoring import task_of
-from modelacc_gui.views.findings import SURE, Finding, showing
-from modelacc_gui.views.formatting import percent
 from modelacc_gui.views.marks import floats
 
-_USUAL_BINS = 10
 _LARGE_ERROR = 0.05
 _LARGE_FOR_A_RARE_CLASS = 0.5
 """Of the class's share."""
@@ -46,12 +40,6 @@ class Binned:
     def are_off(self, level: float) -> Bools:
         """After Bonferroni's correction over the bins."""
         return self.bins.p_values(self.shares) * len(self.shares) < level
-
-    def direction(self, level: float) -> str:
-        sides = set(np.sign(self.bins.mean_score - self.bins.observed)[self.are_off(level)])
-        if len(sides) > 1:
-            return "off in both directions"
-        return "too high" if 1 in sides else "too low"
 
     @property
     def error_beyond_noise(self) -> float:
@@ -81,28 +69,3 @@ def binned(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> Bi
     is_positive, scores = ask(binary_columns(judged))
     codes = bins.high[:-1].searchsorted(scores, "left")
     return Binned(bins, shares_by(codes, len(bins.high), is_positive, sample))
-
-
-def miscalibration(ask: Asker, review: Review, model: str) -> Finding | None:
-    judged = calibrated_model(review.changed(CalibrationSettings.by_class.to(False)), model)
-    if not is_probability(ask, judged) or not review.data.sample.is_counted:
-        raise Unavailable("there are no probabilities to test")
-    found = ask(binned(judged, _USUAL_BINS, True))
-    if not found.are_off(SURE).any():
-        return None
-    bins = found.bins
-    is_large = found.is_large
-    worst = int(np.argmax(np.abs(bins.mean_score - bins.observed) * found.are_off(SURE)))
-    what = "right" if judged.positive == TOP_LABEL else review.data.class_title(review.positive)
-    return Finding(
-        kind="miscalibrated",
-        severity="problem" if is_large else "note",
-        title=f"The probabilities of {model} are "
-        f"{'' if is_large else 'slightly '}{found.direction(SURE)}",
-        evidence=f"Where it says {percent(bins.mean_score[worst])}, "
-        f"{percent(bins.observed[worst])} of "
-        f"rows are {what}.",
-        model=model,
-        button="Show calibration",
-        action=showing("calibration", model),
-    )

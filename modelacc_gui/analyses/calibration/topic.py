@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
-from modelacc_gui.analyses.calibration.reliability import miscalibration
+from modelacc_gui.analyses.calibration.verdict import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
 from modelacc_gui.review.scores.abstaining import is_abstaining
 from modelacc_gui.review.state.review import Review

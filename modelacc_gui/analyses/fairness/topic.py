@@ -21,7 +21,7 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings, ViewSettings
-from modelacc_gui.views.findings import Check, Finding, each_model, showing
+from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
 from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
 from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whisker
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
@@ -116,10 +116,17 @@ def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
     )
 
 
+def _is_too_few(standings: list[Standing]) -> bool:
+    others = [each for each in standings if not each.is_reference]
+    return all(each.is_too_few(key) for each in others for key in FAIRNESS_RATES)
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     standings = standings_of(ask, review, review.model)
     found = disparities(standings)
     answer = "No group is surely beyond the four-fifths line."
+    if _is_too_few(standings):
+        answer = "No group has enough rows to be set against the reference."
     if found:
         answer = f"{_disparity_sentence(review, standings, *found[0])}."
     shown = standings[:_MOST_SHOWN]
@@ -169,6 +176,8 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 def _disparity(ask: Asker, review: Review, model: str) -> Finding | None:
     standings = standings_of(ask, review, model)
     found = disparities(standings)
+    if not found and _is_too_few(standings):
+        raise TooFewRows("no group has enough rows")
     if not found:
         return None
     standing, key = found[0]

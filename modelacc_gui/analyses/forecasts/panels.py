@@ -11,6 +11,7 @@ from modelacc_gui.analyses.forecasts.backtest import (
     one_series,
     worst_series,
 )
+from modelacc_gui.analyses.forecasts.checks import held_shares, worst_held
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.table import Table
@@ -85,8 +86,9 @@ def _series_panel(ask: Asker, judged: ModelOnRows, series: str | None) -> Panel:
         extents.append(rows.values_of(name))
     marks.append(Line(times, rows.quantities, "ink", "Actual"))
     miss = mean(np.abs(rows.values_of(judged.name) - rows.quantities), rows.sample.weights)
+    subject = f"The latest forecast of '{judged.name}'" if rows.roles.cutoff else f"'{judged.name}'"
     return Panel(
-        answer=f"'{judged.name}' misses {series or rows.roles.truth} by {number(miss)} on average.",
+        answer=f"{subject} misses {series or rows.roles.truth} by {number(miss)} on average.",
         plots=(
             Plot(_time_axis(rows, times), Axis.around(rows.roles.truth, *extents), tuple(marks)),
         ),
@@ -176,12 +178,17 @@ def _intervals(ask: Asker, review: Review) -> Panel:
         Grid(("Model", "Level", "Covered", "Mean width"), covered, "Coverage", essential=4),
         Grid(("Model", "Quantile", "Loss"), losses, "Pinball loss", essential=3),
     )
+    shares = ask(held_shares(judged_model(review, review.model)))
+    worst = worst_held(shares)
     answer = ""
-    for each in figures[review.model][0][-1:]:
+    for each in [worst] if worst else shares[-1:]:
         answer = (
             f"The {100 * each.level:g}% interval of '{review.model}' holds "
-            f"{whole_percent(each.covered.value or 0.0)} of what happened."
+            f"{whole_percent(each.covered)} of what happened"
         )
+        if worst:
+            answer += ": it is too narrow" if each.is_narrow else ": it is wider than it need be"
+        answer += "."
     return Panel(answer=answer, grids=tuple(grid for grid in grids if grid.rows))
 
 

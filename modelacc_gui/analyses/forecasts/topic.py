@@ -4,6 +4,7 @@ import dataclasses
 from contextlib import suppress
 
 from modelacc_gui.analyses.forecasts.backtest import by_horizon, interval_figures, worst_series
+from modelacc_gui.analyses.forecasts.checks import FORECAST_CHECKS, has_quantiles, has_series_plot
 from modelacc_gui.analyses.forecasts.panels import HORIZONS, INTERVALS, SERIES, WORST_SERIES
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.analyses.segments.results import models_json
@@ -20,12 +21,10 @@ def _analyses(review: Review) -> list[Analysis]:
     if not review.data.traits.has_quantities:
         return []
     roles = review.data.roles
-    has_quantiles = any(model.quantiles for model in roles.models)
     wanted = {
-        SERIES: roles.time
-        and (roles.series or roles.cutoff or has_quantiles or review.data.sample.steps is not None),
+        SERIES: has_series_plot(review),
         HORIZONS: roles.time and roles.cutoff,
-        INTERVALS: has_quantiles,
+        INTERVALS: has_quantiles(review),
         WORST_SERIES: roles.series,
     }
     return [analysis for analysis, is_wanted in wanted.items() if is_wanted]
@@ -93,6 +92,7 @@ FORECASTS = Topic(
     chapters=lambda review: (
         [Chapter("forecast", "Forecasts", tuple(_analyses(review)))] if _analyses(review) else []
     ),
+    checks=FORECAST_CHECKS,
     json=_json,
     model_json=_model_json,
 )

@@ -10,7 +10,7 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import (
     ViewSettings,
 )
-from modelacc_gui.views.findings import Check, Finding, Severity
+from modelacc_gui.views.findings import Check, Finding, Severity, TooFewRows
 from modelacc_gui.wording import counted
 
 
@@ -22,18 +22,20 @@ class Checkup:
     skipped: tuple[str, ...]
     unchecked: tuple[str, ...]
     """The kinds of finding that apply to the file, and were not looked for."""
+    undecided: tuple[str, ...] = ()
+    """The checks that had too few rows to show a fault."""
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
 
     @property
     def quiet_line(self) -> str:
-        line = (
-            f"{counted(len(self.passed), 'check')} passed: {', '.join(self.passed)}."
-            if self.passed
-            else ""
-        )
-        return f"{line} Not run: {', '.join(self.skipped)}.".strip() if self.skipped else line
+        lists = {
+            f"{counted(len(self.passed), 'check')} passed": self.passed,
+            "Too few rows to check": self.undecided,
+            "Not run": self.skipped,
+        }
+        return " ".join(f"{what}: {', '.join(names)}." for what, names in lists.items() if names)
 
 
 class Examined:
@@ -66,6 +68,7 @@ def checkup(
     findings: list[Finding] = []
     passed = []
     skipped = []
+    undecided = []
     unchecked: list[str] = []
     for check in sorted(checks, key=lambda check: check.order):
         if not check.applies(review) or (check.needs_truth and review.data.new_rows):
@@ -75,6 +78,9 @@ def checkup(
             continue
         try:
             found = list(check.run(ask, review))
+        except TooFewRows:
+            undecided.append(check.name)
+            continue
         except Unavailable:
             skipped.append(check.name)
             continue
@@ -87,5 +93,6 @@ def checkup(
         findings=tuple(findings),
         passed=tuple(passed),
         skipped=tuple(skipped),
-        unchecked=tuple(unchecked),
+        unchecked=tuple(dict.fromkeys(unchecked)),
+        undecided=tuple(undecided),
     )

@@ -63,8 +63,7 @@ def _repeated_rows(ask: Asker, review: Review) -> Iterator[Finding]:
             severity="caution",
             title="Some rows come more than once",
             evidence=f"{percent(share)} of the {among} repeat another in every cell. If they are "
-            "the same "
-            "cases, they count more than once.",
+            "the same cases, they count more than once: remove the copies.",
             button="Sort the table",
             action=TableSettings.sort_by.to(review.data.roles.models[0].columns[0])
             | TableSettings.selection.to(Selection("all")),

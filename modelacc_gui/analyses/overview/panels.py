@@ -106,8 +106,11 @@ def _headline(ask: Asker, review: Review) -> Panel:
 
 def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
     met = [each for each in checked_requirements(ask, review) if each.is_met]
+    all_clear = "Nothing needs attention."
+    if found.undecided:
+        all_clear = "Nothing was found, but some checks need more rows."
     return Panel(
-        answer="" if found.findings else "Nothing needs attention.",
+        answer="" if found.findings else all_clear,
         findings=found.findings,
         passed=tuple(f"{each.model} meets {each.rule}. {each.evidence}" for each in met),
         footnote=found.quiet_line,

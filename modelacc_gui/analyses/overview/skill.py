@@ -21,7 +21,7 @@ from modelacc_gui.tasks.scoring import (
     task_for,
     task_of,
 )
-from modelacc_gui.views.findings import Check, Finding, each_model, showing
+from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
 from modelacc_gui.views.formatting import number, with_interval
 from modelacc_gui.wording import and_list, counted
 
@@ -57,7 +57,12 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
     if not review.one_class(model).has_scores:
         raise Unavailable(labels_only(model))
     _, auc, _ = _measured(ask, review, model)
-    if auc.interval is None or auc.interval[1] >= 0.5 or (auc.value or 0) > _CLEARLY_REVERSED:
+    low, high = auc.sound_interval or (0.0, 1.0)
+    if (auc.value or 0) > _CLEARLY_REVERSED and (auc.interval is None or low > _CLEARLY_REVERSED):
+        return None
+    if high >= 0.5:
+        raise TooFewRows("the scores could run either way")
+    if (auc.value or 0) > _CLEARLY_REVERSED:
         return None
     is_reversed = review.reading_of(model).is_reversed
     return Finding(
@@ -66,7 +71,7 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
         title=f"The scores of {model} run backwards",
         evidence=f"ROC AUC is {with_interval(auc)}, so "
         f"{review.data.class_title(review.positive)} rows "
-        "tend to score lower.",
+        "tend to score lower. The scores may be those of the other class.",
         model=model,
         button="Reverse them",
         action=review.with_reversal(model, not is_reversed) | ViewSettings.model.to(model),
@@ -76,23 +81,27 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
 
 def _no_better(ask: Asker, review: Review, model: str) -> Finding | None:
     metric, figure, trivial = _measured(ask, review, model)
-    ends = figure.interval or (figure.value or 0.0, figure.value or 0.0)
+    ends = figure.sound_interval or (figure.value or 0.0, figure.value or 0.0)
     least, most = sorted(skill(metric, end, trivial) for end in ends)
     if least > 0:
         return None
     # A model that seeks a rare class can lose on accuracy and still be of use.
     agreement = ask(plain_scores(rule_of(ask, review, model))).get("mcc", NOT_GIVEN).value or 0.0
     is_useful = metric == "accuracy" and agreement > _LITTLE_SKILL
-    is_sure = figure.interval is not None and most < _LITTLE_SKILL and not is_useful
+    is_sure = figure.sound_interval is not None and most < _LITTLE_SKILL and not is_useful
+    title = f"{model} is not shown to beat having no model"
+    advice = "More rows would show whether it is of use."
+    if is_sure:
+        title = f"{model} is {'worse' if most < 0 else 'no better'} than having no model"
+        advice = "Check that the right columns were chosen, or else do not use it."
+    elif is_useful:
+        advice = "It does find some rows of the rarer classes, so judge it on those."
     return Finding(
         kind="no-better-than-baseline",
         severity="problem" if is_sure else "caution",
-        title=f"{model} is no better than having no model"
-        if is_sure
-        else f"{model} is not shown to beat having no model",
+        title=title,
         evidence=f"{review.metric(metric).label} is {with_interval(figure)}, against "
-        f"{number(trivial)} "
-        "with none.",
+        f"{number(trivial)} with none. {advice}",
         model=model,
         button="Compare",
         action=showing("compare", model),
@@ -102,16 +111,17 @@ def _no_better(ask: Asker, review: Review, model: str) -> Finding | None:
 
 def _too_good(ask: Asker, review: Review, model: str) -> Finding | None:
     metric, figure, trivial = _measured(ask, review, model)
-    is_large = restricted(ask, review.scope).sample.units >= _ENOUGH_TO_SUSPECT
-    if not is_large or skill(metric, figure.value or 0.0, trivial) < _TOO_GOOD:
+    if skill(metric, figure.value or 0.0, trivial) < _TOO_GOOD:
         return None
+    sample = restricted(ask, review.scope).sample
+    if (sample.cases if sample.is_in_blocks else sample.units) < _ENOUGH_TO_SUSPECT:
+        raise TooFewRows("a few rows can all be right by luck")
     return Finding(
         kind="too-good",
         severity="caution",
         title=f"{model} may be too good to be true",
         evidence=f"{review.metric(metric).label} is {number(figure.value or 0.0)}. Check that it "
-        "was not "
-        "trained on these rows, and that no feature gives the answer away.",
+        "was not trained on these rows, and that no feature gives the answer away.",
         model=model,
         button="Show the figures",
         action=showing(task_of(review.data).home, model),
@@ -145,8 +155,7 @@ def _too_few(ask: Asker, review: Review) -> Iterator[Finding]:
         severity="caution",
         title="There are too few rows to be sure",
         evidence=f"With only {and_list(counts, 3)}, the figures could be far from the truth: "
-        "read their "
-        "intervals.",
+        "read their intervals.",
         button="Show the intervals",
         action=showing(task_of(review.data).home),
     )

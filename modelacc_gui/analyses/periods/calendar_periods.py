@@ -24,6 +24,7 @@ _MOST_PERIODS = 1_000
 _USUAL_PERIODS = 36
 _ROWS_A_PERIOD = 50
 _UNITS: tuple[PeriodUnit, ...] = get_args(PeriodUnit)
+_DAYS_A_YEAR = 365
 _THURSDAY = 3
 """Day 0 was one, and an ISO week starts on Monday."""
 _NO_PART = "\0none"
@@ -163,6 +164,15 @@ class Periods:
     def first_with_weight(self) -> int:
         weights = tally(self.codes, len(self.names) + 1, self.followed.sample.weights)[:-1]
         return int(np.argmax(weights > 0))
+
+    def a_year_before(self, kept: Ints) -> Ints:
+        """For each of these periods, the place among them of the one a year earlier, or -1."""
+        if not self.spans or self.unit == "year":
+            return np.full(len(kept), -1)
+        starts, ends = np.array(self.spans)[kept].T
+        middles = (starts + ends) / 2 - _DAYS_A_YEAR
+        places = np.maximum(starts.searchsorted(middles, "right") - 1, 0)
+        return np.where((starts[places] <= middles) & (middles < ends[places]), places, -1)
 
     def place_of(self, name: str | None, otherwise: int) -> int:
         return (

@@ -7,27 +7,33 @@ import numpy as np
 
 from modelacc_gui.analyses.metric_names import shown_metrics
 from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
-from modelacc_gui.analyses.periods.checks import SIZEABLE_PSI
+from modelacc_gui.analyses.periods.checks import how_far, independent_bins, population_shift
 from modelacc_gui.analyses.periods.monitoring import monitor_of, moved_columns, reference_of
 from modelacc_gui.analyses.periods.timeline import ASSUMPTION
 from modelacc_gui.metrics.arrays import ratio
+from modelacc_gui.metrics.diagnosis.drift import chance_of_index
+from modelacc_gui.metrics.diagnosis.lasting import SIZEABLE_PSI
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import TimeSettings
 from modelacc_gui.tasks.scoring import plain_scores, rule_of, task_of
+from modelacc_gui.views.findings import SURE
 from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
 from modelacc_gui.views.marks import Axis, Bars, Plot, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.wording import counted
 
 _MOST_COLUMNS_LISTED = 12
-_LARGE_PSI = 0.25
 
 
-def _how_far(index: float) -> str:
-    if index > _LARGE_PSI:
-        return "moved a lot"
-    return "moved" if index > SIZEABLE_PSI else "hardly moved"
+def _movement(ask: Asker, review: Review, periods: Periods, places: tuple[int, int]) -> str:
+    """A few rows give a large PSI by chance."""
+    index = monitor_of(ask, review, periods, review.model).psi[places[1]]
+    bins = independent_bins(ask, review, periods, review.model)[list(places)]
+    sizes = bins.sum(axis=1)
+    if index > SIZEABLE_PSI and chance_of_index(index, bins.shape[1], (sizes[0], sizes[1])) > SURE:
+        return f"are not shown to have moved: PSI {number(index)}, which could be chance"
+    return f"{how_far(index)}: PSI {number(index)}"
 
 
 def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[int, int]) -> Plot:
@@ -66,7 +72,7 @@ def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[i
 
 def _moved_grid(ask: Asker, periods: Periods, places: tuple[int, int]) -> tuple[Grid, ...]:
     moved = islice(ask(moved_columns(periods, *places)).items(), _MOST_COLUMNS_LISTED)
-    rows = [[Cell(name), number_cell(index), Cell(_how_far(index))] for name, index in moved]
+    rows = [[Cell(name), number_cell(index), Cell(how_far(index))] for name, index in moved]
     return (Grid(("Column", "PSI", ""), rows, "Columns that moved"),) if rows else ()
 
 
@@ -79,8 +85,12 @@ def _drift(ask: Asker, review: Review) -> Panel:
     places = compared_periods(periods, review)
     index = monitor_of(ask, review, periods, review.model).psi[places[1]]
     reference, shown = (periods.names[n] for n in places)
+    detail = ""
+    if index > SIZEABLE_PSI and population_shift(ask, review, periods, review.model) is None:
+        detail = "Over all the periods, no lasting change is shown."
     return Panel(
-        answer=f"From {reference} to {shown}, the outputs {_how_far(index)}: PSI {number(index)}.",
+        answer=f"From {reference} to {shown}, the outputs {_movement(ask, review, periods, places)}.",
+        detail=detail,
         plots=(_distributions(ask, review, periods, places),),
         grids=_moved_grid(ask, periods, places),
     )
@@ -115,7 +125,7 @@ def _new_rows(ask: Asker, review: Review) -> Panel:
     ]
     answer = (
         f"In {counted(periods.by_period()[1], 'row')} with no truth, the outputs of "
-        f"'{review.model}' {_how_far(found.psi[1])}: PSI {number(found.psi[1])}."
+        f"'{review.model}' {_movement(ask, review, periods, (0, 1))}."
     )
     if not math.isnan(found.flag_rate[1]):
         answer += (

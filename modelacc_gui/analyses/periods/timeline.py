@@ -166,9 +166,18 @@ def _answer(review: Review, periods: Periods, track: _Track, metric: str) -> str
     ends = [
         f"{number(track.values[n])} in {periods.names[n]}" for n in dict.fromkeys(known[[0, -1]])
     ]
-    if periods.unlabelled[-1] > periods.labelled[-1] and not np.isnan(track.estimated[-1]):
-        ends.append(f"an estimated {number(track.estimated[-1])} in {periods.names[-1]}")
     return f"'{review.model}' has {in_sentence(metric, review)} {and_list(ends)}."
+
+
+def _outlook(periods: Periods, track: _Track) -> str:
+    """An estimate is set only against another, since it cannot see a fall that labels showed."""
+    if periods.unlabelled[-1] <= periods.labelled[-1] or np.isnan(track.estimated[-1]):
+        return ""
+    sentence = f"The scores alone suggest {number(track.estimated[-1])} for {periods.names[-1]}"
+    is_measured = (periods.unlabelled < periods.labelled) & ~np.isnan(track.estimated)
+    for place in np.flatnonzero(is_measured)[-1:]:
+        sentence += f", as they did {number(track.estimated[place])} for {periods.names[place]}"
+    return f"{sentence}."
 
 
 def _record_of_estimates(periods: Periods, track: _Track) -> str:
@@ -207,9 +216,10 @@ def _show(ask: Asker, review: Review) -> Panel:
             for n, row in enumerate(rows)
         ]
     undated = int(np.count_nonzero(periods.codes == len(periods.names)))
+    details = [late_labels(periods), _outlook(periods, own), _record_of_estimates(periods, own)]
     return Panel(
         answer=_answer(review, periods, own, metric),
-        detail=f"{late_labels(periods)} {_record_of_estimates(periods, own)}".strip(),
+        detail=" ".join(filter(None, details)),
         plots=(_metric_plot(review, periods, tracks, metric), *_volume_plots(ask, review, periods)),
         behind=Grid(columns, rows, essential=len(columns)),
         footnote=f"Left out {counted(undated, 'row')} with no date." if undated else "",

@@ -1,10 +1,16 @@
 """What time adds to the window, the report, the findings and the JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 
 from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
-from modelacc_gui.analyses.periods.checks import drifts, late_labels, over_time
+from modelacc_gui.analyses.periods.checks import (
+    arriving_labels,
+    fall,
+    late_labels,
+    population_shift,
+    shift,
+)
 from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS, compared_periods
 from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_of, moved_columns
 from modelacc_gui.analyses.periods.timeline import TIMELINE
@@ -14,9 +20,11 @@ from modelacc_gui.metrics.uncertainty.estimate import Scores, undefined
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for, rules_of
-from modelacc_gui.views.findings import Check, Finding
+from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import Chapter, Stack, Topic, Workspace
+
+_FEWEST_NEW_ROWS = 100
 
 
 def is_without_truth(review: Review) -> bool:
@@ -110,9 +118,20 @@ def new_rows_json(ask: Asker, review: Review) -> Json:
     return _period_json(periods, 1, None, monitors, _blank(review))
 
 
-def _new_rows_drift(ask: Asker, review: Review) -> Iterator[Finding]:
-    for model in review.data.names:
-        yield from drifts(ask, review, ask(known_and_new(review.scope)), model)
+def _new_rows_drift(ask: Asker, review: Review, model: str) -> Finding | None:
+    periods = ask(known_and_new(review.scope))
+    found = population_shift(ask, review, periods, model)
+    if found is None and periods.by_period().min() < _FEWEST_NEW_ROWS:
+        raise TooFewRows("even a large shift might not show")
+    return found
+
+
+def _is_followed(review: Review) -> bool:
+    return bool(review.data.roles.time) and not is_without_truth(review)
+
+
+def _over_time(name: str, run: Callable[[Asker, Review], Iterable[Finding]], *kinds: str) -> Check:
+    return Check(name, run, order=58, applies=_is_followed, is_asked_for=_is_asked_for, kinds=kinds)
 
 
 def _cautions(ask: Asker, review: Review) -> list[str]:
@@ -125,15 +144,16 @@ PERIODS = Topic(
     workspace=_workspace,
     chapters=_chapters,
     checks=(
+        _over_time("performance over time", each_model(fall), "drift"),
+        _over_time("drift of the outputs", each_model(shift), "drift"),
+        _over_time("late labels", arriving_labels, "late-labels"),
         Check(
-            "drift",
-            over_time,
+            "drift of the outputs",
+            each_model(_new_rows_drift),
             order=58,
-            applies=lambda review: review.data.roles.time and not is_without_truth(review),
-            is_asked_for=_is_asked_for,
-            kinds=("drift", "late-labels"),
+            applies=is_without_truth,
+            needs_truth=False,
         ),
-        Check("drift", _new_rows_drift, order=58, applies=is_without_truth, needs_truth=False),
     ),
     json=periods_json,
     cautions=_cautions,

@@ -51,6 +51,8 @@ def weak_json(ask: Asker, review: Review, model: str) -> Json:
             "inside": segment.inside,
             "outside": segment.outside,
             "adjusted_p": segment.p,
+            "is_fault": segment.is_fault,
+            "excuse": segment.excuse or None,
         }
         for segment in found
     ]

@@ -6,58 +6,65 @@ from dataclasses import replace
 from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.analyses.segments.panels import SEGMENTS
 from modelacc_gui.analyses.segments.results import segments_json, weak_json
-from modelacc_gui.analyses.segments.weak import WeakSegment, searched_columns, weak_segments
+from modelacc_gui.analyses.segments.weak import (
+    WeakSegment,
+    has_too_few_errors,
+    searched_columns,
+    weak_segments,
+)
 from modelacc_gui.analyses.segments.weak_panel import WEAK
+from modelacc_gui.analyses.segments.wording import evidence_of, title_of
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import SegmentSettings
-from modelacc_gui.tasks.scoring import rule_of
-from modelacc_gui.views.findings import SURE, Check, Finding, Severity, showing
-from modelacc_gui.views.formatting import number
+from modelacc_gui.tasks.scoring import rules_of
+from modelacc_gui.views.findings import (
+    Check,
+    Finding,
+    TooFewRows,
+    showing,
+    sure_or_likely,
+)
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
 _WORKSPACE = Workspace(
     "segments", "Segments", left=(SEGMENTS,), bottom=(WEAK,), left_share=0.5, bottom_share=0.45
 )
-_MANY_TIMES_WORSE = 1.5
-_LARGE_GAP = 0.1
-"""In a rate."""
 _MOST_LISTED = 2
+_ADVICE = "Look at those rows, and rely on it less there until it is retrained."
 
 
-def _is_large(segment: WeakSegment) -> bool:
-    if segment.excuse:
-        return False
-    if metric_named(segment.metric).direction < 0:
-        return segment.inside > _MANY_TIMES_WORSE * segment.outside
-    is_many_times = 1 - segment.inside > _MANY_TIMES_WORSE * (1 - segment.outside)
-    return is_many_times and segment.outside - segment.inside > _LARGE_GAP
+def _findings(review: Review, model: str, found: tuple[WeakSegment, ...]) -> Iterator[Finding]:
+    faults = [segment for segment in found if segment.is_fault]
+    slight = [segment for segment in found if not segment.excuse]
+    for segment in faults[:_MOST_LISTED] or slight[:1]:
+        evidence = evidence_of(segment, review)
+        yield Finding(
+            kind="weak-segment",
+            severity=sure_or_likely(segment.p) if segment.is_fault else "note",
+            title=title_of(segment, model),
+            evidence=f"{evidence} {_ADVICE}" if segment.is_fault else evidence,
+            model=model,
+            button="Show the segment",
+            action=showing("segments", model) | _looking_at(segment),
+        )
 
 
-def _weak_segments(ask: Asker, review: Review) -> Iterator[Finding]:
+def _weak_segments(ask: Asker, review: Review) -> list[Finding]:
     if not searched_columns(ask, review.data):
         raise Unavailable("there is no column to search")
-    for model in review.data.names:
-        found = ask(weak_segments(rule_of(ask, review, model), review.settings.segments.smallest))
-        for segment in list(filter(_is_large, found))[:_MOST_LISTED] or found[:1]:
-            severity: Severity = "note"
-            if _is_large(segment):
-                severity = "problem" if segment.p < SURE else "caution"
-            yield Finding(
-                kind="weak-segment",
-                severity=severity,
-                title=f"{model} is weak where {describe(segment.conditions)}",
-                evidence=f"{review.metric(segment.metric).label} is {number(segment.inside)} "
-                "there, "
-                f"against {number(segment.outside)} elsewhere. {segment.excuse}".strip(),
-                model=model,
-                button="Show the segment",
-                action=showing("segments", model) | _looking_at(segment),
-            )
+    fewest = review.settings.segments.smallest
+    rules = rules_of(ask, review)
+    findings = [
+        finding
+        for rule in rules
+        for finding in _findings(review, rule.judged.name, ask(weak_segments(rule, fewest)))
+    ]
+    if not findings and any(has_too_few_errors(ask, rule, fewest) for rule in rules):
+        raise TooFewRows("there are too few errors to place")
+    return findings
 
 
 def _looking_at(segment: WeakSegment) -> Change:

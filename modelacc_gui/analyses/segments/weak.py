@@ -1,6 +1,6 @@
 """Where a model does worse than it does elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +8,9 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.arrays import Bools, Floats, mean, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.diagnosis.excess import Signal, find_excess
 from modelacc_gui.metrics.diagnosis.weak_segments import (
     Clause,
     Factor,
@@ -29,6 +30,11 @@ from modelacc_gui.tasks.task import DecisionRule, Failures
 
 _BINS = 10
 _MOST_LEVELS = 100
+_FEWEST_SEGMENTS = 5
+_FEWEST_FAILURES = 10
+_MANY_TIMES_WORSE = 1.5
+_LARGE_GAP = 0.1
+"""In a rate."""
 _ABOUT_THE_RESULT = r".*\b(err|errors?|resid|residuals?|loss|correct)\b.*"
 
 
@@ -43,6 +49,8 @@ class WeakSegment:
     strength: float
     excuse: str
     """Why a sound model too would have more errors there, if it would."""
+    is_fault: bool
+    """Whether it is surely worse than a sound model would be there, by enough to matter."""
 
 
 def searched_columns(ask: Asker, data: Predictions) -> list[str]:
@@ -104,41 +112,112 @@ def _worse_figure(
     )
 
 
+def _is_far_worse(inside: float, outside: float) -> bool:
+    """Of two shares of rows that are right."""
+    is_many_times = 1 - inside > _MANY_TIMES_WORSE * (1 - outside)
+    return is_many_times and outside - inside > _LARGE_GAP
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    ask: Asker
+    rule: DecisionRule
+    groups: list[Grouping]
+    trials: Trials
+    failures: Failures
+    sample: Sample
+    fewest: int
+
+    def conditions(self, clauses: Sequence[Clause]) -> tuple[Condition, ...]:
+        return tuple(_condition(self.groups, clause) for clause in clauses)
+
+    def signals(self, rows: Ints) -> list[Signal]:
+        return task_for(self.rule).signals(self.ask, self.rule, rows)
+
+    def beyond_a_sound_model(self) -> tuple[list[WeakSegment], Bools]:
+        """The segments whose signals stand out, and the rows that are in none of them."""
+        found = []
+        remaining = np.ones(self.sample.size, bool)
+        factors = self.trials.factors
+        for spot in find_excess(factors, self.signals, self.sample, self.fewest, self.ask.progress):
+            within = self.trials.inside(spot.clauses)
+            remaining &= ~within
+            metric = next(iter(self.failures.searches))
+            values = self.failures.shown
+            if spot.fault in ("too high", "too low"):
+                rows = restricted(self.ask, self.rule.judged.scope)
+                metric = "mean_error"
+                values = rows.values_of(self.rule.judged.name) - rows.quantities
+            weights = self.sample.weights_or_ones
+            found.append(
+                WeakSegment(
+                    conditions=self.conditions(spot.clauses),
+                    rows=self.trials.sample.total_of(within),
+                    metric=metric,
+                    inside=mean(values, weights * within),
+                    outside=mean(values, weights * remaining),
+                    p=spot.p,
+                    strength=spot.z**2 / 2,
+                    excuse="",
+                    is_fault=True,
+                )
+            )
+        return found, remaining
+
+    def with_more_failures(self, left: Bools) -> Iterator[WeakSegment]:
+        """Where there are signals, they have already shown every fault."""
+        places = np.flatnonzero(left)
+        signals = self.signals(places)
+        sample = self.sample.take(places)
+        tests = len(self.failures.searches) * count_tests(self.trials.factors)
+        for metric, searched in self.failures.searches.items():
+            among = searched & left & (self.sample.weights_or_ones > 0)
+            remaining = among
+            for spot in find_weak(self.trials.take(among), self.fewest, tests, self.ask.progress):
+                within = self.trials.inside(spot.clauses)
+                worse = _worse_figure(
+                    self.failures, metric, within, [among, remaining], self.sample
+                )
+                remaining = remaining & ~within
+                if worse is None:
+                    continue
+                excuse = ""
+                if not any(each.is_large_in(within[places], sample) for each in signals):
+                    excuse = task_for(self.rule).excuse(self.ask, self.rule, within)
+                yield WeakSegment(
+                    conditions=self.conditions(spot.clauses),
+                    rows=self.trials.sample.total_of(within),
+                    metric=worse[0],
+                    inside=worse[1],
+                    outside=worse[2],
+                    p=spot.p,
+                    strength=spot.strength,
+                    excuse=excuse,
+                    is_fault=not signals and not excuse and _is_far_worse(*worse[1:]),
+                )
+
+
 @question("Searching for weak segments")
 def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegment, ...]:
-    """Strongest first. Each true class is judged apart, so class balance cannot count."""
+    """Faults first, then by strength. Each true class is judged apart, so balance cannot count."""
     scope = rule.judged.scope
-    sample = restricted(ask, scope).sample
+    sample = restricted(ask, scope).sample_of_these_series
     groups = [ask(grouping(scope, name, _BINS)) for name in searched_columns(ask, scope.data)]
-    factors = [Factor(group.codes, len(group.conditions), group.ordered) for group in groups]
     failures = task_for(rule).failures(ask, rule)
     trials = Trials(
-        factors=factors,
+        factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],
         failed=failures.failed,
         strata=np.zeros(sample.size, np.int16) if failures.strata is None else failures.strata,
         sample=replace(sample, importance=None, rows=None),
     )
-    tests = len(failures.searches) * count_tests(factors)
-    found = []
-    for metric, among in failures.searches.items():
-        if sample.weights is not None:
-            among = among & (sample.weights > 0)
-        remaining = among
-        for spot in find_weak(trials.take(among), fewest, tests, ask.progress):
-            within = trials.inside(spot.clauses)
-            worse = _worse_figure(failures, metric, within, [among, remaining], sample)
-            remaining = remaining & ~within
-            if worse is not None:
-                found.append(
-                    WeakSegment(
-                        conditions=tuple(_condition(groups, clause) for clause in spot.clauses),
-                        rows=trials.sample.total_of(within),
-                        metric=worse[0],
-                        inside=worse[1],
-                        outside=worse[2],
-                        p=spot.p,
-                        strength=spot.strength,
-                        excuse=task_for(rule).excuse(ask, rule, within),
-                    )
-                )
-    return tuple(sorted(found, key=lambda segment: -segment.strength))
+    search = _Search(ask, rule, groups, trials, failures, sample, fewest)
+    found, remaining = search.beyond_a_sound_model()
+    found += search.with_more_failures(remaining)
+    return tuple(sorted(found, key=lambda segment: (not segment.is_fault, -segment.strength)))
+
+
+def has_too_few_errors(ask: Asker, rule: DecisionRule, fewest: int) -> bool:
+    """Whether even a segment with far more errors than the rest could have been missed."""
+    sample = replace(restricted(ask, rule.judged.scope).sample, importance=None)
+    failures = sample.total_of(task_for(rule).failures(ask, rule).failed)
+    return sample.cases < _FEWEST_SEGMENTS * fewest or 0 < failures < _FEWEST_FAILURES

@@ -1,6 +1,7 @@
 """What splits add to the window, the report and the JSON."""
 
-from modelacc_gui.analyses.splits.checks import SPLIT_CHECKS
+from modelacc_gui.analyses.splits.checks import OVERFITTING
+from modelacc_gui.analyses.splits.overlap import OVERLAP
 from modelacc_gui.analyses.splits.parts import PARTS, splits_json
 from modelacc_gui.views.topic import Chapter, Topic, Workspace
 
@@ -11,6 +12,6 @@ SPLITS = Topic(
     chapters=lambda review: (
         [Chapter("splits", "Training against test", (PARTS,))] if review.data.split else []
     ),
-    checks=SPLIT_CHECKS,
+    checks=(OVERLAP, OVERFITTING),
     json=splits_json,
 )

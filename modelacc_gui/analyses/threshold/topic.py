@@ -69,7 +69,7 @@ def _flags_nobody(ask: Asker, review: Review, model: str) -> Finding | None:
         severity="caution",
         title=f"{model} flags no row",
         evidence=f"Its accuracy of {number(confusion.tn / confusion.total)} is only that of having "
-        "no model.",
+        "no model. Lower the threshold, or set a goal.",
         model=model,
         button="Show the threshold",
         action=showing("threshold", model),

@@ -139,6 +139,13 @@ class Predictions:
         return np.arange(len(self)) if self.rows is None else self.rows
 
     @property
+    def sample_of_these_series(self) -> Sample:
+        """For a claim about the series at hand, which then are no sample of other series."""
+        if self.roles.series and self.roles.series == self.roles.group:
+            return self.sample.by_time_alone()
+        return self.sample
+
+    @property
     def dropped(self) -> int:
         return sum(len(group.rows) for group in self.left_out)
 

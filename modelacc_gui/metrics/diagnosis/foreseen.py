@@ -8,8 +8,10 @@ import math
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, mean, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean, ratio, tally
 from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.sorting import edges_below
 from modelacc_gui.metrics.uncertainty.influence import effective_size
 
 _BINS = 20
@@ -18,46 +20,72 @@ _FAR_OFF = 1.5
 _SURE_Z = 2.6
 _LEAST_KEPT_SKILL = 0.5
 """Of the whole's AUC above chance."""
-_MOST_BIAS = 0.6
-"""Of the mean absolute error. At 1, every error has the same sign."""
+_BINS_BY_ROOT_OF_ROWS = 0.37
+"""Twenty bins at 3,000 rows."""
+_MOST_BINS = 200
+_FARTHEST_ERROR = 5.0
+"""In typical errors. One wild row must not make a finding."""
 
 
-def _is_shifted(is_positive: Bools, scores: Floats, within: Bools, weights: Floats) -> bool:
+def _quantile_bins(values: Floats, weights: Floats, bins: int) -> Ints:
+    edges = np.quantile(values, np.arange(1, bins) / bins, method="inverted_cdf", weights=weights)
+    return edges_below(values, np.unique(edges))
+
+
+def usual_at(level: Floats, values: Floats, sample: Sample) -> Floats:
+    """For each row, the mean of the values among the rows of about its level."""
+    bins = min(_MOST_BINS, round(_BINS_BY_ROOT_OF_ROWS * math.sqrt(sample.cases)))
+    weights = sample.weights_or_ones
+    return usual_in(_quantile_bins(level, weights, max(2, bins)), values, sample)
+
+
+def usual_in(strata: Ints, values: Floats, sample: Sample) -> Floats:
+    """For each row, the mean of the values in its stratum."""
+    size = int(strata.max()) + 1
+    weights = sample.weights_or_ones
+    means = ratio(tally(strata, size, weights * values), tally(strata, size, weights))
+    return np.asarray(np.nan_to_num(means)[strata])
+
+
+def standardised_errors(errors: Floats, predicted: Floats, sample: Sample) -> Floats:
+    """Each error over the root mean squared error of predictions of about its size."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        typical = np.sqrt(usual_at(predicted, errors * errors, sample))
+    return np.clip(np.nan_to_num(ratio(errors, typical)), -_FARTHEST_ERROR, _FARTHEST_ERROR)
+
+
+def _is_shifted(is_positive: Bools, foreseen: Floats, weights: Floats) -> bool:
     """Whether the same score means another risk here than in the whole."""
-    edges = np.quantile(scores, np.arange(1, _BINS) / _BINS, method="inverted_cdf", weights=weights)
-    bins = np.searchsorted(edges, scores)
-    rates = ratio(np.bincount(bins, weights * is_positive), np.bincount(bins, weights))
-    foreseen = np.nan_to_num(rates)[bins[within]]
-    own = weights[within]
-    expected = mean(foreseen, own)
-    observed = mean(is_positive[within], own)
-    noise = math.sqrt(mean(foreseen * (1 - foreseen), own) / effective_size(own))
+    expected = mean(foreseen, weights)
+    observed = mean(is_positive, weights)
+    noise = math.sqrt(mean(foreseen * (1 - foreseen), weights) / effective_size(weights))
     odds = ratio(observed * (1 - expected), expected * (1 - observed))
     is_near = 1 / _FAR_OFF < odds < _FAR_OFF
     return abs(observed - expected) > _SURE_Z * noise and not is_near
 
 
+def _overstates_its_lead(is_positive: Bools, foreseen: Floats, weights: Floats) -> bool:
+    """Whether high scores are surely less far ahead of low ones here than in the whole."""
+    lead = weights * (foreseen - mean(foreseen, weights))
+    noise = math.sqrt(dot(lead * lead, foreseen * (1 - foreseen)))
+    return dot(lead, is_positive - foreseen) < -_SURE_Z * noise
+
+
 def is_foreseen_by_scores(
     is_positive: Bools, scores: Floats, within: Bools, weights: Floats, whole_auc: float
 ) -> bool:
-    ranked = rank_scores(is_positive[within], scores[within], weights[within])
-    auc = ranked.roc_auc().value
-    if auc is not None:
-        rarer = min(np.count_nonzero(is_positive[within]), np.count_nonzero(~is_positive[within]))
-        noise = math.sqrt(1 / (12 * rarer))
-        if auc + noise - 0.5 < _LEAST_KEPT_SKILL * (whole_auc - 0.5):
-            return False
-    return not _is_shifted(is_positive, scores, within, weights)
-
-
-def is_foreseen_by_size(truth: Floats, predicted: Floats, within: Bools, weights: Floats) -> bool:
-    errors = predicted - truth
-
-    def relative_error(rows: Bools) -> float:
-        size = mean(np.abs(truth[rows]), weights[rows])
-        return float(ratio(mean(np.abs(errors[rows]), weights[rows]), size))
-
-    bias = abs(mean(errors[within], weights[within]))
-    if bias > _MOST_BIAS * mean(np.abs(errors[within]), weights[within]) or truth.min() < 0:
+    """Whether a score means the same risk in these rows as in all of them."""
+    bins = _quantile_bins(scores, weights, _BINS)
+    whole = Sample(len(scores), importance=weights)
+    foreseen = usual_in(bins, is_positive.astype(np.float64), whole)[within]
+    is_positive = is_positive[within]
+    weights = weights[within]
+    if _is_shifted(is_positive, foreseen, weights):
         return False
-    return relative_error(within) < _FAR_OFF * relative_error(~within)
+    auc = rank_scores(is_positive, scores[within], weights).roc_auc().value
+    if auc is None:
+        return True
+    rarer = min(np.count_nonzero(is_positive), np.count_nonzero(~is_positive))
+    noise = math.sqrt(1 / (12 * rarer))
+    has_lost_skill = auc + noise - 0.5 < _LEAST_KEPT_SKILL * (whole_auc - 0.5)
+    return not (has_lost_skill and _overstates_its_lead(is_positive, foreseen, weights))

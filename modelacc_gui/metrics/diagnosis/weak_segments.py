@@ -58,6 +58,13 @@ Clause = tuple[int, int, int]
 """A factor's index, and the first and last of its levels."""
 
 
+def rows_inside(factors: Sequence[Factor], clauses: Sequence[Clause]) -> Bools:
+    rows = np.ones(len(factors[0].codes), bool)
+    for index, first, last in clauses:
+        rows &= (factors[index].codes >= first) & (factors[index].codes <= last)
+    return rows
+
+
 @dataclass(frozen=True)
 class WeakSpot:
     clauses: tuple[Clause, ...]
@@ -87,10 +94,7 @@ class Trials:
         return Trials(factors, self.failed[at], self.strata[at], self.sample.take(at))
 
     def inside(self, clauses: Sequence[Clause]) -> Bools:
-        rows = np.ones(len(self.failed), bool)
-        for index, first, last in clauses:
-            rows &= (self.factors[index].codes >= first) & (self.factors[index].codes <= last)
-        return rows
+        return rows_inside(self.factors, clauses)
 
     def chance_of_failure(self) -> Floats:
         """Per row, the failure rate of its stratum."""

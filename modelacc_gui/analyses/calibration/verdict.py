@@ -1,0 +1,167 @@
+"""One verdict on a model's probabilities, for the finding and for the diagram."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modelacc_gui.analyses.calibration.reliability import Binned, binned, calibrated_model
+from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import ratio
+from modelacc_gui.metrics.calibration.score_tests import CalibrationTests, calibration_tests
+from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
+from modelacc_gui.review.state.settings import CalibrationSettings
+from modelacc_gui.tasks.binary_figures import is_probability
+from modelacc_gui.tasks.field_figures import calibration_slope
+from modelacc_gui.views.findings import SURE, Finding, TooFewRows, showing
+from modelacc_gui.views.formatting import amount, percent, whole_percent
+
+_USUAL_BINS = 10
+_LARGE_MISCOUNT = 0.1
+_HUGE_MISCOUNT = 0.5
+"""Of the expected number of the rarer outcome."""
+_LEAST_SLOPE = 0.8
+_Z_TO_SHOW = 3.4
+"""Standard errors that a fault must span to be shown, at 1%, in four files of five."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    how: str
+    """Such as "far too low"."""
+    evidence: str
+    is_large: bool
+
+
+@dataclass(frozen=True)
+class CalibrationVerdict:
+    fault: Fault | None
+    totals: str
+    """What was expected, and what happened."""
+    has_too_few_rows: bool
+
+
+def _worded(direction: str, is_large: bool, is_huge: bool = False) -> str:
+    if is_huge:
+        return f"far {direction}"
+    return direction if is_large else f"slightly {direction}"
+
+
+@dataclass(frozen=True)
+class _Count:
+    """Of the outcome that the model takes to be the rarer, on which a gap shows most."""
+
+    expected: float
+    observed: float
+    what: str
+
+    @property
+    def excess(self) -> float:
+        return self.observed / self.expected - 1 if self.expected else float(bool(self.observed))
+
+    def __str__(self) -> str:
+        counts = (
+            f"It expected {amount(round(self.expected, 0 if self.expected > 10 else 1))} "
+            f"{self.what}, and there were {amount(self.observed)}"
+        )
+        if not self.expected or round(self.expected) == round(self.observed):
+            return f"{counts}."
+        side = "more" if self.excess > 0 else "fewer"
+        size = f"{self.excess:.0%}" if self.excess > 1 else whole_percent(abs(self.excess))
+        return f"{counts}: {size} {side}."
+
+
+def _count(judged: ModelOnRows, tests: CalibrationTests, total: float) -> _Count:
+    data = judged.scope.data
+    is_top = judged.positive == TOP_LABEL
+    unit = "rows" if data.sample.is_counted else "weighted rows"
+    if tests.expected <= total / 2:
+        what = "right answers" if is_top else f"{unit} of {data.class_title(judged.positive or '')}"
+        return _Count(tests.expected, tests.observed, what)
+    what = "mistakes" if is_top else f"{unit} of {data.class_title(judged.negative)}"
+    return _Count(total - tests.expected, total - tests.observed, what)
+
+
+def _of_the_total(tests: CalibrationTests, count: _Count) -> Fault | None:
+    if tests.total_p >= SURE:
+        return None
+    direction = "too low" if tests.observed > tests.expected else "too high"
+    is_large = abs(count.excess) > _LARGE_MISCOUNT
+    is_huge = abs(count.excess) > _HUGE_MISCOUNT
+    return Fault(_worded(direction, is_large, is_huge), str(count), is_large)
+
+
+def _in_bin(judged: ModelOnRows, found: Binned, place: int) -> str:
+    what = "right"
+    if judged.positive != TOP_LABEL:
+        what = judged.scope.data.class_title(judged.positive or "")
+    said = percent(found.bins.mean_score[place])
+    return f"Where it says {said}, {percent(found.bins.observed[place])} of rows are {what}."
+
+
+def _of_the_slope(
+    judged: ModelOnRows, tests: CalibrationTests, slope: float | None, found: Binned
+) -> Fault | None:
+    if tests.slope_p >= SURE:
+        return None
+    is_large = slope is None or not _LEAST_SLOPE < slope < 1 / _LEAST_SLOPE
+    gaps = found.bins.mean_score - found.bins.observed
+    # The bin that leans most that way: a high one that is too high, or a low one too low.
+    sides = np.sign(np.arange(len(gaps)) - (len(gaps) - 1) / 2)
+    leaning = gaps * sides if tests.is_too_bold else -gaps * sides
+    direction = "too extreme" if tests.is_too_bold else "too cautious"
+    evidence = _in_bin(judged, found, int(leaning.argmax()))
+    return Fault(_worded(direction, is_large), evidence, is_large)
+
+
+def _of_the_bins(judged: ModelOnRows, found: Binned) -> Fault | None:
+    are_off = found.are_off(SURE)
+    if not are_off.any():
+        return None
+    worst = int(np.argmax(np.abs(found.bins.mean_score - found.bins.observed) * are_off))
+    how = _worded("off in places", found.is_large)
+    return Fault(how, _in_bin(judged, found, worst), found.is_large)
+
+
+@question("Testing the probabilities")
+def calibration_verdict(ask: Asker, judged: ModelOnRows) -> CalibrationVerdict:
+    sample = restricted(ask, judged.scope).sample
+    tests = calibration_tests(*ask(binary_columns(judged)), sample)
+    count = _count(judged, tests, sample.total)
+    found = ask(binned(judged, _USUAL_BINS, True))
+    candidates = (
+        _of_the_total(tests, count),
+        _of_the_slope(judged, tests, calibration_slope(ask, judged), found),
+        _of_the_bins(judged, found),
+    )
+    faults = [fault for fault in candidates if fault is not None]
+    least_shown = _Z_TO_SHOW * ratio(tests.total_error, count.expected)
+    return CalibrationVerdict(
+        fault=max(faults, key=lambda fault: fault.is_large, default=None),
+        totals=str(count),
+        has_too_few_rows=bool(least_shown > _HUGE_MISCOUNT),
+    )
+
+
+def miscalibration(ask: Asker, review: Review, model: str) -> Finding | None:
+    judged = calibrated_model(review.changed(CalibrationSettings.by_class.to(False)), model)
+    if not is_probability(ask, judged):
+        raise Unavailable("there are no probabilities to test")
+    verdict = ask(calibration_verdict(judged))
+    fault = verdict.fault
+    if fault is None and verdict.has_too_few_rows:
+        raise TooFewRows("even a large error in the probabilities would not show")
+    if fault is None:
+        return None
+    advice = " Recalibrate them before anyone reads them as chances." if fault.is_large else ""
+    return Finding(
+        kind="miscalibrated",
+        severity="problem" if fault.is_large else "note",
+        title=f"The probabilities of {model} are {fault.how}",
+        evidence=fault.evidence + advice,
+        model=model,
+        button="Show calibration",
+        action=showing("calibration", model),
+    )
