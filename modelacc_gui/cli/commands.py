@@ -22,7 +22,7 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
-from modelacc_gui.review.state.settings import ChooseSettings, VarianceSettings
+from modelacc_gui.review.state.settings import ChooseSettings, RazorRule, VarianceSettings
 from modelacc_gui.version import VERSION
 
 app = typer.Typer(
@@ -103,6 +103,10 @@ def simplest(
     margin: Annotated[
         float | None, typer.Option(help="What counts as equal, where there is no standard error.")
     ] = None,
+    rule: Annotated[
+        RazorRule | None,
+        typer.Option(help="Default: paired, which takes none that loses fold by fold."),
+    ] = None,
     fold: Annotated[str | None, role_flag(FoldRoles, "fold")] = None,
     larger_is_simpler: Annotated[
         bool | None,
@@ -132,7 +136,12 @@ def simplest(
         ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
     )
     review = with_given(
-        review, {ChooseSettings.resamples: resamples, ChooseSettings.margin: margin}
+        review,
+        {
+            ChooseSettings.resamples: resamples,
+            ChooseSettings.margin: margin,
+            ChooseSettings.rule: rule,
+        },
     )
     deliver(ask, review, SEARCH, kind, output, [file])
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.traits import TaskName as TaskName
 from modelacc_gui.errors import Action, Caution, InputError, Remedy
@@ -305,6 +305,14 @@ class Recast(Action):
     roles: Roles
     added: tuple[str, ...] = ()
     """Columns to add as models."""
+
+
+@dataclass(frozen=True)
+class Reread(Action):
+    """Read an open table of scores again, with other roles."""
+
+    table: Table
+    wanted: Input
 
 
 def unknown_labels(column: str, labels: Iterable[str], classes: Iterable[str]) -> Caution:

@@ -122,6 +122,13 @@ class Session(QObject):
 
         self._load("Reading the columns", work, self.adopt_in_review)
 
+    def reread(self, table: Table, wanted: Input) -> None:
+        self._load(
+            "Reading the columns",
+            lambda ask: loading.interpret(table, wanted, progress=ask.progress),
+            self.adopt_in_review,
+        )
+
     def rank_files(self, paths: Sequence[str]) -> None:
         def adopt(files: tuple[Predictions, ...]) -> None:
             def carry(review: Review) -> Review:

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from modelacc_gui.analyses.choose.razor import Recommendation, recommend
+from modelacc_gui.analyses.choose.razor import Recommendation, has_folds, recommend
+from modelacc_gui.analyses.choose.rule import RULES, rule_choice, rule_in_force
 from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.metrics.compare.occam import Razor
 from modelacc_gui.metrics.uncertainty.estimate import Z95
@@ -25,11 +26,6 @@ from modelacc_gui.views.marks import (
     floats,
 )
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, button
-
-ONE_SE_RULE = (
-    "The one-standard-error rule takes the simplest candidate whose mean is within the best one's "
-    "standard error of the best. It is a rule of thumb, not a test."
-)
 
 
 def _plot(razor: Razor, label: str, models: tuple[str, ...]) -> Plot:
@@ -82,6 +78,8 @@ def _reason(found: Recommendation, review: Review) -> str:
     best = found.razor.best
     chosen = found.razor.chosen
     metric = in_sentence(found.metric, review)
+    if found.by_folds:
+        metric += " over the folds"
     margin = review.settings.choose.margin
     if margin is not None and found.shortfall:
         return (
@@ -93,14 +91,17 @@ def _reason(found: Recommendation, review: Review) -> str:
             f"It has the best {metric}, and no simpler model is shown to be within "
             f"{margin:g} of it."
         )
+    if chosen is best and found.rule == "paired":
+        return f"It has the best {metric} ({number(best.mean)}), and nothing simpler is as good."
     if chosen is best:
         return (
             f"It has the best {metric} ({number(best.mean)}), and nothing simpler is within one "
             f"standard error ({number(best.se)}) of it."
         )
+    among = "equally good one" if found.rule == "paired" else "one"
     return (
-        f"It is the simplest whose {metric} ({number(chosen.mean)}) is within one standard error "
-        f"of the best, '{best.name}' ({number(best.mean)} ± {number(best.se)})."
+        f"It is the simplest {among} whose {metric} ({number(chosen.mean)}) is within one "
+        f"standard error of the best, '{best.name}' ({number(best.mean)} ± {number(best.se)})."
     )
 
 
@@ -111,7 +112,7 @@ def _models(ask: Asker, review: Review) -> Panel:
         label += ", mean of folds"
     return Panel(
         answer=f"Choose '{found.razor.chosen.name}'.",
-        detail=_reason(found, review),
+        detail=f"{_reason(found, review)} {found.remark}".strip(),
         plots=(_plot(found.razor, label, review.data.names),),
         grids=(_grid(found.razor, label, review),),
     )
@@ -130,7 +131,11 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
     names = review.data.names
     in_order = {name: float(place) for place, name in enumerate(names, 1)}
+    rules = []
+    if has_folds(review) and settings.choose.margin is None:
+        rules.append(rule_choice(rule_in_force(review, has_folds=True)))
     return [
+        *rules,
         metric_choice(
             review, ChooseSettings.metric, directed_metric(review.data, settings.choose.metric)
         ),
@@ -153,5 +158,5 @@ RAZOR = Analysis(
     "Occam's razor: the simplest of the equally good",
     _models,
     _controls,
-    f"{ONE_SE_RULE} With a margin, the whole paired 95% interval of the loss must lie within it.",
+    f"{RULES} With a margin, the whole paired 95% interval of the loss must lie within it.",
 )

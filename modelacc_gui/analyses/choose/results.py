@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from modelacc_gui.analyses.choose.profile import edges
 from modelacc_gui.analyses.choose.razor import recommend
 from modelacc_gui.analyses.choose.search import search_cautions, search_of
 from modelacc_gui.data.tables.folds import FoldScores
@@ -47,8 +48,12 @@ def simplest_result(ask: Asker, review: Review) -> Result:
         described = partial(_of_search, review.folds)
         warnings += [*review.folds.warnings, *search_cautions(search, review)]
         result["simpler"] = {each.name: search.simpler[each.column] for each in review.folds.tuned}
+        result["at_edge"] = {each.name: end for each, end in edges(search).items()}
+        result |= {"rule": search.rule, "chosen_is_worse": search.chosen_is_worse}
     else:
-        razor = recommend(ask, review).razor
+        found = recommend(ask, review)
+        razor = found.razor
+        result |= {"rule": found.rule, "chosen_is_worse": found.chosen_is_worse}
         warnings += review.data.warnings
     result |= {
         "best": described(razor.best),

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from modelacc_gui.analyses.choose.rule import folds_lost, pairing_sentence, rule_in_force
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.errors import Caution, Remedy, Unavailable, with_sample
@@ -13,14 +14,18 @@ from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.compare.occam import (
     Candidate,
     Razor,
+    are_worse,
     joint_complexity,
     one_standard_error,
+    without_the_worse,
 )
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import RazorRule
 from modelacc_gui.views.formatting import number
 
 USUAL_RESAMPLES = 10
+_FLOAT_NOISE = 1e-13
 _MANY_CANDIDATES = 10
 _SMALLEST_SAVING = 0.1
 """Of the fit time."""
@@ -34,12 +39,28 @@ class Search:
     se: Floats
     simpler: dict[str, Simpler]
     """By column."""
+    rule: RazorRule
+    textbook: Candidate
+    """What the one-standard-error rule takes."""
+    is_worse: Bools | None
+    """Than the best, fold by fold. None without folds."""
 
     @property
     def is_good(self) -> Bools:
-        return np.asarray(
-            self.folds.sign * (self.folds.mean - self.razor.limit) >= -1e-13 * abs(self.razor.limit)
-        )
+        lead = self.folds.sign * (self.folds.mean - self.razor.limit)
+        is_within = np.asarray(lead >= -_FLOAT_NOISE * abs(self.razor.limit))
+        if self.rule == "paired" and self.is_worse is not None:
+            return is_within & ~self.is_worse
+        return is_within
+
+    @property
+    def chosen_is_worse(self) -> bool | None:
+        return None if self.is_worse is None else bool(self.is_worse[self.razor.chosen.place])
+
+    @property
+    def standard(self) -> str:
+        """What the good ones are, before "the best"."""
+        return "as good as" if self.rule == "paired" else f"within {self.band} of"
 
     @property
     def has_errors(self) -> bool:
@@ -65,7 +86,12 @@ def simpler_way(parameter: Parameter, review: Review) -> Simpler:
 
 @question("Applying the razor", quick=True)
 def _search(
-    _: Asker, folds: FoldScores, ways: tuple[Simpler, ...], resamples: int, margin: float
+    _: Asker,
+    folds: FoldScores,
+    ways: tuple[Simpler, ...],
+    resamples: int,
+    margin: float,
+    rule: RazorRule,
 ) -> Search:
     ordered = [
         -each.numbers if way == "larger" else each.numbers
@@ -83,7 +109,21 @@ def _search(
     candidates = [Candidate(*row, place=place) for place, row in enumerate(rows)]
     razor = one_standard_error(candidates, folds.sign > 0, margin=margin)
     simpler = {each.column: way for each, way in zip(folds.tuned, ways, strict=True)}
-    return Search(folds=folds, razor=razor, se=se, simpler=simpler)
+    textbook = razor.chosen
+    is_worse = None
+    if folds.by_fold is not None:
+        is_worse = are_worse(folds.by_fold, razor.best.place, folds.sign > 0)
+        if rule == "paired":
+            razor = without_the_worse(razor, is_worse, folds.sign > 0)
+    return Search(
+        folds=folds,
+        razor=razor,
+        se=se,
+        simpler=simpler,
+        rule=rule,
+        textbook=textbook,
+        is_worse=is_worse,
+    )
 
 
 def search_of(ask: Asker, review: Review) -> Search:
@@ -95,9 +135,9 @@ def search_of(ask: Asker, review: Review) -> Search:
         )
     chosen = review.settings.choose
     ways = tuple(simpler_way(each, review) for each in review.folds.tuned)
-    return ask(
-        _search(review.folds, ways, chosen.resamples or USUAL_RESAMPLES, chosen.margin or 0.0)
-    )
+    rule = rule_in_force(review, has_folds=review.folds.by_fold is not None)
+    resamples = chosen.resamples or USUAL_RESAMPLES
+    return ask(_search(review.folds, ways, resamples, chosen.margin or 0.0, rule))
 
 
 def search_cautions(search: Search, review: Review) -> list[str | Caution]:
@@ -126,8 +166,8 @@ def trade_off(search: Search) -> str:
     chosen = search.razor.chosen
     if chosen is best:
         return (
-            f"It has the best {folds.metric}, {number(best.mean)}, and nothing simpler is within "
-            f"{search.band} of it."
+            f"It has the best {folds.metric}, {number(best.mean)}, and nothing simpler is "
+            f"{search.standard} it."
         )
     error = f" ± {number(best.se)}" if search.has_errors else ""
     sentence = (
@@ -138,3 +178,13 @@ def trade_off(search: Search) -> str:
     if own < (1 - _SMALLEST_SAVING) * theirs:
         sentence += f", and fits in {own:.2g} s instead of {theirs:.2g} s"
     return f"{sentence}."
+
+
+def pairing(search: Search) -> str:
+    """Where the two rules part, why."""
+    by_fold = search.folds.by_fold
+    place = search.textbook.place
+    if by_fold is None or search.is_worse is None or not search.is_worse[place]:
+        return ""
+    lost = folds_lost(by_fold, place, search.razor.best.place, search.folds.sign)
+    return pairing_sentence(search.rule, search.title(place), lost)

@@ -6,16 +6,25 @@ from typing import Literal
 
 import numpy as np
 
-from modelacc_gui.analyses.choose.panels import ONE_SE_RULE
-from modelacc_gui.analyses.choose.profile import Levels, best_in_each, diagnose, levels_of
+from modelacc_gui.analyses.choose.profile import (
+    Levels,
+    best_in_each,
+    diagnose,
+    edge_sentence,
+    held_path,
+    levels_of,
+)
+from modelacc_gui.analyses.choose.rule import RULES, rule_choice
 from modelacc_gui.analyses.choose.search import (
     USUAL_RESAMPLES,
     Search,
     Simpler,
+    pairing,
     search_cautions,
     search_of,
     trade_off,
 )
+from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.errors import as_cautions, causes
 from modelacc_gui.metrics.arrays import Floats, Ints
@@ -128,6 +137,10 @@ def _positions(parameter: Parameter) -> tuple[Floats, Axis, Levels]:
     return *complexity_axis(parameter.name, parameter.numbers), levels
 
 
+def _good_label(search: Search) -> str:
+    return "Equally good" if search.rule == "paired" else f"Within {search.band}"
+
+
 def _zone(x: Floats, end: float, text: str, y: Axis) -> list[Mark]:
     if not len(x):
         return []
@@ -143,8 +156,11 @@ def _zone(x: Floats, end: float, text: str, y: Axis) -> list[Mark]:
 def _curve(_: Asker, search: Search, parameter: Parameter) -> tuple[Plot, Floats, str]:
     folds = search.folds
     x, x_axis, levels = _positions(parameter)
-    leaders = best_in_each(search, levels.codes)
-    found = diagnose(search, parameter, leaders)
+    leaders = held_path(search, parameter)
+    is_held = leaders is not None
+    if leaders is None:
+        leaders = best_in_each(search, levels.codes)
+    found = diagnose(search, parameter)
     half = np.nan_to_num(search.se[leaders])
     test = folds.mean[leaders]
     y_axis = Axis.around(
@@ -153,6 +169,7 @@ def _curve(_: Asker, search: Search, parameter: Parameter) -> tuple[Plot, Floats
         test + half,
         folds.train_mean[leaders],
         search.razor.limit,
+        search.razor.chosen.mean,
         margin=0.14,
     )
     ends = (
@@ -169,11 +186,12 @@ def _curve(_: Asker, search: Search, parameter: Parameter) -> tuple[Plot, Floats
     if not np.isnan(folds.train_mean).all():
         marks.append(Line(x[leaders], folds.train_mean[leaders], 1, "Training"))
     chosen = [search.razor.chosen.place]
+    line = "Test" if is_held or len(leaders) == len(x) else "Best test at each value"
     marks += [
-        Line(x[leaders], test, 0, "Test ± 1 SE" if search.has_errors else "Test"),
+        Line(x[leaders], test, 0, f"{line} ± 1 SE" if search.has_errors else line),
         Strokes(x[leaders], test - half, x[leaders], test + half, 0),
         Points(x[leaders], test, 0, size=5),
-        Points(x[search.is_good], folds.mean[search.is_good], "good", f"Within {search.band}"),
+        Points(x[search.is_good], folds.mean[search.is_good], "good", _good_label(search)),
         Points(x[chosen], folds.mean[chosen], "good", "Chosen", size=18, hollow=True),
     ]
 
@@ -201,9 +219,10 @@ def _validation(ask: Asker, review: Review) -> Panel:
     plot, x, diagnosis = ask(_curve(search, _axes_of(search, review)[0]))
     selected = _selected(search, review)
     ring = Points(x[selected], search.folds.mean[selected], "accent", size=13, hollow=True)
+    details = [trade_off(search), pairing(search), diagnosis, edge_sentence(search)]
     return Panel(
         answer=f"Choose {search.title(search.razor.chosen.place)}.",
-        detail=f"{trade_off(search)} {diagnosis}".strip(),
+        detail=" ".join(filter(None, details)),
         plots=(replace(plot, live=(ring,)),),
         grids=(ask(_listed(search)),),
         footnote=causes(as_cautions(search_cautions(search, review))),
@@ -224,7 +243,9 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         return []
     search = search_of(ask, review)
     chosen = review.settings.choose
-    controls: list[Control] = []
+    controls = score_choice(search.folds)
+    if search.is_worse is not None and chosen.margin is None:
+        controls.append(rule_choice(search.rule))
     if len(search.folds.tuned) > 1:
         controls.append(_parameter_choice("Along", ChooseSettings.across, _axes_of(search, review)))
     controls += [
@@ -240,7 +261,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
                 "Resamples", ChooseSettings.resamples, chosen.resamples, blank=str(USUAL_RESAMPLES)
             )
         )
-    if not search.has_errors:
+    if not search.has_errors or chosen.margin is not None:
         controls.append(Number("Margin", ChooseSettings.margin, chosen.margin, blank="none"))
     return controls
 
@@ -271,7 +292,7 @@ def _heat_map(_: Asker, search: Search, across: Parameter, down: Parameter) -> P
             floats(columns.codes[good]) + 0.4,
             floats(rows.codes[good]) + 0.28,
             "ink",
-            f"Within {search.band}",
+            _good_label(search),
             size=6,
         ),
         Points(
@@ -295,8 +316,8 @@ def _heat_map(_: Asker, search: Search, across: Parameter, down: Parameter) -> P
         on_click=lambda x, y: _selecting(search, nearest(x, y)),
     )
     return Panel(
-        answer=f"{search.is_good.sum():,} of {counted(len(folds.mean), 'candidate')} are within "
-        f"{search.band} of the best.",
+        answer=f"{search.is_good.sum():,} of {counted(len(folds.mean), 'candidate')} are "
+        f"{search.standard} the best.",
         plots=(plot,),
         footnote=f"Each cell shows its best {folds.metric}."
         if len(leaders) < len(folds.mean)
@@ -320,6 +341,6 @@ VALIDATION = Analysis(
     "The simplest of the equally good",
     _validation,
     _controls,
-    f"{ONE_SE_RULE} With several parameters, simplest is the lowest sum of their ranks.",
+    f"{RULES} With several parameters, simplest is the lowest sum of their ranks.",
 )
 TWO_PARAMETERS = Analysis("two_parameters", "Two parameters", _two_parameters, _heat_controls)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from modelacc_gui.analyses.compare.comparison import Comparison, compare
 from modelacc_gui.analyses.compare.standings import deciding_standings
-from modelacc_gui.analyses.compare.verdicts import best_sentence, verdict, winner
+from modelacc_gui.analyses.compare.verdicts import best_sentence, luck_sentence, verdict, winner
 from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.metric_names import metric_choice, shown_metrics
 from modelacc_gui.analyses.rows.selections import select
@@ -81,7 +81,8 @@ def _leaderboard(ask: Asker, review: Review) -> Panel:
         actions=[*actions, Change()],
         current=found.order.index(review.model),
     )
-    return Panel(best_sentence(found, review) if len(data.names) > 1 else "", grids=(grid,))
+    answer = best_sentence(ask, found, review) if len(data.names) > 1 else ""
+    return Panel(answer, detail=luck_sentence(ask, found, review), grids=(grid,))
 
 
 def deciding_choice(review: Review) -> Choice:
@@ -184,6 +185,7 @@ def _pair_controls(ask: Asker, review: Review) -> list[Control]:
     return [
         Choice("A", lambda name: with_pair(name, a if name == b else b), a, options),
         Choice("B", lambda name: with_pair(b if name == a else a, name), b, options),
+        Number("Same within", CompareSettings.margin, review.settings.compare.margin, blank="none"),
         button("Rows B fixes", select(review, Selection("fixed"))),
         button("Rows B breaks", select(review, Selection("broken"))),
     ]

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from modelacc_gui.analyses.compare.comparison import Comparison, compare
+from modelacc_gui.analyses.compare.doubts import are_equivalent, best_interval, rows_needed
 from modelacc_gui.analyses.compare.fold_tests import fold_metric, fold_values
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import verdict
@@ -54,6 +55,8 @@ def _comparison(ask: Asker, review: Review, c: Comparison, tests: Scores) -> Jso
         "b": c.b,
         "verdict": str(verdict(ask, review, c.a, c.b)),
         "winner": found.winner(c.a, c.b),
+        "equivalent": are_equivalent(ask, review, found, c.a, c.b),
+        "rows_needed": rows_needed(ask, review, found, c.a, c.b),
         "adjusted_p": found.p_of(c.a, c.b),
         "differences": {
             key: plain_values({"value": gap}) | {"interval": gap.interval}
@@ -85,6 +88,7 @@ def compare_json(ask: Asker, review: Review) -> Json:
         "best": {
             "model": found.order[0],
             "metric": found.metric,
+            "interval": best_interval(ask, review, found),
             "tied_with": found.tied_with_best,
         },
         "baseline": plain_values(baseline_of(ask, review)),

@@ -56,13 +56,16 @@ def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
     found = deciding_standings(ask, review)
     if tied := found.tied_with_best:
         best = found.order[0]
+        # In a loss, the one that leads has the lower figure.
+        is_higher_better = review.metric(found.metric).direction > 0
+        pair = (tied[0], best) if is_higher_better else (best, tied[0])
         yield Finding(
             kind="tied",
             severity="note",
             title=f"{review.metric(found.metric).label} cannot tell {best} from "
             f"{and_list(tied, 2)}",
             evidence=f"Its lead over {tied[0]} is "
-            f"{with_interval(found.difference(tied[0], best), signed=True)}.",
+            f"{with_interval(found.difference(*pair))}, which could be chance.",
             model=best,
             button="Compare them",
             action=showing("compare") | with_pair(tied[0], best),

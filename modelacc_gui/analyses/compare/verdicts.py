@@ -1,10 +1,16 @@
 """A comparison in plain sentences that claim no more than the data shows."""
 
-import math
 from dataclasses import dataclass
 
 from modelacc_gui.analyses.compare.comparison import Comparison
+from modelacc_gui.analyses.compare.doubts import (
+    are_equivalent,
+    best_interval,
+    rows_needed,
+    units_in_view,
+)
 from modelacc_gui.analyses.compare.fold_tests import fold_values
+from modelacc_gui.analyses.compare.price import price_of
 from modelacc_gui.analyses.compare.standings import (
     Pair,
     Standings,
@@ -15,9 +21,8 @@ from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.binary.curves import Dominance
 from modelacc_gui.metrics.catalogue import metric_named
-from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Z95, Estimate, Interval, critical_value
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Interval
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of
@@ -30,9 +35,8 @@ _SMALL_SHARE = 0.02
 """Of a loss."""
 _CLEAR = 0.2
 """A lead is clear if its interval's near end is this share as far from zero as its far end."""
+_MANY_MODELS = 4
 _OTHER_OPERATING_POINT = 0.15
-_POWER_Z = 0.8416
-"""For an 80% chance of showing a difference."""
 
 
 def winner(comparison: Comparison, metric: str) -> str | None:
@@ -107,21 +111,35 @@ def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> st
     return f"'{better}' is {'clearly better' if near > _CLEAR * far else 'better'} on {label}"
 
 
-def _size_needed(ask: Asker, review: Review, gap: Estimate) -> list[str]:
-    if not gap.value or gap.interval is None or gap.caveat:
-        return []
-    error = (gap.interval[1] - gap.interval[0]) / (2 * Z95)
-    pairs = math.comb(len(review.data.names), 2)
-    needed = critical_value(math.inf, 1 - ALPHA / (2 * pairs)) + _POWER_Z
-    sample = restricted(ask, review.scope).sample
-    size = float(f"{sample.units * (needed * error / gap.value) ** 2:.2g}")
-    unit = "rows" if sample.groups is None else "groups"
-    if sample.steps is not None:
-        unit = "such blocks of time"
-    return [
-        f"A true gap of that size would take about {size:,.0f} {unit} to show; these are "
-        f"{sample.units:,}."
-    ]
+def _answer(ask: Asker, review: Review, found: Standings, a: str, b: str) -> str:
+    better = found.winner(a, b)
+    label = in_sentence(found.metric, review)
+    margin = review.settings.compare.margin
+    if are_equivalent(ask, review, found, a, b):
+        same = f"The two are the same on {label}, to within {margin:g}"
+        return f"{same}, though '{better}' is a little ahead." if better else f"{same}."
+    if better and (price := price_of(ask, review, better, a if better == b else b)):
+        return f"'{better}' is better on {label}, but {price}."
+    return f"{_outcome(ask, review, found, a, b)}."
+
+
+def _what_would_settle_it(
+    ask: Asker, review: Review, found: Standings, a: str, b: str
+) -> list[str]:
+    margin = review.settings.compare.margin
+    sentences = ["That does not make the models equal."]
+    if margin is not None:
+        sentences = [f"Nor are they shown to be the same to within {margin:g}."]
+    needed = rows_needed(ask, review, found, a, b)
+    size, unit = units_in_view(ask, review)
+    if needed is not None and needed > size:
+        sentences.append(
+            f"A true gap of that size would take about {float(f'{needed:.2g}'):,.0f} {unit} to "
+            f"show; these are {size:,.0f}."
+        )
+    elif needed is not None and len(found.order) > 2:
+        sentences.append("Alone, this pair would show it. Among so many pairs it could be luck.")
+    return sentences
 
 
 def _operating_points(ask: Asker, review: Review, a: str, b: str, is_level: bool) -> list[str]:
@@ -178,14 +196,13 @@ def _against_baseline(ask: Asker, review: Review, metric: str, names: Pair) -> l
 def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     found = deciding_standings(ask, review)
     gap = found.difference(a, b)
-    answer = _outcome(ask, review, found, a, b) + "."
+    answer = _answer(ask, review, found, a, b)
     if gap.value is None:
         return Verdict(answer, ())
     details = [_facts(found, a, b) + "."]
     is_level = found.winner(a, b) is None
-    if is_level:
-        details.append("That does not make the models equal.")
-        details += _size_needed(ask, review, gap)
+    if is_level and not are_equivalent(ask, review, found, a, b):
+        details += _what_would_settle_it(ask, review, found, a, b)
     details += _against_baseline(ask, review, found.metric, (a, b))
     second = second_opinion(ask, review)
     if second and second.p_of(a, b) is not None:
@@ -196,10 +213,24 @@ def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     return Verdict(answer, tuple(details))
 
 
-def best_sentence(found: Standings, review: Review) -> str:
+def best_sentence(ask: Asker, found: Standings, review: Review) -> str:
     best = found.order[0]
     label = in_sentence(found.metric, review)
     if tied := found.tied_with_best:
         others = and_list([f"'{name}'" for name in tied], 3)
+        if all(are_equivalent(ask, review, found, name, best) for name in tied):
+            margin = review.settings.compare.margin
+            return f"'{best}' ranks first on {label}, the same to within {margin:g} as {others}."
         return f"'{best}' ranks first on {label}, but is not shown to beat {others}."
+    if price := price_of(ask, review, best, found.order[1]):
+        return f"'{best}' is the best on {label}, but {price}."
     return f"'{best}' is the best on {label}."
+
+
+def luck_sentence(ask: Asker, found: Standings, review: Review) -> str:
+    if len(found.order) < _MANY_MODELS or not (interval := best_interval(ask, review, found)):
+        return ""
+    return (
+        f"The best of {len(found.order)} is partly lucky. Allowing for that, its "
+        f"{in_sentence(found.metric, review)} is {span(interval)}."
+    )

@@ -5,7 +5,6 @@ import numpy as np
 from modelacc_gui.analyses.datasets.ranked import Ranked, dataset_scores, ranked
 from modelacc_gui.analyses.metric_names import metric_choice
 from modelacc_gui.errors import causes
-from modelacc_gui.metrics.uncertainty.estimate import ALPHA
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import column_kinds, segment_columns
 from modelacc_gui.review.state.review import Review
@@ -41,36 +40,33 @@ def _losses(found: Ranked, best: int) -> list[tuple[str, list[str]]]:
     return losses
 
 
+def _standing(found: Ranked, best: int) -> str:
+    """The one verdict, which both docks give."""
+    models = found.table.models
+    shown = found.ranks.shown
+    if not shown:
+        return "No difference between the models is shown, which does not make them equal."
+    beaten = [
+        f"'{models[duel.a + duel.b - best]}'"
+        for duel in shown
+        if best in (duel.a, duel.b) and (duel.wins > duel.losses) == (duel.a == best)
+    ]
+    if not beaten:
+        return f"Some models differ, but '{models[best]}' is not shown to beat any."
+    if len(beaten) == len(models) - 1 and len(beaten) > 1:
+        return f"'{models[best]}' is shown to beat all the others."
+    return f"'{models[best]}' is shown to beat {and_list(beaten)}."
+
+
 def _verdict(found: Ranked) -> tuple[str, str]:
     """The answer, and the evidence for it."""
     table = found.table
     means = found.ranks.mean_ranks
     best = int(means.argmin())
-    p = found.ranks.friedman["p"].value
     tied = [f"'{table.models[m]}'" for m in np.flatnonzero(means == means[best])]
     lead = f"{tied[0]} has" if len(tied) == 1 else f"{and_list(tied)} share"
     answer = f"{lead} the best mean rank ({means[best]:.2f}) over {len(table.datasets)} datasets."
-    sentences = []
-    if p is None or p >= ALPHA:
-        test = "" if p is None else f" (Friedman p {p_text(p)})"
-        sentences.append(
-            f"No difference between the models is shown{test}, which does not make them equal."
-        )
-    else:
-        duels = [d for d in found.ranks.duels if best in (d.a, d.b) and d.holm_p < ALPHA]
-        beaten = [
-            f"'{table.models[d.a + d.b - best]}'"
-            for d in duels
-            if (d.wins > d.losses) == (d.a == best)
-        ]
-        pairs = (
-            f"{tied[0]} is shown to beat {and_list(beaten)}"
-            if beaten
-            else f"no pair shows {tied[0]} ahead"
-        )
-        sentences.append(
-            f"The models differ (Friedman p {p_text(p)}), and {pairs} after Holm's adjustment."
-        )
+    sentences = [_standing(found, best)]
     losses = [f"{dataset} (to {and_list(ahead, 1)})" for dataset, ahead in _losses(found, best)]
     where = f"It loses on {counted(len(losses), 'dataset')}: {and_list(losses, 3)}."
     sentences.append(where if losses else "It is never beaten on these datasets.")
@@ -139,34 +135,33 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     return list(controls)
 
 
-def _critical_difference(found: Ranked) -> Plot:
+def _mean_ranks(found: Ranked) -> Plot:
     """One row for each model, so that twenty names stay legible."""
     means = found.ranks.mean_ranks
-    reach = found.ranks.critical_difference
+    runs = found.ranks.level_runs()
     order = np.argsort(means, kind="stable")
     x = means[order]
     y = np.arange(len(order), dtype=float)
     marks: list[Mark] = []
-    step = 0.03 * (len(x) + reach)
-    edge = min(1, x[0] - reach / 2) - step
-    for n, (low, high) in enumerate(found.ranks.cliques()):
-        rows = np.flatnonzero((x >= low) & (x <= high))
+    step = 0.04 * len(x)
+    edge = 1 - step
+    for n, (first, last) in enumerate(runs):
         at = floats(edge - step * n)
-        label = "" if n else f"Not told apart (critical difference {reach:.2f})"
+        label = "" if n else "Not told apart"
         marks.append(
             Strokes(
                 x0=at,
-                y0=floats(rows[0] - 0.2),
+                y0=floats(first - 0.2),
                 x1=at,
-                y1=floats(rows[-1] + 0.2),
+                y1=floats(last + 0.2),
                 color="ink",
                 label=label,
                 width=4,
             )
         )
-    marks += [Strokes(x - reach / 2, y, x + reach / 2, y, "accent"), Points(x, y, "accent")]
-    left = edge - step * len(found.ranks.cliques())
-    right = max(len(x), x[-1] + reach / 2) + step
+    marks.append(Points(x, y, "accent"))
+    left = edge - step * len(runs)
+    right = len(x) + step
     ticks = tuple((float(rank), str(rank)) for rank in range(1, len(x) + 1))
     names = [f"{shorten(found.table.models[m], 18)}  {means[m]:.2f}" for m in order]
     return Plot(Axis("Mean rank", left, right, ticks), Axis.of_names(names), tuple(marks))
@@ -176,6 +171,7 @@ def _tests(ask: Asker, review: Review) -> Panel:
     found = _ranked(ask, review)
     ranks = found.ranks
     models = found.table.models
+    shown = ranks.shown
     standings = [
         [Cell(name), Cell(f"{mean:.2f}", mean), amount_cell(wins)]
         for name, mean, wins in zip(models, ranks.mean_ranks.tolist(), ranks.wins, strict=True)
@@ -187,6 +183,7 @@ def _tests(ask: Asker, review: Review) -> Panel:
             Cell(f"{d.wins}–{d.ties}–{d.losses}"),
             p_cell(d.wilcoxon_p),
             p_cell(d.holm_p),
+            Cell("yes" if d in shown else "not shown"),
         ]
         for d in ranks.duels
     ]
@@ -205,15 +202,15 @@ def _tests(ask: Asker, review: Review) -> Panel:
             else f"{name} {value.value:.2f}, p {p_text(chance)}."
         )
     grids = (
-        Grid(("A", "B", "Win–tie–loss", "Wilcoxon p", "Holm p"), duels, "Pairs"),
+        Grid(("A", "B", "Win–tie–loss", "Wilcoxon p", "Holm p", "Differ"), duels, "Pairs"),
         Grid(("Model", "Mean rank", "Best on"), standings, "Standings"),
         Grid(("Dataset", f"Ahead of {models[best]}"), losses, "Where the winner loses"),
     )
-    shown = sum(duel.holm_p < ALPHA for duel in ranks.duels)
     return Panel(
-        answer=f"A difference is shown in {shown} of {counted(len(duels), 'pair')}.",
-        detail=" ".join(["That is by Holm's p.", *tests]),
-        plots=(_critical_difference(found),),
+        answer=_standing(found, best),
+        detail=f"A difference is shown in {len(shown)} of {counted(len(duels), 'pair')}.",
+        footnote=" ".join(tests),
+        plots=(_mean_ranks(found),),
         grids=grids,
     )
 
@@ -221,9 +218,9 @@ def _tests(ask: Asker, review: Review) -> Panel:
 RANKS = Analysis("ranks", "Does the winner win everywhere?", _heat_map, _controls)
 RANK_TESTS = Analysis(
     "rank_tests",
-    "Critical difference and pairs",
+    "Mean ranks and pairs",
     _tests,
-    method="Ranks are compared as Demšar (2006) describes: Friedman's test corrected for ties, "
-    "Iman and Davenport's F, Nemenyi's critical difference, and Wilcoxon's signed-rank test with "
-    "Holm's adjustment. Models whose bars overlap are not told apart by the critical difference.",
+    method="A pair differs if Friedman's test, corrected for ties, and Wilcoxon's signed-rank test "
+    "with Holm's adjustment both reject at 5% (Demšar 2006). A bar joins models of which no pair "
+    "differs.",
 )

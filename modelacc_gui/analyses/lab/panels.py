@@ -127,12 +127,15 @@ def _verdict(run: Run, level: int) -> str:
     loss = run.terms["loss"]
     if loss[level] <= run.razor.limit or math.isclose(loss[level], loss[best]):
         return "about right"
+    if isinstance(run, Classified):
+        return "too flexible: it overfits" if level > best else "too stiff: it underfits"
+    added_variance = run.terms["variance"][level] - run.terms["variance"][best]
+    if level > best and added_variance <= 0:
+        return "worse than the optimum, though its fits vary no more"
     if level > best:
         return "too flexible: it overfits"
-    if isinstance(run, lab.Experiment):
-        added_variance = run.terms["variance"][level] - run.terms["variance"][best]
-        if added_variance > _MOSTLY * (loss[level] - loss[best]):
-            return "unsteady: its fits vary more than the optimum's"
+    if added_variance > _MOSTLY * (loss[level] - loss[best]):
+        return "unsteady: its fits vary more than the optimum's"
     return "too stiff: it underfits"
 
 

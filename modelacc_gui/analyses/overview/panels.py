@@ -83,7 +83,7 @@ def _context(ask: Asker, review: Review) -> str:
             f"That is on {earlier.source.name}; the new rows have no truth yet. See Time."
         )
     if len(review.data.names) > 1:
-        sentences.append(best_sentence(deciding_standings(ask, review), review))
+        sentences.append(best_sentence(ask, deciding_standings(ask, review), review))
     if review.data.traits.has_threshold and review.one_class(review.model).has_scores:
         threshold = chosen_threshold(ask, review, review.model)
         sentences.append(

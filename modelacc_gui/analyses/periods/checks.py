@@ -172,7 +172,8 @@ def population_shift(ask: Asker, review: Review, periods: Periods, model: str) -
         title=f"The outputs of {model} {how_far(index)} {_when(periods, places, change)}",
         evidence=f"Between {_stretch(periods, places[change.before])} and "
         f"{_stretch(periods, places[change.after])}, their PSI is {index:.2f}, where above "
-        f"{SIZEABLE_PSI:g} matters. The rows or their inputs have changed: see which columns moved.",
+        f"{SIZEABLE_PSI:g} matters. The rows or their inputs have changed: see which "
+        "columns moved.",
         model=model,
         button="Show the drift",
         action=showing("time", model) | TimeSettings.shown.to(periods.names[largest]),

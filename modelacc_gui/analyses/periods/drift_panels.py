@@ -85,11 +85,12 @@ def _drift(ask: Asker, review: Review) -> Panel:
     places = compared_periods(periods, review)
     index = monitor_of(ask, review, periods, review.model).psi[places[1]]
     reference, shown = (periods.names[n] for n in places)
+    movement = _movement(ask, review, periods, places)
     detail = ""
     if index > SIZEABLE_PSI and population_shift(ask, review, periods, review.model) is None:
         detail = "Over all the periods, no lasting change is shown."
     return Panel(
-        answer=f"From {reference} to {shown}, the outputs {_movement(ask, review, periods, places)}.",
+        answer=f"From {reference} to {shown}, the outputs {movement}.",
         detail=detail,
         plots=(_distributions(ask, review, periods, places),),
         grids=_moved_grid(ask, periods, places),

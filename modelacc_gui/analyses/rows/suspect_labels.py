@@ -13,6 +13,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.multiclass.class_rates import probability_fault
+from modelacc_gui.metrics.multiclass.label_noise import are_probably_wrong
 from modelacc_gui.metrics.multiclass.suspects import Suspects, find_suspects
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.review.questions.asking import Asker, question
@@ -33,14 +34,13 @@ from modelacc_gui.tasks.scoring import (
     rule_of,
     rules_of,
 )
-from modelacc_gui.views.findings import Finding, showing
-from modelacc_gui.views.formatting import figure_cell, model_cell
+from modelacc_gui.views.findings import Finding, TooFewRows, showing
+from modelacc_gui.views.formatting import figure_cell, model_cell, percent
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Toggle, button
 from modelacc_gui.views.plain_data import Json, plain_values
 from modelacc_gui.wording import counted
 
-_TIMES_EXPECTED = 3
-_FEWEST_TO_MENTION = 5
+_FEWEST_ROWS = 100
 FLATTERS = "Checking only the rows that a model disputes flatters that model."
 
 
@@ -65,7 +65,9 @@ def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
         raise Unavailable("Finding suspect labels needs a probability for each class.")
     pooled = [reduce(np.add, columns) / len(columns) for columns in zip(*by_model, strict=True)]
     rows = restricted(ask, models[0].scope)
-    return find_suspects(rows.codes, pooled, rows.sample.weights)
+    found = find_suspects(rows.codes, pooled, rows.sample.weights)
+    are_wrong = are_probably_wrong(rows.codes, pooled, rows.sample.counts, found.rows)
+    return replace(found, rows=found.rows[are_wrong], suggested=found.suggested[are_wrong])
 
 
 def has_one_label(review: Review) -> bool:
@@ -114,20 +116,20 @@ def showing_suspects() -> Change:
 
 
 def suspect_finding(ask: Asker, review: Review) -> Iterator[Finding]:
-    """Any imperfect model disputes some labels, so only a surplus of flat denials is news."""
     found = suspects_of(ask, review)
-    is_surplus = found.ruled_out > _TIMES_EXPECTED * found.expected + _FEWEST_TO_MENTION
-    if is_surplus and len(found.rows):
+    rows = restricted(ask, review.scope)
+    if len(found.rows):
         yield Finding(
             kind="suspect-labels",
             severity="note",
             title=f"{counted(len(found.rows), 'label')} may be wrong",
-            evidence=f"In {counted(found.ruled_out, 'row')} the given label gets less than 1%. "
-            "Either it "
-            "is wrong, or the scores are overconfident.",
+            evidence=f"In {percent(len(found.rows) / len(rows))} of the rows, the scores rule out "
+            "the given label more firmly than their usual doubt explains. Check those rows.",
             button="Check them",
             action=showing_suspects(),
         )
+    elif rows.sample.cases < _FEWEST_ROWS:
+        raise TooFewRows("a few wrong labels would pass for the model's own mistakes")
 
 
 @question("Applying the corrections", quick=True)
@@ -194,7 +196,8 @@ def _effect_grid(ask: Asker, review: Review) -> Grid:
 def _show(ask: Asker, review: Review) -> Panel:
     answer = ""
     with suppress(Unavailable):
-        answer = f"{counted(len(suspects_of(ask, review).rows), 'label')} may be wrong."
+        count = len(suspects_of(ask, review).rows)
+        answer = f"{counted(count, 'label')} may be wrong." if count else "No label stands out."
     checked = corrections(review)
     if not checked:
         return Panel(answer=answer, detail="None has been checked yet.")
@@ -241,5 +244,6 @@ SUSPECTS = Analysis(
     "Suspect labels",
     _show,
     _controls,
-    "Suspect labels are found by confident learning, on the mean of the models' probabilities.",
+    "Suspect labels are found by confident learning, on the mean of the models' probabilities. "
+    "Only those are listed that the models' own doubt does not explain.",
 )

@@ -54,10 +54,11 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
     if len(review.data.names) > 1 and best_first(ask, review)[0] == model:
         severity = "note"
         advice = "It still does best on the judged rows, so the gap is no reason to drop it."
+    how = "far better" if size > _LARGE_GAP else "better"
     return Finding(
         kind="overfit",
         severity=severity,
-        title=f"{model} does {'far better' if size > _LARGE_GAP else 'better'} on its training rows",
+        title=f"{model} does {how} on its training rows",
         evidence=f"{review.metric(metric).label} is {number(on_train.value)} on "
         f"{split.title(training)}, and {number(on_test.value)} on "
         f"{split.title(review.judged_parts)}. {advice}",

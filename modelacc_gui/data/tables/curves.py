@@ -10,7 +10,13 @@ from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
 from modelacc_gui.data.search_names import EPOCH_NAME, STEP
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.scores import means_by, metric_name, scores_or_nan, training_scores
+from modelacc_gui.data.tables.scores import (
+    means_by,
+    metric_name,
+    scores_by_fold,
+    scores_or_nan,
+    training_scores,
+)
 from modelacc_gui.data.training_logs import (
     after_training,
     has_diverged,
@@ -40,6 +46,8 @@ class Curves:
     has_diverged: bool
     """Whether the log goes on past the last size, with scores that are not finite."""
     warnings: tuple[Caution, ...]
+    by_fold: Floats | None = None
+    """Sizes by folds, with NaN where a score is missing."""
 
     @property
     def is_by_epoch(self) -> bool:
@@ -106,7 +114,10 @@ def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
     diverges = is_log and has_diverged(table, roles.values[0], written, last)
     if diverges:
         notes.append(Caution(f"'{roles.values[0]}' is not finite after {roles.size} {last:,.10g}."))
+    folds = to_levels(table.column(roles.fold)).codes if roles.fold else None
+    by_fold = scores_by_fold(groups, folds, np.where(is_used[:, None], scores, np.nan))
     return Curves(
+        by_fold=None if by_fold is None else by_fold[kept],
         input=origin,
         table=table,
         roles=roles,

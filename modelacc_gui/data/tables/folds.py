@@ -15,7 +15,13 @@ from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.search_names import FIT_TIME, PARAMETER_PREFIX, spread_mate
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.parameters import Parameter, read_parameter
-from modelacc_gui.data.tables.scores import means_by, metric_name, scores_or_nan, training_scores
+from modelacc_gui.data.tables.scores import (
+    means_by,
+    metric_name,
+    scores_by_fold,
+    scores_or_nan,
+    training_scores,
+)
 from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.wording import counted, listing
@@ -45,6 +51,8 @@ class FoldScores:
     train_mean: Floats
     fit_seconds: Floats
     warnings: tuple[Caution, ...]
+    by_fold: Floats | None = None
+    """Candidates by folds, where every candidate has a score for the same ones."""
 
     @property
     def sign(self) -> int:
@@ -167,6 +175,20 @@ def _parameters(table: Table, roles: FoldRoles, rows: Ints, is_wide: bool) -> li
     return [read_parameter(table, name, roles, rows) for name in dict.fromkeys(columns)]
 
 
+def _paired_scores(
+    table: Table, roles: FoldRoles, groups: Ints, scores: Floats, kept: Bools
+) -> Floats | None:
+    folds = None
+    if roles.fold and len(roles.values) == 1:
+        folds = to_levels(table.column(roles.fold)).codes
+    by_fold = scores_by_fold(groups, folds, scores)
+    if by_fold is None:
+        return None
+    by_fold = by_fold[kept]
+    by_fold = by_fold[:, ~np.isnan(by_fold).all(axis=0)]
+    return None if by_fold.shape[1] < 2 or np.isnan(by_fold).any() else by_fold
+
+
 def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     if not roles.parameters or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the complexity, the scores, and which direction is better.")
@@ -195,6 +217,7 @@ def build_folds(table: Table, roles: FoldRoles, origin: Input) -> FoldScores:
     parameters = _parameters(table, roles, rows, is_wide)
     spread = spread_mate(roles.values[0], table.columns) if is_summary else None
     return FoldScores(
+        by_fold=_paired_scores(table, roles, groups, scores, kept),
         input=origin,
         table=table,
         roles=roles,

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, FoldRoles
 from modelacc_gui.data.search_names import SPLIT_COLUMN, training_mate
 from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
+
+_MOST_FOLDS = 1_000
 
 
 def finite_scores(table: Table, columns: tuple[str, ...]) -> Floats:
@@ -64,3 +67,25 @@ def metric_name(values: Sequence[str]) -> str:
     if split := SPLIT_COLUMN.fullmatch(values[0]):
         return split[1] or "score"
     return values[0] if len(values) == 1 else re.sub(r"[\W_]*\d+\W*$", "", values[0])
+
+
+def scores_by_fold(groups: Ints, folds: Ints | None, scores: Floats) -> Floats | None:
+    """Groups by folds, with NaN where a score is missing. None if the folds cannot be matched.
+
+    A fold that comes again for one group is that of the next repeat.
+    """
+    size = int(groups.max()) + 1
+    if folds is None and len(groups) == size and scores.shape[1] > 1:
+        return np.asarray(scores[np.argsort(groups)])
+    if folds is None or scores.shape[1] > 1:
+        return None
+    known = np.flatnonzero(~np.isnan(scores[:, 0]))
+    frame = pl.DataFrame({"group": groups[known], "fold": folds[known]})
+    repeat = pl.int_range(pl.len()).over("group", "fold")
+    keys = frame.with_columns(repeat=repeat).select("fold", "repeat").to_numpy()
+    distinct, places = np.unique(keys, axis=0, return_inverse=True)
+    if not 2 <= len(distinct) <= _MOST_FOLDS:
+        return None
+    table = np.full((size, len(distinct)), np.nan)
+    table[groups[known], places] = scores[known, 0]
+    return table

@@ -43,15 +43,24 @@ class Ranks:
         """Datasets on which each model is best, alone or jointly."""
         return list(map(int, (self.ranks == self.ranks.min(axis=1, keepdims=True)).sum(axis=0)))
 
-    def cliques(self) -> list[tuple[float, float]]:
-        """The widest spans of mean ranks that the critical difference cannot tell apart."""
-        means = np.sort(self.mean_ranks)
-        spans: list[tuple[float, float]] = []
-        for first, low in enumerate(means):
-            last = int(means.searchsorted(low + self.critical_difference)) - 1
-            if last > first and (not spans or means[last] > spans[-1][1]):
-                spans.append((float(low), float(means[last])))
-        return spans
+    @property
+    def shown(self) -> list[PairedRecord]:
+        """The pairs that differ: by Holm's p and, among three models or more, by Friedman's too."""
+        overall = self.friedman["p"].value
+        if len(self.duels) > 1 and (overall is None or overall >= ALPHA):
+            return []
+        return [duel for duel in self.duels if duel.holm_p < ALPHA]
+
+    def level_runs(self) -> list[tuple[int, int]]:
+        """The longest runs of models, by their places in mean rank, in which no pair differs."""
+        places = np.argsort(np.argsort(self.mean_ranks, kind="stable"))
+        apart = [sorted((int(places[duel.a]), int(places[duel.b]))) for duel in self.shown]
+        runs: list[tuple[int, int]] = []
+        for first in range(len(places)):
+            last = min((high for low, high in apart if low >= first), default=len(places)) - 1
+            if last > first and (not runs or last > runs[-1][1]):
+                runs.append((first, last))
+        return runs
 
 
 def _mid_ranks(values: Floats) -> Floats:

@@ -12,6 +12,8 @@ from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import (
     ALPHA,
     Estimate,
+    Interval,
+    critical_value,
     two_sided_p,
     undefined,
     widening,
@@ -23,6 +25,9 @@ from modelacc_gui.metrics.uncertainty.influence import (
 )
 
 _ROUNDING = 1e-14
+_Z_FOR_POWER = 2.8
+"""1.96 for the test, and 0.84 for an 80% chance of passing it."""
+_MORE_THAN_CAN_BE = 1e15
 
 
 @dataclass(frozen=True)
@@ -105,3 +110,46 @@ def corrected_t_test(differences: Floats, test_share: float) -> PairedTest:
         Estimate(centre, (centre - half, centre + half), method="corrected t"),
         Estimate(2 * float(stdtr(folds - 1, -abs(centre) / error))),
     )
+
+
+def is_within_margin(gap: Estimate, margin: float, dof: float, least_error: float = 0.0) -> bool:
+    """Schuirmann's (1987) two one-sided tests at 5%: the 90% interval lies within ±margin.
+
+    `least_error` is added to the standard error, for a difference that few rows make.
+    """
+    if gap.value is None or gap.caveat:
+        return False
+    low, high = gap.interval or (gap.value, gap.value)
+    if gap.interval is None and gap.value:
+        return False
+    below, above = (
+        critical_value(dof, 1 - ALPHA) * math.hypot(reach / critical_value(dof), least_error)
+        for reach in (gap.value - low, high - gap.value)
+    )
+    return -margin < gap.value - below and gap.value + above < margin
+
+
+def size_needed(gap: Estimate, size: float, dof: float) -> int | None:
+    """How many units would show this difference four times in five: n (2.8 SE / difference)²."""
+    if not gap.value or gap.sound_interval is None:
+        return None
+    low, high = gap.sound_interval
+    error = (high - low) / (2 * critical_value(dof))
+    needed = size * (_Z_FOR_POWER * error / gap.value) ** 2
+    return math.ceil(needed) if needed < _MORE_THAN_CAN_BE else None
+
+
+def allowing_for_the_pick(
+    figure: Estimate, rivals: int, direction: int, dof: float, span: Interval
+) -> Interval | None:
+    """The interval of the best of several figures, which owes part of its lead to luck.
+
+    Towards the worse side it is Bonferroni's, at 0.05 over the number of rivals.
+    """
+    if figure.value is None or figure.sound_interval is None:
+        return None
+    low, high = figure.sound_interval
+    factor = critical_value(dof, 1 - ALPHA / (2 * rivals)) / critical_value(dof)
+    if direction > 0:
+        return max(span[0], low - (factor - 1) * (figure.value - low)), high
+    return low, min(span[1], high + (factor - 1) * (high - figure.value))

@@ -92,7 +92,7 @@ def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
     variance = mean((values - mean(values, sample.weights)) ** 2, sample.weights)
     error = max(spread.error, math.sqrt(variance * (1 / sizes[0] + 1 / sizes[1])))
     if sample.groups is not None:
-        sizes += [np.count_nonzero(sample.by_group(side)) for side in (inside, ~inside)]
+        sizes += [int(np.count_nonzero(sample.by_group(side))) for side in (inside, ~inside)]
     if min(sizes) < 2 or not error:
         return 1.0
     return one_sided_p((means[0] - means[1]) / error, min(sizes) - 1)

@@ -55,7 +55,7 @@ def _unevenness(values: Floats, weights: Floats) -> tuple[float, float]:
 
 def _last_third(periods: Bools) -> Bools:
     places = np.flatnonzero(periods)
-    return np.arange(len(periods)) >= places[-math.ceil(len(places) / 3)]
+    return np.asarray(np.arange(len(periods)) >= places[-math.ceil(len(places) / 3)])
 
 
 def _same_seasons(change: LastingChange, year_before: Ints) -> tuple[Ints, Ints]:

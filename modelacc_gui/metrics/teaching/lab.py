@@ -1,7 +1,7 @@
 """Seeded experiments that make the bias-variance trade-off visible."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ ROUNDS = 50
 TEST_POINTS = 150
 DUEL_POINTS = 8
 FEWEST_ROWS = 30
+_ABOUT_RIGHT = 0.1
+"""The most by which a good level's error exceeds the least, as a share of it."""
 
 TRUE_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "near-linear": lambda x: 2 * x - 1 + 0.04 * np.sin(2 * np.pi * x),
@@ -71,6 +73,12 @@ def resample_columns(x: Floats, y: Floats, size: int, seed: int) -> Samples:
     return Samples(x[train], y[train], x[test], np.tile(y[test], (ROUNDS, 1)), None)
 
 
+def razor_of(candidates: list[Candidate]) -> Razor:
+    """A few wild fits can make a standard error so large that any level would be about right."""
+    capped = [replace(each, se=min(each.se, _ABOUT_RIGHT * each.mean)) for each in candidates]
+    return one_standard_error(capped, higher_is_better=False)
+
+
 def run_experiment(
     samples: Samples,
     family: Family,
@@ -100,7 +108,7 @@ def run_experiment(
         levels=levels,
         fits=fits,
         terms=terms,
-        razor=one_standard_error(candidates, higher_is_better=False),
+        razor=razor_of(candidates),
         first_fit=fitted[:, 0, tested:],
     )
 

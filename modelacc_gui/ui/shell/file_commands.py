@@ -12,7 +12,7 @@ from modelacc_gui import launcher
 from modelacc_gui.analyses.workspaces import table_on_show
 from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.loading import NeedsChoice
-from modelacc_gui.data.roles import Input, Recast
+from modelacc_gui.data.roles import Input, Recast, Reread
 from modelacc_gui.data.table import Source
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.engine.review_file import SaveRequest
@@ -233,6 +233,8 @@ class FileCommands(QObject):
     def act(self, action: Action) -> None:
         if isinstance(action, Recast):
             self._session.recast(action)
+        elif isinstance(action, Reread):
+            self._session.reread(action.table, action.wanted)
         elif isinstance(action, Command):
             commands: dict[str, Callable[[], None]] = {
                 "columns": self.columns,

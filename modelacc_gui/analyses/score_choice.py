@@ -1,0 +1,73 @@
+"""Picking which of its metrics a search or a learning curve is read by."""
+
+import re
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.roles import CurveRoles, FoldRoles, Reread
+from modelacc_gui.data.search_names import SPLIT_COLUMN, is_held_out, training_mate
+from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.scores import metric_name
+from modelacc_gui.views.panel import Choice, Control, as_options
+
+_NO_TEST_SCORE = r".*\b(train\w*|std|sd|se|rank|time|runtime|seconds?)\b.*"
+_OF_SCIKIT_LEARN = re.compile(r"(user_attrs_)?(split|mean_test_)")
+"""It negates its losses, so its scores always rise with merit."""
+
+
+def _higher_is_better(column: str) -> bool | None:
+    return True if _OF_SCIKIT_LEARN.match(column) else names.higher_is_better(column)
+
+
+def _lone_scores(scores: FoldScores | Curves) -> list[str]:
+    roles = scores.roles
+    taken = (roles.fold, *(roles.parameters if isinstance(roles, FoldRoles) else [roles.size]))
+    found = [
+        name
+        for name in scores.table.columns
+        if name not in taken
+        and _higher_is_better(name) is not None
+        and not (names.named(name, _NO_TEST_SCORE) or name.endswith("SD"))
+        and not name.startswith("param")
+        and Profile(scores.table, name).is_numeric
+    ]
+    # Beside val_loss, a plain loss is the training score.
+    return list(filter(is_held_out, found)) or found
+
+
+def metric_columns(scores: FoldScores | Curves) -> dict[str, tuple[str, ...]]:
+    """Each metric that the table holds, with its test scores' columns."""
+    by_fold: dict[str, tuple[str, ...]] = {}
+    for name in filter(SPLIT_COLUMN.fullmatch, scores.table.columns):
+        metric = metric_name([name])
+        by_fold[metric] = (*by_fold.get(metric, ()), name)
+    found = by_fold or {name: (name,) for name in _lone_scores(scores)}
+    others = {name: own for name, own in found.items() if set(own).isdisjoint(scores.roles.values)}
+    return dict(sorted((others | {scores.metric: scores.roles.values}).items()))
+
+
+def _read_by(scores: FoldScores | Curves, columns: tuple[str, ...]) -> FoldRoles | CurveRoles:
+    if columns == scores.roles.values:
+        return scores.roles
+    mate = training_mate(columns[0], scores.table.columns) if len(columns) == 1 else None
+    return changed(
+        scores.roles,
+        values=columns,
+        train_value=mate or "",
+        higher_is_better=_higher_is_better(columns[0]),
+    )
+
+
+def score_choice(scores: FoldScores | Curves) -> list[Control]:
+    """None where the table has one metric."""
+    columns = metric_columns(scores)
+    if len(columns) < 2:
+        return []
+
+    def pick(metric: str) -> Reread:
+        return Reread(scores.table, changed(scores.input, roles=_read_by(scores, columns[metric])))
+
+    return [Choice("Metric", pick, scores.metric, as_options(columns))]
