@@ -33,6 +33,7 @@ def _lone_scores(scores: FoldScores | Curves) -> list[str]:
         and not (names.named(name, _NO_TEST_SCORE) or name.endswith("SD"))
         and not name.startswith("param")
         and Profile(scores.table, name).is_numeric
+        and scores.table.column(name).count() > 1
     ]
     # Beside val_loss, a plain loss is the training score.
     return list(filter(is_held_out, found)) or found

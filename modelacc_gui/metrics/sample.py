@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken, tally
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, taken, tally
 
 _BLOCKS_OF_TIME = 10
 
@@ -42,6 +42,13 @@ class Sample:
     @cached_property
     def total(self) -> float:
         return float(self.size if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def effective_cases(self) -> float:
+        """Kish's: how many cases of equal weight would give as steady a mean."""
+        if self.importance is None or not self.total:
+            return self.cases
+        return self.total**2 / dot(self.weights_or_ones, self.importance)
 
     @property
     def is_counted(self) -> bool:

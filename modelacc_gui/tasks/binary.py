@@ -65,6 +65,7 @@ class Binary(Task):
         (*RANKING_METRICS, "precision", "recall", "fbeta", "specificity", "accuracy", "mcc"),
     )
     segment_metric = "recall"
+    first_metrics = ("recall", "precision", "fbeta", "accuracy", *RANKING_METRICS, "fpr", "mcc")
     listed_metrics = (
         "precision",
         "recall",
@@ -240,9 +241,9 @@ class Binary(Task):
 
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         auc = ask(areas(rule.judged))["roc_auc"].value
-        weights = restricted(ask, rule.judged.scope).sample.weights_or_ones
+        sample = restricted(ask, rule.judged.scope).sample
         is_positive, scores = ask(binary_columns(rule.judged))
-        if auc is None or not is_foreseen_by_scores(is_positive, scores, within, weights, auc):
+        if auc is None or not is_foreseen_by_scores(is_positive, scores, within, sample, auc):
             return ""
         return "Its scores are sound there: the risk itself differs."
 

@@ -177,7 +177,7 @@ def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
     if data.split and set(review.judged_parts) & set(data.split.of_kind("train")):
         found.append(Caution("Training rows are among those judged, which flatters any model."))
     sample = restricted(ask, review.scope).sample
-    if sample.groups is None or sample.is_in_blocks:
+    if sample.groups is None or sample.is_in_blocks or not data.roles.group:
         return found
     remedy = Remedy("If its rows are independent, use {group=}.")
     even_groups = effective_size(sample.group_sizes)

@@ -88,7 +88,9 @@ def test_money_is_the_sum_of_each_rows_cost_and_the_cheapest_is_the_cheapest(wri
     )["models"]
     assert model["cost"] == approx(min(costs(each).sum() for each in np.unique(SCORE)))
     saved = stats.ttest_1samp(costs(2) - costs(model["threshold"]), 0).confidence_interval()
-    assert model["money"]["intervals"]["saving_over_nobody"] == approx(3000 * np.array(saved))
+    low, high = model["money"]["intervals"]["saving_over_nobody"]
+    assert high == approx(3000 * saved.high)
+    assert low < 3000 * saved.low  # The threshold was picked on these rows.
 
 
 def test_counts_give_what_the_expanded_file_gives(write):

@@ -94,7 +94,7 @@ def _verdict(ask: Asker, judged: ModelOnRows) -> tuple[str, str]:
         return f"There are too few rows to judge the calibration of '{judged.name}'.", found.totals
     return (
         f"No miscalibration is shown for '{judged.name}'.",
-        f"{found.totals} That could be chance.",
+        f"{found.totals} No gap is beyond chance.",
     )
 
 

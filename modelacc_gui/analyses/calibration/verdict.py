@@ -76,11 +76,11 @@ class _Count:
 def _count(judged: ModelOnRows, tests: CalibrationTests, total: float) -> _Count:
     data = judged.scope.data
     is_top = judged.positive == TOP_LABEL
-    unit = "rows" if data.sample.is_counted else "weighted rows"
+    unit = "rows" if data.sample.is_counted else "rows by weight"
     if tests.expected <= total / 2:
-        what = "right answers" if is_top else f"{unit} of {data.class_title(judged.positive or '')}"
+        what = "right answers" if is_top else f"{data.class_title(judged.positive or '')} {unit}"
         return _Count(tests.expected, tests.observed, what)
-    what = "mistakes" if is_top else f"{unit} of {data.class_title(judged.negative)}"
+    what = "mistakes" if is_top else f"{data.class_title(judged.negative)} {unit}"
     return _Count(total - tests.expected, total - tests.observed, what)
 
 

@@ -109,13 +109,15 @@ def diagnose(search: Search, parameter: Parameter) -> Diagnosis:
     simpler, richer = ("above", "below") if way == "larger" else ("below", "above")
     parts = []
     if underfit:
+        beyond = f" and {simpler}" if len(underfit) > 1 else ""
         parts.append(
-            f"At {parameter.name} {parameter.text(underfit[-1])} and {simpler} it underfits "
+            f"At {parameter.name} {parameter.text(underfit[-1])}{beyond} it underfits "
             "(bias): even the training score is worse."
         )
     if overfit:
+        beyond = f" and {richer}" if len(overfit) > 1 else ""
         parts.append(
-            f"At {parameter.name} {parameter.text(overfit[0])} and {richer} it overfits "
+            f"At {parameter.name} {parameter.text(overfit[0])}{beyond} it overfits "
             "(variance): only the training score gets better."
         )
     if len(good) == len(path):

@@ -31,9 +31,9 @@ def price_of(ask: Asker, review: Review, better: str, other: str) -> str:
     rules = [rule_of(ask, review, name) for name in (better, other)]
     mine, theirs = (confusion_of(ask, review, name) for name in (better, other))
     if ask(_is_surely_worse(rules[0], rules[1], "recall")):
-        unit = "rows" if review.data.sample.is_counted else "weighted rows"
+        unit = "rows" if review.data.sample.is_counted else "rows by weight"
         return (
-            f"it misses {amount(mine.fn)} {unit} of {review.data.class_title(review.positive)}, "
+            f"it misses {amount(mine.fn)} {review.data.class_title(review.positive)} {unit}, "
             f"where '{other}' misses {amount(theirs.fn)}"
         )
     if ask(_is_surely_worse(rules[0], rules[1], "precision")):

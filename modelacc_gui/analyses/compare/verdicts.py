@@ -201,7 +201,7 @@ def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
         return Verdict(answer, ())
     details = [_facts(found, a, b) + "."]
     is_level = found.winner(a, b) is None
-    if is_level and not are_equivalent(ask, review, found, a, b):
+    if is_level and not gap.caveat and not are_equivalent(ask, review, found, a, b):
         details += _what_would_settle_it(ask, review, found, a, b)
     details += _against_baseline(ask, review, found.metric, (a, b))
     second = second_opinion(ask, review)

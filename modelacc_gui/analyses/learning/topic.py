@@ -12,21 +12,19 @@ from modelacc_gui.analyses.learning.verdicts import (
 from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.kinds import CURVE
 from modelacc_gui.data.tables.curves import Curves
-from modelacc_gui.errors import Unavailable, causes, with_sample
+from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount_cell, number_cell
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, complexity_axis
 from modelacc_gui.views.panel import Analysis, Grid, Panel
 from modelacc_gui.views.plain_data import Result, finished, plain_count
-from modelacc_gui.views.topic import Chapter, Topic, Workspace
+from modelacc_gui.views.topic import FIT_TAB, Chapter, Topic, Workspace
 
 
 def _curves(review: Review) -> Curves:
     if review.curves is None:
-        raise Unavailable(
-            "Open a table of scores by training size.", with_sample("learning_curve.csv")
-        )
+        raise Unavailable("Open a table of scores by training size.")
     return review.curves
 
 
@@ -102,11 +100,16 @@ LEARNING_CURVE = Analysis(
     "A run overfits if its validation score has turned worse by more than its noise.",
 )
 _WORKSPACE = Workspace(
-    "learning", "Learning", left=(LEARNING_CURVE,), left_share=0.62, is_general=True
+    key="learning",
+    title="Learning curve",
+    tab=FIT_TAB,
+    left=(LEARNING_CURVE,),
+    left_share=0.62,
+    is_general=True,
 )
 LEARNING = Topic(
     results={CURVE: learning_result},
-    workspace=lambda review: _WORKSPACE if review.curves else None,
+    workspaces=lambda review: [_WORKSPACE] if review.curves else [],
     chapters=lambda review: (
         [Chapter("learning", "Learning curve", (LEARNING_CURVE,))] if review.curves else []
     ),

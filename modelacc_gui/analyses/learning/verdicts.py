@@ -105,7 +105,9 @@ def _after_the_best(curves: Curves) -> str:
     is_gaining = is_near_the_end and late_change(curves.sizes, merit) > _small(curves)
     if is_steady_to_the_end or is_gaining:
         return "It was still improving at the end: train for longer."
-    return "Around there it is not shown to get better or worse: the rest may be noise."
+    if merit[best] - merit[-1] > _small(curves):
+        return f"It ends at {number(curves.test[-1])}, but the curve does not show a sure turn."
+    return "It has levelled off: stop there."
 
 
 def epoch_verdict(curves: Curves) -> tuple[str, str]:

@@ -16,7 +16,6 @@ from modelacc_gui.metrics.diagnosis.lasting import (
     lasting_rise,
     lasting_shift,
 )
-from modelacc_gui.metrics.uncertainty.influence import effective_size
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import TimeSettings
@@ -90,9 +89,9 @@ def _account(review: Review, periods: Periods, losses: Losses, change: LastingCh
         verb = "fell"
         before, after = 1 - before, 1 - after
     return (
-        f"{about.label} {verb} from {number(before)} in "
-        f"{_stretch(periods, losses.places[change.before])}, to {number(after)} in "
-        f"{_stretch(periods, losses.places[change.after])}."
+        f"{about.label} {verb} from {number(before)} "
+        f"({_stretch(periods, losses.places[change.before])}) to {number(after)} "
+        f"({_stretch(periods, losses.places[change.after])})."
     )
 
 
@@ -146,9 +145,7 @@ def independent_bins(ask: Asker, review: Review, periods: Periods, model: str) -
     # As if the rows of a group, within one period, were all alike.
     units = sum(part.cases if part.is_in_blocks else part.units for part in parts)
     worth = min(1.0, units * max(1, len(periods.spans)) / sample.cases)
-    if not sample.is_counted:
-        worth *= effective_size(sample.weights_or_ones) / sample.size
-    return worth * bins
+    return bins * worth * sample.effective_cases / sample.cases
 
 
 def population_shift(ask: Asker, review: Review, periods: Periods, model: str) -> Finding | None:
@@ -170,10 +167,9 @@ def population_shift(ask: Asker, review: Review, periods: Periods, model: str) -
         of="population",
         severity="caution",
         title=f"The outputs of {model} {how_far(index)} {_when(periods, places, change)}",
-        evidence=f"Between {_stretch(periods, places[change.before])} and "
-        f"{_stretch(periods, places[change.after])}, their PSI is {index:.2f}, where above "
-        f"{SIZEABLE_PSI:g} matters. The rows or their inputs have changed: see which "
-        "columns moved.",
+        evidence=f"Their PSI is {index:.2f} ({_stretch(periods, places[change.after])} against "
+        f"{_stretch(periods, places[change.before])}), and above {SIZEABLE_PSI:g} matters. The "
+        "rows or their inputs have changed: see which columns moved.",
         model=model,
         button="Show the drift",
         action=showing("time", model) | TimeSettings.shown.to(periods.names[largest]),

@@ -134,6 +134,10 @@ class _Search:
     def signals(self, rows: Ints) -> list[Signal]:
         return task_for(self.rule).signals(self.ask, self.rule, rows)
 
+    def means(self, values: Floats | Bools, within: Bools, among: Bools) -> tuple[float, float]:
+        weights = self.sample.weights_or_ones * among
+        return mean(values, weights * within), mean(values, weights * ~within)
+
     def beyond_a_sound_model(self) -> tuple[list[WeakSegment], Bools]:
         """The segments whose signals stand out, and the rows that are in none of them."""
         found = []
@@ -141,21 +145,25 @@ class _Search:
         factors = self.trials.factors
         for spot in find_excess(factors, self.signals, self.sample, self.fewest, self.ask.progress):
             within = self.trials.inside(spot.clauses)
-            remaining &= ~within
             metric = next(iter(self.failures.searches))
             values = self.failures.shown
             if spot.fault in ("too high", "too low"):
                 rows = restricted(self.ask, self.rule.judged.scope)
                 metric = "mean_error"
                 values = rows.values_of(self.rule.judged.name) - rows.quantities
-            weights = self.sample.weights_or_ones
+            # Against all other rows, unless the segments found so far hide the gap.
+            inside, outside = self.means(values, within, np.ones(len(within), bool))
+            left = self.means(values, within, remaining)
+            if (inside > outside) != (left[0] > left[1]):
+                inside, outside = left
+            remaining &= ~within
             found.append(
                 WeakSegment(
                     conditions=self.conditions(spot.clauses),
                     rows=self.trials.sample.total_of(within),
                     metric=metric,
-                    inside=mean(values, weights * within),
-                    outside=mean(values, weights * remaining),
+                    inside=inside,
+                    outside=outside,
                     p=spot.p,
                     strength=spot.z**2 / 2,
                     excuse="",

@@ -1,4 +1,4 @@
-"""Counting blocks of time, and not rows, where a model's errors cluster in time."""
+"""Counting series and blocks of time, and not rows, where a model's errors cluster in them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,9 +8,14 @@ import polars as pl
 
 from modelacc_gui.data.dates import read_moments
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
+from modelacc_gui.data.tables.structure import groups_of
 from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
-from modelacc_gui.metrics.diagnosis.clustering import clusters_in_time
+from modelacc_gui.metrics.diagnosis.clustering import clustering, clusters_in_time
+from modelacc_gui.metrics.sample import group_codes
+
+_FEWEST_SERIES = 5
+"""With fewer, the figures are about those series alone."""
 
 
 def steps_of(moments: Floats) -> Ints:
@@ -50,6 +55,30 @@ def error_signals(rows: Predictions, model: Outputs) -> Iterator[Floats]:
         yield _separation(scores, rows)
         if model.values is not None and model.are_probabilities and rows.positive is not None:
             yield scores - (rows.codes == rows.classes.index(rows.positive))
+
+
+def with_series_as_groups(data: Predictions) -> Predictions:
+    """Where each of enough series has errors of its own, and nothing else is the group."""
+    if not data.roles.series or data.sample.groups is not None or data.truth is None:
+        return data
+    series = groups_of(data.table, data.roles.series, data.rows)
+    if series.max() + 1 < _FEWEST_SERIES:
+        return data
+    with np.errstate(over="ignore", invalid="ignore"):
+        differ = any(
+            clustering(signal, series, data.sample).is_shown
+            for model in data.models
+            for signal in error_signals(data, model)
+        )
+    if not differ:
+        return data
+    cause = (
+        f"Errors differ by '{data.roles.series}', so intervals and verdicts count its "
+        f"{series.max() + 1:,} series, not rows."
+    )
+    caution = Caution(cause, Remedy("If the rows are independent, use {series=}."))
+    sample = replace(data.sample, groups=group_codes(series, data.sample.counts))
+    return replace(data, sample=sample, warnings=(*data.warnings, caution))
 
 
 def with_blocks_of_time(data: Predictions) -> Predictions:

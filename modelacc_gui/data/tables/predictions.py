@@ -141,7 +141,7 @@ class Predictions:
     @property
     def sample_of_these_series(self) -> Sample:
         """For a claim about the series at hand, which then are no sample of other series."""
-        if self.roles.series and self.roles.series == self.roles.group:
+        if self.roles.series and self.roles.group in ("", self.roles.series):
             return self.sample.by_time_alone()
         return self.sample
 

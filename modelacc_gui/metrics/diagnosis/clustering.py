@@ -10,7 +10,8 @@ from modelacc_gui.metrics.sample import Sample, blocks_of
 
 _FEWEST_STEPS = 6
 _BLOCK_COUNTS = (10, 40, 160, 640)
-_SURE_AT_ONE_SCALE = 0.003
+_SURE = 0.003
+"""Strict, since several models, signals and scales of time are tried."""
 _SMALLEST_EFFECT = 1.2
 """Below this, an interval that ignores it is less than a tenth too narrow."""
 
@@ -20,6 +21,10 @@ class Clustering:
     design_effect: float
     """The variance of a mean by clusters, over that by rows."""
     p: float
+
+    @property
+    def is_shown(self) -> bool:
+        return self.design_effect > _SMALLEST_EFFECT and self.p < _SURE
 
 
 def clustering(values: Floats, clusters: Ints, sample: Sample) -> Clustering:
@@ -57,8 +62,6 @@ def clusters_in_time(values: Floats, steps: Ints, sample: Sample) -> bool:
         return False
     scales = [steps]
     scales += [blocks_of(steps, sample.counts, n) for n in _BLOCK_COUNTS if n < step_count]
-    for clusters in scales:
-        found = clustering(values, clusters, sample)
-        if found.design_effect > _SMALLEST_EFFECT and found.p < _SURE_AT_ONE_SCALE:
-            return True
+    if any(clustering(values, clusters, sample).is_shown for clusters in scales):
+        return True
     return follows_in_time(values, steps, sample.counts)

@@ -26,7 +26,7 @@ from modelacc_gui.metrics.diagnosis.weak_segments import (
 )
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, critical_value, one_sided_p
-from modelacc_gui.metrics.uncertainty.influence import effective_size, standard_error_of
+from modelacc_gui.metrics.uncertainty.influence import standard_error_of
 
 Fault = Literal["too high", "too low", "errors", "mistakes"]
 _LARGE_BIAS = 0.5
@@ -88,7 +88,7 @@ def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
     )
     spread = standard_error_of(influence, sample)
     rows = sample.ungrouped()
-    sizes = [_worth(rows.take(np.flatnonzero(side))) for side in (inside, ~inside)]
+    sizes = [rows.take(np.flatnonzero(side)).effective_cases for side in (inside, ~inside)]
     variance = mean((values - mean(values, sample.weights)) ** 2, sample.weights)
     error = max(spread.error, math.sqrt(variance * (1 / sizes[0] + 1 / sizes[1])))
     if sample.groups is not None:
@@ -96,12 +96,6 @@ def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
     if min(sizes) < 2 or not error:
         return 1.0
     return one_sided_p((means[0] - means[1]) / error, min(sizes) - 1)
-
-
-def _worth(sample: Sample) -> float:
-    if sample.importance is None:
-        return sample.cases
-    return sample.cases * effective_size(sample.weights_or_ones) / sample.size
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,10 @@ import math
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean, ratio, tally
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
 from modelacc_gui.metrics.binary.ranked_scores import rank_scores
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
-from modelacc_gui.metrics.uncertainty.influence import effective_size
 
 _BINS = 20
 _FAR_OFF = 1.5
@@ -54,38 +53,27 @@ def standardised_errors(errors: Floats, predicted: Floats, sample: Sample) -> Fl
     return np.clip(np.nan_to_num(ratio(errors, typical)), -_FARTHEST_ERROR, _FARTHEST_ERROR)
 
 
-def _is_shifted(is_positive: Bools, foreseen: Floats, weights: Floats) -> bool:
+def _is_shifted(is_positive: Bools, foreseen: Floats, sample: Sample) -> bool:
     """Whether the same score means another risk here than in the whole."""
-    expected = mean(foreseen, weights)
-    observed = mean(is_positive, weights)
-    noise = math.sqrt(mean(foreseen * (1 - foreseen), weights) / effective_size(weights))
+    expected = mean(foreseen, sample.weights)
+    observed = mean(is_positive, sample.weights)
+    noise = math.sqrt(mean(foreseen * (1 - foreseen), sample.weights) / sample.effective_cases)
     odds = ratio(observed * (1 - expected), expected * (1 - observed))
     is_near = 1 / _FAR_OFF < odds < _FAR_OFF
     return abs(observed - expected) > _SURE_Z * noise and not is_near
 
 
-def _overstates_its_lead(is_positive: Bools, foreseen: Floats, weights: Floats) -> bool:
-    """Whether high scores are surely less far ahead of low ones here than in the whole."""
-    lead = weights * (foreseen - mean(foreseen, weights))
-    noise = math.sqrt(dot(lead * lead, foreseen * (1 - foreseen)))
-    return dot(lead, is_positive - foreseen) < -_SURE_Z * noise
-
-
 def is_foreseen_by_scores(
-    is_positive: Bools, scores: Floats, within: Bools, weights: Floats, whole_auc: float
+    is_positive: Bools, scores: Floats, within: Bools, sample: Sample, whole_auc: float
 ) -> bool:
-    """Whether a score means the same risk in these rows as in all of them."""
-    bins = _quantile_bins(scores, weights, _BINS)
-    whole = Sample(len(scores), importance=weights)
-    foreseen = usual_in(bins, is_positive.astype(np.float64), whole)[within]
-    is_positive = is_positive[within]
-    weights = weights[within]
-    if _is_shifted(is_positive, foreseen, weights):
-        return False
-    auc = rank_scores(is_positive, scores[within], weights).roc_auc().value
-    if auc is None:
-        return True
-    rarer = min(np.count_nonzero(is_positive), np.count_nonzero(~is_positive))
-    noise = math.sqrt(1 / (12 * rarer))
-    has_lost_skill = auc + noise - 0.5 < _LEAST_KEPT_SKILL * (whole_auc - 0.5)
-    return not (has_lost_skill and _overstates_its_lead(is_positive, foreseen, weights))
+    """Whether the scores still rank these rows, and mean the same risk in them as in all."""
+    own = sample.ungrouped().take(np.flatnonzero(within))
+    auc = rank_scores(is_positive[within], scores[within], own.weights).roc_auc().value
+    if auc is not None:
+        rarer = tally(is_positive[within].astype(np.int8), 2, own.counts).min()
+        noise = math.sqrt(1 / (12 * rarer))
+        if auc + noise - 0.5 < _LEAST_KEPT_SKILL * (whole_auc - 0.5):
+            return False
+    bins = _quantile_bins(scores, sample.weights_or_ones, _BINS)
+    foreseen = usual_in(bins, is_positive.astype(np.float64), sample)
+    return not _is_shifted(is_positive[within], foreseen[within], own)
