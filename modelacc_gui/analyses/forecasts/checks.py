@@ -101,7 +101,7 @@ def _worse_than_naive(ask: Asker, review: Review, model: str) -> Finding | None:
     found = ask(_against_naive(judged_model(review, model)))
     if not found.rmse > _WORSE_THAN_NAIVE * found.naive_rmse:
         return None
-    if found.p >= ALPHA / 2:
+    if found.p >= ALPHA:
         raise TooFewRows("the forecast may or may not be the worse")
     known = "the last value known at each cutoff"
     advice = "Use that value until the model beats it."
