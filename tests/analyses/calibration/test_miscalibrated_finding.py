@@ -1,0 +1,128 @@
+"""Probabilities that do not add up, or are too bold."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from findings import checkup, drawn, found, shown, times
+from pytest import approx
+from scipy import stats
+from scipy.special import expit, logit, softmax
+
+from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
+from modelacc_gui.metrics.calibration.score_tests import calibration_tests
+from modelacc_gui.metrics.sample import Sample
+
+
+def scored(random, slope=1.0, offset=0.0, rows=2000, centre=-1.0):
+    odds = random.normal(centre, 1.5, rows)
+    truth = drawn(random, expit(centre + slope * (odds - centre) + offset))
+    return {"y_true": np.where(truth, "yes", "no"), "score": expit(odds)}
+
+
+def counted(expected, observed, rows=20_000):
+    """Every row has the same probability."""
+    truth = np.random.default_rng(3).permutation(np.arange(rows) < observed)
+    return {"y_true": np.where(truth, "default", "paid"), "score": np.full(rows, expected / rows)}
+
+
+def miscalibrated(columns, **options):
+    return found("miscalibrated", columns, **options)
+
+
+def test_sound_probabilities_are_seldom_flagged():
+    assert times(lambda random: miscalibrated(scored(random, rows=600)), 40) <= 2
+
+
+@pytest.mark.parametrize(
+    ("observed", "how", "size", "severity"),
+    [
+        (2380, "too low", "19% more", "problem"),
+        (3100, "far too low", "55% more", "problem"),
+        (2160, "slightly too low", "8.0% more", "note"),
+        (1840, "slightly too high", "8.0% fewer", "note"),
+        (1500, "too high", "25% fewer", "problem"),
+        (800, "far too high", "60% fewer", "problem"),
+    ],
+)
+def test_the_words_follow_the_size_of_the_miscount(observed, how, size, severity):
+    (finding,) = miscalibrated(counted(2000, observed), positive="default", score="score")
+    assert (finding.title, finding.severity) == (f"The probabilities of score are {how}", severity)
+    assert finding.evidence.startswith(
+        f"It expected 2,000 default rows, and there were {observed:,}: {size}."
+    )
+    assert ("Recalibrate" in finding.evidence) == (severity == "problem")
+
+
+def test_a_common_class_is_counted_by_the_rare_one():
+    (finding,) = miscalibrated(counted(19_000, 18_400), positive="default", score="score")
+    assert finding.title.endswith("far too high")
+    assert "1,000 paid rows, and there were 1,600: 60% more" in finding.evidence
+
+
+@pytest.mark.parametrize(
+    ("slope", "rows", "how"),
+    [
+        (0.6, 2000, "too extreme"),
+        (1.6, 2000, "too cautious"),
+        (0.9, 30_000, "slightly too extreme"),
+    ],
+)
+def test_a_wrong_slope_is_told_by_its_side(slope, rows, how):
+    (finding,) = miscalibrated(scored(np.random.default_rng(3), slope, rows=rows, centre=0))
+    assert finding.title == f"The probabilities of score are {how}"
+    said, seen = (float(each) for each in re.findall(r"([\d.]+)%", finding.evidence))
+    assert (abs(said - 50) > abs(seen - 50)) == (slope < 1)
+
+
+def test_a_wave_that_leaves_total_and_slope_right_is_off_in_places():
+    random = np.random.default_rng(3)
+    score = random.uniform(0.25, 0.75, 4000)
+    truth = drawn(random, score + 0.2 * np.cos(8 * np.pi * (score - 0.5)))
+    (finding,) = miscalibrated({"y_true": truth, "score": score})
+    assert finding.title.endswith("are off in places")
+
+
+@pytest.mark.parametrize(("offset", "count"), [(0, 0), (0.6, 1)])
+def test_sampled_negatives_are_judged_by_their_weights(offset, count):
+    columns = scored(np.random.default_rng(3), offset=offset, rows=3000)
+    kept = (columns["y_true"] == "yes") | (np.arange(3000) % 4 == 0)
+    columns["sample_weight"] = np.where(columns["y_true"] == "yes", 1.0, 4.0)
+    assert len(miscalibrated({name: own[kept] for name, own in columns.items()})) == count
+
+
+@pytest.mark.parametrize(("expected", "has_passed"), [(35, False), (60, True)])
+def test_a_few_events_do_not_pass(expected, has_passed):
+    columns = counted(expected, expected, 2000)
+    options = {"positive": "default", "score": "score"}
+    assert ("calibration" in checkup(columns, **options).passed) == has_passed
+    assert ("too few rows" in shown(RELIABILITY, columns, **options).answer) != has_passed
+
+
+def test_the_diagram_gives_the_findings_verdict():
+    panel = shown(RELIABILITY, scored(np.random.default_rng(3), 0.6, centre=0))
+    assert panel.answer == "'score' is miscalibrated: its probabilities are too extreme."
+
+
+def test_the_top_labels_log_loss_has_a_label_of_its_own():
+    chances = softmax(np.random.default_rng(3).normal(size=(60, 3)), axis=1)
+    columns = {"y_true": list("abc") * 20} | dict(
+        zip(["p_a", "p_b", "p_c"], chances.T, strict=True)
+    )
+    assert "Top-label log loss" in shown(BRIER, columns).grids[0].columns
+
+
+def test_the_total_is_tested_against_the_larger_of_two_variances():
+    scores = np.array([0.1, 0.3, 0.2, 0.4] * 25)
+    tests = calibration_tests(np.zeros(100, bool), scores, Sample(100))
+    assert tests.total_error == approx(math.sqrt((scores * (1 - scores)).sum()))
+    assert tests.total_p == approx(2 * stats.t.sf(25 / tests.total_error, 99), rel=1e-6, abs=0)
+
+
+def test_the_slope_is_tested_along_the_centred_logit():
+    columns = scored(np.random.default_rng(3), 0.5, rows=300)
+    truth, scores = columns["y_true"] == "yes", columns["score"]
+    odds = logit(scores) - np.average(logit(scores), weights=scores * (1 - scores))
+    expected = stats.ttest_1samp((truth - scores) * odds, 0).pvalue
+    assert calibration_tests(truth, scores, Sample(300)).slope_p == approx(expected, 1e-6, 0)

@@ -1,0 +1,28 @@
+"""Models against having none."""
+
+import numpy as np
+import pytest
+from findings import checkup, found
+
+
+def predicting(share, noise, rows):
+    random = np.random.default_rng(3)
+    actual = random.normal(size=rows)
+    return {"actual": actual, "predicted": share * actual + random.normal(0, noise, rows)}
+
+
+@pytest.mark.parametrize(
+    ("columns", "title", "severity"),
+    [
+        (predicting(0, 1, 2000), "is worse than", "problem"),
+        (predicting(0, 0.02, 8000), "is no better than", "problem"),
+        (predicting(0.2, 0.4, 25), "is not shown to beat", "caution"),
+    ],
+)
+def test_the_words_follow_what_is_shown(columns, title, severity):
+    (finding,) = found("no-better-than-baseline", columns)
+    assert (finding.title, finding.severity) == (f"predicted {title} having no model", severity)
+
+
+def test_a_useful_model_passes():
+    assert "skill" in checkup(predicting(0.8, 0.4, 300)).passed

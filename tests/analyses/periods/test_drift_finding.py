@@ -1,0 +1,155 @@
+"""A model that got worse, told from seasons and from a change in its rows."""
+
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+from findings import checkup, dates_in, drawn, found, shown, times
+from pytest import approx
+from scipy.special import expit
+from sklearn.metrics import roc_auc_score
+
+from modelacc_gui.analyses.periods.drift_panels import DRIFT
+from modelacc_gui.analyses.periods.timeline import TIMELINE
+
+
+def ranker(random, kept, spread=1.0, shift=0.0, rows=400):
+    """`kept` is the share of the risk that the score still sees, in each month."""
+    month = np.repeat(np.arange(len(kept)), rows)
+    is_late = month >= 4
+    risk = random.normal(shift * is_late, np.where(is_late, spread, 1))
+    own = np.asarray(kept)[month]
+    real = own * risk + np.sqrt(1 - own**2) * random.normal(size=len(month))
+    return {
+        "date": dates_in(random, month),
+        "y_true": drawn(random, expit(1.6 * real - 1)),
+        "score": expit(1.6 * risk - 1),
+    }
+
+
+def seasonal(random, growth=1.0, hard_winters=1.0):
+    month = np.repeat(np.arange(24), 60)
+    level = 100 * np.exp(0.5 * np.cos(np.pi * (month - 11) / 6) + random.normal(0, 0.3, 1440))
+    spread = 0.1 * level * np.where(month >= 16, growth, 1)
+    spread *= np.where(month % 12 >= 10, hard_winters, 1)
+    return {
+        "date": dates_in(random, month),
+        "actual": random.normal(level, spread),
+        "predicted": level,
+    }
+
+
+def drifts(columns, of="performance", **options):
+    return [each for each in found("drift", columns, period="month", **options) if each.of == of]
+
+
+def test_a_steady_model_seldom_drifts():
+    assert times(lambda random: found("drift", ranker(random, [1] * 6), period="month"), 20) <= 1
+
+
+def test_a_fall_is_told_with_its_start_and_its_figures():
+    columns = ranker(np.random.default_rng(3), [1, 1, 1, 1, 0.65, 0.65], rows=800)
+    (finding,) = drifts(columns)
+    assert (finding.title, finding.severity) == ("score got worse from 2023-05", "problem")
+    figures = re.match(
+        r"ROC AUC fell from (\S+) \(2023-01 to 2023-04\) to (\S+) \(2023-05 to 2023-06\)",
+        finding.evidence,
+    )
+    parts = (slice(3200), slice(3200, None))
+    expected = [roc_auc_score(columns["y_true"][n], columns["score"][n]) for n in parts]
+    assert list(map(float, figures.groups())) == approx(expected, abs=0.004)
+
+
+def test_a_collapse_in_the_last_month_is_far_worse():
+    assert (
+        drifts(ranker(np.random.default_rng(3), [1, 1, 1, 0.1]))[0].title
+        == "score got far worse in 2023-04"
+    )
+
+
+def test_a_slide_is_little_by_little():
+    (finding,) = drifts(ranker(np.random.default_rng(3), np.linspace(1, 0.5, 12), rows=1500))
+    assert finding.title == "score got worse little by little"
+
+
+def test_a_model_that_gets_better_has_not_drifted():
+    assert drifts(ranker(np.random.default_rng(3), [0.5, 0.5, 0.5, 1, 1, 1])) == []
+
+
+def test_a_fall_before_the_reference_period_does_not_count():
+    assert (
+        drifts(ranker(np.random.default_rng(3), [1, 1, 0.4, 0.4, 0.4]), reference_period="2023-03")
+        == []
+    )
+
+
+def test_a_sure_fall_that_is_small_is_no_finding():
+    assert drifts(ranker(np.random.default_rng(3), [1, 0.94], rows=40_000)) == []
+
+
+def test_a_shift_in_the_rows_is_no_fall():
+    columns = ranker(np.random.default_rng(3), [1] * 6, shift=0.8)
+    assert drifts(columns) == []
+    (finding,) = drifts(columns, "population")
+    assert finding.title == "The outputs of score moved a lot from 2023-05"
+    assert "(2023-05 to 2023-06 against 2023-01 to 2023-04)" in finding.evidence
+
+
+def test_harder_rows_are_not_blamed_on_the_model():
+    columns = ranker(np.random.default_rng(3), [1] * 8, spread=0.45)
+    assert drifts(columns) == []
+    assert "The rows got harder for score from 2023-05" in [
+        each.title for each in drifts(columns, "population")
+    ]
+
+
+def test_seasons_are_no_drift_of_either_kind():
+    def is_flagged(random):
+        findings = found("drift", seasonal(random, hard_winters=1.6), period="month")
+        return any(each.severity != "note" for each in findings)
+
+    assert times(is_flagged, 8) == 0
+
+
+def test_larger_errors_are_found_through_the_seasons():
+    (finding,) = drifts(seasonal(np.random.default_rng(3), growth=1.6))
+    assert finding.title == "predicted got worse from 2024-05"
+    assert finding.evidence.startswith("MAE rose from")
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_model_of_labels_is_followed_by_its_accuracy(classes):
+    random = np.random.default_rng(3)
+    month = np.repeat(np.arange(4), 500)
+    truth = random.integers(0, classes, 2000)
+    said = (truth + drawn(random, np.where(month < 2, 0.1, 0.3))) % classes
+    (finding,) = drifts({"date": dates_in(random, month), "y_true": truth, "y_pred": said})
+    assert finding.evidence.startswith(f"Accuracy fell from {(said == truth)[:1000].mean():.3f}")
+
+
+@pytest.mark.parametrize(("rows", "has_passed"), [(40, False), (400, True)])
+def test_a_few_rows_do_not_pass(rows, has_passed):
+    passed = checkup(ranker(np.random.default_rng(3), [1] * 4, rows=rows), period="month").passed
+    assert ("performance over time" in passed) == has_passed
+    assert ("drift of the outputs" in passed) == has_passed
+
+
+def test_the_page_does_not_call_chance_a_move():
+    columns = {name: own[:812] for name, own in ranker(np.random.default_rng(3), [1] * 3).items()}
+    assert "not shown to have moved" in shown(DRIFT, columns, period="month").answer
+
+
+def test_the_page_calls_a_shift_a_move():
+    assert (
+        "moved a lot"
+        in shown(DRIFT, ranker(np.random.default_rng(3), [1] * 5, shift=1), period="month").answer
+    )
+
+
+def test_an_estimate_is_set_only_against_an_estimate():
+    frame = pl.DataFrame(ranker(np.random.default_rng(3), [1, 1, 0.4, 0.4]))
+    frame = frame.with_columns(pl.when(pl.col("date").dt.month() < 4).then("y_true"))
+    panel = shown(TIMELINE, frame.to_dict(), period="month")
+    assert "2023-04" not in panel.answer
+    assert re.search(r"suggest \S+ for 2023-04, as they did \S+ for 2023-03", panel.detail)

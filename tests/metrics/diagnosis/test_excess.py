@@ -1,0 +1,83 @@
+"""The search for segments whose signal stands out."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import stats
+
+from modelacc_gui.metrics.diagnosis.excess import Signal, find_excess
+from modelacc_gui.metrics.diagnosis.weak_segments import Factor
+from modelacc_gui.metrics.sample import Sample
+
+
+@pytest.mark.parametrize(
+    ("fault", "inside", "outside", "is_large"),
+    [
+        ("errors", 1.05, 0.8, True),
+        ("errors", 0.95, 0.8, False),
+        ("too high", 0.45, -0.1, True),
+        ("too high", 0.7, 0.3, False),
+        ("too low", 0.2, -0.6, False),
+        ("mistakes", 0.07, -0.05, True),
+        ("mistakes", 0.12, 0.04, False),
+        ("mistakes", 0.04, -0.2, False),
+    ],
+)
+def test_what_is_large_enough_to_matter(fault, inside, outside, is_large):
+    assert Signal(fault, np.zeros(1)).is_large(inside, outside) == is_large
+
+
+def search(codes, values, sample=None, fewest=30):
+    def signals(rows):
+        return [Signal("too high", values[rows])]
+
+    factors = [Factor(codes, int(codes.max()) + 1)]
+    return list(find_excess(factors, signals, sample or Sample(len(codes)), fewest))
+
+
+def planted(gap=0.8, size=80):
+    random = np.random.default_rng(3)
+    codes = random.permutation(np.repeat([0, 1, 2], [300, size, 220]))
+    return codes, random.normal(size=len(codes)) + gap * (codes == 1)
+
+
+def test_p_is_that_of_the_gap_in_means_times_the_number_of_candidates():
+    codes, values = planted()
+    (spot,) = search(codes, values)
+    gap = values[codes == 1].mean() - values[codes != 1].mean()
+    z = gap / (values.std() * math.sqrt(1 / 80 + 1 / 520))
+    assert spot.clauses == ((0, 1, 1),)
+    assert spot.z == approx(z)
+    assert spot.p == approx(3 * stats.t.sf(z, 79), rel=1e-6, abs=0)
+
+
+def test_a_segment_that_varies_more_is_held_to_its_own_spread():
+    codes, values = planted(gap=0)
+    values[np.flatnonzero(codes == 1)[:3]] = 30
+    assert search(codes, values) == []
+
+
+@pytest.mark.parametrize(("fewest", "count"), [(80, 1), (81, 0)])
+def test_a_segment_needs_the_fewest_rows(fewest, count):
+    assert len(search(*planted(), fewest=fewest)) == count
+
+
+def test_one_group_cannot_make_a_segment():
+    codes, values = planted()
+    groups = np.where(codes == 1, 0, 1 + np.arange(600) % 20)
+    assert search(codes, values, Sample(600, groups=groups)) == []
+
+
+def test_many_groups_can():
+    codes, values = planted()
+    assert len(search(codes, values, Sample(600, groups=np.arange(600) % 50))) == 1
+
+
+def test_counts_give_what_the_repeated_rows_give():
+    codes, values = planted()
+    counts = 1 + np.arange(600) % 3
+    (counted,) = search(codes, values, Sample(600, counts=counts * 1.0))
+    (repeated,) = search(np.repeat(codes, counts), np.repeat(values, counts))
+    assert (counted.z, math.log(counted.p)) == approx((repeated.z, math.log(repeated.p)))

@@ -1,0 +1,35 @@
+"""The controls that change how a verdict is reached."""
+
+import numpy as np
+import polars as pl
+
+
+def test_a_search_is_read_by_the_picked_rule_then_the_picked_metric(app, write):
+    ease = np.array([0.06, -0.08, 0.01, 0.09, -0.05])
+    columns = {"param_max_depth": [2, 3, 4]}
+    for number in range(5):
+        own = ease[number]
+        columns[f"split{number}_test_accuracy"] = own + np.array([0.7, 0.78, 0.8])
+        columns[f"split{number}_test_f1"] = own + np.array([0.8, 0.6, 0.5])
+    app.open(write(pl.DataFrame(columns)))
+    assert app.dock("validation").panel.answer == "Choose max_depth 4."
+    app.choose("Rule", "textbook one SE")
+    assert app.dock("validation").panel.answer == "Choose max_depth 3."
+    app.choose("Metric", "f1")
+    assert app.dock("validation").panel.answer == "Choose max_depth 2."
+
+
+def test_a_log_is_read_by_the_picked_metric(app, write):
+    app.open(write("epoch,val_loss,val_accuracy\n1,.8,.6\n2,.5,.7\n3,.6,.9\n"))
+    app.choose("Metric", "val_accuracy")
+    assert app.dock("learning").panel.answer == "The best epoch is 3, with val_accuracy 0.900."
+
+
+def test_a_typed_margin_shows_two_models_to_be_the_same(app, write):
+    random = np.random.default_rng(0)
+    actual = random.normal(size=200)
+    a, b = actual + random.uniform(-0.3, 0.3, (2, 200))
+    app.open(write(pl.DataFrame({"actual": actual, "pred_a": a, "pred_b": b})))
+    app.go_to("Compare")
+    app.type("Same within", "0.05")
+    assert app.dock("pair").panel.answer.startswith("The two are the same on MSE, to within 0.05")
