@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from PySide6.QtCore import Qt
 
 
 def test_a_search_is_read_by_the_picked_rule_then_the_picked_metric(app, write):
@@ -15,13 +16,13 @@ def test_a_search_is_read_by_the_picked_rule_then_the_picked_metric(app, write):
     assert app.dock("validation").panel.answer == "Choose max_depth 4."
     app.choose("Rule", "textbook one SE")
     assert app.dock("validation").panel.answer == "Choose max_depth 3."
-    app.choose("Metric", "f1")
+    app.press(Qt.Key.Key_Down, app.widget("Metric"))
     assert app.dock("validation").panel.answer == "Choose max_depth 2."
 
 
 def test_a_log_is_read_by_the_picked_metric(app, write):
     app.open(write("epoch,val_loss,val_accuracy\n1,.8,.6\n2,.5,.7\n3,.6,.9\n"))
-    app.choose("Metric", "val_accuracy")
+    app.press(Qt.Key.Key_Up, app.widget("Metric"))
     assert app.dock("learning").panel.answer == "The best epoch is 3, with val_accuracy 0.900."
 
 

@@ -70,15 +70,21 @@ def _yardstick(losses: Losses, loss: float) -> tuple[float, float]:
     return _SIZEABLE_RISE * loss, _HUGE_RISE * loss
 
 
+def _rise(losses: Losses, values: Floats, change: LastingChange) -> tuple[float, float]:
+    """The loss before, and the lesser of its own rise and that of these values."""
+    before, after = _levels(losses, losses.measured, change)
+    own_before, own_after = _levels(losses, values, change)
+    return before, min(after - before, own_after - own_before)
+
+
 def _sizeable_rise(periods: Periods, losses: Losses, values: Floats) -> LastingChange | None:
     """One that shows in the measured figure too."""
     change = lasting_rise(values, _variances(losses), periods.a_year_before(losses.places))
     if change is None:
         return None
-    before, after = _levels(losses, losses.measured, change)
-    own_before, own_after = _levels(losses, values, change)
+    before, rise = _rise(losses, values, change)
     sizeable, _ = _yardstick(losses, before)
-    return change if min(after - before, own_after - own_before) > sizeable else None
+    return change if rise > sizeable else None
 
 
 def _account(review: Review, periods: Periods, losses: Losses, change: LastingChange) -> str:
@@ -107,8 +113,8 @@ def _fall(ask: Asker, review: Review, periods: Periods, model: str) -> Finding |
     losses = ask(losses_by_period(periods, rule, reference_of(periods, review)))
     action = showing("time", model) | TimeSettings.metric.to(losses.metric)
     if change := _sizeable_rise(periods, losses, losses.adjusted):
-        before, after = _levels(losses, losses.measured, change)
-        how = "far worse" if after - before > _yardstick(losses, before)[1] else "worse"
+        before, rise = _rise(losses, losses.adjusted, change)
+        how = "far worse" if rise > _yardstick(losses, before)[1] else "worse"
         return Finding(
             kind="drift",
             of="performance",

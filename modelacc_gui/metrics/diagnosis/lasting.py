@@ -21,6 +21,7 @@ _UNEVEN_AT = 0.05
 """The p below which periods are taken to vary by more than their rows explain."""
 _KEPT = 0.5
 """Of a change, the share that must remain in the latest periods, and against last year's."""
+_Z_AGAINST_LAST_YEAR = 1.645
 _SHIFT_LEVEL = 0.01
 _FEWEST_PERIODS_FOR_A_SPREAD = 6
 _FEWEST_ROWS = 30
@@ -73,7 +74,14 @@ def _lasts(change: LastingChange, values: Floats, weights: Floats, year_before: 
     if least <= 0 or gap(_last_third(change.after), change.before) < least:
         return False
     later, earlier = _same_seasons(change, year_before)
-    return not len(later) or gap(later, earlier) >= least
+    if change.is_gradual:  # Every period should then be worse than a year before.
+        later = np.flatnonzero(year_before >= 0)
+        earlier = year_before[later]
+        least = 0
+    if not len(later):
+        return True
+    error = math.sqrt(1 / weights[later].sum() + 1 / weights[earlier].sum())
+    return gap(later, earlier) >= max(least, _Z_AGAINST_LAST_YEAR * error)
 
 
 def lasting_rise(values: Floats, variances: Floats, year_before: Ints) -> LastingChange | None:

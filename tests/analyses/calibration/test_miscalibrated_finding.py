@@ -22,9 +22,17 @@ def scored(random, slope=1.0, offset=0.0, rows=2000, centre=-1.0):
 
 
 def counted(expected, observed, rows=20_000):
-    """Every row has the same probability."""
-    truth = np.random.default_rng(3).permutation(np.arange(rows) < observed)
-    return {"y_true": np.where(truth, "default", "paid"), "score": np.full(rows, expected / rows)}
+    """Half of the rows have a fifth of the rarer outcome, by the scores and in truth."""
+    is_rare = expected < rows / 2
+    if not is_rare:
+        expected, observed = rows - expected, rows - observed
+    half = rows // 2
+    happens = np.arange(half) < np.array([[observed // 5], [observed - observed // 5]])
+    chance = np.repeat([0.2, 0.8], half) * expected / half
+    return {
+        "y_true": np.where(happens.ravel() == is_rare, "default", "paid"),
+        "score": chance if is_rare else 1 - chance,
+    }
 
 
 def miscalibrated(columns, **options):

@@ -46,7 +46,7 @@ def test_the_same_truths_are_a_problem():
     assert finding.evidence.startswith("100.0% of the judged rows have a 'customer_id'")
 
 
-@pytest.mark.parametrize(("copied", "severity"), [(3, "note"), (6, "problem")])
+@pytest.mark.parametrize(("copied", "severity"), [(3, "caution"), (6, "problem")])
 def test_copies_are_a_problem_above_one_row_in_a_hundred(copied, severity):
     assert overlap(monthly(np.random.default_rng(3), copied=copied))[0].severity == severity
 
