@@ -60,19 +60,29 @@ def _chapters(review: Review) -> list[Chapter]:
 
 def _tie(ask: Asker, review: Review) -> Iterator[Finding]:
     found = deciding_standings(ask, review)
-    if tied := found.tied_with_best:
-        best = found.order[0]
-        yield Finding(
-            kind="tied",
-            severity="note",
-            title=f"{review.metric(found.metric).label} cannot tell {best} from "
-            f"{and_list(tied, 2)}",
-            evidence=f"Its lead over {tied[0]} is "
-            f"{with_interval(found.difference(tied[0], best), signed=True)}.",
-            model=best,
-            button="Compare them",
-            action=showing("compare") | with_pair(tied[0], best),
+    if not (tied := found.tied_with_best):
+        return
+    best = found.order[0]
+    about = review.metric(found.metric)
+    # In a loss, the one that leads has the lower figure.
+    lead = (
+        found.difference(tied[0], best) if about.direction > 0 else found.difference(best, tied[0])
+    )
+    evidence = f"Its lead over {tied[0]} is {with_interval(lead)}, which could be chance."
+    if lead.caveat or lead.value is None:
+        evidence = (
+            f"They cannot be tested, because {lead.caveat or lead.reason}. Decide by another "
+            "metric."
         )
+    yield Finding(
+        kind="tied",
+        severity="note",
+        title=f"{about.label} cannot tell {best} from {and_list(tied, 2)}",
+        evidence=evidence,
+        model=best,
+        button="Compare them",
+        action=showing("compare") | with_pair(tied[0], best),
+    )
 
 
 COMPARISONS = Topic(
