@@ -41,7 +41,7 @@ class Caution:
     remedy: Remedy | None = None
 
     def told(self, spelling: Spelling) -> str:
-        """With its advice, and the options in that as the caller's user would type them."""
+        """The cause and its advice, with options spelled as the caller's user would type them."""
         if self.remedy is None or not self.remedy.advice:
             return self.cause
         advice = _OPTION.sub(
@@ -57,7 +57,7 @@ class Caution:
 
 
 def option(name: str, value: str) -> str:
-    """For advice. The value may be the user's own text, braces and all."""
+    """Name an option in advice. The value may be the user's own text, braces and all."""
     return f"{{{name}={quote(value)}}}"
 
 
@@ -71,7 +71,7 @@ def causes(cautions: Iterable[Caution]) -> str:
 
 
 def as_cautions(notes: Iterable[str | Caution]) -> tuple[Caution, ...]:
-    """Without repeats. A plain sentence is a caution that has no remedy."""
+    """Notes as cautions, without repeats. A plain sentence has no remedy."""
     cautions = (Caution(note) if isinstance(note, str) else note for note in notes)
     return tuple(dict.fromkeys(cautions))
 

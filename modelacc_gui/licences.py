@@ -113,7 +113,7 @@ def document(notices: Iterable[Notice]) -> str:
 
 
 def all_licences() -> str:
-    """Those of the bundle, as its build wrote them, or else those of the installed packages."""
+    """The licences of the bundle, as its build wrote them, or else of the installed packages."""
     if getattr(sys, "frozen", False):
         return files("modelacc_gui.resources").joinpath(BUNDLED_NOTICES).read_text("utf-8")
     return document([python_notice(), *map(package_notice, _required_packages())])

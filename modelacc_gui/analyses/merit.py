@@ -53,7 +53,10 @@ def skill(metric: str, value: float, trivial: float) -> float:
 
 
 def usual_metric(ask: Asker, review: Review, model: str) -> str:
-    """For one model, whatever the others lack. One whose interval is too narrow is passed over."""
+    """The metric by which to judge one model, whatever the others lack.
+
+    One whose interval is too narrow is passed over.
+    """
     alone = replace(review.data, models=(review.data.model(model),))
     first, second = task_of(alone).deciding_metrics(alone)
     scores = ask(plain_scores(rule_of(ask, review, model)))

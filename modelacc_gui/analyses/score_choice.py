@@ -63,7 +63,7 @@ def _read_by(scores: FoldScores | Curves, columns: tuple[str, ...]) -> FoldRoles
 
 
 def score_choice(scores: FoldScores | Curves) -> list[Control]:
-    """None where the table has one metric."""
+    """The picker of a table's metric, if it has several."""
     columns = metric_columns(scores)
     if len(columns) < 2:
         return []

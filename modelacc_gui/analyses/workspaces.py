@@ -50,7 +50,10 @@ from modelacc_gui.views.topic import OVERVIEW_TAB, REVIEW_TABS, Tab, Topic, Work
 
 
 def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
-    """`is_thorough` also runs the checks that need a search."""
+    """Run the checks of every topic that applies.
+
+    `is_thorough` also runs the checks that need a search.
+    """
     checks = tuple(check for topic in topics_for(review) for check in topic.checks)
     return ask(checkup(Examined(review), checks, is_thorough))
 
@@ -112,7 +115,7 @@ _OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
 
 
 def topics_for(review: Review) -> list[Topic]:
-    """Those whose needs the open data meets."""
+    """The topics whose needs the open data meets."""
     if review.predictions is None:
         return [topic for topic in TOPICS if not topic.needs_predictions]
     return [topic for topic in TOPICS if review.data.traits.include(topic.needs)]
@@ -145,7 +148,7 @@ def are_rows_shown(review: Review) -> bool:
 
 
 def current_workspace(review: Review) -> Workspace | None:
-    """None when there is nothing to show yet."""
+    """The page on show, or None when there is nothing to show yet."""
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     keys = [review.settings.view.workspace or ""]
     if review.predictions:

@@ -11,7 +11,7 @@ from modelacc_gui.views.plain_data import Json
 
 
 def notebook_shell() -> Any:
-    """None outside Jupyter and IPython."""
+    """The running shell, or None outside Jupyter and IPython."""
     ipython = sys.modules.get("IPython")
     return None if ipython is None else ipython.get_ipython()
 
@@ -55,7 +55,10 @@ def as_table(result: Json) -> str:
 
 
 class ShownResult(dict[str, Any]):
-    """Only a notebook gets one, since libraries such as YAML's refuse a subclass of dict."""
+    """A result that displays as a table.
+
+    Only a notebook gets one, since libraries such as YAML's refuse a subclass of dict.
+    """
 
     def _repr_html_(self) -> str | None:
         try:

@@ -66,7 +66,10 @@ def handed_over(data: object, options: Options) -> Path:
 
 
 def start_window(path: Path) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that interrupting or restarting the kernel spares the window."""
+    """Start the window as another process.
+
+    It has a session of its own, so that interrupting or restarting the kernel spares it.
+    """
     window = subprocess.Popen(
         [*window_command(), str(path)], stdin=subprocess.DEVNULL, start_new_session=True
     )

@@ -16,7 +16,7 @@ from modelacc_gui.request.options import FilePath, Names, Option, option_table
 
 
 class StrictCommand(TyperCommand):
-    """Of a flag that is given twice, the parser would use the last and say nothing."""
+    """A command that refuses a flag given twice, where the parser would silently use the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))

@@ -223,7 +223,7 @@ def _as_days(dates: pl.Series) -> Floats:
 
 
 def holds_dates(table: Table, name: str) -> bool:
-    """For a column that is known to be about time, in which a number may be a date too."""
+    """Whether a column about time holds dates. There, a number may be a date too."""
     return (
         date_format(table, name) is not None
         or _numbers_as_days(numbers_or_nan(table, table.sample[name])) is not None

@@ -51,7 +51,10 @@ def _text_of(path: Path) -> str:
 
 
 def _own_groups(root: Path) -> Iterator[tuple[Path, _Hierarchy]]:
-    """This process's groups and all above them. A container sees its own at the very top."""
+    """The control groups of this process, and all above them.
+
+    A container sees its own at the very top.
+    """
     for line in _text_of(root / "proc/self/cgroup").splitlines():
         _, controllers, path = line.split(":", 2)
         if not controllers:
@@ -66,7 +69,7 @@ def _own_groups(root: Path) -> Iterator[tuple[Path, _Hierarchy]]:
 
 
 def _left_in(folder: Path, hierarchy: _Hierarchy) -> int | None:
-    """None if the group sets no limit."""
+    """The bytes that a group still allows, or None if it sets no limit."""
     limit = _text_of(folder / hierarchy.limit)
     if not limit.isdigit():
         return None

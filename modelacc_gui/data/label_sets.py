@@ -29,7 +29,10 @@ def _list_entries(cell: str) -> list[str]:
 
 
 def labels_in(cell: str, delimiter: str) -> list[str] | None:
-    """In the order written. None if the cell says that it is missing; an empty one is a set."""
+    """A cell's labels, in the order written.
+
+    None if the cell says that it is missing; an empty one is a set.
+    """
     if cell.strip() and cell.strip().lower() in MISSING_LABELS:
         return None
     entries = [cell]

@@ -40,7 +40,7 @@ class Labels:
         return Labels(self.recode(lambda name: place.get(new[name], -1)), names)
 
     def without_absent(self) -> "Labels":
-        """Without the names that no row holds."""
+        """These labels without the names that no row holds."""
         is_held = tally(self.codes + 1, len(self.names) + 1)[1:] > 0
         names = tuple(name for name, held in zip(self.names, is_held, strict=True) if held)
         place = {name: code for code, name in enumerate(names)}
@@ -104,12 +104,12 @@ def as_written(column: pl.Series) -> Labels:
 
 
 def to_levels(column: pl.Series) -> Labels:
-    """For columns that group rows, where only an empty cell is missing: NA may be a region."""
+    """Read a column that groups rows. Only an empty cell is missing: NA may be a region."""
     return as_written(column).renamed(lambda name: canonical(name) or None)
 
 
 def label_by_spelling(spellings: Collection[str]) -> dict[str, str | None]:
-    """None for a spelling that means "missing"."""
+    """The label that each spelling stands for, or None if it means "missing"."""
     present = [name for name in spellings if canonical(name).lower() not in MISSING_LABELS]
     unnumbered = _without_weka_numbers(present)
     labels = {name: canonical(unnumbered.get(name, name)) for name in spellings}

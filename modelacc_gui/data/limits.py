@@ -34,7 +34,10 @@ def check_shape(rows: int, columns: int, holder: str) -> None:
 
 
 def check_memory(rows: int, parsed_columns: int, holder: str) -> None:
-    """`parsed_columns` are those that are held whether or not they have a role."""
+    """Refuse a table that would not fit in memory.
+
+    `parsed_columns` are those that are held whether or not they have a role.
+    """
     needed = rows * (_BYTES_A_ROW + _BYTES_A_CELL * parsed_columns)
     if needed <= _SURELY_FITS:
         return

@@ -74,7 +74,7 @@ def read_input(
 def with_joins(
     table: Table, wanted: Input, progress: Progress = ignore_progress
 ) -> tuple[Table, Input]:
-    """`table` is that of the input's own source."""
+    """Join an input's other files to `table`, which is that of its own source."""
     joins = []
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
     for join in wanted.joins:
@@ -92,7 +92,7 @@ def with_joins(
 
 
 def _names_no_model(roles: Roles) -> bool:
-    """In a join of two files with one header, either could be the truth."""
+    """Whether no output is named as one, so that either of two joined files could be the truth."""
     told = [name for model in roles.models for name in model.columns]
     is_telling = any(
         names.is_model_name(name) or names.named(name, names.ALGORITHM) for name in told
@@ -112,7 +112,7 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
 
 
 def evident_kind(table: Table, wanted: Input) -> AnyRoles:
-    """Of kinds that are close, the one that the columns complete. If several do, that is asked."""
+    """The one of several close kinds that the columns complete. If several do, that is asked."""
     blanks = likely_kinds(table)
     choices = []
     for blank in blanks if len(blanks) > 1 else ():

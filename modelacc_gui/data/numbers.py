@@ -113,7 +113,7 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
 
 
 def _as_floats(text: pl.Series) -> pl.Series:
-    """As a streamed query, so that the cast runs on every core."""
+    """Cast text to numbers, as a streamed query so that it runs on every core."""
     query = text.to_frame().lazy().select(pl.first().cast(pl.Float64, strict=False))
     return query.collect(engine="streaming").to_series()
 
@@ -145,7 +145,7 @@ def to_numbers(table: Table, name: str) -> Floats:
 
 
 def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
-    """For guessing, sorting and binning, where text among numbers is no fault."""
+    """A column's numbers, with NaN for text, which is no fault in guessing, sorting and binning."""
     return _numbers(table, column, strict=False)
 
 

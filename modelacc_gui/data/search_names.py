@@ -54,7 +54,10 @@ _LOGGED_BY = {"epoch", "step"}
 
 
 def larger_is_simpler(name: str, beside: Iterable[str] = ()) -> bool | None:
-    """None for a parameter that says nothing of simplicity. `beside` holds the other columns."""
+    """Whether a parameter's larger values make a simpler model.
+
+    None for a parameter that says nothing of simplicity. `beside` holds the other columns.
+    """
     if names.named(name, _ORDERS_NOTHING):
         return None
     step, _, own = PARAMETER_PREFIX.sub("", name).rpartition("__")

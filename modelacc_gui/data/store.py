@@ -49,7 +49,7 @@ class Store(ABC):
             return found
 
     def cells(self, rows: Ints, names: Sequence[str]) -> list[pl.Series]:
-        """Never waits for a whole column, since the window's thread asks too."""
+        """Read some cells. Never waits for a whole column, since the window's thread asks too."""
         kept = self._kept
         found = {name: kept[name].gather(rows) for name in names if name in kept}
         lacking = [name for name in names if name not in found]

@@ -158,7 +158,7 @@ class Table:
         return self.only([name for name in self.columns if name not in names])
 
     def beside(self, columns: Iterable[pl.Series]) -> "Table":
-        """With these columns added, or put in the place of those that have their names."""
+        """This table with these columns added, or in the place of those with their names."""
         if self.stored is None:
             return replace(self, _frame=self._frame.with_columns(columns))
         held = self._frame.to_dict() | {column.name: column for column in columns}

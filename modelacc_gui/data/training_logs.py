@@ -69,9 +69,9 @@ def replaced_rows(
 
 
 def latest_training(training: Floats, is_shown: Bools) -> Floats:
-    """At each point on show, the last training score since the point before it.
+    """The last training score before each point on show, and after the one before it.
 
-    A trainer may log its loss at other steps than those at which it evaluates.
+    A trainer may log its loss at other steps than those at which it tests.
     """
     places = np.arange(len(training))
     latest = np.maximum.accumulate(np.where(np.isnan(training), -1, places))[is_shown]

@@ -49,8 +49,9 @@ class MetricsEngine(QObject):
         self._asked: dict[Question[Any], Job] = {}
 
     def open(self, review: Review, carry: Callable[[Review], Review] | None = None) -> None:
-        """With `carry`, which puts an earlier state on the new data, Undo and Redo go
-        on working.
+        """Show a review of other data.
+
+        With `carry`, which puts an earlier state on the new data, Undo and Redo go on working.
         """
         self.about_to_change.emit()
         if review.predictions is not self.review.predictions:
@@ -75,9 +76,9 @@ class MetricsEngine(QObject):
         started: Callable[[Job], object] = lambda _: None,
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
-        """For work, on the history and the review, whose result takes the review's place.
+        """Run work on the history and the review, whose result takes the review's place.
 
-        If the user changes anything meanwhile, the work is done again, so nothing is overwritten.
+        If the user changes anything meanwhile, the work is done again.
         """
         history = self.history
         review = self.review
@@ -91,7 +92,10 @@ class MetricsEngine(QObject):
         started(self.run(label, lambda ask: work(ask, history, review), finish, refused))
 
     def change(self, change: Change, continuous: bool = False) -> None:
-        """`continuous` changes in quick succession, such as a drag, undo as one."""
+        """Change some settings.
+
+        `continuous` changes in quick succession, such as a drag, undo as one.
+        """
         review = self.review.changed(change)
         if review.settings == self.review.settings:
             return

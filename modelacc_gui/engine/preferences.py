@@ -69,7 +69,7 @@ class Preferences:
         self.put(f"roles/{header_key(columns)}", msgspec.json.encode(_lasting(roles)).decode())
 
     def remembered_roles(self) -> dict[str, AnyRoles]:
-        """By `header_key`. A plain copy, which a worker may read."""
+        """The roles that the user chose, by `header_key`. It is a copy, which a worker may read."""
         keys = (key for key in self._store.allKeys() if key.startswith("roles/"))
         decoder = msgspec.json.Decoder(AnyRoles)
         found = {}

@@ -38,7 +38,10 @@ class _Tie:
 
 @dataclass(frozen=True, eq=False)
 class SaveRequest:
-    """It holds the review that was open when it was made, whatever is opened before its turn."""
+    """A save that waits its turn.
+
+    It holds the review that was open when it was made, whatever is opened before its turn.
+    """
 
     tie: _Tie
     review: Review
@@ -91,7 +94,10 @@ class ReviewFile(QObject):
 
     @property
     def would_be_lost(self) -> bool:
-        """It looks at the disk, so it is for the moment of closing."""
+        """Whether closing would lose work.
+
+        It looks at the disk, so it is for the moment of closing.
+        """
         home = self.base.home
         return self.is_unsaved or (home is not None and not Path(home.path).exists())
 
@@ -99,7 +105,10 @@ class ReviewFile(QObject):
         self._tie = _Tie()
 
     def track(self, document: SavedReview, as_saved: Review | None) -> None:
-        """For a review that was just opened. `as_saved` is None if it differs from its file."""
+        """Follow the file of a review that was just opened.
+
+        `as_saved` is None if the review differs from it.
+        """
         self._tie = _Tie()
         self._update(self._tie, document, as_saved)
 
@@ -117,7 +126,7 @@ class ReviewFile(QObject):
         return request.tie is self._tie
 
     def save_again(self, request: SaveRequest, path: Path) -> None:
-        """After a conflict: over the other window's save, or to another path."""
+        """Repeat a save after a conflict: over the other window's save, or to another path."""
         review = self._engine.review if self.is_open(request) else request.review
         self._enqueue(replace(request, review=review, path=path, overwrites=True))
 

@@ -319,7 +319,7 @@ class Session(QObject):
         self._set_loading(self.engine.run(label, work, done, refused or self._refused))
 
     def _set_loading(self, job: Job | None) -> None:
-        """Only the latest load may finish."""
+        """Cancel any earlier load, since only the latest may finish."""
         if self._loading is not None:
             self.engine.runner.cancel(self._loading)
         self._loading = job

@@ -66,7 +66,7 @@ class _WindowAsker(Asker):
 
 
 class _Declined(Exception):
-    """Not an `InputError`, because those are cached as answers."""
+    """The user cancelled the work. It is no `InputError`, because those are cached as answers."""
 
 
 class Watcher(QObject):

@@ -57,7 +57,7 @@ def taken(values: _Array | None, rows: Ints) -> _Array | None:
 
 
 def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """For numpy work on chunks, which runs without the GIL. The order of the results is fixed."""
+    """Map numpy work, which runs without the GIL, over threads. The results keep their order."""
     if len(items) < _FEWEST_FOR_THREADS:
         return list(map(work, items))
     with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:

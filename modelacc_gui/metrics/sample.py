@@ -138,7 +138,7 @@ class Sample:
         return replace(self, steps=steps, crossed=blocks)
 
     def by_time_alone(self) -> "Sample":
-        """Without the groups, for a claim about these groups and not about new ones."""
+        """The sample without its groups, for a claim about these groups and not about new ones."""
         return self.ungrouped() if self.steps is None else self.groupings[-1]
 
     def ungrouped(self) -> "Sample":

@@ -27,7 +27,9 @@ def ascending_order(values: Floats) -> Ints:
 
 
 def edges_below(values: Floats, edges: Floats) -> Ints:
-    """As `edges.searchsorted(values)`, which is five times slower on values in no order."""
+    """Count the edges below each value, five times faster than `searchsorted` on values in no
+    order.
+    """
     found = pl.Series(edges).search_sorted(pl.Series(values, dtype=pl.Float64), side="left")
     return found.to_numpy().astype(np.int32)
 

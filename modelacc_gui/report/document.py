@@ -220,7 +220,7 @@ def _fingerprints(review: Review) -> list[tuple[str, str]]:
 
 
 def compose(ask: Asker, review: Review, is_text: bool = False) -> Document:
-    """`is_text` leaves out what only a plot can show."""
+    """Gather a report's parts. `is_text` leaves out what only a plot can show."""
     review = _as_reported(ask, review)
     ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
     parts = _filled_parts(ask, review, ticked.values(), is_text)

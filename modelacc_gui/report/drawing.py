@@ -193,7 +193,7 @@ def _add_legend(figure: Figure, entries: list[tuple[str, Any]], is_small: bool) 
 
 
 def render(plot: m.Plot, kind: str, title: str = "", is_small: bool = False) -> bytes:
-    """`kind` is "png", "svg" or "pdf"."""
+    """Draw a plot as "png", "svg" or "pdf"."""
     output = io.BytesIO()
     with _one_at_a_time, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|constrained_layout")

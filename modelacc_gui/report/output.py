@@ -9,7 +9,7 @@ from modelacc_gui.review.state.review import Review
 
 
 def rendered(ask: Asker, review: Review, kind: str) -> bytes:
-    """`kind` is "text", "html" or "pdf"."""
+    """The report as "text", "html" or "pdf"."""
     document = compose(ask, review, is_text=kind == "text")
     if kind == "text":
         return as_plain_text(document).encode()

@@ -49,7 +49,7 @@ def report_result(ask: Asker, review: Review) -> Result:
 
 
 def result_for(ask: Asker, review: Review, kind: TableKind | None = None) -> Result:
-    """For a kind of table, or else for whatever the review holds."""
+    """The result for a kind of table, or else for whatever the review holds."""
     held = [kind_of(table) for table in review.tables]
     if review.dataset_files:
         held.append(DATASET_SCORES)

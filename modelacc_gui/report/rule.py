@@ -191,7 +191,7 @@ def _quoted(text: str, quote: str = "'") -> str:
 
 
 def _sql_number(value: float) -> str:
-    """With an exponent, which makes it a double and not a decimal."""
+    """A number with an exponent, which makes it a double and not a decimal."""
     if math.isinf(value):
         return _LARGEST if value > 0 else f"-{_LARGEST}"
     return repr(value) if "e" in repr(value) else f"{value!r}e0"

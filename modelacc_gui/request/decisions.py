@@ -12,7 +12,7 @@ from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings, ThresholdSettings
-from modelacc_gui.wording import listing
+from modelacc_gui.wording import digits, listing
 
 
 def column_change(ask: Asker, options: Options, review: Review) -> Change:
@@ -61,8 +61,8 @@ def queue_change(ask: Asker, options: Options, review: Review) -> Change:
         threshold = chosen_threshold(ask, review, model)
         if review.one_class(model).has_scores and threshold.units.mirrored(start) > threshold.value:
             raise InputError(
-                f"The review queue cannot start at {start:g}: '{model}' already flags scores "
-                f"{threshold.units.relation} {threshold.shown:g}."
+                f"The review queue cannot start at {digits(start)}: '{model}' already flags scores "
+                f"{threshold.units.relation} {digits(threshold.shown)}."
             )
 
     return DecisionSettings.review_from.to(dict.fromkeys(review.data.names, start))

@@ -72,7 +72,7 @@ def opened(
 
 
 def with_given(review: Review, values: Values) -> Review:
-    """None leaves a setting as it is."""
+    """Set the given values. None leaves a setting as it is."""
     given = {setting: value for setting, value in values.items() if value is not None}
     return review.changed(Change(given).checked())
 
@@ -227,7 +227,10 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
 
 
 def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:
-    """`outputs` are those of the options, in the order in which the models should stand."""
+    """Open a file or a saved review under some options.
+
+    `outputs` are those of the options, in the order in which the models should stand.
+    """
     apply = None if options.apply is None else os.fspath(options.apply)
     review = opened(ask, options.input_for(Source(path)), outputs, apply)
     return with_options(ask, review, options) if review.predictions else review

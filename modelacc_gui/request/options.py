@@ -203,7 +203,7 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         )
 
     def plain_change(self) -> Change:
-        """Of the options that each give one setting its value."""
+        """The change from the options that each give one setting its value."""
         change = Change()
         for option in option_table():
             value = getattr(self, option.name)

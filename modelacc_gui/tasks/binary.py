@@ -279,7 +279,7 @@ BINARY = Binary()
 
 
 def outcome_names(judged: ModelOnRows) -> dict[str, str]:
-    """In the user's own class names, and in the order of `OUTCOMES`."""
+    """The four outcomes in the user's own class names, in the order of `OUTCOMES`."""
     positive = shorten(judged.scope.data.class_title(judged.positive or ""), 24)
     negative = shorten(judged.scope.data.class_title(judged.negative), 24)
     return {

@@ -93,12 +93,12 @@ def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling)
 
 
 def placements(ask: Asker, judged: ModelOnRows) -> Floats:
-    """For each row, the share of the other class that it is ranked correctly against."""
+    """The share of the other class against which each row is ranked correctly."""
     return np.asarray(ask(ranked_scores(judged)).placements()[ask(rank_cells(judged))])
 
 
 def score_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
-    """On a figure that needs no threshold."""
+    """Each row's influence on a figure that needs no threshold."""
     sample = restricted(ask, judged.scope).sample
     is_positive, scores = ask(binary_columns(judged))
     auc = ask(areas(judged))["roc_auc"].value
@@ -125,7 +125,7 @@ def _grouped_score_figures(ask: Asker, judged: ModelOnRows) -> Scores:
 
 
 def score_figures(ask: Asker, judged: ModelOnRows, draws: Draws) -> Scores:
-    """Those that need no threshold."""
+    """The figures that need no threshold."""
     sample = restricted(ask, judged.scope).sample
     scores = ask(areas(judged)) | ask(probability_scores(judged))
     if sample.is_grouped:
@@ -171,7 +171,7 @@ def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> 
 
 @lru_cache(maxsize=64)
 def constant_scores(positives: float, negatives: float, beta: float) -> Scores:
-    """Of giving every row the share of positives as its score, and the commoner class."""
+    """The figures of scoring every row as the share of positives, with the commoner class."""
     totals = np.array([positives, negatives])
     ranked = rank_scores(np.array([True, False]), np.full(2, positives / totals.sum()), totals)
     confusion = ranked.confusion_at(0 if positives > negatives else math.inf)

@@ -51,7 +51,7 @@ def gini_of(auc: Estimate) -> Estimate:
 
 @question("Measuring separation and calibration", quick=True)
 def _values(ask: Asker, judged: ModelOnRows) -> Scores:
-    """With the intervals of independent rows, if these are."""
+    """The figures, with intervals if the rows are independent."""
     is_independent = restricted(ask, judged.scope).sample.is_independent
     ranked = ask(ranked_scores(judged))
     ks = ask(areas(judged))["roc_auc"]

@@ -106,7 +106,7 @@ def _set_scores(ask: Asker, rule: DecisionRule) -> Scores:
 
 @question("Scoring the baseline", quick=True)
 def _baseline(ask: Asker, scope: Scope, beta: float) -> Scores:
-    """Of giving every row the labels that most rows have."""
+    """The figures of giving every row the labels that most rows have."""
     rows = restricted(ask, scope)
     weights = rows.sample.weights_or_ones
     shares = floats([mean(column, weights) for column in rows.actual.T])
@@ -211,7 +211,7 @@ class Multilabel(Task):
         return np.equal(ask(_label_sets(rule)).row_fractions["subset_accuracy"][0], 0)
 
     def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
-        """Of its worst mistake, or else of its least sure label."""
+        """How sure the model is of each row's worst mistake, or else of its least sure label."""
         if not rule.judged.has_scores:
             return None
         worst = np.full(len(restricted(ask, rule.judged.scope)), -np.inf)

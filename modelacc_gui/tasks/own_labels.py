@@ -10,7 +10,7 @@ from modelacc_gui.review.scores.one_class import binary_columns
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.views.formatting import exact
-from modelacc_gui.wording import counted
+from modelacc_gui.wording import counted, digits
 
 _ROUNDING_SHARE = 0.001
 """Labels that differ in fewer rows than this were probably made before the scores were rounded."""
@@ -18,7 +18,9 @@ _ROUNDING_SHARE = 0.001
 
 @question("Checking the file's own labels", quick=True)
 def _disagreement(ask: Asker, judged: ModelOnRows, column: str) -> tuple[int, float | None]:
-    """In how many rows they differ at 0.5, and the threshold that gives them, if there is one."""
+    """Count the rows whose labels and scores differ at 0.5, and find any threshold that gives the
+    labels.
+    """
     data = judged.scope.data
     _, scores = ask(binary_columns(judged))
     labels = to_labels(data.column(column))
@@ -75,4 +77,4 @@ def own_label_cautions(ask: Asker, review: Review, model: str) -> list[Caution]:
     remedy = Remedy(
         f"To use it, give {{threshold={exact(implied)}}}.", "Use That Threshold", action
     )
-    return [Caution(f"{cause} They imply a threshold of {implied:.6g}.", remedy)]
+    return [Caution(f"{cause} They imply a threshold of {digits(implied)}.", remedy)]

@@ -126,7 +126,7 @@ def influence_of(ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
 
 @question("Measuring a model", quick=True)
 def plain_scores(ask: Asker, rule: DecisionRule) -> Scores:
-    """For when only the values matter: it waits for no interval."""
+    """The figures, without waiting for any interval."""
     return task_for(rule).scores(ask.values_only(), rule, _NO_RESAMPLING, {})
 
 
@@ -137,7 +137,7 @@ def rule_scores(ask: Asker, rule: DecisionRule, resampling: Resampling = _NO_RES
 
 @question("Finding an interval")
 def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resampling) -> Estimate:
-    """With an interval by a closed form, or else by a bootstrap, whether asked for or not."""
+    """A figure with an interval by a closed form, or else by a bootstrap, asked for or not."""
     figure = rule_scores(ask, rule).get(metric, NOT_GIVEN)
     if figure.value is None or (figure.method and not resampling.rounds):
         return figure
@@ -150,7 +150,7 @@ def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resam
 
 @question("Finding an interval")
 def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
-    """For a check, which nobody asked for and so must not start a long bootstrap."""
+    """A figure for a check, which nobody asked for and so must not start a long bootstrap."""
     sample = restricted(ask, rule.judged.scope).sample
     if sample.is_counted:
         figure = ask(plain_scores(rule))[metric]

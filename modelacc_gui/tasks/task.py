@@ -108,7 +108,7 @@ class Task(ABC):
         return DecisionRule(self.judged(review, model), beta=review.settings.threshold.beta)
 
     def metrics_for(self, data: Predictions) -> list[str]:
-        """Those that some model in this data can have."""
+        """The metrics that some model in this data can have."""
         is_scored = any(model.has_scores for model in data.models)
         is_sure = any(model.confidence is not None for model in data.models)
         return [
@@ -150,14 +150,14 @@ class Task(ABC):
 
     @abstractmethod
     def errors(self, ask: Asker, rule: DecisionRule) -> Floats | Bools:
-        """For each row, whether it is wrong, or by how much."""
+        """Whether each row is wrong, or by how much."""
 
     @abstractmethod
     def headline(self, ask: Asker, review: Review, model: str) -> str:
         """How good the model is, in one sentence."""
 
     def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
-        """For each row, how sure the model is of its answer. Only the order counts."""
+        """How sure the model is of each row's answer. Only the order counts."""
         return None
 
     @abstractmethod
@@ -174,9 +174,10 @@ class Task(ABC):
         return {}
 
     def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
-        """For these rows, values whose means are the same everywhere if the model is sound.
+        """What a search for weak segments tests.
 
-        Without any, weak segments are judged by `failures` and `excuse` alone.
+        For these rows, values whose means are the same everywhere if the model is sound. Without
+        any, weak segments are judged by `failures` and `excuse` alone.
         """
         return []
 
@@ -194,7 +195,7 @@ class Task(ABC):
         return ""
 
     def threshold_classes(self, review: Review) -> tuple[str, ...]:
-        """Those to which a threshold or a goal applies when it names no class."""
+        """The classes to which a threshold or a goal applies when it names none."""
         return (review.positive,) if self.traits.has_threshold else ()
 
     def monitored(self, rule: DecisionRule) -> ModelOnRows | None:
@@ -202,7 +203,7 @@ class Task(ABC):
         return None
 
     def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
-        """From the expected two-by-two table of the monitored score."""
+        """Estimate figures from the expected two-by-two table of the monitored score."""
         return {}
 
 

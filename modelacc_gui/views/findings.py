@@ -46,7 +46,10 @@ def _always(review: Review) -> bool:
 
 @dataclass(frozen=True)
 class Check:
-    """`run` raises `Unavailable` if the file lacks what it needs."""
+    """One test of a review, which yields findings.
+
+    `run` raises `Unavailable` if the file lacks what it needs.
+    """
 
     name: str
     run: Callable[[Asker, Review], Iterable[Finding]]
@@ -85,7 +88,7 @@ def each_model(
 
 
 def sure_or_likely(p: float) -> Severity:
-    """Of a fault that is large enough to matter."""
+    """The severity of a fault that is large enough to matter."""
     return "problem" if p < SURE else "caution"
 
 

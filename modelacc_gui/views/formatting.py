@@ -68,7 +68,7 @@ def exact(value: float) -> str:
 
 
 def whole_percent(share: float) -> str:
-    """For a headline."""
+    """A share for a headline."""
     return f"{share:.0%}" if 0.095 < share < 0.985 or share in (0, 1) else percent(share)
 
 

@@ -30,7 +30,7 @@ def floats(values: ArrayLike) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """Its x never falls, which is what lets it be thinned."""
+    """A curve. Its x never falls, which is what lets it be thinned."""
 
     x: Floats
     y: Floats
@@ -189,7 +189,7 @@ def whisker(
 
 
 def nearest_place(at: float, places: int) -> int:
-    """On an axis of names."""
+    """The place nearest to a point on an axis of names."""
     return int(np.clip(round(at), 0, places - 1))
 
 

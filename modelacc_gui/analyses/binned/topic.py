@@ -13,7 +13,7 @@ from modelacc_gui.views.topic import Topic
 
 
 def _score_column(review: Review, model: str) -> str | None:
-    """None unless the model's scores are bins."""
+    """The model's column of scores, or None unless they are bins."""
     data = review.data
     columns = data.roles.models[data.names.index(model)].columns
     binned = [name for name in columns if far_end_of(name) in data.table.columns]

@@ -24,6 +24,7 @@ from modelacc_gui.views.formatting import (
 from modelacc_gui.views.marks import Line, Mark, Plot, Points, Strokes, diagonal
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, Toggle
 from modelacc_gui.views.score_scale import ScoreScale
+from modelacc_gui.wording import digits
 
 
 @question("Fitting the isotonic curve")
@@ -49,7 +50,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
             scale.position(isotonic.x),
             scale.position(isotonic.y),
             "muted",
-            label="Isotonic fit",
+            label="Smoothed (isotonic)",
             width=1.5,
             dash=0,
         ),
@@ -58,7 +59,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     )
     rows = [
         [
-            Cell(f"{start:.3g} to {end:.3g}", start),
+            Cell(f"{digits(start, 3)} to {digits(end, 3)}", start),
             amount_cell(weight),
             number_cell(score),
             figure_cell(share),
@@ -83,7 +84,7 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
 
 
 def _verdict(ask: Asker, judged: ModelOnRows) -> tuple[str, str]:
-    """It is the finding's, whatever bins are drawn."""
+    """The answer and its evidence, which are the finding's, whatever bins are drawn."""
     found = ask(calibration_verdict(judged))
     if found.fault is not None:
         is_top = judged.positive == TOP_LABEL
@@ -171,9 +172,14 @@ def _brier(ask: Asker, review: Review) -> Panel:
     )
     return Panel(
         grids=(grid,),
-        footnote="Brier = miscalibration − discrimination + uncertainty. Recalibrating can remove "
+        detail="Brier = miscalibration − discrimination + uncertainty. Recalibrating can remove "
         "at most the first term.",
     )
+
+
+def _bins(ask: Asker, review: Review) -> Panel:
+    bins = _reliability(ask, review).behind
+    return Panel(grids=(bins,) if bins else ())
 
 
 RELIABILITY = Analysis(
@@ -190,3 +196,4 @@ BRIER = Analysis(
     _brier,
     method="The Brier score is split by the isotonic fit. ECE uses ten bins of equal width.",
 )
+BINS = Analysis("bins", "The bins", _bins)

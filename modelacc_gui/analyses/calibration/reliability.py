@@ -21,7 +21,7 @@ _LARGE_FOR_A_RARE_CLASS = 0.5
 
 
 def calibrated_model(review: Review, model: str) -> ModelOnRows:
-    """With many classes, what is calibrated is the confidence in the top label."""
+    """What is calibrated: with many classes, the confidence in the top label."""
     task = task_of(review.data)
     if (
         task.traits.has_threshold
@@ -38,7 +38,7 @@ class Binned:
     shares: list[Proportion]
 
     def are_off(self, level: float) -> Bools:
-        """After Bonferroni's correction over the bins."""
+        """Which bins differ from their scores, after Bonferroni's correction."""
         return self.bins.p_values(self.shares) * len(self.shares) < level
 
     @property

@@ -1,6 +1,6 @@
 """What calibration adds to the window, the report and the findings."""
 
-from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
+from modelacc_gui.analyses.calibration.panels import BINS, BRIER, RELIABILITY
 from modelacc_gui.analyses.calibration.verdict import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
 from modelacc_gui.review.scores.abstaining import is_abstaining
@@ -13,7 +13,7 @@ _CALIBRATION = Workspace(
     title="Calibration",
     tab=TASK_TAB,
     left=(RELIABILITY,),
-    right=(BRIER,),
+    right=(BINS, BRIER),
     left_share=0.42,
     right_share=0.4,
 )
@@ -36,7 +36,10 @@ def _is_scored(review: Review) -> bool:
 
 
 def _can_abstain(review: Review) -> bool:
-    """With two classes, only if the file speaks of confidence: a review queue does this better."""
+    """Whether to offer abstaining.
+
+    With two classes, only if the file speaks of confidence: a review queue does this better.
+    """
     has_confidence = any(model.score_is_of_prediction for model in review.data.roles.models)
     return review.data.traits.has_top_label or has_confidence or is_abstaining(review)
 

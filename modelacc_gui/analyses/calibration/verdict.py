@@ -51,7 +51,7 @@ def _worded(direction: str, is_large: bool, is_huge: bool = False) -> str:
 
 @dataclass(frozen=True)
 class _Count:
-    """Of the outcome that the model takes to be the rarer, on which a gap shows most."""
+    """The expected and seen numbers of the outcome that the model takes to be the rarer."""
 
     expected: float
     observed: float

@@ -26,6 +26,7 @@ from modelacc_gui.views.marks import (
     floats,
 )
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, button
+from modelacc_gui.wording import digits
 
 
 def _plot(razor: Razor, label: str, models: tuple[str, ...]) -> Plot:
@@ -60,7 +61,7 @@ def _grid(razor: Razor, label: str, review: Review) -> Grid:
     rows = [
         [
             model_cell(review, each.name),
-            Cell(f"{each.complexity:,.10g}", each.complexity),
+            Cell(digits(each.complexity, 10), each.complexity),
             number_cell(each.mean),
             number_cell(each.se),
             Cell(remarks.get(each, "")),
@@ -83,13 +84,14 @@ def _reason(found: Recommendation, review: Review) -> str:
     margin = review.settings.choose.margin
     if margin is not None and found.shortfall:
         return (
-            f"It is the simplest that is shown to lose no more than {margin:g} in {metric} to "
+            f"It is the simplest that is shown to lose no more than {digits(margin)} in {metric} "
+            "to "
             f"the best, '{best.name}'. It loses {with_interval(found.shortfall)}."
         )
     if margin is not None:
         return (
             f"It has the best {metric}, and no simpler model is shown to be within "
-            f"{margin:g} of it."
+            f"{digits(margin)} of it."
         )
     if chosen is best and found.rule == "paired":
         return f"It has the best {metric} ({number(best.mean)}), and nothing simpler is as good."

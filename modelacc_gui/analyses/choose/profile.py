@@ -8,6 +8,7 @@ from modelacc_gui.analyses.choose.search import Search
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.metrics.arrays import Bools, Ints
+from modelacc_gui.wording import digits
 
 _MOST_LEVELS = 12
 _BINS = 8
@@ -39,7 +40,7 @@ def levels_of(parameter: Parameter, most: float = _MOST_LEVELS) -> Levels:
         return Levels(codes, [parameter.text(n) for n in firsts])
     is_finite = np.isfinite(numbers)
     starts = np.unique(np.quantile(numbers[is_finite], np.arange(_BINS) / _BINS, method="higher"))
-    ranges = [f"≥ {start:.3g}" for start in starts]
+    ranges = [f"≥ {digits(start, 3)}" for start in starts]
     if not is_finite.all():
         ranges.append(parameter.text(int(is_finite.argmin())))
     return Levels(
@@ -82,7 +83,7 @@ class Diagnosis:
 
 
 def _last_run(places: Ints, holds: Bools) -> list[int]:
-    """Those at the end for all of which it holds, so that "and beyond" is true."""
+    """The places at the end for all of which it holds, so that "and beyond" is true."""
     failing = np.flatnonzero(~holds[places])
     return list(places[failing[-1] + 1 if len(failing) else 0 :].tolist())
 

@@ -119,11 +119,11 @@ def _candidate(ask: Asker, review: Review, name: str, metric: str, by_folds: boo
     if by_folds:
         values = fold_values(ask, review, metric).values[name]
         if np.isnan(values).any():
-            raise Unavailable(f"{label} is undefined for '{name}' in some folds.")
+            raise Unavailable(f"{label} has no value for '{name}' in some folds.")
         return Candidate.from_folds(complexity, values, name)
     figure = ask(tested_figure(rule_of(ask, review, name), metric, review.resampling))
     if figure.value is None:
-        raise Unavailable(f"{label} is undefined for '{name}': {figure.reason}.")
+        raise Unavailable(f"{label} has no value for '{name}': {figure.reason}.")
     if figure.caveat:
         raise Unavailable(f"{label} cannot decide, because {figure.caveat}. Choose another metric.")
     low, high = figure.interval or (0.0, 0.0)

@@ -40,7 +40,7 @@ def folds_lost(by_fold: Floats, place: int, best: int, sign: int) -> str:
 
 
 def pairing_sentence(rule: RazorRule, textbook: str, lost: str) -> str:
-    """For when the textbook's choice is worse than the best."""
+    """Say that the textbook's choice is worse than the best."""
     if rule == "paired":
         return f"The textbook's rule would take {textbook}, which loses to the best on {lost}."
     return f"But it loses to the best on {lost}, so it is not equally good."

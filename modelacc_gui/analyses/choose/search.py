@@ -23,6 +23,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import RazorRule
 from modelacc_gui.views.formatting import number
+from modelacc_gui.wording import digits
 
 USUAL_RESAMPLES = 10
 _FLOAT_NOISE = 1e-13
@@ -175,7 +176,7 @@ def trade_off(search: Search) -> str:
     )
     own, theirs = folds.fit_seconds[[chosen.place, best.place]]
     if own < (1 - _SMALLEST_SAVING) * theirs:
-        sentence += f", and fits in {own:.2g} s instead of {theirs:.2g} s"
+        sentence += f", and fits in {digits(own, 2)} s instead of {digits(theirs, 2)} s"
     return f"{sentence}."
 
 

@@ -83,7 +83,7 @@ def _selected(search: Search, review: Review) -> Ints:
 
 
 def _listed_places(search: Search) -> list[int]:
-    """Of a long list or a grid, only those that are good enough."""
+    """The candidates to list: of a long list or a grid, only those that are good enough."""
     places = [each.place for each in search.razor.candidates]
     if len(places) <= _MOST_LISTED and len(search.folds.tuned) <= 1:
         return places

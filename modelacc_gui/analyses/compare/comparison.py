@@ -150,7 +150,7 @@ def paired_test(
     metric: str,
     resampling: Resampling,
 ) -> PairedTest:
-    """By a closed form if there is one, or else by the bootstrap if it has any rounds."""
+    """Test a difference by a closed form, or else by the bootstrap if it has any rounds."""
     gap = _difference(
         ask(plain_scores(a)).get(metric, NOT_GIVEN), ask(plain_scores(b)).get(metric, NOT_GIVEN)
     )

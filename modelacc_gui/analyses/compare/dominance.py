@@ -15,6 +15,7 @@ from modelacc_gui.review.state.settings import BootstrapSettings, CompareSetting
 from modelacc_gui.views.formatting import model_cell, number_cell
 from modelacc_gui.views.marks import Line, Plot, rectangle
 from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Panel, Toggle
+from modelacc_gui.wording import digits
 
 
 @question("Wrapping the convex hull")
@@ -61,7 +62,9 @@ def _dominance(ask: Asker, review: Review) -> Panel:
         ]
         for s, area in zip(judged_models, areas, strict=True)
     ]
-    grid = Grid(("Model", f"Partial AUC, {low:g} to {high:g}", "Mean recall there"), rows)
+    grid = Grid(
+        ("Model", f"Partial AUC, {digits(low)} to {digits(high)}", "Mean recall there"), rows
+    )
     return Panel(
         answer=next(iter(sentences), ""),
         detail=" ".join(sentences[1:]),

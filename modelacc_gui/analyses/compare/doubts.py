@@ -13,7 +13,7 @@ _UNSEEN_ROWS = 2
 
 
 def are_equivalent(ask: Asker, review: Review, found: Standings, a: str, b: str) -> bool | None:
-    """None without a margin."""
+    """Whether two models are shown to be the same within the margin. None without one."""
     margin = review.settings.compare.margin
     if margin is None:
         return None

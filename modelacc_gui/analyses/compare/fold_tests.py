@@ -34,7 +34,10 @@ class FoldValues:
 
 @question("Sizing the folds", quick=True)
 def _test_share(ask: Asker, rule: DecisionRule, folds: int) -> float:
-    """In repeated cross-validation ids come again, and each fold holds more than 1 / folds."""
+    """The share of the cases in each fold.
+
+    In repeated cross-validation ids come again, and each fold holds more than 1 / folds.
+    """
     rows = restricted(ask, rule.judged.scope)
     distinct = rows.column(rows.roles.id).n_unique() if rows.roles.id else len(rows)
     share = len(rows) / folds / distinct

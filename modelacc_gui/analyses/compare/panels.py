@@ -118,7 +118,7 @@ def _forest(review: Review, comparison: Comparison, keys: list[str]) -> Plot:
         place = nearest_place(y, len(keys))
         return f"{labels[place]}: {with_interval(comparison.differences[keys[place]], True)}"
 
-    x = Axis.around(f"{comparison.b} minus {comparison.a}", extents)
+    x = Axis.around(f"{comparison.b} minus {comparison.a} (hollow: could be chance)", extents)
     return Plot(x, Axis.of_names(labels), tuple(marks), readout=readout)
 
 
@@ -168,10 +168,10 @@ def _pair(ask: Asker, review: Review) -> Panel:
     said = verdict(ask, review, a, b)
     return Panel(
         answer=said.answer,
-        detail=" ".join(said.details),
+        detail=" ".join(said.advice),
         plots=tuple(_forest(review, c, keys) for keys in groups if keys),
         behind=Grid(("Metric", "Difference (95% interval)"), rows),
-        footnote=_turned_sentence(review, c),
+        footnote=" ".join([*said.evidence, _turned_sentence(review, c)]),
     )
 
 

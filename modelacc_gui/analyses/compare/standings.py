@@ -71,7 +71,7 @@ def deciding_standings(ask: Asker, review: Review) -> Standings:
 
 
 def second_opinion(ask: Asker, review: Review) -> Standings | None:
-    """On the task's other usual metric. None while its bootstrap is under way."""
+    """The standings on the task's other usual metric. None while its bootstrap is under way."""
     metric = next(
         key
         for key in task_of(review.data).deciding_metrics(review.data)

@@ -26,8 +26,8 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import NOT_GIVEN, baseline_of, plain_scores, rule_of
-from modelacc_gui.views.formatting import number, p_text, span
-from modelacc_gui.wording import and_list
+from modelacc_gui.views.formatting import NARROW, number, p_text, span
+from modelacc_gui.wording import and_list, digits
 
 _SMALL_GAP = 0.005
 """In a figure that runs up to 1. Near 1, a tenth of the room that is left is never small."""
@@ -67,10 +67,12 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
 @dataclass(frozen=True)
 class Verdict:
     answer: str
-    details: tuple[str, ...]
+    advice: tuple[str, ...] = ()
+    """What to make of the answer, for someone who reads no further."""
+    evidence: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join([self.answer, *self.details])
+        return " ".join([self.answer, *self.advice, *self.evidence])
 
 
 def is_small(metric: str, gap: float, level: float) -> bool:
@@ -83,16 +85,22 @@ def _facts(found: Standings, a: str, b: str) -> str:
     gap = found.difference(a, b)
     facts = [f"'{b}' minus '{a}' is {number(gap.value or 0, signed=True)}"]
     if gap.interval:
-        facts.append(f"95% interval {span(gap.interval)}")
-    if gap.interval and gap.caveat:
-        facts.append("too narrow to rely on")
+        facts.append(f"95% interval {span(gap.interval)}{NARROW if gap.caveat else ''}")
     if (p := found.p_of(a, b)) is not None:
         facts.append(f"{'p' if len(found.order) == 2 else 'Holm-adjusted p'} {p_text(p)}")
     return ", ".join(facts)
 
 
+def _lead_by_chance(found: Standings, a: str, b: str, label: str) -> str:
+    gap = found.difference(a, b).value or 0.0
+    if not gap:
+        return f"No difference in {label} is shown"
+    leader = b if gap * metric_named(found.metric).direction > 0 else a
+    return f"'{leader}' leads on {label} by {number(abs(gap))}, which could be chance"
+
+
 def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> str:
-    """Without its full stop."""
+    """Which model is better, as a sentence without its full stop."""
     gap = found.difference(a, b)
     label = in_sentence(found.metric, review)
     if gap.value is None:
@@ -103,7 +111,7 @@ def _outcome(ask: Asker, review: Review, found: Standings, a: str, b: str) -> st
         return f"The difference in {label} is not tested"
     better = found.winner(a, b)
     if better is None:
-        return f"No difference in {label} is shown"
+        return _lead_by_chance(found, a, b, label)
     level = ask(plain_scores(rule_of(ask, review, better)))[found.metric].value or 0.0
     if is_small(found.metric, gap.value, level):
         return f"'{better}' is better on {label}, but only slightly"
@@ -116,7 +124,7 @@ def _answer(ask: Asker, review: Review, found: Standings, a: str, b: str) -> str
     label = in_sentence(found.metric, review)
     margin = review.settings.compare.margin
     if are_equivalent(ask, review, found, a, b):
-        same = f"The two are the same on {label}, to within {margin:g}"
+        same = f"The two are the same on {label}, to within {digits(margin or 0)}"
         return f"{same}, though '{better}' is a little ahead." if better else f"{same}."
     if better and (price := price_of(ask, review, better, a if better == b else b)):
         return f"'{better}' is better on {label}, but {price}."
@@ -129,7 +137,7 @@ def _what_would_settle_it(
     margin = review.settings.compare.margin
     sentences = ["That does not make the models equal."]
     if margin is not None:
-        sentences = [f"Nor are they shown to be the same to within {margin:g}."]
+        sentences = [f"Nor are they shown to be the same to within {digits(margin or 0)}."]
     needed = rows_needed(ask, review, found, a, b)
     size, unit = units_in_view(ask, review)
     if needed is not None and needed > size:
@@ -158,7 +166,8 @@ def _operating_points(ask: Asker, review: Review, a: str, b: str, is_level: bool
         shown = [chosen_threshold(ask, review, name).shown for name in (a, b)]
         if shown[0] != shown[1]:
             sentences.append(
-                f"Their thresholds differ: {shown[0]:.6g} for '{a}' and {shown[1]:.6g} for '{b}'."
+                f"Their thresholds differ: {digits(shown[0])} for '{a}' and {digits(shown[1])} "
+                f"for '{b}'."
             )
     return sentences
 
@@ -198,19 +207,26 @@ def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     gap = found.difference(a, b)
     answer = _answer(ask, review, found, a, b)
     if gap.value is None:
-        return Verdict(answer, ())
-    details = [_facts(found, a, b) + "."]
+        return Verdict(answer)
+    advice = []
+    evidence = [_facts(found, a, b) + "."]
     is_level = found.winner(a, b) is None
     if is_level and not gap.caveat and not are_equivalent(ask, review, found, a, b):
-        details += _what_would_settle_it(ask, review, found, a, b)
-    details += _against_baseline(ask, review, found.metric, (a, b))
+        advice += _what_would_settle_it(ask, review, found, a, b)
+    advice += _against_baseline(ask, review, found.metric, (a, b))
     second = second_opinion(ask, review)
     if second and second.p_of(a, b) is not None:
         other = number(second.difference(a, b).value or 0, signed=True)
-        details.append(f"{_outcome(ask, review, second, a, b)} ({other}).")
-    details += _operating_points(ask, review, a, b, is_level)
-    details += _by_fold(ask, review, found, a, b)
-    return Verdict(answer, tuple(details))
+        opinion = _outcome(ask, review, second, a, b)
+        if second.winner(a, b) is None:
+            evidence.append(f"{opinion}.")
+        elif is_level:
+            advice.append(f"{opinion} ({other}).")
+        else:
+            evidence.append(f"{opinion} ({other}).")
+    evidence += _operating_points(ask, review, a, b, is_level)
+    evidence += _by_fold(ask, review, found, a, b)
+    return Verdict(answer, tuple(advice), tuple(evidence))
 
 
 def best_sentence(ask: Asker, found: Standings, review: Review) -> str:
@@ -219,8 +235,10 @@ def best_sentence(ask: Asker, found: Standings, review: Review) -> str:
     if tied := found.tied_with_best:
         others = and_list([f"'{name}'" for name in tied], 3)
         if all(are_equivalent(ask, review, found, name, best) for name in tied):
-            margin = review.settings.compare.margin
-            return f"'{best}' ranks first on {label}, the same to within {margin:g} as {others}."
+            margin = digits(review.settings.compare.margin or 0)
+            return f"'{best}' ranks first on {label}, the same to within {margin} as {others}."
+        if caveat := found.difference(tied[0], best).caveat:
+            return f"'{best}' ranks first on {label}. That cannot be tested, because {caveat}."
         return f"'{best}' ranks first on {label}, but is not shown to beat {others}."
     if price := price_of(ask, review, best, found.order[1]):
         return f"'{best}' is the best on {label}, but {price}."

@@ -21,7 +21,7 @@ from modelacc_gui.views.marks import (
     floats,
 )
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
-from modelacc_gui.wording import and_list, counted, shorten
+from modelacc_gui.wording import and_list, counted, digits, shorten
 
 
 def _ranked(ask: Asker, review: Review) -> Ranked:
@@ -87,9 +87,8 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
     def readout(x: float, y: float) -> str:
         row = int(np.clip(round(y), 0, height - 1))
         column = int(np.clip(round(x), 0, width - 1))
-        return (
-            f"{models[column]} on {table.datasets[row]}: {table.metric} {scores[row, column]:.6g}"
-        )
+        score = digits(scores[row, column])
+        return f"{models[column]} on {table.datasets[row]}: {table.metric} {score}"
 
     x = Axis.of_names(models, "Rank on each dataset (1 is best)", False)
     y = Axis.of_names(list(table.datasets))
@@ -197,7 +196,7 @@ def _tests(ask: Asker, review: Review) -> Panel:
         value = ranks.friedman[statistic]
         chance = ranks.friedman[p].value or 0.0
         tests.append(
-            f"{name} is undefined: {value.reason}."
+            f"{name} has no value: {value.reason}."
             if value.value is None
             else f"{name} {value.value:.2f}, p {p_text(chance)}."
         )

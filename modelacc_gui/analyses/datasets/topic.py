@@ -5,6 +5,7 @@ from dataclasses import replace
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.data.kinds import DATASET_SCORES
+from modelacc_gui.review.questions.column_values import has_segment_column
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import COMPARE_TAB, Chapter, Topic, Workspace
 
@@ -30,7 +31,7 @@ def _workspaces(review: Review) -> list[Workspace]:
     if _has_scores(review):
         return [_WORKSPACE]
     data = review.predictions
-    if data and len(data.names) > 1 and data.features:
+    if data and len(data.names) > 1 and has_segment_column(data):
         return [replace(_WORKSPACE, right=(), right_share=0)]
     return []
 

@@ -18,6 +18,7 @@ from modelacc_gui.views.formatting import number, percent
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Rule, Strokes, diagonal, floats
 from modelacc_gui.views.panel import Analysis, Choice, Control, Panel
 from modelacc_gui.views.score_scale import ScoreScale
+from modelacc_gui.wording import digits
 
 
 def _on_gains(tp: Floats, fp: Floats, positives: float, negatives: float) -> tuple[Floats, Floats]:
@@ -27,6 +28,12 @@ def _on_gains(tp: Floats, fp: Floats, positives: float, negatives: float) -> tup
 def _on_lift(tp: Floats, fp: Floats, positives: float, negatives: float) -> tuple[Floats, Floats]:
     flagged, found = _on_gains(tp, fp, positives, negatives)
     return flagged, ratio(found, flagged)
+
+
+_NET_BENEFIT = (
+    "This assumes that the threshold says what a false alarm costs: at 0.2, four of them cancel "
+    "one hit."
+)
 
 
 @question("Tracing the gains", quick=True)
@@ -76,7 +83,7 @@ def _gains(ask: Asker, review: Review) -> Panel:
     flagged = confusion.flagged / confusion.total
     found = confusion.tp / confusion.positives
     answer = f"Flagging {percent(flagged)} of the rows finds {percent(found)} of the positives"
-    answer += f": a lift of {found / flagged:.1f}." if flagged else "."
+    answer += f": {found / flagged:.1f} times as many as chance." if flagged else "."
     plot = draggable(
         ask, review, _on_lift if lift else _on_gains, Axis.share("Share of rows flagged"), y, marks
     )
@@ -117,11 +124,14 @@ def _benefit(ask: Asker, review: Review) -> Panel:
     if 0 <= threshold < 1:
         ranked = ask(ranked_scores(review.one_class(review.model)))
         gain = float(gains.net_benefit(ranked, floats(threshold))[0])
-        finding = f"Net of false alarms, this is worth {1000 * gain:.3g} hits per 1,000 rows."
+        hits = f"{digits(1000 * abs(gain), 3)} hits per 1,000 rows"
+        finding = f"Net of false alarms, this is worth {hits}."
+        if gain < 0:
+            finding = f"This is worse than flagging nobody, by {hits}."
     drag = dragging(review, whole, scale)
     live = threshold_rules(ask, review, scale)
     plot = Plot(scale.axis("Threshold"), y, marks, live=live, on_click=drag, on_drag=drag)
-    return Panel(answer=finding, plots=(plot,))
+    return Panel(answer=finding, detail=_NET_BENEFIT, plots=(plot,))
 
 
 GAINS = Analysis("gains", "Gains and lift", _gains, _gains_controls)

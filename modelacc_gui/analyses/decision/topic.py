@@ -7,6 +7,7 @@ from modelacc_gui.analyses.decision.zones import ZONES, zones_json
 from modelacc_gui.analyses.fairness.topic import FAIRNESS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import has_segment_column
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import DECIDE_TAB, Chapter, Stack, Topic, Workspace
@@ -37,7 +38,7 @@ def _workspaces(review: Review) -> list[Workspace]:
             _beside_threshold("gains", "Gains", (GAINS,)),
             _beside_threshold("benefit", "Net benefit", (BENEFIT,)),
         ]
-    if review.data.features:
+    if has_segment_column(review.data):
         pages.append(_beside_threshold("fairness", "Fairness", (FAIRNESS,)))
     return pages
 

@@ -65,7 +65,10 @@ def _rankings(ask: Asker, judged: ModelOnRows, column: str) -> tuple[RankedScore
 
 
 def _share_of_rows(key: str, codes: Ints, sample: Sample) -> Proportion:
-    """With importance weights, as many trials as would give so steady a share."""
+    """A rate among some rows.
+
+    With importance weights, as many trials as would give so steady a share.
+    """
     is_hit, is_trial = (np.isin(codes, cells) for cells in cells_of_rate(key))
     share = Proportion.of_rows(is_hit, is_trial, sample)
     if sample.is_counted or not share.trials:

@@ -62,7 +62,10 @@ def _cell(standing: Standing, key: str) -> Cell:
 
 
 def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
-    """Its axis is fixed, so that the marks move under a drag and the scale does not."""
+    """Plot each group's ratios.
+
+    Its axis is fixed, so that the marks move under a drag and the scale does not.
+    """
     others = [each for each in standings if not each.is_reference][:_MOST_PLOTTED]
     if not others:
         return ()

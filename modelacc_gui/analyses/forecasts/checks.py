@@ -71,7 +71,7 @@ def _series_candidates(ask: Asker, data: Predictions) -> list[str]:
 
 @question("Repeating the last known value")
 def _naive(ask: Asker, data: Predictions) -> Floats:
-    """From all the rows, since the past is known whatever part or filter is in view."""
+    """The naive forecasts, from all the rows: the past is known whatever is in view."""
     times = _moments(ask, data, data.roles.time)
     cutoffs = _moments(ask, data, data.roles.cutoff) if data.roles.cutoff else None
     for name in _series_candidates(ask, data):

@@ -43,7 +43,7 @@ _TICKS = 12
 
 
 def _shown_series(ask: Asker, review: Review) -> str | None:
-    """None stands for all of them, added up."""
+    """The series to draw. None stands for all of them, added up."""
     known = [each.name for each in ask(worst_series(judged_model(review, review.model)))]
     chosen = review.settings.time.series
     return chosen if chosen in known else None

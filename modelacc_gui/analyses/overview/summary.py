@@ -19,7 +19,7 @@ from modelacc_gui.tasks.scoring import (
     plain_scores,
     rule_of,
 )
-from modelacc_gui.views.formatting import amount, number, percent
+from modelacc_gui.views.formatting import NO_VALUE, amount, number, percent
 from modelacc_gui.wording import and_list, counted
 
 
@@ -77,7 +77,5 @@ def _trial_line(ask: Asker, review: Review) -> str:
     figures = []
     for name in review.data.names:
         figure = ask(plain_scores(rule_of(ask, review, name))).get(metric, NOT_GIVEN)
-        figures.append(
-            f"{'undefined' if figure.value is None else number(figure.value)} for '{name}'"
-        )
+        figures.append(f"{NO_VALUE if figure.value is None else number(figure.value)} for '{name}'")
     return f"{review.metric(metric).label} is {and_list(figures, 3)}, on {rows_line(ask, review)}."

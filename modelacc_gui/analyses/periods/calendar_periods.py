@@ -44,7 +44,7 @@ class FollowedRows:
 
     @cached_property
     def sample(self) -> Sample:
-        """Only their counts and weights."""
+        """The rows' counts and weights alone."""
         samples = [part.sample for part in self.parts]
         if len(samples) == 1:
             return samples[0]
@@ -166,7 +166,7 @@ class Periods:
         return int(np.argmax(weights > 0))
 
     def a_year_before(self, kept: Ints) -> Ints:
-        """For each of these periods, the place among them of the one a year earlier, or -1."""
+        """The place, among these periods, of the one a year before each, or -1."""
         if not self.spans or self.unit == "year":
             return np.full(len(kept), -1)
         starts, ends = np.array(self.spans)[kept].T
@@ -226,7 +226,10 @@ def is_on_time(condition: Condition, review: Review) -> bool:
 
 
 def periods_of(ask: Asker, review: Review, is_whole: bool = False) -> Periods:
-    """`is_whole` leaves out the filter on time, which the Time workspace draws instead."""
+    """The review's periods.
+
+    `is_whole` leaves out the filter on time, which their page draws instead.
+    """
     if not review.data.roles.time:
         raise Unavailable("No column is known to hold each row's date.", use("{time}"))
     scope = review.scope

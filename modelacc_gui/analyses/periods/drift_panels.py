@@ -21,7 +21,7 @@ from modelacc_gui.views.findings import SURE
 from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
 from modelacc_gui.views.marks import Axis, Bars, Plot, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
-from modelacc_gui.wording import counted
+from modelacc_gui.wording import counted, digits
 
 _MOST_COLUMNS_LISTED = 12
 
@@ -59,7 +59,7 @@ def _distributions(ask: Asker, review: Review, periods: Periods, places: tuple[i
             label=periods.names[places[1]],
         ),
     )
-    ticks = tuple((n + 0.5, f"{units.mirrored(edge):.3g}") for n, edge in enumerate(found.edges))
+    ticks = tuple((n + 0.5, digits(units.mirrored(edge), 3)) for n, edge in enumerate(found.edges))
     bins = Axis("Output, cut at the reference's deciles", -0.5, len(x) - 0.5, ticks)
     if found.classes:
         bins = Axis.of_names(list(found.classes), "Predicted class", flipped=False)

@@ -103,7 +103,7 @@ class _ByRow:
 
 @question("Following the loss over the periods")
 def losses_by_period(ask: Asker, periods: Periods, rule: DecisionRule, first: int) -> Losses:
-    """From the period `first` on, without those whose labels have mostly not arrived."""
+    """The losses from the period `first` on, without those whose labels have mostly not arrived."""
     rule = replace(rule, judged=rule.judged.within(periods.scope))
     task = task_for(rule)
     sample = restricted(ask, periods.scope).sample_of_these_series

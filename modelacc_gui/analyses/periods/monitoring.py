@@ -43,7 +43,7 @@ _UNLABELLED = 2
 def measured(
     ask: Asker, periods: Periods, rules: tuple[DecisionRule, ...], resampling: Resampling
 ) -> list[Segment | None]:
-    """None for a period with no labelled row."""
+    """Each period's figures, or None if it has no labelled row."""
     rules = tuple(replace(rule, judged=rule.judged.within(periods.scope)) for rule in rules)
     codes = periods.codes[periods.followed.is_labelled]
 
@@ -108,7 +108,10 @@ def _fine_quantiles(values: Floats, weights: Floats | None) -> Floats:
 
 
 def _estimates(rule: DecisionRule, table: Floats, first_flagged: int) -> list[dict[str, float]]:
-    """`table` is periods by cells by negative, positive and unlabelled."""
+    """Estimate each period's figures from its scores.
+
+    `table` is periods by cells by negative, positive and unlabelled.
+    """
     others = np.maximum(0, table.sum(axis=0) - table)
     found = []
     for own, known in zip(table.sum(axis=2)[:-1], others, strict=False):

@@ -162,7 +162,7 @@ def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
 def _answer(review: Review, periods: Periods, track: _Track, metric: str) -> str:
     known = np.flatnonzero(~np.isnan(track.values))
     if not len(known):
-        return f"{review.metric(metric).label} is undefined in every period."
+        return f"{review.metric(metric).label} has no value in any period."
     ends = [
         f"{number(track.values[n])} in {periods.names[n]}" for n in dict.fromkeys(known[[0, -1]])
     ]

@@ -54,10 +54,13 @@ class Step(Action):
 
 
 def current_place(ask: Asker, review: Review) -> int:
-    """Among the judged rows: the selected one if the table still lists it, or else its first."""
+    """The place, among the judged rows, of the row to inspect.
+
+    That is the selected one if the table still lists it, or else the table's first.
+    """
     view = prediction_rows(ask, review)
     if not len(view) or view.table is not review.data.table:
-        raise Unavailable("The table lists no judged row.")
+        raise Unavailable("The table lists no row to show here.")
     current = review.settings.table.current
     place = None if current is None else view.place_of(current)
     return int(view.picks(np.array([place or 0]))[0])

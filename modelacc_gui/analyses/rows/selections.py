@@ -183,7 +183,7 @@ def _disagreement(ask: Asker, picking: Picking) -> Floats:
 
 
 def urgency(ask: Asker, picking: Picking) -> Floats | None:
-    """For a list that has an order of its own: the higher, the earlier."""
+    """Each row's rank in a list that has an order of its own: the higher, the earlier."""
     kind = picking.selection.kind
     task = task_for(picking.rule)
     if kind == "disagree":

@@ -36,7 +36,7 @@ from modelacc_gui.tasks.scoring import (
 )
 from modelacc_gui.views.findings import Finding, TooFewRows, showing
 from modelacc_gui.views.formatting import figure_cell, model_cell, percent
-from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Toggle, button
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Panel, Toggle
 from modelacc_gui.views.plain_data import Json, plain_values
 from modelacc_gui.wording import counted
 
@@ -229,7 +229,6 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     if not can_suspect(review):
         return []
     return [
-        button("List them", showing_suspects()),
         Toggle(
             "List them in the JSON",
             RowSettings.find_suspect,

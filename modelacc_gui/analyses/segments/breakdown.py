@@ -104,7 +104,10 @@ def breakdown(
     bins: int,
     resampling: Resampling,
 ) -> tuple[Segment, ...]:
-    """In the order of the columns' levels. With `bins` 0, every distinct value is a level."""
+    """Measure each segment, in the order of the columns' levels.
+
+    With `bins` 0, every distinct value is a level.
+    """
     codes, conditions = _codes(ask, rules[0], columns, bins)
     segments = []
     for done, code in enumerate(conditions):
@@ -122,7 +125,7 @@ def gaps(
     metric: str,
     resampling: Resampling,
 ) -> list[dict[str, Estimate]]:
-    """For each segment of `breakdown` and each model: its figure minus that of all other rows."""
+    """Each model's figure in each segment of `breakdown`, minus that of all other rows."""
     segments = ask(breakdown(rules, columns, BINS, resampling))
     codes, _ = _codes(ask, rules[0], columns, BINS)
     sample = restricted(ask, rules[0].judged.scope).sample

@@ -15,6 +15,7 @@ from modelacc_gui.analyses.segments.weak_panel import WEAK
 from modelacc_gui.analyses.segments.wording import evidence_of, title_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.questions.column_values import has_segment_column
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import SegmentSettings
@@ -82,6 +83,10 @@ def _has_columns(review: Review) -> bool:
     return bool(review.data.features or segment_columns_of(review))
 
 
+def _has_page(review: Review) -> bool:
+    return has_segment_column(review.data) or bool(segment_columns_of(review))
+
+
 def _chapters(review: Review) -> list[Chapter]:
     if not _has_columns(review):
         return []
@@ -97,7 +102,7 @@ def _chapters(review: Review) -> list[Chapter]:
 
 
 BREAKDOWNS = Topic(
-    workspaces=lambda review: [_WORKSPACE] if _has_columns(review) else [],
+    workspaces=lambda review: [_WORKSPACE] if _has_page(review) else [],
     chapters=_chapters,
     checks=(
         Check(

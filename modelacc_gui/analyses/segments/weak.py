@@ -113,7 +113,7 @@ def _worse_figure(
 
 
 def _is_far_worse(inside: float, outside: float) -> bool:
-    """Of two shares of rows that are right."""
+    """Whether one share of right rows is far below another."""
     is_many_times = 1 - inside > _MANY_TIMES_WORSE * (1 - outside)
     return is_many_times and outside - inside > _LARGE_GAP
 

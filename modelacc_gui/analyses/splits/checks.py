@@ -36,7 +36,7 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
     on_train, on_test = (ask(checked_figure(rule, metric)) for rule in (trained, tested))
     trivial = task_for(tested).baseline(ask, tested)[metric].value
     if on_train.value is None or on_test.value is None or trivial is None:
-        raise Unavailable("the figure is undefined")
+        raise Unavailable("the figure has no value")
     # A perfect figure on the training rows has no interval, and needs none.
     gap = gap_between(
         replace(on_train, interval=on_train.interval or (on_train.value, on_train.value)), on_test

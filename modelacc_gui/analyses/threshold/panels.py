@@ -57,7 +57,7 @@ def dragging(
 
 
 def describe_point(threshold: float, confusion: Confusion) -> str:
-    """`threshold` is in the column's own units."""
+    """An operating point in words. `threshold` is in the column's own units."""
     values = rates(confusion.cells, 1.0)
     parts = [f"{key} {number(float(values[key]))}" for key in ("precision", "recall")]
     return f"At {rough(threshold)}: {', '.join(parts)}, FPR {number(float(values['fpr']))}"

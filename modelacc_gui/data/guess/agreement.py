@@ -101,7 +101,7 @@ def is_relabelling(left: Profile, right: Profile) -> bool:
 
 
 def high_side(score: Profile, label: Profile) -> str | None:
-    """Of two labels, the one that some threshold on the score gives exactly to the high scores."""
+    """The one of two labels that some threshold on the score gives exactly to the high scores."""
     if len(label.labels) != 2:
         return None
     is_known = np.isfinite(score.numbers)

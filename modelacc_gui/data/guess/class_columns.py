@@ -41,7 +41,10 @@ def _may_number_models(group: ClassGroup, own: list[Profile]) -> bool:
 def _is_model_without_sum(
     group: ClassGroup, own: list[Profile], classes: int, is_alone: bool
 ) -> bool:
-    """`is_alone` if no other column is named in the same way."""
+    """Whether class columns that do not sum to one are a model.
+
+    `is_alone` if no other column is named in the same way.
+    """
     is_bare = not group.template.strip()
     is_said = conventions.is_model_name(group.template) or is_bare
     are_probabilities = all(column.is_probability for column in own)
@@ -160,7 +163,7 @@ def _picks_the_truth(model: ModelColumns, columns: Columns, truth: Profile) -> b
 
 
 def whole_models(columns: Columns, truth: Profile, classes: Collection[str]) -> list[ModelColumns]:
-    """Those that have a score for each class, even for one that only a predicted label holds."""
+    """The models with a score for each class, even one that only a predicted label holds."""
     known = set(classes)
     for name, column in columns.items():
         if conventions.is_model_name(name) and holds_labels(column, classes):

@@ -99,7 +99,7 @@ def _looks_like_weights(column: Profile) -> bool:
 
 
 def _group_size(reading: Reading[Roles], free: Columns) -> str | None:
-    """In a table that is plainly grouped: labels alone, and no row twice."""
+    """The column of counts, in a table that is plainly grouped: labels alone, and no row twice."""
     roles = reading.roles
     table = free.table
     size = free.first(names.GROUP_SIZE)
@@ -135,7 +135,7 @@ def long_form(reading: Reading[Roles], columns: Columns) -> Readings:
 
 
 def _comes_in_blocks(column: Profile) -> bool:
-    """As it does when one model's rows are put under another's."""
+    """Whether a column's values come in runs, as when one model's rows are put under another's."""
     changes = np.count_nonzero(np.diff(column.meanings))
     return bool(changes < len(column.labels))
 
@@ -173,7 +173,7 @@ def groups(reading: Reading[Roles], columns: Columns) -> Readings:
 
 
 def minus_one(reading: Reading[Roles], columns: Columns) -> Readings:
-    """It is an SVM's negative and an outlier detector's positive. Only the first is usual."""
+    """The readings of -1: an SVM's negative, which is usual, or an outlier detector's positive."""
     roles = reading.roles
     truth = columns.all[roles.truth or ""]
     if roles.task != "binary" or roles.label_map or "-1" in truth.labels:

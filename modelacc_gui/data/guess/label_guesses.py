@@ -24,7 +24,7 @@ _NUMBERED = re.compile(r"(?i)(?:label|class)[ _-]?(\d+)")
 
 
 def classes_of(truth: Profile, is_final: bool) -> tuple[str, ...]:
-    """In the end from every row, since a sample can miss a rare class."""
+    """The truth's classes: in the end from every row, since a sample can miss a rare one."""
     found = to_labels(truth.all_values).names if is_final else in_order(truth.labels)
     found = tuple(name for name in found if truth.renames.get(name, name) is not None)
     folded = {name.casefold(): name for name in found}
@@ -92,7 +92,7 @@ def _class_of_high_scores(score: Profile, label: Profile, classes: Collection[st
 
 
 def with_ignored(roles: Roles, columns: Columns, is_final: bool) -> tuple[Roles, list[Caution]]:
-    """Also has `columns` read the truth without those labels."""
+    """Settle the labels to leave out, and have `columns` read the truth without them."""
     name = roles.truth or ""
     notes = []
     ignored = tuple(canonical(label) for label in roles.ignored if label)
@@ -111,7 +111,7 @@ def with_ignored(roles: Roles, columns: Columns, is_final: bool) -> tuple[Roles,
 def with_label_map(
     roles: Roles, columns: Columns, classes: Sequence[str]
 ) -> tuple[Roles, list[Caution]]:
-    """Also has `columns` read every label as its class."""
+    """Pair predicted labels with classes, and have `columns` read every label as its class."""
     truth = columns.all[roles.truth or ""]
     if len(classes) == 2 and len(truth.labels) > 2:
         # A stray "YES" must not hide that the outputs follow two classes.

@@ -110,7 +110,10 @@ def layout_of(columns: Columns) -> Layout | None:
 
 
 def declared_truths(columns: Columns) -> list[str]:
-    """Those that the file or its layout names. Several are rivals that no evidence can part."""
+    """The truths that the file or its layout names.
+
+    Several are rivals that no evidence can part.
+    """
     layout = layout_of(columns)
     if layout is APPENDED_LABEL and not columns.table.marked_truth:
         return _truths_before_label(columns)

@@ -55,7 +55,7 @@ def _label_of(column: Profile, delimiter: str) -> set[str]:
 def _label_score_models(
     offered: list[Profile], truth: Profile, labels: Collection[str], are_named: bool
 ) -> list[ModelColumns]:
-    """Those with a column of scores for every label."""
+    """The models with a column of scores for every label."""
     numeric = [each.name for each in offered if each.is_numeric]
     models = []
     for group in candidate_groups(numeric, labels):
@@ -202,7 +202,7 @@ def _is_truth_template(template: str) -> bool:
 
 
 def _by_template(columns: Columns) -> dict[str, dict[str, str]]:
-    """For each way of naming columns, the column of each label."""
+    """The column of each label, for each way of naming columns."""
     found: dict[str, dict[str, str]] = {}
     for name in columns:
         for template, label in _affixes(name):
@@ -243,7 +243,10 @@ def _pair_models(outputs: dict[str, dict[str, str]], columns: Columns) -> list[M
 
 
 def guess_multilabel(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
-    """None unless the values, or the user, say that rows have several labels."""
+    """The roles of a multilabel table.
+
+    None unless the values, or the user, say that rows have several labels.
+    """
     is_asked = roles.task == "multilabel"
     if not is_asked and (roles.task or roles.positive):
         return None

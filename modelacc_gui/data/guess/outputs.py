@@ -169,7 +169,7 @@ def _is_output_for(name: str, truth: str) -> bool:
 
 
 def _is_for_another(name: str, truth: str, columns: Columns) -> bool:
-    """With two truths, each has its own models."""
+    """Whether an output belongs to another truth in the table."""
     if names.is_about(name, truth):
         return False
     return any(names.is_about(name, other) and not names.says_output(other) for other in columns)
@@ -202,7 +202,7 @@ def _by_name(column: Profile, kind: Kind, truth: Profile) -> Iterator[Evidence]:
 
 
 def _rates_something_else(column: Profile, kind: Kind, truth: Profile) -> bool:
-    """As a confidence beside a predicted price does."""
+    """Whether a column is not about the truth, as a confidence beside a predicted price is not."""
     if kind != "quantity" or names.says(column.name, names.PREDICTION_WORDS | names.WEAK_WORDS):
         return False
     return not is_on_scale(column, truth)
@@ -333,7 +333,7 @@ def _is_of_an_outputs_kind(one: Candidate) -> bool:
 
 
 def _are_named_alike(one: Candidate, other: Candidate) -> bool:
-    """As v1 and v2 are, or forest_prob and tabnet_prob."""
+    """Whether two names are of one family, as v1 and v2 are, or forest_prob and tabnet_prob."""
     if one.kind != other.kind or other.is_the_only_model:
         return False
     if re.sub(r"\d+", "", one.name) == re.sub(r"\d+", "", other.name):

@@ -66,7 +66,7 @@ def _rises(columns: Columns, own: dict[float, str], truth: Profile) -> bool:
 
 
 def quantile_columns(columns: Columns, truth: Profile) -> dict[str, dict[float, str]]:
-    """By the name of their model, which may be empty."""
+    """The columns of quantiles, by the name of their model, which may be empty."""
     found: dict[str, dict[float, str]] = {}
     for name in columns:
         if (said := _quantile_of(name)) and columns[name].is_numeric:

@@ -63,7 +63,7 @@ def _differs_between_rounds(column: Profile, points: Profile) -> bool:
 
 
 def _model_columns(columns: Columns, truth: Profile, points: Profile) -> list[str]:
-    """In long form, the columns that each hold one model's predictions of the truth."""
+    """The columns of a long table that each hold one model's predictions of the truth."""
     found = []
     for name, column in columns.items():
         is_id = names.rank_of(name, names.ID) is not None

@@ -99,7 +99,7 @@ def _refuse_mixed_metrics(columns: Columns) -> None:
 
 
 def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
-    """Of a wide table: the models' columns, and the numeric ones that describe the dataset."""
+    """A wide table's columns of models, and the numeric ones that describe the dataset."""
     models = []
     skipped = []
     for name, column in columns.items():
@@ -131,7 +131,7 @@ def algorithm_column(columns: Columns) -> str | None:
 
 
 def _crossed_with(dataset: str, columns: Columns) -> str | None:
-    """In long form, the words that come again for dataset after dataset."""
+    """The column of a long table whose words come again for dataset after dataset."""
     datasets = columns.all[dataset]
     for name, column in columns.items():
         if column.is_numeric or names.named(name, f"{METRIC_COLUMN}|{names.FOLD}|split"):

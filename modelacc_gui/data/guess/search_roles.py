@@ -188,7 +188,7 @@ def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[F
 def _with_scores(
     reading: Reading[_Scored], columns: Columns, values: Sequence[str]
 ) -> Reading[_Scored]:
-    """With the training score and the direction that go with these columns."""
+    """A reading with the training score and the direction that go with these columns."""
     roles = changed(
         reading.roles,
         values=tuple(values),
@@ -200,7 +200,7 @@ def _with_scores(
 
 
 def _logged_rows(columns: Columns, name: str) -> Bools:
-    """Of all the rows, since a sample may miss the few in which a log has this column."""
+    """Which rows have this column, among all of them, since a sample may miss the few."""
     return ~np.isnan(numbers_or_nan(columns.table, columns.table.column(name)))
 
 

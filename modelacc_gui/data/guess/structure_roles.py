@@ -62,7 +62,7 @@ def _checked_rows(table: Table, roles: Roles, candidates: Sequence[str]) -> pl.D
 
 
 def _is_restarting_counter(frame: pl.DataFrame, name: str, roles: Roles) -> bool:
-    """It counts up, and the same number stands for cases with different truths."""
+    """Whether a column counts up, with the same number for cases with different truths."""
     numbers = as_text(frame[name]).cast(pl.Float64, strict=False)
     counts_up = (numbers.diff() == 1).sum() >= _COUNTING_SHARE * (len(frame) - 1)
     if not counts_up or not roles.truth:
@@ -120,7 +120,7 @@ def _could_identify(column: Profile) -> bool:
 
 
 def with_keys(roles: Roles, columns: Columns) -> Roles:
-    """With the time, the split, the fold and the id, which are taken out of `columns`."""
+    """Add the time, the split, the fold and the id, and take them out of `columns`."""
     roles = with_time(roles, columns)
     if roles.split is None:
         roles = changed(roles, split=columns.claim(_split_column(columns)))

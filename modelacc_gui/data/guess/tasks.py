@@ -50,7 +50,10 @@ class Supposition:
 def suppose(
     given: Roles, columns: Columns, outputs: Sequence[Output], is_final: bool
 ) -> Supposition:
-    """`given` has a truth. Only a final supposition reads more of it than the sample."""
+    """Read the table as if the given truth were right.
+
+    `given` has a truth. Only a final supposition reads more of it than the sample.
+    """
     name = given.truth or ""
     own = columns.without(name)
     roles, notes = with_ignored(given, own, is_final)

@@ -38,7 +38,7 @@ def _is_named_like_an_outcome(name: str) -> bool:
 
 
 def _preference(name: str, columns: Columns) -> tuple[bool, bool, int, int]:
-    """Of several times, the finest: a month can be had from a date, but not the reverse."""
+    """Rank several times, the finest first: a month can be had from a date, but not the reverse."""
     rank = names.rank_of(name, _TIME)
     is_unnamed = rank is None
     return _is_named_like_an_outcome(name), is_unnamed, -columns[name].distinct, rank or 0

@@ -85,7 +85,10 @@ def _has_another_role(column: Profile) -> bool:
 
 
 def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evidence]:
-    """`columns` are the free ones, without the truth."""
+    """The evidence for a truth that comes from its outputs.
+
+    `columns` are the free ones, without the truth.
+    """
     name = truth.name
     if found.lead is None:
         return

@@ -123,7 +123,7 @@ def _is_remark(row: Row) -> bool:
 def _read_irregular(
     data: bytes, name: str, layout: Layout, progress: Progress
 ) -> tuple[pl.DataFrame, tuple[str, ...]]:
-    """For stray quotes, mixed line ends and uneven rows, and to name the line at fault."""
+    """Read text with stray quotes, mixed line ends or uneven rows, or name the line at fault."""
     width = layout.width
     separator = layout.separator
     schema = dict.fromkeys(layout.header.names, pl.String)

@@ -15,7 +15,10 @@ def _explains_every_quote(quoted_cell: re.Pattern[bytes], data: bytes) -> bool:
 
 
 def has_escaped_quotes(data: bytes) -> bool:
-    r"""Only if the rules of CSV fail, under which a cell such as "C:\data\" is sound."""
+    """Whether backslashes escape quotes.
+
+    That is so only if the rules of CSV fail, under which a path may end in a backslash.
+    """
     if b'\\"' not in data or _explains_every_quote(_DOUBLED, data):
         return False
     return _explains_every_quote(_ESCAPED, data)

@@ -80,7 +80,7 @@ class _Body:
         return len(filled(row)) >= self.usual_fill and data > 0 and not names
 
     def is_row_of_names(self, row: Row) -> bool:
-        """With a name for every column, but perhaps an index."""
+        """Whether a row has a name for every column, but perhaps an index."""
         names, data = self.votes(row)
         return len(set(filled(row[1:]))) == self.width - 1 and names > 0 and not data
 
@@ -171,7 +171,7 @@ def _start_of_data(rows: Sequence[Row], body: _Body) -> int:
 
 
 def find_header(rows: Sequence[Row], unit: str = "line") -> Header:
-    """`rows` holds at least one filled cell."""
+    """Find the header among the first rows, which hold at least one filled cell."""
     if orange := _orange_header(rows):
         return orange
     body = _Body(rows)

@@ -17,7 +17,10 @@ _BYTES_AT_ONCE = 1 << 16
 
 
 def _schema(records: Sequence[object]) -> dict[str, type[pl.DataType]] | None:
-    """Only fractions are read as numbers: polars would cut 0.5 to fit a column of integers."""
+    """The type in which to read each key.
+
+    Only fractions are read as numbers: polars would cut 0.5 to fit a column of integers.
+    """
     kinds: dict[str, set[type]] = {}
     for record in records:
         if not isinstance(record, dict):
@@ -46,7 +49,7 @@ def _lost_nothing(frame: pl.DataFrame, data: bytes) -> bool:
 
 
 def read_plain_lines(data: bytes, name: str) -> Table | None:
-    """None if the thorough reader is needed."""
+    """Read flat records quickly, or give None if the thorough reader is needed."""
     if len(data) < LARGE_BYTES:
         return None
     try:

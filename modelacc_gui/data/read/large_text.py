@@ -20,7 +20,7 @@ _CHEAP_CELLS = 4_000_000
 
 
 def _expected_columns(layout: Layout, named: Collection[str], rows: int) -> list[str]:
-    """Those that will probably have a role. A wrong bet costs only time."""
+    """The columns that will probably have a role. A wrong bet costs only time."""
     keys = set(map(name_key, named))
     columns = layout.header.names
     asked = [name for name in columns if name_key(name) in keys]
@@ -31,7 +31,10 @@ def _expected_columns(layout: Layout, named: Collection[str], rows: int) -> list
 
 
 def read_large_text(path: Path, named: Collection[str], progress: Progress) -> Table | None:
-    """None if the text breaks the rules of CSV anywhere: the thorough reader then says where."""
+    """Read a large text file, parsing few of its columns.
+
+    None if the text breaks the rules of CSV anywhere: the thorough reader then says where.
+    """
     version = FileVersion(path)
     with path.open("rb") as file, text_lines(file) as lines:
         layout = layout_of(lines, path.name)

@@ -24,7 +24,10 @@ def _count_before(packed: NDArray[np.uint8], places: Ints) -> Ints:
 
 
 def _outside_quotes(codes: NDArray[np.uint8], separator: int) -> Bools | None:
-    """None if a quote stands inside a cell, where readers of CSV disagree on what it means."""
+    """Which bytes lie outside quotes.
+
+    None if a quote stands inside a cell, where readers of CSV disagree on what it means.
+    """
     is_quote = codes == _QUOTE
     quotes = np.flatnonzero(is_quote)
     if len(quotes) % 2:

@@ -52,7 +52,10 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 def read_table(
     source: Source, progress: Progress = ignore_progress, named: Collection[str] = ()
 ) -> Table:
-    """`named` are columns that will have a role, which a large file's first pass then parses."""
+    """Read a table in any known format.
+
+    `named` are columns that will have a role, which a large file's first pass then parses.
+    """
     if source.text is None and not source.path:
         raise InputError("No file was named.")
     if source.text is None and Path(source.path).is_dir():

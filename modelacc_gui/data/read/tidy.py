@@ -49,7 +49,10 @@ def _repeated_headers(table: Table, header: Header, probe: str | None) -> Ints:
 
 
 def tidied(table: Table, header: Header, probe: str | None = None) -> Table:
-    """`probe` is a column that costs nothing to look at."""
+    """The table without what is not data, such as blank rows and footers.
+
+    `probe` is a column that costs nothing to look at.
+    """
     repeats = _repeated_headers(table, header, probe)
     footer = footer_rows(table)
     notes = [*header.notes]

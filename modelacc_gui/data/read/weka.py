@@ -25,7 +25,7 @@ _HEAD_BYTES = 1 << 16
 
 
 def is_weka_list(data: bytes) -> bool:
-    """Its regular CSV form is read as any other."""
+    """Whether this is Weka's plain list of predictions. Its CSV form is read as any other."""
     if _NUMERIC_LIST.search(data, 0, _HEAD_BYTES):
         return True
     header = WEKA_HEADER.search(data, 0, _HEAD_BYTES)

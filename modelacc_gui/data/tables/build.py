@@ -65,7 +65,7 @@ def unlabelled_rows(data: Predictions) -> Predictions | None:
 
 
 def rows_lacking_outputs(data: Predictions) -> Predictions | None:
-    """Those that were left out only because some model said nothing of them."""
+    """The rows that were left out only because some model said nothing of them."""
     rows = data.lacking("output")
     if not len(rows):
         return None
@@ -77,7 +77,9 @@ def rows_lacking_outputs(data: Predictions) -> Predictions | None:
 
 
 def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
-    """Without the truth, and without whatever only describes the rows and is not in this table."""
+    """The roles without the truth, and without any that only describes the rows and is not in this
+    table.
+    """
     names = set(map(name_key, table.columns))
     found: dict[str, Any] = {}
     for role, name in roles.named_columns().items():

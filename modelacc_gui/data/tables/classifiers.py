@@ -37,7 +37,7 @@ def _needed(model: ModelColumns, roles: SettledRoles) -> list[str]:
 
 
 def _classes_by_position(cells: RoleCells, seen: Collection[str]) -> dict[str, tuple[str, ...]]:
-    """For each model that gives a list: the class of each position."""
+    """The class of each position, for each model that gives a list."""
     found = {}
     for name, columns in cells.vectors.items():
         numbered = tuple(map(str, range(len(columns))))

@@ -25,7 +25,7 @@ from modelacc_gui.data.training_logs import (
 )
 from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions, causes
 from modelacc_gui.metrics.arrays import Bools, Floats
-from modelacc_gui.wording import counted
+from modelacc_gui.wording import counted, digits
 
 
 def _is_by_epoch(roles: CurveRoles) -> bool:
@@ -113,7 +113,9 @@ def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
     last = sizes[kept][-1]
     diverges = is_log and has_diverged(table, roles.values[0], written, last)
     if diverges:
-        notes.append(Caution(f"'{roles.values[0]}' is not finite after {roles.size} {last:,.10g}."))
+        notes.append(
+            Caution(f"'{roles.values[0]}' is not finite after {roles.size} {digits(last, 10)}.")
+        )
     folds = to_levels(table.column(roles.fold)).codes if roles.fold else None
     by_fold = scores_by_fold(groups, folds, np.where(is_used[:, None], scores, np.nan))
     return Curves(

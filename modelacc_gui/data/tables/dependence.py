@@ -82,7 +82,10 @@ def with_series_as_groups(data: Predictions) -> Predictions:
 
 
 def with_blocks_of_time(data: Predictions) -> Predictions:
-    """Only the rows that are usually judged decide it, since training rows differ anyway."""
+    """Group rows into blocks of time, if their errors follow one another.
+
+    Only the rows that are usually judged decide it, since training rows differ anyway.
+    """
     if not data.roles.time or data.truth is None:
         return data
     try:

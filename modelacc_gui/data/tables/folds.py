@@ -168,7 +168,7 @@ def _left_out(table: Table, roles: FoldRoles, rows: Ints) -> str:
 
 
 def _parameters(table: Table, roles: FoldRoles, rows: Ints, is_wide: bool) -> list[Parameter]:
-    """Those that were tuned, and then those that a search held fixed."""
+    """The parameters that were tuned, and then those that a search held fixed."""
     columns = list(roles.parameters)
     if is_wide:
         columns += filter(PARAMETER_PREFIX.match, table.columns)

@@ -134,7 +134,7 @@ def _read_columns(cells: RoleCells) -> dict[str, _Sets]:
 
 
 def _checked_labels(truth: str, flagged: Collection[str], in_sets: set[str]) -> tuple[str, ...]:
-    """Those that have truth columns, or else all that any set holds."""
+    """The labels that have truth columns, or else all that any set holds."""
     labels = in_order(flagged or in_sets)
     check_limit("classes", len(labels), f"The column '{truth}'")
     if len(labels) < 2:
@@ -179,7 +179,7 @@ def read_multilabel(cells: RoleCells) -> Outcomes:
 
 
 def with_empty_sets(table: Table, roles: SettledRoles) -> Table:
-    """In a table of nothing but sets, a blank line is a row that has no labels."""
+    """Put back the blank lines of a table of nothing but sets: each is a row with no labels."""
     whole = table.with_blank_rows
     if (
         whole is None

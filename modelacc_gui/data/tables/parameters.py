@@ -11,6 +11,7 @@ from modelacc_gui.data.roles import FoldRoles
 from modelacc_gui.data.search_names import PARAMETER_PREFIX, larger_is_simpler
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.wording import digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,10 @@ class Parameter:
         value = self.values[candidate]
         if value is None:
             return "no limit" if _is_a_limit(self.column) else "none"
-        return value if isinstance(value, str) else f"{value:.6g}"
+        if isinstance(value, str):
+            return value
+        # As it would be typed, since names of candidates are lists with commas.
+        return digits(value).replace(",", "").replace("−", "-")
 
 
 def _is_a_limit(column: str) -> bool:

@@ -140,7 +140,7 @@ class Predictions:
 
     @property
     def sample_of_these_series(self) -> Sample:
-        """For a claim about the series at hand, which then are no sample of other series."""
+        """The sample for a claim about the series at hand, and not about other series."""
         if self.roles.series and self.roles.group in ("", self.roles.series):
             return self.sample.by_time_alone()
         return self.sample
@@ -195,7 +195,7 @@ class Predictions:
 
     @property
     def ignored_codes(self) -> tuple[int, ...]:
-        """Of the classes whose true rows were left out, but which a model still predicts."""
+        """The classes whose true rows were left out, but which a model still predicts."""
         return tuple(code for code, name in enumerate(self.classes) if name in self.roles.ignored)
 
     def rest_of(self, positive: str) -> str:

@@ -47,7 +47,10 @@ class Means:
 
 
 def means_by(groups: Ints, scores: Floats) -> Means:
-    """`scores` has a row for each entry of `groups`, and any number of columns."""
+    """Average scores by group.
+
+    `scores` has a row for each entry of `groups`, and any number of columns.
+    """
     size = int(groups.max()) + 1
     is_known = ~np.isnan(scores)
     codes = np.broadcast_to(groups[:, None], scores.shape)[is_known]
@@ -61,7 +64,7 @@ def means_by(groups: Ints, scores: Floats) -> Means:
 
 
 def training_scores(table: Table, roles: FoldRoles | CurveRoles) -> Floats:
-    """With a column for each fold, each has its own training column."""
+    """Read the training scores. With a column for each fold, each has its own training column."""
     mates = [roles.train_value]
     if len(roles.values) > 1:
         mates = [training_mate(name, table.columns) for name in roles.values]

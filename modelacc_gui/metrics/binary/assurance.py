@@ -52,7 +52,10 @@ def _shortfall(goal: Goal, trials: float, worth: float) -> str:
 
 
 def assure(goal: Goal, ranking: RankedScores, worth: float) -> Solution:
-    """`worth` is how much of an independent trial each row is. Failing that, the plain solution."""
+    """The threshold that meets a goal with 95% confidence, or else the plain solution.
+
+    `worth` is how much of an independent trial each row is.
+    """
     thresholds, tp, fp = candidates(ranking)
     positives = ranking.positives.total
     negatives = ranking.negatives.total

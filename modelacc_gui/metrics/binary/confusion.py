@@ -139,7 +139,7 @@ def outcome_codes(is_positive: Bools, is_flagged: Bools) -> Ints:
 
 
 def f_beta(tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, beta: float) -> Floats:
-    """From counts, so that it stays defined when precision or recall alone is not."""
+    """F-beta from counts, so that it stays defined when precision or recall alone is not."""
     gained = np.multiply(1 + beta**2, tp)
     return ratio(gained, gained + np.multiply(beta**2, fn) + np.asarray(fp))
 
@@ -175,7 +175,7 @@ def slopes(cells: Floats, beta: float) -> dict[str, Floats]:
 
 
 def grouped_share(by_group: Floats, key: str) -> Proportion:
-    """`by_group` holds each group's table."""
+    """A rate over groups of rows. `by_group` holds each group's table."""
     hits, trials, _ = _PROPORTIONS[key]
     return Proportion.of_groups(by_group[:, hits].sum(axis=1), by_group[:, trials].sum(axis=1))
 
@@ -239,7 +239,7 @@ class Confusion:
         return Proportion.of(sum(cells[n] for n in hits), sum(cells[n] for n in trials), sample)
 
     def scores(self, sample: Sample, beta: float = 1.0) -> Scores:
-        """With intervals only if the sample's rows are independent; see `grouped_scores`."""
+        """Every rate, with intervals only if the rows are independent; see `grouped_scores`."""
         scores = {
             key: self.share(key, sample).estimate(why) for key, (_, _, why) in _PROPORTIONS.items()
         }

@@ -96,7 +96,10 @@ class Goal:
         return float(self._figure(tp, fp, confusion.positives, confusion.negatives)[0])
 
     def is_met(self, confusion: Confusion) -> bool | None:
-        """None for a goal that asks for an optimum and so sets no level."""
+        """Whether the goal's level is reached.
+
+        None for a goal that asks for an optimum and so sets no level.
+        """
         if self.kind in OPTIMA:
             return None
         return bool(self._allows(np.array(self.reached(confusion))))

@@ -33,7 +33,7 @@ OF_MONEY = (
 
 
 def squared(ranking: RankedScores) -> RankedScores:
-    """With every weight squared. Only its totals at a threshold may be used."""
+    """The ranking with every weight squared. Only its totals at a threshold may be used."""
 
     def of_side(side: SortedScores) -> SortedScores:
         squares = np.square(np.asarray(side.weights))
@@ -45,7 +45,10 @@ def squared(ranking: RankedScores) -> RankedScores:
 
 
 def total_of(factors: Floats, sums: Floats, squares: Floats, cases: float) -> Estimate:
-    """For independent rows. `sums` and `squares` are those of the stakes, by outcome."""
+    """A total over independent rows, with its interval.
+
+    `sums` and `squares` are those of the stakes, by outcome.
+    """
     total = dot(factors, sums)
     if cases < 2:
         return Estimate(total)

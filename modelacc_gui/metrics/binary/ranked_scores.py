@@ -163,7 +163,7 @@ class RankedScores:
         return np.concatenate([np.diff(self.tp, prepend=0.0), negatives])
 
     def placements(self) -> Floats:
-        """For each cell of `cells_of`, the share of the other class that it ranks correctly."""
+        """The share of the other class that each cell of `cells_of` ranks correctly."""
         positives = 1 - (self.fp + self.fp_above) / (2 * self.negatives.total)
         before = np.concatenate([[0.0], self.tp[:-1]])
         negatives = np.column_stack([before, (before + self.tp) / 2]).ravel()

@@ -116,12 +116,12 @@ class Reliability:
         return dot(self.weight, np.abs(self.observed - self.mean_score)) / float(self.weight.sum())
 
     def p_values(self, shares: Sequence[Proportion]) -> Floats:
-        """For each bin, the two-sided binomial test of its positives against its mean score."""
+        """The two-sided binomial test of each bin's positives against its mean score."""
         pairs = zip(shares, self.mean_score.tolist(), strict=True)
         return np.array([share.p_value(chance) for share, chance in pairs])
 
     def shares(self, sample: Sample) -> list[Proportion]:
-        """For independent rows. Grouped ones need `shares_by`."""
+        """Each bin's share of positives, for independent rows. Grouped ones need `shares_by`."""
         return [
             Proportion.of(hits, rows, sample)
             for hits, rows in zip(self.positives, self.weight, strict=True)

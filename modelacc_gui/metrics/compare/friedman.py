@@ -111,7 +111,10 @@ def _friedman(ranks: Floats) -> Scores:
 def rank_models(
     table: Floats, higher_is_better: bool, progress: Progress = ignore_progress
 ) -> Ranks:
-    """`table` is datasets by models, with no missing cell."""
+    """Rank models on each dataset, and test the ranks (Demšar, 2006).
+
+    `table` is datasets by models, with no missing cell.
+    """
     merit = _without_float_noise(table if higher_is_better else -table)
     datasets, models = merit.shape
     ranks = np.array([_mid_ranks(-row) for row in merit])

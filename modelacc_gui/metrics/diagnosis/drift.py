@@ -35,7 +35,10 @@ def stability_index(reference: Floats, other: Floats) -> float:
 
 
 def chance_of_index(index: float, bins: int, sizes: tuple[float, float]) -> float:
-    """With no drift, the index times the sizes' harmonic half is about chi-squared."""
+    """The p of a PSI.
+
+    With no drift, the index times the sizes' harmonic half is about chi-squared.
+    """
     from scipy.special import chdtrc
 
     return float(chdtrc(max(1, bins - 1), index * sizes[0] * sizes[1] / sum(sizes)))

@@ -77,7 +77,7 @@ class Excess:
 
 
 def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
-    """Of a higher mean inside. A segment is never taken to vary less than all the rows do."""
+    """The p of a higher mean inside. A segment is never taken to vary less than all the rows do."""
     own = sample.weights_or_ones * inside
     others = sample.weights_or_ones * ~inside
     if not (own.any() and others.any()):

@@ -32,14 +32,14 @@ def _quantile_bins(values: Floats, weights: Floats, bins: int) -> Ints:
 
 
 def usual_at(level: Floats, values: Floats, sample: Sample) -> Floats:
-    """For each row, the mean of the values among the rows of about its level."""
+    """The mean of the values among the rows of about each row's level."""
     bins = min(_MOST_BINS, round(_BINS_BY_ROOT_OF_ROWS * math.sqrt(sample.cases)))
     weights = sample.weights_or_ones
     return usual_in(_quantile_bins(level, weights, max(2, bins)), values, sample)
 
 
 def usual_in(strata: Ints, values: Floats, sample: Sample) -> Floats:
-    """For each row, the mean of the values in its stratum."""
+    """The mean of the values in each row's stratum."""
     size = int(strata.max()) + 1
     weights = sample.weights_or_ones
     means = ratio(tally(strata, size, weights * values), tally(strata, size, weights))

@@ -30,7 +30,10 @@ def _logs(columns: ClassColumns, rows: Ints) -> Floats:
 
 
 def _chances(logs: Floats, fit: Floats) -> Floats:
-    """`fit` holds the log odds of noise, the inverse temperature, and the offsets."""
+    """The chance of each given label under a model of noise.
+
+    `fit` holds the log odds of noise, the inverse temperature, and the offsets.
+    """
     from scipy.special import softmax
 
     return np.asarray(softmax(fit[1] * logs + fit[2:], axis=1))
@@ -75,9 +78,10 @@ def _fitted(logs: Floats, given: Ints, weights: Floats, has_noise: bool) -> tupl
 def are_probably_wrong(
     given: Ints, columns: ClassColumns, counts: Floats | None, disputed: Ints
 ) -> Bools:
-    """For each disputed row, whether its label is more likely wrong than right.
+    """Judge the disputed labels.
 
-    Unless the labels as a whole show noise, only one that no file this large should hold is.
+    For each disputed row, whether its label is more likely wrong than right. Unless the labels as a
+    whole show noise, only one that no file this large should hold is.
     """
     if not len(disputed):
         return np.zeros(0, bool)

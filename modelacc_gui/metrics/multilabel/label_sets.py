@@ -47,7 +47,10 @@ def _fractions(
 
 @dataclass(frozen=True, eq=False)
 class LabelSets:
-    """Only the cells that are set are kept, since most labels are rare."""
+    """Rows by labels, as true or false.
+
+    Only the cells that are set are kept, since most labels are rare.
+    """
 
     shape: tuple[int, ...]
     cells: tuple[tuple[Ints, ...], ...]

@@ -22,9 +22,10 @@ def _even_steps(times: Floats, cutoffs: Floats) -> Floats | None:
 
 
 def _steps_in_periods(times: Floats, cutoffs: Floats, periods: Floats) -> Floats | None:
-    """`periods` numbers the month or day of the times, and in a second row that of the cutoffs.
+    """Count the periods from each cutoff to its time.
 
-    None if periods are too coarse to tell the moments apart.
+    `periods` numbers the month or day of the times, and in a second row that of the cutoffs. None
+    if periods are too coarse to tell the moments apart.
     """
     if len(np.unique(periods[0])) < len(np.unique(times)):
         return None
@@ -34,7 +35,7 @@ def _steps_in_periods(times: Floats, cutoffs: Floats, periods: Floats) -> Floats
 
 
 def _dated_steps(times: Floats, cutoffs: Floats) -> list[Floats | None]:
-    """In months, in business days, and in elapsed time."""
+    """The steps ahead, counted in months, in business days, and in elapsed time."""
     moments = np.stack([times, cutoffs])
     days = np.floor(moments).astype(np.int64).astype("datetime64[D]")
     months = days.astype("datetime64[M]").astype(np.float64)

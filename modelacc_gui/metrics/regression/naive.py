@@ -17,9 +17,10 @@ from modelacc_gui.metrics.uncertainty.influence import (
 def naive_forecasts(
     actual: Floats, times: Floats, series: Ints, cutoffs: Floats | None
 ) -> Floats | None:
-    """For each row, its series' latest actual before its time, and at or before its cutoff.
+    """Repeat the last known value.
 
-    NaN where there is none. None if one series has two actuals at one time, and so is no series.
+    For each row, its series' latest actual before its time, and at or before its cutoff. NaN where
+    there is none. None if one series has two actuals at one time, and so is no series.
     """
     forecasts = np.full(len(actual), np.nan)
     dated = np.flatnonzero(~np.isnan(times))

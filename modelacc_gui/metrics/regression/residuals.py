@@ -110,7 +110,7 @@ def regression_scores(truth: Floats, predicted: Floats, weights: Floats | None) 
 
 
 def influence_on(metric: str, truth: Floats, predicted: Floats, sample: Sample) -> Floats | None:
-    """None for a figure that is no smooth function of means."""
+    """Each row's influence on a metric. None for a figure that is no smooth function of means."""
     with np.errstate(all="ignore"):
         error = predicted - truth
         if metric == "mean_error":
@@ -170,7 +170,7 @@ def histogram(columns: list[Floats], bins: int, weights: Floats | None) -> Histo
 
 
 def relative_errors(sizes: Floats, misses: Floats, weights: Floats | None) -> dict[str, float]:
-    """From the absolute truths and the absolute errors."""
+    """The errors as shares of the truth, from the absolute truths and the absolute errors."""
     with np.errstate(all="ignore"):
         return {
             "wape": float(ratio(mean(misses, weights), mean(sizes, weights))),

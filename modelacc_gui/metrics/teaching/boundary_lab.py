@@ -33,7 +33,7 @@ class Classified:
 
 
 def _lattice(side: int) -> Floats:
-    """In the unit square, at the middle of each cell."""
+    """The middle of each cell of a grid on the unit square."""
     steps = (np.arange(side) + 0.5) / side
     return np.column_stack([axis.ravel() for axis in np.meshgrid(steps, steps)])
 
@@ -69,7 +69,10 @@ def classify(
     mapped: int,
     progress: Progress = ignore_progress,
 ) -> Classified:
-    """`mapped` is how many of the training sets get a map of their votes."""
+    """Fit nearest neighbours to many synthetic training sets.
+
+    `mapped` is how many of the training sets get a map of their votes.
+    """
     random = np.random.default_rng(seed)
     points = random.random((ROUNDS, size, 2))
     classes = random.random((ROUNDS, size)) < _chance(points, function, noise)

@@ -128,7 +128,7 @@ def one_sided_p(z: float, dof: float = math.inf) -> float:
 
 
 def widest(alternatives: list[Scores]) -> Scores:
-    """Of several estimates of the same figures, each with its widest interval."""
+    """Each figure with its widest interval, among several estimates of the same figures."""
 
     def width(figure: Estimate) -> float:
         return -1.0 if figure.interval is None else figure.interval[1] - figure.interval[0]

@@ -38,7 +38,7 @@ class StandardError:
         return Estimate(value, interval, method=self.method)
 
     def around_share(self, value: float) -> Interval | None:
-        """On the logit scale, which suits a figure that cannot leave 0 to 1."""
+        """The interval on the logit scale, which suits a figure that cannot leave 0 to 1."""
         if not (0 < value < 1 and self.error > 0):
             return None
         odds = value / (1 - value)
@@ -46,7 +46,7 @@ class StandardError:
         return odds / (odds + factor), odds / (odds + 1 / factor)
 
     def around_ratio(self, value: float) -> Estimate:
-        """On the log scale, which suits a figure that cannot fall below 0."""
+        """The interval on the log scale, which suits a figure that cannot fall below 0."""
         if not (value > 0 and self.error > 0):
             return Estimate(value, method=self.method)
         factor = math.exp(min(50, self.reach / value))
@@ -54,7 +54,10 @@ class StandardError:
 
 
 def standard_error_of_groups(totals: Floats, sizes: Floats | None = None) -> StandardError:
-    """From each group's total influence. Without `sizes`, the groups are equally large."""
+    """The standard error from each group's total influence.
+
+    Without `sizes`, the groups are equally large.
+    """
     if sizes is None:
         sizes = np.ones(len(totals))
     groups = np.count_nonzero(sizes)
@@ -118,7 +121,7 @@ def is_heavy_tailed(errors: Floats, sample: Sample) -> bool:
 
 
 def influence_on_ratio(top: Floats, bottom: Floats, sample: Sample) -> Floats:
-    """On the ratio of two means."""
+    """Each row's influence on the ratio of two means."""
     below = mean(bottom, sample.weights)
     value = ratio(mean(top, sample.weights), below)
     return ratio(top - value * bottom, below * sample.total)

@@ -63,7 +63,7 @@ class Proportion:
 
     @classmethod
     def of_weighted(cls, is_hit: Bools, sample: Sample) -> "Proportion":
-        """Among all the rows, with a closed form even where they have importance weights."""
+        """A share of all the rows, with a closed form even where they have importance weights."""
         if sample.is_counted:
             return cls.of_rows(is_hit, np.ones(sample.size, bool), sample)
         hits = sample.total_of(is_hit)
@@ -76,7 +76,7 @@ class Proportion:
 
     @property
     def worth(self) -> float:
-        """Of one trial, with the doubt of having few groups taken off."""
+        """What one trial is worth, with the doubt of having few groups taken off."""
         if not self.effective:
             return 0.0
         return self.effective / self.trials * (Z95 / critical_value(self.dof)) ** 2
@@ -135,7 +135,7 @@ class Proportion:
 
 
 def _least_sure(shares: list[Proportion]) -> Proportion:
-    """Of one share under several groupings, among those that give it an interval."""
+    """The least sure of one share's groupings, among those that give it an interval."""
     return min(shares, key=lambda share: share.worth or math.inf)
 
 

@@ -167,7 +167,7 @@ def _filter_edges(table: Table, name: str, options: Options) -> tuple[float, ...
 
 
 def binned_plan(remote: RemoteFrame, review: Review, exact: Plan, options: Options) -> Plan:
-    """With a binary task's scores in bins, and also the quantities that make segments."""
+    """A plan that bins a binary task's scores, and the quantities that make segments."""
     data = review.data
     roles = exact.roles
     models = []

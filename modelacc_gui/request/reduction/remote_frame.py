@@ -40,7 +40,9 @@ def _from_duckdb(relation: Any, aliases: Sequence[str]) -> Any:
 
 
 class RemoteFrame:
-    """In the engine its columns go by plain aliases, since there a name may mean more than it says:
+    """A table that stays in DuckDB or Spark.
+
+    In the engine its columns go by plain aliases, since there a name may mean more than it says:
     case is ignored, and a dot names a table. What is fetched has the user's names again.
     """
 
@@ -58,7 +60,7 @@ class RemoteFrame:
             raise NoRows("The data frame has no rows.")
 
     def alias(self, name: str) -> str:
-        """Of a column that is there, or of one that is about to be made."""
+        """The engine's name for a column that is there, or that is about to be made."""
         return self._aliases.setdefault(name, f"column_{len(self._aliases)}")
 
     def aliases(self, names: Sequence[str]) -> list[str]:

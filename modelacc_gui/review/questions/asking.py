@@ -133,7 +133,7 @@ class Asker:
         return [self(asked) for asked in questions]
 
     def if_ready(self, asked: Question[A]) -> A | None:
-        """For an answer that may follow later. Only the window's asker ever gives None."""
+        """An answer that may follow later. Only the window's asker ever gives None."""
         return self(asked)
 
     def values_only(self) -> "Asker":

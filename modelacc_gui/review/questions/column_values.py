@@ -3,6 +3,7 @@
 import datetime
 import re
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -19,6 +20,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 MOST_UNBINNED_NUMBERS = 12
 _MOST_UNBINNED_DATES = 36
 EPOCH = datetime.date(1970, 1, 1)
+_CAN_GROUP: WeakKeyDictionary[Predictions, bool] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Kind:
     is_free_text: bool
     has_few_dates: bool = False
     """Such as a year of months, each of which is a segment as it stands."""
+
+    @property
+    def can_group(self) -> bool:
+        return self.levels > 1 and not self.is_free_text
 
     @property
     def is_binned(self) -> bool:
@@ -70,10 +76,19 @@ def typed_day(text: str) -> float:
         raise InputError(f"'{text}' is not a date such as 2025-03-31.") from None
 
 
+def has_segment_column(data: Predictions) -> bool:
+    """Whether any feature is worth grouping by. It answers at once, so that tabs need not wait."""
+    if data not in _CAN_GROUP:
+        ask = Asker()
+        kinds = (ask(column_kind(data.table, name)) for name in data.features)
+        _CAN_GROUP[data] = any(kind.can_group for kind in kinds)
+    return _CAN_GROUP[data]
+
+
 def segment_columns(ask: Asker, data: Predictions) -> list[str]:
     """The features worth grouping by, with the plainest first."""
     kinds = ask(column_kinds(data.table))
-    usable = [n for n in data.features if kinds[n].levels > 1 and not kinds[n].is_free_text]
+    usable = [name for name in data.features if kinds[name].can_group]
     return sorted(usable, key=lambda name: (name == data.roles.fold, kinds[name].is_binned))
 
 
@@ -96,7 +111,7 @@ def column_numbers(ask: Asker, data: Predictions, name: str) -> Floats:
 
 
 def is_readable(ask: Asker, data: Predictions, name: str) -> bool:
-    """For work that nobody asked for, which must not stop to ask about the order of dates."""
+    """Whether a column can be read without asking about the order of its dates."""
     found = date_format(data.table, name) if ask(column_kind(data.table, name)).is_date else None
     return found is None or not found.is_unclear
 

@@ -52,7 +52,7 @@ class Carrier:
     def _settings(
         self, settings: Settings, decided: Iterable[ThresholdChoice]
     ) -> tuple[Settings, list[str]]:
-        """With the columns that it has had to do without."""
+        """The settings on the new data, and the columns that they have had to do without."""
         if self.holds_thresholds:
             settings = _holding(settings, decided)
         settings = followed(settings, self.renames)
@@ -92,7 +92,7 @@ def _changed_files(before: Input, after: Input | None) -> list[str]:
 
 
 def _models_in_columns(given: Input) -> list[str]:
-    """In long form the rows name the models, and so the roles do not."""
+    """The models that the roles name. In long form the rows name them instead."""
     if not isinstance(given.roles, Roles) or given.roles.model_column:
         return []
     return [model.name for model in given.roles.models]
@@ -101,9 +101,10 @@ def _models_in_columns(given: Input) -> list[str]:
 def carrier_to(
     document: SavedReview, loaded: Sequence[Data], notes: Iterable[RowNote], answers: Renames
 ) -> Carrier:
-    """`loaded` holds the tables of the document's inputs as they are now.
+    """Work out how a review carries over to its data.
 
-    `answers` say what names have become, once `Unmatched` has asked.
+    `loaded` holds the tables of the document's inputs as they are now. `answers` say what names
+    have become, once `Unmatched` has asked.
     """
     tables = Review()
     for data in loaded[: len(document.inputs)]:

@@ -27,7 +27,7 @@ def _temporary_folder() -> Path:
 
 
 def discard_handover(path: str) -> None:
-    """Only what was handed over goes. A user may have saved something there."""
+    """Delete what was handed over, and nothing that a user may have saved beside it."""
     if not is_handed_over(path):
         return
     folder = Path(path).parent

@@ -97,7 +97,7 @@ class _Merger:
         return self._settled.get(conflict, "mine")
 
     def value(self, sides: Sides[T], title: str, words: Callable[[T], str] = _in_words) -> T:
-        """Without a `title`, it is not worth a question."""
+        """Merge one value. Without a `title`, it is not worth a question."""
         _, mine, theirs = sides
         conflict = Conflict(title=title, mine=words(mine), theirs=words(theirs)) if title else None
         return mine if self.side_of(sides, conflict) == "mine" else theirs
@@ -224,7 +224,9 @@ def _merged_settings(merger: _Merger, review: Review, sides: Sides[Settings]) ->
 
 
 def _comparable(review: Review, work: Review | SavedReview) -> SavedReview:
-    """With the same things written down on every side, so that only real changes differ."""
+    """Some work with the same things written down as on the other sides, so that only real changes
+    differ.
+    """
     version = work.version if isinstance(work, SavedReview) else VERSION
 
     def written(settings: Settings) -> Settings:

@@ -41,7 +41,7 @@ def _settings_in(document: Raw) -> Iterator[Raw]:
 
 
 def _from_version_1(document: Raw) -> None:
-    """Its splines started at two degrees of freedom, so each level is now one place further on."""
+    """Move the lab's level one place on, since splines started at two degrees of freedom."""
     for settings in _settings_in(document):
         is_spline = settings.get("lab_family", "spline") == "spline"
         if is_spline and settings.get("lab_level") is not None:
@@ -69,7 +69,7 @@ def _turn_to_its_page(settings: Raw, document: Raw) -> None:
 
 
 def _from_version_2(document: Raw) -> None:
-    """It gave a score one transform of four, and a note held its whole row."""
+    """Turn transforms into readings, docks in front into pages, and notes' rows into digests."""
     for settings in _settings_in(document):
         transforms = settings.pop("transforms", {})
         settings["readings"] = {name: _READINGS[how] for name, how in transforms.items()}
@@ -99,7 +99,10 @@ _FROM_VERSION = {1: _from_version_1, 2: _from_version_2}
 
 
 def migrate(document: Raw, version: int) -> None:
-    """In place. Its `version` stays, since `as_first_read` is still to come."""
+    """Bring a document up to date in place.
+
+    Its `version` stays, since `as_first_read` is still to come.
+    """
     for number, step in _FROM_VERSION.items():
         if version <= number:
             step(document)

@@ -35,7 +35,7 @@ class Lost:
 
 
 class Unmatched(InputError):
-    """Only the user can say what some names have become."""
+    """Some names are gone, and only the user can say what they have become."""
 
     def __init__(self, lost: Sequence[Lost]) -> None:
         advice = "Use the former name, or open the review in the window and say what it has become."
@@ -96,13 +96,13 @@ def _names_in(data: Predictions, subject: Subject) -> tuple[str, ...]:
 
 
 def _is_within(short: str, long: str) -> bool:
-    """As score_a is in score_a_v2, and is not in score_ab."""
+    """Whether a name stands whole in another: score_a does in score_a_v2, not in score_ab."""
     pattern = rf"(?<![^\W_]){re.escape(short.casefold())}(?![^\W_])"
     return re.search(pattern, long.casefold()) is not None
 
 
 def _model_renames(gone: list[str], come: list[str], were_chosen: bool) -> dict[str, str]:
-    """Only what is beyond doubt. Their order in the file says nothing."""
+    """The models' new names, where these are beyond doubt. Their order in the file says nothing."""
     if were_chosen and len(gone) == len(come) == 1:
         return {gone[0]: come[0]}
     pairs = [
@@ -127,10 +127,11 @@ def renames_to(
     former_models: Iterable[str],
     answers: Renames,
 ) -> Renames:
-    """For the names in all the views, of which the first is the review's own.
+    """Find what the names in a review's views have become.
 
-    `former_models` are those that were named as columns. Raises `Unmatched` rather than lose one of
-    the review's own decisions. A bookmark keeps a name that is gone, and says so when it is shown.
+    For the names in all the views, of which the first is the review's own. `former_models` are
+    those that were named as columns. Raises `Unmatched` rather than lose one of the review's own
+    decisions. A bookmark keeps a name that is gone, and says so when it is shown.
     """
     former = list(former_models)
     used = [reference for view in views for _, reference in references_in(view)]

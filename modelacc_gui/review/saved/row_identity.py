@@ -125,12 +125,15 @@ class _Finder:
         return self._compared(note, int(rows[0])) if len(rows) == 1 else Place(None)
 
     def _cells(self, note: RowNote) -> dict[str, str]:
-        """Those whose columns are still there, under the names that they have now."""
+        """A note's cells whose columns are still there, under the names that they have now."""
         keys = {name_key(name): cell for name, cell in note.cells.items()}
         return {self._names[key]: cell for key, cell in keys.items() if key in self._names}
 
     def _other_columns(self, note: RowNote) -> tuple[str, ...] | None:
-        """None if one is gone, so that the digest cannot be checked."""
+        """The columns in a note's digest.
+
+        None if one is gone, so that the digest cannot be checked.
+        """
         keys = list(map(name_key, note.other_columns))
         if any(key not in self._names for key in keys):
             return None

@@ -43,7 +43,7 @@ def placed(notes: Iterable[RowNote], places: Places) -> tuple[RowNote, ...]:
 
 
 def with_checked_label(review: Review, row: int, label: str | None) -> Review:
-    """None takes the reviewer's verdict on the row away."""
+    """Keep the reviewer's verdict on a row's label. None takes it away."""
     notes = [note for note in review.row_notes if note.row != row or note.label is None]
     notes += [
         changed(note, label=None)
@@ -67,7 +67,10 @@ def _checks_by_row(review: Review) -> dict[int, list[str]]:
 
 
 def checked_labels(review: Review) -> dict[int, str]:
-    """By position in the table. Checks that contradict each other do not count."""
+    """The checked labels by position in the table.
+
+    Checks that contradict each other do not count.
+    """
     return {
         row: labels[0]
         for row, labels in _checks_by_row(review).items()

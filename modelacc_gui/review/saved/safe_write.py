@@ -62,6 +62,6 @@ def _discard(draft: Path) -> None:
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end without waiting for its writers."""
+    """Delete half-written files, as a process ends without waiting for its writers."""
     for draft in list(_drafts):
         _discard(draft)

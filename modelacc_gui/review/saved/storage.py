@@ -89,7 +89,7 @@ class UnfitColumns(NeedsChoice):
 
 
 def pinned(review: Review, settings: Settings) -> Settings:
-    """With what was left to the data written down, since next week's data may say otherwise."""
+    """Write down what was left to the data, since next week's data may say otherwise."""
     data = review.predictions
     if data is None or not data.traits.has_classes:
         return settings
@@ -141,11 +141,11 @@ def save(
     base: SavedReview | None = None,
     is_draft: bool = False,
 ) -> SavedReview:
-    """With `expected`, the file is replaced only if it still has that fingerprint.
+    """Write a review to its file.
 
-    A frame that was handed over is copied beside it, unless it is only a draft. A draft of a
-    review that has a file keeps that file's content as its `base`.
-    Returns what `read_document` would now give.
+    With `expected`, the file is replaced only if it still has that fingerprint. A frame that was
+    handed over is copied beside it, unless it is only a draft. A draft of a review that has a file
+    keeps that file's content as its `base`. Returns what `read_document` would now give.
     """
     sources = [source for each in inputs_of(review) for source in each.sources]
     frames = [source for source in sources if is_handed_over(source.path) and not is_draft]
@@ -168,7 +168,10 @@ def save(
 
 
 def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
-    """Its `home` says which file it belongs in, and what that file held."""
+    """Read a saved review, without its data.
+
+    Its `home` says which file it belongs in, and what that file held.
+    """
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -231,7 +234,7 @@ def reopened(
 
 
 def restore(ask: Asker, document: SavedReview, found: Mapping[str, str] = {}) -> Review:
-    """`found` gives the new places of data files that have moved."""
+    """Load a saved review's data. `found` gives the new places of data files that have moved."""
     document = document.with_paths(lambda name: found.get(name, name))
     return reopened(ask, document, load_inputs(document.all_inputs, ask.progress))
 

@@ -22,7 +22,7 @@ from modelacc_gui.review.state.review import ModelOnRows
 
 @question("Reading the amounts")
 def _amounts(_: Asker, table: Table, name: str) -> Floats:
-    """For every row of the table, with NaN where a cell is empty."""
+    """A column's amount for every row of the table, with NaN where a cell is empty."""
     values = to_numbers(table, name)
     is_impossible = (values < 0) | np.isinf(values)
     if is_impossible.any():
@@ -143,7 +143,7 @@ def _optimism(ask: Asker, judged: ModelOnRows, stakes: Stakes) -> float:
 def allowing_for_choice(
     ask: Asker, judged: ModelOnRows, stakes: Stakes, total: Estimate, is_saving: bool = False
 ) -> Estimate:
-    """For a total at the threshold that was picked as the cheapest on these same rows."""
+    """Widen a total's interval, where its threshold was the cheapest on these same rows."""
     if total.interval is None:
         return total
     low, high = total.interval

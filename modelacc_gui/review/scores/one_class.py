@@ -39,7 +39,7 @@ def class_scores_of(ask: Asker, judged: ModelOnRows) -> tuple[Floats | None, ...
 
 
 def scored_class(ask: Asker, judged: ModelOnRows) -> ModelOnRows:
-    """Of two classes, the one from whose score the confidence is taken."""
+    """The one of two classes from whose score the confidence is taken."""
     data = judged.scope.data
     code = data.classes.index(data.positive or data.classes[-1])
     by_class = class_scores_of(ask, judged)
@@ -58,7 +58,7 @@ def _top_label_columns(ask: Asker, judged: ModelOnRows) -> tuple[Bools, Floats]:
 
 
 def confidence_of(outputs: Outputs) -> Floats:
-    """In each row's predicted label, where there are three classes or more."""
+    """The confidence in each row's predicted label, where there are three classes or more."""
     if outputs.confidence is not None:
         return outputs.confidence
     labels = np.asarray(outputs.labels)

@@ -16,6 +16,7 @@ from modelacc_gui.review.scores.costs import cheapest
 from modelacc_gui.review.scores.one_class import outcomes, ranked_scores
 from modelacc_gui.review.state.models import Units, model_from
 from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.wording import digits
 
 
 @question("Solving the goal", quick=True)
@@ -94,7 +95,7 @@ class Threshold:
 
 
 def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
-    """Before it is judged. No filter moves it."""
+    """A model's threshold, before it is judged. No filter moves it."""
     tuning = review.one_class(model).within(review.tuning_scope)
     if not tuning.has_scores:
         return Threshold(1.0, "the model's own labels")
@@ -133,7 +134,7 @@ def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
 
 
 def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
-    """With whether its goal is met on the judged rows."""
+    """A model's threshold, with whether its goal is met on the judged rows."""
     chosen = chosen_threshold(ask, review, model)
     goal = chosen.goal
     if goal is None or goal.kind in OPTIMA:
@@ -141,7 +142,7 @@ def threshold_of(ask: Asker, review: Review, model: str) -> Threshold:
     confusion = ask(ranked_scores(review.one_class(model))).confusion_at(chosen.value)
     is_met = bool(goal.is_met(confusion))
     reached = goal.reached(confusion)
-    figure = "undefined" if np.isnan(reached) else f"{reached:.4g}"
+    figure = "unknown" if np.isnan(reached) else digits(reached, 4)
     if not chosen.is_tuned:
         now = f"{goal.kind} is now {figure}"
         why = (

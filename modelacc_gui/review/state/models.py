@@ -31,7 +31,7 @@ class Units:
         return self.mirror is not None
 
     def mirrored(self, value: float) -> float:
-        """From the score's own units to those of the ranking, or back."""
+        """Turn a value from the score's own units to those of the ranking, or back."""
         return value if self.mirror is None else self.mirror.undone(value)
 
     @property
@@ -56,7 +56,10 @@ class Derived:
 
 @dataclass(frozen=True)
 class Model:
-    """It holds no rows, so making one changes no data and keeps every cached answer."""
+    """A named source of outputs.
+
+    It holds no rows, so making one changes no data and keeps every cached answer.
+    """
 
     name: str
     source: Columns | Derived
@@ -68,7 +71,7 @@ class Model:
 
     @property
     def columns(self) -> Columns:
-        """Those that it comes from in the end."""
+        """The columns that the model comes from in the end."""
         if isinstance(self.source, Derived):
             return self.source.base.columns
         return self.source
@@ -87,7 +90,7 @@ class Model:
         return outputs
 
     def formula_in(self, data: Predictions, label: str) -> Formula:
-        """Its score for this class, in terms of the file's columns."""
+        """The model's score for this class, in terms of the file's columns."""
         formula = Formula(column=data.classes.index(label))
         for step in self.steps:
             formula = step.extended(formula, data.model(self.columns.name))
@@ -95,7 +98,7 @@ class Model:
 
 
 def settled(reading: ScoreReading, outputs: Outputs) -> ScoreReading:
-    """With nothing left that other rows could change."""
+    """A reading with nothing left that other rows could change."""
     if reading.scale is not None:
         return reading
     return changed(reading, scale="probability" if outputs.are_probabilities else "plain")

@@ -76,7 +76,10 @@ class PinnedPoint(Struct, frozen=True):
 
 
 class RowNote(Struct, frozen=True):
-    """It holds no cell but the row's id, truth and outputs, so that a review is safe to mail."""
+    """A note or a checked label on one row.
+
+    It holds no cell but the row's id, truth and outputs, so that a review is safe to mail.
+    """
 
     row: int | None
     """Its position in the table, or None while it cannot be found for certain."""

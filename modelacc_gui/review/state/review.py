@@ -106,7 +106,9 @@ class Resampling:
 
     @property
     def forced(self) -> "Resampling":
-        """For a figure that must be tested even if no bootstrap was asked for."""
+        """This resampling with rounds, for a figure that must be tested even if none were asked
+        for.
+        """
         return self if self.rounds > 1 else replace(self, rounds=AUTOMATIC_ROUNDS)
 
 

@@ -247,7 +247,10 @@ class ReportSettings(SettingGroup):
 
 
 class Settings:
-    """Never changed in place. It holds only the values that differ from their defaults."""
+    """Every choice of a review.
+
+    Never changed in place. It holds only the values that differ from their defaults.
+    """
 
     def __init__(self, values: Values | None = None) -> None:
         self.values = {

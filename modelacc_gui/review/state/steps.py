@@ -128,7 +128,7 @@ class Sigmoid(ScoreMap):
 
 @dataclass(frozen=True)
 class OtherClass(Step):
-    """Of two classes, the one that has no column gets the mirror image of the other's."""
+    """The mirror image of a score, for the one of two classes that has no column."""
 
     mirror: ScoreMap
 

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from msgspec.structs import replace as changed
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from modelacc_gui.analyses.overview.further_columns import further_columns
 from modelacc_gui.analyses.overview.summary import trial_of
 from modelacc_gui.data import loading
 from modelacc_gui.data.dates import has_unclear_dates
@@ -103,6 +104,7 @@ class ColumnsDialog(FormDialog):
         self._ignored = QLineEdit(placeholderText="None")
         self._label_map = LabelMap()
         self._notes = Label(look="muted", wrap=True)
+        self.further = Label(look="muted", wrap=True)
         self.headline = Label(look="answer", wrap=True)
         self.roles_view = RoleTable()
         self.readings = Readings(choices)
@@ -136,9 +138,8 @@ class ColumnsDialog(FormDialog):
             flow.addWidget(self._fields[name])
         for line in (self._positive, self._ignored):
             line.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
-        for place, part in enumerate(
-            (self.readings, bar, self.roles_view, self._label_map, self.headline, self._notes)
-        ):
+        parts = (self.readings, bar, self.roles_view, self._label_map, self.headline)
+        for place, part in enumerate((*parts, self._notes, self.further)):
             self.column.insertWidget(place, part, 1 if part is self.roles_view else 0)
 
     def _connect(self) -> None:
@@ -221,7 +222,9 @@ class ColumnsDialog(FormDialog):
             self._fields["dates"].setVisible(bool(roles.dates) or has_unclear_dates(self._table))
         self._join.setVisible(isinstance(roles, Roles))
         reasons = {}
+        self.further.setVisible(isinstance(roles, Roles) and bool(roles.models))
         if isinstance(roles, Roles):
+            self.further.setText(further_columns(roles, self._table.columns))
             self._positive.setText(roles.positive or "")
             self._ignored.setText("; ".join(roles.ignored))
             reasons = reasons_for(roles, self._table)

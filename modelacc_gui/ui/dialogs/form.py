@@ -21,7 +21,7 @@ _FRAME = QSize(8, 48)
 
 
 class FittedDialog(QDialog):
-    """Never larger than the screen, so that its buttons can be reached."""
+    """A dialog that is never larger than the screen, so that its buttons can be reached."""
 
     def showEvent(self, event: QShowEvent) -> None:
         self.resize(self.size().boundedTo(self.screen().availableSize() - _FRAME))

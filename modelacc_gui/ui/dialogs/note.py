@@ -35,7 +35,7 @@ class NoteDialog(FormDialog):
 
 
 def show_saved_notes(parent: QWidget, work: SavedReview) -> None:
-    """For a review whose data cannot be read."""
+    """List the notes of a review whose data cannot be read."""
     entries = [(f"★ {mark.title}", mark.note) for mark in work.bookmarks]
     for note in work.row_notes:
         entries.append(

@@ -47,7 +47,7 @@ def open_files(parent: QWidget, title: str, then: Callable[[list[str]], None]) -
 def save_as(
     parent: QWidget, name: str, kinds: dict[str, str], then: Callable[[Path], None]
 ) -> None:
-    """`kinds` names each extension. The path always ends in one of them."""
+    """Ask where to save. `kinds` names each extension. The path always ends in one of them."""
     dialog = _dialog(parent, "Save as", QFileDialog.FileMode.AnyFile)
     filters = {f"{label} (*.{kind})": kind for kind, label in kinds.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

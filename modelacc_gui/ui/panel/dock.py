@@ -113,7 +113,9 @@ class PanelDock(QDockWidget):
         self.visibilityChanged.connect(self._follow_visibility)
 
     def _frame(self, is_floating: bool) -> None:
-        """With a title bar of our own, a floating dock gets no frame from the system."""
+        """Outline a floating dock, to which the system gives no frame when its title bar is our
+        own.
+        """
         self.setStyleSheet("QDockWidget { background: palette(mid); }" if is_floating else "")
 
     def compute(self, ask: Asker, review: Review) -> Panel:

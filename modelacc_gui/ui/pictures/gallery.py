@@ -79,7 +79,7 @@ class Gallery(QAbstractScrollArea):
         return np.arange(first, min(len(self._rows), first + lines * self._columns))
 
     def box_of(self, number: int) -> QRect:
-        """Of one of the pictures on screen."""
+        """Where one of the pictures on screen is."""
         line, column = divmod(number, self._columns)
         return QRect(column * self._cell.width() + 2, line * self._cell.height() + 2, _SIDE, _SIDE)
 

@@ -114,7 +114,7 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight, text)
 
     def _least_gap(self, texts: list[str]) -> float:
-        """In pixels, between two ticks."""
+        """The fewest pixels between two ticks."""
         line = self._metrics.height()
         if not self._is_across:
             return line - 3

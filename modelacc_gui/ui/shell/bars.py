@@ -106,7 +106,7 @@ class ReviewBar(QToolBar):
             self._rows.offer(list(options.items()), review.judged_parts)
 
     def _refresh(self) -> None:
-        """Only what offers a choice, for the page on show, is on the bar."""
+        """Show only what offers a choice on this page."""
         review = self._engine.review
         page = current_workspace(review)
         data = None if page is None or page.is_in_lab else review.predictions

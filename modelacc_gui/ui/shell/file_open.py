@@ -7,7 +7,10 @@ from PySide6.QtGui import QFileOpenEvent
 
 
 class FileOpenEvents(QObject):
-    """It sees every event of the application, so other systems are spared it."""
+    """Opens the files that macOS sends.
+
+    It sees every event of the application, so other systems are spared it.
+    """
 
     def __init__(self, parent: QObject, open_path: Callable[[str], None]) -> None:
         super().__init__(parent)

@@ -41,7 +41,7 @@ _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 class MainWindow(QMainWindow):
     def __init__(self, folder: Path) -> None:
-        """`folder` holds the preferences and autosaved work."""
+        """Build the window. `folder` holds the preferences and autosaved work."""
         preferences = Preferences(folder)
         theme.apply(preferences.theme)
         super().__init__()

@@ -274,7 +274,7 @@ class TablePane(QWidget):
             self._engine.change(TableSettings.current.to(self._followed))
 
     def _follow_current(self, table_row: int | None) -> None:
-        """Only when something else chose the row, so that a drag never scrolls the table."""
+        """Select a row that something else chose. A drag never scrolls the table."""
         if table_row == self._followed:
             return
         self._followed = table_row

@@ -12,7 +12,7 @@ def tooltip(text: str) -> str:
 
 
 def caption(text: str) -> str:
-    """For buttons, menus and tabs, where an ampersand would become a shortcut."""
+    """Text for buttons, menus and tabs, where an ampersand would become a shortcut."""
     return text.replace("&", "&&")
 
 

@@ -66,3 +66,9 @@ def test_a_truth_can_be_left_out(app, write):
     app.type("Leave out the truth", "void", app.dialog(), enter=False)
     app.click("OK", app.dialog())
     assert app.review.data.classes == ("a", "b", "c")
+
+
+def test_it_says_what_a_further_column_would_add(app, write):
+    app.open(write(transactions(300)))
+    app.click("Columns…")
+    assert "a date (Time)" in app.dialog().further.text()
