@@ -28,7 +28,6 @@ from modelacc_gui.analyses.workspaces import (
     rows_on_show,
     table_on_show,
     tabs_for,
-    turning_to,
     workspaces_for,
 )
 from modelacc_gui.data.roles import FoldRoles, Input
@@ -163,25 +162,6 @@ def test_the_inspector_comes_or_goes_with_the_rows(workspace, selection, are_sho
     assert (
         current_workspace(with_settings(review, inspector=True)).right == (INSPECTOR,)
     ) == are_shown
-
-
-@pytest.mark.parametrize(
-    ("kind", "key", "is_kept"),
-    [
-        ("wrong", "rows", True),
-        ("all", "rows", False),
-        ("wrong", "segments", False),
-        ("wrong", "lunch", False),
-    ],
-)
-def test_selected_rows_come_along_only_to_a_page_about_rows(kind, key, is_kept):
-    review = binary(selection=Selection(kind))
-    page = next(page for page in workspaces_for(review) if page.key == key)
-    turned_to = review.changed(turning_to(review, page)).settings
-    assert (turned_to.view.workspace, turned_to.table.selection) == (
-        key,
-        Selection(kind) if is_kept else None,
-    )
 
 
 @pytest.mark.parametrize(("workspace", "is_in_lab"), [(None, False), ("lunch", True)])

@@ -317,3 +317,45 @@ def test_a_month_has_no_days(cell, has_days):
 )
 def test_timestamps_are_told_from_other_numbers(cells, are):
     assert holds_timestamps(table_of({"t": cells}), "t") == are
+
+
+@pytest.mark.parametrize(
+    ("numbers", "are_dates"),
+    [
+        ([1899, 2000], False),
+        ([2000, 2201], False),
+        ([19_999, 30_000], False),
+        ([30_000, 80_001], False),
+        ([189_912, 202_501], False),
+        ([202_501, 220_101], False),
+        ([18_991_231, 20_250_101], False),
+        ([20_250_101, 22_010_101], False),
+        ([190_000], False),
+        ([220_013], False),
+        ([19_000_100], False),
+        ([22_001_232], False),
+        ([3e8], True),
+        ([2.2e9 - 1], True),
+        ([1e13], True),
+        ([1e16], True),
+        ([1e19], True),
+        ([1.1e16], False),
+        ([1.1e19], False),
+        ([2.9e11], False),
+    ],
+)
+def test_a_column_of_numbers_holds_dates_only_if_all_are_in_range(numbers, are_dates):
+    assert holds_dates(table_of({"t": numbers}), "t") == are_dates
+
+
+def test_a_missing_time_of_day_is_midnight():
+    assert same(
+        days_in(["2025-03-16 06:00", "2025-03-16", None], reader=read_moments)
+        - since_1970("2025-03-16"),
+        [0.25, 0, np.nan],
+    )
+
+
+def test_days_of_any_month_come_back_from_their_timestamps():
+    seconds = np.random.default_rng(0).integers(10**9, 2 * 10**9, 20)
+    assert days_in(seconds).tolist() == (seconds // 86_400).tolist()

@@ -4,12 +4,13 @@ import pytest
 from msgspec.structs import replace as changed
 from table_support import built, changeable_records, predicted, table_of
 
-from modelacc_gui.data.kinds import KINDS, PREDICTIONS, TableKind, kind_of
-from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Input
+from modelacc_gui.data.kinds import KINDS, PREDICTIONS, ROUNDS, SEARCH, TableKind, kind_of
+from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Input, RoundRoles
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.tables.folds import build_folds
 from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.data.tables.rounds import RoundGroup
+from modelacc_gui.data.tables.rounds import RoundGroup, build_rounds
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.slot)
@@ -52,3 +53,21 @@ def test_data_that_threads_share_cannot_be_changed():
 )
 def test_data_is_a_cache_key_by_its_identity(record):
     assert record.__hash__ is object.__hash__
+
+
+def test_a_long_list_of_models_or_parameters_is_cut_short():
+    columns = {"y": [1.0, 2]} | {name: [3.0, 4] for name in "abcdef"}
+    roles = FoldRoles(values=("y",), higher_is_better=True).with_parameters("abcdef")
+    models = PREDICTIONS.account(built(columns, "regression", predicted(*"abcdef")))
+    search = SEARCH.account(build_folds(table_of(columns), roles, Input(Source(), roles)))
+    assert dict(models)["models"] == dict(search)["parameters"] == "a, b, c, d and 2 more"
+
+
+def test_rounds_name_their_loss_first():
+    roles = RoundRoles(truth="y", predictions=("a", "b"), loss="squared")
+    data = build_rounds(table_of({"y": [1], "a": [2], "b": [3]}), roles, Input(Source(), roles))
+    assert ROUNDS.account(data)[:3] == [
+        ("loss", "squared"),
+        ("prediction", "a and b"),
+        ("truth", "y"),
+    ]

@@ -1,6 +1,9 @@
 """Sizes that are refused."""
 
+import re
+
 import pytest
+from support import ROOT
 
 from modelacc_gui.data.limits import LIMITS, check_limit, check_memory
 from modelacc_gui.errors import InputError
@@ -33,3 +36,8 @@ def test_a_small_table_is_never_refused(free):
     check_memory(1_600_000, 4, "It")
     with pytest.raises(InputError):
         check_memory(1_600_001, 4, "It")
+
+
+def test_the_limit_on_rows_is_the_one_that_the_readme_gives():
+    millions = re.search(r"(\d+) million rows, if memory", (ROOT / "README.md").read_text("utf-8"))
+    assert LIMITS["rows"] == int(millions[1]) * 10**6

@@ -3,10 +3,11 @@
 import hashlib
 
 import pytest
+from msgspec.structs import replace as changed
 from table_support import mentions, notes_of, scored
 
-from modelacc_gui.data.loading import load, load_predictions, with_models_of
-from modelacc_gui.data.roles import Input, Join, Roles
+from modelacc_gui.data.loading import NeedsChoice, load, load_predictions, with_models_of
+from modelacc_gui.data.roles import DatasetRoles, Input, Join, Roles
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError, ignore_progress
 
@@ -72,3 +73,45 @@ def test_a_truth_that_is_renamed_or_nowhere_must_be_chosen(write, text, earlier)
 def test_a_fault_among_several_files_names_its_file(write):
     with pytest.raises(InputError, match=r"In bad\.csv"):
         load_predictions([Source(write(LABELLED)), Source(write("", "bad.csv"))], ignore_progress)
+
+
+def test_long_form_takes_no_other_files_model(write):
+    text = "model,id,y_true,score\na,u,1,0.9\nb,u,1,0.2\n"
+    data = load(Input(Source(write(text)), changed(ROLES, model_column="model")))
+    with pytest.raises(InputError, match="long form"):
+        with_models_of(data, Source(write(LABELLED, "new.csv")), ignore_progress)
+
+
+def test_several_files_are_loaded_in_their_order(write):
+    loaded = load_predictions(
+        [Source(write(LABELLED, name)) for name in ("b.csv", "a.csv")], ignore_progress
+    )
+    assert [data.input.source.name for data in loaded] == ["b.csv", "a.csv"]
+
+
+def test_other_kinds_of_table_are_built_by_their_roles(write):
+    roles = DatasetRoles(dataset="set", values=("a", "b"), higher_is_better=True)
+    assert load(Input(Source(write("set,a,b\nx,1,2\ny,3,4\n")), roles)).scores.tolist() == [
+        [1, 2],
+        [3, 4],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "is_asked"),
+    [("y_true", "y_pred", False), ("y_true", "xgboost", False), ("label", "label", True)],
+)
+def test_a_join_asks_for_the_truth_only_if_no_name_tells(write, own, other, is_asked):
+    def rows(name, shift):
+        return f"id,{name}\n" + "".join(
+            f"r{n},{int(n % 3 == 0 or n == shift)}\n" for n in range(30)
+        )
+
+    wanted = Input(
+        Source(write(rows(own, 0))), joins=(Join(Source(write(rows(other, 4), "b.csv")), "id"),)
+    )
+    if is_asked:
+        with pytest.raises(NeedsChoice):
+            load(wanted)
+    else:
+        assert load(wanted).roles.truth == own

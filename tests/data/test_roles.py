@@ -12,6 +12,7 @@ from modelacc_gui.data.roles import (
     Input,
     Join,
     ModelColumns,
+    NumberRoles,
     Roles,
     RoundRoles,
     roles_of,
@@ -93,3 +94,11 @@ def test_every_source_of_an_input_can_be_moved():
 def test_saved_structs_are_keys_that_leave_their_defaults_out(roles):
     assert {roles: 1}[changed(roles)] == 1
     assert b"null" not in msgspec.json.encode(roles)
+
+
+@pytest.mark.parametrize(
+    "kind", [Roles, CurveRoles, FoldRoles, DatasetRoles, RoundRoles, NumberRoles]
+)
+def test_roles_are_given_only_by_name(kind):
+    with pytest.raises(TypeError):
+        kind("y")

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 from table_support import cells_of, notes_of, same, text_table
 
+from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.read.delimited import read_delimited
 from modelacc_gui.errors import InputError
 
@@ -97,3 +98,31 @@ def test_memory_is_judged_from_the_first_lines(monkeypatch):
 def test_only_a_large_file_holds_repeated_cells_once(monkeypatch, large, dtype):
     monkeypatch.setattr("modelacc_gui.data.read.delimited._LARGE", large)
     assert text_table("y_true,score\n" + "1,0.5\n" * 20).column("y_true").dtype == dtype
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("y_true,score\n1,\n0,0.2\n", [None, "0.2"]),
+        ("y_true,score\r\n1,0.5\r\n\r\n0,\r\n", ["0.5", None]),
+        ("\ufeffy_true;score\n1;0,5\n0;\n", ["0,5", None]),
+    ],
+)
+def test_an_empty_last_cell_is_no_short_line(text, cells):
+    table = text_table(text)
+    assert (cells_of(table)["score"], table.notes) == (cells, ())
+
+
+def test_the_thorough_reader_counts_rows_over_its_batches():
+    text = " ".join(f"c{n}" for n in range(600)) + "\n" + ("1 " * 600 + "\n") * 120
+    found = []
+    read_delimited(text.encode(), "a.csv", found.append)
+    assert same(found, [100 / 122, 120 / 122])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_the_limit_on_rows_holds_for_both_readers(monkeypatch, end):
+    monkeypatch.setitem(LIMITS, "rows", 3)
+    assert len(text_table(f"y_true,score{end}" + f"1,0.5{end}" * 3)) == 3
+    with pytest.raises(InputError, match="3 rows"):
+        text_table(f"y_true,score{end}" + f"1,0.5{end}" * 4)

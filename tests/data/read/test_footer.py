@@ -206,3 +206,45 @@ def test_a_total_goes_from_below_a_name_that_stays(write):
 def test_a_last_case_with_a_cell_too_many_is_refused(write):
     with pytest.raises(InputError, match="Line 42 has 4 cells"):
         read(write, AMOUNTS.to_csv(index=False) + "Max Weber, Jr,20,22\n")
+
+
+@pytest.mark.parametrize(("rows", "is_footer"), [(1, False), (2, True), (3, True)])
+def test_a_statistic_takes_two_rows_at_least(rows, is_footer):
+    cells = [["n", "4", "6"]] * rows + [["Total x", str(4 * rows), str(6 * rows)]]
+    assert bool(footer_rows(Table(pl.DataFrame(cells, list("abc"), orient="row")))) == is_footer
+
+
+@pytest.mark.parametrize(("words", "is_footer"), [(3, False), (4, True), (5, True)])
+def test_a_column_holds_numbers_if_most_of_it_does(words, is_footer):
+    cells = [[f"n{n}", f"{A[n]:g}", f"w{n}" if n < words else f"{B[n]:g}"] for n in range(8)] + [
+        ["Max x", "20", "40"]
+    ]
+    assert bool(footer_rows(Table(pl.DataFrame(cells, list("abc"), orient="row")))) == is_footer
+
+
+@pytest.mark.parametrize(("labels", "is_footer"), [("pqrspqrs", False), ("pqrstpqr", True)])
+def test_labels_come_twice_on_average(labels, is_footer):
+    assert bool(footer_of("Total x,130,284,p", labels=list(labels))) == is_footer
+
+
+@pytest.mark.parametrize(("odd", "is_footer"), [(3, False), (4, True)])
+def test_only_the_first_four_columns_are_summed(odd, is_footer):
+    cells = [[f"n{n}", *[f"{a:g}"] * 5] for n, a in enumerate(A)] + [
+        ["Total x", *("20" if n == odd else "130" for n in range(5))]
+    ]
+    assert bool(footer_rows(Table(pl.DataFrame(cells, list("abcdef"), orient="row")))) == is_footer
+
+
+def test_a_name_among_numbers_is_no_case():
+    cells = [[str(n), f"{A[n]:g}", f"{B[n]:g}"] for n in range(8)] + [["Max x", "20", "40"]]
+    assert footer_rows(Table(pl.DataFrame(cells, list("abc"), orient="row"))) == {8: "Max x"}
+
+
+def test_a_column_of_one_label_still_speaks_for_a_case():
+    assert footer_of("Total x,130,284,cat", labels=["cat"] * 8) == {}
+
+
+@pytest.mark.parametrize(("labels", "is_footer"), [(20, False), (21, True)])
+def test_twenty_labels_at_most_can_be_known(labels, is_footer):
+    cells = [[f"n{n}", "2", f"w{n % labels}"] for n in range(50)] + [["Max x", "2", "w1"]]
+    assert bool(footer_rows(Table(pl.DataFrame(cells, list("abc"), orient="row")))) == is_footer

@@ -163,3 +163,86 @@ def test_a_first_row_with_a_columns_name_in_it_is_data(write, header, first):
 def test_without_a_header_a_first_true_is_data(write):
     body = "Lyon,True,0.7\nNice,False,0.2\nLyon,False,0.4\n" * 9
     assert len(read(write, "Ghent,True,0.8\n" + body)) == 28
+
+
+@pytest.mark.parametrize("blank", ["", ",,,"])
+def test_a_blank_row_between_a_title_and_the_data_is_no_header(blank):
+    found = header_of("Results", blank)
+    assert (found.cells, found.first_data_row) == ((), 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_header"),
+    [
+        ("first,second,,", True),
+        ("first,second,third", True),
+        ("first,second", False),
+        ("first,,,", False),
+        (",,,last", False),
+    ],
+)
+def test_a_header_names_half_the_columns_at_least(line, is_header):
+    assert (
+        bool(header_of(line, body=[[str(n % 2), "0.5", f"{n}.5", "7"] for n in range(9)]).cells)
+        == is_header
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "is_header"),
+    [
+        ("first,second,third,0.5", True),
+        ("first,second,0.5,0.5", False),
+        ("first,0.5,0.5,0.5", False),
+        ("y_true,0.5,0.5,0.5", True),
+    ],
+)
+def test_a_header_has_more_words_than_numbers_unless_one_is_known(line, is_header):
+    assert (
+        bool(header_of(line, body=[[str(n % 2), "0.5", f"{n}.5", "7"] for n in range(9)]).cells)
+        == is_header
+    )
+
+
+def test_the_header_nearest_a_gap_wins_wherever_it_is():
+    assert header_of("a,b,c,d", "e,f,g,h", "", "i,j,k,l", "aa,bb,cc,dd").names == list("ijkl")
+
+
+def test_one_column_has_its_header():
+    assert header_of("height", body=[[row[2]] for row in BODY]).names == ["height"]
+
+
+def test_one_word_in_one_column_of_numbers_is_no_row_of_units():
+    assert header_of("kind,height", "owl,oops", body=[row[1:3] for row in BODY]).first_data_row == 1
+
+
+def test_oranges_three_rows_alone_are_a_header():
+    assert find_header([["a", "b"], ["discrete", "continuous"], ["class", ""]]).first_data_row == 3
+
+
+def test_a_column_may_be_called_by_the_comment_mark():
+    assert header_of("#,kind,height,mass").names == ["#", *NAMES[1:]]
+
+
+@pytest.mark.parametrize("first", ["!", "case"])
+def test_only_the_comment_mark_is_dropped_from_a_longer_header(first):
+    assert header_of(f"{first},a,b,c,d").names == [first, *"abcd"]
+
+
+@pytest.mark.parametrize("names", [["a", "b", "c", "d"], ["a", "b", "c", "d", "e"]])
+def test_a_full_header_gets_no_column_for_row_names(names):
+    assert header_of(",".join(names)).names == names
+
+
+@pytest.mark.parametrize(("distinct", "is_data"), [(2, True), (5, True), (8, False)])
+def test_a_first_row_of_labels_is_data_only_if_they_come_again(distinct, is_data):
+    rows = [[f"w{n % distinct}", f"v{n % distinct}"] for n in range(12)]
+    assert (find_header(rows).first_data_row == 0) == is_data
+
+
+@pytest.mark.parametrize("titles", [0, 1, 2, 3])
+@pytest.mark.parametrize("units", [0, 1, 2])
+def test_the_notes_count_the_lines_on_either_side(titles, units):
+    found = header_of(*["Results"] * titles, ",".join(NAMES), *[",,(cm),[kg]"] * units)
+    assert found.first_data_row == titles + 1 + units
+    assert [int(note.split()[1]) for note in found.notes] == list(filter(None, [titles, units]))

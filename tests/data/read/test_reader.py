@@ -2,7 +2,10 @@
 
 import gzip
 import hashlib
+import io
 
+import numpy as np
+import polars as pl
 import pytest
 from table_support import cells_of
 
@@ -78,3 +81,38 @@ def test_the_limit_is_on_the_unpacked_size(write, monkeypatch, pack):
     monkeypatch.setitem(LIMITS, "bytes when unpacked", len(content) - 1)
     with pytest.raises(InputError, match="unpacked"):
         read_table(source)
+
+
+def test_unpacking_tells_its_progress(write):
+    shares = []
+    read_table(Source(write(gzip.compress(b'{"a": 1}'))), shares.append)
+    assert shares == [1]
+
+
+def test_the_limit_holds_for_what_a_zip_unpacks_to(write, monkeypatch):
+    np.savez_compressed(file := io.BytesIO(), y=np.zeros(1000))
+    monkeypatch.setitem(LIMITS, "bytes when unpacked", 5000)
+    with pytest.raises(InputError, match="unpacked"):
+        read_table(Source(write(file.getvalue())))
+
+
+@pytest.mark.parametrize("large", [0, 10**6])
+@pytest.mark.parametrize(
+    "save",
+    [
+        pl.DataFrame.write_parquet,
+        pl.DataFrame.write_ipc,
+        pl.DataFrame.write_ipc_stream,
+        pl.DataFrame.write_ndjson,
+        pl.DataFrame.write_excel,
+        lambda frame, file: np.savez(file, **frame.to_dict()),
+        lambda frame, file: np.save(file, frame.to_numpy(structured=True)),
+    ],
+)
+def test_a_format_is_told_by_its_content_at_any_size(write, monkeypatch, save, large):
+    monkeypatch.setattr("modelacc_gui.data.read.reader.LARGE_TEXT_BYTES", large)
+    save(pl.DataFrame({"y_true": [1, 0], "score": [0.5, 0.25]}), file := io.BytesIO())
+    assert cells_of(read_table(Source(write(file.getvalue())))) == {
+        "y_true": ["1", "0"],
+        "score": ["0.5", "0.25"],
+    }

@@ -89,3 +89,18 @@ def test_what_is_no_text_table_is_refused(text, error):
 )
 def test_a_few_stray_zero_bytes_are_borne(text):
     assert layout(text).width == 2
+
+
+@pytest.mark.parametrize("titles", [0, 1, 2, 3])
+@pytest.mark.parametrize(("quote", "is_refused"), [('"', False), ("", True)])
+def test_only_the_headers_own_quotes_speak_of_r(titles, quote, is_refused):
+    text = (
+        "Title\n" * titles
+        + f"{quote}y_true{quote},score\n"
+        + "".join(f"r{n},0,{n}5\n" for n in range(8))
+    )
+    if is_refused:
+        with pytest.raises(InputError, match=f"Line {titles + 2} "):
+            layout(text)
+    else:
+        assert layout(text).width == 3

@@ -1,5 +1,6 @@
 """The columns of a large file, read a block at a time."""
 
+import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from table_support import same
 
 from modelacc_gui.data.read.large_text import read_large_text
-from modelacc_gui.errors import ignore_progress
+from modelacc_gui.errors import FileChanged, ignore_progress
 
 ROWS = pl.DataFrame(
     {
@@ -119,3 +120,67 @@ def test_memory_is_judged_from_the_first_rows(large, monkeypatch):
     )
     large("y_true,score,a,b,c,d\n" + "1,0.55,0,1,2,3\n" * 99, named=["a", "b", "c"])
     assert asked == [(100, 2, "table.csv")]
+
+
+@pytest.mark.parametrize("lines", [1, 2, 9])
+def test_a_block_never_ends_inside_a_quoted_cell(large, lines):
+    cell = "x" * 30 + '\n"y"' * lines
+    frame = pl.DataFrame({"y_true": ["1", "0"] * 100, "text": [cell] * 200})
+    assert large(frame.write_csv()).column("text").to_list() == [cell] * 200
+
+
+def test_a_quote_that_never_closes_is_left_to_the_thorough_reader(large):
+    assert large("y_true,score\n" + "1,0.5\n" * 400 + '1,"0.5\n' + "1,0.5\n" * 900) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["y_true,score\n1,0.5\n0,0.25", "y_true,score\r\n1,0.5\r\n0,0.25\r\n"]
+)
+def test_the_last_row_is_whole_however_it_ends(large, text):
+    table = large(text)
+    assert table.head(9).rows() == [("1", "0.5"), ("0", "0.25")]
+    assert table.source.fingerprint == hashlib.sha256(text.encode()).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_whole"),
+    [
+        (range(600), False),
+        ([*range(0, 20, 2), *range(20, 500)], False),
+        ([*range(0, 22, 2), *range(22, 500)], True),
+        ([*range(0, 33, 3), *range(33, 500)], True),
+    ],
+)
+def test_a_whole_column_is_loaded_only_for_many_gaps(large, monkeypatch, rows, is_whole):
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._MOST_ROWS_SOUGHT", 10)
+    table = large()
+    loads = []
+    monkeypatch.setattr(
+        table.stored.store, "_load", lambda names: loads.append(names) or ROWS[names]
+    )
+    assert table.cells(rows, ["size"]).equals(ROWS.select("size")[list(rows)])
+    assert bool(loads) == is_whole
+
+
+@pytest.mark.parametrize(("distinct", "is_parsed"), [(3, False), (4, False), (5, True), (12, True)])
+def test_fractions_that_come_again_and_again_may_be_classes(large, distinct, is_parsed):
+    table = large("y_true,score\n" + "".join(f"1,{n % distinct}.5\n" for n in range(12)))
+    assert (table.parsed_numbers("score") is not None) == is_parsed
+
+
+def test_a_column_is_parsed_once(large):
+    table = large()
+    before = table.parsed_numbers("score")
+    table.prepare(["score", "y_true"])
+    assert table.parsed_numbers("score") is before
+
+
+def test_a_changed_file_gives_no_more_columns(large, write):
+    table = large()
+    write("y_true,score\n1,0.5\n")
+    with pytest.raises(FileChanged):
+        table.column("text")
+
+
+def test_blank_lines_above_the_header_are_counted(large):
+    assert large("\n\ny_true,score\n1,0.5\n0,0.2\n").locate(1, "score") == "line 5"

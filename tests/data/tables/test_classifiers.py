@@ -150,3 +150,35 @@ def test_many_classes_keep_a_positive_one_that_is_named():
         ).positive
         == "c"
     )
+
+
+@pytest.mark.parametrize("name", ["m", "logit"])
+def test_one_class_score_alone_has_no_joint_scale(name):
+    assert (
+        built({"y": [0, 1], f"{name}_1": [-2.0, 3.0]}, "binary", (by_class(name, "1"),))
+        .model(name)
+        .scale
+        is None
+    )
+
+
+@pytest.mark.parametrize(("name", "scale"), [("m", None), ("logit", "logit")])
+def test_three_free_running_scores_are_logits_only_by_name(name, scale):
+    columns = {
+        "y": list("abc"),
+        f"{name}_a": [-1, 5, 2],
+        f"{name}_b": [3, 4, 9],
+        f"{name}_c": [0, 7, 1],
+    }
+    assert built(columns, "multiclass", (by_class(name, "abc"),)).model(name).scale == scale
+
+
+def test_a_class_that_only_has_a_score_is_still_a_class():
+    columns = {"y": ["Cat", "dog"], "m_cat": [0.5, 0.1], "m_dog": [0.3, 0.2], "m_ant": [0.2, 0.7]}
+    data = built(columns, "multiclass", (by_class("m", ["cat", "dog", "ant"]),))
+    assert (data.classes, data.labels_of("m").tolist()) == (("Cat", "ant", "dog"), [0, 1])
+
+
+def test_a_list_of_two_has_a_score_for_each_class():
+    data = built({"y": ["no", "yes"], "m": [[0.8, 0.2], [0.3, 0.7]]}, "binary", listed())
+    assert same(data.model("m").class_scores, [[0.8, 0.3], [0.2, 0.7]])

@@ -1,5 +1,6 @@
 """The candidates of a search."""
 
+import math
 from datetime import timedelta
 
 import numpy as np
@@ -173,3 +174,42 @@ def test_candidates_are_named_where_a_number_does_not_do(columns, more, names):
         ).names
         == names
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "fold", "candidates"),
+    [
+        ("params_depth", ["number", "state"], None, 4),
+        ("params_depth", ["number"], None, 2),
+        ("params_depth", [], None, 2),
+        ("depth", ["number", "state"], None, 2),
+        ("params_depth", ["number", "state"], "k", 2),
+    ],
+)
+def test_only_trials_with_equal_parameters_stay_apart(name, others, fold, candidates):
+    columns = {name: [1, 1, 2, 2], "k": [1, 2, 1, 2], "auc": [0.5, 0.6, 0.7, 0.8]} | {
+        each: ["COMPLETE"] * 4 for each in others
+    }
+    assert len(search(columns, name, fold=fold).mean) == candidates
+
+
+def test_a_search_has_a_limit_on_its_candidates(monkeypatch):
+    monkeypatch.setattr("modelacc_gui.data.tables.folds.MOST_CANDIDATES", 2)
+    assert len(search(LONG).mean) == 2
+    for count in (3, 4):
+        with pytest.raises(InputError, match="at most 2"):
+            search({"depth": range(count), "auc": [0.5] * count})
+
+
+def test_a_search_with_no_score_is_refused():
+    with pytest.raises(InputError, match="No candidate"):
+        search({"depth": [1, 2], "auc": [math.nan, math.inf]})
+
+
+def test_rows_are_grouped_by_every_parameter():
+    columns = {
+        "a": [1, 1, 1, 1, 2, 2],
+        "b": [5, 6, 5, 6, 5, 5],
+        "auc": [0.1, 0.2, 0.3, 0.6, 0.5, 0.9],
+    }
+    assert same(search(columns, "a", more_parameters=("b",)).mean, [0.2, 0.4, 0.7])

@@ -3,7 +3,8 @@
 import pytest
 from table_support import built, by_class, notes_of, predicted, same, text_table
 
-from modelacc_gui.data.roles import ModelColumns
+from modelacc_gui.data.roles import ModelColumns, Roles
+from modelacc_gui.data.tables.multilabel import with_empty_sets
 from modelacc_gui.errors import InputError
 
 
@@ -122,3 +123,20 @@ def test_lists_of_flags_are_numbered_labels():
 def test_a_blank_line_is_a_row_only_among_nothing_but_sets(text, rows):
     data = built(text_table(text), "multilabel", predicted("m"), delimiter="|")
     assert (len(data), "2 blank lines" in notes_of(data)) == (rows, rows == 5)
+
+
+def test_more_blank_lines_than_others_are_all_counted():
+    table = text_table("y,m\na|b,a\n" + ",\n" * 7 + "b,b\na,a|b\n")
+    assert " 7 blank lines" in notes_of(built(table, "multilabel", predicted("m"), delimiter="|"))
+
+
+def test_without_sets_a_blank_line_is_no_row():
+    table = text_table("y,m\na,a\n,\nb,b\na,b\n")
+    assert (
+        len(
+            with_empty_sets(
+                table, Roles(task="multiclass", truth="y", models=predicted("m")).settled()
+            )
+        )
+        == 3
+    )

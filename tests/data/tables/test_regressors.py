@@ -43,3 +43,17 @@ def test_independent_errors_are_counted_as_rows():
 
 def test_named_groups_beat_blocks_of_time():
     assert over_time(np.sin(np.arange(200) / 15), group="site")[1].sample.units == 7
+
+
+def test_a_time_that_cannot_be_read_is_no_fault_here():
+    assert (
+        len(
+            built(
+                {"y": [1.0, 2], "m": [3.0, 5], "t": ["soon", "later"]},
+                "regression",
+                predicted("m"),
+                time="t",
+            )
+        )
+        == 2
+    )

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pytest
 from table_support import notes_of, same, table_of
 
@@ -114,3 +115,28 @@ def test_the_limit_is_on_rounds_times_points(monkeypatch):
     monkeypatch.setitem(LIMITS, "rows", 17)
     with pytest.raises(InputError, match="rounds by points"):
         rounds_in(scattered)
+
+
+def test_a_true_function_may_differ_by_rounding():
+    assert same(
+        rounds_in({"f": [5.0, 4, 6, 4, 5 + 1e-12, 6]}, true_value="f").groups[0].true_value,
+        [4, 5, 6],
+    )
+
+
+def test_a_round_may_lack_any_point():
+    (group,) = rounds_in({"round": [3, 1, 1, 2, 1, 2]}).groups
+    assert same(group.predicted, [[11, 12, 13], [21, np.nan, 23], [np.nan, 22, np.nan]])
+
+
+def test_a_complete_grid_of_any_shape_has_no_duplicates():
+    for rounds, points in ((2, 7), (7, 2), (5, 5)):
+        cells = np.arange(rounds * points)
+        columns = {
+            "round": cells // points,
+            "id": cells % points,
+            "y": cells * 0.0,
+            "p": cells * 1.0,
+            "f": cells,
+        }
+        assert same(rounds_in(columns).groups[0].predicted, cells.reshape(rounds, points))
