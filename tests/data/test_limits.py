@@ -1,7 +1,5 @@
 """Sizes that are refused."""
 
-import re
-
 import pytest
 from support import ROOT
 
@@ -38,6 +36,17 @@ def test_a_small_table_is_never_refused(free):
         check_memory(1_600_001, 4, "It")
 
 
-def test_the_limit_on_rows_is_the_one_that_the_readme_gives():
-    millions = re.search(r"(\d+) million rows, if memory", (ROOT / "README.md").read_text("utf-8"))
-    assert LIMITS["rows"] == int(millions[1]) * 10**6
+@pytest.mark.parametrize(
+    ("what", "row"),
+    [
+        ("rows", "| Rows | {millions:.10g} million"),
+        ("columns", "| Columns | {amount:,} |"),
+        ("classes", "| Classes | {amount:,} |"),
+        ("models", "| Models | {amount:,} |"),
+        ("bytes when unpacked", "| Size, unpacked | {billions:.10g} GB"),
+    ],
+)
+def test_the_limits_are_those_that_the_manual_gives(what, row):
+    amount = LIMITS[what]
+    stated = row.format(amount=amount, millions=amount / 1e6, billions=amount / 1e9)
+    assert stated in (ROOT / "docs" / "input.md").read_text("utf-8")

@@ -169,3 +169,8 @@ def test_the_json_names_the_models_of_each_pair():
         ("tree", 2.375),
     ]
     assert [found["pairs"][2][key] for key in ("a", "b", "wins", "losses")] == ["svm", "tree", 3, 1]
+
+
+def test_one_bar_spans_all_the_models_that_are_not_told_apart():
+    bar = shown(RANK_TESTS, benchmark()).plots[0].marks[0]
+    assert same([bar.y0, bar.y1], [[-0.2], [2.2]])

@@ -146,3 +146,8 @@ def test_rows_with_no_weight_show_no_weakness():
 def test_a_file_with_no_other_column_cannot_be_searched():
     with pytest.raises(Unavailable):
         shown(WEAK, regression(prices().drop("town", "area")))
+
+
+def test_rows_of_little_weight_are_still_searched():
+    frame = blind_in_the_east()[0].drop("good").with_columns(w=0.5)
+    assert "east" in shown(WEAK, binary(frame, ("fair",), {"weight": "w"})).answer

@@ -52,3 +52,7 @@ def test_memory_is_judged_from_the_first_lines(monkeypatch):
     )
     read_plain_lines(LINES, "a")
     assert asked == [(150, 3, "a")]
+
+
+def test_a_text_may_begin_with_any_character():
+    assert len(read_plain_lines(b'{"y": "1", "t": " a"}\n' * 3, "a")) == 3

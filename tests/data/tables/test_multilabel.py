@@ -140,3 +140,19 @@ def test_without_sets_a_blank_line_is_no_row():
         )
         == 3
     )
+
+
+@pytest.mark.parametrize("name", ["m", "z"])
+def test_an_ignored_label_that_is_only_predicted_leaves_no_row_out(name):
+    assert (
+        len(
+            built(
+                {"y": ["a", "a|c"], name: ["b", "c"]},
+                "multilabel",
+                predicted(name),
+                delimiter="|",
+                ignored=("b",),
+            )
+        )
+        == 2
+    )
