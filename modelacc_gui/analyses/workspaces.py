@@ -25,6 +25,7 @@ from modelacc_gui.analyses.overview.panels import (
     requirement_controls,
 )
 from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
+from modelacc_gui.analyses.overview.unnamed_groups import UNNAMED_GROUPS
 from modelacc_gui.analyses.periods.topic import PERIODS
 from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
@@ -49,7 +50,10 @@ from modelacc_gui.views.topic import OVERVIEW_TAB, REVIEW_TABS, Tab, Topic, Work
 
 
 def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
-    """`is_thorough` also runs the checks that need a search."""
+    """Run the checks of every topic that applies.
+
+    `is_thorough` also runs the checks that need a search.
+    """
     checks = tuple(check for topic in topics_for(review) for check in topic.checks)
     return ask(checkup(Examined(review), checks, is_thorough))
 
@@ -57,7 +61,7 @@ def checks_of(ask: Asker, review: Review, is_thorough: bool) -> Checkup:
 def findings_json(ask: Asker, review: Review) -> Json:
     found = checks_of(ask, review, is_thorough=False)
     listed = [
-        {"kind": f.kind, "severity": f.severity, "model": f.model, "text": f.text}
+        {"kind": f.kind, "severity": f.severity, "model": f.model, "of": f.of, "text": f.text}
         for f in found.findings
     ]
     return {"findings": listed, "unchecked": found.unchecked} | requirements_json(ask, review)
@@ -82,7 +86,7 @@ _OVERVIEW = Workspace(
 TOPICS: tuple[Topic, ...] = (
     Topic(
         workspaces=lambda _: [_OVERVIEW],
-        checks=(*SKILL_CHECKS, *FILE_CHECKS, REQUIREMENTS),
+        checks=(*SKILL_CHECKS, *FILE_CHECKS, UNNAMED_GROUPS, REQUIREMENTS),
         json=findings_json,
     ),
     CLASSES,
@@ -111,7 +115,7 @@ _OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
 
 
 def topics_for(review: Review) -> list[Topic]:
-    """Those whose needs the open data meets."""
+    """The topics whose needs the open data meets."""
     if review.predictions is None:
         return [topic for topic in TOPICS if not topic.needs_predictions]
     return [topic for topic in TOPICS if review.data.traits.include(topic.needs)]
@@ -144,7 +148,7 @@ def are_rows_shown(review: Review) -> bool:
 
 
 def current_workspace(review: Review) -> Workspace | None:
-    """None when there is nothing to show yet."""
+    """The page on show, or None when there is nothing to show yet."""
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     keys = [review.settings.view.workspace or ""]
     if review.predictions:

@@ -1,5 +1,6 @@
 """What a sample of one column looks like, for guessing its role."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,13 +10,21 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from modelacc_gui.data.labels import distinct, label_by_spelling
-from modelacc_gui.data.numbers import MISSING_NUMBERS, mark_of_table, numbers_or_nan
+from modelacc_gui.data.conventions import is_algorithm
+from modelacc_gui.data.labels import distinct, label_by_spelling, polarity
+from modelacc_gui.data.limits import LIMITS
+from modelacc_gui.data.numbers import (
+    MEAN_WITH_SPREAD,
+    MISSING_NUMBERS,
+    mark_of_table,
+    numbers_or_nan,
+)
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.vectors import as_lists, looks_like_vector
-from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
 _CLEAN_BY_TABLE: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
+_STARTS_A_NUMBER = re.compile(r"(?im)^\W*(\d|inf)")
 _USUAL_SHARE = 0.9
 """A few odd cells are a fault to report, not a sign of another kind of column."""
 
@@ -27,7 +36,11 @@ def _clean_numbers(table: Table) -> dict[str, Floats]:
         texts = [
             name for name, kind in sample.schema.items() if kind in (pl.String, pl.Categorical)
         ]
-        clean = {}
+        clean = {
+            column.name: column.cast(pl.Float64).to_numpy()
+            for column in sample
+            if column.dtype.is_numeric()
+        }
         if texts and (table.source.decimal or mark_of_table(table)) != "comma":
             cells = pl.concat([sample[name].cast(pl.String) for name in texts])
             numbers = cells.cast(pl.Float64, strict=False)
@@ -35,9 +48,15 @@ def _clean_numbers(table: Table) -> dict[str, Floats]:
             is_word = (numbers.is_null() & cells.is_not_null()).to_numpy().reshape(shape)
             has_words = np.count_nonzero(is_word, axis=1)
             rows = zip(texts, numbers.to_numpy().reshape(shape), has_words, strict=True)
-            clean = {name: values for name, values, is_wordy in rows if not is_wordy}
+            clean |= {name: values for name, values, is_wordy in rows if not is_wordy}
         _CLEAN_BY_TABLE[table] = clean
     return _CLEAN_BY_TABLE[table]
+
+
+def meaning_of(label: str) -> int:
+    """A code that is never 0, and the same for Cat and cat, or for yes and 1."""
+    side = polarity(label)
+    return hash(label.casefold() if side is None else str(side)) or 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +75,10 @@ class Profile:
         column = self.table.sample[self.name]
         return (column if column.dtype == pl.String else as_text(column)).to_list()
 
+    @property
+    def _lines(self) -> str:
+        return "\n".join(filter(None, self.texts))
+
     @cached_property
     def all_values(self) -> pl.Series:
         """The distinct values of every row, and not only of the sample."""
@@ -70,13 +93,24 @@ class Profile:
         if self.is_plain_numbers:
             return _clean_numbers(self.table)[self.name]
         column = self.table.sample[self.name]
-        if column.dtype.is_temporal() or column.dtype.is_nested():
+        is_wordy = column.dtype == pl.String and not _STARTS_A_NUMBER.search(self._lines)
+        if is_wordy or column.dtype.is_temporal() or column.dtype.is_nested():
             return np.full(len(column), np.nan)
         return numbers_or_nan(self.table, column)
 
     @cached_property
     def finite(self) -> Floats:
         return self.numbers[np.isfinite(self.numbers)]
+
+    @cached_property
+    def mean(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(np.divide(self.finite.sum(), len(self.finite)))
+
+    @cached_property
+    def deviation(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.finite.std()) if len(self.finite) else 0.0
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -90,9 +124,9 @@ class Profile:
     def is_whole(self) -> bool:
         """1,234 may be a fraction, and is certainly no class code."""
         is_round = self.is_numeric and bool((self.finite == np.round(self.finite)).all())
-        return is_round and (
-            self.is_plain_numbers or not any("," in label for label in self.labels)
-        )
+        if not is_round or self.is_plain_numbers:
+            return is_round
+        return not any("," in text for text in self.texts if text)
 
     @property
     def is_fractional(self) -> bool:
@@ -101,6 +135,25 @@ class Profile:
     @cached_property
     def is_probability(self) -> bool:
         return self.is_numeric and bool(self.finite.min() >= 0 and self.finite.max() <= 1)
+
+    @property
+    def is_share(self) -> bool:
+        """A probability that is more than yes or no."""
+        return self.is_probability and self.is_fractional
+
+    @property
+    def holds_scores(self) -> bool:
+        """Fractions, perhaps each with its deviation."""
+        if self.is_numeric:
+            return self.is_fractional
+        return any(re.fullmatch(MEAN_WITH_SPREAD, text) for text in self.texts if text)
+
+    @cached_property
+    def lists_algorithms(self) -> bool:
+        if self.is_numeric or not 1 < self.distinct <= LIMITS["models"]:
+            return False
+        known = [label for label in self.labels if is_algorithm(label)]
+        return len(known) > 1 and 2 * len(known) >= len(self.labels)
 
     @cached_property
     def is_counter(self) -> bool:
@@ -137,22 +190,33 @@ class Profile:
         return [label and self.renames.get(label, label) for label in self._written]
 
     @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
+
+    @cached_property
     def labels(self) -> set[str]:
-        return {cell for cell in self.cells if cell is not None}
+        return set(self.counts)
 
     @cached_property
     def distinct(self) -> int:
         """Spellings in the sample, which are far quicker to count than its labels."""
+        if self.is_plain_numbers:
+            return len(np.unique(self.numbers[~np.isnan(self.numbers)]))
         return len(set(self.texts) - {None})
 
     @property
     def is_distinct(self) -> bool:
         return len(self.labels) == len(self.cells)
 
-    def rows_with(self, label: str) -> Bools:
-        return np.array([cell == label for cell in self.cells])
+    @cached_property
+    def meanings(self) -> Ints:
+        """Each row's label as a code that holds across columns, and 0 where there is none."""
+        codes = {None: 0} | {label: meaning_of(label) for label in self.labels}
+        return np.array([codes[cell] for cell in self.cells], np.int64)
 
-    def agreement(self, other: "Profile") -> float:
-        """The share of rows in which both hold the same label."""
-        pairs = [(a, b) for a, b in zip(self.cells, other.cells, strict=True) if a and b]
-        return sum(a.casefold() == b.casefold() for a, b in pairs) / max(1, len(pairs))
+    def rows_with(self, label: str) -> Bools:
+        return np.asarray(self._cell_array == label)
+
+    @cached_property
+    def _cell_array(self) -> np.ndarray:
+        return np.array(self.cells, object)

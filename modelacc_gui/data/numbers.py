@@ -16,6 +16,8 @@ MISSING_LABELS = frozenset(
     | {"#nv", "#wert!"}
 )
 # These can be real classes, but never real numbers.
+MEAN_WITH_SPREAD = r"\s*([-+]?[\d.,]+%?)\s*(?:\(\s*±?\s*[\d.,]+%?\s*\)|(?:±|\+/?-)\s*[\d.,]+%?)\s*"
+"""As papers write a score: 93.3(0.5) or 93.3 ± 0.5."""
 MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "–", "—", "--", ".", "n.a.", "missing"}
 
 _HEAD = 100
@@ -111,7 +113,7 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
 
 
 def _as_floats(text: pl.Series) -> pl.Series:
-    """As a streamed query, so that the cast runs on every core."""
+    """Cast text to numbers, as a streamed query so that it runs on every core."""
     query = text.to_frame().lazy().select(pl.first().cast(pl.Float64, strict=False))
     return query.collect(engine="streaming").to_series()
 
@@ -143,7 +145,7 @@ def to_numbers(table: Table, name: str) -> Floats:
 
 
 def numbers_or_nan(table: Table, column: pl.Series) -> Floats:
-    """For guessing, sorting and binning, where text among numbers is no fault."""
+    """A column's numbers, with NaN for text, which is no fault in guessing, sorting and binning."""
     return _numbers(table, column, strict=False)
 
 

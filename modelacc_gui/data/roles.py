@@ -9,10 +9,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
-from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.traits import TaskName as TaskName
 from modelacc_gui.errors import Action, Caution, InputError, Remedy
@@ -62,8 +61,6 @@ class Role:
     title: str
     meaning: str
     """The help of its flag, and its tooltip in the Columns dialog."""
-    names: str = ""
-    """A pattern for the names by which it is guessed, unless a guesser has a rule of its own."""
     describes_rows: bool = False
     """Whether the column can still make segments."""
 
@@ -82,9 +79,7 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
         _UNSET
     )
     id: Annotated[Name, Role("Id", "What identifies a case.")] = _UNSET
-    fold: Annotated[
-        Name, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
-    ] = _UNSET
+    fold: Annotated[Name, Role("Fold", "The cross-validation fold.", describes_rows=True)] = _UNSET
     split: Annotated[
         Name,
         Role("Split", "Which rows are for training, validation and testing; '' for none."),
@@ -294,6 +289,14 @@ WHAT_IS_NEEDED = (
 SomeRoles = TypeVar("SomeRoles", bound=AnyRoles, covariant=True)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """One of several readings that the evidence cannot part."""
+
+    title: str
+    roles: AnyRoles
+
+
 @dataclass(frozen=True)
 class Guess(Generic[SomeRoles]):
     roles: SomeRoles
@@ -302,6 +305,7 @@ class Guess(Generic[SomeRoles]):
     notes: tuple[Caution, ...] = ()
     unused: tuple[str, ...] = ()
     """Columns that look like a model's output, and were given no role."""
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -311,6 +315,14 @@ class Recast(Action):
     roles: Roles
     added: tuple[str, ...] = ()
     """Columns to add as models."""
+
+
+@dataclass(frozen=True)
+class Reread(Action):
+    """Read an open table of scores again, with other roles."""
+
+    table: Table
+    wanted: Input
 
 
 def unknown_labels(column: str, labels: Iterable[str], classes: Iterable[str]) -> Caution:

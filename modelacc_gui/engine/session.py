@@ -128,6 +128,13 @@ class Session(QObject):
 
         self._load("Reading the columns", work, self.adopt_in_review)
 
+    def reread(self, table: Table, wanted: Input) -> None:
+        self._load(
+            "Reading the columns",
+            lambda ask: loading.interpret(table, wanted, progress=ask.progress),
+            self.adopt_in_review,
+        )
+
     def rank_files(self, paths: Sequence[str]) -> None:
         def adopt(files: tuple[Predictions, ...]) -> None:
             def carry(review: Review) -> Review:
@@ -312,7 +319,7 @@ class Session(QObject):
         self._set_loading(self.engine.run(label, work, done, refused or self._refused))
 
     def _set_loading(self, job: Job | None) -> None:
-        """Only the latest load may finish."""
+        """Cancel any earlier load, since only the latest may finish."""
         if self._loading is not None:
             self.engine.runner.cancel(self._loading)
         self._loading = job

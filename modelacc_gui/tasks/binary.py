@@ -8,18 +8,23 @@ import numpy as np
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean
 from modelacc_gui.metrics.binary import money
 from modelacc_gui.metrics.binary.confusion import outcome_codes, rates, slopes
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.calibration.probabilities import PROBABILITY_METRICS
-from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores
+from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores, usual_in
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
-from modelacc_gui.review.scores.costs import money_influence, money_total, stakes_by_outcome
+from modelacc_gui.review.scores.costs import (
+    allowing_for_choice,
+    money_influence,
+    money_total,
+    stakes_by_outcome,
+)
 from modelacc_gui.review.scores.one_class import (
     binary_columns,
     labels_only,
@@ -79,9 +84,12 @@ class Binary(Task):
         return review.one_class(model)
 
     def rule(self, ask: Asker, review: Review, model: str) -> DecisionRule:
+        threshold = chosen_threshold(ask, review, model)
+        is_by_cost = threshold.goal is not None and threshold.goal.kind == "min-cost"
         return DecisionRule(
             judged=review.one_class(model),
-            threshold=chosen_threshold(ask, review, model).value,
+            threshold=threshold.value,
+            is_cheapest=is_by_cost and threshold.is_tuned and review.is_tuned_on_judged,
             beta=review.settings.threshold.beta,
             stakes=review.stakes,
         )
@@ -96,6 +104,8 @@ class Binary(Task):
     ) -> Scores:
         scores = operating_scores(ask, rule, resampling) | score_figures(ask, rule.judged, draws)
         cost = money_total(ask, rule.judged, rule.stakes, rule.threshold, money.COST)
+        if rule.is_cheapest:
+            cost = allowing_for_choice(ask, rule.judged, rule.stakes, cost)
         cost = replace(
             cost, interval=cost.interval and (max(0.0, cost.interval[0]), cost.interval[1])
         )
@@ -223,11 +233,17 @@ class Binary(Task):
             )
         return np.abs(scores - rule.threshold)
 
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        sample = restricted(ask, rule.judged.scope).sample
+        errors = self.errors(ask, rule).astype(np.float64)
+        classes = ask(binary_columns(rule.judged))[0].astype(np.int8)
+        return errors - usual_in(classes, errors, sample) + mean(errors, sample.weights)
+
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         auc = ask(areas(rule.judged))["roc_auc"].value
-        weights = restricted(ask, rule.judged.scope).sample.weights_or_ones
+        sample = restricted(ask, rule.judged.scope).sample
         is_positive, scores = ask(binary_columns(rule.judged))
-        if auc is None or not is_foreseen_by_scores(is_positive, scores, within, weights, auc):
+        if auc is None or not is_foreseen_by_scores(is_positive, scores, within, sample, auc):
             return ""
         return "Its scores are sound there: the risk itself differs."
 
@@ -247,9 +263,8 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
     if is_never_low and not judged.model.steps:
         found.append(
-            f"'{judged.name}' is never below 0.5. If it is the confidence in a predicted label, "
-            "and not a "
-            f"score for '{judged.positive}', these figures are wrong."
+            f"'{judged.name}' is never below 0.5, so that threshold flags every row as "
+            f"'{judged.positive}'."
         )
     if misses := probabilities.certain_misses(ask(ranked_scores(judged))):
         found.append(
@@ -264,7 +279,7 @@ BINARY = Binary()
 
 
 def outcome_names(judged: ModelOnRows) -> dict[str, str]:
-    """In the user's own class names, and in the order of `OUTCOMES`."""
+    """The four outcomes in the user's own class names, in the order of `OUTCOMES`."""
     positive = shorten(judged.scope.data.class_title(judged.positive or ""), 24)
     negative = shorten(judged.scope.data.class_title(judged.negative), 24)
     return {

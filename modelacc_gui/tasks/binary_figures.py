@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, dot, ratio
+from modelacc_gui.metrics.arrays import Floats, Ints, dot, ratio
 from modelacc_gui.metrics.binary.auc_interval import auc_estimate, grouped_auc, influence_on_auc
 from modelacc_gui.metrics.binary.confusion import (
     AT_A_THRESHOLD,
@@ -23,7 +23,7 @@ from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
-from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined, widest
 from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_on_mean
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -93,12 +93,12 @@ def _weighted_cell_draws(ask: Asker, rule: DecisionRule, resampling: Resampling)
 
 
 def placements(ask: Asker, judged: ModelOnRows) -> Floats:
-    """For each row, the share of the other class that it is ranked correctly against."""
+    """The share of the other class against which each row is ranked correctly."""
     return np.asarray(ask(ranked_scores(judged)).placements()[ask(rank_cells(judged))])
 
 
 def score_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
-    """On a figure that needs no threshold."""
+    """Each row's influence on a figure that needs no threshold."""
     sample = restricted(ask, judged.scope).sample
     is_positive, scores = ask(binary_columns(judged))
     auc = ask(areas(judged))["roc_auc"].value
@@ -125,7 +125,7 @@ def _grouped_score_figures(ask: Asker, judged: ModelOnRows) -> Scores:
 
 
 def score_figures(ask: Asker, judged: ModelOnRows, draws: Draws) -> Scores:
-    """Those that need no threshold."""
+    """The figures that need no threshold."""
     sample = restricted(ask, judged.scope).sample
     scores = ask(areas(judged)) | ask(probability_scores(judged))
     if sample.is_grouped:
@@ -145,12 +145,15 @@ def confusion_scores(
     return with_draws(scores, composite_rates(cells, beta), sample)
 
 
+def scores_by_group(codes: Ints, sample: Sample, beta: float) -> Scores:
+    """The figures of a two-by-two table, from the outcome of each row."""
+    return widest([grouped_scores(way.cells_by_group(codes, 4), beta) for way in sample.groupings])
+
+
 @question("Summing by group", quick=True)
 def _grouped_operating_scores(ask: Asker, rule: DecisionRule) -> Scores:
     sample = restricted(ask, rule.judged.scope).sample
-    return grouped_scores(
-        sample.cells_by_group(outcomes(ask, rule.judged, rule.threshold), 4), rule.beta
-    )
+    return scores_by_group(outcomes(ask, rule.judged, rule.threshold), sample, rule.beta)
 
 
 def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> Scores:
@@ -168,7 +171,7 @@ def operating_scores(ask: Asker, rule: DecisionRule, resampling: Resampling) -> 
 
 @lru_cache(maxsize=64)
 def constant_scores(positives: float, negatives: float, beta: float) -> Scores:
-    """Of giving every row the share of positives as its score, and the commoner class."""
+    """The figures of scoring every row as the share of positives, with the commoner class."""
     totals = np.array([positives, negatives])
     ranked = rank_scores(np.array([True, False]), np.full(2, positives / totals.sum()), totals)
     confusion = ranked.confusion_at(0 if positives > negatives else math.inf)

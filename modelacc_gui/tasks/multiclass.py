@@ -1,15 +1,19 @@
 """Three or more classes, of which each row has one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution, Remedy
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean
 from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.calibration.probabilities import surprise
 from modelacc_gui.metrics.catalogue import with_draws
+from modelacc_gui.metrics.diagnosis.excess import Signal
+from modelacc_gui.metrics.diagnosis.foreseen import usual_at
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.multiclass import class_rates
 from modelacc_gui.metrics.multiclass.class_rates import (
@@ -23,6 +27,7 @@ from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean
+from modelacc_gui.metrics.uncertainty.proportion import Proportion, mean_of_shares
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
@@ -107,6 +112,8 @@ class Multiclass(Task):
         scores = class_rates.label_scores(
             ask(class_matrix(judged)), rule.beta, ask(accuracy_share(judged)), rows.ignored_codes
         )
+        if rows.sample.is_independent:
+            scores |= _with_recall_intervals(scores, ask(class_matrix(judged)), rows)
         scores |= ask(class_score_metrics(judged))
         is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
         if rows.sample.is_counted and (is_affordable or resampling.rounds):
@@ -176,6 +183,26 @@ class Multiclass(Task):
             strata=restricted(ask, rule.judged.scope).codes,
         )
 
+    def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
+        top = rule.judged.on_top_label()
+        if not is_probability(ask, top):
+            return []
+        is_right, confidence = ask(binary_columns(top))
+        return [Signal("mistakes", confidence[rows] - is_right[rows])]
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        confidence = self.sureness(ask, rule)
+        if confidence is None:
+            return super().unexpected_errors(ask, rule)
+        sample = restricted(ask, rule.judged.scope).sample
+        errors = self.errors(ask, rule).astype(np.float64)
+        return errors - usual_at(confidence, errors, sample) + mean(errors, sample.weights)
+
+    def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
+        if not is_probability(ask, rule.judged.on_top_label()):
+            return ""
+        return "It says so itself: its confidence is lower there too."
+
     def outcome_columns(self, ask: Asker, rule: DecisionRule) -> list[DerivedColumn]:
         rows = restricted(ask, rule.judged.scope)
         labels = rows.labels_of(rule.judged.name)
@@ -240,6 +267,19 @@ class Multiclass(Task):
     def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
         expected = Confusion(*cells.tolist())
         return {"accuracy": expected.positives / expected.total}
+
+
+def _with_recall_intervals(scores: Scores, matrix: Floats, rows: Predictions) -> Scores:
+    """The bootstrap cannot tell how little a class with a few rows shows."""
+    recalls = [
+        Proportion.of(float(own[code]), float(own.sum()), rows.sample)
+        for code, own in enumerate(matrix)
+        if own.any() and code not in rows.ignored_codes
+    ]
+    if not recalls:
+        return {}
+    figure = replace(mean_of_shares(recalls), value=scores["balanced_accuracy"].value)
+    return {"balanced_accuracy": figure, "macro_recall": figure}
 
 
 def class_json(label: str, confusion: Confusion, scores: Scores) -> Json:

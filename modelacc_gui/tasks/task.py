@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import Traits
 from modelacc_gui.errors import Caution
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean
 from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.diagnosis.excess import Signal
+from modelacc_gui.metrics.diagnosis.foreseen import usual_in
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores
@@ -36,6 +38,8 @@ class DecisionRule:
     stakes: Stakes = field(default_factory=Stakes)
     label_thresholds: tuple[float, ...] = ()
     """Where each label has its own."""
+    is_cheapest: bool = False
+    """Whether the threshold was picked as the cheapest on the rows that are judged."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,8 @@ class Task(ABC):
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str
+    row_error_metric = "accuracy"
+    """The metric that is the mean of `errors`, or one minus that."""
     never_resampled: tuple[str, ...] = ()
     """Their intervals come from each row's influence, even with importance weights."""
 
@@ -102,7 +108,7 @@ class Task(ABC):
         return DecisionRule(self.judged(review, model), beta=review.settings.threshold.beta)
 
     def metrics_for(self, data: Predictions) -> list[str]:
-        """Those that some model in this data can have."""
+        """The metrics that some model in this data can have."""
         is_scored = any(model.has_scores for model in data.models)
         is_sure = any(model.confidence is not None for model in data.models)
         return [
@@ -144,14 +150,14 @@ class Task(ABC):
 
     @abstractmethod
     def errors(self, ask: Asker, rule: DecisionRule) -> Floats | Bools:
-        """For each row, whether it is wrong, or by how much."""
+        """Whether each row is wrong, or by how much."""
 
     @abstractmethod
     def headline(self, ask: Asker, review: Review, model: str) -> str:
         """How good the model is, in one sentence."""
 
     def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
-        """For each row, how sure the model is of its answer. Only the order counts."""
+        """How sure the model is of each row's answer. Only the order counts."""
         return None
 
     @abstractmethod
@@ -167,12 +173,29 @@ class Task(ABC):
         """The keys that a model has besides its figures."""
         return {}
 
+    def signals(self, ask: Asker, rule: DecisionRule, rows: Ints) -> list[Signal]:
+        """What a search for weak segments tests.
+
+        For these rows, values whose means are the same everywhere if the model is sound. Without
+        any, weak segments are judged by `failures` and `excuse` alone.
+        """
+        return []
+
+    def unexpected_errors(self, ask: Asker, rule: DecisionRule) -> Floats:
+        """Each row's error, set against that of like rows. The mean is that of the errors."""
+        errors = np.asarray(self.errors(ask, rule), np.float64)
+        strata = self.failures(ask, rule).strata
+        if strata is None:
+            return errors
+        sample = restricted(ask, rule.judged.scope).sample
+        return errors - usual_in(strata, errors, sample) + mean(errors, sample.weights)
+
     def excuse(self, ask: Asker, rule: DecisionRule, within: Bools) -> str:
         """Why a sound model too would have more errors in these rows, if it would."""
         return ""
 
     def threshold_classes(self, review: Review) -> tuple[str, ...]:
-        """Those to which a threshold or a goal applies when it names no class."""
+        """The classes to which a threshold or a goal applies when it names none."""
         return (review.positive,) if self.traits.has_threshold else ()
 
     def monitored(self, rule: DecisionRule) -> ModelOnRows | None:
@@ -180,7 +203,7 @@ class Task(ABC):
         return None
 
     def estimates(self, cells: Floats, auc: float, beta: float) -> dict[str, float]:
-        """From the expected two-by-two table of the monitored score."""
+        """Estimate figures from the expected two-by-two table of the monitored score."""
         return {}
 
 

@@ -84,7 +84,7 @@ def _context(ask: Asker, review: Review) -> str:
             f"That is on {earlier.source.name}; the new rows have no truth yet. See Time."
         )
     if len(review.data.names) > 1:
-        sentences.append(best_sentence(deciding_standings(ask, review), review))
+        sentences.append(best_sentence(ask, deciding_standings(ask, review), review))
     if review.data.traits.has_threshold and review.one_class(review.model).has_scores:
         threshold = chosen_threshold(ask, review, review.model)
         sentences.append(
@@ -108,8 +108,11 @@ def _headline(ask: Asker, review: Review) -> Panel:
 def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
     met = [each for each in checked_requirements(ask, review) if each.is_met]
     findings = (*found.findings, *unchosen_threshold(ask, review))
+    all_clear = "Nothing needs attention."
+    if found.undecided:
+        all_clear = "Nothing was found, but some checks need more rows."
     return Panel(
-        answer="" if findings else "Nothing needs attention.",
+        answer="" if findings else all_clear,
         findings=findings,
         passed=tuple(f"{each.model} meets {each.rule}. {each.evidence}" for each in met),
         footnote=found.quiet_line,

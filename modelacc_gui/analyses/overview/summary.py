@@ -1,10 +1,17 @@
 """One-line accounts of what is open."""
 
+import numpy as np
+
 from modelacc_gui.data.kinds import Data, kind_of
+from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.datasets import DatasetScores
+from modelacc_gui.data.tables.folds import FoldScores
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import ranked_scores
 from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     deciding_metric,
@@ -12,7 +19,7 @@ from modelacc_gui.tasks.scoring import (
     plain_scores,
     rule_of,
 )
-from modelacc_gui.views.formatting import amount, number, percent
+from modelacc_gui.views.formatting import NO_VALUE, amount, number, percent
 from modelacc_gui.wording import and_list, counted
 
 
@@ -37,7 +44,7 @@ def rows_line(ask: Asker, review: Review) -> str:
     if sample.counts is not None:
         line += f" standing for {amount(sample.cases)}"
     if sample.groups is not None:
-        units = "groups" if data.roles.group else "blocks of time"
+        units = "blocks of time" if sample.is_in_blocks else "groups"
         line += f" in {sample.units:,} {units}"
     if is_one_class(review):
         confusion = ask(ranked_scores(review.one_class(review.model))).confusion_at(0)
@@ -49,13 +56,26 @@ def rows_line(ask: Asker, review: Review) -> str:
     return f"{line}, {counted(len(data.classes), 'class')}" if data.traits.has_classes else line
 
 
-def trial_line(ask: Asker, review: Review) -> str:
-    """What a choice of columns comes to, in one line."""
+def trial_of(ask: Asker, data: Data) -> str:
+    """What a reading of a table comes to, in one line."""
+    match data:
+        case Predictions():
+            return _trial_line(ask, Review(settings=WITHOUT_BOOTSTRAP).holding(data))
+        case FoldScores():
+            best = data.sign * (data.sign * data.mean).max()
+            return f"The best of {counted(len(data.mean), 'candidate')} scores {number(best)}."
+        case Curves():
+            return f"The curve of '{data.metric}' ends at {number(data.test[-1])}."
+        case DatasetScores():
+            models = counted(len(data.models), "model")
+            return f"The mean score of {models} is {number(float(np.nanmean(data.scores)))}."
+    return roles_line(data)
+
+
+def _trial_line(ask: Asker, review: Review) -> str:
     metric = deciding_metric(review)
     figures = []
     for name in review.data.names:
         figure = ask(plain_scores(rule_of(ask, review, name))).get(metric, NOT_GIVEN)
-        figures.append(
-            f"{'undefined' if figure.value is None else number(figure.value)} for '{name}'"
-        )
+        figures.append(f"{NO_VALUE if figure.value is None else number(figure.value)} for '{name}'")
     return f"{review.metric(metric).label} is {and_list(figures, 3)}, on {rows_line(ask, review)}."

@@ -24,6 +24,7 @@ _MOST_PERIODS = 1_000
 _USUAL_PERIODS = 36
 _ROWS_A_PERIOD = 50
 _UNITS: tuple[PeriodUnit, ...] = get_args(PeriodUnit)
+_DAYS_A_YEAR = 365
 _THURSDAY = 3
 """Day 0 was one, and an ISO week starts on Monday."""
 _NO_PART = "\0none"
@@ -43,7 +44,7 @@ class FollowedRows:
 
     @cached_property
     def sample(self) -> Sample:
-        """Only their counts and weights."""
+        """The rows' counts and weights alone."""
         samples = [part.sample for part in self.parts]
         if len(samples) == 1:
             return samples[0]
@@ -164,6 +165,15 @@ class Periods:
         weights = tally(self.codes, len(self.names) + 1, self.followed.sample.weights)[:-1]
         return int(np.argmax(weights > 0))
 
+    def a_year_before(self, kept: Ints) -> Ints:
+        """The place, among these periods, of the one a year before each, or -1."""
+        if not self.spans or self.unit == "year":
+            return np.full(len(kept), -1)
+        starts, ends = np.array(self.spans)[kept].T
+        middles = (starts + ends) / 2 - _DAYS_A_YEAR
+        places = np.maximum(starts.searchsorted(middles, "right") - 1, 0)
+        return np.where((starts[places] <= middles) & (middles < ends[places]), places, -1)
+
     def place_of(self, name: str | None, otherwise: int) -> int:
         return (
             self.names.index(name)
@@ -216,7 +226,10 @@ def is_on_time(condition: Condition, review: Review) -> bool:
 
 
 def periods_of(ask: Asker, review: Review, is_whole: bool = False) -> Periods:
-    """`is_whole` leaves out the filter on time, which the Time workspace draws instead."""
+    """The review's periods.
+
+    `is_whole` leaves out the filter on time, which their page draws instead.
+    """
     if not review.data.roles.time:
         raise Unavailable("No column is known to hold each row's date.", use("{time}"))
     scope = review.scope

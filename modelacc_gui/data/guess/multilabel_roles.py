@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.model_assembly import in_file_order, model_of
+from modelacc_gui.data.guess.model_names import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
@@ -55,7 +55,7 @@ def _label_of(column: Profile, delimiter: str) -> set[str]:
 def _label_score_models(
     offered: list[Profile], truth: Profile, labels: Collection[str], are_named: bool
 ) -> list[ModelColumns]:
-    """Those with a column of scores for every label."""
+    """The models with a column of scores for every label."""
     numeric = [each.name for each in offered if each.is_numeric]
     models = []
     for group in candidate_groups(numeric, labels):
@@ -176,6 +176,19 @@ def _of_arrays(roles: Roles, columns: Columns) -> Roles | None:
     return None
 
 
+def _of_array_and_flags(roles: Roles, columns: Columns) -> Roles | None:
+    """An array of scores, joined to a table with one yes-or-no column for each of its own."""
+    arrays = columns.table.arrays
+    in_arrays = {part for parts in arrays.values() for part in parts}
+    flags = [name for name in columns if name not in in_arrays and _is_flag(columns[name])]
+    models = [
+        ModelColumns(name, class_scores=tuple(zip(flags, parts, strict=True)))
+        for name, parts in arrays.items()
+        if len(parts) == len(flags) > 1
+    ]
+    return _from_truths(roles, {name: name for name in flags}, models) if models else None
+
+
 def _affixes(name: str) -> Iterator[tuple[str, str]]:
     """Each way to cut a name into a template and a label."""
     yield "{}", name
@@ -189,7 +202,7 @@ def _is_truth_template(template: str) -> bool:
 
 
 def _by_template(columns: Columns) -> dict[str, dict[str, str]]:
-    """For each way of naming columns, the column of each label."""
+    """The column of each label, for each way of naming columns."""
     found: dict[str, dict[str, str]] = {}
     for name in columns:
         for template, label in _affixes(name):
@@ -230,19 +243,23 @@ def _pair_models(outputs: dict[str, dict[str, str]], columns: Columns) -> list[M
 
 
 def guess_multilabel(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
-    """None unless the values, or the user, say that rows have several labels."""
+    """The roles of a multilabel table.
+
+    None unless the values, or the user, say that rows have several labels.
+    """
     is_asked = roles.task == "multilabel"
     if not is_asked and (roles.task or roles.positive):
         return None
     found = _of_sets(roles, columns, outputs)
     has_own_truth = bool(roles.truth or outputs or columns.best(names.TRUTH[:2]))
     if found is None and (is_asked or not has_own_truth):
-        found = _of_twins(roles, columns) or _of_arrays(roles, columns) or _of_pairs(roles, columns)
+        for read in (_of_twins, _of_arrays, _of_array_and_flags, _of_pairs):
+            found = found or read(roles, columns)
     if found is None and is_asked:
         raise InputError(
             'No labels were found. Give sets such as a|b or ["a", "b"], a pair of columns for '
             "each label such as true_a and prob_a, or two files with one header."
         )
     return found and changed(
-        found, task="multilabel", models=tuple(in_file_order(list(found.models), columns))
+        found, task="multilabel", models=in_file_order(list(found.models), columns)
     )

@@ -15,6 +15,7 @@ from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table, name_key
 from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
+from modelacc_gui.data.tables.dependence import with_blocks_of_time, with_series_as_groups
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions, Truth
@@ -36,7 +37,7 @@ _NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 def build_predictions(as_read: Table, asked: Roles, origin: Input) -> Predictions:
     roles = asked.settled()
     data = _built(with_empty_sets(as_read, roles), roles, origin)
-    data = replace(data, as_read=as_read)
+    data = with_blocks_of_time(with_series_as_groups(replace(data, as_read=as_read)))
     if as_read.later is None:
         return data
     later_roles = _roles_in(as_read.later, roles)
@@ -64,7 +65,7 @@ def unlabelled_rows(data: Predictions) -> Predictions | None:
 
 
 def rows_lacking_outputs(data: Predictions) -> Predictions | None:
-    """Those that were left out only because some model said nothing of them."""
+    """The rows that were left out only because some model said nothing of them."""
     rows = data.lacking("output")
     if not len(rows):
         return None
@@ -76,7 +77,9 @@ def rows_lacking_outputs(data: Predictions) -> Predictions | None:
 
 
 def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
-    """Without the truth, and without whatever only describes the rows and is not in this table."""
+    """The roles without the truth, and without any that only describes the rows and is not in this
+    table.
+    """
     names = set(map(name_key, table.columns))
     found: dict[str, Any] = {}
     for role, name in roles.named_columns().items():
