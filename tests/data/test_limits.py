@@ -1,6 +1,7 @@
 """Sizes that are refused."""
 
 import pytest
+from support import ROOT
 
 from modelacc_gui.data.limits import LIMITS, check_limit, check_memory
 from modelacc_gui.errors import InputError
@@ -33,3 +34,19 @@ def test_a_small_table_is_never_refused(free):
     check_memory(1_600_000, 4, "It")
     with pytest.raises(InputError):
         check_memory(1_600_001, 4, "It")
+
+
+@pytest.mark.parametrize(
+    ("what", "row"),
+    [
+        ("rows", "| Rows | {millions:.10g} million"),
+        ("columns", "| Columns | {amount:,} |"),
+        ("classes", "| Classes | {amount:,} |"),
+        ("models", "| Models | {amount:,} |"),
+        ("bytes when unpacked", "| Size, unpacked | {billions:.10g} GB"),
+    ],
+)
+def test_the_limits_are_those_that_the_manual_gives(what, row):
+    amount = LIMITS[what]
+    stated = row.format(amount=amount, millions=amount / 1e6, billions=amount / 1e9)
+    assert stated in (ROOT / "docs" / "input.md").read_text("utf-8")
