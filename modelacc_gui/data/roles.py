@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
+from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.table import Source, Table
@@ -61,6 +62,8 @@ class Role:
     title: str
     meaning: str
     """The help of its flag, and its tooltip in the Columns dialog."""
+    names: str = ""
+    """A pattern for the names by which it is guessed, unless a guesser has a rule of its own."""
     describes_rows: bool = False
     """Whether the column can still make segments."""
 
@@ -79,7 +82,9 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
         _UNSET
     )
     id: Annotated[Name, Role("Id", "What identifies a case.")] = _UNSET
-    fold: Annotated[Name, Role("Fold", "The cross-validation fold.", describes_rows=True)] = _UNSET
+    fold: Annotated[
+        Name, Role("Fold", "The cross-validation fold.", names=FOLD, describes_rows=True)
+    ] = _UNSET
     split: Annotated[
         Name,
         Role("Split", "Which rows are for training, validation and testing; '' for none."),

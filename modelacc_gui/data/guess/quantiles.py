@@ -17,8 +17,8 @@ _JOINT = r"[-_ .]*"
 _SIDE = r"(?P<side>lo|hi|low|high|lower|upper)(?:[-_ ]?(?:bound|limit))?"
 _LEVEL = r"(?P<level>\d\d(?:\.\d+)?)%?"
 _LIMITS = [
-    re.compile(rf"(?:(?P<base>.+?)[-_ .]+)??{_SIDE}(?:{_JOINT}{_LEVEL})?", re.IGNORECASE),
     re.compile(rf"(?:(?P<base>.+?)[-_ .]+)??{_LEVEL}{_JOINT}{_SIDE}", re.IGNORECASE),
+    re.compile(rf"(?:(?P<base>.+?)[-_ .]+)??{_SIDE}(?:{_JOINT}{_LEVEL})?", re.IGNORECASE),
 ]
 _QUANTILE = re.compile(
     rf"(?:(?P<base>.+?)[-_ .]+)??(?:(?:q|ql|p|quantile){_JOINT}(?P<share>0?\.\d+|"

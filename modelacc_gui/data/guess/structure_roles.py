@@ -13,7 +13,7 @@ from modelacc_gui.data.guess.time_roles import time_column, with_time
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import Recast, Roles
+from modelacc_gui.data.roles import Recast, Roles, roles_of
 from modelacc_gui.data.splits import kind_of_flag, kind_of_value
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.errors import Caution, Remedy
@@ -124,8 +124,11 @@ def with_keys(roles: Roles, columns: Columns) -> Roles:
     roles = with_time(roles, columns)
     if roles.split is None:
         roles = changed(roles, split=columns.claim(_split_column(columns)))
+    for role, about in roles_of(Roles).items():
+        if about.names and getattr(roles, role) is None:
+            roles = changed(roles, **{role: columns.claim(columns.first(about.names))})
     if roles.fold is None:
-        fold = columns.first(names.FOLD) or columns.holding_only("id|id 2|split", names.FOLD_VALUE)
+        fold = columns.holding_only("id|id 2|split", names.FOLD_VALUE)
         roles = changed(roles, fold=columns.claim(fold))
     if roles.id is None:
         roles = changed(roles, id=columns.claim(_id_column(columns)))

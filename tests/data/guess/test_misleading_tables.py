@@ -9,6 +9,7 @@ from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.output import rendered
+from modelacc_gui.report.results import result_for
 from modelacc_gui.request.opening import opened
 from modelacc_gui.review.questions.asking import Asker
 
