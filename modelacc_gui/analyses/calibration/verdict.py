@@ -19,6 +19,7 @@ from modelacc_gui.views.findings import SURE, Finding, TooFewRows, showing
 from modelacc_gui.views.formatting import amount, percent, whole_percent
 
 _USUAL_BINS = 10
+_FEW = 10
 _LARGE_MISCOUNT = 0.1
 _HUGE_MISCOUNT = 0.5
 """Of the expected number of the rarer outcome."""
@@ -62,10 +63,10 @@ class _Count:
         return self.observed / self.expected - 1 if self.expected else float(bool(self.observed))
 
     def __str__(self) -> str:
-        counts = (
-            f"It expected {amount(round(self.expected, 0 if self.expected > 10 else 1))} "
-            f"{self.what}, and there were {amount(self.observed)}"
-        )
+        expected = amount(round(self.expected))
+        if self.expected < _FEW:
+            expected = f"{self.expected:.2g}"
+        counts = f"It expected {expected} {self.what}, and there were {amount(self.observed)}"
         if not self.expected or round(self.expected) == round(self.observed):
             return f"{counts}."
         side = "more" if self.excess > 0 else "fewer"

@@ -106,7 +106,7 @@ def _abstain(ask: Asker, review: Review) -> Panel:
     if is_abstaining(review):
         detail.append(f"It abstains below {rough(found.threshold)}.")
     if _is_assured(review, found):
-        detail.append("That assures the accuracy on new rows, with 95% confidence.")
+        detail.append("On new rows that reaches the goal 19 times in 20.")
     elif review.settings.confidence.goal is not None and review.is_tuned_on_judged:
         detail.append("That was tuned on these rows, which flatters it.")
     answer = f"Answering {whole_percent(coverage)} of rows, it is right on {percent(accuracy)}."

@@ -87,7 +87,9 @@ def _drift(ask: Asker, review: Review) -> Panel:
     reference, shown = (periods.names[n] for n in places)
     movement = _movement(ask, review, periods, places)
     detail = ""
-    if index > SIZEABLE_PSI and population_shift(ask, review, periods, review.model) is None:
+    if lasting := population_shift(ask, review, periods, review.model):
+        detail = f"Over all the periods: {lasting.text}"
+    elif index > SIZEABLE_PSI:
         detail = "Over all the periods, no lasting change is shown."
     return Panel(
         answer=f"From {reference} to {shown}, the outputs {movement}.",

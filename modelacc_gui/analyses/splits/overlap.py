@@ -53,6 +53,12 @@ def _masks(ask: Asker, scope: Scope, training: tuple[str, ...]) -> tuple[Bools, 
     return scope.data.split.rows_of(training), ask(rows_in(scope))
 
 
+def most_by_chance(chance: float, tested: int, trained: int) -> float:
+    """The largest share of copies that is no news. Rows agree in pairs, which doubles the noise."""
+    noise = math.sqrt(2 * chance * (1 - chance) * (1 / tested + 1 / trained))
+    return chance + max(_NOTABLE_OVERLAP, _SURE_Z * noise)
+
+
 @question("Looking for copies across the split")
 def _copied_share(ask: Asker, scope: Scope, training: tuple[str, ...]) -> float:
     """The share of judged rows that equal a training row, or 0 if chance explains it.
@@ -63,10 +69,9 @@ def _copied_share(ask: Asker, scope: Scope, training: tuple[str, ...]) -> float:
     is_trained, is_tested = _masks(ask, scope, training)
     trained = keys.filter(is_trained)
     tested = keys.filter(is_tested)
-    share = tested.is_in(trained.implode()).to_numpy().mean()
-    chance = trained.is_duplicated().to_numpy().mean()
-    noise = math.sqrt(2 * chance * (1 - chance) * (1 / len(tested) + 1 / len(trained)))
-    return float(share) if share - chance > max(_NOTABLE_OVERLAP, _SURE_Z * noise) else 0.0
+    share = float(tested.is_in(trained.implode()).to_numpy().mean())
+    chance = float(trained.is_duplicated().to_numpy().mean())
+    return share if share > most_by_chance(chance, len(tested), len(trained)) else 0.0
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,13 @@ class _SharedIds:
     share: float
     """Of the judged rows, those whose id is also a training row's."""
     has_same_truths: bool
+
+
+def are_same_truths(agreement: float, chance: float, pairs: int) -> bool:
+    """Whether truths agree surely more than by chance, and nearly as often as they could."""
+    kappa = ratio(agreement - chance, 1 - chance)
+    is_sure = agreement - chance > _SURE_Z * math.sqrt(abs(chance * (1 - chance)) / pairs)
+    return bool(kappa > _SAME_TRUTHS and is_sure)
 
 
 @question("Matching ids across the split")
@@ -89,9 +101,7 @@ def _shared_ids(ask: Asker, scope: Scope, training: tuple[str, ...], column: str
     agreement = (both["truth"] == both["truth_right"]).to_numpy().mean()
     counts = both["truth"].value_counts().join(trained["truth"].value_counts(), on="truth")
     chance = np.dot(counts["count"] / len(both), counts["count_right"] / len(trained))
-    kappa = ratio(agreement - chance, 1 - chance)
-    is_sure = agreement - chance > _SURE_Z * math.sqrt(abs(chance * (1 - chance)) / len(both))
-    return _SharedIds(len(both) / len(tested), bool(kappa > _SAME_TRUTHS and is_sure))
+    return _SharedIds(len(both) / len(tested), are_same_truths(agreement, chance, len(both)))
 
 
 def _is_split_by_time(ask: Asker, review: Review, training: tuple[str, ...]) -> bool:

@@ -11,6 +11,7 @@ from scipy import stats
 from scipy.special import expit, logit, softmax
 
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
+from modelacc_gui.analyses.calibration.verdict import _Count
 from modelacc_gui.metrics.calibration.score_tests import calibration_tests
 from modelacc_gui.metrics.sample import Sample
 
@@ -134,3 +135,46 @@ def test_the_slope_is_tested_along_the_centred_logit():
     odds = logit(scores) - np.average(logit(scores), weights=scores * (1 - scores))
     expected = stats.ttest_1samp((truth - scores) * odds, 0).pvalue
     assert calibration_tests(truth, scores, Sample(300)).slope_p == approx(expected, 1e-6, 0)
+
+
+def in_tenths(gaps):
+    """Ten scores, each on 1,000 rows whose share of positives is off by its gap."""
+    scores = np.linspace(0.14, 0.86, 10)
+    truth = np.arange(1000) < np.round(1000 * (scores + gaps))[:, None]
+    return {"y_true": truth.ravel().astype(int), "score": np.repeat(scores, 1000)}
+
+
+@pytest.mark.parametrize(
+    ("gaps", "how", "example"),
+    [
+        ([0, 0, 0.06, -0.12, 0.06, 0, 0, 0, 0, 0], "slightly off in places", "38.0%, 26.0%"),
+        ([0, 0.14, 0.1, 0, 0, 0, 0, -0.1, -0.08, -0.06], "too extreme", "22.0%, 36.0%"),
+        ([0.06, 0.08, 0.1, 0, 0, 0, 0, -0.1, -0.14, 0], "too extreme", "78.0%, 64.0%"),
+        ([-0.06, -0.08, -0.06, 0, 0, 0, 0.12, 0.04, 0.04, 0], "too cautious", "62.0%, 74.0%"),
+    ],
+)
+def test_the_example_is_the_bin_that_is_most_off(gaps, how, example):
+    (finding,) = miscalibrated(in_tenths(gaps))
+    assert finding.title == f"The probabilities of score are {how}"
+    assert finding.evidence.startswith(f"Where it says {example} of rows are y_true = 1.")
+
+
+@pytest.mark.parametrize(
+    ("expected", "observed", "sentence"),
+    [
+        (6.44, 20, "It expected 6.4 cases, and there were 20: 211% more."),
+        (12.4, 12, "It expected 12 cases, and there were 12."),
+        (12.4, 13, "It expected 12 cases, and there were 13: 4.8% more."),
+        (0, 3, "It expected 0 cases, and there were 3."),
+    ],
+)
+def test_a_count_is_told_with_its_gap(expected, observed, sentence):
+    assert str(_Count(expected, observed, "cases")) == sentence
+
+
+def test_many_classes_are_counted_by_their_mistakes():
+    truth = np.resize(["a", "b", "c"], 900)
+    said = np.where(np.arange(900) % 10 < 3, np.roll(truth, 1), truth)
+    confidence = np.resize([0.85, 0.95], 900)
+    (finding,) = miscalibrated({"y_true": truth, "y_pred": said, "confidence": confidence})
+    assert finding.evidence.startswith("It expected 90 mistakes, and there were 270: 200% more.")

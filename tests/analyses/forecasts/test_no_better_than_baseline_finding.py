@@ -2,12 +2,16 @@
 
 import numpy as np
 import polars as pl
+import pytest
 from findings import FIRST_DAY, checkup, found, times
 from pytest import approx
+from reviews import reviewing
 from scipy import stats
 
+from modelacc_gui.analyses.forecasts.checks import _along_time
 from modelacc_gui.metrics.regression.naive import against_naive, naive_forecasts
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.review.questions.asking import Asker
 
 
 def walks(random, error, days=140):
@@ -95,3 +99,28 @@ def test_the_gap_in_squared_error_has_a_one_sided_t_test():
     errors, plain = np.random.default_rng(3).uniform(-1, 1, (2, 80)) * [[1.3], [1]]
     expected = stats.ttest_rel(errors**2, plain**2, alternative="greater").pvalue
     assert against_naive(errors, plain, Sample(80)).p == approx(expected)
+
+
+def test_heavy_tails_are_tested_by_the_absolute_error():
+    errors, plain = np.random.default_rng(3).uniform(-1, 1, (2, 80)) * [[1.3], [1]]
+    errors[4] = 40
+    expected = stats.ttest_rel(np.abs(errors), np.abs(plain), alternative="greater").pvalue
+    assert against_naive(errors, plain, Sample(80)).p == approx(expected)
+
+
+@pytest.mark.parametrize(("factor", "count"), [(1.04, 0), (1.06, 1)])
+def test_a_forecast_must_be_a_twentieth_worse(factor, count):
+    steps = np.random.default_rng(3).choice([-1.0, 1.0], 300)
+    columns = {"ds": FIRST_DAY + np.arange(300), "y": steps.cumsum()}
+    assert len(naive(columns | {"forecast": columns["y"] - factor * steps})) == count
+
+
+@pytest.mark.parametrize(
+    ("series", "days", "units"), [(3, 9, [27]), (3, 10, [10]), (9, 40, [10]), (10, 40, [10, 10])]
+)
+def test_few_groups_give_way_to_blocks_of_time(series, days, units):
+    which, day = np.divmod(np.arange(series * days), days)
+    actual = np.random.default_rng(3).normal(size=len(day))
+    columns = {"unique_id": which, "ds": FIRST_DAY + day, "y": actual, "forecast": actual + 1}
+    data = reviewing(columns, group="unique_id" if series > 3 else "").data
+    assert [each.units for each in _along_time(Asker(), data).groupings] == units

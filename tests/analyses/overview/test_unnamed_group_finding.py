@@ -31,3 +31,15 @@ def test_another_column_is_at_most_a_note(sites, severities):
 
 def test_nothing_is_said_once_it_is_the_group():
     assert found("unnamed-group", at_sites(np.random.default_rng(3), 0.5), group="hospital") == []
+
+
+@pytest.mark.parametrize(
+    ("sites", "name", "count"), [(2, "site", 0), (3, "site", 1), (7, "hue", 0), (8, "hue", 1)]
+)
+def test_it_says_how_much_wider_the_intervals_should_be(sites, name, count):
+    """Each site's rows are all off by the same, so the intervals are √100 times too narrow."""
+    site = np.repeat(np.arange(sites), 100)
+    actual = np.random.default_rng(3).normal(0, 20, len(site))
+    columns = {name: [f"H{n}" for n in site], "actual": actual, "predicted": actual + site}
+    findings = found("unnamed-group", columns)
+    assert ["about 10.0 times as wide" in each.evidence for each in findings] == [True] * count

@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 from findings import checkup, found, shown, times
+from reviews import reviewing
 from scipy.special import softmax
 
+from modelacc_gui.analyses.segments.weak import WeakSegment
 from modelacc_gui.analyses.segments.weak_panel import WEAK
+from modelacc_gui.analyses.segments.wording import evidence_of
 from modelacc_gui.views.formatting import number
 
 PRODUCTS = np.array(["kettle", "sponge", "toaster", "vacuum"])
@@ -127,3 +130,25 @@ def test_a_few_rows_do_not_pass(rows, has_passed):
     result = checkup(sales(np.random.default_rng(3), rows=rows), find_weak=True)
     assert ("weak segments" in result.passed) == has_passed
     assert ("weak segments" in result.undecided) != has_passed
+
+
+def test_two_faults_at_most_are_listed():
+    columns = sales(np.random.default_rng(3), rows=4000)
+    town = np.arange(4000) % 12
+    columns["predicted"] *= np.array([1.9, 0.5, 1.6, *[1] * 9])[town]
+    assert len(weak(columns | {"town": [f"T{n}" for n in town]})) == 2
+
+
+def test_the_button_shows_the_segments_figure():
+    columns = sales(np.random.default_rng(3), 1.5)
+    chosen = reviewing(columns).changed(weak(columns)[0].action).settings.segments
+    assert (chosen.by, chosen.also_by, chosen.metric) == ("product", None, "mean_error")
+
+
+@pytest.mark.parametrize(
+    ("metric", "inside", "is_told"),
+    [("accuracy", 0.9, True), ("accuracy", 0.7, False), ("mae", 0.7, True), ("mae", 0.9, False)],
+)
+def test_a_weak_segment_whose_figure_looks_better_says_why(metric, inside, is_told):
+    segment = WeakSegment((), 50, metric, inside, 0.8, p=0, strength=1, excuse="", is_fault=True)
+    assert ("should be easier" in evidence_of(segment, reviewing())) == is_told

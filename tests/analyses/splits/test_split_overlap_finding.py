@@ -3,7 +3,12 @@
 import numpy as np
 import pytest
 from findings import classifier, dates_in, drawn, found, times
+from pytest import approx
+from reviews import reviewing
 from scipy.special import expit
+
+from modelacc_gui.analyses.splits.overlap import are_same_truths, most_by_chance
+from modelacc_gui.views.formatting import percent
 
 
 def monthly(random, same_truths=False, copied=0, is_dated=True):
@@ -79,3 +84,39 @@ def test_ids_that_restart_in_each_part_are_not_the_same_cases():
         "split": np.repeat(["train", "test"], 300)
     }
     assert overlap(columns | {"id": np.arange(600) % 300}) == []
+
+
+@pytest.mark.parametrize(("chance", "most"), [(0, 0.01), (0.2, 0.2 + 3 * 0.004**0.5)])
+def test_chance_allows_three_standard_errors_of_copies(chance, most):
+    assert most_by_chance(chance, tested=100, trained=400) == approx(most)
+
+
+@pytest.mark.parametrize(
+    ("agreement", "pairs", "are_same"),
+    [(0.93, 500, True), (0.91, 500, False), (1, 14, True), (1, 13, False)],
+)
+def test_the_same_truths_need_a_high_kappa_that_is_sure(agreement, pairs, are_same):
+    assert are_same_truths(agreement, 0.6, pairs) == are_same
+
+
+@pytest.mark.parametrize(("shared", "severity"), [(20, "caution"), (21, "problem")])
+def test_the_same_truths_are_a_problem_above_one_row_in_a_hundred(shared, severity):
+    random = np.random.default_rng(3)
+    ids = np.concatenate([np.arange(300), np.arange(shared), 1000 + np.arange(2000 - shared)])
+    actual = random.normal(size=3000)[ids]
+    columns = {"id": ids, "actual": actual, "predicted": random.normal(actual)}
+    parts = np.repeat(["train", "test"], [300, 2000])
+    (finding,) = overlap(columns | {"split": parts}, id="id", group="")
+    assert finding.severity == severity
+    assert finding.evidence.startswith(percent(shared / 2000))
+
+
+def test_rows_that_differ_in_a_feature_are_no_copies():
+    columns = monthly(np.random.default_rng(3), copied=40) | {"age": np.arange(1600) % 83}
+    assert overlap(columns)[0].title == "Training and test rows share ids"
+
+
+def test_the_button_shows_both_parts_by_id():
+    columns = monthly(np.random.default_rng(3), copied=40)
+    settings = reviewing(columns).changed(overlap(columns)[0].action).settings
+    assert (settings.table.sort_by, settings.scope.judge_on) == ("customer_id", ("train", "test"))

@@ -81,3 +81,38 @@ def test_counts_give_what_the_repeated_rows_give():
     (counted,) = search(codes, values, Sample(600, counts=counts * 1.0))
     (repeated,) = search(np.repeat(codes, counts), np.repeat(values, counts))
     assert (counted.z, math.log(counted.p)) == approx((repeated.z, math.log(repeated.p)))
+
+
+def test_a_wider_segment_has_welchs_standard_error():
+    codes, values = planted(gap=2)
+    values[codes == 1] = 2 + 3 * (values[codes == 1] - 2)
+    inside, outside = values[codes == 1], values[codes != 1]
+    error = math.sqrt((inside.var() / 80 + outside.var() / 520) * 600 / 599)
+    expected = 3 * stats.t.sf((inside.mean() - outside.mean()) / error, 79)
+    assert search(codes, values)[0].p == approx(expected, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(("gap", "count"), [(0.51, 0), (0.6, 1)])
+def test_a_large_gap_must_be_sure(gap, count):
+    codes = np.repeat([0, 1, 2], [300, 70, 230])
+    values = np.resize([-2.0, 2.0], 600) + gap * (codes == 1)
+    assert len(search(codes, values)) == count
+
+
+def test_findings_come_strongest_first():
+    codes = np.repeat([0, 1, 2, 3], [100, 400, 100, 400])
+    values = np.resize([-1.0, 1.0], 1000) + np.array([1.5, 0, 3, 0])[codes]
+    assert [spot.clauses for spot in search(codes, values)] == [((0, 2, 2),), ((0, 0, 0),)]
+
+
+@pytest.mark.parametrize(
+    ("beside", "clauses"), [(0, ((0, 1, 1), (1, 2, 2))), (1.9, ((0, 1, 1),))], ids=["pair", "one"]
+)
+def test_a_pair_is_kept_only_if_both_clauses_matter(beside, clauses):
+    first, second = np.divmod(np.arange(1200) // 100, 3)
+    values = np.resize([-1.0, 1.0], 1200) + (first == 1) * np.where(second == 2, 2, beside)
+    factors = [Factor(first, 4), Factor(second, 3)]
+    (spot,) = find_excess(
+        factors, lambda rows: [Signal("too high", values[rows])], Sample(1200), 30
+    )
+    assert spot.clauses == clauses

@@ -8,6 +8,8 @@ from pytest import approx
 from scipy import stats
 
 from modelacc_gui.metrics.diagnosis.lasting import (
+    _unevenness,
+    _usual_restlessness,
     chi_squared,
     index_beyond_noise,
     lasting_rise,
@@ -124,3 +126,38 @@ def test_a_shift_that_came_a_year_ago_too_is_a_season():
     rows = [EVEN, EVEN, EVEN, TILTED] * 2
     assert shift(rows) is not None
     assert shift(rows, season=4) is None
+
+
+def test_periods_that_waver_widen_the_test():
+    error = math.sqrt(20 / 4 * (1 / 4 + 1 / 2))
+    assert rise([3, 1, -1, -3, 30.001, 30]).p == approx(stats.t.sf(30 / error, 4) * 5 / 0.6, 1e-3)
+
+
+def test_wavering_is_measured_about_the_best_rising_curve():
+    assert _unevenness(np.array([3.0, -1, 30, 31]), np.array([1.0, 3, 1, 1])) == approx((12, 1))
+
+
+def test_wavering_that_the_rows_explain_widens_nothing():
+    assert _unevenness(np.array([1.0, -1, 30, 31]), np.ones(4)) == (1, math.inf)
+
+
+@pytest.mark.parametrize(("gain", "lasts"), [(2.3, False), (2.4, True)])
+def test_a_rise_must_be_sure_against_last_year(gain, lasts):
+    assert (rise([0] * 11 + [1.8] + [0] * 11 + [1.8 + gain], season=12) is not None) == lasts
+
+
+def test_restlessness_is_the_median_over_neighbours():
+    expected = stats.chi2_contingency([EVEN, TILTED]).statistic / 4
+    assert _usual_restlessness(np.array([EVEN, TILTED] * 3)) == approx(expected)
+    assert _usual_restlessness(np.array([EVEN, TILTED] * 3)[:5]) == 1
+    assert _usual_restlessness(np.array([EVEN] * 6)) == 1
+
+
+@pytest.mark.parametrize(("rows", "is_found"), [(29.0, False), (30.0, True)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_either_side_of_a_shift_needs_thirty_rows(rows, is_found, order):
+    assert (shift([EVEN, np.array([0, 0, 0, 0, rows])][::order]) is not None) == is_found
+
+
+def test_a_few_last_rows_do_not_undo_a_shift():
+    assert shift([EVEN, TILTED, TILTED, EVEN / 10]) is not None
