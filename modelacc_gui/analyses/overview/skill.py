@@ -58,11 +58,11 @@ def _reversed(ask: Asker, review: Review, model: str) -> Finding | None:
         raise Unavailable(labels_only(model))
     _, auc, _ = _measured(ask, review, model)
     low, high = auc.sound_interval or (0.0, 1.0)
-    if (auc.value or 0) > _CLEARLY_REVERSED and (auc.interval is None or low > _CLEARLY_REVERSED):
-        return None
-    if high >= 0.5:
+    is_low = (auc.value or 0) <= _CLEARLY_REVERSED
+    could_be_low = is_low or (auc.interval is not None and low <= _CLEARLY_REVERSED)
+    if could_be_low and high >= 0.5:
         raise TooFewRows("the scores could run either way")
-    if (auc.value or 0) > _CLEARLY_REVERSED:
+    if not is_low:
         return None
     is_reversed = review.reading_of(model).is_reversed
     return Finding(

@@ -76,6 +76,7 @@ def test_a_common_class_is_counted_by_the_rare_one():
         (0.6, 2000, "too extreme"),
         (1.6, 2000, "too cautious"),
         (0.9, 30_000, "slightly too extreme"),
+        (1.12, 30_000, "slightly too cautious"),
     ],
 )
 def test_a_wrong_slope_is_told_by_its_side(slope, rows, how):

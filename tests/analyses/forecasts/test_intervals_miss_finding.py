@@ -91,7 +91,10 @@ def with_misses(is_missed):
 def test_misses_in_one_spell_show_less_than_as_many_spread_out():
     days = np.arange(400)
     assert found("intervals-miss", with_misses(days < 80)) == []
-    assert len(found("intervals-miss", with_misses(days % 5 == 0))) == 1
+    assert (
+        len(found("intervals-miss", with_misses(np.random.default_rng(3).permutation(days < 80))))
+        == 1
+    )
 
 
 @pytest.mark.parametrize("levels", [1, 2])

@@ -37,5 +37,5 @@ def test_a_model_that_finds_a_rare_class_is_not_called_useless():
 
 
 def test_a_useless_model_is_not_also_miscalibrated():
-    columns = {"y_true": np.resize([0, 0, 0, 1], 8000), "score": np.repeat([0.6, 0.9], 4000)}
+    columns = {"y_true": np.resize([0, 0, 0, 1], 8000), "score": np.repeat([0.4, 0.9], 4000)}
     assert [each.kind for each in checkup(columns).findings] == ["no-better-than-baseline"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from findings import checkup, drawn
+from findings import checkup, drawn, found
 from scipy.special import expit
 
 
@@ -23,3 +23,7 @@ def test_forward_or_nearly_level_scores_are_not_reversed(gap, rows):
 
 def test_a_few_rows_do_not_pass():
     assert "direction of scores" in checkup(ranked(0, 24)).undecided
+
+
+def test_scores_that_are_wholly_backward_are_reversed():
+    assert len(found("reversed", ranked(-20, 200))) == 1

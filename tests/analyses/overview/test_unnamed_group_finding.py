@@ -43,3 +43,11 @@ def test_it_says_how_much_wider_the_intervals_should_be(sites, name, count):
     columns = {name: [f"H{n}" for n in site], "actual": actual, "predicted": actual + site}
     findings = found("unnamed-group", columns)
     assert ["about 10.0 times as wide" in each.evidence for each in findings] == [True] * count
+
+
+def test_a_large_effect_that_three_sites_could_give_by_chance_is_not_pointed_out():
+    site = np.repeat(np.arange(3), 100)
+    actual = np.random.default_rng(3).normal(0, 20, 300)
+    errors = np.resize([-1.0, 1.0], 300) + 0.2 * (site - 1)
+    columns = {"site": [f"H{n}" for n in site], "actual": actual, "predicted": actual + errors}
+    assert found("unnamed-group", columns) == []

@@ -116,3 +116,14 @@ def test_a_pair_is_kept_only_if_both_clauses_matter(beside, clauses):
         factors, lambda rows: [Signal("too high", values[rows])], Sample(1200), 30
     )
     assert spot.clauses == clauses
+
+
+def test_the_other_rows_must_be_enough_too():
+    codes = np.repeat([0, 1], [20, 200])
+    values = np.resize([-1.0, 1.0], 220) + 3 * codes
+    assert [len(search(codes, values, fewest=fewest)) for fewest in (20, 21)] == [1, 0]
+
+
+def test_a_signals_level_does_not_matter():
+    codes, values = planted()
+    assert search(codes, values + 50)[0].z == approx(search(codes, values)[0].z)

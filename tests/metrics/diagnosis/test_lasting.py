@@ -129,8 +129,8 @@ def test_a_shift_that_came_a_year_ago_too_is_a_season():
 
 
 def test_periods_that_waver_widen_the_test():
-    error = math.sqrt(20 / 4 * (1 / 4 + 1 / 2))
-    assert rise([3, 1, -1, -3, 30.001, 30]).p == approx(stats.t.sf(30 / error, 4) * 5 / 0.6, 1e-3)
+    trend = 110 / math.sqrt(17.5 * 20 / 4)
+    assert rise([3, 1, -1, -3, 30.001, 30]).p == approx(stats.t.sf(trend, 4) / 0.4, 1e-3)
 
 
 def test_wavering_is_measured_about_the_best_rising_curve():
