@@ -45,6 +45,8 @@ def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
     metrics = {
         name: found[1] or "score" for name in columns if (found := SPLIT_COLUMN.fullmatch(name))
     }
+    if len(given) > 1 and set(given) <= set(metrics):
+        return list(given)
     wanted = columns.table.find(given[0]) if len(given) == 1 else next(iter(metrics.values()), "")
     return [name for name, metric in metrics.items() if wanted in (metric, f"mean_test_{metric}")]
 
