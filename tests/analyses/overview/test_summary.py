@@ -7,7 +7,7 @@ from panel_support import binary, holding, loans, multiclass, prices, regression
 from sklearn import metrics as sk
 from table_support import mentions
 
-from modelacc_gui.analyses.overview.summary import roles_line, rows_line, trial_line
+from modelacc_gui.analyses.overview.summary import roles_line, rows_line, trial_of
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
 from modelacc_gui.review.questions.asking import Asker
@@ -49,7 +49,7 @@ def test_a_part_of_counted_groups_is_told_in_full():
 
 def test_a_trial_gives_each_models_deciding_figure():
     far, near = (sk.mean_squared_error(prices()["y"], prices()[name]) for name in ("far", "near"))
-    assert mentions(trial_line(Asker(), regression()), "MSE", far, "far", near, "near", 90)
+    assert mentions(trial_of(Asker(), regression().data), "MSE", far, "far", near, "near", 90)
 
 
 def test_earlier_rows_are_named_beside_a_file_with_no_truth():
