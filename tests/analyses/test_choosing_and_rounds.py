@@ -8,7 +8,7 @@ from support import SAMPLES, review_of
 from modelacc_gui.analyses.choose.razor import recommend
 from modelacc_gui.analyses.choose.results import simplest_result
 from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
-from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.analyses.variance.topic import bias_variance_result
 from modelacc_gui.data.roles import Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened

@@ -58,7 +58,7 @@ SAMPLE_FILES = (
 CASES = (*TABLES, *SAMPLE_FILES, "lab")
 
 PANELS_NOT_IN_JSON = {
-    *("answered", "brier", "confusion", "dominance", "reliability"),
+    *("answered", "bins", "brier", "confusion", "dominance", "reliability"),
     *("lunch", "ranks", "razor", "lab_errors", "lab_sizes", "duel"),
 }
 COLUMNS_NOT_IN_JSON = {

@@ -2,7 +2,7 @@ import math
 
 from pytest import approx
 
-from modelacc_gui.metrics.bisection import edge_of
+from modelacc_gui.metrics.binary.auc_interval import edge_of
 
 
 def test_the_edge_is_found_from_below():

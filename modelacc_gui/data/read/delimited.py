@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,7 +10,6 @@ import polars as pl
 
 from modelacc_gui.data.limits import check_limit, check_memory, check_shape
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.read.escapes import has_escaped_quotes, with_doubled_quotes
 from modelacc_gui.data.read.footer import CELLS_OF_A_CASE, is_footer_text
 from modelacc_gui.data.read.header import Row, filled
 from modelacc_gui.data.read.text_layout import (
@@ -27,6 +27,37 @@ from modelacc_gui.wording import counted
 _HEAD_BYTES = 1 << 21
 _BATCH_CELLS = 2_000_000
 _LARGE = 200_000
+
+
+_STARTS_A_CELL = rb"(?<![^\t;|, \r\n\xbf])"  # The last byte ends a byte order mark.
+_ENDS_A_CELL = rb"(?![^\t;|, \r\n])"
+_DOUBLED = re.compile(_STARTS_A_CELL + rb'"[^"]*(?:""[^"]*)*"' + _ENDS_A_CELL)
+_ESCAPED = re.compile(_STARTS_A_CELL + rb'"[^"\\]*(?:\\.[^"\\]*)*"' + _ENDS_A_CELL, re.DOTALL)
+_ESCAPE = re.compile(rb'\\["\\]')
+_MEANINGS = {b'\\"': b'""', b"\\\\": b"\\"}
+
+
+def _explains_every_quote(quoted_cell: re.Pattern[bytes], data: bytes) -> bool:
+    return b'"' not in quoted_cell.sub(b"", data)
+
+
+def has_escaped_quotes(data: bytes) -> bool:
+    """Whether backslashes escape quotes.
+
+    That is so only if the rules of CSV fail, under which a path may end in a backslash.
+    """
+    if b'\\"' not in data or _explains_every_quote(_DOUBLED, data):
+        return False
+    return _explains_every_quote(_ESCAPED, data)
+
+
+def with_doubled_quotes(data: bytes) -> bytes:
+    """A backslash outside quotes is left alone, since Spark escapes none there."""
+
+    def doubled(cell: re.Match[bytes]) -> bytes:
+        return _ESCAPE.sub(lambda escape: _MEANINGS[escape[0]], cell[0])
+
+    return _ESCAPED.sub(doubled, data)
 
 
 def read_delimited(data: bytes, name: str, progress: Progress) -> Table:

@@ -1,9 +1,10 @@
 """An interval for AUC that holds its level with few positives, or few groups."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats
-from modelacc_gui.metrics.bisection import edge_of
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, Interval
 from modelacc_gui.metrics.uncertainty.influence import (
@@ -11,6 +12,19 @@ from modelacc_gui.metrics.uncertainty.influence import (
     StandardError,
     standard_error_of,
 )
+
+_HALVINGS = 50
+
+
+def edge_of(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """The furthest point from `inside` towards `outside` at which the condition holds."""
+    for _ in range(_HALVINGS):
+        middle = (inside + outside) / 2
+        if holds(middle):
+            inside = middle
+        else:
+            outside = middle
+    return inside
 
 
 def _newcombe_variance(auc: float, positives: float, negatives: float) -> float:

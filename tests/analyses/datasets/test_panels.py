@@ -10,7 +10,7 @@ from scipy import stats
 from table_support import mentions, same, table_of
 
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
-from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.datasets.topic import rank_result
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.tables.datasets import build_datasets
 from modelacc_gui.review.questions.asking import Asker

@@ -7,7 +7,7 @@ from support import SAMPLES, review_of, transactions
 
 from modelacc_gui import InputError
 from modelacc_gui.analyses.datasets.ranked import dataset_scores
-from modelacc_gui.analyses.datasets.results import rank_result
+from modelacc_gui.analyses.datasets.topic import rank_result
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened, opened_for_ranking

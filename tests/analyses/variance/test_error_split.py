@@ -7,7 +7,7 @@ from table_support import notes_of, same
 
 from modelacc_gui import InputError
 from modelacc_gui.analyses.variance.error_split import error_split, point_table
-from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.analyses.variance.topic import bias_variance_result
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input, RoundRoles
 from modelacc_gui.data.table import Source

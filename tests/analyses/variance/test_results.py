@@ -4,7 +4,7 @@ from pytest import approx
 from support import transactions
 
 from modelacc_gui import InputError
-from modelacc_gui.analyses.variance.results import bias_variance_result
+from modelacc_gui.analyses.variance.topic import bias_variance_result
 from modelacc_gui.data.roles import Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened
