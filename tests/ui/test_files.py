@@ -137,7 +137,7 @@ def test_autosave_warns_of_a_full_disk_and_keeps_its_last_copy(opened, tmp_path,
 
     monkeypatch.setattr("os.fsync", full)
     opened.choose("Model", "score_b")
-    opened.bot.waitUntil(lambda: opened.has("Reload"))
+    opened.bot.waitUntil(opened.window.notices.isVisible)
     assert "mislabelled?" in "".join(copies())
 
 
