@@ -1,11 +1,10 @@
 """Ranks across datasets, against SciPy's."""
 
-import math
 import re
 
 import numpy as np
 import pytest
-from panel_support import controls_of, holding, regression, rows_of, shown, tick_names
+from panel_support import controls_of, drawn, holding, regression, rows_of, shown, spans, tick_names
 from scipy import stats
 from table_support import mentions, same, table_of
 
@@ -14,6 +13,7 @@ from modelacc_gui.analyses.datasets.results import rank_result
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.tables.datasets import build_datasets
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.views.marks import Strokes
 
 SCORES = {"knn": [0.61, 0.9, 0.5, 0.7], "svm": [0.8, 0.7, 0.9, 0.85], "tree": [0.7, 0.8, 0.3, 0.7]}
 
@@ -62,9 +62,8 @@ def test_the_pointer_reads_the_nearest_score(at, parts):
 
 def test_the_winner_is_named_with_where_it_loses():
     panel = shown(RANKS, benchmark())
-    p = stats.friedmanchisquare(*SCORES.values()).pvalue
     assert mentions(panel.answer, "'svm' has", "1.50", 4)
-    assert mentions(panel.detail, "No difference", f"{p:.2f}", 1, "d1", "knn")
+    assert mentions(panel.detail, "No difference", 1, "d1", "knn")
 
 
 def test_lower_scores_can_be_the_better():
@@ -77,48 +76,8 @@ def test_tied_winners_are_both_named():
     )
 
 
-@pytest.mark.parametrize(
-    ("order", "names"),
-    [
-        ({"a": 3, "b": 1, "c": 2}, "abc"),
-        ({"a": 1, "b": 3, "c": 2}, "bac"),
-        ({"a": 1, "b": 2, "c": 3}, "cab"),
-    ],
-)
-def test_a_steady_winner_beats_the_others(order, names):
-    detail = shown(RANKS, steady(order)).detail
-    assert re.findall(r"'(\w)'", detail) == list(names)
-    assert "never beaten" in detail
-
-
-def test_models_can_differ_with_no_pair_shown():
-    assert "no pair shows 'b'" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
-
-
-def test_each_model_has_half_the_critical_difference_on_either_side():
-    plot = shown(RANK_TESTS, benchmark()).plots[0]
-    *_, bars, points = plot.marks
-    means = np.array([1.5, 2.125, 2.375])
-    reach = 2.3437 * math.sqrt(3 * 4 / (6 * 4))
-    assert same(
-        [bars.x0, points.x, bars.x1, points.y],
-        [means - reach / 2, means, means + reach / 2, [0, 1, 2]],
-        abs=1e-3,
-    )
-    assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
-    assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
-    assert bars.x1[-1] < plot.x.high < bars.x1[-1] + 0.2
-
-
-def test_models_not_told_apart_share_a_bar_at_the_left():
-    plot = shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 2, "d": 3})).plots[0]
-    *cliques, bars, _ = plot.marks
-    places = [bars.x0[0], *(each.x0[0] for each in cliques), plot.x.low]
-    assert same(
-        [(each.y0[0], each.y1[0]) for each in cliques], [(-0.2, 1.2), (0.8, 2.2), (1.8, 3.2)]
-    )
-    assert [bool(each.label) for each in cliques] == [True, False, False]
-    assert same(np.diff(places), [-0.165] * 4, abs=0.02)
+def test_a_steady_order_on_few_datasets_shows_no_pair():
+    assert "No difference" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
 
 
 def test_the_grids_count_wins_against_losses():
@@ -138,13 +97,15 @@ def test_the_grids_count_wins_against_losses():
 
 @pytest.mark.parametrize(("size", "pairs"), [(4, 0), (10, 3)])
 def test_the_answer_counts_the_pairs_that_differ(size, pairs):
-    assert mentions(shown(RANK_TESTS, steady({"a": 1, "b": 3, "c": 2}, size)).answer, pairs, 3)
+    assert mentions(shown(RANK_TESTS, steady({"a": 1, "b": 3, "c": 2}, size)).detail, pairs, 3)
 
 
 def test_friedmans_test_is_scipys():
     expected = stats.friedmanchisquare(*SCORES.values())
     assert mentions(
-        shown(RANK_TESTS, benchmark()).detail, f"{expected.statistic:.2f}", f"{expected.pvalue:.2f}"
+        shown(RANK_TESTS, benchmark()).footnote,
+        f"{expected.statistic:.2f}",
+        f"{expected.pvalue:.2f}",
     )
 
 
@@ -174,3 +135,38 @@ def test_the_json_names_the_models_of_each_pair():
 def test_one_bar_spans_all_the_models_that_are_not_told_apart():
     bar = shown(RANK_TESTS, benchmark()).plots[0].marks[0]
     assert same([bar.y0, bar.y1], [[-0.2], [2.2]])
+
+
+@pytest.mark.parametrize(
+    ("order", "best"),
+    [
+        ({"a": 3, "b": 1, "c": 2}, "'a'"),
+        ({"a": 1, "b": 3, "c": 2}, "'b'"),
+        ({"a": 1, "b": 2, "c": 3}, "'c'"),
+    ],
+)
+def test_a_steady_winner_beats_the_others(order, best):
+    assert mentions(shown(RANKS, steady(order)).detail, best, "all the others", "never beaten")
+
+
+@pytest.mark.parametrize(
+    ("order", "names"), [({"a": 1, "b": 3, "c": 3}, "ba"), ({"a": 3, "b": 3, "c": 1}, "ac")]
+)
+def test_only_those_that_are_beaten_are_named(order, names):
+    assert re.findall(r"'(\w)'", shown(RANK_TESTS, steady(order)).answer) == list(names)
+
+
+def test_mean_ranks_are_plotted_best_first():
+    plot = shown(RANK_TESTS, benchmark()).plots[0]
+    assert same([plot.marks[-1].x, plot.marks[-1].y], [[1.5, 2.125, 2.375], [0, 1, 2]])
+    assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
+    assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
+    assert spans(plot.x, 1, 3)
+
+
+def test_models_not_told_apart_share_a_bar_at_the_left():
+    plot = shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 1, "d": 4})).plots[0]
+    bars = drawn(plot, Strokes)
+    assert same([(each.y0[0], each.y1[0]) for each in bars], [(-0.2, 1.2), (1.8, 3.2)])
+    assert [bool(each.label) for each in bars] == [True, False]
+    assert 0 < plot.x.low < bars[1].x0[0] < bars[0].x0[0] < 1
