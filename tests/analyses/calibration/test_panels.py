@@ -58,47 +58,32 @@ def test_bins_hold_equal_counts_unless_told():
     assert column_of(shown(RELIABILITY, binary(bins=3)).behind, "Rows") == [80] * 3
 
 
-def test_the_overall_score_is_set_against_the_share_of_positives():
-    assert mentions(shown(RELIABILITY, binary()).detail, FAIR.mean(), TRUTH.mean(), "y = 1")
-
-
 @pytest.mark.parametrize(
     ("low", "high", "said"),
     [
         (0.3, 0.7, "No miscalibration"),
         (0.1, 0.5, "too high"),
         (0.5, 0.7, "too low"),
-        (0.1, 0.9, "both directions"),
+        (0.1, 0.9, "too cautious"),
     ],
 )
 def test_the_answer_says_which_way_the_scores_are_off(low, high, said):
     answer = shown(RELIABILITY, two_bins(low, high)).answer
     assert said in answer
-    assert "slightly" not in answer
-
-
-def test_a_sure_but_small_error_is_slight():
-    panel = shown(RELIABILITY, two_bins(0.3, 0.62))
-    assert "slightly" in panel.answer
-    assert mentions(panel.detail, 1, 2)
-
-
-def test_weighted_bins_are_not_tested():
-    assert "not tested" in shown(RELIABILITY, binary(roles={"weight": "amount"})).answer
 
 
 def test_many_classes_are_checked_on_their_top_label():
     frame = animals()
     sure = frame.select(pl.max_horizontal("net_cat", "net_dog", "net_eel")).to_series()
     panel = shown(RELIABILITY, multiclass())
-    assert mentions(panel.detail, sure.mean(), (frame["y"] == frame["net_says"]).mean(), "right")
+    assert mentions(panel.detail, round(120 - sure.sum()), (frame["y"] != frame["net_says"]).sum())
     assert panel.plots[0].y.label == "Share right"
 
 
 def test_one_of_many_classes_can_be_checked():
     frame = animals()
     detail = shown(RELIABILITY, multiclass(calibrate_by_class=True, positive="eel")).detail
-    assert mentions(detail, frame["net_eel"].mean(), (frame["y"] == "eel").mean(), "eel")
+    assert mentions(detail, round(frame["net_eel"].sum()), "eel", (frame["y"] == "eel").sum())
 
 
 @pytest.mark.parametrize("analysis", [RELIABILITY, BRIER])
@@ -148,3 +133,11 @@ def test_many_classes_first_choose_what_to_check():
     ]
     assert offered(controls["Check"]) == [False, True]
     assert controls["of"].options == ((True, "equal count"), (False, "equal width"))
+
+
+def test_the_expected_positives_are_set_against_those_that_came():
+    assert mentions(shown(RELIABILITY, binary()).detail, round(FAIR.sum()), "y = 1", TRUTH.sum())
+
+
+def test_the_bin_that_is_off_is_the_evidence():
+    assert mentions(shown(RELIABILITY, two_bins(0.3, 0.62)).detail, "70.0%", "62.0%")

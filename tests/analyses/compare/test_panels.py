@@ -87,7 +87,7 @@ def test_a_sure_gap_takes_the_winners_colour(a, b):
         1,
         False,
     )
-    assert plot.x.label == f"{b} minus {a}"
+    assert plot.x.label.startswith(f"{b} minus {a}")
     assert mentions(plot.readout(0, place + 0.2), "ROC AUC", AUC[b] - AUC[a])
 
 

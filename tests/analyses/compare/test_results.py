@@ -19,7 +19,7 @@ from modelacc_gui.review.questions.asking import Asker
 def test_a_pair_has_its_counts_with_its_test():
     found = compare_json(Asker(), right_and_wrong())
     (pair,) = found["comparisons"]
-    assert found["best"] == {"model": "b", "metric": "accuracy", "tied_with": []}
+    assert [found["best"][key] for key in ("model", "metric", "tied_with")] == ["b", "accuracy", []]
     assert (found["baseline"]["accuracy"], found["folds"]) == (0.66, None)
     assert [pair[key] for key in ("a", "b", "winner", "fixed", "broken")] == ["a", "b", "b", 20, 5]
     assert pair["adjusted_p"] == pair["mcnemar_p"] == approx(stats.binomtest(5, 25).pvalue)

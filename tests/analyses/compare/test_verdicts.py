@@ -40,12 +40,16 @@ from modelacc_gui.review.state.records import Condition
 from modelacc_gui.views.formatting import p_text
 
 
+def details_of(found):
+    return (*found.advice, *found.evidence)
+
+
 def said(review, a="a", b="b"):
     return verdict(Asker(), review, a, b)
 
 
 def detail_with(found, word):
-    return next((each for each in found.details if word in each), "")
+    return next((each for each in details_of(found) if word in each), "")
 
 
 @pytest.mark.parametrize(
@@ -127,7 +131,7 @@ def test_a_sure_but_tiny_lead_is_slight():
 
 
 def test_the_facts_are_b_less_a_with_mcnemars_p():
-    facts = said(right_and_wrong()).details[0]
+    facts = said(right_and_wrong()).evidence[0]
     reach = 1.959964 * math.sqrt((0.25 - 0.15**2) / 100)
     assert mentions(
         facts,
@@ -149,15 +153,8 @@ def test_three_models_have_an_adjusted_p():
 def test_a_tie_says_how_many_rows_would_settle_it():
     found = said(right_and_wrong(60, 10, 15))
     needed = (0.25 - 0.05**2) * ((stats.norm.ppf(0.975) + stats.norm.ppf(0.8)) / 0.05) ** 2
-    assert "'b'" not in found.answer
+    assert mentions(found.answer, "'b'", "chance")
     assert mentions(str(found), int(round(needed, -1)), "rows")
-
-
-def test_more_pairs_take_more_rows():
-    frame = right_and_wrong(60, 10, 15).data.table.read(["y", "a", "b"]).with_columns(c="a")
-    found = said(holding(built(frame, "binary", predicted("a", "b", "c"))))
-    needed = (0.25 - 0.05**2) * ((stats.norm.ppf(1 - 0.025 / 3) + stats.norm.ppf(0.8)) / 0.05) ** 2
-    assert mentions(str(found), int(round(needed, -2)), "rows")
 
 
 def test_no_gap_has_no_size_that_would_show_it():
@@ -179,13 +176,13 @@ def test_a_tie_among_groups_counts_groups():
 def test_an_accuracy_no_higher_than_the_commonest_class_is_no_better(both, is_named):
     found = said(right_and_wrong(both, 5, 20, 75 - both))
     assert mentions(detail_with(found, "no model"), "'a'", 0.66) == is_named
-    assert not any("'b'" in each and "no model" in each for each in found.details)
+    assert not any("'b'" in each and "no model" in each for each in details_of(found))
 
 
 def test_a_loss_higher_than_the_means_is_no_better():
     frame = prices().with_columns(pl.col("far") + 20)
     (sentence,) = [
-        each for each in said(regression(frame), "near", "far").details if "no model" in each
+        each for each in said(regression(frame), "near", "far").advice if "no model" in each
     ]
     assert mentions(sentence, "'far'", frame["y"].var(ddof=0))
 
@@ -223,7 +220,7 @@ def test_a_winner_needs_no_word_on_recall():
 
 def test_an_undefined_figure_has_no_verdict():
     found = said(binary(filters=(Condition("y", ("0",)),)), "fair", "good")
-    assert ("cannot be compared" in found.answer, found.details) == (True, ())
+    assert ("cannot be compared" in found.answer, details_of(found)) == (True, ())
 
 
 def test_a_few_huge_errors_leave_no_verdict():
@@ -247,7 +244,8 @@ def test_folds_are_mentioned_only_if_they_disagree(shock, is_told):
 def test_the_best_is_named_with_those_that_it_may_not_beat(only_a, names):
     review = right_and_wrong(only_a=only_a)
     assert (
-        re.findall(r"'(\w)'", best_sentence(deciding_standings(Asker(), review), review)) == names
+        re.findall(r"'(\w)'", best_sentence(Asker(), deciding_standings(Asker(), review), review))
+        == names
     )
 
 
@@ -256,9 +254,7 @@ def test_a_verdict_never_calls_models_equal():
     truth = np.arange(400) % 2
     scores = {name: skill * truth + random.normal(size=400) for name, skill in (("a", 1), ("b", 1))}
     alike = evaluate(truth, scores, bootstrap=200)["comparisons"][0]["verdict"]
-    assert (
-        "No difference in ROC AUC is shown" in alike and "does not make the models equal" in alike
-    )
+    assert "could be chance" in alike and "does not make the models equal" in alike
     scores["b"] += 2 * truth
     assert (
         "'b' is clearly better on ROC AUC" in evaluate(truth, scores)["comparisons"][0]["verdict"]

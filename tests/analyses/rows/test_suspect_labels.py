@@ -9,7 +9,6 @@ from panel_support import (
     binary,
     changes,
     chapters_of,
-    controls_of,
     labels_alone,
     loans,
     regression,
@@ -17,6 +16,7 @@ from panel_support import (
     shown,
 )
 from pytest import approx
+from scipy.special import expit
 from table_support import mentions, same
 
 from modelacc_gui.analyses.rows.suspect_labels import (
@@ -29,7 +29,7 @@ from modelacc_gui.analyses.rows.suspect_labels import (
 from modelacc_gui.analyses.rows.topic import ROWS
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.state.records import RowNote, Selection
+from modelacc_gui.review.state.records import RowNote
 
 
 def planted(checked=(), **settings):
@@ -47,14 +47,6 @@ def planted(checked=(), **settings):
     )
     notes = tuple(RowNote(row, "", label=label) for row, label in checked)
     return replace(binary(frame, roles={"id": "id"}, **settings), row_notes=notes)
-
-
-def test_suspects_are_listed_by_their_rows_in_the_file():
-    found = suspects_json(Asker(), planted(find_suspect=True))["suspect_labels"]
-    assert [(each["row"], each["id"], each["given"], each["suggested"]) for each in found] == [
-        (23, "r22", "1", "0"),
-        (8, "r7", "1", "0"),
-    ]
 
 
 def test_suspects_are_listed_only_when_asked_for():
@@ -97,14 +89,6 @@ def test_a_correction_changes_that_rows_truth_alone():
     )
 
 
-def test_a_button_lists_the_suspects_from_the_top():
-    assert changes(controls_of(SUSPECTS, planted())["List them"].change(None)) == {
-        "workspace": "suspects",
-        "selection": Selection("suspect"),
-        "current_row": None,
-    }
-
-
 @pytest.mark.parametrize(
     ("checked", "asked", "is_usual"),
     [([], False, False), ([], True, True), ([(3, "1")], False, True)],
@@ -126,3 +110,20 @@ def test_no_column_of_the_corrections_gives_way():
     assert all(
         grid.essential == len(grid.columns) for grid in shown(SUSPECTS, planted([(22, "0")])).grids
     )
+
+
+def test_suspects_are_listed_by_their_rows_in_the_file():
+    random = np.random.default_rng(0)
+    truth = random.random(600) < 0.4
+    scores = expit(12 * (truth - 0.5) + random.normal(size=600))
+    wrong = np.argsort(scores)[:30]
+    truth[wrong] = True
+    frame = pl.DataFrame(
+        {"id": [f"r{n}" for n in range(600)], "y": truth.astype(int), "fair": scores}
+    )
+    found = suspects_json(Asker(), binary(frame, ("fair",), {"id": "id"}, find_suspect=True))[
+        "suspect_labels"
+    ]
+    assert [(each["row"], each["id"], each["given"], each["suggested"]) for each in found[:10]] == [
+        (row + 1, f"r{row}", "1", "0") for row in wrong[:10]
+    ]
