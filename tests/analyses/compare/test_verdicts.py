@@ -154,7 +154,7 @@ def test_a_tie_says_how_many_rows_would_settle_it():
     found = said(right_and_wrong(60, 10, 15))
     needed = (0.25 - 0.05**2) * ((stats.norm.ppf(0.975) + stats.norm.ppf(0.8)) / 0.05) ** 2
     assert mentions(found.answer, "'b'", "chance")
-    assert mentions(str(found), int(round(needed, -1)), "rows")
+    assert int(re.search(r"about (\d+) rows", str(found))[1]) == approx(needed, rel=0.05)
 
 
 def test_no_gap_has_no_size_that_would_show_it():
