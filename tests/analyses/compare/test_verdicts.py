@@ -20,6 +20,7 @@ from panel_support import (
     regression,
     right_and_wrong,
 )
+from pytest import approx
 from scipy import stats
 from sklearn import metrics as sk
 from table_support import built, mentions, predicted
