@@ -19,6 +19,8 @@ from modelacc_gui.review.questions.asking import Asker
 def test_a_pair_has_its_counts_with_its_test():
     found = compare_json(Asker(), right_and_wrong())
     (pair,) = found["comparisons"]
+    low, high = found["best"].pop("interval")
+    assert low < 0.8 < high
     assert found["best"] == {"model": "b", "metric": "accuracy", "tied_with": []}
     assert (found["baseline"]["accuracy"], found["folds"]) == (0.66, None)
     assert [pair[key] for key in ("a", "b", "winner", "fixed", "broken")] == ["a", "b", "b", 20, 5]

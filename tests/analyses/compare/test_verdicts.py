@@ -153,11 +153,11 @@ def test_a_tie_says_how_many_rows_would_settle_it():
     assert mentions(str(found), int(round(needed, -1)), "rows")
 
 
-def test_more_pairs_take_more_rows():
+def test_the_rows_needed_are_for_the_pair_alone():
     frame = right_and_wrong(60, 10, 15).data.table.read(["y", "a", "b"]).with_columns(c="a")
     found = said(holding(built(frame, "binary", predicted("a", "b", "c"))))
-    needed = (0.25 - 0.05**2) * ((stats.norm.ppf(1 - 0.025 / 3) + stats.norm.ppf(0.8)) / 0.05) ** 2
-    assert mentions(str(found), int(round(needed, -2)), "rows")
+    needed = (0.25 - 0.05**2) * (2.8 / 0.05) ** 2
+    assert mentions(str(found), int(round(needed, -1)), "rows")
 
 
 def test_no_gap_has_no_size_that_would_show_it():
@@ -247,7 +247,8 @@ def test_folds_are_mentioned_only_if_they_disagree(shock, is_told):
 def test_the_best_is_named_with_those_that_it_may_not_beat(only_a, names):
     review = right_and_wrong(only_a=only_a)
     assert (
-        re.findall(r"'(\w)'", best_sentence(deciding_standings(Asker(), review), review)) == names
+        re.findall(r"'(\w)'", best_sentence(Asker(), deciding_standings(Asker(), review), review))
+        == names
     )
 
 

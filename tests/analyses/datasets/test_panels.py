@@ -1,6 +1,5 @@
 """Ranks across datasets, against SciPy's."""
 
-import math
 import re
 
 import numpy as np
@@ -62,9 +61,8 @@ def test_the_pointer_reads_the_nearest_score(at, parts):
 
 def test_the_winner_is_named_with_where_it_loses():
     panel = shown(RANKS, benchmark())
-    p = stats.friedmanchisquare(*SCORES.values()).pvalue
     assert mentions(panel.answer, "'svm' has", "1.50", 4)
-    assert mentions(panel.detail, "No difference", f"{p:.2f}", 1, "d1", "knn")
+    assert mentions(panel.detail, "No difference", 1, "d1", "knn")
 
 
 def test_lower_scores_can_be_the_better():
@@ -87,38 +85,31 @@ def test_tied_winners_are_both_named():
 )
 def test_a_steady_winner_beats_the_others(order, names):
     detail = shown(RANKS, steady(order)).detail
-    assert re.findall(r"'(\w)'", detail) == list(names)
-    assert "never beaten" in detail
+    assert re.findall(r"'(\w)'", detail) == [names[0]]
+    assert mentions(detail, "beat all the others", "never beaten")
 
 
-def test_models_can_differ_with_no_pair_shown():
-    assert "no pair shows 'b'" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+def test_friedmans_test_alone_shows_no_difference():
+    assert "No difference" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
 
 
-def test_each_model_has_half_the_critical_difference_on_either_side():
+def test_each_model_stands_at_its_mean_rank():
     plot = shown(RANK_TESTS, benchmark()).plots[0]
-    *_, bars, points = plot.marks
-    means = np.array([1.5, 2.125, 2.375])
-    reach = 2.3437 * math.sqrt(3 * 4 / (6 * 4))
-    assert same(
-        [bars.x0, points.x, bars.x1, points.y],
-        [means - reach / 2, means, means + reach / 2, [0, 1, 2]],
-        abs=1e-3,
-    )
+    points = plot.marks[-1]
+    assert same([points.x, points.y], [[1.5, 2.125, 2.375], [0, 1, 2]])
     assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
     assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
-    assert bars.x1[-1] < plot.x.high < bars.x1[-1] + 0.2
 
 
 def test_models_not_told_apart_share_a_bar_at_the_left():
-    plot = shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 2, "d": 3})).plots[0]
-    *cliques, bars, _ = plot.marks
-    places = [bars.x0[0], *(each.x0[0] for each in cliques), plot.x.low]
-    assert same(
-        [(each.y0[0], each.y1[0]) for each in cliques], [(-0.2, 1.2), (0.8, 2.2), (1.8, 3.2)]
-    )
-    assert [bool(each.label) for each in cliques] == [True, False, False]
-    assert same(np.diff(places), [-0.165] * 4, abs=0.02)
+    plot = shown(RANK_TESTS, benchmark()).plots[0]
+    bar, _ = plot.marks
+    assert same([bar.y0[0], bar.y1[0]], [-0.2, 2.2])
+    assert plot.x.low < bar.x0[0] < 1
+
+
+def test_models_that_all_differ_share_no_bar():
+    assert len(shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 2, "d": 3})).plots[0].marks) == 1
 
 
 def test_the_grids_count_wins_against_losses():
@@ -138,13 +129,15 @@ def test_the_grids_count_wins_against_losses():
 
 @pytest.mark.parametrize(("size", "pairs"), [(4, 0), (10, 3)])
 def test_the_answer_counts_the_pairs_that_differ(size, pairs):
-    assert mentions(shown(RANK_TESTS, steady({"a": 1, "b": 3, "c": 2}, size)).answer, pairs, 3)
+    assert mentions(shown(RANK_TESTS, steady({"a": 1, "b": 3, "c": 2}, size)).detail, pairs, 3)
 
 
 def test_friedmans_test_is_scipys():
     expected = stats.friedmanchisquare(*SCORES.values())
     assert mentions(
-        shown(RANK_TESTS, benchmark()).detail, f"{expected.statistic:.2f}", f"{expected.pvalue:.2f}"
+        shown(RANK_TESTS, benchmark()).footnote,
+        f"{expected.statistic:.2f}",
+        f"{expected.pvalue:.2f}",
     )
 
 

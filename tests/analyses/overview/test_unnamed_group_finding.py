@@ -51,3 +51,8 @@ def test_a_large_effect_that_three_sites_could_give_by_chance_is_not_pointed_out
     errors = np.resize([-1.0, 1.0], 300) + 0.2 * (site - 1)
     columns = {"site": [f"H{n}" for n in site], "actual": actual, "predicted": actual + errors}
     assert found("unnamed-group", columns) == []
+
+
+def test_no_second_group_is_offered():
+    columns = at_sites(np.random.default_rng(3), 0.5) | {"patient": np.arange(1800) // 2}
+    assert found("unnamed-group", columns, group="patient") == []

@@ -8,7 +8,8 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from modelacc_gui.metrics.compare import friedman
-from modelacc_gui.metrics.compare.friedman import Ranks, rank_models, wilcoxon
+from modelacc_gui.metrics.compare.friedman import PairedRecord, Ranks, rank_models, wilcoxon
+from modelacc_gui.metrics.uncertainty.estimate import Estimate
 
 TABLE = np.random.default_rng(0).integers(0, 9, (9, 5)) + np.array([0.0, 3, 1, 5, 2])
 UNTIED = np.random.default_rng(1).random((11, 6)) + np.arange(6) / 9
@@ -112,17 +113,18 @@ def test_scores_that_differ_by_rounding_tie():
 
 
 @pytest.mark.parametrize(
-    ("difference", "cliques"),
+    ("apart", "runs"),
     [
-        (0.4, []),
-        (0.6, [(1, 1.5), (4, 4.5)]),
-        (1.6, [(1, 2.5), (2.5, 4), (4, 4.5)]),
-        (2.1, [(1, 2.5), (2.5, 4.5)]),
-        (9, [(1, 4.5)]),
+        ([], [(0, 3)]),
+        ([(1, 2)], [(0, 2), (1, 3)]),
+        ([(0, 3)], [(0, 1), (2, 3)]),
+        ([(1, 3)], [(1, 3)]),
     ],
 )
-def test_cliques_are_the_widest_spans_within_the_critical_difference(difference, cliques):
-    assert Ranks(np.array([[2.5, 1, 4.5, 1.5, 4]]), {}, difference, ()).cliques() == cliques
+def test_a_run_holds_no_pair_that_differs(apart, runs):
+    duels = tuple(PairedRecord(a, b, 9, 0, 0, 0.001, 0.001) for a, b in apart)
+    ranks = Ranks(np.array([[3.0, 1, 4, 2]]), {"p": Estimate(0.01)}, 1, duels)
+    assert ranks.level_runs() == runs
 
 
 def test_progress_is_the_share_of_pairs_done():
