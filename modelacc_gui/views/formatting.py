@@ -128,6 +128,13 @@ def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -
     )
 
 
+def class_rows(data: Predictions, label: str) -> str:
+    """What follows a number of rows of this class."""
+    rows = "rows" if data.sample.is_counted else "weighted rows"
+    title = data.class_title(label)
+    return f"{title} {rows}" if title == label else f"{rows} with {title}"
+
+
 def weight_title(data: Predictions) -> str:
     return "Rows" if data.sample.is_counted else "Weight"
 

@@ -16,7 +16,7 @@ from modelacc_gui.review.state.settings import CalibrationSettings
 from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.field_figures import calibration_slope
 from modelacc_gui.views.findings import SURE, Finding, TooFewRows, showing
-from modelacc_gui.views.formatting import amount, percent, whole_percent
+from modelacc_gui.views.formatting import amount, class_rows, percent, whole_percent
 
 _USUAL_BINS = 10
 _FEW = 10
@@ -77,11 +77,10 @@ class _Count:
 def _count(judged: ModelOnRows, tests: CalibrationTests, total: float) -> _Count:
     data = judged.scope.data
     is_top = judged.positive == TOP_LABEL
-    unit = "rows" if data.sample.is_counted else "rows by weight"
     if tests.expected <= total / 2:
-        what = "right answers" if is_top else f"{data.class_title(judged.positive or '')} {unit}"
+        what = "right answers" if is_top else class_rows(data, judged.positive or "")
         return _Count(tests.expected, tests.observed, what)
-    what = "mistakes" if is_top else f"{data.class_title(judged.negative)} {unit}"
+    what = "mistakes" if is_top else class_rows(data, judged.negative)
     return _Count(total - tests.expected, total - tests.observed, what)
 
 

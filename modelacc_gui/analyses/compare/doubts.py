@@ -1,5 +1,7 @@
 """What a comparison leaves open: sameness, the rows that would settle it, and a lucky best."""
 
+import math
+
 from modelacc_gui.analyses.compare.standings import Standings
 from modelacc_gui.metrics.compare import paired
 from modelacc_gui.metrics.uncertainty.estimate import Interval
@@ -36,8 +38,11 @@ def units_in_view(ask: Asker, review: Review) -> tuple[float, str]:
 def rows_needed(ask: Asker, review: Review, found: Standings, a: str, b: str) -> int | None:
     if found.winner(a, b) is not None:
         return None
-    dof = restricted(ask, review.scope).sample.dof
-    return paired.size_needed(found.difference(a, b), units_in_view(ask, review)[0], dof)
+    sample = restricted(ask, review.scope).sample
+    gap = found.difference(a, b)
+    is_normal = sample.groups is None and gap.method != "t"
+    dof = math.inf if is_normal else sample.dof
+    return paired.size_needed(gap, units_in_view(ask, review)[0], dof)
 
 
 def best_interval(ask: Asker, review: Review, found: Standings) -> Interval | None:

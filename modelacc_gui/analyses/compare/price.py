@@ -9,7 +9,7 @@ from modelacc_gui.review.scores.thresholds import confusion_of
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import plain_scores, rule_of, task_for
 from modelacc_gui.tasks.task import DecisionRule
-from modelacc_gui.views.formatting import amount, percent
+from modelacc_gui.views.formatting import amount, class_rows, percent
 
 
 @question("Weighing what the better model gives up")
@@ -31,9 +31,8 @@ def price_of(ask: Asker, review: Review, better: str, other: str) -> str:
     rules = [rule_of(ask, review, name) for name in (better, other)]
     mine, theirs = (confusion_of(ask, review, name) for name in (better, other))
     if ask(_is_surely_worse(rules[0], rules[1], "recall")):
-        unit = "rows" if review.data.sample.is_counted else "rows by weight"
         return (
-            f"it misses {amount(mine.fn)} {review.data.class_title(review.positive)} {unit}, "
+            f"it misses {amount(mine.fn)} {class_rows(review.data, review.positive)}, "
             f"where '{other}' misses {amount(theirs.fn)}"
         )
     if ask(_is_surely_worse(rules[0], rules[1], "precision")):

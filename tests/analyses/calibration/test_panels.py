@@ -58,8 +58,9 @@ def test_bins_hold_equal_counts_unless_told():
     assert column_of(shown(RELIABILITY, binary(bins=3)).behind, "Rows") == [80] * 3
 
 
-def test_the_overall_score_is_set_against_the_share_of_positives():
-    assert mentions(shown(RELIABILITY, binary()).detail, FAIR.mean(), TRUTH.mean(), "y = 1")
+def test_the_expected_positives_are_set_against_their_count():
+    counts = f"{FAIR.sum():.0f} rows with y = 1, and there were {TRUTH.sum()}"
+    assert counts in shown(RELIABILITY, binary()).detail
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ def test_the_overall_score_is_set_against_the_share_of_positives():
         (0.3, 0.7, "No miscalibration"),
         (0.1, 0.5, "too high"),
         (0.5, 0.7, "too low"),
-        (0.1, 0.9, "both directions"),
+        (0.1, 0.9, "too cautious"),
     ],
 )
 def test_the_answer_says_which_way_the_scores_are_off(low, high, said):
@@ -80,25 +81,25 @@ def test_the_answer_says_which_way_the_scores_are_off(low, high, said):
 def test_a_sure_but_small_error_is_slight():
     panel = shown(RELIABILITY, two_bins(0.3, 0.62))
     assert "slightly" in panel.answer
-    assert mentions(panel.detail, 1, 2)
 
 
-def test_weighted_bins_are_not_tested():
-    assert "not tested" in shown(RELIABILITY, binary(roles={"weight": "amount"})).answer
+def test_weighted_rows_are_tested_too():
+    assert "No miscalibration" in shown(RELIABILITY, binary(roles={"weight": "amount"})).answer
 
 
 def test_many_classes_are_checked_on_their_top_label():
     frame = animals()
     sure = frame.select(pl.max_horizontal("net_cat", "net_dog", "net_eel")).to_series()
     panel = shown(RELIABILITY, multiclass())
-    assert mentions(panel.detail, sure.mean(), (frame["y"] == frame["net_says"]).mean(), "right")
+    assert mentions(panel.detail, round((1 - sure).sum()), (frame["y"] != frame["net_says"]).sum())
     assert panel.plots[0].y.label == "Share right"
 
 
 def test_one_of_many_classes_can_be_checked():
     frame = animals()
     detail = shown(RELIABILITY, multiclass(calibrate_by_class=True, positive="eel")).detail
-    assert mentions(detail, frame["net_eel"].mean(), (frame["y"] == "eel").mean(), "eel")
+    expected = frame["net_eel"].sum()
+    assert f"{expected:.0f} eel rows, and there were {(frame['y'] == 'eel').sum()}" in detail
 
 
 @pytest.mark.parametrize("analysis", [RELIABILITY, BRIER])

@@ -157,7 +157,7 @@ def test_the_rows_needed_are_for_the_pair_alone():
     frame = right_and_wrong(60, 10, 15).data.table.read(["y", "a", "b"]).with_columns(c="a")
     found = said(holding(built(frame, "binary", predicted("a", "b", "c"))))
     needed = (0.25 - 0.05**2) * (2.8 / 0.05) ** 2
-    assert mentions(str(found), int(round(needed, -1)), "rows")
+    assert f"about {round(needed, -1):.0f} rows" in str(found)
 
 
 def test_no_gap_has_no_size_that_would_show_it():

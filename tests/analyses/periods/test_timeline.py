@@ -99,7 +99,7 @@ def test_a_month_needs_a_tenth_of_its_truths(late, is_drawn):
 def test_a_month_that_is_mostly_unlabelled_is_estimated(late, is_told):
     panel = shown(TIMELINE, dated(by_month(late=late)))
     points = labelled(panel.plots[0], "fair, estimated")
-    assert mentions(panel.answer, "estimated", points.y[2], "2025-03") == is_told
+    assert mentions(panel.detail, "suggest", points.y[2], "2025-03") == is_told
     assert rows_of(panel.behind)[2][-2:] == [points.y[2], late]
     assert points.hollow
 

@@ -36,7 +36,7 @@ def planted(checked=(), **settings):
     """Rows 7 and 22 have the wrong label. Row 0 is left out."""
     scores = np.resize([0.98, 0.02, 0.03], 60)
     truth = (scores > 0.5) ^ np.isin(np.arange(60), [7, 22])
-    scores[22] = 0.01
+    scores[[7, 22]] = 1e-7, 1e-9
     frame = pl.DataFrame(
         {
             "id": [f"r{n}" for n in range(60)],

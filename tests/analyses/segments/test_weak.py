@@ -30,14 +30,15 @@ def test_a_blind_region_is_listed_with_its_recall():
     elsewhere = (frame.filter(pl.col("region") != "east", y=1)["fair"] >= 0.5).mean()
     panel = shown(WEAK, review)
     row = rows_of(panel.grids[0])[0]
-    assert (row[0], *row[2:6]) == (
+    assert (row[0], *row[2:7]) == (
         "fair",
+        "weak",
         len(frame.filter(region="east")),
         "Recall",
         0,
         approx(elsewhere),
     )
-    assert mentions(panel.answer, "fair", "east", 0.0, elsewhere)
+    assert mentions(f"{panel.answer} {panel.detail}", "fair", "east", 0.0, elsewhere)
     assert changes(panel.grids[0].actions[0]) == {
         "filters": (Condition("region", ("east",)),),
         "model": "fair",
@@ -70,7 +71,7 @@ def test_the_strongest_weakness_comes_first():
 def test_a_weak_range_runs_over_neighbouring_bins():
     frame = prices(600).select("area", "y", far=pl.col("near") + 9 * (pl.col("area").rank() > 480))
     first, *_ = Asker()(weak_segments(rule_of(Asker(), regression(frame, ("far",)), "far"), 30))
-    errors = (frame["far"] - frame["y"]).abs().to_numpy()[frame["area"].arg_sort()]
+    errors = (frame["far"] - frame["y"]).to_numpy()[frame["area"].arg_sort()]
     assert (first.rows, first.conditions[0].high) == (120, None)
     assert same([first.inside, first.outside], [errors[480:].mean(), errors[:480].mean()])
 
