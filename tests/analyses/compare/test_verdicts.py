@@ -158,6 +158,13 @@ def test_a_tie_says_how_many_rows_would_settle_it():
     assert int(re.search(r"about (\d+) rows", str(found))[1]) == approx(needed, rel=0.05)
 
 
+def test_the_rows_needed_are_for_the_pair_alone():
+    frame = right_and_wrong(60, 10, 15).data.table.read(["y", "a", "b"]).with_columns(c="a")
+    found = said(holding(built(frame, "binary", predicted("a", "b", "c"))))
+    needed = (0.25 - 0.05**2) * (2.8 / 0.05) ** 2
+    assert f"about {round(needed, -1):.0f} rows" in str(found)
+
+
 def test_no_gap_has_no_size_that_would_show_it():
     assert not detail_with(said(right_and_wrong(60, 10, 10)), "would take")
 

@@ -76,8 +76,41 @@ def test_tied_winners_are_both_named():
     )
 
 
-def test_a_steady_order_on_few_datasets_shows_no_pair():
+@pytest.mark.parametrize(
+    ("order", "names"),
+    [
+        ({"a": 3, "b": 1, "c": 2}, "abc"),
+        ({"a": 1, "b": 3, "c": 2}, "bac"),
+        ({"a": 1, "b": 2, "c": 3}, "cab"),
+    ],
+)
+def test_a_steady_winner_beats_the_others(order, names):
+    detail = shown(RANKS, steady(order)).detail
+    assert re.findall(r"'(\w)'", detail) == [names[0]]
+    assert mentions(detail, "beat all the others", "never beaten")
+
+
+def test_friedmans_test_alone_shows_no_difference():
     assert "No difference" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+
+
+def test_each_model_stands_at_its_mean_rank():
+    plot = shown(RANK_TESTS, benchmark()).plots[0]
+    points = plot.marks[-1]
+    assert same([points.x, points.y], [[1.5, 2.125, 2.375], [0, 1, 2]])
+    assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
+    assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
+
+
+def test_models_not_told_apart_share_a_bar_at_the_left():
+    plot = shown(RANK_TESTS, benchmark()).plots[0]
+    bar, _ = plot.marks
+    assert same([bar.y0[0], bar.y1[0]], [-0.2, 2.2])
+    assert plot.x.low < bar.x0[0] < 1
+
+
+def test_models_that_all_differ_share_no_bar():
+    assert len(shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 2, "d": 3})).plots[0].marks) == 1
 
 
 def test_the_grids_count_wins_against_losses():

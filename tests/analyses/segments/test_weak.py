@@ -30,14 +30,15 @@ def test_a_blind_region_is_listed_with_its_recall():
     elsewhere = (frame.filter(pl.col("region") != "east", y=1)["fair"] >= 0.5).mean()
     panel = shown(WEAK, review)
     row = rows_of(panel.grids[0])[0]
-    assert (row[0], *row[3:7]) == (
+    assert (row[0], *row[2:7]) == (
         "fair",
+        "weak",
         len(frame.filter(region="east")),
         "Recall",
         0,
         approx(elsewhere),
     )
-    assert mentions(panel.answer, "fair", "east")
+    assert mentions(f"{panel.answer} {panel.detail}", "fair", "east", 0.0, elsewhere)
     assert changes(panel.grids[0].actions[0]) == {
         "filters": (Condition("region", ("east",)),),
         "model": "fair",
