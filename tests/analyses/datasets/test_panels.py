@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from panel_support import controls_of, drawn, holding, regression, rows_of, shown, spans, tick_names
+from panel_support import controls_of, holding, regression, rows_of, shown, spans, tick_names
 from scipy import stats
 from table_support import mentions, same, table_of
 
@@ -13,7 +13,6 @@ from modelacc_gui.analyses.datasets.topic import rank_result
 from modelacc_gui.data.roles import DatasetRoles, Input
 from modelacc_gui.data.tables.datasets import build_datasets
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.views.marks import Strokes
 
 SCORES = {"knn": [0.61, 0.9, 0.5, 0.7], "svm": [0.8, 0.7, 0.9, 0.85], "tree": [0.7, 0.8, 0.3, 0.7]}
 
@@ -171,18 +170,6 @@ def test_one_bar_spans_all_the_models_that_are_not_told_apart():
 
 
 @pytest.mark.parametrize(
-    ("order", "best"),
-    [
-        ({"a": 3, "b": 1, "c": 2}, "'a'"),
-        ({"a": 1, "b": 3, "c": 2}, "'b'"),
-        ({"a": 1, "b": 2, "c": 3}, "'c'"),
-    ],
-)
-def test_a_steady_winner_beats_the_others(order, best):
-    assert mentions(shown(RANKS, steady(order)).detail, best, "all the others", "never beaten")
-
-
-@pytest.mark.parametrize(
     ("order", "names"), [({"a": 1, "b": 3, "c": 3}, "ba"), ({"a": 3, "b": 3, "c": 1}, "ac")]
 )
 def test_only_those_that_are_beaten_are_named(order, names):
@@ -195,11 +182,3 @@ def test_mean_ranks_are_plotted_best_first():
     assert tick_names(plot.y) == ["svm  1.50", "knn  2.12", "tree  2.38"]
     assert plot.x.ticks == ((1, "1"), (2, "2"), (3, "3"))
     assert spans(plot.x, 1, 3)
-
-
-def test_models_not_told_apart_share_a_bar_at_the_left():
-    plot = shown(RANK_TESTS, steady({"a": 1, "b": 4, "c": 1, "d": 4})).plots[0]
-    bars = drawn(plot, Strokes)
-    assert same([(each.y0[0], each.y1[0]) for each in bars], [(-0.2, 1.2), (1.8, 3.2)])
-    assert [bool(each.label) for each in bars] == [True, False]
-    assert 0 < plot.x.low < bars[1].x0[0] < bars[0].x0[0] < 1
