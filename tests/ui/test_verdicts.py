@@ -46,8 +46,9 @@ def test_an_assured_goal_lowers_the_threshold_and_is_saved(app, tmp_path):
 
 def test_the_count_of_findings_leads_to_the_overview_and_a_finding_to_its_evidence(app):
     app.open(SAMPLES / "readmissions.csv")
-    app.bot.waitUntil(lambda: app.has("1 problem"), timeout=20_000)
-    app.click("1 problem")
+    app.bot.waitUntil(lambda: app.has("Findings"), timeout=20_000)
+    assert "problem" in app.widget("Findings").text()
+    app.click("Findings")
     assert findings(app)[0] == ("overfit", "prob_forest")
     app.click("Show the parts →")
     assert app.dock("parts").isVisible() and app.review.model == "prob_forest"

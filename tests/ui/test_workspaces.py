@@ -78,8 +78,8 @@ def test_the_docks_of_datasets_lead_with_one_sentence(app):
     app.open(SAMPLES / "benchmark_scores.csv")
     panel = app.dock("ranks").panel
     assert panel.answer == "'boosting' has the best mean rank (1.44) over 16 datasets."
-    assert panel.detail.startswith("The models differ (Friedman p < 0.001)")
-    assert app.dock("rank_tests").panel.answer == "A difference is shown in 11 of 15 pairs."
+    assert panel.detail.startswith("'boosting' is shown to beat 'network'")
+    assert app.dock("rank_tests").panel.detail == "A difference is shown in 11 of 15 pairs."
 
 
 def test_a_thousand_classes_draw(app, write):

@@ -104,7 +104,7 @@ def test_a_kept_threshold_is_checked_without_being_solved_again():
 
 
 def test_a_goal_with_no_figure_is_not_met():
-    assert kept(0.99, "precision>=0.5").warning.endswith("precision is now undefined.")
+    assert kept(0.99, "precision>=0.5").warning.endswith("precision is now unknown.")
 
 
 def assured(columns=RISING, goal="recall>=0.8", **options):

@@ -20,6 +20,7 @@ def test_bookmarks_are_offered_once_there_is_one(app, write):
     app.open(write(FRAME))
     assert not app.has("Bookmarks ")
     app.bookmark("first")
+    app.settle()
     assert app.has("Bookmarks ")
 
 

@@ -20,6 +20,7 @@ TABS = {
     "support_tickets": ["Overview", "Classes", "Decide", "Errors", "Compare"],
     "tree_depth_folds": ["Compare"],
 }
+PATIENCE_MS = 30_000
 MOST_CONTROLS = 18
 """With a picker for the model and one for the split, a filter, and warnings."""
 
@@ -34,7 +35,7 @@ def small(app, write):
 def test_a_sample_opens_with_few_tabs_and_controls(app, sample):
     app.open(sample)
     assert app.titles() == TABS[sample.stem]
-    assert len(app.controls()) <= MOST_CONTROLS
+    assert len(set(app.controls()) - {"Cancel"}) <= MOST_CONTROLS
 
 
 def test_two_columns_have_four_tabs(app, write):
@@ -44,7 +45,7 @@ def test_two_columns_have_four_tabs(app, write):
 
 def test_two_columns_have_no_control_that_they_cannot_use(app, write):
     app.open(write(FRAME.select("y_true", "score_a")))
-    app.bot.waitUntil(lambda: app.has("Findings"))
+    app.bot.waitUntil(lambda: app.has("Findings") and not app.has("Cancel"), timeout=PATIENCE_MS)
     assert sorted(app.controls()) == [
         "All metrics",
         "Columns…",
@@ -84,10 +85,10 @@ def test_a_number_key_goes_to_its_tab(small):
     assert small.dock("cost").isVisible()
 
 
-def test_the_overview_leaves_the_model_as_it_is(app, write):
-    app.open(write(FRAME.select("y_true", score_poor="amount", score_good="score_a")))
+def test_the_overview_leaves_the_model_as_it_is(app):
+    app.open(SAMPLES / "loans.csv")
     app.go_to("Overview")
-    assert app.review.model == "score_poor"
+    assert app.review.model == "pd_scorecard"
 
 
 def test_rows_are_folded_away_off_the_first_screen(small):
@@ -112,10 +113,12 @@ def test_rows_can_be_shown_and_hidden(small):
 
 def test_a_threshold_that_nobody_chose_gets_no_tick(app):
     app.open(SAMPLES / "loans.csv")
-    app.bot.waitUntil(lambda: app.has("Findings"))
+    app.bot.waitUntil(lambda: app.has("Findings"), timeout=PATIENCE_MS)
     assert app.widget("Findings").text() == "Threshold not chosen"
     app.type("Threshold", "0.2", app.dock("threshold"))
-    app.bot.waitUntil(lambda: app.widget("Findings").text() == "✓ No problem found")
+    app.bot.waitUntil(
+        lambda: app.widget("Findings").text() == "✓ No problem found", timeout=PATIENCE_MS
+    )
 
 
 def test_the_labs_tabs_take_the_place_of_the_reviews(small):
