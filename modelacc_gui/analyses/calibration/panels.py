@@ -1,5 +1,6 @@
 """The reliability diagram, and the Brier score with its parts."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from modelacc_gui.analyses.calibration.reliability import binned, calibrated_mod
 from modelacc_gui.analyses.calibration.verdict import calibration_verdict
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
@@ -21,7 +23,7 @@ from modelacc_gui.views.formatting import (
     number_cell,
     weight_title,
 )
-from modelacc_gui.views.marks import Line, Mark, Plot, Points, Strokes, diagonal
+from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points, Strokes, diagonal
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Number, Panel, Toggle
 from modelacc_gui.views.score_scale import ScoreScale
 from modelacc_gui.wording import digits
@@ -31,6 +33,16 @@ from modelacc_gui.wording import digits
 def recalibration(ask: Asker, judged: ModelOnRows) -> probabilities.Recalibration:
     brier = ask(probability_scores(judged))["brier"].value
     return probabilities.recalibrate(ask(ranked_scores(judged)), brier or 0.0)
+
+
+def _axis(scale: ScoreScale, label: str, drawn: Floats) -> Axis:
+    """An axis around the bins, so that those of a rare event do not huddle in a corner."""
+    whole = scale.axis(label)
+    fitted = Axis.around(label, drawn)
+    is_plain = scale.kind == "linear" and (scale.low, scale.high) == (0, 1)
+    if is_plain and scale.units.mirrored(0.0) == 0:
+        return fitted
+    return replace(whole, low=max(whole.low, fitted.low), high=min(whole.high, fitted.high))
 
 
 @question("Drawing the reliability diagram")
@@ -70,10 +82,11 @@ def _diagram(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> 
     ]
     seen = "Share right" if judged.positive == TOP_LABEL else "Share positive"
     answer, detail = _verdict(ask, judged)
+    drawn = np.concatenate([x, scale.position(bins.observed), low, high])
     return Panel(
         answer=answer,
         detail=detail,
-        plots=(Plot(scale.axis("Mean score"), scale.axis(seen), marks),),
+        plots=(Plot(_axis(scale, "Mean score", drawn), _axis(scale, seen, drawn), marks),),
         behind=Grid(
             ("Scores", weight_title(judged.scope.data), "Mean score", f"{seen} (95%)"),
             rows,

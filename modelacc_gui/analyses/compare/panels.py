@@ -118,7 +118,7 @@ def _forest(review: Review, comparison: Comparison, keys: list[str]) -> Plot:
         place = nearest_place(y, len(keys))
         return f"{labels[place]}: {with_interval(comparison.differences[keys[place]], True)}"
 
-    x = Axis.around(f"{comparison.b} minus {comparison.a} (hollow: could be chance)", extents)
+    x = Axis.around(f"{comparison.b} minus {comparison.a} (hollow: no verdict)", extents)
     return Plot(x, Axis.of_names(labels), tuple(marks), readout=readout)
 
 

@@ -15,11 +15,16 @@ from modelacc_gui.tasks.task import DerivedColumn
 from modelacc_gui.views.formatting import number
 
 TOP_CLASSES = 3
+_NEGLIGIBLE = 0.001
 
 
 def _many_scores(model: ModelColumns) -> list[str]:
     columns = [column for _, column in model.class_scores] or list(model.by_position)
     return columns if len(columns) > TOP_CLASSES else []
+
+
+def _score_text(score: float) -> str:
+    return f"< {_NEGLIGIBLE}" if 0 < score < _NEGLIGIBLE else number(score)
 
 
 def folded_columns(data: Predictions) -> frozenset[str]:
@@ -41,7 +46,7 @@ def top_classes_column(ask: Asker, review: Review) -> tuple[DerivedColumn, ...]:
         block = np.column_stack([column[rows] for column in scores.values()])
         tops = np.argsort(-block, axis=1, kind="stable")[:, :TOP_CLASSES]
         texts = [
-            ", ".join(f"{labels[place]} {number(row[place])}" for place in top)
+            ", ".join(f"{labels[place]} {_score_text(row[place])}" for place in top)
             for row, top in zip(block.tolist(), tops.tolist(), strict=True)
         ]
         return pl.Series(texts, dtype=pl.String)

@@ -96,13 +96,14 @@ class ThresholdDock(PanelDock):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         for widgets in (
-            (self._slider, self._value),
+            (self._value,),
+            (self._slider,),
             (Label("Goal", "muted"), self._goal, self._level),
             (self._assure, self._everyone),
         ):
             column.addLayout(row := QHBoxLayout())
             for widget in widgets:
-                row.addWidget(widget, widget in (self._slider, self._goal))
+                row.addWidget(widget, widget in (self._value, self._goal))
         self.add_head(self._head)
 
     def compute(self, ask: Asker, review: Review) -> Panel:

@@ -21,6 +21,7 @@ from panel_support import (
     wilson,
 )
 from pytest import approx
+from reviews import having, reviewing
 from sklearn import metrics as sk
 from sklearn.isotonic import IsotonicRegression
 from table_support import mentions, same
@@ -28,6 +29,7 @@ from table_support import mentions, same
 from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.state.records import ScoreReading
+from modelacc_gui.review.state.settings import CalibrationSettings
 from modelacc_gui.views.marks import Strokes
 
 TRUTH, FAIR, GOOD = arrays(loans(), "y", "fair", "good")
@@ -157,3 +159,14 @@ def test_the_expected_positives_are_set_against_those_that_came():
 
 def test_the_bin_that_is_off_is_the_evidence():
     assert mentions(shown(RELIABILITY, two_bins(0.3, 0.62)).detail, "70.0%", "62.0%")
+
+
+@pytest.mark.parametrize("is_equal_count", [True, False])
+def test_the_axes_of_a_rare_event_end_near_its_bins(is_equal_count):
+    random = np.random.default_rng(0)
+    scores = random.uniform(0.02, 0.12, 4000)
+    review = reviewing({"y_true": (random.random(4000) < scores).astype(int), "score": scores})
+    review = having(review, CalibrationSettings.equal_count.to(is_equal_count))
+    plot = shown(RELIABILITY, review).plots[0]
+    points = plot.marks[-1]
+    assert np.ptp(points.x) > 0.3 * (plot.x.high - plot.x.low)
