@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input
@@ -71,3 +72,16 @@ def leaves(value):
             for leaf in leaves(each)
         ]
     return [value]
+
+
+def loans(size=3000, seed=0):
+    random = np.random.default_rng(seed)
+    risk = random.normal(-1.5, 1.3, size)
+    return pl.DataFrame(
+        {
+            "y_true": (random.random(size) < expit(0.8 * risk)).astype(int),
+            "score": expit(risk).round(4).clip(1e-4),
+            "amount": random.lognormal(5, 1, size).round(2),
+            "site": random.choice(["a", "b", "c"], size, p=[0.6, 0.39, 0.01]),
+        }
+    )

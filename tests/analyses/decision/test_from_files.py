@@ -2,35 +2,20 @@
 
 import duckdb
 import numpy as np
-import polars as pl
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
-from scipy.special import expit, logit
-from support import leaves, review_of
+from scipy.special import logit
+from support import leaves, loans, review_of
 
 from modelacc_gui import InputError, evaluate, evaluate_file
 from modelacc_gui.metrics.binary.ks import widest_gap
 from modelacc_gui.metrics.binary.ranked_scores import rank_scores
 from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.review.questions.asking import Asker
-
-
-def loans(size=3000, seed=0):
-    random = np.random.default_rng(seed)
-    risk = random.normal(-1.5, 1.3, size)
-    return pl.DataFrame(
-        {
-            "y_true": (random.random(size) < expit(0.8 * risk)).astype(int),
-            "score": expit(risk).round(4).clip(1e-4),
-            "amount": random.lognormal(5, 1, size).round(2),
-            "site": random.choice(["a", "b", "c"], size, p=[0.6, 0.39, 0.01]),
-        }
-    )
-
 
 FRAME = loans()
 TRUTH = FRAME["y_true"].to_numpy()

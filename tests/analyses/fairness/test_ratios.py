@@ -8,8 +8,8 @@ import pytest
 from panel_support import arrays, with_groups
 from pytest import approx
 from scipy import stats
-from scipy.special import expit
 from statsmodels.stats.proportion import confint_proportions_2indep
+from support import loans
 from table_support import same
 
 from modelacc_gui import evaluate_file
@@ -90,19 +90,6 @@ def test_weighted_rows_count_as_kishs_effective_size():
 def test_a_column_of_groups_must_be_chosen():
     with pytest.raises(Unavailable):
         standings(fairness=None)
-
-
-def loans(size=3000, seed=0):
-    random = np.random.default_rng(seed)
-    risk = random.normal(-1.5, 1.3, size)
-    return pl.DataFrame(
-        {
-            "y_true": (random.random(size) < expit(0.8 * risk)).astype(int),
-            "score": expit(risk).round(4).clip(1e-4),
-            "amount": random.lognormal(5, 1, size).round(2),
-            "site": random.choice(["a", "b", "c"], size, p=[0.6, 0.39, 0.01]),
-        }
-    )
 
 
 FRAME = loans()
