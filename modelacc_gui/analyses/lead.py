@@ -6,20 +6,19 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.thresholds import chosen_threshold, is_threshold_unchosen
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.binary import BINARY
-from modelacc_gui.tasks.scoring import is_one_class, rule_of, task_for, task_of
+from modelacc_gui.tasks.scoring import rule_of, task_for, task_on_show
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.findings import Finding, showing
 from modelacc_gui.views.formatting import rough, whole_percent
 from modelacc_gui.wording import counted
 
-_WORST_SHARE = 0.05
+WORST_SHARE = 0.05
+"""Of a regression's rows, those that count as its largest errors."""
 
 
 def lead_sentence(ask: Asker, review: Review) -> str:
     """How well the current model does at the task on show."""
-    task = BINARY if is_one_class(review) else task_of(review.data)
-    sentence = task.headline(ask, review, review.model)
+    sentence = task_on_show(review).headline(ask, review, review.model)
     if is_threshold_unchosen(review):
         return f"{sentence.removesuffix('.')}, at a threshold that nobody has chosen."
     return sentence
@@ -35,7 +34,7 @@ def _mistakes(ask: Asker, rule: DecisionRule) -> str:
         return f"{name} is wrong on {wrong:,} of {counted(len(errors), 'row')}."
     if not errors.any():
         return f"{name} is exactly right on every row."
-    count = max(1, round(_WORST_SHARE * len(errors)))
+    count = max(1, round(WORST_SHARE * len(errors)))
     share = np.partition(errors, -count)[-count:].sum() / errors.sum()
     rows = f"{count:,} of the {counted(len(errors), 'row')}"
     return f"{whole_percent(share)} of the error of {name} is in {rows}."

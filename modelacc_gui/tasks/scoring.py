@@ -56,6 +56,10 @@ def is_one_class(review: Review) -> bool:
     return review.data.traits.has_classes and by_class
 
 
+def task_on_show(review: Review) -> Task:
+    return BINARY if is_one_class(review) else task_of(review.data)
+
+
 def judged_model(review: Review, model: str) -> ModelOnRows:
     return task_of(review.data).judged(review, model)
 

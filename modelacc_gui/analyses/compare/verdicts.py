@@ -137,7 +137,7 @@ def _what_would_settle_it(
     margin = review.settings.compare.margin
     sentences = ["That does not make the models equal."]
     if margin is not None:
-        sentences = [f"Nor are they shown to be the same to within {digits(margin or 0)}."]
+        sentences = [f"Nor are they shown to be the same to within {digits(margin)}."]
     needed = rows_needed(ask, review, found, a, b)
     size, unit = units_in_view(ask, review)
     if needed is not None and needed > size:

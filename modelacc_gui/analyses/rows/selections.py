@@ -6,6 +6,7 @@ from functools import reduce
 
 import numpy as np
 
+from modelacc_gui.analyses.lead import WORST_SHARE
 from modelacc_gui.analyses.merit import turned
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
@@ -23,7 +24,6 @@ from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.scoring import is_one_class, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
-_WORST_SHARE = 0.05
 _FEWEST_LISTED = 20
 
 
@@ -204,7 +204,7 @@ def _most_urgent(ask: Asker, picking: Picking) -> Bools:
     kind = picking.selection.kind
     if task_for(picking.rule).traits.has_wrong_rows and kind != "unsure":
         return np.asarray(_errors(ask, picking.rule), bool) if kind == "worst" else values > 0
-    count = min(len(values), max(_FEWEST_LISTED, round(_WORST_SHARE * len(values))))
+    count = min(len(values), max(_FEWEST_LISTED, round(WORST_SHARE * len(values))))
     return np.asarray(values >= np.partition(values, -count)[-count])
 
 

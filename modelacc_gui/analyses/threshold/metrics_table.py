@@ -12,9 +12,12 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import FigureSettings
-from modelacc_gui.tasks.binary import BINARY
-from modelacc_gui.tasks.scoring import baseline_of, is_one_class, model_scores, task_of
-from modelacc_gui.tasks.task import Task
+from modelacc_gui.tasks.scoring import (
+    baseline_of,
+    is_one_class,
+    model_scores,
+    task_on_show,
+)
 from modelacc_gui.views.formatting import (
     NARROW,
     amount,
@@ -50,23 +53,19 @@ def _interval_cell(figure: Estimate, review: Review) -> Cell:
     return Cell(figure.reason if figure.value is None else "", color="muted")
 
 
-def _task_on_show(review: Review) -> Task:
-    return BINARY if is_one_class(review) else task_of(review.data)
-
-
 def _offered(review: Review) -> list[str]:
-    return shown_metrics(review, _task_on_show(review).metrics_for(review.data))
+    return shown_metrics(review, task_on_show(review).metrics_for(review.data))
 
 
 def _chosen(review: Review) -> list[str]:
-    offered = _task_on_show(review).metrics_for(review.data)
+    offered = task_on_show(review).metrics_for(review.data)
     return [key for key in review.settings.figures.listed if key in offered]
 
 
 def _first_few(review: Review) -> list[str]:
     """The user's own choice, or else the task's. F-beta goes by the name F1 while beta is 1."""
     offered = _offered(review)
-    usual = _task_on_show(review).first_metrics
+    usual = task_on_show(review).first_metrics
     keys = ["f1" if key == "fbeta" and key not in offered else key for key in usual]
     return _chosen(review) or [key for key in keys if key in offered][:_FIRST_FEW]
 
@@ -79,7 +78,7 @@ def _in_window(review: Review) -> list[str]:
 
 
 def _in_report(review: Review) -> list[str]:
-    usual = _task_on_show(review).listed_metrics
+    usual = task_on_show(review).listed_metrics
     return _chosen(review) or [key for key in usual if key in _offered(review)]
 
 

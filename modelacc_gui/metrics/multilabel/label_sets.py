@@ -12,7 +12,6 @@ from modelacc_gui.metrics.metric import (
 )
 from modelacc_gui.metrics.multiclass.class_rates import averages
 
-RATES = ("precision", "recall", "f1", "fbeta")
 OF_LABEL_SETS = (
     Metric(
         key="subset_accuracy",
