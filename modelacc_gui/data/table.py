@@ -40,6 +40,24 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return Path(self.path).name if self.text is None else "Pasted table"
 
 
+@dataclass(frozen=True, kw_only=True)
+class ToolLog:
+    """What a known tool's file says of itself. The name of a column that it lacks is empty."""
+
+    tool: str
+    task: Literal["graded", "ranking"]
+    model: str = ""
+    """The name of the model or run, if all rows share one."""
+    id: str = ""
+    model_column: str = ""
+    grades: tuple[str, ...] = ()
+    """The deciding measure comes first."""
+    query: str = ""
+    item: str = ""
+    score: str = ""
+    relevance: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns come on request, so that no caller depends on how they are held."""
@@ -62,6 +80,8 @@ class Table:
     """Of a narrow table that had some: there, a blank row may be a case with no labels."""
     stored: Stored | None = None
     """The columns that are not in the frame, if the file is too large to parse whole."""
+    log: ToolLog | None = None
+    """Set if the file is in the format of an evaluation tool, which fixes its columns' roles."""
 
     def __len__(self) -> int:
         return self._frame.height if self.stored is None else len(self.stored)
@@ -110,7 +130,7 @@ class Table:
     @cached_property
     def sampled(self) -> "Table":
         """The sample as a table, so that nothing asked of it reads a whole column."""
-        return Table(self.sample)
+        return Table(self.sample, log=self.log)
 
     def find(self, name: str) -> str:
         """The column of this name, whatever its letter case and white space."""
