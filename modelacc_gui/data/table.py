@@ -48,6 +48,8 @@ class ToolLog:
     task: Literal["graded", "ranking"]
     model: str = ""
     """The name of the model or run, if all rows share one."""
+    dataset: str = ""
+    """What the items come from, if the file says. Those of two datasets may share their ids."""
     id: str = ""
     model_column: str = ""
     grades: tuple[str, ...] = ()
