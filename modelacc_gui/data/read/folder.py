@@ -3,7 +3,9 @@
 import hashlib
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,6 +15,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.delta import EXPORT_ADVICE, LOG, read_delta
+from modelacc_gui.data.read.log_folder import as_one_log
 from modelacc_gui.data.table import Source, Table, as_text
 from modelacc_gui.errors import InputError, NoRows, Progress, as_cautions
 from modelacc_gui.wording import listing
@@ -20,6 +23,8 @@ from modelacc_gui.wording import listing
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _BARE_PART = re.compile(r"\d{6}_\d+(_copy_\d+)?|part-[\w-]+|\d{8}_\d{6}_\d+_[\w-]+")
 """Hive, Hadoop and Athena give their parts no extension."""
+_LOG = re.compile(r".*\.eval|samples_.*\.jsonl(\.gz)?|\d{4}-\d\d-\d\dT.*\.json")
+_SUMMARY = re.compile(r"(logs|listing|eval-set|results_\d{4}-.*)\.json")
 
 
 def _refuse_other_logs(folder: Path) -> None:
@@ -44,6 +49,13 @@ def _parts(folder: Path) -> Iterator[Path]:
             yield from _parts(path)
         elif is_table and path.is_file() and path.stat().st_size:
             yield path
+
+
+def _without_summaries(paths: list[Path]) -> list[Path]:
+    """Beside their logs, evaluation tools keep files that only sum them up."""
+    if not any(_LOG.fullmatch(path.name) for path in paths):
+        return paths
+    return [path for path in paths if not _SUMMARY.fullmatch(path.name)]
 
 
 def _partition(folders: Path) -> dict[str, str | None]:
@@ -77,7 +89,7 @@ def read_folder(source: Source, read_file: Callable[[Source], Table], progress: 
         if (root / LOG).is_dir():
             return _read_within_delta(source, root, real.relative_to(root))
         _refuse_other_logs(root)
-    paths = [path.relative_to(folder) for path in _parts(folder)]
+    paths = _without_summaries([path.relative_to(folder) for path in _parts(folder)])
     parts: dict[Path, Table] = {}
     for done, path in enumerate(paths):
         progress(done / len(paths))
@@ -92,19 +104,29 @@ def read_folder(source: Source, read_file: Callable[[Source], Table], progress: 
         check_shape(sum(map(len, parts.values())), len(parts[path].columns), source.name)
     if not parts:
         raise InputError(f"The folder {source.name} holds no table with rows of data.")
+    if all(table.log for table in parts.values()):
+        parts, log = as_one_log(parts, source.name)
+        return replace(_stacked(parts, source), log=log)
+    _refuse_other_columns(parts)
     return _stacked(parts, source)
+
+
+def _refuse_other_columns(parts: dict[Path, Table]) -> None:
+    first = next(iter(parts))
+    for path, table in parts.items():
+        if odd := set(table.columns) ^ set(parts[first].columns):
+            raise InputError(f"{path} and {first} differ in the columns {listing(sorted(odd))}.")
 
 
 def _stacked(parts: dict[Path, Table], source: Source) -> Table:
     paths = list(parts)
     tables = list(parts.values())
-    columns = tables[0].columns
-    for path, table in parts.items():
-        if odd := set(table.columns) ^ set(columns):
-            raise InputError(f"{path} and {paths[0]} differ in the columns {listing(sorted(odd))}.")
-    frames = [table.read(columns) for table in tables]
-    mixed = [name for name in columns if len({frame[name].dtype for frame in frames}) > 1]
-    frames = [frame.with_columns(as_text(frame[name]) for name in mixed) for frame in frames]
+    frames = [table.read(table.columns) for table in tables]
+    kinds = Counter(name for name, _ in {each for frame in frames for each in frame.schema.items()})
+    frames = [
+        frame.with_columns(as_text(column) for column in frame if kinds[column.name] > 1)
+        for frame in frames
+    ]
     starts = [0, *accumulate(map(len, tables))]
 
     def locate(row: int, column: str) -> str:
@@ -113,7 +135,7 @@ def _stacked(parts: dict[Path, Table], source: Source) -> Table:
 
     digest = hashlib.sha256("".join(table.source.fingerprint for table in tables).encode())
     return Table(
-        pl.concat(frames),
+        pl.concat(frames, how="diagonal"),
         locate=locate,
         source=changed(source, fingerprint=digest.hexdigest()),
         notes=as_cautions(note for table in tables for note in table.notes),
@@ -123,4 +145,5 @@ def _stacked(parts: dict[Path, Table], source: Source) -> Table:
 EXTENSIONS = (
     *("csv", "tsv", "tab", "txt", "dat", "gz", "parquet", "pq", "arrow", "feather", "ipc"),
     *("xlsx", "xlsm", "xls", "ods", "json", "jsonl", "ndjson", "arff", "npz", "npy"),
+    *("eval", "trec", "run", "res", "qrels", "qrel"),
 )

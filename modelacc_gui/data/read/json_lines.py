@@ -59,6 +59,10 @@ def read_plain_lines(data: bytes, name: str) -> Table | None:
     schema = _schema(records)
     if not schema or len(records) == 1:
         return None
+    # polars writes a list back as text without escaping its backslashes.
+    has_lists = any(isinstance(value, list) for record in records for value in record.values())
+    if has_lists and b"\\\\" in data:
+        return None
     first_bytes = sum(map(len, islice(io.BytesIO(data), _RECORDS_TRIED)))
     check_memory(len(data) * len(records) // first_bytes, len(schema), name)
     try:

@@ -20,10 +20,19 @@ from modelacc_gui.data.read.arff import read_arff
 from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
 from modelacc_gui.data.read.delimited import read_delimited
 from modelacc_gui.data.read.folder import read_folder
+from modelacc_gui.data.read.harness import read_harness
+from modelacc_gui.data.read.inspect_log import (
+    is_inspect_archive,
+    read_inspect_archive,
+    read_inspect_json,
+)
 from modelacc_gui.data.read.json_lines import read_plain_lines
 from modelacc_gui.data.read.json_text import read_json
 from modelacc_gui.data.read.large_text import read_large_text
 from modelacc_gui.data.read.numpy_arrays import read_npy, read_npz
+from modelacc_gui.data.read.promptfoo import read_promptfoo
+from modelacc_gui.data.read.rankings import read_nested_ranking, with_beir_roles
+from modelacc_gui.data.read.trec import may_be_trec, read_trec
 from modelacc_gui.data.read.weka import is_weka_list, read_weka
 from modelacc_gui.data.read.workbook import read_workbook
 from modelacc_gui.data.table import Source, Table
@@ -71,10 +80,8 @@ def read_table(
         raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
     if not len(table):
         raise NoRows(f"{source.name} has no rows of data.")
-    return replace(
-        table,
-        source=changed(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint),
-    )
+    read = changed(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint)
+    return with_beir_roles(replace(table, source=read), source.name)
 
 
 def _load(name: str, size: int = -1) -> bytes:
@@ -111,11 +118,14 @@ def _parse(data: bytes, source: Source, progress: Progress) -> Table:
     if _PICKLE.match(data):
         raise InputError(f"{name} is a pickle, which is never opened. Save it as CSV or Parquet.")
     is_zip = data.startswith(_ZIP)
-    if is_zip and all(member.endswith(".npy") for member in zip_members(data, name)):
+    members = zip_members(data, name) if is_zip else []
+    if is_inspect_archive(members):
+        return read_inspect_archive(data, name, progress)
+    if is_zip and all(member.endswith(".npy") for member in members):
         return read_npz(data, name)
     if is_zip or data.startswith(_OLD_EXCEL):
         return read_workbook(data, name, source.sheet)
-    return _parse_text(_as_utf8(data, source.encoding), name, progress)
+    return _parse_text(_as_utf8(data, source.encoding), source, progress)
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> bytes:
@@ -127,14 +137,27 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
         ) from None
 
 
-def _parse_text(data: bytes, name: str, progress: Progress) -> Table:
+def _parse_json(data: bytes, source: Source, progress: Progress) -> Table:
+    name = source.name
+    return (
+        read_inspect_json(data, name, progress)
+        or read_harness(data, source, progress)
+        or read_promptfoo(data, name, progress)
+        or read_nested_ranking(data, name)
+        or read_plain_lines(data, name)
+        or read_json(data, name)
+    )
+
+
+def _parse_text(data: bytes, source: Source, progress: Progress) -> Table:
+    name = source.name
     if is_weka_list(data):
         return read_weka(data, name)
     if _JSON.match(data):
-        return read_plain_lines(data, name) or read_json(data, name)
+        return _parse_json(data, source, progress)
     if _ARFF.search(data, 0, _SIGNATURE_BYTES):
         return read_arff(data, name)
-    return read_delimited(data, name, progress)
+    return read_trec(data, name, progress) or read_delimited(data, name, progress)
 
 
 def zip_members(data: bytes, name: str) -> list[str]:
@@ -161,4 +184,6 @@ def _is_large_text(name: str) -> bool:
         return False
     start = _load(name, _SIGNATURE_BYTES)
     is_binary = start.startswith((*_BY_SIGNATURE, _GZIP, _ZIP, _OLD_EXCEL)) or _PICKLE.match(start)
-    return not (is_binary or is_weka_list(start) or _JSON.match(start) or _ARFF.search(start))
+    if is_binary or is_weka_list(start) or _JSON.match(start) or _ARFF.search(start):
+        return False
+    return not may_be_trec(start, path.name)
