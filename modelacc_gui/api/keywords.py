@@ -8,7 +8,7 @@ from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.table import DecimalMark
 from modelacc_gui.data.traits import TaskName
 from modelacc_gui.request.options import FilePath, Names, option_table
-from modelacc_gui.review.state.settings import PeriodUnit
+from modelacc_gui.review.state.settings import Each, Favourable, PeriodUnit, ScoreUnit
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Labels = str | float | Sequence[str | float]
@@ -26,8 +26,9 @@ class Keywords(TypedDict, total=False):
     split: str | None
     group: str | None
     confidence: str | None
+    points: Names | None
     time: str | None
-    series: str | None
+    series: Names | None
     cutoff: str | None
     score: Names
     prediction: Names
@@ -59,6 +60,7 @@ class Keywords(TypedDict, total=False):
     ignore_label: Labels
     reverse: Names
     require: Names
+    require_each: Each | None
     abstain_below: float | None
     abstain_goal: float | None
     find_suspect: bool
@@ -67,11 +69,17 @@ class Keywords(TypedDict, total=False):
     cost_review: float | None
     review_from: float | None
     bands: int | None
+    band_edge: Labels
+    band_column: str | None
+    unit: ScoreUnit | None
     fairness: str | None
     reference: str | float | None
+    favourable: Favourable | None
     dates: DateOrder | None
     period: PeriodUnit | None
     reference_period: str | int | None
+    reference_part: str | float | None
+    season: int | None
 
 
 def with_listed_keywords(function: Function) -> Function:

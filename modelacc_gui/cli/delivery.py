@@ -64,6 +64,8 @@ def deliver(
     missed = [each for each in plain.get("requirements", ()) if not each["met"]]
     for each in missed:
         because = f", because {each['reason']}" if each["reason"] else ""
-        print(f"Missed: '{each['model']}' does not meet {each['rule']}{because}.", file=sys.stderr)
+        where = f" in {', '.join(each['where'].values())}" if each.get("where") else ""
+        said = f"Missed: '{each['model']}' does not meet {each['rule']}{where}{because}."
+        print(said, file=sys.stderr)
     if missed:
         sys.exit(_REQUIREMENT_MISSED)

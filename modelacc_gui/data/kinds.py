@@ -59,6 +59,11 @@ def _named_columns(data: Data) -> Account:
         return []
     roles = data.input.roles
     kind: type = type(roles)
+    if isinstance(roles, Roles):
+        described = roles_of(kind).items()
+        return [
+            (about.title.lower(), and_list(roles.columns_of(role))) for role, about in described
+        ]
     return [(about.title.lower(), getattr(roles, role)) for role, about in roles_of(kind).items()]
 
 

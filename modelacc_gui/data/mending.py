@@ -34,7 +34,8 @@ def mended_roles(table: Table, saved: AnyRoles) -> AnyRoles:
     unset = [
         role for role, name in roles.named_columns().items() if name is None and role not in gone
     ]
-    roles = changed(roles, models=(), **dict.fromkeys(unset, ""))
+    more = tuple(pair for pair in roles.more_columns if pair[1] in table.columns)
+    roles = changed(roles, models=(), more_columns=more, **dict.fromkeys(unset, ""))
     found: list[ModelColumns] = []
     with suppress(InputError):
         roles = guess_roles(table, roles).roles

@@ -11,7 +11,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import named, rank_of
-from modelacc_gui.data.roles import AnyRoles, roles_of
+from modelacc_gui.data.roles import AnyRoles, Roles, roles_of
 from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Floats
 
@@ -67,7 +67,11 @@ class Columns(dict[str, Profile]):
         """Take out the columns that were named, and spell their names as the table does."""
         kind: type = type(roles)
         claimed = {role: self.claim(getattr(roles, role)) for role in roles_of(kind)}
-        return changed(roles, **claimed)
+        roles = changed(roles, **claimed)
+        if not isinstance(roles, Roles):
+            return roles
+        more = tuple((role, self.claim(name) or "") for role, name in roles.more_columns)
+        return changed(roles, more_columns=more)
 
     def claim_best(self, patterns: tuple[str, ...]) -> str | None:
         return self.claim(next(iter(self.best(patterns)), None))

@@ -1,6 +1,6 @@
 """Which column plays which part, in each kind of table. These structs are saved as they are."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
@@ -66,6 +66,8 @@ class Role:
     """A pattern for the names by which it is guessed, unless a guesser has a rule of its own."""
     describes_rows: bool = False
     """Whether the column can still make segments."""
+    takes_several: bool = False
+    """Its field then holds the first column, and `more_columns` the others."""
 
 
 Name = TypeVar("Name", bound=str | None)
@@ -96,12 +98,24 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
     confidence: Annotated[
         Name, Role("Confidence", "How sure the model is of its predicted label.")
     ] = _UNSET
+    points: Annotated[
+        Name,
+        Role(
+            "Points", "A model's probability as scorecard points; '' for none.", takes_several=True
+        ),
+    ] = _UNSET
 
     time: Annotated[Name, Role("Time", "Each row's date; '' for none.", describes_rows=True)] = (
         _UNSET
     )
     series: Annotated[
-        Name, Role("Series", "Which series a forecast is of.", describes_rows=True)
+        Name,
+        Role(
+            "Series",
+            "Which series a forecast is of; repeat for a key of several columns.",
+            describes_rows=True,
+            takes_several=True,
+        ),
     ] = _UNSET
     cutoff: Annotated[Name, Role("Cutoff", "When a forecast was made.", describes_rows=True)] = (
         _UNSET
@@ -123,6 +137,14 @@ class PredictionRoles(NamedColumns[Name], frozen=True, kw_only=True):
     dates: DateOrder | None = None
     delimiter: str = ""
     """Between the labels of a set, unless it is written as a list."""
+    more_columns: tuple[tuple[str, str], ...] = ()
+    """Pairs of a role that takes several columns, and one of those after its first."""
+
+    def columns_of(self, role: str) -> tuple[str, ...]:
+        first: str | None = getattr(self, role)
+        if not first:
+            return ()
+        return (first, *(name for each, name in self.more_columns if each == role))
 
     @property
     def truth_columns(self) -> tuple[str, ...]:
@@ -137,7 +159,7 @@ class PredictionRoles(NamedColumns[Name], frozen=True, kw_only=True):
 
     @property
     def columns(self) -> list[str]:
-        named: list[str] = [name for name in self.named_columns().values() if name]
+        named = [name for role in self.named_columns() for name in self.columns_of(role)]
         named += [name for _, name in self.label_truths]
         return named + self.output_columns
 
@@ -240,6 +262,17 @@ def roles_of(kind: type) -> dict[str, Role]:
         for note in getattr(hint, "__metadata__", ())
         if isinstance(note, Role)
     }
+
+
+SEVERAL = tuple(role for role, about in roles_of(NamedColumns).items() if about.takes_several)
+
+
+def as_fields(several: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+    """The fields that hold the columns of roles that take several."""
+    kept = {role: list(dict.fromkeys(filter(None, names))) for role, names in several.items()}
+    firsts = {role: next(iter(names), "") for role, names in kept.items()}
+    more = tuple((role, name) for role, names in kept.items() for name in names[1:])
+    return {**firsts, "more_columns": more}
 
 
 AnyRoles = Roles | FoldRoles | CurveRoles | DatasetRoles | RoundRoles | NumberRoles

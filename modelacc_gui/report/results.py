@@ -6,7 +6,14 @@ from modelacc_gui.analyses.overview.gate import requirements_json
 from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
 from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
 from modelacc_gui.data.kinds import DATASET_SCORES, PREDICTIONS, TableKind, kind_of
-from modelacc_gui.data.roles import AnyRoles, FoldRoles, PredictionRoles, SettledRoles, roles_of
+from modelacc_gui.data.roles import (
+    SEVERAL,
+    AnyRoles,
+    FoldRoles,
+    PredictionRoles,
+    SettledRoles,
+    roles_of,
+)
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe, restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold
@@ -68,7 +75,8 @@ def _columns_by_role(roles: AnyRoles | SettledRoles) -> Json:
     """The file's own columns, so in long form those from before it was made wide."""
     if isinstance(roles, PredictionRoles):
         models = [{"name": model.name, "columns": model.columns} for model in roles.models]
-        named = {role: name or None for role, name in roles.named_columns().items()}
+        named: Json = {role: name or None for role, name in roles.named_columns().items()}
+        named |= {f"{role}_columns": roles.columns_of(role) for role in SEVERAL}
         return named | {"label_truths": dict(roles.label_truths), "models": models}
     kind: type = type(roles)
     found = {role: getattr(roles, role) or None for role in roles_of(kind)}

@@ -26,6 +26,7 @@ from modelacc_gui.metrics.binary.goals import Goal
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.validation import with_validation
 from modelacc_gui.request.where import condition_from
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
@@ -176,6 +177,8 @@ def with_readings(options: Options, review: Review) -> Review:
         for name in data.names:
             review = review.changed(review.with_logits(name))
     for column in listed(options.reverse):
+        if name_key(column) in map(name_key, data.roles.columns_of("points")):
+            continue  # Their probability already says which way they run.
         own = [
             model.name
             for model in data.roles.models
@@ -223,6 +226,7 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
         change |= CompareSettings.metric.to(checked_metric(review.data, options.metric))
     review = _with_thresholds(ask, options, with_readings(options, review.changed(change)))
     review = review.changed(column_change(ask, options, review))
+    review = with_validation(ask, options, review)
     return review.changed(queue_change(ask, options, review) | _on_periods(ask, options, review))
 
 

@@ -19,7 +19,17 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import canonical
-from modelacc_gui.data.roles import Input, Join, NamedColumns, Output, Role, Roles, TaskName
+from modelacc_gui.data.roles import (
+    SEVERAL,
+    Input,
+    Join,
+    NamedColumns,
+    Output,
+    Role,
+    Roles,
+    TaskName,
+    as_fields,
+)
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
@@ -29,8 +39,12 @@ from modelacc_gui.review.state.settings import (
     CompareSettings,
     ConfidenceSettings,
     DecisionSettings,
+    Each,
+    Favourable,
     PeriodUnit,
+    ReportSettings,
     RowSettings,
+    ScoreUnit,
     SegmentSettings,
     ThresholdSettings,
     TimeSettings,
@@ -39,7 +53,7 @@ from modelacc_gui.wording import shorten
 
 Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
-_MAY_BE_NUMBERS = ("reference", "reference_period")
+_MAY_BE_NUMBERS = ("reference", "reference_period", "reference_part")
 
 
 @dataclass(frozen=True)
@@ -106,8 +120,11 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     ] = ()
     reverse: Annotated[Names, Flag("A score that is lower for positives.", "COL")] = ()
     require: Annotated[
-        Names, Flag("Exit with 3 unless KEY>=X, KEY<=X or KEY.low>=X holds.", "RULE")
+        Names, Flag("Exit with 3 unless KEY>=X, KEY<X, KEY.low>=X or the like holds.", "RULE")
     ] = ()
+    require_each: Annotated[
+        Each | None, Flag("The requirements must hold in each.", sets=ReportSettings.require_each)
+    ] = None
 
     abstain_below: Annotated[
         float | None,
@@ -136,10 +153,18 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     bands: Annotated[
         int | None, Flag("Cut the scores into this many bands.", "N", sets=DecisionSettings.bands)
     ] = None
+    band_edge: Annotated[Names, Flag("Start a band at this score. Repeat for more.", "X")] = ()
+    band_column: Annotated[str | None, Flag("Take the bands from these grades.", "COL")] = None
+    unit: Annotated[
+        ScoreUnit | None, Flag("In which to show a scorecard.", sets=DecisionSettings.unit)
+    ] = None
     fairness: Annotated[
         str | None, Flag("Set this column's groups against one of them.", "COL")
     ] = None
     reference: Annotated[str | None, Flag("That group. Default: the largest.", "VALUE")] = None
+    favourable: Annotated[
+        Favourable | None, Flag("The outcome that people want.", sets=DecisionSettings.favourable)
+    ] = None
 
     dates: Annotated[DateOrder | None, Flag("Where the dates do not show their order.")] = None
     period: Annotated[
@@ -148,6 +173,13 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     ] = None
     reference_period: Annotated[
         str | None, Flag("What drift is measured from. Default: the first.", "P")
+    ] = None
+    reference_part: Annotated[
+        str | None, Flag("The part that stability is measured from. Default: training.", "VALUE")
+    ] = None
+    season: Annotated[
+        int | None,
+        Flag("The naive forecast looks this many steps back.", "N", sets=TimeSettings.season),
     ] = None
 
     def __post_init__(self) -> None:
@@ -184,6 +216,8 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
 
     def input_for(self, source: Source) -> Input:
         named: dict[str, Any] = self.named_columns()
+        several = {role: listed(named[role]) for role in SEVERAL if named[role] is not None}
+        named |= as_fields(several)
         joins = []
         if self.join is not None:
             other = Source(os.fspath(self.join), decimal=self.decimal, encoding=self.encoding)
@@ -228,7 +262,7 @@ def option_table() -> tuple[Option, ...]:
         kind, note = get_args(hints[name])
         flag = note
         if isinstance(note, Role):
-            kind = str | None
+            kind = Names if note.takes_several else str | None
             flag = Flag(note.meaning, "COL")
         options.append(Option(name=name, kind=kind, default=default, flag=flag))
     return tuple(options)

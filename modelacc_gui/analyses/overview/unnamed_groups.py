@@ -32,7 +32,7 @@ _LARGE_EFFECT = 2.0
 
 def _candidates(ask: Asker, data: Predictions) -> list[str]:
     roles = data.roles
-    taken = (roles.time, roles.cutoff, roles.fold, roles.series)
+    taken = (roles.time, roles.cutoff, roles.fold, *roles.columns_of("series"))
     names = [name for name in data.features if name not in taken]
     sites = [name for name in names if conventions.named(name, _SITE)]
     if len(data) > _MOST_ROWS_FOR_OTHER_COLUMNS:

@@ -20,6 +20,7 @@ from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.guess.outputs import ENOUGH, for_output
+from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
 from modelacc_gui.data.guess.tasks import suppose
 from modelacc_gui.data.profile import Columns
@@ -54,7 +55,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     guess = decide(_forked(_readings(roles, columns, outputs), columns, steps))
     if guess.doubt:
         return guess
-    return replace(guess, unused=_unused(guess.roles, columns))
+    roles = with_points(guess.roles, columns, were_models_named=bool(outputs))
+    return replace(guess, roles=roles, unused=_unused(roles, columns))
 
 
 def with_other_roles(table: Table, roles: Roles) -> Guess[Roles]:
@@ -182,7 +184,9 @@ def _weighed_outputs(roles: Roles, columns: Columns) -> Models | None:
     """The evidence for every output, as it is when these roles are guessed."""
     if not roles.truth or not roles.models or roles.task == "multilabel":
         return None
-    free = columns.without(*filter(None, roles.named_columns().values()))
+    free = columns.without(
+        *(name for role in roles.named_columns() for name in roles.columns_of(role))
+    )
     free.update({name: columns.all[name] for name in roles.output_columns})
     if roles.task == "regression":
         return regressors(free, free.all[roles.truth])
@@ -203,10 +207,10 @@ def _unused(roles: Roles, columns: Columns) -> tuple[str, ...]:
 def reasons_for(roles: Roles, table: Table) -> dict[str, str]:
     """The weightiest evidence for each column's role, and a word on each unused output."""
     columns = Columns(table)
-    reasons = {}
-    for role, name in roles.named_columns().items():
-        if name:
-            reasons[name] = STRUCTURE_REASONS.get(role, "its name")
+    reasons: dict[str, str] = {}
+    for role in roles.named_columns():
+        reasons |= dict.fromkeys(roles.columns_of(role), STRUCTURE_REASONS.get(role, "its name"))
+    reasons |= dict.fromkeys(roles.columns_of("points"), "in a probability's order")
     for model in roles.models:
         reasons |= {name: f"it names '{shorten(label, 14)}'" for label, name in model.class_scores}
         reasons |= dict.fromkeys(model.by_position, "a score for each class")

@@ -86,6 +86,8 @@ def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
         is_there = name and (role in _NEEDED_FOR_OUTPUTS or name_key(name) in names)
         found[role] = table.find(name) if name and is_there and role != "truth" else ""
     models = tuple(model.with_columns(table.find) for model in roles.models)
+    more = [(role, name) for role, name in roles.more_columns if name_key(name) in names]
+    found["more_columns"] = tuple((role, table.find(name)) for role, name in more)
     return changed(roles, **found, models=models, label_truths=())
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from modelacc_gui.data.dates import read_moments
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
+from modelacc_gui.data.tables.series import BETWEEN_KEYS, series_in
 from modelacc_gui.data.tables.structure import groups_of
 from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
@@ -61,7 +62,11 @@ def with_series_as_groups(data: Predictions) -> Predictions:
     """Where each of enough series has errors of its own, and nothing else is the group."""
     if not data.roles.series or data.sample.groups is not None or data.truth is None:
         return data
-    series = groups_of(data.table, data.roles.series, data.rows)
+    keys = data.roles.columns_of("series")
+    if len(keys) > 1:
+        series = series_in(data.table, keys).codes[data.table_rows]
+    else:
+        series = groups_of(data.table, data.roles.series, data.rows)
     if series.max() + 1 < _FEWEST_SERIES:
         return data
     with np.errstate(over="ignore", invalid="ignore"):
@@ -73,7 +78,7 @@ def with_series_as_groups(data: Predictions) -> Predictions:
     if not differ:
         return data
     cause = (
-        f"Errors differ by '{data.roles.series}', so intervals and verdicts count its "
+        f"Errors differ by '{BETWEEN_KEYS.join(keys)}', so intervals and verdicts count its "
         f"{series.max() + 1:,} series, not rows."
     )
     caution = Caution(cause, Remedy("If the rows are independent, use {series=}."))

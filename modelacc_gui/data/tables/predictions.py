@@ -157,7 +157,8 @@ class Predictions:
     def features(self) -> tuple[str, ...]:
         """The columns that describe a row, and so can make segments."""
         described = [role for role, about in roles_of(SettledRoles).items() if about.describes_rows]
-        taken = set(self.roles.columns) - {getattr(self.roles, role) for role in described}
+        describing = {name for role in described for name in self.roles.columns_of(role)}
+        taken = set(self.roles.columns) - describing
         return tuple(name for name in self.table.columns if name not in taken)
 
     def model(self, name: str) -> Outputs:

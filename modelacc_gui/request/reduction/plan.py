@@ -81,7 +81,7 @@ def sampled_predictions(remote: RemoteFrame, options: Options) -> Predictions:
 
 
 def _describing_columns(table: Table, options: Options) -> list[str]:
-    named = [*listed(options.segment), options.fairness]
+    named = [*listed(options.segment), options.fairness, options.band_column]
     filtered = [rule_parts(rule, table)[0] for rule in listed(options.where)]
     return [table.find(name) for name in named if name] + filtered
 
@@ -107,6 +107,7 @@ def _as_numbers(values: nw.Expr) -> nw.Expr:
 def _score_edges(judged: ModelOnRows, formula: Formula, options: Options) -> tuple[float, ...]:
     """No bin straddles a threshold, so the confusion matrix is exact."""
     given = [edge for edge in (options.threshold, options.review_from) if edge is not None]
+    given += map(typed_number, listed(options.band_edge))
     thresholds = [*_USUAL_THRESHOLDS, *map(judged.units.mirrored, given)]
     return tuple(filter(math.isfinite, map(formula.raw_value, thresholds)))
 

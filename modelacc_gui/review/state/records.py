@@ -10,7 +10,8 @@ from modelacc_gui.data.tables.predictions import Scale
 
 SelectionKind = Literal[
     "all", "tp", "fp", "fn", "tn", "wrong", "right", "cell", "fixed", "broken", "region", "noted",
-    "left-out", "worst", "unsure", "disagree", "all-wrong", "suspect", "between",
+    "left-out", "worst", "unsure", "disagree", "all-wrong", "suspect", "between", "only-a",
+    "only-b",
 ]  # fmt: skip
 
 

@@ -21,6 +21,9 @@ _SEED = (0, 2**63)
 T = TypeVar("T")
 RazorRule = Literal["paired", "one-se"]
 PeriodUnit = Literal["day", "week", "month", "quarter", "year"]
+ScoreUnit = Literal["probability", "points"]
+Favourable = Literal["flagged", "unflagged"]
+Each = Literal["period", "segment"]
 
 
 class ViewSettings(SettingGroup):
@@ -137,6 +140,11 @@ class DecisionSettings(SettingGroup):
     bands: Setting[int | None] = Setting(
         "score_bands", None, title="The number of bands", limits=(2, 1000)
     )
+    band_edges: Setting[tuple[float, ...]] = Setting("band_edges", (), title="The bands' edges")
+    """In the score's own units, or in its points."""
+    band_column: Setting[str | None] = Setting("band_column", None, refers_to="column")
+    unit: Setting[ScoreUnit | None] = Setting("score_unit", None)
+    """In which a model that has points is shown."""
     review_from: Setting[dict[str, float]] = Setting(
         "review_from", {}, "decision", title="The start of the review queue", refers_to="model"
     )
@@ -146,6 +154,9 @@ class DecisionSettings(SettingGroup):
     )
     fairness: Setting[str | None] = Setting("fairness", None, refers_to="column")
     reference: Setting[str | None] = Setting("reference", None)
+    favourable: Setting[Favourable | None] = Setting(
+        "favourable", None, "decision", title="The favourable outcome"
+    )
 
 
 class CompareSettings(SettingGroup):
@@ -173,6 +184,10 @@ class SegmentSettings(SettingGroup):
 class TimeSettings(SettingGroup):
     period: Setting[PeriodUnit | None] = Setting("period", None)
     reference: Setting[str | None] = Setting("reference_period", None)
+    reference_part: Setting[str | None] = Setting(
+        "reference_part", None, "decision", title="The reference part", refers_to="part"
+    )
+    season: Setting[int | None] = Setting("season", None, title="The season", limits=(1, 10**6))
     shown: Setting[str | None] = Setting("drift_period", None)
     """The period that is set against the reference."""
     metric: Setting[str | None] = Setting("time_metric", None)
@@ -243,6 +258,9 @@ class ReportSettings(SettingGroup):
     """Those that the user ticked or unticked."""
     requirements: Setting[tuple[str, ...]] = Setting(
         "requirements", (), "fact", title="The requirements"
+    )
+    require_each: Setting[Each | None] = Setting(
+        "require_each", None, "fact", title="Where the requirements must hold"
     )
 
 

@@ -18,6 +18,7 @@ from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import KINDS, Data, kind_of
 from modelacc_gui.data.labels import canonical
 from modelacc_gui.data.roles import (
+    SEVERAL,
     AnyRoles,
     Choice,
     FoldRoles,
@@ -27,6 +28,7 @@ from modelacc_gui.data.roles import (
     Role,
     Roles,
     TaskName,
+    as_fields,
     roles_of,
 )
 from modelacc_gui.data.table import Source, Table
@@ -275,6 +277,7 @@ class ColumnsDialog(FormDialog):
     def _prediction_roles(self, old: Roles, given: dict[str, Any]) -> Roles:
         """What was guessed from the old truth or the old outputs is left to be guessed again."""
         view = self.roles_view
+        given |= as_fields({role: view.lists[role] for role in SEVERAL})
         is_same_truth = given["truth"] == old.truth
         is_same = (
             is_same_truth and given["task"] == old.task and set(view.outputs) == set(_outputs(old))

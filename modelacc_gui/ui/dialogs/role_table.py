@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
-from modelacc_gui.data.roles import AnyRoles, Role, roles_of
+from modelacc_gui.data.roles import SEVERAL, AnyRoles, Role, Roles, roles_of
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.ui.panel.grid_view import (
     ALIGNMENT,
@@ -105,8 +105,11 @@ class RoleTable(QTableView):
     ) -> None:
         kind: type = type(roles)
         self._offered = {role: about for role, (about, _) in shared.items()} | roles_of(kind)
-        self.singles = {role: name for role in roles_of(kind) if (name := getattr(roles, role))}
         self.lists = {role: list(columns) for role, (_, columns) in shared.items()}
+        if isinstance(roles, Roles):
+            self.lists |= {role: list(roles.columns_of(role)) for role in SEVERAL}
+        single = [role for role in roles_of(kind) if role not in self.lists]
+        self.singles = {role: name for role in single if (name := getattr(roles, role))}
         with_role = {*self._titles(), *reasons}
         model = self._model
         model.beginResetModel()
@@ -161,9 +164,9 @@ class RoleTable(QTableView):
     def _toggle(self, name: str, role: str) -> None:
         """An id may be a group or a series as well. Any other role takes the place of the last."""
         had = self._roles_of(name)
-        for each in had & self.lists.keys():
-            self.lists[each].remove(name)
         kept = had - {role} if had | {role} <= _CAN_COMBINE else set()
+        for each in (had - kept) & self.lists.keys():
+            self.lists[each].remove(name)
         self.singles = {
             each: column for each, column in self.singles.items() if column != name or each in kept
         }

@@ -117,6 +117,7 @@ def test_no_bookmark_puts_back_what_is_about_the_whole_review():
         "conclusion",
         "report_chapters",
         "requirements",
+        "require_each",
         "picture_folder",
     }
     assert {each.key for each in FACTS} == keys
