@@ -256,6 +256,30 @@ def demand_backtest(random: Generator, windows: int = 12, ahead: int = 14) -> pl
     return pl.concat(frames)
 
 
+def stroke_cohort(random: Generator, size: int = 2_000) -> pl.DataFrame:
+    """Two risks of a stroke within five years. The older knows only age, and runs too high."""
+    age = random.normal(66, 9, size).clip(40, 92).round()
+    by_age = 0.055 * (age - 66)
+    by_markers = random.normal(0, 0.8, size)
+    hazard = 0.035 * np.exp(by_age + by_markers)
+    until_stroke = random.exponential(size=size) / hazard
+    until_leaving = np.minimum(random.exponential(14, size), random.uniform(3, 10, size))
+
+    def within_five_years(rate: np.ndarray) -> np.ndarray:
+        return np.asarray(1 - np.exp(-5 * rate)).round(4)
+
+    return pl.DataFrame(
+        {
+            "followup_years": np.minimum(until_stroke, until_leaving).round(2),
+            "event": (until_stroke <= until_leaving).astype(int),
+            "risk_5y_markers": within_five_years(hazard),
+            "risk_5y_age": within_five_years(0.065 * np.exp(by_age + random.normal(0, 0.1, size))),
+            "age": age.astype(int),
+            "sex": random.choice(["female", "male"], size),
+        }
+    )
+
+
 def shapes(random: Generator, folder: Path, size: int = 150) -> pl.DataFrame:
     """Small pictures, of which the noisier are harder. A few have the wrong label."""
     classes = np.array(["circle", "cross", "ring", "square"])
@@ -309,6 +333,7 @@ def main(folder: Path) -> None:
         loans,
         monthly_churn,
         demand_backtest,
+        stroke_cohort,
     )
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False

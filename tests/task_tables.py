@@ -29,6 +29,8 @@ LABELS = ("dog", "ant", "fox", "cat", "eel", "bee")
 class Table:
     frame: pl.DataFrame
     roles: Roles
+    options: tuple = ()
+    """Those that its task needs, as pairs."""
 
     def __getitem__(self, column):
         return self.frame[column].to_numpy()
@@ -55,7 +57,7 @@ class Table:
             self.frame.write_csv(path)
             data = load(Input(Source(str(path)), roles))
         review = Review(settings=WITHOUT_BOOTSTRAP).holding(data)
-        return with_options(Asker(), review, options_from(options))
+        return with_options(Asker(), review, options_from(dict(self.options) | options))
 
     def rule(self, model="good", **options):
         return rule_of(Asker(), self.review(**options), model)
@@ -165,9 +167,32 @@ def regression(labels=LABELS):
     return table_of(columns, task="regression", truth="truth", models=models)
 
 
+def survival(labels=LABELS):
+    """Its first label is the event, the second is censored, and the third competes."""
+    random = np.random.default_rng(6)
+    frailty = random.normal(size=ROWS)
+    waits = random.exponential(size=(3, ROWS)) * [
+        8 * np.exp(-1.5 * frailty),
+        [14] * ROWS,
+        [40] * ROWS,
+    ]
+    columns = {
+        "truth": np.array(labels)[waits.argmin(axis=0)],
+        "months": waits.min(axis=0).round(1),
+    }
+    for name, noise in zip(MODELS, (2.5, 0.2), strict=True):
+        guess = 1.5 * frailty + noise * random.normal(size=ROWS)
+        columns[name] = (0.01 + 0.94 * (1 - np.exp(-np.exp(guess) / 2))).round(6)
+    models = tuple(ModelColumns(name, score=name) for name in MODELS)
+    roles = {"truth": "truth", "duration": "months", "positive": labels[0], "models": models}
+    table = table_of(columns, task="survival", censored=(labels[1],), **roles)
+    return replace(table, options=(("horizon", 4),))
+
+
 TABLES = {
     "binary": binary,
     "multiclass": multiclass,
     "multilabel": multilabel,
     "regression": regression,
+    "survival": survival,
 }

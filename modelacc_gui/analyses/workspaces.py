@@ -7,6 +7,7 @@ from modelacc_gui.analyses.binned.topic import BINNED_SCORES
 from modelacc_gui.analyses.calibration.topic import ABSTAINING, CALIBRATION
 from modelacc_gui.analyses.choose.topic import CHOOSING
 from modelacc_gui.analyses.classes.topic import CLASSES
+from modelacc_gui.analyses.clinical.topic import FOR_A_PAPER
 from modelacc_gui.analyses.compare.topic import COMPARISONS
 from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
@@ -33,6 +34,7 @@ from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_
 from modelacc_gui.analyses.rows.topic import INSPECTOR_SHARE, ROWS
 from modelacc_gui.analyses.segments.topic import BREAKDOWNS
 from modelacc_gui.analyses.splits.topic import SPLITS
+from modelacc_gui.analyses.survival.topic import FOLLOW_UP
 from modelacc_gui.analyses.threshold.topic import THRESHOLDS
 from modelacc_gui.analyses.variance.error_split import point_table
 from modelacc_gui.analyses.variance.topic import VARIANCE
@@ -94,6 +96,7 @@ TOPICS: tuple[Topic, ...] = (
     ERRORS,
     FORECASTS,
     THRESHOLDS,
+    FOLLOW_UP,
     BINNED_SCORES,
     COMPARISONS,
     SPLITS,
@@ -101,6 +104,7 @@ TOPICS: tuple[Topic, ...] = (
     ROWS,
     PERIODS,
     CALIBRATION,
+    FOR_A_PAPER,
     DECISIONS,
     ABSTAINING,
     GROUP_RATIOS,

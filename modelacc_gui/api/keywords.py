@@ -30,6 +30,9 @@ class Keywords(TypedDict, total=False):
     time: str | None
     series: Names | None
     cutoff: str | None
+    duration: str | None
+    start: str | None
+    end: str | None
     score: Names
     prediction: Names
     task: TaskName | None
@@ -39,7 +42,7 @@ class Keywords(TypedDict, total=False):
     sheet: str | None
     decimal: DecimalMark | None
     logits: bool
-    threshold: float | None
+    threshold: float | Names | Mapping[str, float] | None
     goal: str | None
     beta: float | None
     cost_fp: float | None
@@ -80,6 +83,9 @@ class Keywords(TypedDict, total=False):
     reference_period: str | int | None
     reference_part: str | float | None
     season: int | None
+    horizon: float | None
+    censored: Labels
+    prevalence: float | None
 
 
 def with_listed_keywords(function: Function) -> Function:

@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 from modelacc_gui.data.roles import roles_of
 from modelacc_gui.errors import InputError
 from modelacc_gui.request.options import FilePath, Names, Option, option_table
+from modelacc_gui.request.thresholds import Thresholds
 
 
 class StrictCommand(TyperCommand):
@@ -69,6 +70,7 @@ def as_flag(option: str, value: str | None = None) -> str:
 def _parameter(option: Option) -> inspect.Parameter:
     as_typed: dict[Any, Any] = {
         Names: list[str] | None,
+        Thresholds | None: list[str] | None,
         FilePath | None: str | None,
         object: str | None,
     }

@@ -175,8 +175,17 @@ def with_models_of(data: Predictions, source: Source, progress: Progress) -> Inp
     renames = joined_names(data.table, other)
     both = joined(data.table, other, on, roles.truth)
     theirs = {new: old for old, new in renames.items() if new in both.columns}
-    alone = Table(both.read([roles.truth or "", *theirs]).rename(theirs), arrays=other.arrays)
-    guessed = guess_roles(alone, Roles(truth=roles.truth, task=roles.task, positive=roles.positive))
+    known = Roles(truth=roles.truth, task=roles.task, positive=roles.positive)
+    if data.traits.has_follow_up:
+        known = changed(
+            known,
+            duration=roles.duration,
+            start=roles.start,
+            end=roles.end,
+            censored=roles.censored,
+        )
+    alone = Table(both.read([*known.columns, *theirs]).rename(theirs), arrays=other.arrays)
+    guessed = guess_roles(alone, known)
     if guessed.doubt:
         raise InputError(guessed.doubt.cause).within(source.name)
     found = guessed.roles.models

@@ -120,6 +120,11 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
     cutoff: Annotated[Name, Role("Cutoff", "When a forecast was made.", describes_rows=True)] = (
         _UNSET
     )
+    duration: Annotated[
+        Name, Role("Duration", "How long a row was followed, until its event or its censoring.")
+    ] = _UNSET
+    start: Annotated[Name, Role("Start", "In place of a duration: when follow-up began.")] = _UNSET
+    end: Annotated[Name, Role("End", "With a start: when follow-up ended.")] = _UNSET
 
     def named_columns(self) -> dict[str, Name]:
         return {role: getattr(self, role) for role in roles_of(NamedColumns)}
@@ -132,6 +137,8 @@ class PredictionRoles(NamedColumns[Name], frozen=True, kw_only=True):
     """Predicted labels, each with the class that it stands for."""
     ignored: tuple[str, ...] = ()
     """Rows with these truths are left out."""
+    censored: tuple[str, ...] = ()
+    """The truths that mean that follow-up ended with no event, where those are not evident."""
     label_truths: tuple[tuple[str, str], ...] = ()
     """Where each label has a truth column: the label and the column. `truth` is the first."""
     dates: DateOrder | None = None

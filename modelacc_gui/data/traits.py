@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-TaskName = Literal["binary", "multiclass", "regression", "multilabel"]
+TaskName = Literal["binary", "multiclass", "regression", "multilabel", "survival"]
 Trait = Literal[
     "needs_truth", "has_classes", "has_one_label", "has_label_sets", "has_threshold",
-    "has_top_label", "has_quantities", "has_row_loss", "has_wrong_rows",
+    "has_top_label", "has_quantities", "has_row_loss", "has_wrong_rows", "has_follow_up",
 ]  # fmt: skip
 
 
@@ -30,6 +30,8 @@ class Traits:
     """Each row has an error of its own, so the worst rows and weak segments can be found."""
     has_wrong_rows: bool = False
     """A row is right or wrong, and not only near or far."""
+    has_follow_up: bool = False
+    """The truth is whether an event came by a horizon, which a censored row leaves unknown."""
 
     def include(self, needs: Iterable[Trait]) -> bool:
         return all(getattr(self, trait) for trait in needs)
@@ -42,4 +44,11 @@ TRAITS: dict[TaskName, Traits] = {
     ),
     "multilabel": Traits(has_classes=True, has_label_sets=True, has_wrong_rows=True),
     "regression": Traits(has_quantities=True),
+    "survival": Traits(
+        has_classes=True,
+        has_one_label=True,
+        has_threshold=True,
+        has_wrong_rows=True,
+        has_follow_up=True,
+    ),
 }

@@ -23,6 +23,7 @@ from modelacc_gui.metrics.multiclass.class_rates import (
 from modelacc_gui.metrics.multilabel.label_sets import AVERAGED_BY_ROW, OF_LABEL_SETS
 from modelacc_gui.metrics.regression.residuals import OF_ERRORS
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.survival.concordance import OF_CONCORDANCE
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 
 METRICS: tuple[Metric, ...] = (
@@ -32,6 +33,7 @@ METRICS: tuple[Metric, ...] = (
     *OF_SEPARATION,
     *OF_THE_FIT,
     *OF_MONEY,
+    *OF_CONCORDANCE,
     *OF_CLASSES,
     *MACRO,
     *WEIGHTED,

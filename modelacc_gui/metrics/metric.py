@@ -10,6 +10,12 @@ LOWER_IS_BETTER = -1
 NEITHER_IS_BETTER = 0
 FROM_ZERO = (0, math.inf)
 UNBOUNDED = (-math.inf, math.inf)
+_CLINICAL_NAMES = {"sensitivity": "recall", "ppv": "precision"}
+
+
+def usual_key(name: str) -> str:
+    """The key of a metric that may have been given by its clinical name."""
+    return _CLINICAL_NAMES.get(name.casefold(), name)
 
 
 @dataclass(frozen=True, kw_only=True)

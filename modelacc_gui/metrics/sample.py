@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, taken, tally
+from modelacc_gui.metrics.survival.censoring import Censoring
 
 _BLOCKS_OF_TIME = 10
 
@@ -25,6 +26,15 @@ class Sample:
     """Each row's place in time, where errors cluster in time. It is then cut into blocks."""
     crossed: Ints | None = None
     """The blocks of time, where they cut across other groups. Otherwise they are the groups."""
+    censoring: Censoring | None = None
+    """Where `importance` makes up for censored rows. `take` keeps those weights, as fixed ones."""
+
+    @property
+    def before_censoring(self) -> "Sample":
+        """The rows with only their own weights."""
+        if self.censoring is None:
+            return self
+        return replace(self, importance=self.censoring.importance, censoring=None)
 
     @cached_property
     def weights(self) -> Floats | None:

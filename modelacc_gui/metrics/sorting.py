@@ -22,7 +22,7 @@ def ascending(values: Floats) -> Floats:
     return bits.view(np.float64)
 
 
-def ascending_order(values: Floats) -> Ints:
+def ascending_order(values: Floats | Ints) -> Ints:
     return pl.Series(values).arg_sort().to_numpy()
 
 

@@ -88,9 +88,10 @@ def _columns_by_role(roles: AnyRoles | SettledRoles) -> Json:
 
 def _about(review: Review) -> Json:
     data = review.data
+    positive = review.positive if data.traits.has_threshold else None
     return {
         "task": data.task,
-        "positive": review.positive if data.traits.has_threshold else None,
+        "positive": positive if data.coding is None else data.coding.event,
         "classes": data.classes,
     }
 

@@ -85,7 +85,8 @@ def _limit(judged: ModelOnRows, score: float, is_within: Bools, at_least: bool =
     columns, _ = _file_columns(judged)
     by_class = {find_class(label, data.classes): name for label, name in columns.class_scores}
     codes = [code for code in (formula.column, formula.less) if code is not None]
-    names = tuple(columns.score or by_class[data.classes[code]] for code in codes)
+    lone = columns.score or (None if by_class else columns.prediction)
+    names = tuple(lone or by_class[data.classes[code]] for code in codes)
     sign = 1.0 if at_least != formula.is_falling else -1.0
     rising = sign * formula.raw_values(data.model(judged.model.columns.name))
     value = sign * formula.raw_value(score)

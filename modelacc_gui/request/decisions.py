@@ -7,6 +7,7 @@ from modelacc_gui.data.roles import AS_BINARY
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.request.options import Options
+from modelacc_gui.request.thresholds import as_scored
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.declaration import Change
@@ -57,7 +58,8 @@ def queue_change(ask: Asker, options: Options, review: Review) -> Change:
         return Change()
     if not math.isfinite(start):
         raise InputError("The review queue must start at a number.")
-    for model in review.data.names:
+    starts = {model: as_scored(review, model, start) for model in review.data.names}
+    for model, start in starts.items():
         threshold = chosen_threshold(ask, review, model)
         if review.one_class(model).has_scores and threshold.units.mirrored(start) > threshold.value:
             raise InputError(
@@ -65,4 +67,4 @@ def queue_change(ask: Asker, options: Options, review: Review) -> Change:
                 f"{threshold.units.relation} {digits(threshold.shown)}."
             )
 
-    return DecisionSettings.review_from.to(dict.fromkeys(review.data.names, start))
+    return DecisionSettings.review_from.to(starts)

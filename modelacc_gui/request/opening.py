@@ -24,8 +24,10 @@ from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.metrics.binary.assurance import ASSURABLE
 from modelacc_gui.metrics.binary.goals import Goal
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.metric import usual_key
 from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.thresholds import threshold_for
 from modelacc_gui.request.validation import with_validation
 from modelacc_gui.request.where import condition_from
 from modelacc_gui.review.questions.asking import Asker
@@ -114,7 +116,7 @@ def opened_for_ranking(
         review = review.changed(DatasetSettings.column.to(table.find(column)))
         data = review.data
     if metric is not None:
-        checked_metric(data, metric)
+        review = review.changed(DatasetSettings.metric.to(checked_metric(data, metric)))
     return review
 
 
@@ -124,7 +126,10 @@ def _on_columns(options: Options, data: Predictions) -> Change:
     if options.segment:
         first, second, *_ = [*map(data.table.find, listed(options.segment)), None]
         change |= SegmentSettings.by.to(first) | SegmentSettings.also_by.to(second)
-    if options.label is not None:
+    if options.label is not None and data.coding is not None:
+        if find_class(options.label, [data.coding.event]) is None:
+            raise InputError(f"The event is already settled. {data.coding}")
+    elif options.label is not None:
         positive = find_class(options.label, data.classes)
         if positive is None:
             raise InputError(
@@ -136,6 +141,12 @@ def _on_columns(options: Options, data: Predictions) -> Change:
 
 def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
     data = review.data
+    if options.horizon is not None and not data.traits.has_follow_up:
+        raise InputError(
+            "A horizon needs the time for which each row was followed.", use("{duration}")
+        )
+    if options.prevalence is not None and not data.traits.has_threshold:
+        raise InputError("A prevalence needs a binary task.", AS_BINARY)
     change = Change()
     for setting, values in (
         (ScopeSettings.judge_on, options.judge_on),
@@ -154,15 +165,16 @@ def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
 
 def checked_metric(data: Predictions, metric: str) -> str:
     known = [key for key in metrics_for(data) if metric_named(key).direction]
-    if metric not in known:
+    if usual_key(metric) not in known:
         raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
-    return metric
+    return usual_key(metric)
 
 
 def _choice(ask: Asker, options: Options, review: Review, model: str) -> ThresholdChoice:
     choice = review.choice_of(model)
-    if options.threshold is not None:
-        value = review.one_class(model).units.mirrored(options.threshold)
+    given = threshold_for(review, model, options.thresholds)
+    if given is not None:
+        value = review.one_class(model).units.mirrored(given)
         choice = ThresholdChoice.at(model, review.positive, value)
     elif options.goal is not None:
         choice = ThresholdChoice(model, review.positive, goal=options.goal)
@@ -199,7 +211,7 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
     if is_abstaining_assured:
         review = review.changed(ConfidenceSettings.assured.to(True))
     must_assure_goal = options.assured and not is_abstaining_assured
-    if options.threshold is None and options.goal is None and not must_assure_goal:
+    if not options.thresholds and options.goal is None and not must_assure_goal:
         return review
     classes = task_of(data).threshold_classes(review)
     if not classes or not any(model.has_scores for model in data.models):

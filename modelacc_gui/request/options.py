@@ -4,7 +4,6 @@ A flag is its field's name, with dashes. None leaves a setting as it is.
 """
 
 import difflib
-import math
 import numbers
 import os
 import re
@@ -33,6 +32,7 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
+from modelacc_gui.request.thresholds import ByModel, Thresholds, parse_thresholds
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.settings import (
     BootstrapSettings,
@@ -44,6 +44,7 @@ from modelacc_gui.review.state.settings import (
     PeriodUnit,
     ReportSettings,
     RowSettings,
+    ScopeSettings,
     ScoreUnit,
     SegmentSettings,
     ThresholdSettings,
@@ -74,7 +75,10 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     sheet: Annotated[str | None, Flag("The sheet of a workbook.", "NAME")] = None
     decimal: Annotated[DecimalMark | None, Flag("The decimal mark, if it is ambiguous.")] = None
     logits: Annotated[bool, Flag("A sigmoid for one score, a softmax for class scores.")] = False
-    threshold: Annotated[float | None, Flag("Scores at or above it are positive.")] = None
+    threshold: Annotated[
+        Thresholds | None,
+        Flag("Scores at or above it are positive. Repeat MODEL=T for each model's own.", "T"),
+    ] = None
     goal: Annotated[str | None, Flag(f"One of {GOAL_FORMS}.")] = None
     beta: Annotated[
         float | None,
@@ -181,21 +185,34 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         int | None,
         Flag("The naive forecast looks this many steps back.", "N", sets=TimeSettings.season),
     ] = None
+    horizon: Annotated[
+        float | None,
+        Flag("By when an event counts, in the duration's units.", "T", sets=ScopeSettings.horizon),
+    ] = None
+    censored: Annotated[
+        Names, Flag("A truth that means that follow-up ended with no event.", "LABEL")
+    ] = ()
+    prevalence: Annotated[
+        float | None,
+        Flag("Give the predictive values at this one too.", "P", sets=DecisionSettings.prevalence),
+    ] = None
 
     def __post_init__(self) -> None:
         if self.on is not None and self.join is None:
             raise InputError("An id to join on needs a file to join.", use("{join=FILE}"))
         if self.abstain_below is not None and self.abstain_goal is not None:
             raise InputError("Give a confidence to abstain below or a goal for it, not both.")
-        if self.threshold is not None and self.goal is not None:
+        if self.thresholds and self.goal is not None:
             raise InputError("Give a threshold or a goal, not both.")
-        if self.threshold is not None and math.isnan(self.threshold):
-            raise InputError("The threshold must be a number.")
         if self.goal is not None:
             Goal.parse(self.goal)
         if len(listed(self.segment)) > 2:
             raise InputError("Segments can be made from one column or two, not more.")
         self.plain_change().checked()
+
+    @property
+    def thresholds(self) -> ByModel:
+        return parse_thresholds(self.threshold)
 
     @property
     def label(self) -> str | None:
@@ -229,6 +246,7 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
             positive=self.label,
             label_map=self._label_map(),
             ignored=tuple(listed(self.ignore_label)),
+            censored=tuple(listed(self.censored)),
         )
         return Input(
             source=changed(source, sheet=self.sheet, decimal=self.decimal, encoding=self.encoding),
@@ -291,7 +309,8 @@ def _checked(option: Option, value: Any) -> object:
         value = os.fspath(value)
     if option.name in _MAY_BE_NUMBERS and isinstance(value, numbers.Real):
         value = str(value)
-    if option.kind == Names:
+    is_by_model = option.name == "threshold" and isinstance(value, Mapping)
+    if option.kind == Names or is_by_model:
         value = _as_names(value)
     if isinstance(value, np.generic | np.ndarray) and not np.ndim(value):
         value = value.item()

@@ -73,14 +73,22 @@ def probability_scores(ask: Asker, judged: ModelOnRows) -> Scores:
         return dict.fromkeys(probabilities.PROBABILITY_METRICS, undefined(labels_only(judged.name)))
     if not is_probability(ask, judged):
         return dict.fromkeys(
-            probabilities.PROBABILITY_METRICS, undefined(probabilities.NOT_PROBABILITIES)
+            probabilities.PROBABILITY_METRICS, undefined(why_no_probability(judged))
         )
     return probabilities.probability_figures(ask(ranked_scores(judged)))
 
 
 def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
     """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
-    return judged.has_scores and ask(ranked_scores(judged.on(judged.scope.data))).is_probability
+    if not judged.has_scores or judged.scope.lacks_horizon:
+        return False
+    return ask(ranked_scores(judged.on(judged.scope.data))).is_probability
+
+
+def why_no_probability(judged: ModelOnRows) -> str:
+    if judged.scope.lacks_horizon:
+        return "no horizon is chosen, and a risk means nothing without its horizon"
+    return probabilities.NOT_PROBABILITIES
 
 
 @question("Bootstrapping the operating point")

@@ -21,6 +21,7 @@ from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.multiclass import Multiclass
 from modelacc_gui.tasks.multilabel import Multilabel
 from modelacc_gui.tasks.regression import Regression
+from modelacc_gui.tasks.survival import Survival
 from modelacc_gui.tasks.task import DecisionRule, Task, with_standard_error
 from modelacc_gui.wording import counted
 
@@ -29,6 +30,7 @@ TASKS: dict[TaskName, Task] = {
     "multiclass": Multiclass(),
     "regression": Regression(),
     "multilabel": Multilabel(),
+    "survival": Survival(),
 }
 FEWEST_GROUPS = 20
 _NO_RESAMPLING = Resampling()
@@ -41,9 +43,13 @@ def task_of(data: Predictions) -> Task:
     return TASKS[data.task]
 
 
+def _task_on(data: Predictions, one_class: bool) -> Task:
+    """One class against the rest is a binary task, unless the data's own already sees it so."""
+    return BINARY if one_class and not data.traits.has_threshold else task_of(data)
+
+
 def task_for(rule: DecisionRule) -> Task:
-    """One class against the rest is a binary task, whatever the data's own."""
-    return BINARY if rule.judged.is_one_class else task_of(rule.judged.scope.data)
+    return _task_on(rule.judged.scope.data, rule.judged.is_one_class)
 
 
 def is_one_class(review: Review) -> bool:
@@ -57,7 +63,7 @@ def is_one_class(review: Review) -> bool:
 
 
 def task_on_show(review: Review) -> Task:
-    return BINARY if is_one_class(review) else task_of(review.data)
+    return _task_on(review.data, is_one_class(review))
 
 
 def judged_model(review: Review, model: str) -> ModelOnRows:
@@ -82,8 +88,7 @@ def directed_metric(data: Predictions, chosen: str | None) -> str:
 
 
 def rule_of(ask: Asker, review: Review, model: str, one_class: bool = False) -> DecisionRule:
-    task = BINARY if one_class else task_of(review.data)
-    return task.rule(ask, review, model)
+    return _task_on(review.data, one_class).rule(ask, review, model)
 
 
 def rules_of(ask: Asker, review: Review, one_class: bool = False) -> tuple[DecisionRule, ...]:
@@ -94,7 +99,7 @@ def rules_of(ask: Asker, review: Review, one_class: bool = False) -> tuple[Decis
 def _row_draws(
     ask: Asker, rules: tuple[DecisionRule, ...], resampling: Resampling
 ) -> dict[str, Draws]:
-    sample = restricted(ask, rules[0].judged.scope).sample
+    sample = restricted(ask, rules[0].judged.scope).sample.before_censoring
     scorers = [task_for(rule).scorer(ask, rule) for rule in rules]
     draws = bootstrap.bootstrap(scorers, sample, resampling.rounds, resampling.seed, ask.progress)
     return {rule.judged.name: each for rule, each in zip(rules, draws, strict=True)}
@@ -148,14 +153,14 @@ def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resam
     influence = None if resampling.rounds else ask(influence_of(rule, metric))
     if influence is None:
         return rule_scores(ask, rule, resampling.forced)[metric]
-    sample = restricted(ask, rule.judged.scope).sample
+    sample = restricted(ask, rule.judged.scope).sample.before_censoring
     return with_standard_error({metric: figure}, metric, influence, sample)[metric]
 
 
 @question("Finding an interval")
 def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
     """A figure for a check, which nobody asked for and so must not start a long bootstrap."""
-    sample = restricted(ask, rule.judged.scope).sample
+    sample = restricted(ask, rule.judged.scope).sample.before_censoring
     if sample.is_counted:
         figure = ask(plain_scores(rule))[metric]
         return with_standard_error(
@@ -206,7 +211,7 @@ def _reading_offers(review: Review) -> list[Caution]:
     offers = []
     for outputs in review.data.models:
         reading = review.reading_of(outputs.name)
-        if outputs.scale is None or reading.scale in ("logit", "margin"):
+        if outputs.scale not in ("logit", "margin") or reading.scale in ("logit", "margin"):
             continue
         cause = (
             f"The class scores of '{outputs.name}' mean something only against each other, but "

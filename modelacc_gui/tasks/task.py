@@ -132,7 +132,10 @@ class Task(ABC):
         """The figures of always predicting the commonest class, its share, or the mean."""
 
     def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
-        """Each row's, where the metric has a closed form. Otherwise it is left to the bootstrap."""
+        """Each row's, where the metric has a closed form. Otherwise it is left to the bootstrap.
+
+        It goes with the sample's `before_censoring`, since a censored row has an influence too.
+        """
         return None
 
     @abstractmethod

@@ -89,6 +89,8 @@ def span(interval: Interval, signed: bool = False) -> str:
 
 def weight_unit(data: Predictions) -> str:
     """What a total is a total of."""
+    if data.traits.has_follow_up and data.sample.before_censoring.is_counted:
+        return "estimated rows"
     return "rows" if data.sample.is_counted else "units of weight"
 
 

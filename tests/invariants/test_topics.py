@@ -48,6 +48,7 @@ OPTIONS = {
     "multiclass": {"abstain_below": 0.5},
 }
 """What switches on the topics that only some tasks have."""
+OPTIONS["survival"] = OPTIONS["binary"]
 SAMPLE_FILES = (
     "demand_backtest.csv",
     "tree_depth_folds.csv",
@@ -66,7 +67,7 @@ COLUMNS_NOT_IN_JSON = {
     "confused": {"Of class"},
     "score_bands": {"Band"},
     "segments": {"vs rest"},
-    "zones": {"Share", "Their rate"},
+    "zones": {"Share", "Their rate", "Cost"},
 }
 ONLY_ON_REQUEST = {"timeline", "weak"}
 """The JSON has these only if an option asks, as it does for the tasks' tables."""

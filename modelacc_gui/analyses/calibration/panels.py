@@ -15,7 +15,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
 from modelacc_gui.review.state.settings import CalibrationSettings, ViewSettings
-from modelacc_gui.tasks.binary_figures import is_probability, probability_scores
+from modelacc_gui.tasks.binary_figures import is_probability, probability_scores, why_no_probability
 from modelacc_gui.views.formatting import (
     amount_cell,
     figure_cell,
@@ -116,6 +116,8 @@ def _reliability(ask: Asker, review: Review) -> Panel:
     judged = calibrated_model(review, review.model)
     if not judged.has_scores:
         raise Unavailable(f"{labels_only(review.model)}.")
+    if judged.scope.lacks_horizon:
+        raise Unavailable(f"Calibration cannot be judged, because {why_no_probability(judged)}.")
     if not is_probability(ask, judged):
         raise Unavailable(
             f"The scores of '{review.model}' are not probabilities: they lie outside 0 to 1. If "

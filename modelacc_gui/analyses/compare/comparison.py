@@ -164,7 +164,8 @@ def paired_test(
     elif (before := ask(influence_of(a, metric))) is not None and (
         after := ask(influence_of(b, metric))
     ) is not None:
-        test = paired.spread_test(gap.value, standard_error_of(after - before, sample))
+        spread = standard_error_of(after - before, sample.before_censoring)
+        test = paired.spread_test(gap.value, spread)
     elif (draws := _gap_draws(ask, rules, a, b, resampling).get(metric)) is not None:
         test = paired.bootstrap_test(gap.value, draws, sample)
     else:

@@ -19,7 +19,8 @@ def _is_surely_worse(ask: Asker, own: DecisionRule, other: DecisionRule, metric:
         return False
     before, after = (task_for(rule).influence(ask, rule, metric) for rule in (own, other))
     assert before is not None and after is not None
-    spread = standard_error_of(after - before, restricted(ask, own.judged.scope).sample)
+    sample = restricted(ask, own.judged.scope).sample.before_censoring
+    spread = standard_error_of(after - before, sample)
     p = paired.spread_test(theirs - mine, spread).p.value
     return p is None or p < ALPHA
 

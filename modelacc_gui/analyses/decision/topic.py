@@ -62,7 +62,7 @@ def _chapters(review: Review) -> list[Chapter]:
                 is_usual=chosen.bands is not None,
                 for_each_model=True,
             ),
-            Chapter("gains", "Gains, KS and net benefit", (GAINS, BENEFIT), is_usual=False),
+            Chapter("gains", "Gains and KS", (GAINS,), is_usual=False),
         ]
     return chapters
 

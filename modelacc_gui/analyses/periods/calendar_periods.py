@@ -85,6 +85,8 @@ def scope_without_truth(rows: Predictions, filters: tuple[Condition, ...]) -> Sc
 
 def _within(ask: Asker, scope: Scope) -> Predictions:
     """Unlike `restricted`, it may be empty."""
+    if scope.horizon is not None:
+        return restricted(ask, scope)
     if scope.is_whole:
         return scope.data
     return scope.data.take(np.flatnonzero(ask(rows_in(scope))).astype(np.int32))

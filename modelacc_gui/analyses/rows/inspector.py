@@ -114,6 +114,8 @@ def _bars(ask: Asker, review: Review, place: int) -> tuple[Plot, ...]:
 
 
 def _truth_text(rows: Predictions, place: int) -> str:
+    if rows.sample.censoring is not None and rows.sample.censoring.is_censored[place]:
+        return "censored"
     if rows.traits.has_label_sets:
         return ", ".join(np.array(rows.classes)[rows.actual[place]]) or "no label"
     return (

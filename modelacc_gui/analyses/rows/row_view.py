@@ -179,7 +179,7 @@ def _leading_columns(data: Predictions, model: str) -> tuple[str, ...]:
     columns = data.roles.models[data.names.index(model)]
     own = columns.columns if len(columns.columns) <= _MOST_LEADING_OUTPUTS else [columns.prediction]
     truth = None if data.roles.label_truths else data.roles.truth
-    return tuple(dict.fromkeys(filter(None, (data.roles.id, truth, *own))))
+    return tuple(dict.fromkeys(filter(None, (data.roles.id, data.roles.duration, truth, *own))))
 
 
 def prediction_rows(ask: Asker, review: Review) -> RowView:

@@ -8,6 +8,7 @@ import numpy as np
 
 from modelacc_gui.analyses.lead import WORST_SHARE
 from modelacc_gui.analyses.merit import turned
+from modelacc_gui.analyses.rows.suspect_labels import can_suspect
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
 from modelacc_gui.metrics.multiclass.suspects import Suspects
@@ -59,7 +60,7 @@ def _ready_made(review: Review) -> dict[SelectionKind, str]:
     lists |= {"wrong": "All mistakes", "right": "All right"}
     if len(data.names) > 1:
         lists |= {"disagree": "Models disagree", "all-wrong": "Every model wrong"}
-    if data.traits.has_one_label and any(each.has_scores for each in data.models):
+    if can_suspect(review):
         lists["suspect"] = "Suspect labels"
     return lists
 
@@ -223,7 +224,11 @@ ORDERED_KINDS = ("worst", "unsure", "disagree", "suspect")
 
 @question("Selecting rows", quick=True)
 def selected_rows(ask: Asker, picking: Picking) -> Bools:
-    return _PICKERS.get(picking.selection.kind, _listed)(ask, picking)
+    rows = _PICKERS.get(picking.selection.kind, _listed)(ask, picking)
+    censoring = restricted(ask, picking.rule.judged.scope).sample.censoring
+    if censoring is not None and picking.selection.kind in (*OUTCOMES, "right"):
+        return rows & ~censoring.is_censored
+    return rows
 
 
 @question("Sorting rows", quick=True)

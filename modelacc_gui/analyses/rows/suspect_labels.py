@@ -71,7 +71,8 @@ def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
 
 
 def has_one_label(review: Review) -> bool:
-    return review.data.traits.has_one_label
+    """Whether each row has one class that could be wrong. An event's depends on the horizon."""
+    return review.data.traits.has_one_label and not review.data.traits.has_follow_up
 
 
 def can_suspect(review: Review) -> bool:

@@ -10,7 +10,7 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Ints, tally
 from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.calibration.logistic import FIT_METRICS
-from modelacc_gui.metrics.calibration.probabilities import NOT_PROBABILITIES, PROBABILITY_METRICS
+from modelacc_gui.metrics.calibration.probabilities import PROBABILITY_METRICS
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, gap_between, undefined
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -18,7 +18,12 @@ from modelacc_gui.review.questions.grouping import grouping
 from modelacc_gui.review.scores.one_class import ranked_scores
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Resampling, Review
-from modelacc_gui.tasks.binary_figures import OPERATING, confusion_scores, is_probability
+from modelacc_gui.tasks.binary_figures import (
+    OPERATING,
+    confusion_scores,
+    is_probability,
+    why_no_probability,
+)
 from modelacc_gui.tasks.scoring import NOT_GIVEN, row_draws, task_for
 from modelacc_gui.tasks.task import DecisionRule
 
@@ -68,7 +73,8 @@ def measure(
             confusions[name] = aside(ranked_scores(rule.judged)).confusion_at(rule.threshold)
             if whole.judged.has_scores and not is_probability(ask, whole.judged):
                 scores[name] |= dict.fromkeys(
-                    (*PROBABILITY_METRICS, *FIT_METRICS), undefined(NOT_PROBABILITIES)
+                    (*PROBABILITY_METRICS, *FIT_METRICS),
+                    undefined(why_no_probability(whole.judged)),
                 )
     return Segment((), 0, part.sample.cases, scores, confusions)
 

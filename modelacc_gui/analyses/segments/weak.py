@@ -216,7 +216,7 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
         factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],
         failed=failures.failed,
         strata=np.zeros(sample.size, np.int16) if failures.strata is None else failures.strata,
-        sample=replace(sample, importance=None, rows=None),
+        sample=replace(sample, importance=None, censoring=None, rows=None),
     )
     search = _Search(ask, rule, groups, trials, failures, sample, fewest)
     found, remaining = search.beyond_a_sound_model()

@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import holds_labels
+from modelacc_gui.data.guess.follow_up import as_model, is_followed
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.roles import Output, Roles
 from modelacc_gui.data.table import Table
@@ -21,6 +22,9 @@ def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Rol
     if roles.task == "multilabel":
         return _with_label_models(table, roles, roles.truth, chosen)
     roles = changed(roles, label_truths=(), delimiter="")
+    if is_followed(roles):
+        models = tuple(as_model(Profile(table, name)) for name in chosen)
+        return changed(roles, task="survival", models=models)
     narrow = table.only([roles.truth or "", *chosen])
     bare = Roles(
         truth=roles.truth,

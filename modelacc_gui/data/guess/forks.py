@@ -28,11 +28,6 @@ _MOST_MEAN_WEIGHT = 10
 _LEAST_WEIGHT_SPREAD = 0.5
 """The deviation over the mean. Bodies and parcels vary less than a survey's weights do."""
 _MOST_WEIGHT_LEVELS = 5
-_EVENT = r"(.* )?(event|status|censor(ed)?|dead|death|died|deceased)( (observed|occurred|flag))?"
-_DURATION = (
-    r"(.* )?(time|duration|futime|survival|follow ?up)( (in )?(days|weeks|months|years))?"
-    r"|(time|days|months|years) to .*|t|tte|days|months|tenure"
-)
 
 
 def _with(reading: Reading[Roles], **roles: object) -> Reading[Roles]:
@@ -197,23 +192,6 @@ def _mapped(reading: Reading[Roles], column: str, minus: str, plus: str) -> Read
     options = f"{option('map', f'-1={minus}')} {option('map', f'1={plus}')}"
     claim = Claim(f"A -1 in '{column}'", f"the class '{minus}'", options)
     return _with(reading, label_map=(("-1", minus), ("1", plus))).claiming(claim)
-
-
-def censoring(reading: Reading[Roles], columns: Columns) -> Readings:
-    """A case that was followed only briefly has not been shown to be a negative."""
-    roles = reading.roles
-    if roles.task != "binary" or not names.named(roles.truth or "", _EVENT):
-        return [reading]
-    free = _free(reading, columns)
-    for name in free.matching(_DURATION):
-        if free[name].is_numeric and free[name].distinct > 2 and free[name].finite.min() >= 0:
-            cause = (
-                f"'{name}' beside '{roles.truth}' looks like censored data, where a case with no "
-                "event may only have been followed too briefly."
-            )
-            remedy = Remedy("To judge it as yes or no all the same, use {task=binary}.")
-            return [reading.doubting(Caution(cause, remedy))]
-    return [reading]
 
 
 def confidence(reading: Reading[Roles], columns: Columns) -> Readings:

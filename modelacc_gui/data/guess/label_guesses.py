@@ -10,6 +10,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import high_side
+from modelacc_gui.data.indeterminate import indeterminate_among
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns, Roles
@@ -127,4 +128,15 @@ def with_label_map(
     for name in columns.all if roles.label_map else ():
         if name != roles.truth and not columns.all[name].is_fractional:
             columns.read_as(name, dict(roles.label_map))
+    if len(classes) <= 2 and roles.task != "multiclass":
+        _without_abstentions(columns, truth.name, classes)
     return roles, notes
+
+
+def _without_abstentions(columns: Columns, truth: str, classes: Sequence[str]) -> None:
+    """An indeterminate result is no third class."""
+    for name, column in list(columns.all.items()):
+        if name == truth or column.is_numeric or column.distinct > MANY_CLASSES:
+            continue
+        if words := indeterminate_among(column.labels, classes):
+            columns.read_as(name, {**column.renames, **dict.fromkeys(words)})

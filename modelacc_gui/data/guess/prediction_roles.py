@@ -8,6 +8,7 @@ the evidence for its truth and for its leading output, and one decision is taken
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from msgspec.structs import replace as changed
 
@@ -15,6 +16,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
 from modelacc_gui.data.guess.agreement import is_relabelling
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
+from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
 from modelacc_gui.data.guess.label_guesses import classes_of, with_ignored, with_label_map
 from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
@@ -43,13 +45,13 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
         return Guess(roles, notes=offers(roles, columns), unused=_unused(roles, columns))
     if roles.truth in [output.name for output in outputs]:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
+    if followed := followed_readings(roles, columns, outputs, partial(_readings, outputs=outputs)):
+        return decide(_forked(followed, columns, _OF_ROWS))
     roles = with_keys(roles, columns)
     in_table = [output for output in outputs if output.name in columns.all]
     if labelled := guess_multilabel(roles, columns, in_table):
         return decide(_forked([Reading(roles=labelled)], columns, _OF_ROWS))
     steps = [forks.minus_one, *_OF_ROWS]
-    if roles.task is None:
-        steps.append(forks.censoring)
     if not outputs and not roles.confidence:
         steps.append(forks.confidence)
     guess = decide(_forked(_readings(roles, columns, outputs), columns, steps))
@@ -182,7 +184,7 @@ def _no_truth(columns: Columns, likeliest: Sequence[str] = ()) -> Caution:
 
 def _weighed_outputs(roles: Roles, columns: Columns) -> Models | None:
     """The evidence for every output, as it is when these roles are guessed."""
-    if not roles.truth or not roles.models or roles.task == "multilabel":
+    if not roles.truth or not roles.models or roles.task == "multilabel" or is_followed(roles):
         return None
     free = columns.without(
         *(name for role in roles.named_columns() for name in roles.columns_of(role))

@@ -13,6 +13,7 @@ from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import Input, Roles, SettledRoles, TaskName
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table, name_key
+from modelacc_gui.data.tables.abstentions import without_abstentions
 from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.dependence import with_blocks_of_time, with_series_as_groups
@@ -21,6 +22,7 @@ from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions, Truth
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
+from modelacc_gui.data.tables.survival import read_survival
 from modelacc_gui.errors import InputError, as_cautions, use
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.wording import listing
@@ -30,6 +32,7 @@ _READERS: dict[TaskName, Callable[[RoleCells], Outcomes]] = {
     "multiclass": read_classifiers,
     "regression": read_regressors,
     "multilabel": read_multilabel,
+    "survival": read_survival,
 }
 _NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 
@@ -106,7 +109,7 @@ def _built(
     for model in outcomes.models:
         for array in model.arrays:
             array.flags.writeable = False
-    return Predictions(
+    data = Predictions(
         input=origin,
         as_read=as_read,
         table=table,
@@ -121,6 +124,7 @@ def _built(
         warnings=as_cautions([*table.notes, *cells.warnings]),
         split=_split(table, roles, cells),
     )
+    return without_abstentions(data)
 
 
 def _split(table: Table, roles: SettledRoles, cells: RoleCells) -> Split | None:
@@ -146,7 +150,12 @@ def _truth(outcomes: Outcomes, cells: RoleCells) -> Truth | None:
             labelled[group.rows] = False
     outcomes.truth.flags.writeable = False
     labelled.flags.writeable = False
-    return Truth(columns=cells.roles.truth_columns, values=outcomes.truth, labelled=labelled)
+    return Truth(
+        columns=cells.roles.truth_columns,
+        values=outcomes.truth,
+        labelled=labelled,
+        coding=outcomes.coding,
+    )
 
 
 def _with_confidence(roles: SettledRoles) -> SettledRoles:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modelacc_gui.data.event_coding import EventCoding
 from modelacc_gui.data.labels import Labels, to_labels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers, typed_number
@@ -147,3 +148,4 @@ class Outcomes:
     sample: Sample
     classes: tuple[str, ...] = ()
     positive: str | None = None
+    coding: EventCoding | None = None

@@ -10,6 +10,7 @@ from modelacc_gui.data.conventions import says
 from modelacc_gui.data.labels import in_order
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import AGAINST_THE_REST, ModelColumns, SettledRoles
+from modelacc_gui.data.tables.abstentions import mark_abstentions
 from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.classes import (
     choose_positive,
@@ -18,6 +19,7 @@ from modelacc_gui.data.tables.classes import (
     spelling_map,
     two_classes,
 )
+from modelacc_gui.data.tables.percentages import with_percent_scale
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
@@ -171,7 +173,8 @@ def _classifier(
     if model.score and model.score_is_of_prediction and labels is not None:
         return _with_confidence(model, labels, cells)
     if model.score and cells.roles.task == "binary":
-        return Outputs(model.name, values=cells.numbers[model.score])
+        outputs = Outputs(model.name, values=cells.numbers[model.score])
+        return with_percent_scale(outputs, [model.score], cells)
     if model.by_position and not positions:
         if cells.roles.task != "binary":
             raise InputError(
@@ -183,7 +186,9 @@ def _classifier(
         pairs = list(zip(positions, cells.vectors[model.name], strict=True))
     by_class = {find_class(label, classes): scores for label, scores in pairs}
     outputs = _with_class_scores(model.name, labels, by_class, classes, cells)
-    if len(outputs.score_columns) < 2:
+    if cells.roles.task == "binary":
+        outputs = with_percent_scale(outputs, [name for _, name in model.class_scores], cells)
+    if len(outputs.score_columns) < 2 or outputs.scale is not None:
         return outputs
     if positions:
         return _with_scale_of_list(outputs, cells)
@@ -203,6 +208,8 @@ def read_classifiers(cells: RoleCells) -> Outcomes:
             else:
                 cells.read_numbers(name)
     sample = cells.finish()
+    if roles.task == "binary":
+        mark_abstentions(cells)
     classes, codes, positions = _encode(cells)
     models = [
         _classifier(

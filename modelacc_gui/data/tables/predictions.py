@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from modelacc_gui.data.event_coding import EventCoding
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.roles import Input, SettledRoles, roles_of
@@ -17,8 +18,9 @@ from modelacc_gui.data.traits import TRAITS, TaskName, Traits
 from modelacc_gui.errors import Caution, Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.survival.censoring import Censoring
 
-Scale = Literal["probability", "plain", "logit", "margin"]
+Scale = Literal["probability", "plain", "logit", "margin", "percent"]
 """What a model's scores are. With "margin", a class's score is its lead over the other class's."""
 Lack = Literal["truth", "output", "other"]
 
@@ -37,7 +39,9 @@ class Outputs:
     """In the predicted label, where there is no score for each class."""
     quantiles: tuple[tuple[float, Floats], ...] = ()
     scale: Scale | None = None
-    """Where the file shows that the class scores mean something only against each other."""
+    """Where the file shows it, as of class scores that mean something only against each other."""
+    is_reversed: bool = False
+    """Whether the column's role makes a lower value the higher risk, as a predicted time's does."""
 
     @property
     def score_columns(self) -> list[Floats]:
@@ -82,6 +86,8 @@ class Truth:
     """For each row in use: a class's code, a quantity, or a yes or no for each label."""
     labelled: Bools
     """Which rows of the whole table have a truth, whether or not they are in use."""
+    coding: EventCoding | None = None
+    """Of an event. The values then say whether it came by the horizon of the sample's censoring."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +111,8 @@ class Predictions:
     """Columns that look like a model's output, and have no role."""
     new_rows: "Predictions | None" = None
     """Those of a newer file that has no truth yet. Every measured figure is still about these."""
+    with_abstentions: "Predictions | None" = None
+    """These and the rows left out for an indeterminate result, whose label there is -1."""
 
     def __len__(self) -> int:
         return self.sample.size
@@ -118,6 +126,10 @@ class Predictions:
         if self.truth is None:
             raise Unavailable("No row has its truth yet.")
         return self.truth.values
+
+    @property
+    def coding(self) -> EventCoding | None:
+        return None if self.truth is None else self.truth.coding
 
     @property
     def codes(self) -> Ints:
@@ -177,12 +189,23 @@ class Predictions:
         return column if self.rows is None else column.gather(self.rows)
 
     def take(self, rows: Ints) -> "Predictions":
-        return replace(
+        part = replace(
             self,
             truth=self.truth and replace(self.truth, values=self.truth.values[rows]),
             models=tuple(model.take(rows) for model in self.models),
             sample=self.sample.take(rows),
             split=self.split and replace(self.split, codes=self.split.codes[rows]),
+        )
+        censoring = self.sample.censoring
+        return part if censoring is None else part.under(censoring.take(rows))
+
+    def under(self, censoring: Censoring) -> "Predictions":
+        """The rows as a yes or no at a horizon, weighted to make up for the censored ones."""
+        assert self.truth is not None
+        return replace(
+            self,
+            truth=replace(self.truth, values=censoring.has_event.astype(np.int16)),
+            sample=replace(self.sample, importance=censoring.row_weights, censoring=censoring),
         )
 
     def without_answers(self, sample: Sample, split: Split | None = None) -> "Predictions":

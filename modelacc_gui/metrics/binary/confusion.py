@@ -21,7 +21,7 @@ _NOTHING_POSITIVE = "no row is positive or predicted positive"
 _NO_WEIGHT = "the rows have no weight"
 _NO_PREDICTED_POSITIVES = "no row is predicted positive"
 _TN, _FP, _FN, _TP = range(4)
-_PROPORTIONS = {
+PROPORTIONS = {
     "accuracy": ([_TN, _TP], [_TN, _FP, _FN, _TP], _NO_WEIGHT),
     "precision": ([_TP], [_FP, _TP], _NO_PREDICTED_POSITIVES),
     "npv": ([_TN], [_TN, _FN], "every row is predicted positive"),
@@ -39,7 +39,7 @@ _COMPOSITE_REASONS = {
     "lr_positive": "no negative row is flagged, or no row is positive",
     "lr_negative": "every negative row is flagged, or no row is positive",
 }
-_LIKELIHOOD_RATIOS = {"lr_positive": ("recall", "fpr"), "lr_negative": ("miss_rate", "specificity")}
+LIKELIHOOD_RATIOS = {"lr_positive": ("recall", "fpr"), "lr_negative": ("miss_rate", "specificity")}
 _NUDGE = 1e-8
 AT_A_THRESHOLD = (
     Metric(
@@ -161,7 +161,7 @@ def rates(cells: Floats, beta: float) -> dict[str, Floats]:
     """Every rate of a stack of tables, whose last axis is in the order of `OUTCOMES`."""
     proportions = {
         key: ratio(cells[..., hits].sum(axis=-1), cells[..., trials].sum(axis=-1))
-        for key, (hits, trials, _) in _PROPORTIONS.items()
+        for key, (hits, trials, _) in PROPORTIONS.items()
     }
     return proportions | composite_rates(cells, beta)
 
@@ -176,7 +176,7 @@ def slopes(cells: Floats, beta: float) -> dict[str, Floats]:
 
 def grouped_share(by_group: Floats, key: str) -> Proportion:
     """A rate over groups of rows. `by_group` holds each group's table."""
-    hits, trials, _ = _PROPORTIONS[key]
+    hits, trials, _ = PROPORTIONS[key]
     return Proportion.of_groups(by_group[:, hits].sum(axis=1), by_group[:, trials].sum(axis=1))
 
 
@@ -184,7 +184,7 @@ def grouped_scores(by_group: Floats, beta: float) -> Scores:
     cells = by_group.sum(axis=0)
     scores = {
         key: grouped_share(by_group, key).estimate(reason)
-        for key, (_, _, reason) in _PROPORTIONS.items()
+        for key, (_, _, reason) in PROPORTIONS.items()
     }
     influences = slopes(cells, beta)
     for key, value in composite_rates(cells, beta).items():
@@ -192,7 +192,7 @@ def grouped_scores(by_group: Floats, beta: float) -> Scores:
         if scores[key].value is not None:
             spread = standard_error_of_groups(by_group @ influences[key], by_group.sum(axis=1))
             scores[key] = spread.around(float(value), (-1 if key == "mcc" else 0, 1))
-            if key in _LIKELIHOOD_RATIOS:
+            if key in LIKELIHOOD_RATIOS:
                 scores[key] = spread.around_ratio(float(value))
     return scores
 
@@ -234,18 +234,18 @@ class Confusion:
         return Confusion(self.tn * down, self.fp * down, self.fn * up, self.tp * up)
 
     def share(self, key: str, sample: Sample) -> Proportion:
-        hits, trials, _ = _PROPORTIONS[key]
+        hits, trials, _ = PROPORTIONS[key]
         cells = (self.tn, self.fp, self.fn, self.tp)
         return Proportion.of(sum(cells[n] for n in hits), sum(cells[n] for n in trials), sample)
 
     def scores(self, sample: Sample, beta: float = 1.0) -> Scores:
         """Every rate, with intervals only if the rows are independent; see `grouped_scores`."""
         scores = {
-            key: self.share(key, sample).estimate(why) for key, (_, _, why) in _PROPORTIONS.items()
+            key: self.share(key, sample).estimate(why) for key, (_, _, why) in PROPORTIONS.items()
         }
         for key, value in composite_rates(self.cells, beta).items():
             scores[key] = estimate(value, _COMPOSITE_REASONS[key])
-        for key, (top, bottom) in _LIKELIHOOD_RATIOS.items():
+        for key, (top, bottom) in LIKELIHOOD_RATIOS.items():
             scores[key] = self.share(top, sample).over(
                 self.share(bottom, sample), _COMPOSITE_REASONS[key]
             )
@@ -254,5 +254,5 @@ class Confusion:
 
 def cells_of_rate(key: str) -> tuple[list[int], list[int]]:
     """The outcomes that are its hits, and those that are its trials."""
-    hits, trials, _ = _PROPORTIONS[key]
+    hits, trials, _ = PROPORTIONS[key]
     return hits, trials

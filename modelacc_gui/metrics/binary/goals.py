@@ -10,8 +10,12 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Floats, ratio
 from modelacc_gui.metrics.binary.confusion import Confusion, f_beta
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
+from modelacc_gui.metrics.metric import usual_key
 
 CONSTRAINTS = {"recall": ">=", "precision": ">=", "fpr": "<=", "flagged": "<=", "flag_rate": "<="}
+_MIRRORED = {"specificity": ">="}
+"""It is one minus the false-positive rate."""
+_DECIMALS_KEPT = 15
 OPTIMA = ("max-fbeta", "max-accuracy", "youden", "min-cost")
 
 # Sums of weights that are equal on paper can differ in their last digits.
@@ -80,14 +84,16 @@ class Goal:
         if compact in OPTIMA:
             return cls(compact)
         found = re.fullmatch(r"([a-z_]+)([<>]=)((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)", compact)
-        if not found or CONSTRAINTS.get(found[1]) != found[2]:
+        if not found or (CONSTRAINTS | _MIRRORED).get(usual_key(found[1])) != found[2]:
             raise InputError(f"'{text}' is not a goal. Use one of: {GOAL_FORMS}.")
         level = float(found[3]) / (100 if found[4] else 1)
         if found[1] == "flagged" and (found[4] or math.isinf(level)):
             raise InputError(f"The goal '{text}' needs a number of rows.")
         if found[1] != "flagged" and level > 1:
             raise InputError(f"The goal '{text}' needs a level from 0 to 1, such as 0.9 or 90%.")
-        return cls(found[1], level)
+        if found[1] in _MIRRORED:
+            return cls("fpr", round(1 - level, _DECIMALS_KEPT))
+        return cls(usual_key(found[1]), level)
 
     def reached(self, confusion: Confusion) -> float:
         """The constrained figure in this table, or NaN where it is undefined."""

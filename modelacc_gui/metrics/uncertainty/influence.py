@@ -90,6 +90,8 @@ def _two_way_error(influence: Floats, sample: Sample) -> StandardError:
 
 
 def standard_error_of(influence: Floats, sample: Sample) -> StandardError:
+    if sample.censoring is not None:
+        return standard_error_of(sample.censoring.carried(influence), sample.before_censoring)
     if sample.crossed is not None:
         return _two_way_error(influence, sample)
     if sample.groups is not None:

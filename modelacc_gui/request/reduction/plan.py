@@ -20,8 +20,9 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
+from modelacc_gui.request.thresholds import as_scored
 from modelacc_gui.request.where import rule_parts
-from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.steps import Formula
 
 _NEED_SINGLE_ROWS = {
@@ -104,11 +105,14 @@ def _as_numbers(values: nw.Expr) -> nw.Expr:
     return values.cast(nw.Float64).fill_nan(None)
 
 
-def _score_edges(judged: ModelOnRows, formula: Formula, options: Options) -> tuple[float, ...]:
+def _score_edges(
+    review: Review, model: str, formula: Formula, options: Options
+) -> tuple[float, ...]:
     """No bin straddles a threshold, so the confusion matrix is exact."""
-    given = [edge for edge in (options.threshold, options.review_from) if edge is not None]
+    limits = (*options.thresholds.values(), options.review_from)
+    given = [as_scored(review, model, edge) for edge in limits if edge is not None]
     given += map(typed_number, listed(options.band_edge))
-    thresholds = [*_USUAL_THRESHOLDS, *map(judged.units.mirrored, given)]
+    thresholds = [*_USUAL_THRESHOLDS, *map(review.model_named(model).units.mirrored, given)]
     return tuple(filter(math.isfinite, map(formula.raw_value, thresholds)))
 
 
@@ -152,7 +156,7 @@ def _binned_score(
         name=name,
         values=values,
         sample=formula.raw_values(data.model(model.name)),
-        edges=_score_edges(judged, formula, options),
+        edges=_score_edges(review, model.name, formula, options),
         is_reversed=formula.is_falling,
     )
     columns = ModelColumns(model.name, prediction=model.prediction, score=name)

@@ -1,11 +1,12 @@
 """The rows that a scope picks, and its conditions in words."""
 
 import datetime
+from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import Unavailable
+from modelacc_gui.errors import Remedy, Unavailable
 from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import (
@@ -16,7 +17,7 @@ from modelacc_gui.review.questions.column_values import (
 )
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Scope
-from modelacc_gui.wording import listing
+from modelacc_gui.wording import digits, listing
 
 _MOST_NAMED_VALUES = 5
 _MOST_NAMED_EXCEPTIONS = 3
@@ -88,7 +89,7 @@ def rows_in(ask: Asker, scope: Scope) -> Bools:
 @question("Filtering rows", quick=True)
 def _restricted(ask: Asker, scope: Scope) -> Predictions:
     rows = scope.data.take(np.flatnonzero(ask(rows_in(scope))).astype(np.int32))
-    if rows.sample.total:
+    if rows.sample.before_censoring.total:
         return rows
     if not scope.filters:
         raise Unavailable(f"No row of {listing(scope.parts)} has both its outputs and some weight.")
@@ -96,5 +97,31 @@ def _restricted(ask: Asker, scope: Scope) -> Predictions:
     raise Unavailable(f"No row{among} has {describe(scope.filters)}. Clear the filter to go on.")
 
 
+def at_any_horizon(ask: Asker, scope: Scope) -> Predictions:
+    """The rows in scope, for whatever a change of the horizon must not work out again."""
+    return scope.data if scope.is_whole else ask(_restricted(replace(scope, horizon=None)))
+
+
+@question("Allowing for censoring", quick=True)
+def _at_horizon(ask: Asker, scope: Scope) -> Predictions:
+    rows = at_any_horizon(ask, scope)
+    censoring = rows.sample.censoring
+    assert censoring is not None
+    if scope.horizon is not None:
+        censoring = replace(censoring, horizon=scope.horizon, is_chosen=True)
+        rows = rows.under(censoring)
+    whole = scope.data.sample.censoring or censoring
+    is_too_late = scope.horizon is not None and scope.horizon >= whole.follow_up.times[-1]
+    if is_too_late or not censoring.is_followed:
+        raise Unavailable(
+            f"No row in view is followed beyond {digits(censoring.follow_up.times[-1])}, so the "
+            f"risk by {digits(censoring.horizon)} is unknown.",
+            Remedy("Give an earlier {horizon}.", ""),
+        )
+    return rows
+
+
 def restricted(ask: Asker, scope: Scope) -> Predictions:
-    return scope.data if scope.is_whole else ask(_restricted(scope))
+    if scope.data.sample.censoring is None:
+        return at_any_horizon(ask, scope)
+    return ask(_at_horizon(scope))

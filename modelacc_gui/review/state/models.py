@@ -13,6 +13,7 @@ from modelacc_gui.review.state.steps import (
     Formula,
     Negate,
     OtherClass,
+    Percent,
     ScoreMap,
     Sigmoid,
     Softmax,
@@ -105,7 +106,8 @@ def settled(reading: ScoreReading, outputs: Outputs) -> ScoreReading:
 
 
 def _mirror(reading: ScoreReading, outputs: Outputs) -> ScoreMap:
-    return Complement() if settled(reading, outputs).scale == "probability" else Negate()
+    is_chance = settled(reading, outputs).scale in ("probability", "percent")
+    return Complement() if is_chance else Negate()
 
 
 def model_from(data: Predictions, name: str, reading: ScoreReading, positive: str | None) -> Model:
@@ -116,6 +118,8 @@ def model_from(data: Predictions, name: str, reading: ScoreReading, positive: st
     are_joint = data.traits.has_one_label and len(outputs.score_columns) > 1
     steps: list[Step] = []
     units = Units()
+    if reading.scale == "percent":
+        steps.append(Percent())
     is_one_of_two = data.traits.has_one_label and len(outputs.class_scores) == 2
     if is_one_of_two and positive and outputs.class_scores[data.classes.index(positive)] is None:
         steps.append(OtherClass(_mirror(reading, outputs)))

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.metric import usual_key
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 
 _FORM = re.compile(r"(\w+)(?:\.(low|high))?([<>]=)([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(%?)")
@@ -36,9 +37,9 @@ class Requirement:
         if found[1] == SCORED and found[2]:
             raise InputError(f"'{SCORED}' is counted, not estimated, so it has no interval.")
         if found[1] != SCORED:
-            metric_named(found[1])
+            metric_named(usual_key(found[1]))
         level = float(Decimal(found[4]).scaleb(-2 if found[5] else 0))
-        return cls(metric=found[1], end=found[2] or "", relation=found[3], level=level)
+        return cls(metric=usual_key(found[1]), end=found[2] or "", relation=found[3], level=level)
 
     def value_in(self, figure: Estimate) -> float | None:
         if not self.end:

@@ -44,6 +44,13 @@ class Scope:
     filters: tuple[Condition, ...] = ()
     parts: tuple[str, ...] = ()
     """Empty for all of them."""
+    horizon: float | None = None
+    """By when an event counts. None leaves that as the data has it."""
+
+    @property
+    def lacks_horizon(self) -> bool:
+        censoring = self.data.sample.censoring
+        return censoring is not None and self.horizon is None and not censoring.is_chosen
 
     @property
     def is_whole(self) -> bool:
@@ -150,8 +157,9 @@ class Review:
         data = self.data
         if not data.traits.has_classes:
             raise Unavailable("A regression has no classes, and so no threshold.")
-        if self.settings.view.positive is not None and self.settings.view.positive in data.classes:
-            return self.settings.view.positive
+        chosen = self.settings.view.positive
+        if chosen is not None and chosen in data.classes and not data.traits.has_follow_up:
+            return chosen
         return data.positive or data.classes[0]
 
     @property
@@ -172,15 +180,21 @@ class Review:
         chosen = tuple(value for value in split.in_order if value in self.settings.scope.tune_on)
         return chosen or split.usually_tuned(self.judged_parts)
 
+    @property
+    def horizon(self) -> float | None:
+        """The one that was chosen, if the data has any use for one."""
+        return self.settings.scope.horizon if self.data.traits.has_follow_up else None
+
     @cached_property
     def scope(self) -> Scope:
         """The rows that figures are computed on."""
-        return Scope(self.data, self.settings.scope.filters).in_parts(self.judged_parts)
+        filtered = Scope(self.data, self.settings.scope.filters, horizon=self.horizon)
+        return filtered.in_parts(self.judged_parts)
 
     @cached_property
     def tuning_scope(self) -> Scope:
         """The rows that goals are solved on. A filter shows the same rule at work on some rows."""
-        return Scope(self.data).in_parts(self.tuned_parts)
+        return Scope(self.data, horizon=self.horizon).in_parts(self.tuned_parts)
 
     @property
     def is_tuned_on_judged(self) -> bool:
@@ -215,7 +229,8 @@ class Review:
         )
 
     def reading_of(self, model: str) -> ScoreReading:
-        usual = ScoreReading(scale=self.data.model(model).scale)
+        outputs = self.data.model(model)
+        usual = ScoreReading(scale=outputs.scale, is_reversed=outputs.is_reversed)
         return self.settings.threshold.readings.get(model, usual)
 
     def model_named(self, name: str) -> Model:

@@ -45,6 +45,9 @@ class ScopeSettings(SettingGroup):
     tune_on: Setting[tuple[str, ...]] = Setting(
         "tune_on", (), "decision", title="The part that goals are solved on", refers_to="part"
     )
+    horizon: Setting[float | None] = Setting(
+        "horizon", None, "decision", title="The horizon", limits=_NOT_NEGATIVE
+    )
 
 
 class ThresholdSettings(SettingGroup):

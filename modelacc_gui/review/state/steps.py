@@ -112,6 +112,19 @@ class Complement(ScoreMap):
 
 
 @dataclass(frozen=True)
+class Percent(ScoreMap):
+    """Rounded, so that 12.3 is the 0.123 that a user would type as a threshold."""
+
+    name = "percent"
+
+    def of(self, scores: Floats) -> Floats:
+        return np.round(scores / 100, _DECIMALS_KEPT)
+
+    def undone(self, score: float) -> float:
+        return round(100 * score, _DECIMALS_KEPT - 2)
+
+
+@dataclass(frozen=True)
 class Sigmoid(ScoreMap):
     name = "sigmoid"
 

@@ -64,6 +64,7 @@ _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
 }
 _PARAMETER = Role("Parameter", "A setting that the search varied, such as a complexity.")
 _DECIMALS = ((None, "As the file shows"), ("point", "Point"), ("comma", "Comma"))
+_TIMING = ("duration", "start", "end")
 _ROWS_TRIED = 200_000
 """The headline figure of a longer table is left until it is opened."""
 
@@ -72,6 +73,10 @@ def _outputs(roles: AnyRoles) -> list[str]:
     if isinstance(roles, Roles):
         return roles.output_columns
     return list(getattr(roles, kind_of(roles).outputs_field))
+
+
+def _labels_in(line: QLineEdit) -> tuple[str, ...]:
+    return tuple(canonical(label) for label in line.text().split(";") if label.strip())
 
 
 def _figure_of(ask: Asker, table: Table, wanted: Input) -> str:
@@ -104,6 +109,7 @@ class ColumnsDialog(FormDialog):
         self._choices = {field: Picker(title) for field, (title, _) in _CHOICES.items()}
         self._positive = QLineEdit(placeholderText="Guess")
         self._ignored = QLineEdit(placeholderText="None")
+        self._censored = QLineEdit(placeholderText="Guess")
         self._label_map = LabelMap()
         self._notes = Label(look="muted", wrap=True)
         self.further = Label(look="muted", wrap=True)
@@ -133,12 +139,13 @@ class ColumnsDialog(FormDialog):
         fields += [(name, _CHOICES[name][0], picker) for name, picker in self._choices.items()]
         fields += [
             ("positive", "Positive class", self._positive),
+            ("censored", "Censored", self._censored),
             ("ignored", "Leave out the truth", self._ignored),
         ]
         for name, title, editor in [*fields, ("decimal", "Decimal mark", self._decimal)]:
             self._fields[name] = labelled(title, editor)
             flow.addWidget(self._fields[name])
-        for line in (self._positive, self._ignored):
+        for line in (self._positive, self._censored, self._ignored):
             line.setFixedWidth(10 * self.fontMetrics().horizontalAdvance("0"))
         parts = (self.readings, bar, self.roles_view, self._label_map, self.headline)
         for place, part in enumerate((*parts, self._notes, self.further)):
@@ -158,10 +165,12 @@ class ColumnsDialog(FormDialog):
             lambda: self._read_again(self._input.source, self._input.joins[:-1])
         )
         self.roles_view.changed.connect(self._offer_label_map)
+        self.roles_view.changed.connect(self._offer_censored)
         for signal in (
             self.roles_view.changed,
             self._label_map.changed,
             self._positive.editingFinished,
+            self._censored.editingFinished,
             self._ignored.editingFinished,
             self._decimal.picked,
             *(picker.picked for picker in self._choices.values()),
@@ -228,6 +237,7 @@ class ColumnsDialog(FormDialog):
         if isinstance(roles, Roles):
             self.further.setText(further_columns(roles, self._table.columns))
             self._positive.setText(roles.positive or "")
+            self._censored.setText("; ".join(roles.censored))
             self._ignored.setText("; ".join(roles.ignored))
             reasons = reasons_for(roles, self._table)
         shared = {OUTPUT: (kind_of(roles).output, _outputs(roles))}
@@ -235,7 +245,12 @@ class ColumnsDialog(FormDialog):
             shared["parameter"] = (_PARAMETER, list(roles.parameters))
         self.roles_view.show_roles(self._table, roles, shared, reasons)
         self._offer_label_map()
+        self._offer_censored()
         self._try_out(is_quiet=True)
+
+    def _offer_censored(self) -> None:
+        is_timed = any(self.roles_view.singles.get(role) for role in _TIMING)
+        self._fields["censored"].setVisible(is_timed)
 
     def _offer_label_map(self) -> None:
         roles = self._roles
@@ -278,6 +293,10 @@ class ColumnsDialog(FormDialog):
         """What was guessed from the old truth or the old outputs is left to be guessed again."""
         view = self.roles_view
         given |= as_fields({role: view.lists[role] for role in SEVERAL})
+        is_timed = any(given[role] for role in _TIMING)
+        was_timed = any(getattr(old, role) for role in _TIMING)
+        if is_timed != was_timed and given["task"] == old.task:
+            given["task"] = None
         is_same_truth = given["truth"] == old.truth
         is_same = (
             is_same_truth and given["task"] == old.task and set(view.outputs) == set(_outputs(old))
@@ -291,9 +310,8 @@ class ColumnsDialog(FormDialog):
             models=old.models if is_same and old.task else (),
             positive=None if not is_same_truth and positive == old.positive else positive,
             label_map=self._label_map.pairs,
-            ignored=tuple(
-                canonical(label) for label in self._ignored.text().split(";") if label.strip()
-            ),
+            ignored=_labels_in(self._ignored),
+            censored=_labels_in(self._censored) if is_timed else (),
         )
 
     def _interpreter(self) -> Callable[[Asker], Data]:

@@ -112,7 +112,8 @@ class ReviewBar(QToolBar):
         data = None if page is None or page.is_in_lab else review.predictions
         self._for_model.setVisible(data is not None and len(data.names) > 1)
         self._for_rows.setVisible(data is not None and data.split is not None)
-        self._for_classes.setVisible(data is not None and is_one_class(review))
+        has_event = data is not None and data.traits.has_follow_up
+        self._for_classes.setVisible(data is not None and is_one_class(review) and not has_event)
         self._for_filter.setVisible(data is not None and bool(data.features))
         self._for_columns.setVisible(table_on_show(review) is not None)
         self._for_marks.setVisible(bool(review.bookmarks or review.row_notes))

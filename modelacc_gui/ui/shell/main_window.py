@@ -26,6 +26,7 @@ from modelacc_gui.ui.shell.arranger import Arranger
 from modelacc_gui.ui.shell.bars import LeadBar, NoticeBar, ReviewBar
 from modelacc_gui.ui.shell.file_commands import FileCommands
 from modelacc_gui.ui.shell.focus import move_focus
+from modelacc_gui.ui.shell.horizon_bar import HorizonBar
 from modelacc_gui.ui.shell.menus import Menus, WindowParts
 from modelacc_gui.ui.shell.status import StatusBar
 from modelacc_gui.ui.shell.welcome import Welcome
@@ -74,7 +75,8 @@ class MainWindow(QMainWindow):
         self._workspaces = WorkspaceBar(self.engine)
         self._review_bar = ReviewBar(self.engine, self.menus.named, self.menus.bookmarks)
         self._lead = LeadBar(self.engine)
-        for bar in (self._review_bar, self._workspaces, self.notices, self._lead):
+        self._horizon = HorizonBar(self.engine)
+        for bar in (self._review_bar, self._workspaces, self._horizon, self.notices, self._lead):
             self.addToolBar(bar)
             self.addToolBarBreak()
         self.setStatusBar(StatusBar(self.engine))
@@ -120,9 +122,11 @@ class MainWindow(QMainWindow):
         for bar in (self._review_bar, self._workspaces):
             bar.setVisible(workspace is not None)
         self._lead.setVisible(workspace is not None and workspace.lead is not None)
+        self._horizon.setVisible(self._horizon.is_wanted)
         self.notices.setVisible(self.notices.is_wanted)
-        if not self.toolBarBreak(self._lead):
-            self.insertToolBarBreak(self._lead)
+        for strip in (self._horizon, self._lead):
+            if not self.toolBarBreak(strip):
+                self.insertToolBarBreak(strip)
 
     def event(self, event: QEvent) -> bool:
         # The window itself is pressed only on the gaps between docks.

@@ -131,7 +131,7 @@ class NumberField(QLineEdit):
         return int(value) if self.is_whole else value
 
 
-class _Bound(QWidget):
+class BoundControl(QWidget):
     """One control, with its label."""
 
     def __init__(self, engine: MetricsEngine, control: panel.Control) -> None:
@@ -224,7 +224,7 @@ class ControlBar(QWidget):
         super().__init__()
         self._engine = engine
         self._flow = FlowLayout(self)
-        self._bound: dict[tuple[type, str, int], _Bound] = {}
+        self._bound: dict[tuple[type, str, int], BoundControl] = {}
         self.hide()
 
     def show_controls(self, controls: list[panel.Control]) -> None:
@@ -237,7 +237,9 @@ class ControlBar(QWidget):
             for widget in old.values():
                 self._flow.removeWidget(widget)
             for key, control in zip(keys, controls, strict=True):
-                self._bound[key] = old.pop(key) if key in old else _Bound(self._engine, control)
+                self._bound[key] = (
+                    old.pop(key) if key in old else BoundControl(self._engine, control)
+                )
                 self._flow.addWidget(self._bound[key])
             for widget in old.values():
                 widget.hide()

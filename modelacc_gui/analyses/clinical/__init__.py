@@ -1,0 +1,1 @@
+"""What does a paper on a yes-or-no outcome need?"""

@@ -1,0 +1,1 @@
+"""How does a model do over the whole follow-up?"""

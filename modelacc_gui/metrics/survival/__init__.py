@@ -1,0 +1,1 @@
+"""Outcomes that take time, where some rows leave before theirs is known."""
