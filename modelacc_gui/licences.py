@@ -59,7 +59,16 @@ def package_notice(package: Distribution) -> Notice:
         text += "\n\n--- Rust crates that it is built from ---\n\n"
         text += "\n".join(f"{crate}: {licence}" for crate, licence in crates.items())
     named = texts.keys() & re.findall(r"[\w.-]+", " ".join(crates.values()))
+    if package.name == "typst":  # Its wheel says nothing of the fonts within it.
+        text += f"\n\n--- Fonts and data ---\n\n{texts['Typst']}"
+        named.add("OFL-1.1")
     return Notice(title=title, text=text, shared=frozenset(named))
+
+
+def font_notice() -> Notice:
+    """Of the typeface of the reports."""
+    text = files("modelacc_gui.resources").joinpath("fonts/LICENCE.txt").read_text("utf-8")
+    return Notice(title="Open Sans", text=text, shared=frozenset({"Apache-2.0"}))
 
 
 def _is_licence(file: PackagePath) -> bool:
@@ -116,4 +125,4 @@ def all_licences() -> str:
     """The licences of the bundle, as its build wrote them, or else of the installed packages."""
     if getattr(sys, "frozen", False):
         return files("modelacc_gui.resources").joinpath(BUNDLED_NOTICES).read_text("utf-8")
-    return document([python_notice(), *map(package_notice, _required_packages())])
+    return document([python_notice(), font_notice(), *map(package_notice, _required_packages())])

@@ -64,3 +64,10 @@ def test_a_collected_file_is_listed_under_its_wheel(notices_of):
 def test_a_file_of_unknown_origin_stops_the_build(notices_of, tmp_path):
     with pytest.raises(LookupError, match=r"libstray\.so"):
         notices_of({"libstray.so": tmp_path / "libstray.so"})
+
+
+def test_the_reports_fonts_have_their_notices(everything, notices_of):
+    font = ROOT / "resources" / "fonts" / "OpenSans-Regular.ttf"
+    assert "OpenSans-Regular.ttf\n\nOpen Sans" in notices_of({"fonts/OpenSans-Regular.ttf": font})
+    assert "\n  Open Sans\n" in everything
+    assert "Libertinus" in licences.package_notice(distribution("typst")).text

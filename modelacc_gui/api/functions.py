@@ -1,27 +1,36 @@
 """The public functions. Results have the keys of the command line's JSON."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
+from msgspec.structs import replace as changed
 from numpy.typing import ArrayLike
 
 from modelacc_gui.api.arrays import Arrays, NamedArrays, predictions_from
 from modelacc_gui.api.keywords import Keywords, with_listed_keywords
 from modelacc_gui.api.notebook import ShownResult, notebook_shell
+from modelacc_gui.api.score_tables import review_with
 from modelacc_gui.api.window import check_display, handed_over, start_window
+from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.roles import NamedColumns, TaskName, roles_of
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result
-from modelacc_gui.request.frames import opened_frame
+from modelacc_gui.request.frames import is_in_an_engine, opened_frame
 from modelacc_gui.request.opening import opened_with, with_options
-from modelacc_gui.request.options import FilePath, is_path, options_from, path_of
+from modelacc_gui.request.options import FilePath, Options, is_path, options_from, path_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.safe_write import written_whole
 from modelacc_gui.review.saved.storage import input_paths
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import WITHOUT_BOOTSTRAP
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_REPORT_KINDS = {".html": "html", ".htm": "html", ".pdf": "pdf", ".xlsx": "xlsx"}
 
 
 def _result(ask: Asker, review: Review) -> dict[str, Any]:
@@ -105,25 +114,58 @@ def evaluate_table(frame: object, **keywords: Unpack[Keywords]) -> dict[str, Any
     return _result(ask, opened_frame(ask, frame, options_from(keywords)))
 
 
+def _reported(ask: Asker, data: object, options: Options) -> Review:
+    """With no keyword about the data, it may be any kind of table that the window opens."""
+    if changed(options, pages=None) == Options() and not is_in_an_engine(data):
+        with suppress(NeedsChoice):
+            review = review_with(ask, data, None)
+            return (
+                with_options(ask, review, options)
+                if review.predictions
+                else review.changed(options.plain_change())
+            )
+    if is_path(data):
+        return opened_with(ask, path_of(data), options, options.outputs())
+    return opened_frame(ask, data, options)
+
+
 @with_listed_keywords
 def write_report(data: object, output: FilePath, **keywords: Unpack[Keywords]) -> None:
-    """Write the HTML report on a frame, a file or a saved review."""
+    """Write the report on a frame, a file or a saved review.
+
+    The name's ending chooses the form: .html, .pdf, or .xlsx for a workbook of the tables.
+    """
     options = options_from(keywords)
     target = Path(path_of(output))
-    if target.suffix.lower() not in (".html", ".htm"):
-        raise InputError(
-            f"The report is HTML, so its name must end in .html, unlike {target.name}."
-        )
+    kind = _REPORT_KINDS.get(target.suffix.lower())
+    if kind is None:
+        raise InputError(f"A report's name must end in .html, .pdf or .xlsx, unlike {target.name}.")
     ask = Asker()
-    if is_path(data):
-        review = opened_with(ask, path_of(data), options, options.outputs())
-        read = [path_of(data), *input_paths(review)]
-    else:
-        review = opened_frame(ask, data, options)
-        read = input_paths(review)
-    content = rendered(ask, review, "html")
+    review = _reported(ask, data, options)
+    read = [*input_paths(review), *([path_of(data)] if is_path(data) else [])]
+    content = rendered(ask, review, kind)
     with written_whole(target, read) as stream:
         stream.write(content)
+
+
+@with_listed_keywords
+def plot(
+    data: object,
+    name: str,
+    *,
+    model: str | None = None,
+    index: int = 0,
+    **keywords: Unpack[Keywords],
+) -> "Figure":
+    """One of the report's pictures, such as "roc" or "reliability", as a matplotlib figure.
+
+    `name` may also be its title in the report. `model` is the best one unless it is given. `index`
+    counts from 0, where a section has several plots.
+    """
+    from modelacc_gui.api.figures import named_figure  # matplotlib is slow to import.
+
+    ask = Asker()
+    return named_figure(ask, _reported(ask, data, options_from(keywords)), name, model, index)
 
 
 @with_listed_keywords

@@ -86,6 +86,7 @@ class Keywords(TypedDict, total=False):
     horizon: float | None
     censored: Labels
     prevalence: float | None
+    pages: int | None
 
 
 def with_listed_keywords(function: Function) -> Function:

@@ -8,6 +8,8 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from modelacc_gui.analyses.rows.pictures import picture_column
+from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError, Remedy
@@ -18,7 +20,7 @@ from modelacc_gui.request.options import Options, is_path, path_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.saved.handover import FRAME_NAME, new_folder
-from modelacc_gui.review.state.settings import BootstrapSettings, Settings
+from modelacc_gui.review.state.settings import BootstrapSettings, RowSettings, Settings
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -39,9 +41,18 @@ def _written(data: object, options: Options, folder: Path) -> Path:
         copy = folder / FRAME_NAME
         taken = take_frame(data, options)
         taken.table.read(taken.table.columns).write_parquet(copy)
-        if options == Options() and taken.roles is None:
+        is_all_guessed = options == Options() and taken.roles is None
+        has_pictures = picture_column(taken.table) is not None
+        if is_all_guessed and not has_pictures:
             return copy  # The window then guesses, and can ask.
-        review = opened_table(ask, replace(taken, table=read_table(Source(str(copy)))), options)
+        try:
+            review = opened_table(ask, replace(taken, table=read_table(Source(str(copy)))), options)
+        except NeedsChoice:
+            if is_all_guessed:
+                return copy
+            raise
+        if has_pictures and not review.settings.rows.picture_folder:
+            review = review.changed(RowSettings.picture_folder.to(str(Path.cwd())))
     if options.bootstrap is None:
         automatic = BootstrapSettings.rounds.to(Settings().bootstrap.rounds)
         review = review.changed(automatic)

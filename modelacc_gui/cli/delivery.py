@@ -16,6 +16,7 @@ from modelacc_gui.review.state.review import Review
 
 _QUIET_SECONDS = 1.0
 _REQUIREMENT_MISSED = 3
+_NOT_TEXT = {"pdf": "A PDF", "xlsx": "A workbook"}
 
 
 def terminal_asker() -> Asker:
@@ -40,11 +41,11 @@ def deliver(
     also_read: list[str],
 ) -> None:
     suffix = output.suffix[1:].lower() if output else ""
-    kind = kind or (suffix if suffix in ("json", "html", "pdf") else "text")
+    kind = kind or (suffix if suffix in ("json", "html", *_NOT_TEXT) else "text")
     if output is not None:
         refuse_inputs(output, [*input_paths(review), *also_read])
-    elif kind == "pdf" and sys.stdout.isatty():
-        raise InputError("A PDF cannot be shown in a terminal. Name a file with -o.")
+    elif kind in _NOT_TEXT and sys.stdout.isatty():
+        raise InputError(f"{_NOT_TEXT[kind]} cannot be shown in a terminal. Name a file with -o.")
     # Always asked, so that what has no result is refused alike in every format.
     plain = result_for(ask, review, about).as_json(as_flag)
     if kind == "json":

@@ -37,7 +37,7 @@ File = Annotated[
     str, typer.Argument(metavar="FILE", help="A table, a folder of part files, or a saved review.")
 ]
 Format = Annotated[
-    Literal["text", "json", "html", "pdf"] | None,
+    Literal["text", "json", "html", "pdf", "xlsx"] | None,
     typer.Option("--format", help="Default: what the extension of -o says, else text."),
 ]
 Target = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]

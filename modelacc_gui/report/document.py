@@ -14,7 +14,9 @@ from modelacc_gui.analyses.workspaces import ATTENTION, all_cautions, checks_of,
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
+from modelacc_gui.report.assumptions import assumptions_of
 from modelacc_gui.report.chapters import chapters_of, is_ticked, usual_title
+from modelacc_gui.report.requirements import Requirements, requirements_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.saved.storage import inputs_of
@@ -36,10 +38,17 @@ class Section:
     title: str
     analysis: Analysis
     panel: Panel
+    model: str | None = None
+    """Where the report has one such section for each model."""
 
     @property
     def grids(self) -> tuple[Grid, ...]:
         return (*self.panel.grids, *([self.panel.behind] if self.panel.behind else []))
+
+    @property
+    def printed_grids(self) -> tuple[Grid, ...]:
+        """The numbers behind a plot are left to the plot."""
+        return self.panel.grids if self.panel.plots else self.grids
 
 
 @dataclass(frozen=True)
@@ -59,36 +68,46 @@ class Document:
     """What was read, and which rows are judged."""
     lead: Panel
     """The answer, its figures and the findings."""
+    requirements: Requirements | None
+    models: tuple[str, ...]
+    """The one that the report is about, and then the best first."""
     ranked: Section | None
     warnings: list[Caution]
     parts: list[Part]
     appendix: list[Grid]
+    assumptions: Grid
     methods: list[str]
     sources: list[tuple[str, str]]
     """Each file's name and SHA-256."""
 
 
 def _sections(
-    ask: Asker, review: Review, analyses: Iterable[Analysis], about: str = ""
+    ask: Asker, review: Review, analyses: Iterable[Analysis], model: str | None = None
 ) -> list[Section]:
     sections = []
+    about = "" if model is None else f": {model}"
     for analysis in analyses:
         with suppress(Unavailable):
-            sections.append(Section(analysis.title + about, analysis, analysis.show(ask, review)))
+            panel = analysis.show(ask, review)
+            sections.append(Section(analysis.title + about, analysis, panel, model))
     return sections
 
 
-def _part(ask: Asker, review: Review, chapter: Chapter, is_text: bool) -> Part:
+def _foremost_first(ask: Asker, review: Review) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([review.model, *best_first(ask, review)]))
+
+
+def _part(ask: Asker, review: Review, chapter: Chapter, has_every_model: bool) -> Part:
     review = review.changed(chapter.view)
     if not chapter.for_each_model:
         return Part(chapter.title, _sections(ask, review, chapter.analyses))
     models = review.data.names
-    if not is_text and len(models) > _MOST_MODELS_DRAWN:
-        models = tuple(dict.fromkeys([review.model, *best_first(ask, review)]))[:_MOST_MODELS_DRAWN]
+    if not has_every_model and len(models) > _MOST_MODELS_DRAWN:
+        models = _foremost_first(ask, review)[:_MOST_MODELS_DRAWN]
     sections = []
     for name in models:
         sections += _sections(
-            ask, review.changed(ViewSettings.model.to(name)), chapter.analyses, f": {name}"
+            ask, review.changed(ViewSettings.model.to(name)), chapter.analyses, name
         )
     return Part(chapter.title, sections)
 
@@ -183,7 +202,7 @@ def _methods(review: Review, parts: list[Part]) -> list[str]:
     return list(dict.fromkeys(filter(None, methods)))
 
 
-def _as_reported(ask: Asker, review: Review) -> Review:
+def as_reported(ask: Asker, review: Review) -> Review:
     """Whatever workspace is on show, and about the best model unless the user chose one."""
     review = review.changed(ViewSettings.workspace.to(None))
     if review.predictions and review.settings.view.model is None:
@@ -192,10 +211,9 @@ def _as_reported(ask: Asker, review: Review) -> Review:
 
 
 def _filled_parts(
-    ask: Asker, review: Review, chapters: Iterable[Chapter], is_text: bool
+    ask: Asker, review: Review, chapters: Iterable[Chapter], has_every_model: bool
 ) -> list[Part]:
-    shown = [each for each in chapters if each.in_text or not is_text]
-    parts = [_part(ask, review, each, is_text) for each in shown]
+    parts = [_part(ask, review, each, has_every_model) for each in chapters]
     return [part for part in parts if part.sections]
 
 
@@ -219,17 +237,24 @@ def _fingerprints(review: Review) -> list[tuple[str, str]]:
     return [(source.name, source.fingerprint) for source in sources if source.fingerprint]
 
 
-def compose(ask: Asker, review: Review, is_text: bool = False) -> Document:
+def compose(
+    ask: Asker, review: Review, is_text: bool = False, has_every_model: bool = False
+) -> Document:
     """Gather a report's parts. `is_text` leaves out what only a plot can show."""
-    review = _as_reported(ask, review)
+    review = as_reported(ask, review)
     ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
-    parts = _filled_parts(ask, review, ticked.values(), is_text)
+    shown = [each for each in ticked.values() if each.in_text or not is_text]
+    parts = _filled_parts(ask, review, shown, has_every_model or is_text)
     summary = [roles_line(table) for table in review.tables]
     ranked = []
     appendix = []
+    requirements = None
+    models: tuple[str, ...] = ()
     if data := review.predictions:
         summary.insert(0, f"{_context(ask, review)} {counted(data.dropped, 'row')} left out.")
         ranked = _ranking_sections(ask, review)
+        requirements = requirements_of(ask, review)
+        models = _foremost_first(ask, review)
         appendix = [_notes_grid(review), _left_out_grid(data)] if "notes" in ticked else []
     chosen = review.settings.report
     return Document(
@@ -238,10 +263,13 @@ def compose(ask: Asker, review: Review, is_text: bool = False) -> Document:
         conclusion=chosen.conclusion,
         summary=summary,
         lead=_lead(ask, review, parts),
+        requirements=requirements,
+        models=models,
         ranked=next(iter(ranked), None),
         warnings=_warnings(ask, review),
         parts=[*parts, *(_bookmarks(ask, review) if "bookmarks" in ticked else ())],
         appendix=[grid for grid in appendix if grid.rows],
+        assumptions=assumptions_of(ask, review),
         methods=_methods(review, parts) if "methods" in ticked else [],
         sources=_fingerprints(review),
     )

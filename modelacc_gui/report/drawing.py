@@ -1,27 +1,31 @@
 """A plot as a PNG, SVG or PDF file, drawn by matplotlib with no display."""
 
 import io
-import math
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from modelacc_gui.report.fonts import families_for
+from modelacc_gui.report.axis_labels import TYPE_SIZE, Ticks
+from modelacc_gui.report.fonts import families_for, text_width
+from modelacc_gui.report.plot_frame import FULL, LEGEND_TYPE_SIZE, Frame, Size, frame_of, tick_text
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, LIGHT, SYMBOLS, pattern_of
-from modelacc_gui.wording import digits, shorten, shortened_apart
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $5-$10 is a class, not a formula.
-    "font.size": 9,
+    "font.size": TYPE_SIZE,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": LIGHT["muted"],
@@ -35,14 +39,12 @@ _OFFSETS = {
     "left": ((-3, 0), "right", "center"),
     "right": ((3, 0), "left", "center"),
 }
-_MOST_TICKS = 50
 _MOST_WRITTEN_CELLS = 400
 _one_at_a_time = threading.Lock()
 """matplotlib's settings are global."""
-_FULL_SIZE = (6.0, 3.6)
-_SMALL_SIZE = (4.4, 2.5)
-"""In inches. The report sets two small plots side by side."""
-_INCHES_PER_NAME = 0.22
+_POINTS_PER_INCH = 72
+_CELL_TYPE_SIZES = (4, 7)
+_ROUND_STEPS = (1, 2, 2.5, 5, 10)
 
 
 def _dashes(color: m.Color, chosen: int | None) -> Any:
@@ -50,7 +52,7 @@ def _dashes(color: m.Color, chosen: int | None) -> Any:
     return (0, pattern) if pattern else "solid"
 
 
-def _heat(axes: Axes, heat: m.Heat) -> None:
+def _heat(axes: Axes, heat: m.Heat, frame: Frame) -> None:
     shades = LinearSegmentedColormap.from_list("heat", LIGHT.heat)
     axes.imshow(
         heat.shades,
@@ -62,25 +64,25 @@ def _heat(axes: Axes, heat: m.Heat) -> None:
         aspect="auto",
         interpolation="none",
     )
-    if heat.text and heat.shades.size <= _MOST_WRITTEN_CELLS:
-        for (row, column), shade in np.ndenumerate(heat.shades):
-            color = LIGHT.text_on_heat(shade)
-            size = 7 if heat.shades.shape[1] < 8 else 5
-            axes.text(
-                column,
-                row,
-                heat.text(row, column),
-                ha="center",
-                va="center",
-                color=color,
-                size=size,
-            )
+    if heat.text is None or heat.shades.size > _MOST_WRITTEN_CELLS:
+        return
+    texts = {cell: heat.text(*cell) for cell in np.ndindex(heat.shades.shape)}
+    widest = max(text_width(text, 1) for text in texts.values()) or 1
+    smallest, largest = _CELL_TYPE_SIZES
+    size = min(largest, 0.9 * frame.inner_width / heat.shades.shape[1] / widest)
+    if size < smallest:
+        return
+    for (row, column), text in texts.items():
+        color = LIGHT.text_on_heat(float(heat.shades[row, column]))
+        axes.text(
+            column, row, text, ha="center", va="center", color=color, size=size, in_layout=False
+        )
 
 
-def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
+def _draw(axes: Axes, mark: m.Mark, x: m.Axis, frame: Frame) -> Any:
     """Returns what stands for the mark in a legend."""
     if isinstance(mark, m.Heat):
-        return _heat(axes, mark)
+        return _heat(axes, mark, frame)
     color = LIGHT[mark.color]
     match mark:
         case m.Line():
@@ -138,38 +140,21 @@ def _draw(axes: Axes, mark: m.Mark, x: m.Axis) -> Any:
     )
 
 
-def _tick_text(axis: m.Axis, at: float, _: int) -> str:
-    """Rounded to the axis's span, since a tick at 0 may have been reached by adding tenths."""
-    decimals = 4 - math.floor(math.log10(axis.high - axis.low or 1))
-    return digits(round(at, decimals), 10)
+def _label(drawn: Axis, axis: m.Axis, title: str, ticks: Ticks | int) -> None:
+    """`ticks` are names, or else how many steps of numbers there is room for."""
+    drawn.set_label_text(title)
+    if isinstance(ticks, Ticks):
+        drawn.set_ticks(ticks.places, ticks.texts, rotation=90 * ticks.is_turned, size=ticks.size)
+    else:
+        drawn.set_major_locator(MaxNLocator(ticks, steps=_ROUND_STEPS))
+        drawn.set_major_formatter(partial(tick_text, axis))
 
 
-def _frame(axes: Axes, plot: m.Plot) -> None:
-    for axis, drawn, limit in (
-        (plot.x, axes.xaxis, axes.set_xlim),
-        (plot.y, axes.yaxis, axes.set_ylim),
-    ):
-        drawn.set_label_text(axis.label)
-        if axis.ticks is not None:
-            ticks = axis.ticks[:: 1 + len(axis.ticks) // _MOST_TICKS]
-            texts = shortened_apart([text for _, text in ticks], 26)
-            is_crowded = drawn is axes.xaxis and sum(len(text) + 2 for text in texts) > 48
-            size = 9 if len(ticks) < 25 else 6
-            drawn.set_ticks([at for at, _ in ticks], texts, rotation=90 * is_crowded, size=size)
-        else:
-            drawn.set_major_formatter(partial(_tick_text, axis))
-        limit((axis.high, axis.low) if axis.flipped else (axis.low, axis.high))
+def _limits(axis: m.Axis) -> tuple[float, float]:
+    return (axis.high, axis.low) if axis.flipped else (axis.low, axis.high)
 
 
-def _size(plot: m.Plot, is_small: bool) -> tuple[float, float]:
-    width, height = _SMALL_SIZE if is_small else _FULL_SIZE
-    if plot.y.flipped and plot.y.ticks:
-        least = height + 0.6 if any(isinstance(mark, m.Heat) for mark in plot.marks) else 0
-        height = min(2 * height, max(0.8 + _INCHES_PER_NAME * len(plot.y.ticks), least))
-    return width, height + 0.1 * len(plot.legend)
-
-
-def _words(plot: m.Plot) -> str:
+def words_of(plot: m.Plot) -> str:
     ticks = [text for axis in (plot.x, plot.y) for _, text in axis.ticks or ()]
     texts = [mark.text for mark in plot.marks if isinstance(mark, m.Text)]
     return "".join(
@@ -177,33 +162,57 @@ def _words(plot: m.Plot) -> str:
     )
 
 
-def _add_legend(figure: Figure, entries: list[tuple[str, Any]], is_small: bool) -> None:
-    longest = max(len(label) for label, _ in entries)
+def _add_legend(figure: Figure, handles: list[Any], frame: Frame) -> None:
     legend = figure.legend(
-        [handle for _, handle in entries],
-        [" "] * len(entries),
+        handles,
+        [" "] * len(handles),
         loc="outside lower center",
-        ncols=max(1, min(3, (58 if is_small else 80) // (min(longest, 44) + 6))),
+        ncols=frame.legend_columns,
         frameon=False,
-        fontsize=8,
+        fontsize=LEGEND_TYPE_SIZE,
+        labelspacing=0.25,
+        borderpad=0,
     )
     # Set afterwards, because matplotlib hides a name that starts with an underscore.
-    for text, (label, _) in zip(legend.get_texts(), entries, strict=True):
-        text.set_text(shorten(label, 44))
+    for text, label in zip(legend.get_texts(), frame.legend, strict=True):
+        text.set_text(label)
 
 
-def render(plot: m.Plot, kind: str, title: str = "", is_small: bool = False) -> bytes:
-    """Draw a plot as "png", "svg" or "pdf"."""
-    output = io.BytesIO()
+@contextmanager
+def _styled(plot: m.Plot, title: str) -> Iterator[None]:
     with _one_at_a_time, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|constrained_layout")
-        families = [*families_for(title + _words(plot)), "sans-serif"]
+        families = [*families_for(title + words_of(plot)), "sans-serif"]
         with rc_context(_STYLE | {"font.family": families}):
-            figure = Figure(_size(plot, is_small), dpi=200, layout="constrained")
-            axes = figure.add_subplot(title=title)
-            drawn = [(mark, _draw(axes, mark, plot.x)) for mark in (*plot.marks, *plot.live)]
-            _frame(axes, plot)
-            if entries := [(mark.label, handle) for mark, handle in drawn if mark.label]:
-                _add_legend(figure, entries, is_small)
-            figure.savefig(output, format=kind, metadata={"Date": None} if kind == "svg" else None)
+            yield
+
+
+def _figure(plot: m.Plot, title: str, size: Size, kind: type[Figure] = Figure) -> Figure:
+    frame = frame_of(plot, size, title)
+    inches = (frame.width / _POINTS_PER_INCH, frame.height / _POINTS_PER_INCH)
+    figure = kind(inches, layout="constrained")
+    axes = figure.add_subplot()
+    axes.set_title(frame.title, size=TYPE_SIZE)
+    drawn = [(mark, _draw(axes, mark, plot.x, frame)) for mark in (*plot.marks, *plot.live)]
+    _label(axes.xaxis, plot.x, frame.x_title, frame.x_ticks)
+    _label(axes.yaxis, plot.y, frame.y_title, frame.y_ticks)
+    axes.set(xlim=_limits(plot.x), ylim=_limits(plot.y))
+    if handles := [handle for mark, handle in drawn if mark.label]:
+        _add_legend(figure, handles, frame)
+    return figure
+
+
+def figure_of(
+    plot: m.Plot, title: str = "", size: Size = FULL, kind: type[Figure] = Figure
+) -> Figure:
+    with _styled(plot, title):
+        return _figure(plot, title, size, kind)
+
+
+def render(plot: m.Plot, kind: str, title: str = "", size: Size = FULL) -> bytes:
+    """Draw a plot as "png", "svg" or "pdf"."""
+    output = io.BytesIO()
+    metadata = {"Date": None} if kind == "svg" else None
+    with _styled(plot, title):
+        _figure(plot, title, size).savefig(output, format=kind, dpi=200, metadata=metadata)
     return output.getvalue()

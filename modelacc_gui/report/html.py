@@ -10,6 +10,7 @@ import jinja2
 from modelacc_gui.errors import Progress
 from modelacc_gui.report.document import Document, Part, Section
 from modelacc_gui.report.drawing import render
+from modelacc_gui.report.plot_frame import HALF
 from modelacc_gui.version import VERSION
 from modelacc_gui.views.fitting import fit_grid
 from modelacc_gui.views.marks import Plot
@@ -65,25 +66,17 @@ def _table(grid: Grid, room: int, most_rows: int | None = _MOST_ROWS) -> _Table:
     )
 
 
-def _grids(section: Section) -> list[Grid]:
-    """The numbers behind a plot are left to the plot."""
-    panel = section.panel
-    return [*panel.grids, *([panel.behind] if panel.behind and not panel.plots else [])]
-
-
 class _Painter:
-    def __init__(self, kind: str, progress: Progress) -> None:
-        self._kind = kind
+    def __init__(self, progress: Progress) -> None:
         self._progress = progress
 
     def image(self, plot: Plot) -> str:
         self._progress(-1)
-        media = "image/png" if self._kind == "png" else "image/svg+xml"
-        encoded = base64.b64encode(render(plot, self._kind, is_small=True)).decode()
-        return f"data:{media};base64,{encoded}"
+        encoded = base64.b64encode(render(plot, "svg", size=HALF)).decode()
+        return f"data:image/svg+xml;base64,{encoded}"
 
     def block(self, section: Section) -> _Block:
-        grids = _grids(section)
+        grids = section.printed_grids
         is_wide = any(
             len(fit_grid(grid, _width, _HALF_PAGE).widths) < min(len(grid.columns), _LARGEST_MATRIX)
             for grid in grids
@@ -102,18 +95,18 @@ class _Painter:
         return rows
 
 
-def as_html(document: Document, progress: Progress, for_print: bool = False) -> str:
-    painter = _Painter("png" if for_print else "svg", progress)
+def as_html(document: Document, progress: Progress) -> str:
+    painter = _Painter(progress)
     source = files("modelacc_gui.resources").joinpath("report.html").read_text("utf-8")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
+    appendix = [grid for grid in (*document.appendix, document.assumptions) if grid.rows]
     return environment.from_string(source).render(
         document=document,
         ranked=document.ranked and painter.block(document.ranked),
         parts=[(part, painter.rows_of(part)) for part in document.parts],
-        appendix=[_table(grid, _WHOLE_PAGE, most_rows=None) for grid in document.appendix],
-        for_print=for_print,
+        appendix=[_table(grid, _WHOLE_PAGE, most_rows=None) for grid in appendix],
         version=VERSION,
         today=datetime.date.today(),
     )

@@ -1,138 +1,139 @@
-"""HTML as pages, laid out by Qt's own text engine, which needs no display."""
+"""A document as pages, set by Typst. Users' text reaches it as JSON, and so is never markup."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+import datetime
+import re
+from importlib.resources import files
+from typing import Any, cast
 
-from PySide6 import QtCore, QtGui
+import msgspec
+import typst
 
-_WIDTH = 794
-_HEIGHT = 1123
-"""A4, in pixels at 96 to the inch."""
-_MARGIN = 56
-_ROOM = _HEIGHT - 2 * _MARGIN
-_OVERSHOOT = 2
-"""Tall letters reach this far above their block."""
-_LEAST_FILL = 0.35
-"""A page is cut between lines, and not between blocks, rather than left emptier than this."""
-_own_application: list[QtGui.QGuiApplication] = []
+from modelacc_gui.errors import Progress
+from modelacc_gui.report import page_layout, page_tables
+from modelacc_gui.report.document import Document
+from modelacc_gui.report.fonts import families_for, folders_for, printable
+from modelacc_gui.report.page_layout import LEVELS, Detail, Pictures, set_parts, table_item
+from modelacc_gui.report.page_tables import set_table
+from modelacc_gui.version import VERSION
+from modelacc_gui.views.palette import LIGHT
+from modelacc_gui.views.plain_data import Json
 
-
-def _ensure_fonts() -> None:
-    """Fonts need an application. Only Linux can lack a display."""
-    if QtGui.QGuiApplication.instance() is None:
-        arguments = ["modelacc"]
-        if QtCore.QSysInfo.kernelType() == "linux":
-            arguments += ["-platform", "offscreen"]
-        _own_application.append(QtGui.QGuiApplication(arguments))
-
-
-class _Pages:
-    """Laid out as one long page and then cut, since Qt's own pages part figures from
-    their titles.
-    """
-
-    def __init__(self, html: str) -> None:
-        _ensure_fonts()
-        self._loop = QtCore.QEventLoop()  # Gives a worker thread the timers that layout expects.
-        self.output = QtCore.QBuffer()
-        self.output.open(QtCore.QIODevice.OpenModeFlag.WriteOnly)
-        self.writer = QtGui.QPdfWriter(self.output)
-        self.writer.setResolution(96)
-        self.writer.setPageSize(QtGui.QPageSize(QtGui.QPageSize.PageSizeId.A4))
-        self.writer.setPageMargins(QtCore.QMarginsF(0, 0, 0, 0))
-        self._document = QtGui.QTextDocument()
-        self._document.documentLayout().setPaintDevice(self.writer)
-        self._document.setUseDesignMetrics(True)
-        self._document.setHtml(html)
-        self._document.setDocumentMargin(0)
-        self._document.setTextWidth(_WIDTH - 2 * _MARGIN)
-        self.spans = list(pairwise(self._cuts()))
-
-    def _starts(self) -> Iterator[tuple[float, bool]]:
-        """Where a page may start, and whether one must. No heading is left without its content."""
-        layout = self._document.documentLayout()
-        follows_heading = False
-        item = self._document.rootFrame().begin()
-        while not item.atEnd():
-            frame = item.currentFrame()
-            block = item.currentBlock()
-            item += 1
-            if frame is None and not block.text():
-                continue
-            box = (
-                layout.blockBoundingRect(block)
-                if frame is None
-                else layout.frameBoundingRect(frame)
-            )
-            style = block.blockFormat()
-            if not follows_heading:
-                yield (
-                    box.top() - _OVERSHOOT,
-                    bool(style.pageBreakPolicy() & style.PageBreakFlag.PageBreak_AlwaysBefore),
-                )
-            follows_heading = frame is None and style.headingLevel() > 0
-
-    def _between_lines(self, start: float) -> float:
-        """The lowest place on this page that runs through no text and no picture."""
-        layout = self._document.documentLayout()
-        boxes = []
-        block = self._document.begin()
-        while block.isValid():
-            top = layout.blockBoundingRect(block).top()
-            lines = [block.layout().lineAt(n) for n in range(block.layout().lineCount())]
-            boxes += [(top + line.y(), top + line.y() + line.height()) for line in lines]
-            block = block.next()
-        tops = sorted((top for top, _ in boxes if start < top <= start + _ROOM), reverse=True)
-        clear = (at for at in tops if not any(top + 1 < at < bottom - 1 for top, bottom in boxes))
-        return next(clear, start + _ROOM)
-
-    def _cuts(self) -> list[float]:
-        end = self._document.size().height()
-        starts = list(self._starts())
-        cuts = [0.0]
-        while cuts[-1] < end:
-            here = cuts[-1]
-            fitting = [(top, must) for top, must in starts if here < top <= here + _ROOM]
-            forced = [top for top, must in fitting if must]
-            if forced or end <= here + _ROOM:
-                cuts.append(min(forced, default=end))
-            elif fitting and fitting[-1][0] - here > _LEAST_FILL * _ROOM:
-                cuts.append(fitting[-1][0])
-            else:
-                cuts.append(self._between_lines(here))
-        return cuts
-
-    def paint(self, painter: QtGui.QPainter, page: int) -> None:
-        top, bottom = self.spans[page]
-        painter.save()
-        painter.setPen(QtGui.QColor("#5f6b7a"))
-        painter.drawText(_WIDTH - _MARGIN, _HEIGHT - _MARGIN // 2, str(page + 1))
-        painter.translate(_MARGIN, _MARGIN - top)
-        self._document.drawContents(painter, QtCore.QRectF(0, top, _WIDTH - _MARGIN, bottom - top))
-        painter.restore()
+_PAGE_INCHES = 8.27
+"""The width of A4."""
+_ORDER_OF_GRAVITY = ("problem", "warning", "caution", "note")
+_LONG_WORD = re.compile(r"\S{40,}")
+_PIECE_OF_A_WORD = re.compile(r"[^_/]{1,20}[_/]*|[_/]+")
+_SET_ALREADY = ("svg", "runs", "fingerprint")
+"""The keys whose text is not to be changed."""
 
 
-def as_pdf(html: str, title: str) -> bytes:
-    pages = _Pages(html)
-    pages.writer.setTitle(title)
-    with QtGui.QPainter(pages.writer) as painter:
-        for page in range(len(pages.spans)):
-            if page:
-                pages.writer.newPage()
-            pages.paint(painter, page)
-    return bytes(pages.output.data().data())
+def _breakable(word: re.Match[str]) -> str:
+    """Typst lets a word that is too long run into the margin."""
+    return "\N{ZERO WIDTH SPACE}".join(_PIECE_OF_A_WORD.findall(word[0]))
 
 
-def as_pictures(html: str, width: int) -> list[QtGui.QImage]:
-    pages = _Pages(html)
-    pictures = []
-    for page in range(len(pages.spans)):
-        picture = QtGui.QImage(2 * _WIDTH, 2 * _HEIGHT, QtGui.QImage.Format.Format_RGB32)
-        picture.fill(QtGui.QColor("white"))
-        with QtGui.QPainter(picture) as painter:
-            painter.scale(2, 2)
-            pages.paint(painter, page)
-        pictures.append(
-            picture.scaledToWidth(width, QtCore.Qt.TransformationMode.SmoothTransformation)
-        )
-    return pictures
+def _for_paper(value: Any) -> Any:
+    if isinstance(value, str):
+        return _LONG_WORD.sub(_breakable, printable(value))
+    if isinstance(value, dict):
+        return {k: each if k in _SET_ALREADY else _for_paper(each) for k, each in value.items()}
+    return list(map(_for_paper, value)) if isinstance(value, list | tuple) else value
+
+
+def _findings(document: Document) -> list[Json]:
+    """With the warnings, gravest first. A missed requirement is in the table above them."""
+    foremost = (None, *document.models[:1])
+    findings = [
+        {"severity": each.severity, "title": f"{each.title}.", "evidence": each.evidence}
+        for each in sorted(document.lead.findings, key=lambda each: each.model not in foremost)
+        if each.kind != "requirement-missed"
+    ]
+    findings += [
+        {"severity": "warning", "title": "", "evidence": each.cause} for each in document.warnings
+    ]
+    return sorted(findings, key=lambda each: _ORDER_OF_GRAVITY.index(each["severity"]))
+
+
+def _decision(document: Document, pictures: Pictures) -> Json:
+    requirements = document.requirements
+    ranked = document.ranked
+    return {
+        "files": [name for name, _ in document.sources],
+        "summary": document.summary,
+        "answer": document.lead.answer,
+        "detail": document.lead.detail,
+        "figures": document.lead.figures,
+        "requirements": requirements
+        and {
+            "verdict": requirements.verdict,
+            "are_met": requirements.are_met,
+            "table": set_table(requirements.brief, page_layout.WHOLE),
+        },
+        "findings": _findings(document),
+        "checks": document.lead.footnote,
+        "conclusion": document.conclusion,
+        "ranked": ranked and pictures.item(ranked.panel.plots[0], "The models, ranked"),
+    }
+
+
+def _contents(document: Document, detail: Detail, pictures: Pictures) -> Json:
+    assumptions = document.assumptions
+    return {
+        "title": document.title,
+        "author": document.author,
+        "date": datetime.date.today().isoformat(),
+        "version": VERSION,
+        "colors": LIGHT.roles | {"shade": LIGHT.window},
+        "width": page_layout.WHOLE,
+        "gutter": page_layout.GUTTER,
+        "table_type_size": page_tables.TYPE_SIZE,
+        "cell_padding": page_tables.PADDING,
+        "decision": _decision(document, pictures),
+        "has_every_finding_in_full": detail.has_every_finding_in_full,
+        "is_abridged": detail is not LEVELS[0],
+        "parts": set_parts(document, detail, pictures),
+        "appendix": [table_item(grid) for grid in document.appendix],
+        "assumptions": set_table(assumptions, page_layout.WHOLE) if assumptions.rows else None,
+        "methods": document.methods,
+        "sources": [{"name": name, "fingerprint": digest} for name, digest in document.sources],
+    }
+
+
+def _compiler(contents: Json) -> typst.Compiler:
+    plain = _for_paper(msgspec.to_builtins(contents, enc_hook=lambda number: number.item()))
+    text = msgspec.json.encode(plain).decode()
+    fonts = typst.Fonts(
+        include_system_fonts=False, include_embedded_fonts=False, font_paths=folders_for(text)
+    )
+    return typst.Compiler(
+        str(files("modelacc_gui.resources").joinpath("report.typ")),
+        font_paths=fonts,
+        sys_inputs={"report": text, "fonts": msgspec.json.encode(families_for(text)).decode()},
+    )
+
+
+def _fitted(document: Document, most_pages: int, progress: Progress) -> typst.Compiler:
+    """The fullest that fits. Where none does, the fullest of the shortest."""
+    pictures = Pictures(progress)
+    tried = []
+    for detail in LEVELS:
+        compiler = _compiler(_contents(document, detail, pictures))
+        progress(-1)
+        pages = int(compiler.query("<last-page>", field="value", one=True))
+        if pages <= most_pages:
+            return compiler
+        tried.append((pages, compiler))
+    return min(tried, key=lambda each: each[0])[1]
+
+
+def as_pdf(document: Document, most_pages: int, progress: Progress) -> bytes:
+    """Tagged, and in the archival form PDF/A."""
+    compiler = _fitted(document, most_pages, progress)
+    return cast(bytes, compiler.compile(format="pdf", pdf_standards=["a-2a"]))
+
+
+def as_pictures(document: Document, most_pages: int, progress: Progress, width: int) -> list[bytes]:
+    """Each page as a PNG of this many pixels across."""
+    compiler = _fitted(document, most_pages, progress)
+    pages = compiler.compile(format="png", ppi=width / _PAGE_INCHES)
+    return [pages] if isinstance(pages, bytes) else cast(list[bytes], pages)

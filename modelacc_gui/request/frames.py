@@ -32,11 +32,15 @@ class TakenFrame:
     """Of the engine's rows, which the counts may no longer show."""
 
 
+def is_in_an_engine(frame: object) -> bool:
+    return type(frame).__module__.partition(".")[0] in _ENGINE_PACKAGES
+
+
 def take_frame(frame: object, options: Options) -> TakenFrame:
     for name in _ONLY_FOR_FILES:
         if getattr(options, name) is not None and options.join is None:
             raise InputError(f"{name}= is for files, not for a data frame.")
-    if type(frame).__module__.partition(".")[0] not in _ENGINE_PACKAGES:
+    if not is_in_an_engine(frame):
         return TakenFrame(read_frame(frame))
     from modelacc_gui.request.reduction.counts import reduced
 

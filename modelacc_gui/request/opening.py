@@ -1,6 +1,5 @@
 """Opening what was asked for, and applying the options to it."""
 
-import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +16,7 @@ from modelacc_gui.data.guess.structure_roles import is_split
 from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
-from modelacc_gui.data.table import Source, name_key
+from modelacc_gui.data.table import Source, Table, name_key
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy, use
@@ -86,38 +85,33 @@ def opened_for_ranking(
     """A table of scores, several prediction files, or one that a column splits into datasets."""
     if storage.is_saved_review(sources[0].path):
         return opened(ask, Input(sources[0], roles))
-    review = Review(settings=WITHOUT_BOOTSTRAP.changed(DatasetSettings.metric.to(metric)))
-    if len(sources) > 1:
-        files = load_predictions(sources, ask.progress)
-        review = dataclasses.replace(review, dataset_files=files)
-        data = files[0]
-    else:
-        table, wanted = read_input(Input(sources[0], roles), ask.progress)
-        has_truth = bool(Columns(table).best(TRUTH[:3]))
-        if metric is None and (roles.values or not has_truth):
-            return review.holding(interpret(table, wanted))
-        column = roles.dataset or Columns(table).first(DATASET)
-        if column is None:
-            raise InputError(
-                "These are predictions.", Remedy("Name the column that splits them with {dataset}.")
-            )
-        review = review.holding(
-            interpret(
-                table,
-                replace(
-                    wanted,
-                    roles=Roles(
-                        model_column=roles.model_column,
-                        split="" if is_split(Profile(table, table.find(column))) else None,
-                    ),
-                ),
-            )
-        )
-        review = review.changed(DatasetSettings.column.to(table.find(column)))
-        data = review.data
+    if len(sources) == 1:
+        return table_for_ranking(*read_input(Input(sources[0], roles), ask.progress), roles, metric)
+    files = load_predictions(sources, ask.progress)
     if metric is not None:
-        review = review.changed(DatasetSettings.metric.to(checked_metric(data, metric)))
-    return review
+        metric = checked_metric(files[0], metric)
+    settings = WITHOUT_BOOTSTRAP.changed(DatasetSettings.metric.to(metric))
+    return Review(settings=settings, dataset_files=files)
+
+
+def table_for_ranking(
+    table: Table, wanted: Input, roles: DatasetRoles, metric: str | None
+) -> Review:
+    review = Review(settings=WITHOUT_BOOTSTRAP)
+    has_truth = bool(Columns(table).best(TRUTH[:3]))
+    if metric is None and (roles.values or not has_truth):
+        return review.holding(interpret(table, wanted))
+    column = roles.dataset or Columns(table).first(DATASET)
+    if column is None:
+        raise InputError(
+            "These are predictions.", Remedy("Name the column that splits them with {dataset}.")
+        )
+    split = "" if is_split(Profile(table, table.find(column))) else None
+    as_predictions = Roles(model_column=roles.model_column, split=split)
+    review = review.holding(interpret(table, replace(wanted, roles=as_predictions)))
+    if metric is not None:
+        review = review.changed(DatasetSettings.metric.to(checked_metric(review.data, metric)))
+    return review.changed(DatasetSettings.column.to(table.find(column)))
 
 
 def _on_columns(options: Options, data: Predictions) -> Change:

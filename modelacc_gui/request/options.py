@@ -197,6 +197,11 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         Flag("Give the predictive values at this one too.", "P", sets=DecisionSettings.prevalence),
     ] = None
 
+    pages: Annotated[
+        int | None,
+        Flag("A PDF leaves out detail to fit. Default: 6.", "N", sets=ReportSettings.pages),
+    ] = None
+
     def __post_init__(self) -> None:
         if self.on is not None and self.join is None:
             raise InputError("An id to join on needs a file to join.", use("{join=FILE}"))

@@ -14,7 +14,7 @@ PACKAGE = "modelacc_gui/resources"
 COMPANIONS = [
     *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
     *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
-    *("sqlite3", "lxml", "pytz", "certifi", "zmq", "deltalake", "arro3"),
+    *("sqlite3", "lxml", "pytz", "certifi", "zmq", "deltalake", "arro3", "openpyxl", "pypdf"),
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
@@ -36,6 +36,8 @@ analysis = Analysis(
     datas=[
         (str(RESOURCES / "__init__.py"), PACKAGE),
         (str(RESOURCES / "*.html"), PACKAGE),
+        (str(RESOURCES / "*.typ"), PACKAGE),
+        (str(RESOURCES / "fonts"), f"{PACKAGE}/fonts"),
         (str(RESOURCES / "icons"), f"{PACKAGE}/icons"),
         (str(RESOURCES / "samples"), f"{PACKAGE}/samples"),
     ],

@@ -14,6 +14,7 @@ from pathlib import Path
 from modelacc_gui.licences import (
     Notice,
     document,
+    font_notice,
     package_notice,
     python_notice,
     quoted,
@@ -75,6 +76,8 @@ def system_notice(library: Path) -> Notice | None:
 
 
 def notice_for(source: Path) -> Notice | None:
+    if source.parent == ROOT / "resources" / "fonts":
+        return font_notice()
     if any(map(source.is_relative_to, OWN_FOLDERS)):
         return Notice(title="ModelAcc", text=quoted([ROOT / "LICENSE"]))
     if source in wheels_by_file():

@@ -35,7 +35,7 @@ def test_each_sample_gives_the_same_figures_and_a_pdf(tmp_path, sample):
     command = OTHER_COMMANDS.get(sample.name, "report")
     assert json.loads(bundled(command, sample, "--format", "json")) == json_of(command, sample)
     bundled(command, sample, "-o", tmp_path / "report.pdf")
-    assert b"/Image" in (tmp_path / "report.pdf").read_bytes()
+    assert b"/Figure" in (tmp_path / "report.pdf").read_bytes()
 
 
 def test_a_workbook_in_another_script_gives_a_page_with_plots(tmp_path):

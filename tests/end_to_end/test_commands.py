@@ -52,7 +52,7 @@ def test_every_command_writes_text_without_qt_and_a_pdf_without_a_display(
     run = modelacc(
         command, SAMPLES / sample, "--format", "pdf", "-o", tmp_path / "r.pdf", env=NO_DISPLAY
     )
-    assert run.returncode == 0 and b"/Image" in (tmp_path / "r.pdf").read_bytes()
+    assert run.returncode == 0 and b"/Figure" in (tmp_path / "r.pdf").read_bytes()
     assert "Examples:" in modelacc(command, "--help").stdout
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Command
+from modelacc_gui.review.saved.handover import is_handed_over
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.panel import Analysis, Panel, button
 
@@ -40,7 +41,10 @@ def picture_column(table: Table) -> str | None:
 
 
 def picture_folder(review: Review) -> str:
-    return review.settings.rows.picture_folder or str(Path(review.data.input.source.path).parent)
+    path = review.data.input.source.path
+    # The window starts in the folder of the program that handed its frame over.
+    usual = Path.cwd() if is_handed_over(path) else Path(path).parent
+    return review.settings.rows.picture_folder or str(usual)
 
 
 def local_path(cell: str | None, folder: str) -> str:

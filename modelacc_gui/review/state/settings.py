@@ -259,6 +259,10 @@ class ReportSettings(SettingGroup):
         "report_chapters", {}, "fact", title="The report's chapter"
     )
     """Those that the user ticked or unticked."""
+    pages: Setting[int] = Setting(
+        "report_pages", 6, "fact", title="The report's length", limits=(1, 999)
+    )
+    """The PDF leaves out detail to keep within this."""
     requirements: Setting[tuple[str, ...]] = Setting(
         "requirements", (), "fact", title="The requirements"
     )

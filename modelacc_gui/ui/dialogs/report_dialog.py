@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QDialogButtonBox,
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QPlainTextEdit,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -27,12 +28,15 @@ from modelacc_gui.wording import counted
 
 _TYPING_MS = 500
 _PAGE_WIDTH = 560
+_BUTTONS = {"pdf": "Save as PDF…", "xlsx": "Save as Workbook…", "html": "Save as Web Page…"}
 
 
 def _pages(ask: Asker, review: Review) -> list[QImage]:
     from modelacc_gui.report.output import page_pictures  # matplotlib is slow to import.
 
-    return page_pictures(ask, review, _PAGE_WIDTH)
+    pages = [QImage.fromData(page) for page in page_pictures(ask, review, 2 * _PAGE_WIDTH)]
+    smoothly = Qt.TransformationMode.SmoothTransformation
+    return [page.scaledToWidth(_PAGE_WIDTH, smoothly) for page in pages]
 
 
 class ReportDialog(FormDialog):
@@ -54,6 +58,10 @@ class ReportDialog(FormDialog):
         self._ticks.offer(
             titles, [each.title for each in self._chapters if is_ticked(each, engine.review)]
         )
+        self._pages = QSpinBox()
+        self._pages.setRange(*map(int, ReportSettings.pages.limits or ()))
+        self._pages.setValue(chosen.pages)
+        self._pages.setToolTip("The PDF leaves out detail to keep within this many pages.")
         self._count = Label(look="muted")
         self.preview = Scroller(QWidget())
         self._typing = QTimer(self, singleShot=True)
@@ -65,6 +73,7 @@ class ReportDialog(FormDialog):
             self._author.textChanged,
             self._conclusion.textChanged,
             self._ticks.itemChanged,
+            self._pages.valueChanged,
         ):
             signal.connect(self._keep)
         self.finished.connect(self._stop)
@@ -76,6 +85,7 @@ class ReportDialog(FormDialog):
             ("Author", self._author),
             ("Conclusion", self._conclusion),
             ("Sections", self._ticks),
+            ("Pages", self._pages),
         ):
             self.add_row(label, widget)
         self.form.addRow("", self._count)
@@ -88,7 +98,7 @@ class ReportDialog(FormDialog):
         row.addWidget(self.preview)
         self.column.insertLayout(0, row, 1)
         self.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
-        for kind, text in (("pdf", "Save as PDF…"), ("html", "Save as Web Page…")):
+        for kind, text in _BUTTONS.items():
             pressed = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.ActionRole)
             pressed.clicked.connect(partial(self._save, kind))
         self.resize(1040, 640)
@@ -104,6 +114,7 @@ class ReportDialog(FormDialog):
             self._author.text().strip()
         )
         change |= ReportSettings.conclusion.to(self._conclusion.toPlainText().strip())
+        change |= ReportSettings.pages.to(self._pages.value())
         self._engine.change(change | ReportSettings.chapters.to(ticks), continuous=True)
         self._typing.start()
 

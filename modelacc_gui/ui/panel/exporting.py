@@ -23,7 +23,7 @@ from modelacc_gui.views.marks import Plot
 
 Blocks = Callable[[Progress], Iterable[pl.DataFrame]]
 _TABLES = {"csv": "CSV", "xlsx": "Excel workbook"}
-_REPORTS = {"html": "Web page", "pdf": "PDF"}
+_REPORTS = {"html": "Web page", "pdf": "PDF", "xlsx": "Excel workbook"}
 _PICTURES = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF"}
 _MOST_COPIED_ROWS = 200_000
 
