@@ -14,20 +14,25 @@ from modelacc_gui.errors import InputError, Progress
 Shape = TypeVar("Shape")
 Json = bytes | msgspec.Raw
 
-_UP_TO_A_CONSTANT = re.compile(
-    rb'(?:[^"NI-]++|"(?:[^"\\]++|\\.)*+"|-(?!I))*+(NaN|-?Infinity)', re.DOTALL
-)
+_CONSTANT = re.compile(rb"NaN|Infinity|-Infinity")
 _ESCAPE = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 _ARRAY = re.compile(rb"\s*\[")
 
 
-def _without_constants(data: Json) -> bytes:
+def _quotes_in(text: bytes) -> int:
+    """Those that open or close a text."""
+    return text.count(b'"') - text.replace(b"\\\\", b"").count(b'\\"')
+
+
+def _without_constants(data: bytes) -> bytes:
     """Python writes NaN and Infinity, which are no JSON. Those inside texts stay."""
     view = memoryview(data)
     pieces: list[bytes | memoryview] = []
     position = 0
-    while found := _UP_TO_A_CONSTANT.match(view, position):
-        pieces += [view[position : found.start(1)], b"null"]
+    quotes = 0
+    for found in _CONSTANT.finditer(data):
+        quotes += _quotes_in(data[position : found.start()])
+        pieces += [view[position : found.start()], found[0] if quotes % 2 else b"null"]
         position = found.end()
     return b"".join([*pieces, view[position:]])
 
@@ -44,7 +49,7 @@ def decoded(data: Json, shape: type[Shape]) -> Shape:
     except msgspec.ValidationError:
         raise
     except msgspec.DecodeError:
-        mended = _without_half_characters(_without_constants(data))
+        mended = _without_half_characters(_without_constants(bytes(data)))
     return msgspec.json.decode(mended, type=shape)
 
 

@@ -1,7 +1,6 @@
 """TREC runs and qrels, which have no header, so that only their cells tell them from a table."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -23,7 +22,7 @@ QRELS = ToolLog(
 
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES = 200
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 23
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity)"
 _RUN_LINE = re.compile(rf"\S+ (Q?[01]) \S+ \d+(?:\.0)? {_NUMBER}(?: .+)?", re.IGNORECASE)
 _QRELS_LINE = re.compile(rf"\S+ (Q0|[\d.]+) \S+ {_NUMBER}", re.IGNORECASE)
@@ -41,14 +40,10 @@ class _Format:
     fields: str
 
 
-_SHARED: dict[str, type[pl.DataType]] = {
-    "query": pl.Categorical,
-    "iteration": pl.String,
-    "item": pl.String,
-}
+_SHARED: dict[str, type[pl.DataType]] = dict.fromkeys(("query", "iteration", "item"), pl.String)
 _RUN = _Format(
     title="a TREC run",
-    schema=_SHARED | {"rank": pl.Float32, "score": pl.Float64, "model": pl.String},
+    schema=_SHARED | {"rank": pl.Int32, "score": pl.Float64, "model": pl.String},
     fields="a query, Q0, an item, its rank, its score and the run's name",
 )
 _QRELS = _Format(
@@ -66,6 +61,8 @@ class _Lines:
     comments: int = 0
     fault: tuple[int, str] | None = None
     """The first line that does not fit, with its place."""
+    iterations: frozenset[str] = frozenset()
+    """The values of the second field, which means nothing and so tells the format."""
 
 
 def is_named_qrels(name: str) -> bool:
@@ -101,9 +98,11 @@ def may_be_trec(start: bytes, name: str) -> bool:
 def _blocks(data: bytes) -> Iterator[bytes]:
     if b"\n" not in data[:_HEAD_BYTES]:
         data = data.replace(b"\r", b"\n")
-    stream = io.BytesIO(data)
-    while block := stream.read(_BLOCK_BYTES) + stream.readline():
-        yield block.removeprefix(codecs.BOM_UTF8)
+    start = 0
+    while start < len(data):
+        end = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
+        yield data[start:end].removeprefix(codecs.BOM_UTF8)
+        start = end
 
 
 def _parsed(block: bytes, kind: _Format) -> pl.DataFrame | None:
@@ -130,17 +129,20 @@ def _is_complete() -> pl.Expr:
 
 
 def _single_spaced(block: bytes) -> bytes:
-    block = block.translate(_TO_SPACES)
-    while b"  " in block:
-        block = block.replace(b"  ", b" ")
-    return block.replace(b" \n", b"\n").replace(b"\n ", b"\n").strip(b" ")
+    codes = np.frombuffer(block.translate(_TO_SPACES), np.uint8)
+    is_spare = codes == ord(" ")
+    is_spare[:-1] &= is_spare[1:] | (codes[1:] == ord("\n"))
+    return codes[~is_spare].tobytes().replace(b"\n ", b"\n").lstrip(b" ")
 
 
 def _line_by_line(block: bytes, kind: _Format) -> _Lines:
     lines = pl.Series(block.decode().removesuffix("\n").split("\n"))
     lines = lines.str.strip_prefix("\ufeff")
     cells = lines.str.splitn(" ", len(kind.schema)).struct.rename_fields(list(kind.schema))
-    frame = cells.struct.unnest().cast({**kind.schema}, strict=False)
+    frame = cells.struct.unnest()
+    if "rank" in kind.schema:
+        frame = frame.with_columns(pl.col("rank").str.strip_suffix(".0"))
+    frame = frame.cast({**kind.schema}, strict=False)
     is_comment = lines.str.starts_with("#")
     is_remark = is_comment | (lines == "")
     fits = frame.select(_is_complete().fill_null(False)).to_series()
@@ -165,17 +167,22 @@ def _read_block(block: bytes, kind: _Format) -> _Lines:
     return _Lines(frame, skipped=np.empty(0, np.int64))
 
 
+def _of_each_run(column: pl.Series) -> pl.Series:
+    return column.rle().struct.field("value")
+
+
 def _held_once(column: pl.Series) -> pl.Series:
-    """As categories. Comparing is far quicker than hashing, and mostly all cells are alike."""
-    if len(column) and (column == column[0]).all():
-        return column.head(1).cast(pl.Categorical).new_from_index(0, len(column))
-    return column.cast(pl.Categorical)
+    """As categories. Equal cells mostly come together, so only the first of them is hashed."""
+    runs = column.rle().struct.unnest()
+    places = np.repeat(np.arange(runs.height, dtype=np.uint32), runs["len"].to_numpy())
+    return runs["value"].cast(pl.Categorical).gather(pl.Series(places)).alias(column.name)
 
 
 def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _Lines:
     first_lines = data[:_HEAD_BYTES].count(b"\n") + 1
     check_memory(len(data) * first_lines // min(len(data), _HEAD_BYTES), 2, name)
-    repeating = [column for column in ("iteration", "model") if column in kind.schema]
+    repeating = [column for column in ("query", "model") if column in kind.schema]
+    iterations: set[str] = set()
     frames = []
     skipped = []
     fault = None
@@ -184,7 +191,9 @@ def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _L
     bytes_done = 0
     for block in _blocks(data):
         part = _read_block(block, kind)
-        frames.append(part.frame.with_columns(_held_once(part.frame[each]) for each in repeating))
+        frame = part.frame.with_columns(_held_once(part.frame[each]) for each in repeating)
+        iterations.update(_of_each_run(frame["iteration"]).unique().str.to_uppercase())
+        frames.append(frame.drop("iteration"))
         skipped.append(part.skipped + lines_done)
         if part.fault and not fault:
             fault = (part.fault[0] + lines_done, part.fault[1])
@@ -193,7 +202,13 @@ def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _L
         bytes_done += len(block)
         check_limit("rows", lines_done, name)
         progress(bytes_done / len(data))
-    return _Lines(pl.concat(frames), np.concatenate(skipped), comments, fault)
+    return _Lines(
+        frame=pl.concat(frames, rechunk=True),
+        skipped=np.concatenate(skipped),
+        comments=comments,
+        fault=fault,
+        iterations=frozenset(iterations),
+    )
 
 
 def _has_ids(frame: pl.DataFrame) -> bool:
@@ -207,9 +222,10 @@ def _has_ids(frame: pl.DataFrame) -> bool:
     return len(distinct) >= _FEWEST_NUMBERED_ITEMS or not distinct.str.contains(r"^-?\d+$").all()
 
 
-def _is_evident(frame: pl.DataFrame, kind: _Format, name: str) -> bool:
+def _is_evident(lines: _Lines, kind: _Format, name: str) -> bool:
     """Whether the whole file bears out its first lines, as a table sorted by its truth won't."""
-    iterations = {each.upper() for each in frame["iteration"].unique()}
+    frame = lines.frame
+    iterations = lines.iterations
     if kind is _QRELS and is_named_qrels(name):
         return True
     if iterations <= {"Q0", "0"} and iterations != {"0"}:
@@ -233,11 +249,7 @@ def _are_mostly_distinct(frame: pl.DataFrame, column: str) -> bool:
 
 def _as_run(table: Table) -> Table:
     """Runs that were put one under another are several models."""
-    rank = table.column("rank")
-    whole = rank.cast(pl.Int32, strict=False)
-    if whole.eq_missing(rank).all():
-        table = table.beside([whole])
-    tags = table.column("model").unique(maintain_order=True)
+    tags = _of_each_run(table.column("model")).unique(maintain_order=True)
     if len(tags) > 1:
         pairs = table.read(["query", "model"]).unique()
         if pairs["query"].is_duplicated().any():
@@ -254,7 +266,7 @@ def read_trec(data: bytes, name: str, progress: Progress) -> Table | None:
     if kind is None:
         return None
     lines = _read_lines(data, kind, name, progress)
-    if not _is_evident(lines.frame, kind, name):
+    if not _is_evident(lines, kind, name):
         return None
     if lines.fault:
         place, text = lines.fault
@@ -267,7 +279,7 @@ def read_trec(data: bytes, name: str, progress: Progress) -> Table | None:
     def locate(row: int, _: str) -> str:
         return f"line {row + 1 + np.searchsorted(rows_before, row, side='right')}"
 
-    table = Table(lines.frame.drop("iteration"), locate)
+    table = Table(lines.frame, locate)
     if lines.comments:
         table = table.noting(f"Skipped {counted(lines.comments, 'line')} starting with #.")
     return _as_run(table) if kind is _RUN else replace(table, log=QRELS)

@@ -88,7 +88,7 @@ def test_metadata_never_takes_a_fixed_name(log_of):
 
 
 def test_texts_survive_the_mending_of_json(log_of):
-    text = 'NaN \\" -Infinity \\ud83d 😀'
+    text = 'NaN \\" -Infinity \\ud83d 😀 \\'
     samples = [inspect_sample(1, -math.inf, input=text), inspect_sample(2, -1, input="cut \ud83d")]
     assert values_of(log_of(samples), "prompt", "match") == [(text, None), ("cut \ufffd", -1)]
 
