@@ -56,11 +56,14 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(quoted[:most]) + more
 
 
+def plural(noun: str) -> str:
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("s", "x")) else f"{noun}s"
+
+
 def counted(number: float, noun: str) -> str:
-    plural = "es" if noun.endswith(("s", "x")) else "s"
-    if number == 1:
-        plural = ""
-    return f"{number:,.0f} {noun}{plural}"
+    return f"{number:,.0f} {noun if number == 1 else plural(noun)}"
 
 
 def and_list(items: Sequence[str], most: int = 6) -> str:

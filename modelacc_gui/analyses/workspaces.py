@@ -13,6 +13,7 @@ from modelacc_gui.analyses.datasets.topic import DATASETS
 from modelacc_gui.analyses.decision.topic import DECISIONS
 from modelacc_gui.analyses.fairness.topic import GROUP_RATIOS
 from modelacc_gui.analyses.forecasts.topic import FORECASTS
+from modelacc_gui.analyses.graded.topic import GRADED
 from modelacc_gui.analyses.lab.topic import LAB
 from modelacc_gui.analyses.labels.topic import LABELS
 from modelacc_gui.analyses.learning.topic import LEARNING
@@ -28,6 +29,7 @@ from modelacc_gui.analyses.overview.panels import (
 from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
 from modelacc_gui.analyses.overview.unnamed_groups import UNNAMED_GROUPS
 from modelacc_gui.analyses.periods.topic import PERIODS
+from modelacc_gui.analyses.ranking.topic import RANKING
 from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
@@ -99,6 +101,8 @@ TOPICS: tuple[Topic, ...] = (
     FOLLOW_UP,
     BINNED_SCORES,
     COMPARISONS,
+    GRADED,
+    RANKING,
     SPLITS,
     BREAKDOWNS,
     ROWS,

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, TypeVar
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.table import DecimalMark
 from modelacc_gui.data.traits import TaskName
-from modelacc_gui.request.options import FilePath, Names, option_table
+from modelacc_gui.request.options import FilePath, Names, Paths, option_table
 from modelacc_gui.review.state.settings import Each, Favourable, PeriodUnit, ScoreUnit
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -27,6 +27,8 @@ class Keywords(TypedDict, total=False):
     group: str | None
     confidence: str | None
     points: Names | None
+    query: str | None
+    human: str | None
     time: str | None
     series: Names | None
     cutoff: str | None
@@ -35,6 +37,11 @@ class Keywords(TypedDict, total=False):
     end: str | None
     score: Names
     prediction: Names
+    grade: Names
+    rank: Names
+    at: Labels
+    beside: Paths
+    blank_is_wrong: bool
     task: TaskName | None
     positive: object
     join: FilePath | None

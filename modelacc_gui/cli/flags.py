@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from modelacc_gui.data.roles import roles_of
 from modelacc_gui.errors import InputError
-from modelacc_gui.request.options import FilePath, Names, Option, option_table
+from modelacc_gui.request.options import FilePath, Names, Option, Paths, option_table
 from modelacc_gui.request.thresholds import Thresholds
 
 
@@ -71,6 +71,7 @@ def _parameter(option: Option) -> inspect.Parameter:
     as_typed: dict[Any, Any] = {
         Names: list[str] | None,
         Thresholds | None: list[str] | None,
+        Paths: list[str] | None,
         FilePath | None: str | None,
         object: str | None,
     }

@@ -268,3 +268,12 @@ def far_end_of(score: str) -> str:
 
 ROW_INDEX = r"index|idx|unnamed( \d+)*|index level \d+|level \d+"
 """What a data frame's own row labels are called once they are written out."""
+
+ANSWER = (
+    r"(model |generated |llm )?(answer|response|output|completion|generation|prediction)( text)?"
+)
+QUESTION = r"(user )?(input|prompt|question|query|instruction)( text)?|problem"
+COST = r"(total )?(cost|price)( usd| eur| in usd)?|usd"
+LATENCY = (
+    r"(latency|duration|elapsed|(response|total|wall) time)( in)?( m?s| sec| seconds)?|seconds"
+)

@@ -74,7 +74,7 @@ def _scores_account(data: FoldScores | Curves | DatasetScores, is_rising: bool) 
 
 def _predictions_account(data: Predictions) -> Account:
     others = [(role, name) for role, name in _named_columns(data) if role != "truth"]
-    truth = and_list(data.roles.truth_columns, 1)
+    truth = and_list(data.stated_truth, 1)
     return [("task", data.task), ("truth", truth), ("models", and_list(data.names, 4)), *others]
 
 

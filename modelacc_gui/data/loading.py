@@ -3,16 +3,17 @@
 import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
+from modelacc_gui.data.guess.unit_roles import guess_by_unit
 from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.read.beside import MODEL, is_run_and_judgements, stacked, with_judgements
 from modelacc_gui.data.read.join import evident_key, joined, joined_names
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
@@ -24,6 +25,7 @@ from modelacc_gui.data.roles import (
     Guess,
     Input,
     Join,
+    ModelColumns,
     Output,
     Roles,
 )
@@ -77,22 +79,31 @@ def with_joins(
     """Join an input's other files to `table`, which is that of its own source."""
     joins = []
     truth = wanted.roles.truth if isinstance(wanted.roles, Roles) else None
+    beside = [read_table(source, progress) for source in wanted.beside]
+    if beside:
+        table = stacked([table, *beside])
     for join in wanted.joins:
         other = read_table(join.source, progress)
+        if is_run_and_judgements(table, other):
+            table = with_judgements(table, other)
+            joins.append(Join(other.source))
+            continue
         on = join.on
         # A join that has been read before was made by row order on purpose.
         if on is None and not join.source.fingerprint and (on := evident_key(table, other)):
             table = table.noting(f"The rows of {other.source.name} were matched by '{on}'.")
         table = joined(table, other, on, truth)
         joins.append(Join(other.source, on))
-    read = Input(table.source, wanted.roles, tuple(joins))
-    if wanted.earlier is None or not isinstance(wanted.roles, Roles):
+    read = Input(table.source, wanted.roles, tuple(joins), tuple(each.source for each in beside))
+    if wanted.earlier is None or not isinstance(wanted.roles, Roles) or wanted.roles.has_grades:
         return table, read
     return _beside_earlier_rows(table, read, changed(wanted.earlier, roles=wanted.roles), progress)
 
 
 def _names_no_model(roles: Roles) -> bool:
     """Whether no output is named as one, so that either of two joined files could be the truth."""
+    if roles.has_grades:
+        return False
     told = [name for model in roles.models for name in model.columns]
     is_telling = any(
         names.is_model_name(name) or names.named(name, names.ALGORITHM) for name in told
@@ -164,9 +175,46 @@ def load(
     return interpret(*read_input(wanted, progress, outputs), outputs, progress)
 
 
-def with_models_of(data: Predictions, source: Source, progress: Progress) -> Input:
+def _named_by_file(models: tuple[ModelColumns, ...], source: Source) -> tuple[ModelColumns, ...]:
+    """A lone model that is called only "score" or the like takes its file's name."""
+    if len(models) > 1 or names.stem(models[0].name):
+        return models
+    return (changed(models[0], name=source.stem),)
+
+
+def load_beside(
+    wanted: Input, others: Sequence[Source], outputs: Sequence[Output], progress: Progress
+) -> Data:
+    """Several files as several models of the same items."""
+    table = read_table(wanted.source, progress)
+    given = wanted.roles if isinstance(wanted.roles, Roles) else Roles()
+    wanted = changed(wanted, roles=given)
+    if guess_by_unit(table, given, outputs) is not None:
+        wanted = changed(wanted, beside=tuple(others), roles=changed(given, model_column=MODEL))
+        return interpret(*with_joins(table, wanted, progress), outputs, progress)
+    data = interpret(*with_joins(table, wanted, progress), outputs, progress)
+    for source in others:
+        assert isinstance(data, Predictions)
+        both = with_models_of(data, source, progress, are_named_by_file=True)
+        if source is others[0] and isinstance(both.roles, Roles):
+            own = len(data.names)
+            first = _named_by_file(both.roles.models[:own], wanted.source)
+            added = both.roles.models[own:]
+            unique = names_beside([model.name for model in first], [model.name for model in added])
+            added = tuple(changed(m, name=name) for m, name in zip(added, unique, strict=True))
+            both = changed(both, roles=changed(both.roles, models=first + added))
+        data = load(both, progress=progress)
+    return data
+
+
+def with_models_of(
+    data: Predictions, source: Source, progress: Progress, are_named_by_file: bool = False
+) -> Input:
     """The input that adds another file's models to these predictions."""
     roles = data.input.roles
+    if isinstance(roles, Roles) and roles.has_grades:
+        long_form = changed(roles, model_column=MODEL)
+        return changed(data.input, beside=(*data.input.beside, source), roles=long_form)
     if not isinstance(roles, Roles) or roles.model_column:
         raise InputError("Add the model's rows to the file instead: it is in long form.")
     other = read_table(source, progress)
@@ -189,7 +237,9 @@ def with_models_of(data: Predictions, source: Source, progress: Progress) -> Inp
     if guessed.doubt:
         raise InputError(guessed.doubt.cause).within(source.name)
     found = guessed.roles.models
-    label = Path(source.name).stem
+    label = source.stem
+    if are_named_by_file:
+        found = _named_by_file(found, source)
     wanted = [m.name if m.name not in data.names else f"{m.name} ({label})" for m in found]
     unique = names_beside(data.names, wanted)
     added = [

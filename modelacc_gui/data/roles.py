@@ -37,11 +37,16 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
     """Scores with position i for class i: one column of lists, or the columns of an array."""
     quantiles: tuple[tuple[float, str], ...] = ()
     """Rising. The limits of an 80% interval are those at 0.1 and 0.9."""
+    grades: tuple[tuple[str, str], ...] = ()
+    """Pairs of a measure and its column. The first decides."""
+    rank: str | None = None
+    """Positions in a ranked list, with 1 for the top."""
 
     @property
     def columns(self) -> list[str]:
         named = [self.prediction, self.score, *(column for _, column in self.class_scores)]
         named += [column for _, column in self.quantiles if column != self.prediction]
+        named += [self.rank, *(column for _, column in self.grades)]
         return [column for column in (*named, *self.by_position) if column is not None]
 
     def with_columns(self, rename: Callable[[str], str]) -> "ModelColumns":
@@ -52,6 +57,8 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
             class_scores=tuple((label, rename(column)) for label, column in self.class_scores),
             by_position=tuple(map(rename, self.by_position)),
             quantiles=tuple((level, rename(column)) for level, column in self.quantiles),
+            grades=tuple((measure, rename(column)) for measure, column in self.grades),
+            rank=self.rank and rename(self.rank),
         )
 
 
@@ -105,6 +112,9 @@ class NamedColumns(Struct, Generic[Name], frozen=True, kw_only=True):
         ),
     ] = _UNSET
 
+    query: Annotated[Name, Role("Query", "What each ranked list answers.")] = _UNSET
+    human: Annotated[Name, Role("People's grade", "People's grades, for some items.")] = _UNSET
+
     time: Annotated[Name, Role("Time", "Each row's date; '' for none.", describes_rows=True)] = (
         _UNSET
     )
@@ -144,6 +154,10 @@ class PredictionRoles(NamedColumns[Name], frozen=True, kw_only=True):
     dates: DateOrder | None = None
     delimiter: str = ""
     """Between the labels of a set, unless it is written as a list."""
+    lower_is_better: tuple[str, ...] = ()
+    """Measures, or the models of a ranking, whose lower values are the better ones."""
+    blank_is_wrong: bool = False
+    """Whether a blank predicted label is a wrong answer, and not a row to leave out."""
     more_columns: tuple[tuple[str, str], ...] = ()
     """Pairs of a role that takes several columns, and one of those after its first."""
 
@@ -183,6 +197,10 @@ class Roles(
     """The roles that are asked for. None means "guess it", and an empty name "there is none"."""
 
     task: TaskName | None = None
+
+    @property
+    def has_grades(self) -> bool:
+        return self.task is not None and TRAITS[self.task].has_grades
 
     def settled(self) -> SettledRoles:
         if not self.models or not self.task or (TRAITS[self.task].needs_truth and not self.truth):
@@ -288,7 +306,7 @@ AnyRoles = Roles | FoldRoles | CurveRoles | DatasetRoles | RoundRoles | NumberRo
 class Output(NamedTuple):
     """A column that the user named as a model's output."""
 
-    kind: Literal["score", "prediction"]
+    kind: Literal["score", "prediction", "grade", "rank"]
     name: str
 
 
@@ -304,12 +322,14 @@ class Input(Struct, frozen=True, omit_defaults=True):
     source: Source
     roles: AnyRoles | None = None
     joins: tuple[Join, ...] = ()
+    beside: tuple[Source, ...] = ()
+    """Further models' grades or ranked lists, which go under the rows of `source`."""
     earlier: "Input | None" = None
     """The files that a review was made on. They are read only if these have no truth."""
 
     @property
     def own_sources(self) -> list[Source]:
-        return [self.source, *(join.source for join in self.joins)]
+        return [self.source, *self.beside, *(join.source for join in self.joins)]
 
     @property
     def sources(self) -> list[Source]:
@@ -321,6 +341,7 @@ class Input(Struct, frozen=True, omit_defaults=True):
         return changed(
             self,
             source=move(self.source),
+            beside=tuple(map(move, self.beside)),
             joins=tuple(changed(join, source=move(join.source)) for join in self.joins),
             earlier=self.earlier and self.earlier.with_sources(move),
         )

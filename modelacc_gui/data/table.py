@@ -39,6 +39,12 @@ class Source(Struct, frozen=True, omit_defaults=True):
     def name(self) -> str:
         return Path(self.path).name if self.text is None else "Pasted table"
 
+    @property
+    def stem(self) -> str:
+        """The name without its extension, or those of a packed file."""
+        path = Path(self.name)
+        return Path(path.stem).stem if path.suffix in (".gz", ".zip", ".zst") else path.stem
+
 
 @dataclass(frozen=True, kw_only=True)
 class ToolLog:

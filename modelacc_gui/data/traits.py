@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-TaskName = Literal["binary", "multiclass", "regression", "multilabel", "survival"]
+TaskName = Literal[
+    "binary", "multiclass", "regression", "multilabel", "survival", "graded", "ranking"
+]
 Trait = Literal[
     "needs_truth", "has_classes", "has_one_label", "has_label_sets", "has_threshold",
     "has_top_label", "has_quantities", "has_row_loss", "has_wrong_rows", "has_follow_up",
+    "has_grades", "has_measures", "has_depth",
 ]  # fmt: skip
 
 
@@ -32,6 +35,12 @@ class Traits:
     """A row is right or wrong, and not only near or far."""
     has_follow_up: bool = False
     """The truth is whether an event came by a horizon, which a censored row leaves unknown."""
+    has_grades: bool = False
+    """Every figure is the mean of one grade for each unit, which may span several rows."""
+    has_measures: bool = False
+    """The file holds the grades, under one or more names."""
+    has_depth: bool = False
+    """A model gives ranked lists, which are judged on their top k."""
 
     def include(self, needs: Iterable[Trait]) -> bool:
         return all(getattr(self, trait) for trait in needs)
@@ -51,4 +60,6 @@ TRAITS: dict[TaskName, Traits] = {
         has_wrong_rows=True,
         has_follow_up=True,
     ),
+    "graded": Traits(unit="item", needs_truth=False, has_grades=True, has_measures=True),
+    "ranking": Traits(unit="query", has_grades=True, has_depth=True),
 }

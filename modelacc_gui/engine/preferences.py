@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace as changed
 from PySide6.QtCore import QByteArray, QSettings
 
 from modelacc_gui.data.roles import AnyRoles, Roles
@@ -19,6 +20,10 @@ def header_key(columns: list[str]) -> str:
 def _lasting(roles: AnyRoles) -> AnyRoles:
     if not isinstance(roles, Roles):
         return roles
+    if roles.has_grades:
+        # A model that is named after its file is another model in the next file.
+        is_of_the_header = all(model.name in model.columns for model in roles.models)
+        return roles if is_of_the_header else changed(roles, models=(), model_column=None)
     return Roles(
         truth=roles.truth,
         task=roles.task,
@@ -26,6 +31,7 @@ def _lasting(roles: AnyRoles) -> AnyRoles:
         positive=roles.positive,
         label_map=roles.label_map,
         ignored=roles.ignored,
+        blank_is_wrong=roles.blank_is_wrong,
         id=roles.id,
         model_column=roles.model_column,
     )

@@ -41,7 +41,7 @@ class MetricFamily:
 
     template: Metric
 
-    def at(self, parameter: int) -> Metric:
+    def at(self, parameter: int | str) -> Metric:
         return replace(
             self.template,
             key=self.template.key.format(parameter),
@@ -49,9 +49,13 @@ class MetricFamily:
             meaning=self.template.meaning.format(parameter),
         )
 
-    def member(self, key: str) -> Metric | None:
+    def parameter_in(self, key: str) -> int | None:
         found = re.fullmatch(self.template.key.format(r"([1-9][0-9]{0,8})"), key)
-        return None if found is None else self.at(int(found[1]))
+        return None if found is None else int(found[1])
+
+    def member(self, key: str) -> Metric | None:
+        parameter = self.parameter_in(key)
+        return None if parameter is None else self.at(parameter)
 
 
 def keys_of(metrics: Iterable[Metric]) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def report_result(ask: Asker, review: Review) -> Result:
         return _result_without_truth(ask, review)
     result = {
         **_about(review),
-        "truth": data.roles.truth,
+        "truth": next(iter(data.stated_truth), None),
         "rows": {
             "read": len(data.table),
             "used": len(restricted(ask, review.scope)),
@@ -52,7 +52,7 @@ def report_result(ask: Asker, review: Review) -> Result:
     }
     for topic in TOPICS:
         result |= topic.json(ask, review)
-    return finished(all_cautions(ask, review), result)
+    return finished(all_cautions(ask, review), task_of(data).published(review, result))
 
 
 def result_for(ask: Asker, review: Review, kind: TableKind | None = None) -> Result:

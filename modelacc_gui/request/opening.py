@@ -13,7 +13,7 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
 from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.guess.structure_roles import is_split
-from modelacc_gui.data.loading import interpret, load, load_predictions, read_input
+from modelacc_gui.data.loading import interpret, load, load_beside, load_predictions, read_input
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
 from modelacc_gui.data.table import Source, Table, name_key
@@ -25,6 +25,7 @@ from modelacc_gui.metrics.binary.goals import Goal
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.metric import usual_key
 from modelacc_gui.request.decisions import column_change, queue_change
+from modelacc_gui.request.grades import with_grade_options
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.thresholds import threshold_for
 from modelacc_gui.request.validation import with_validation
@@ -49,18 +50,29 @@ from modelacc_gui.wording import listing
 
 
 def opened(
-    ask: Asker, wanted: Input, outputs: Sequence[Output] = (), apply: str | None = None
+    ask: Asker,
+    wanted: Input,
+    outputs: Sequence[Output] = (),
+    apply: str | None = None,
+    others: Sequence[Source] = (),
 ) -> Review:
     """A saved review, a saved review applied to this file, or the file as a new review."""
     path = wanted.source.path
     if apply is None and not storage.is_saved_review(path):
-        return Review(settings=WITHOUT_BOOTSTRAP).holding(load(wanted, outputs, ask.progress))
+        review = Review(settings=WITHOUT_BOOTSTRAP)
+        if others:
+            return review.holding(load_beside(wanted, others, outputs, ask.progress))
+        return review.holding(load(wanted, outputs, ask.progress))
     roles = wanted.roles
     dates = None
     if isinstance(roles, Roles):
         dates = roles.dates
         roles = replace(roles, positive=None, dates=None if apply else dates)
-    if outputs or (wanted.joins and not apply) or (roles is not None and roles != type(roles)()):
+    if (
+        outputs
+        or ((wanted.joins or others) and not apply)
+        or (roles is not None and roles != type(roles)())
+    ):
         raise InputError(
             "A saved review has its own columns. Leave out the options that name columns."
         )
@@ -69,7 +81,7 @@ def opened(
         ask,
         document
         if apply is None
-        else storage.applied_to(document, wanted.source, wanted.joins, dates),
+        else storage.applied_to(document, wanted.source, wanted.joins, dates, others),
     )
 
 
@@ -159,6 +171,7 @@ def _on_rows(ask: Asker, options: Options, review: Review) -> Change:
 
 def checked_metric(data: Predictions, metric: str) -> str:
     known = [key for key in metrics_for(data) if metric_named(key).direction]
+    metric = task_of(data).key_for(data, metric) or metric
     if usual_key(metric) not in known:
         raise InputError(f"The metric must be one of {', '.join(known)}, not '{metric}'.")
     return usual_key(metric)
@@ -220,6 +233,7 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
 
 
 def with_options(ask: Asker, review: Review, options: Options) -> Review:
+    options, review = with_grade_options(options, review)
     change = (
         options.plain_change() | _on_columns(options, review.data) | _on_rows(ask, options, review)
     )
@@ -242,7 +256,7 @@ def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Outpu
     `outputs` are those of the options, in the order in which the models should stand.
     """
     apply = None if options.apply is None else os.fspath(options.apply)
-    review = opened(ask, options.input_for(Source(path)), outputs, apply)
+    review = opened(ask, options.input_for(Source(path)), outputs, apply, options.other_files())
     return with_options(ask, review, options) if review.predictions else review
 
 

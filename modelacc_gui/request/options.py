@@ -54,6 +54,7 @@ from modelacc_gui.wording import shorten
 
 Names = str | Sequence[str]
 FilePath = str | os.PathLike[str]
+Paths = FilePath | Sequence[FilePath]
 _MAY_BE_NUMBERS = ("reference", "reference_period", "reference_part")
 
 
@@ -68,6 +69,11 @@ class Flag:
 class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     score: Annotated[Names, Flag("A model's scores. Repeat for more.", "COL")] = ()
     prediction: Annotated[Names, Flag("A model's labels or numbers. Repeat for more.", "COL")] = ()
+    grade: Annotated[Names, Flag("A measure of each item. The first decides.", "COL")] = ()
+    rank: Annotated[Names, Flag("A model's positions in ranked lists; 1 is the top.", "COL")] = ()
+    at: Annotated[Names, Flag("Judge the top K of ranked lists. Default: 10.", "K")] = ()
+    beside: Annotated[Paths, Flag("Another model's file, matched by id.", "FILE")] = ()
+    blank_is_wrong: Annotated[bool, Flag("A blank predicted label is a wrong answer.")] = False
     task: Annotated[TaskName | None, Flag("Guessed if left out.")] = None
     positive: Annotated[object, Flag("The positive class.", "LABEL")] = None
     join: Annotated[FilePath | None, Flag("Add this file's columns.", "FILE")] = None
@@ -122,7 +128,9 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     ignore_label: Annotated[
         Names, Flag("Leave out the rows with this truth; '' for none.", "LABEL")
     ] = ()
-    reverse: Annotated[Names, Flag("A score that is lower for positives.", "COL")] = ()
+    reverse: Annotated[
+        Names, Flag("A score that is lower for positives, or a grade that is better low.", "COL")
+    ] = ()
     require: Annotated[
         Names, Flag("Exit with 3 unless KEY>=X, KEY<X, KEY.low>=X or the like holds.", "RULE")
     ] = ()
@@ -225,8 +233,14 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         return None if self.positive is None else str(self.positive)
 
     def outputs(self) -> list[Output]:
-        scores = [Output("score", name) for name in listed(self.score)]
-        return scores + [Output("prediction", name) for name in listed(self.prediction)]
+        kinds = get_args(get_type_hints(Output)["kind"])
+        return [Output(kind, name) for kind in kinds for name in listed(getattr(self, kind))]
+
+    def other_files(self) -> list[Source]:
+        paths = [self.beside] if isinstance(self.beside, str | os.PathLike) else self.beside
+        return [
+            Source(path_of(path), decimal=self.decimal, encoding=self.encoding) for path in paths
+        ]
 
     def _label_map(self) -> tuple[tuple[str, str], ...]:
         pairs = []
@@ -247,6 +261,7 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         roles = Roles(
             **named,
             task=self.task,
+            blank_is_wrong=self.blank_is_wrong,
             dates=self.dates,
             positive=self.label,
             label_map=self._label_map(),
@@ -306,7 +321,7 @@ def _as_names(value: Any) -> Any:
 
 def _checked(option: Option, value: Any) -> object:
     """The value in Python's own types. numpy's numbers are welcome; a number in a string is not."""
-    if value is None or option.kind is object:
+    if value is None or option.kind in (object, Paths):
         return option.default if value is None else value
     if option.kind is bool and not isinstance(value, str):
         return bool(value)

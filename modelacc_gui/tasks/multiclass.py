@@ -1,8 +1,10 @@
 """Three or more classes, of which each row has one."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
@@ -23,9 +25,10 @@ from modelacc_gui.metrics.multiclass.class_rates import (
     TOP_K_ACCURACY,
     WEIGHTED,
 )
+from modelacc_gui.metrics.multiclass.ordered import quadratic_kappa
 from modelacc_gui.metrics.uncertainty import bootstrap
-from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
-from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
+from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Figures, Scorer
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean
 from modelacc_gui.metrics.uncertainty.proportion import Proportion, mean_of_shares
 from modelacc_gui.review.questions.asking import Asker
@@ -50,6 +53,23 @@ from modelacc_gui.wording import counted, listing
 
 _MOST_CELLS_RANKED_UNASKED = 2_000_000
 """Rows times classes. Past this, the interval of AUC waits for the bootstrap to be asked for."""
+
+
+def _class_numbers(data: Predictions) -> Floats | None:
+    """None unless every label is a number."""
+    numbers = pl.Series(data.classes, dtype=pl.String).cast(pl.Float64, strict=False).to_numpy()
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _ordered_agreement(numbers: Floats, matrix: Floats) -> Estimate:
+    truth, said = np.nonzero(matrix)
+    return quadratic_kappa(numbers[truth], numbers[said], matrix[truth, said])
+
+
+def _drawn_agreement(numbers: Floats, truth: Ints, said: Ints, drawn: Floats) -> Figures:
+    matrix = class_rates.confusion_matrix(truth, said, len(numbers), drawn)
+    value = _ordered_agreement(numbers, matrix).value
+    return {"quadratic_kappa": np.nan if value is None else value}
 
 
 class Multiclass(Task):
@@ -99,7 +119,10 @@ class Multiclass(Task):
         keys = super().metrics_for(data)
         if any(model.has_scores for model in data.models):
             keys += [TOP_K_ACCURACY.at(k).key for k in TOP_K if k < len(data.classes)]
-        return keys
+        return keys + self.own_metrics(data)
+
+    def own_metrics(self, data: Predictions) -> list[str]:
+        return [] if _class_numbers(data) is None else ["quadratic_kappa"]
 
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:
         return ("accuracy", "macro_f1")
@@ -115,6 +138,8 @@ class Multiclass(Task):
         if rows.sample.is_independent:
             scores |= _with_recall_intervals(scores, ask(class_matrix(judged)), rows)
         scores |= ask(class_score_metrics(judged))
+        if (numbers := _class_numbers(rows)) is not None:
+            scores["quadratic_kappa"] = _ordered_agreement(numbers, ask(class_matrix(judged)))
         is_affordable = len(rows) * len(rows.classes) <= _MOST_CELLS_RANKED_UNASKED
         if rows.sample.is_counted and (is_affordable or resampling.rounds):
             scores |= ask.if_ready(class_score_intervals(judged)) or {}
@@ -164,6 +189,8 @@ class Multiclass(Task):
                         [rows.codes == code for code in range(len(columns))], columns
                     )
                 )
+        if (numbers := _class_numbers(rows)) is not None:
+            parts.append(partial(_drawn_agreement, numbers, rows.codes, labels))
         top = rule.judged.on_top_label()
         if is_probability(ask, top):
             # First, so that the log loss over all classes takes the place of the top label's.

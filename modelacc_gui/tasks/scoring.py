@@ -18,8 +18,10 @@ from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.saved.row_notes import disputed_labels
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary import BINARY
+from modelacc_gui.tasks.graded import Graded
 from modelacc_gui.tasks.multiclass import Multiclass
 from modelacc_gui.tasks.multilabel import Multilabel
+from modelacc_gui.tasks.ranking import Ranking
 from modelacc_gui.tasks.regression import Regression
 from modelacc_gui.tasks.survival import Survival
 from modelacc_gui.tasks.task import DecisionRule, Task, with_standard_error
@@ -31,6 +33,8 @@ TASKS: dict[TaskName, Task] = {
     "regression": Regression(),
     "multilabel": Multilabel(),
     "survival": Survival(),
+    "graded": Graded(),
+    "ranking": Ranking(),
 }
 FEWEST_GROUPS = 20
 _NO_RESAMPLING = Resampling()
@@ -125,10 +129,7 @@ def model_scores(ask: Asker, review: Review, model: str, one_class: bool = False
 
 @question("Measuring each row's influence")
 def influence_of(ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
-    if (
-        not rule.judged.scope.data.sample.is_counted
-        and metric not in task_for(rule).never_resampled
-    ):
+    if not rule.judged.scope.data.sample.is_counted and not task_for(rule).has_closed_form(metric):
         return None
     return task_for(rule).influence(ask, rule, metric)
 
@@ -148,7 +149,8 @@ def rule_scores(ask: Asker, rule: DecisionRule, resampling: Resampling = _NO_RES
 def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resampling) -> Estimate:
     """A figure with an interval by a closed form, or else by a bootstrap, asked for or not."""
     figure = rule_scores(ask, rule).get(metric, NOT_GIVEN)
-    if figure.value is None or (figure.method and not resampling.rounds):
+    is_final = not resampling.rounds or task_for(rule).has_closed_form(metric)
+    if figure.value is None or (figure.method and is_final):
         return figure
     influence = None if resampling.rounds else ask(influence_of(rule, metric))
     if influence is None:
@@ -160,6 +162,8 @@ def tested_figure(ask: Asker, rule: DecisionRule, metric: str, resampling: Resam
 @question("Finding an interval")
 def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
     """A figure for a check, which nobody asked for and so must not start a long bootstrap."""
+    if task_for(rule).traits.has_grades:
+        return ask(plain_scores(rule))[metric]
     sample = restricted(ask, rule.judged.scope).sample.before_censoring
     if sample.is_counted:
         figure = ask(plain_scores(rule))[metric]

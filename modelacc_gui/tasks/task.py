@@ -40,6 +40,8 @@ class DecisionRule:
     """Where each label has its own."""
     is_cheapest: bool = False
     """Whether the threshold was picked as the cheapest on the rows that are judged."""
+    depths: tuple[int, ...] = ()
+    """How far down ranked lists are judged. The first is k."""
 
 
 @dataclass(frozen=True)
@@ -97,9 +99,13 @@ class Task(ABC):
     """Those whose differences are plotted. Each unit has a plot of its own."""
     segment_metric: str
     row_error_metric = "accuracy"
-    """The metric that is the mean of `errors`, or one minus that."""
+    """The metric that is the mean of `errors`, or one minus that. Empty for the deciding one."""
     never_resampled: tuple[str, ...] = ()
     """Their intervals come from each row's influence, even with importance weights."""
+
+    def has_closed_form(self, metric: str) -> bool:
+        """Whether the bootstrap is never needed for its interval."""
+        return metric in self.never_resampled
 
     def judged(self, review: Review, model: str) -> ModelOnRows:
         return ModelOnRows(review.scope, review.model_named(model))
@@ -116,6 +122,22 @@ class Task(ABC):
             for key in self.metrics
             if is_scored or not metric_named(key).needs_scores or (is_sure and key == "ece")
         ]
+
+    def own_metrics(self, data: Predictions) -> list[str]:
+        """Those that only this data has, and that are shown after the usual ones."""
+        return []
+
+    def key_for(self, data: Predictions, typed: str) -> str | None:
+        """The metric that the user means by this name, if this data can have it."""
+        return typed if typed in (*self.metrics, *self.metrics_for(data)) else None
+
+    def counts_right_rows(self, data: Predictions, metric: str) -> bool:
+        """Whether the metric is the share of units that are right, as McNemar's test needs."""
+        return metric in ("accuracy", "subset_accuracy")
+
+    def published(self, review: Review, result: Json) -> Json:
+        """The JSON of a whole review, under the keys that scripts know."""
+        return result
 
     @abstractmethod
     def deciding_metrics(self, data: Predictions) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Interval
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.panel import Cell
-from modelacc_gui.wording import digits
+from modelacc_gui.wording import digits, plural
 
 NARROW = " or wider"
 """After an interval that is known to understate the doubt."""
@@ -91,7 +91,7 @@ def weight_unit(data: Predictions) -> str:
     """What a total is a total of."""
     if data.traits.has_follow_up and data.sample.before_censoring.is_counted:
         return "estimated rows"
-    return "rows" if data.sample.is_counted else "units of weight"
+    return plural(data.traits.unit) if data.sample.is_counted else "units of weight"
 
 
 def with_interval(figure: Estimate, signed: bool = False) -> str:
@@ -138,7 +138,7 @@ def class_rows(data: Predictions, label: str) -> str:
 
 
 def weight_title(data: Predictions) -> str:
-    return "Rows" if data.sample.is_counted else "Weight"
+    return plural(data.traits.unit).capitalize() if data.sample.is_counted else "Weight"
 
 
 def amount_cell(value: float) -> Cell:

@@ -90,6 +90,8 @@ class Panel:
     footnote: str = ""
     behind: Grid | None = None
     """The numbers behind a plot or matrix: not shown in the window, but copied and reported."""
+    side_by_side: Grid | None = None
+    """Texts to read against each other, each wrapped in full. Only the inspector shows them."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Figures as plain data, for JSON and the Python API. Keys may be added, never moved."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,3 +62,17 @@ class Result:
 
 def finished(warnings: Iterable[str | Caution], keys: Json) -> Result:
     return Result(keys=keys, warnings=as_cautions(warnings))
+
+
+def with_keys_renamed(value: Any, renames: Mapping[str, str]) -> Any:
+    """Metrics under other keys, also where a "metric" names one."""
+    if isinstance(value, list):
+        return [with_keys_renamed(each, renames) for each in value]
+    if not isinstance(value, dict):
+        return value
+    result = {
+        renames.get(key, key): with_keys_renamed(each, renames) for key, each in value.items()
+    }
+    if isinstance(result.get("metric"), str):
+        result["metric"] = renames.get(result["metric"], result["metric"])
+    return result

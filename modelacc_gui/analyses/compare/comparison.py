@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from modelacc_gui.analyses.merit import turned
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.metrics.binary import curves
 from modelacc_gui.metrics.binary.confusion import rates
@@ -34,6 +35,7 @@ from modelacc_gui.tasks.scoring import (
     rule_of,
     rules_of,
     task_for,
+    task_of,
 )
 from modelacc_gui.tasks.task import DecisionRule
 
@@ -52,6 +54,11 @@ class Comparison:
     fixed: float
     broken: float
     dominance: curves.Dominance | None
+
+
+def has_right_and_wrong(data: Predictions) -> bool:
+    task = task_of(data)
+    return task.traits.has_wrong_rows or task.counts_right_rows(data, task.segment_metric)
 
 
 def _have_curves(ask: Asker, a: DecisionRule, b: DecisionRule) -> bool:
@@ -80,8 +87,8 @@ def _turned(ask: Asker, a: DecisionRule, b: DecisionRule) -> tuple[float, float,
     broken = sample.total_of(is_broken)
     if not sample.is_counted:
         return fixed, broken, _untested(_WEIGHTED)
-    if not task_for(a).traits.has_wrong_rows:
-        return fixed, broken, _untested("a regression has no right and wrong rows")
+    if not has_right_and_wrong(a.judged.scope.data):
+        return fixed, broken, _untested("these rows are not simply right or wrong")
     gain = (fixed - broken) / sample.total
     if sample.is_grouped:
         influence = influence_on_mean(is_fixed.astype(np.float64) - is_broken, sample)
@@ -159,7 +166,7 @@ def paired_test(
     sample = restricted(ask, a.judged.scope).sample
     if sample.is_counted and metric == "roc_auc" and a.judged.is_one_class:
         test = delong_test(ask, a, b)
-    elif sample.is_counted and metric in ("accuracy", "subset_accuracy"):
+    elif sample.is_counted and task_for(a).counts_right_rows(a.judged.scope.data, metric):
         test = mcnemar_test(ask, a, b)
     elif (before := ask(influence_of(a, metric))) is not None and (
         after := ask(influence_of(b, metric))
@@ -190,8 +197,8 @@ def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     delong = delong_test(ask, a, b)
     if delong.difference.value is not None:
         differences["roc_auc"] = replace(delong.difference, value=differences["roc_auc"].value)
-    if review.resampling.rounds:
-        for key in task_for(a).never_resampled:
+    if review.resampling.rounds or review.data.traits.has_grades:
+        for key in filter(task_for(a).has_closed_form, list(differences)):
             differences[key] = ask.if_ready(_gap_by_influence(a, b, key)) or differences[key]
     draws = _gap_draws(ask, rules_of(ask, review), a, b, review.resampling)
     fixed, broken, mcnemar = ask(_turned(a, b))

@@ -8,7 +8,8 @@ from modelacc_gui.metrics.uncertainty.estimate import Interval
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import NOT_GIVEN, model_scores, rule_of, tested_figure
+from modelacc_gui.tasks.scoring import NOT_GIVEN, model_scores, rule_of, task_of, tested_figure
+from modelacc_gui.wording import plural
 
 _UNSEEN_ROWS = 2
 """Two models may differ on about so many rows, in a sample that shows none."""
@@ -20,7 +21,8 @@ def are_equivalent(ask: Asker, review: Review, found: Standings, a: str, b: str)
     if margin is None:
         return None
     sample = restricted(ask, review.scope).sample
-    is_share = review.metric(found.metric).span == (0, 1)
+    is_of_right_rows = task_of(review.data).counts_right_rows(review.data, found.metric)
+    is_share = review.metric(found.metric).span == (0, 1) or is_of_right_rows
     least_error = _UNSEEN_ROWS / sample.cases if is_share else 0.0
     is_tested = found.p_of(a, b) is not None
     gap = found.difference(a, b)
@@ -31,7 +33,7 @@ def units_in_view(ask: Asker, review: Review) -> tuple[float, str]:
     """What there would have to be more of, and how many there are."""
     sample = restricted(ask, review.scope).sample
     if sample.groups is None or sample.is_in_blocks:
-        return sample.cases, "rows"
+        return sample.cases, plural(review.data.traits.unit)
     return sample.units, "groups"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from modelacc_gui.analyses.compare.comparison import Comparison, compare
+from modelacc_gui.analyses.compare.comparison import Comparison, compare, has_right_and_wrong
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence, luck_sentence, verdict, winner
 from modelacc_gui.analyses.merit import pair_of
@@ -43,11 +43,13 @@ from modelacc_gui.views.panel import (
     as_options,
     button,
 )
+from modelacc_gui.wording import plural
 
 NO_MODEL = "no model"
 
 
 _MOST_PLOTS = 3
+_MOST_MEASURES = 6
 
 
 def _leaderboard(ask: Asker, review: Review) -> Panel:
@@ -66,19 +68,16 @@ def _leaderboard(ask: Asker, review: Review) -> Panel:
         ]
         rows.append([model_cell(review, name), *figures])
     trivial = baseline_of(ask, review)
-    rows.append(
-        [
-            Cell(NO_MODEL, color="muted"),
-            *(figure_cell(trivial.get(key, NOT_GIVEN), interval=False) for key in keys),
-        ]
-    )
+    if trivial:
+        plain = [figure_cell(trivial.get(key, NOT_GIVEN), interval=False) for key in keys]
+        rows.append([Cell(NO_MODEL, color="muted"), *plain])
     actions = [
         ViewSettings.model.to(name) | CompareSettings.model_b.to(name) for name in found.order
     ]
     grid = Grid(
         ("Model", *(review.metric(key).label for key in keys)),
         rows,
-        actions=[*actions, Change()],
+        actions=[*actions, Change()][: len(rows)],
         current=found.order.index(review.model),
     )
     answer = best_sentence(ask, found, review) if len(data.names) > 1 else ""
@@ -92,6 +91,8 @@ def deciding_choice(review: Review) -> Choice:
 
 
 def _leaderboard_controls(ask: Asker, review: Review) -> list[Control]:
+    if review.data.traits.has_grades:
+        return [deciding_choice(review)]
     rounds = review.resampling.rounds
     controls: list[Control] = [
         deciding_choice(review),
@@ -124,8 +125,11 @@ def _forest(review: Review, comparison: Comparison, keys: list[str]) -> Plot:
 
 def _turned_sentence(review: Review, c: Comparison) -> str:
     unit = weight_unit(review.data)
-    if not review.data.traits.has_wrong_rows:
-        return f"'{c.b}' is nearer on {amount(c.fixed)} {unit} and further on {amount(c.broken)}."
+    if not has_right_and_wrong(review.data):
+        better, worse = (
+            ("better", "worse") if review.data.traits.has_grades else ("nearer", "further")
+        )
+        return f"'{c.b}' is {better} on {amount(c.fixed)} {unit} and {worse} on {amount(c.broken)}."
     test = "" if c.mcnemar_p.value is None else f" (McNemar p {p_text(c.mcnemar_p.value)})"
     return f"'{c.b}' fixes {amount(c.fixed)} {unit} and breaks {amount(c.broken)}{test}."
 
@@ -134,6 +138,8 @@ def _plotted_metrics(review: Review) -> list[list[str]]:
     """The task's usual ones, and those that the user lists or decides by. Each unit has a plot."""
     groups = [list(group) for group in task_of(review.data).paired_metrics]
     wanted = [deciding_metric(review), *review.settings.figures.listed]
+    if review.data.traits.has_measures:
+        groups[0] += task_of(review.data).own_metrics(review.data)[:_MOST_MEASURES]
     if review.stakes.is_money:
         wanted.insert(0, "cost")
     extra = [
@@ -179,15 +185,23 @@ def with_pair(a: str, b: str) -> Change:
     return CompareSettings.model_a.to(a) | CompareSettings.model_b.to(b)
 
 
+def _listing(review: Review, selection: Selection) -> Change:
+    """What changed on an item or a query shows only in the inspector, so that opens too."""
+    if not review.data.traits.has_grades:
+        return select(review, selection)
+    return select(review, selection) | ViewSettings.inspector.to(True)
+
+
 def _pair_controls(ask: Asker, review: Review) -> list[Control]:
     a, b = pair_of(ask, review)
     options = as_options(review.data.names)
+    units = plural(review.data.traits.unit).capitalize()
     return [
         Choice("A", lambda name: with_pair(name, a if name == b else b), a, options),
         Choice("B", lambda name: with_pair(b if name == a else a, name), b, options),
         Number("Same within", CompareSettings.margin, review.settings.compare.margin, blank="none"),
-        button("Rows B fixes", select(review, Selection("fixed"))),
-        button("Rows B breaks", select(review, Selection("broken"))),
+        button(f"{units} B fixes", _listing(review, Selection("fixed"))),
+        button(f"{units} B breaks", _listing(review, Selection("broken"))),
     ]
 
 

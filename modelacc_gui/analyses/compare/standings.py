@@ -72,9 +72,8 @@ def deciding_standings(ask: Asker, review: Review) -> Standings:
 
 def second_opinion(ask: Asker, review: Review) -> Standings | None:
     """The standings on the task's other usual metric. None while its bootstrap is under way."""
-    metric = next(
-        key
-        for key in task_of(review.data).deciding_metrics(review.data)
-        if key != deciding_metric(review)
-    )
-    return ask.if_ready(standings(rules_of(ask, review), metric, review.resampling))
+    usual = task_of(review.data).deciding_metrics(review.data)
+    others = [key for key in usual if key != deciding_metric(review)]
+    if not others:
+        return None
+    return ask.if_ready(standings(rules_of(ask, review), others[0], review.resampling))

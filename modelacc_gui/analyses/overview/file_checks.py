@@ -85,6 +85,11 @@ def _unused(ask: Asker, review: Review) -> Iterator[Finding]:
 
 
 FILE_CHECKS = (
-    Check("repeated rows", _repeated_rows, order=90),
+    Check(
+        "repeated rows",
+        _repeated_rows,
+        order=90,
+        applies=lambda review: not review.data.traits.has_grades,
+    ),
     Check("unused outputs", _unused, order=100),
 )

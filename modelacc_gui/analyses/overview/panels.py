@@ -59,7 +59,11 @@ def _key_figure(ask: Asker, review: Review, metric: str, figure: Estimate) -> Ke
     name, level = _reference(ask, review, metric)
     low = 0.0
     high = 1.0
-    if review.metric(metric).span[1] > 1 or min(ends) < 0:
+    is_share = review.data.traits.has_measures and review.data.models[0].are_probabilities
+    is_free = review.metric(metric).span[1] > 1 and not (
+        is_share and review.metric(metric).span[0] < 0
+    )
+    if is_free or min(ends) < 0 or max(ends) > 1:
         reach = 1.15 * max(map(abs, (*ends, level or 0.0))) or 1.0
         low = -reach if review.metric(metric).span[0] < 0 else 0.0
         high = min(reach, review.metric(metric).span[1])
@@ -97,7 +101,8 @@ def _context(ask: Asker, review: Review) -> str:
 def _headline(ask: Asker, review: Review) -> Panel:
     task = task_of(review.data)
     scores = model_scores(ask, review, review.model)
-    known = [key for key in task.headline_metrics if scores.get(key, NOT_GIVEN).value is not None]
+    keys = [*task.headline_metrics, *task.own_metrics(review.data)]
+    known = [key for key in keys if scores.get(key, NOT_GIVEN).value is not None]
     return Panel(
         answer=task.headline(ask, review, review.model),
         detail=_context(ask, review),
@@ -135,7 +140,8 @@ def _ranked(ask: Asker, review: Review) -> Panel:
     metric = deciding_metric(review)
     order = best_first(ask, review)[:_MOST_RANKED]
     figures = {name: model_scores(ask, review, name).get(metric, NOT_GIVEN) for name in order}
-    figures[NO_MODEL] = baseline_of(ask, review).get(metric, NOT_GIVEN)
+    if trivial := baseline_of(ask, review):
+        figures[NO_MODEL] = trivial.get(metric, NOT_GIVEN)
     marks: list[Mark] = []
     extents: list[float] = []
     labels = []

@@ -23,7 +23,7 @@ from modelacc_gui.tasks.scoring import (
 )
 from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
 from modelacc_gui.views.formatting import number, with_interval
-from modelacc_gui.wording import and_list, counted
+from modelacc_gui.wording import and_list, counted, plural
 
 _LITTLE_SKILL = 0.1
 _CLEARLY_REVERSED = 0.45
@@ -146,19 +146,25 @@ def _too_few(ask: Asker, review: Review) -> Iterator[Finding]:
     few = sorted((name for name in sizes if sizes[name] < _ENOUGH_ROWS), key=sizes.__getitem__)
     if not few:
         return
+    unit = review.data.traits.unit
     counts = [
-        f"{counted(sizes[name], 'row')}{f' of {review.data.class_title(name)}' if name else ''}"
+        f"{counted(sizes[name], unit)}{f' of {review.data.class_title(name)}' if name else ''}"
         for name in few
     ]
     yield Finding(
         kind="too-few",
         severity="caution",
-        title="There are too few rows to be sure",
+        title=f"There are too few {plural(unit)} to be sure",
         evidence=f"With only {and_list(counts, 3)}, the figures could be far from the truth: "
         "read their intervals.",
         button="Show the intervals",
         action=showing(task_of(review.data).home),
     )
+
+
+def _has_baseline(review: Review) -> bool:
+    """Nothing says what grade having no model would earn."""
+    return not review.data.traits.has_grades
 
 
 SKILL_CHECKS = (
@@ -168,7 +174,7 @@ SKILL_CHECKS = (
         order=10,
         applies=lambda review: review.data.traits.has_threshold,
     ),
-    Check("skill", each_model(_no_better), order=20),
-    Check("leakage", each_model(_too_good), order=30),
+    Check("skill", each_model(_no_better), order=20, applies=_has_baseline),
+    Check("leakage", each_model(_too_good), order=30, applies=_has_baseline),
     Check("number of rows", _too_few, order=50),
 )

@@ -32,11 +32,9 @@ def roles_line(data: Data) -> str:
 def rows_line(ask: Asker, review: Review) -> str:
     data = review.data
     sample = restricted(ask, review.scope).sample
-    line = (
-        counted(len(data), "row")
-        if sample.size == len(data)
-        else f"{sample.size:,} of {len(data):,} rows"
-    )
+    line = counted(len(data), data.traits.unit)
+    if sample.size < len(data):
+        line = f"{sample.size:,} of {line}"
     if data.input.earlier is not None:
         line = f"{sample.size:,} earlier rows, of {data.input.earlier.source.name}"
     if data.split and review.scope.parts:

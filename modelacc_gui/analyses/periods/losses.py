@@ -112,7 +112,7 @@ def losses_by_period(ask: Asker, periods: Periods, rule: DecisionRule, first: in
         metric = "roc_auc"
         measure = _ByRanking.of(*ask(binary_columns(rule.judged)), sample)
     else:
-        metric = task.row_error_metric
+        metric = task.row_error_metric or task.deciding_metrics(rule.judged.scope.data)[0]
         errors = np.asarray(task.errors(ask, rule), np.float64)
         measure = _ByRow(errors, task.unexpected_errors(ask, rule))
     codes = periods.codes[periods.followed.is_labelled]

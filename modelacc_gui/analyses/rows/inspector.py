@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.rows.row_view import prediction_rows
 from modelacc_gui.analyses.rows.suspect_labels import has_one_label
 from modelacc_gui.analyses.rows.top_classes import TOP_CLASSES, folded_columns
@@ -17,7 +18,8 @@ from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.saved.row_notes import checked_labels
 from modelacc_gui.review.scores.one_class import binary_columns, class_scores_of
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import judged_model, rule_of, task_for
+from modelacc_gui.tasks.by_unit import ByUnit
+from modelacc_gui.tasks.scoring import judged_model, rule_of, task_for, task_of
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Bars, Mark, Plot, floats
 from modelacc_gui.views.panel import (
@@ -133,6 +135,18 @@ def _answer_text(ask: Asker, review: Review, place: int) -> str:
     )
 
 
+def _account(ask: Asker, review: Review, place: int) -> tuple[str, Grid | None]:
+    task = task_of(review.data)
+    if isinstance(task, ByUnit):
+        models = pair_of(ask, review) if len(review.data.names) > 1 else review.data.names
+        return task.inspected(ask, review, models, place)
+    truth = shorten(_truth_text(restricted(ask, review.scope), place))
+    return (
+        f"Truth: {truth}. '{review.model}' says {shorten(_answer_text(ask, review, place))}.",
+        None,
+    )
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     place = current_place(ask, review)
     rows = restricted(ask, review.scope)
@@ -147,11 +161,14 @@ def _show(ask: Asker, review: Review) -> Panel:
     order = sorted(
         texts, key=lambda name: (len(texts[name]) < _LONG_TEXT or name in outputs, name in outputs)
     )
+    answer, side_by_side = _account(ask, review, place)
+    if side_by_side is not None:
+        order = [name for name in order if name not in side_by_side.columns]
     return Panel(
-        answer=f"Truth: {shorten(_truth_text(rows, place))}. '{review.model}' says "
-        f"{shorten(_answer_text(ask, review, place))}.",
+        answer=answer,
         detail=review.notes_by_row.get(row, ""),
-        plots=_bars(ask, review, place),
+        plots=_bars(ask, review, place) if rows.traits.has_classes else (),
+        side_by_side=side_by_side,
         behind=Grid(
             ("Column", f"Row {row + 1:,}"),
             [[Cell(name), Cell(texts[name])] for name in order],

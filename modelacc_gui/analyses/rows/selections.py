@@ -24,6 +24,7 @@ from modelacc_gui.review.state.settings import TableSettings
 from modelacc_gui.tasks.binary import outcome_names
 from modelacc_gui.tasks.scoring import is_one_class, task_for
 from modelacc_gui.tasks.task import DecisionRule
+from modelacc_gui.wording import plural
 
 _FEWEST_LISTED = 20
 
@@ -51,7 +52,8 @@ def select(review: Review, selection: Selection) -> Change:
 def _ready_made(review: Review) -> dict[SelectionKind, str]:
     data = review.data
     if not data.traits.has_wrong_rows:
-        lists: dict[SelectionKind, str] = {"worst": "Largest errors"}
+        worst = f"Worst {plural(data.traits.unit)}" if data.traits.has_grades else "Largest errors"
+        lists: dict[SelectionKind, str] = {"worst": worst}
         return lists | {"disagree": "Models disagree most"} if len(data.names) > 1 else lists
     model = data.model(review.model)
     lists = {}
@@ -92,7 +94,7 @@ def _name_of(selection: Selection) -> str:
 def selection_options(review: Review) -> list[tuple[Selection, str]]:
     data = review.data
     current = selection_of(review)
-    options = [(Selection("all"), "All rows")]
+    options = [(Selection("all"), f"All {plural(data.traits.unit)}")]
     if is_one_class(review) or (current and current.kind in OUTCOMES):
         outcome_of = outcome_names(review.one_class(review.model))
         kinds: tuple[SelectionKind, ...] = ("tp", "fn", "fp", "tn")
@@ -206,7 +208,10 @@ def _most_urgent(ask: Asker, picking: Picking) -> Bools:
     if task_for(picking.rule).traits.has_wrong_rows and kind != "unsure":
         return np.asarray(_errors(ask, picking.rule), bool) if kind == "worst" else values > 0
     count = min(len(values), max(_FEWEST_LISTED, round(WORST_SHARE * len(values))))
-    return np.asarray(values >= np.partition(values, -count)[-count])
+    is_urgent = values >= np.partition(values, -count)[-count]
+    if task_for(picking.rule).traits.has_grades:  # Grades tie often, and a pass is never the worst.
+        is_urgent &= (values > values.min()) | (values.min() == values.max() != 0)
+    return np.asarray(is_urgent)
 
 
 _PICKERS: dict[str, Callable[[Asker, Picking], Bools]] = {

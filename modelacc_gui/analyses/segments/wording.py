@@ -4,6 +4,7 @@ from modelacc_gui.analyses.segments.weak import WeakSegment
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount, number
+from modelacc_gui.wording import plural
 
 
 def title_of(segment: WeakSegment, model: str) -> str:
@@ -17,12 +18,13 @@ def title_of(segment: WeakSegment, model: str) -> str:
 def evidence_of(segment: WeakSegment, review: Review) -> str:
     about = review.metric(segment.metric)
     is_signed = not about.direction
+    units = plural(review.data.traits.unit)
     figures = (
         f"{about.label} is {number(segment.inside, is_signed)} in those {amount(segment.rows)} "
-        f"rows, against {number(segment.outside, is_signed)} elsewhere."
+        f"{units}, against {number(segment.outside, is_signed)} elsewhere."
     )
     if about.direction * (segment.inside - segment.outside) > 0:
-        return f"{figures} Those rows should be easier than the others by more than that."
+        return f"{figures} Those {units} should be easier than the others by more than that."
     return figures
 
 

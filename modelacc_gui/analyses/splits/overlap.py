@@ -29,7 +29,8 @@ _MOST_ROWS_WITH_FEATURES = 1_000_000
 
 
 def _truth_keys(data: Predictions) -> pl.Series:
-    return pl.DataFrame(data.actual).hash_rows()
+    outcomes = data.values_of(data.names[0]) if data.traits.has_grades else data.actual
+    return pl.DataFrame(outcomes).hash_rows()
 
 
 def _row_keys(data: Predictions) -> pl.Series:

@@ -65,7 +65,7 @@ def _chosen(review: Review) -> list[str]:
 def _first_few(review: Review) -> list[str]:
     """The user's own choice, or else the task's. F-beta goes by the name F1 while beta is 1."""
     offered = _offered(review)
-    usual = task_on_show(review).first_metrics
+    usual = [*task_on_show(review).first_metrics, *task_on_show(review).own_metrics(review.data)]
     keys = ["f1" if key == "fbeta" and key not in offered else key for key in usual]
     return _chosen(review) or [key for key in keys if key in offered][:_FIRST_FEW]
 
@@ -78,7 +78,7 @@ def _in_window(review: Review) -> list[str]:
 
 
 def _in_report(review: Review) -> list[str]:
-    usual = task_on_show(review).listed_metrics
+    usual = [*task_on_show(review).listed_metrics, *task_on_show(review).own_metrics(review.data)]
     return _chosen(review) or [key for key in usual if key in _offered(review)]
 
 
@@ -114,6 +114,9 @@ def _metrics(listed: Callable[[Review], list[str]], ask: Asker, review: Review) 
         rows.append(row)
     columns = [f"For '{review.positive}'" if one_class else "Metric", "Value", "95% interval"]
     columns.insert(2 if title == "vs pinned" else 3, title)
+    if not beside:
+        columns = columns[:3]
+        rows = [row[:3] for row in rows]
     return Panel(grids=(Grid(tuple(columns), rows, essential=3),))
 
 

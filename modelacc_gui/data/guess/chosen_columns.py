@@ -7,7 +7,10 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import holds_labels
 from modelacc_gui.data.guess.follow_up import as_model, is_followed
+from modelacc_gui.data.guess.graded_roles import models_of_grades
 from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.guess.ranking_roles import model_of_column
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Output, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError
@@ -15,10 +18,15 @@ from modelacc_gui.errors import InputError
 
 def with_chosen_models(table: Table, roles: Roles, chosen: Sequence[str]) -> Roles:
     """The roles in which exactly these columns are models' outputs, grouped as their names say."""
+    if chosen and roles.task == "graded":
+        return changed(roles, truth="", models=models_of_grades(chosen, Columns(table), roles))
     if not roles.truth or not chosen:
         raise InputError("Choose the truth and at least one model's column.")
     if roles.truth in chosen:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
+    if roles.task == "ranking" or (roles.query and roles.task is None):
+        models = tuple(model_of_column(Profile(table, name)) for name in chosen)
+        return changed(roles, task="ranking", models=models)
     if roles.task == "multilabel":
         return _with_label_models(table, roles, roles.truth, chosen)
     roles = changed(roles, label_truths=(), delimiter="")

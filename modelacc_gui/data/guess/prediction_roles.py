@@ -17,6 +17,7 @@ from modelacc_gui.data.guess import forks, truth
 from modelacc_gui.data.guess.agreement import is_relabelling
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
 from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
+from modelacc_gui.data.guess.graded_roles import guess_graded, with_graded_reading
 from modelacc_gui.data.guess.label_guesses import classes_of, with_ignored, with_label_map
 from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
@@ -25,6 +26,7 @@ from modelacc_gui.data.guess.outputs import ENOUGH, for_output
 from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
 from modelacc_gui.data.guess.tasks import suppose
+from modelacc_gui.data.guess.unit_roles import guess_by_unit
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Output, Roles
 from modelacc_gui.data.table import Table
@@ -36,12 +38,26 @@ _OF_ROWS: tuple[forks.Fork, ...] = (forks.weights, forks.counts, forks.long_form
 
 def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> Guess[Roles]:
     """Fill in whatever `given` leaves open. `outputs` are the model columns that were named."""
+    outputs = list(dict.fromkeys(outputs))
+    if not given.models and (by_unit := guess_by_unit(table, given, outputs)):
+        return by_unit
+    guess = _guess_by_row(table, given, outputs)
+    if guess.doubt is None or guess.roles.truth or given.task:
+        return guess
+    columns = Columns(table)
+    scores = [_claimed(output, columns) for output in outputs if output.kind == "score"]
+    return with_graded_reading(guess, guess_graded(columns, columns.claim_roles(given), scores))
+
+
+def _guess_by_row(table: Table, given: Roles, outputs: Sequence[Output]) -> Guess[Roles]:
     columns = Columns(table)
     roles = columns.claim_roles(given)
-    outputs = [_claimed(output, columns) for output in dict.fromkeys(outputs)]
+    outputs = [_claimed(output, columns) for output in outputs]
     if roles.models:
         models = tuple(model.with_columns(table.find) for model in roles.models)
         roles = changed(roles, models=models)
+        if roles.has_grades:
+            return Guess(roles)
         return Guess(roles, notes=offers(roles, columns), unused=_unused(roles, columns))
     if roles.truth in [output.name for output in outputs]:
         raise InputError(f"'{roles.truth}' cannot be both the truth and a model's output.")
@@ -63,6 +79,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
 
 def with_other_roles(table: Table, roles: Roles) -> Guess[Roles]:
     """The truth and the models are known. Guess the rest."""
+    if roles.has_grades:
+        return Guess(roles)
     columns = Columns(table)
     for name in roles.columns:
         columns.claim(name)
@@ -184,7 +202,9 @@ def _no_truth(columns: Columns, likeliest: Sequence[str] = ()) -> Caution:
 
 def _weighed_outputs(roles: Roles, columns: Columns) -> Models | None:
     """The evidence for every output, as it is when these roles are guessed."""
-    if not roles.truth or not roles.models or roles.task == "multilabel" or is_followed(roles):
+    if not roles.truth or not roles.models:
+        return None
+    if roles.task == "multilabel" or roles.has_grades or is_followed(roles):
         return None
     free = columns.without(
         *(name for role in roles.named_columns() for name in roles.columns_of(role))

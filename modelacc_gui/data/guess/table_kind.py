@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
+from modelacc_gui.data.guess.graded_roles import named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
 from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT, algorithm_column, is_score_name
 from modelacc_gui.data.guess.search_roles import summarised_metrics
@@ -64,6 +65,8 @@ def likely_kinds(table: Table) -> list[AnyRoles]:
 
 def _for_predictions(columns: Columns) -> _Clues:
     yield 0.0, "the usual kind"
+    if columns.table.log or named_grades(columns):
+        yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
     if columns.best(names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
     for name in columns:

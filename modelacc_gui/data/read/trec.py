@@ -132,7 +132,7 @@ def _single_spaced(block: bytes) -> bytes:
     codes = np.frombuffer(block.translate(_TO_SPACES), np.uint8)
     is_spare = codes == ord(" ")
     is_spare[:-1] &= is_spare[1:] | (codes[1:] == ord("\n"))
-    return codes[~is_spare].tobytes().replace(b"\n ", b"\n").lstrip(b" ")
+    return bytes(codes[~is_spare].data).replace(b"\n ", b"\n").lstrip(b" ")
 
 
 def _line_by_line(block: bytes, kind: _Format) -> _Lines:
@@ -142,7 +142,7 @@ def _line_by_line(block: bytes, kind: _Format) -> _Lines:
     frame = cells.struct.unnest()
     if "rank" in kind.schema:
         frame = frame.with_columns(pl.col("rank").str.strip_suffix(".0"))
-    frame = frame.cast({**kind.schema}, strict=False)
+    frame = frame.cast(pl.Schema(kind.schema), strict=False)
     is_comment = lines.str.starts_with("#")
     is_remark = is_comment | (lines == "")
     fits = frame.select(_is_complete().fill_null(False)).to_series()

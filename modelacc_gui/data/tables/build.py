@@ -17,9 +17,11 @@ from modelacc_gui.data.tables.abstentions import without_abstentions
 from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.dependence import with_blocks_of_time, with_series_as_groups
+from modelacc_gui.data.tables.graded import read_graded
 from modelacc_gui.data.tables.long_form import widened
 from modelacc_gui.data.tables.multilabel import read_multilabel, with_empty_sets
 from modelacc_gui.data.tables.predictions import Predictions, Truth
+from modelacc_gui.data.tables.ranking import read_ranking
 from modelacc_gui.data.tables.regressors import read_regressors
 from modelacc_gui.data.tables.structure import split_of
 from modelacc_gui.data.tables.survival import read_survival
@@ -34,6 +36,11 @@ _READERS: dict[TaskName, Callable[[RoleCells], Outcomes]] = {
     "multilabel": read_multilabel,
     "survival": read_survival,
 }
+_REDUCERS: dict[TaskName, Callable[[Table, SettledRoles], tuple[RoleCells, Outcomes]]] = {
+    "graded": read_graded,
+    "ranking": read_ranking,
+}
+"""For the tasks whose unit may span several rows. They make a table with one row for each."""
 _NEEDED_FOR_OUTPUTS = ("weight", "count", "confidence", "model_column")
 
 
@@ -94,18 +101,27 @@ def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
     return changed(roles, **found, models=models, label_truths=())
 
 
+def _read(
+    table: Table, roles: SettledRoles, like: Predictions | None
+) -> tuple[RoleCells, Outcomes]:
+    reducer = _REDUCERS.get(roles.task)
+    if roles.model_column and reducer is None:
+        table, roles = widened(table, roles)
+    check_limit("models", len(roles.models), table.source.name)
+    table.prepare([name for name in roles.columns if name != roles.id and name in table.columns])
+    if reducer is not None:
+        return reducer(table, roles)
+    cells = RoleCells(table, roles, like)
+    return cells, _READERS[roles.task](cells)
+
+
 def _built(
     as_read: Table, roles: SettledRoles, origin: Input, like: Predictions | None = None
 ) -> Predictions:
     task = roles.task
-    table = _with_date_order(as_read, roles)
-    roles = _with_confidence(roles)
-    if roles.model_column:
-        table, roles = widened(table, roles)
-    check_limit("models", len(roles.models), table.source.name)
-    table.prepare([name for name in roles.columns if name != roles.id and name in table.columns])
-    cells = RoleCells(table, roles, like)
-    outcomes = _READERS[task](cells)
+    cells, outcomes = _read(_with_date_order(as_read, roles), _with_confidence(roles), like)
+    table = cells.table
+    roles = cells.roles
     for model in outcomes.models:
         for array in model.arrays:
             array.flags.writeable = False

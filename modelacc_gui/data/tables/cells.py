@@ -15,6 +15,7 @@ from modelacc_gui.data.roles import ModelColumns, SettledRoles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Lack, LeftOut, Outputs, Predictions
 from modelacc_gui.data.tables.structure import groups_of
+from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
@@ -62,7 +63,8 @@ class RoleCells:
         if name != self.roles.truth and self.roles.label_map:
             renames = dict(self.roles.label_map)
             labels = labels.renamed(lambda label: renames.get(label, label))
-        self.leave_out_missing(labels.codes < 0, name)
+        if name == self.roles.truth or not self.roles.blank_is_wrong:
+            self.leave_out_missing(labels.codes < 0, name)
         for label in self.roles.ignored if name == self.roles.truth else ():
             if label in labels.names:
                 self.leave_out(labels.codes == labels.names.index(label), f"'{name}' is {label}")
@@ -123,9 +125,10 @@ class RoleCells:
 
     def _keep(self, rows: Ints) -> None:
         reasons = [f"{group.reason} in {len(group.rows):,}" for group in self.left_out]
+        unit = TRAITS[self.roles.task].unit
         if not len(rows):
-            raise NoUsableRows(f"No row is usable: {'; '.join(reasons)}.")
-        dropped = counted(len(self.table) - len(rows), "row")
+            raise NoUsableRows(f"No {unit} is usable: {'; '.join(reasons)}.")
+        dropped = counted(len(self.table) - len(rows), unit)
         self.warnings.append(
             f"Left out {dropped} of {len(self.table):,}: {'; '.join(reasons[:_MOST_REASONS])}."
         )

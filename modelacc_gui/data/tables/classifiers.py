@@ -20,11 +20,11 @@ from modelacc_gui.data.tables.classes import (
     two_classes,
 )
 from modelacc_gui.data.tables.percentages import with_percent_scale
-from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.errors import InputError
+from modelacc_gui.data.tables.predictions import NO_ANSWER, Outputs
+from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
 from modelacc_gui.metrics.multiclass.class_rates import most_probable, probability_fault
-from modelacc_gui.wording import listing
+from modelacc_gui.wording import counted, listing
 
 _LOGIT_WORDS = {"logit", "logits"}
 _SAME_TOTAL = 0.02
@@ -195,6 +195,33 @@ def _classifier(
     return _with_joint_scale(outputs, [column for _, column in model.class_scores], cells)
 
 
+def _with_blanks_wrong(
+    cells: RoleCells, classes: tuple[str, ...], codes: dict[str, Ints]
+) -> tuple[tuple[str, ...], dict[str, Ints]]:
+    """Of two classes, a blank names the wrong one. Of more, it names a class that is never true."""
+    roles = cells.roles
+    blanks = {name: own < 0 for name, own in codes.items() if (own < 0).any()}
+    if not blanks or not roles.truth:
+        return classes, codes
+    wrong = 1 - codes[roles.truth]
+    if roles.task != "binary":
+        wrong = np.full_like(wrong, len(classes))
+        classes = (*classes, NO_ANSWER)
+    for name, is_blank in blanks.items():
+        rows = counted(int(is_blank.sum()), "row")
+        cells.warnings.append(f"'{name}' is blank in {rows}, counted as wrong.")
+    return classes, codes | {name: np.where(blanks[name], wrong, codes[name]) for name in blanks}
+
+
+def _offer_of_blanks(cells: RoleCells) -> Caution | None:
+    roles = cells.roles
+    is_labels_alone = all(model.columns == [model.prediction] for model in roles.models)
+    if not is_labels_alone or all(group.lacks != "output" for group in cells.left_out):
+        return None
+    remedy = Remedy("To count them as wrong, use {blank_is_wrong}.")
+    return Caution("Rows with no answer are not counted against the model.", remedy)
+
+
 def read_classifiers(cells: RoleCells) -> Outcomes:
     roles = cells.roles
     if roles.truth:
@@ -211,6 +238,10 @@ def read_classifiers(cells: RoleCells) -> Outcomes:
     if roles.task == "binary":
         mark_abstentions(cells)
     classes, codes, positions = _encode(cells)
+    if roles.blank_is_wrong:
+        classes, codes = _with_blanks_wrong(cells, classes, codes)
+    elif offer := _offer_of_blanks(cells):
+        cells.warnings.append(offer)
     models = [
         _classifier(
             model, cells, classes, codes.get(model.prediction or ""), positions.get(model.name, ())

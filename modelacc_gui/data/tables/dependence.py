@@ -37,6 +37,9 @@ def _separation(scores: Floats, rows: Predictions) -> Floats:
 
 def error_signals(rows: Predictions, model: Outputs) -> Iterator[Floats]:
     """Values, one for each row, whose means move as the model's figures do."""
+    if rows.traits.has_grades:
+        yield rows.values_of(model.name)
+        return
     if rows.traits.has_quantities:
         errors = rows.values_of(model.name) - rows.quantities
         yield errors
@@ -60,7 +63,7 @@ def error_signals(rows: Predictions, model: Outputs) -> Iterator[Floats]:
 
 def with_series_as_groups(data: Predictions) -> Predictions:
     """Where each of enough series has errors of its own, and nothing else is the group."""
-    if not data.roles.series or data.sample.groups is not None or data.truth is None:
+    if not data.roles.series or data.sample.groups is not None or not data.has_outcomes:
         return data
     keys = data.roles.columns_of("series")
     if len(keys) > 1:
@@ -91,7 +94,7 @@ def with_blocks_of_time(data: Predictions) -> Predictions:
 
     Only the rows that are usually judged decide it, since training rows differ anyway.
     """
-    if not data.roles.time or data.truth is None:
+    if not data.roles.time or not data.has_outcomes:
         return data
     try:
         moments = read_moments(data.table, data.roles.time)[data.table_rows]

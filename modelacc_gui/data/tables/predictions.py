@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from modelacc_gui.data.event_coding import EventCoding
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.roles import Input, SettledRoles, roles_of
+from modelacc_gui.data.roles import Input, Roles, SettledRoles, roles_of
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
+from modelacc_gui.data.tables.grade_books import ItemGrades, QueryLists
 from modelacc_gui.data.traits import TRAITS, TaskName, Traits
 from modelacc_gui.errors import Caution, Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
@@ -23,6 +24,8 @@ from modelacc_gui.metrics.survival.censoring import Censoring
 Scale = Literal["probability", "plain", "logit", "margin", "percent"]
 """What a model's scores are. With "margin", a class's score is its lead over the other class's."""
 Lack = Literal["truth", "output", "other"]
+NO_ANSWER = "(no answer)"
+"""The class that a blank prediction names, where that counts as wrong."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,9 @@ class Outputs:
     """Where the file shows it, as of class scores that mean something only against each other."""
     is_reversed: bool = False
     """Whether the column's role makes a lower value the higher risk, as a predicted time's does."""
+    grades: ItemGrades | None = None
+    lists: QueryLists | None = None
+    """This and `grades` are of all the table's rows, whichever of them are taken."""
 
     @property
     def score_columns(self) -> list[Floats]:
@@ -120,6 +126,19 @@ class Predictions:
     @property
     def traits(self) -> Traits:
         return TRAITS[self.task]
+
+    @property
+    def stated_truth(self) -> tuple[str, ...]:
+        """The file's own columns, which a table with one row for each query no longer has."""
+        stated = self.input.roles
+        if self.traits.has_depth and isinstance(stated, Roles):
+            return stated.truth_columns
+        return self.roles.truth_columns
+
+    @property
+    def has_outcomes(self) -> bool:
+        """Whether it is known how well the models did on these rows."""
+        return self.truth is not None or self.traits.has_grades
 
     @property
     def actual(self) -> NDArray[Any]:
@@ -220,7 +239,8 @@ class Predictions:
     @property
     def ignored_codes(self) -> tuple[int, ...]:
         """The classes whose true rows were left out, but which a model still predicts."""
-        return tuple(code for code, name in enumerate(self.classes) if name in self.roles.ignored)
+        ignored = (*self.roles.ignored, NO_ANSWER)
+        return tuple(code for code, name in enumerate(self.classes) if name in ignored)
 
     def rest_of(self, positive: str) -> str:
         """The name of everything that is not this class."""

@@ -255,6 +255,7 @@ def applied_to(
     source: Source,
     joins: Sequence[Join] = (),
     dates: DateOrder | None = None,
+    beside: Sequence[Source] = (),
 ) -> SavedReview:
     """The same review, on other files in place of its predictions.
 
@@ -271,6 +272,9 @@ def applied_to(
     key = next((join.on for join in earlier.joins if join.on), None)
     keyed = tuple(changed(join, on=join.on or key) for join in joins)
     applied = Input(source=new, roles=first.roles, joins=keyed, earlier=earlier)
+    if beside and not first.beside:
+        raise InputError("This review was not made on several models' files side by side.")
+    applied = changed(applied, beside=tuple(beside))
     if dates is not None and isinstance(first.roles, Roles):
         applied = changed(applied, roles=changed(first.roles, dates=dates))
     return changed(

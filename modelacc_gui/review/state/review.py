@@ -17,9 +17,11 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.metric import Metric
+from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.models import Model, Units, model_from, settled
 from modelacc_gui.review.state.records import Condition, RowNote, ScoreReading, ThresholdChoice
+from modelacc_gui.review.state.requirements import Requirement
 from modelacc_gui.review.state.settings import (
     Bookmark,
     DecisionSettings,
@@ -156,7 +158,7 @@ class Review:
     def positive(self) -> str:
         data = self.data
         if not data.traits.has_classes:
-            raise Unavailable("A regression has no classes, and so no threshold.")
+            raise Unavailable("This task has no classes, and so no threshold.")
         chosen = self.settings.view.positive
         if chosen is not None and chosen in data.classes and not data.traits.has_follow_up:
             return chosen
@@ -213,15 +215,23 @@ class Review:
 
     @property
     def resampling(self) -> Resampling:
-        rounds = self.settings.bootstrap.rounds
+        rounds = 0 if self.data.traits.has_grades else self.settings.bootstrap.rounds
         if rounds is None:
             is_modest = self.data.work <= _AUTOMATIC_UP_TO
             rounds = AUTOMATIC_ROUNDS if is_modest else 0
         return Resampling(rounds, self.settings.bootstrap.seed)
 
+    @property
+    def depth(self) -> int:
+        return self.settings.ranking.depth
+
+    @cached_property
+    def required_metrics(self) -> list[str]:
+        return [Requirement.parse(rule).metric for rule in self.settings.report.requirements]
+
     def metric(self, key: str) -> Metric:
         """What a key stands for here, with the parameters that it or this review gives it."""
-        metric = metric_named(key)
+        metric = replace(metric_named(at_depth(key, self.depth)), key=key)
         if not key.endswith("fbeta"):
             return metric
         return replace(

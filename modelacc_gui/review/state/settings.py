@@ -4,6 +4,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from msgspec import Struct
 
+from modelacc_gui.metrics.ranking.figures import USUAL_DEPTH
 from modelacc_gui.review.state.declaration import Change, Setting, SettingGroup, Values
 from modelacc_gui.review.state.records import (
     Condition,
@@ -14,6 +15,7 @@ from modelacc_gui.review.state.records import (
 )
 
 MOST_ROUNDS = 100_000
+DEEPEST = 10_000_000
 _SHARE = (0.0, 1.0)
 _NOT_NEGATIVE = (0.0, 1e300)
 _COST = (0.0, 1e15)
@@ -110,6 +112,13 @@ class ResidualSettings(SettingGroup):
     against: Setting[str | None] = Setting("residuals_against", None)
 
 
+class RankingSettings(SettingGroup):
+    depth: Setting[int] = Setting(
+        "depth", USUAL_DEPTH, "decision", title="The depth k", limits=(1, DEEPEST)
+    )
+    further_depths: Setting[tuple[int, ...]] = Setting("further_depths", ())
+
+
 class CalibrationSettings(SettingGroup):
     bins: Setting[int] = Setting("bins", 10, limits=(2, 100))
     equal_count: Setting[bool] = Setting("equal_count_bins", True)
@@ -173,6 +182,8 @@ class CompareSettings(SettingGroup):
     bands: Setting[bool] = Setting("bands", False)
     partial_low: Setting[float] = Setting("partial_low", 0.0, limits=_SHARE)
     partial_high: Setting[float] = Setting("partial_high", 0.1, limits=_SHARE)
+    price: Setting[str | None] = Setting("price_metric", None)
+    """What quality is set against, where both cost and latency are recorded."""
     fold_metric: Setting[str | None] = Setting("fold_metric", None)
 
 
@@ -289,6 +300,7 @@ class Settings:
         self.matrix = MatrixSettings(self.values)
         self.figures = FigureSettings(self.values)
         self.residuals = ResidualSettings(self.values)
+        self.ranking = RankingSettings(self.values)
         self.calibration = CalibrationSettings(self.values)
         self.confidence = ConfidenceSettings(self.values)
         self.rows = RowSettings(self.values)

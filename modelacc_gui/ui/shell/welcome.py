@@ -32,7 +32,11 @@ SAMPLES = (
     ),
     ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decide."),
     ("monthly_churn.csv", "Monthly churn", "A year of scores, with late labels. Is it still good?"),
-    ("stroke_cohort.csv", "Stroke cohort", "Risks by year 5, where many patients leave before then."),
+    (
+        "stroke_cohort.csv",
+        "Stroke cohort",
+        "Risks by year 5, where many patients leave before then.",
+    ),
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),
     ("product_reviews.csv", "Product reviews", "Texts with several labels each."),

@@ -1,0 +1,220 @@
+"""Guessing the roles in a table of grades, which has no truth."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.grade_cells import grade_of_word
+from modelacc_gui.data.guess.structure_roles import with_keys
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import Choice, Guess, ModelColumns, Output, Roles
+from modelacc_gui.data.table import Table
+from modelacc_gui.errors import Caution, InputError, Remedy, option, use
+from modelacc_gui.wording import listing
+
+LONE_MEASURE = "grade"
+_OF_A_PASS = r"(is )?(correct|passed|pass|success|solved|resolved|exact match)"
+_OF_QUALITY = (
+    r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
+    r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"
+    r"|context (precision|recall|relevance|relevancy|utilization|entity recall)|fluency"
+    r"|(judge|grader) (score|grade|rating|verdict)"
+)
+_GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
+_NO_MODEL = {"n", "num", "number", "count", "total", "pct", "percent", "rate", "answer", "option"}
+"""Beside a grade's word, these make a tally or an answer key of it."""
+_BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
+_GROUP = (
+    r"(passage|template|context|article|story|paragraph|conversation|scenario|cluster)( id| no)?"
+)
+_REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{names.ROUND}"
+_NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{_REPEAT}|{_GROUP}"
+_MOST_POINTS = 11
+"""A scale of whole numbers has no more than this, as from 0 to 10."""
+_MOST_PART_GRADED = 0.5
+
+
+def _holds_passes(column: Profile) -> bool:
+    words = {label.casefold() for label in column.labels}
+    grades = [grade_of_word(word, words) for word in words - {"0", "1", "0.5"}]
+    return bool(words) and None not in grades
+
+
+def _could_be_grades(column: Profile) -> bool:
+    if names.named(column.name, _NOT_A_GRADE) or names.rank_of(column.name, names.ID) is not None:
+        return False
+    is_scale = column.is_numeric and (column.is_fractional or column.distinct <= _MOST_POINTS)
+    return is_scale or _holds_passes(column)
+
+
+def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
+    """The columns that are named as grades, each with the words for its model and its measure."""
+    found = {}
+    for name, column in columns.items():
+        phrase = " ".join(names.words(name))
+        measure = _GRADE.search(phrase)
+        if measure is None or names.says_output(name) or names.named(name, _BY_PEOPLE):
+            continue
+        model = f"{phrase[: measure.start()]} {phrase[measure.end() :]}".split()
+        fits = (
+            _holds_passes(column)
+            if names.named(measure[1], _OF_A_PASS)
+            else _could_be_grades(column)
+        )
+        if fits and _NO_MODEL.isdisjoint(model):
+            found[name] = (" ".join(model), measure[0])
+    return found
+
+
+def _lone_name(table: Table, roles: Roles) -> str:
+    if roles.model_column:
+        return LONE_MEASURE
+    return (table.log and table.log.model) or table.source.stem or "model"
+
+
+def _as_measures(chosen: Sequence[str], table: Table, roles: Roles) -> tuple[ModelColumns, ...]:
+    grades = tuple((name, name) for name in chosen)
+    return (ModelColumns(_lone_name(table, roles), grades=grades),)
+
+
+def _as_models(chosen: Sequence[str]) -> tuple[ModelColumns, ...]:
+    return tuple(ModelColumns(name, grades=((LONE_MEASURE, name),)) for name in chosen)
+
+
+def _without_words(name: str, words: str) -> str:
+    """What is left of a name as it is spelt, such as gpt-4o of gpt-4o_correct."""
+    pattern = r"[\W_]*".join(map(re.escape, words.split()))
+    return re.sub(pattern, "", name, count=1, flags=re.IGNORECASE).strip(" _-.:/()") or name
+
+
+def models_of_grades(
+    chosen: Sequence[str], columns: Columns, roles: Roles
+) -> tuple[ModelColumns, ...]:
+    """Whether these columns are measures or models, as their names say."""
+    named = named_grades(columns.without(*(name for name in columns if name not in chosen)))
+    log = columns.table.log
+    if roles.model_column or len(chosen) == 1 or (log and log.grades):
+        is_a_models = len(chosen) == 1 and not named and not roles.model_column and not log
+        return _as_models(chosen) if is_a_models else _as_measures(chosen, columns.table, roles)
+    if not named:
+        return _as_models(chosen)
+    by_model: dict[str, dict[str, str]] = {}
+    for name, (model, measure) in named.items():
+        by_model.setdefault(model, {})[measure] = name
+    measures = list(next(iter(by_model.values())))
+    is_grid = all(set(own) == set(measures) for own in by_model.values())
+    if len(by_model) == 1 or not is_grid or len(named) < len(chosen):
+        return _as_measures(chosen, columns.table, roles)
+    return tuple(
+        ModelColumns(
+            _without_words(own[measures[0]], measures[0]),
+            grades=tuple((measure, own[measure]) for measure in measures),
+        )
+        for own in by_model.values()
+    )
+
+
+def _mostly_graded(chosen: Sequence[str], table: Table) -> list[str]:
+    """A measure that few items have would leave out all the others."""
+    filled = {name: table.sample[name].count() for name in chosen}
+    return [name for name in chosen if filled[name] > _MOST_PART_GRADED * max(filled.values())]
+
+
+def _item_column(columns: Columns, roles: Roles) -> str | None:
+    """The finest id. In long form it must come again, or it only numbers the lines."""
+    ids = [name for name in columns if names.rank_of(name, names.ID) is not None]
+    ids = [
+        name for name in ids if not names.named(name, f"{_GROUP}|{_REPEAT}|{names.MODEL_COLUMN}")
+    ]
+    if not roles.model_column:
+        return max(ids, key=lambda name: columns[name].distinct, default=None)
+    table = columns.table
+    for candidates in (ids, columns.matching(names.QUESTION)):
+        sizes = {name: len(columns[name].all_values) for name in candidates}
+        shared = {name: size for name, size in sizes.items() if size < len(table)}
+        if shared:
+            return max(shared, key=shared.__getitem__)
+    return None
+
+
+def _with_structure(roles: Roles, columns: Columns) -> Roles:
+    log = columns.table.log
+    if roles.model_column is None:
+        found = log.model_column if log else columns.first(names.MODEL_COLUMN)
+        roles = changed(roles, model_column=columns.claim(found) or None)
+    if roles.id is None:
+        found = log.id if log else _item_column(columns, roles)
+        roles = changed(roles, id=columns.claim(found) or "")
+    if roles.group is None:
+        groups = [name for name in columns.matching(_GROUP) if not columns[name].is_distinct]
+        roles = changed(roles, group=columns.claim(next(iter(groups), "")))
+    if roles.weight is None:
+        roles = changed(roles, weight=columns.claim(columns.first(names.WEIGHT)))
+    return with_keys(roles, columns)
+
+
+def _doubt_of_repeats(roles: Roles, columns: Columns) -> Caution | None:
+    """Ids that start again in each subject would average different questions."""
+    table = columns.table
+    question = columns.first(names.QUESTION)
+    if not roles.id or table.log or columns.first(_REPEAT) or question is None:
+        return None
+    keys = list(filter(None, [roles.id, roles.model_column, roles.fold, roles.split]))
+    frame = table.read([*keys, question])
+    if frame.select(pl.struct(keys).n_unique()).item() == frame.n_unique():
+        return None
+    return Caution(
+        f"Rows with the same '{roles.id}' differ in '{question}'. They could be repeats of one "
+        "item, or different items.",
+        use(f"{option('id', roles.id)}, or {option('id', question)}"),
+    )
+
+
+def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> Guess[Roles]:
+    """The roles of a table that is taken to hold grades. The given columns are claimed."""
+    table = columns.table
+    if given.truth:
+        raise InputError("A table of grades has no truth column.", use("{grade} or {score}"))
+    roles = _with_structure(changed(given, task="graded", truth=""), columns)
+    if roles.human is None:
+        people = [name for name in columns.matching(_BY_PEOPLE) if _could_be_grades(columns[name])]
+        blank = [name for name in people if table.sample[name].has_nulls()]
+        roles = changed(roles, human=columns.claim(next(iter(blank), None)))
+    chosen = [output.name for output in outputs]
+    kinds = {output.kind for output in outputs}
+    if len(kinds) > 1 or kinds - {"grade", "score"}:
+        raise InputError(
+            "Grades are named either as measures or as models.", use("{grade}, or {score}")
+        )
+    doubt = None if given.id else _doubt_of_repeats(roles, columns)
+    if chosen:
+        models = _as_measures(chosen, table, roles) if "grade" in kinds else _as_models(chosen)
+        return Guess(changed(roles, models=models), doubt)
+    chosen = list(table.log.grades if table.log else named_grades(columns))
+    chosen = chosen or [name for name, column in columns.items() if _could_be_grades(column)]
+    if not (kept := _mostly_graded(chosen, table)):
+        return Guess(roles, Caution("No column holds grades.", use("{grade} or {score}")))
+    notes = []
+    if sparse := [name for name in chosen if name not in kept]:
+        notes.append(
+            Caution(f"Left aside, as most items lack them: {listing(sparse)}.", use("{grade}"))
+        )
+    return Guess(changed(roles, models=models_of_grades(kept, columns, roles)), doubt, tuple(notes))
+
+
+def with_graded_reading(guess: Guess[Roles], graded: Guess[Roles]) -> Guess[Roles]:
+    """A table with no truth may be outputs whose truth is elsewhere, or grades."""
+    if guess.doubt is None or guess.doubt.remedy is None or graded.doubt or guess.choices:
+        return guess
+    advice = f"{guess.doubt.remedy.advice} If the columns are grades, use {{task=graded}}."
+    choices = (
+        Choice(title="They are outputs, and the truth is elsewhere.", roles=guess.roles),
+        Choice(title="They are grades.", roles=graded.roles),
+    )
+    return Guess(
+        guess.roles, Caution(guess.doubt.cause, Remedy(advice)), guess.notes, choices=choices
+    )

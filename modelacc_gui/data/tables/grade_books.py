@@ -1,0 +1,36 @@
+"""What one model earned on each item, or ranked for each query."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.ranking.lists import RankedLists
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ItemGrades:
+    measures: dict[str, Floats]
+    """The first decides."""
+    is_pass_or_fail: bool
+    """Whether each try's deciding grade is 0 or 1."""
+    tries: Floats | None = None
+    """How many were graded, if some item has several."""
+    cost: Floats | None = None
+    latency: Floats | None = None
+    human: Floats | None = None
+    answer_column: str = ""
+
+
+@dataclass(frozen=True)
+class Listed:
+    item: str
+    relevance: float
+    """NaN if nobody judged it."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class QueryLists:
+    ranked: RankedLists
+    ideal: RankedLists
+    top_of: Callable[[int, int], list[Listed]]
+    """Gives a query's first so many items."""

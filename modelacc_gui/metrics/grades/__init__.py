@@ -1,0 +1,1 @@
+"""Figures of one grade for each item or query."""

@@ -1,0 +1,1 @@
+"""Figures of ranked lists, for each query."""
