@@ -2,46 +2,72 @@
 
 import numpy as np
 
+from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.questions.asking import Asker, question
-from modelacc_gui.review.scores.thresholds import chosen_threshold, is_threshold_unchosen
+from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.thresholds import (
+    chosen_threshold,
+    is_class_threshold_unchosen,
+    is_threshold_unchosen,
+)
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import rule_of, task_for, task_on_show
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.findings import Finding, showing
-from modelacc_gui.views.formatting import rough, whole_percent
+from modelacc_gui.views.formatting import amount, rough, whole_percent
 from modelacc_gui.wording import counted
 
 WORST_SHARE = 0.05
 """Of a regression's rows, those that count as its largest errors."""
 
 
+def is_shown_threshold_unchosen(review: Review) -> bool:
+    """It includes one class's threshold, on the page that sets that class against the rest."""
+    if review.settings.view.workspace == "threshold" and review.data.traits.has_classes:
+        return is_class_threshold_unchosen(review)
+    return is_threshold_unchosen(review)
+
+
 def lead_sentence(ask: Asker, review: Review) -> str:
     """How well the current model does at the task on show."""
     sentence = task_on_show(review).headline(ask, review, review.model)
-    if is_threshold_unchosen(review):
+    if is_shown_threshold_unchosen(review):
         return f"{sentence.removesuffix('.')}, at a threshold that nobody has chosen."
     return sentence
+
+
+def _rows_of(sample: Sample, places: Ints) -> str:
+    """Some of the table's rows, and what they amount to where rows are weighed or counted."""
+    rows = f"{len(places):,} of {counted(sample.size, 'row')}"
+    if sample.weights is None:
+        return rows
+    held = float(sample.weights[places].sum())
+    if sample.is_counted:
+        return f"{rows}, which stand for {amount(held)} of {counted(sample.total, 'case')}"
+    return f"{rows}, which hold {whole_percent(held / sample.total)} of the weight"
 
 
 @question("Counting the mistakes")
 def _mistakes(ask: Asker, rule: DecisionRule) -> str:
     task = task_for(rule)
     errors = task.errors(ask, rule)
+    sample = restricted(ask, rule.judged.scope).sample
     name = rule.judged.name
     if task.traits.has_wrong_rows:
-        wrong = np.count_nonzero(errors)
-        return f"{name} is wrong on {wrong:,} of {counted(len(errors), 'row')}."
-    if not errors.any():
+        return f"{name} is wrong on {_rows_of(sample, np.flatnonzero(errors))}."
+    weighed = errors if sample.weights is None else errors * sample.weights
+    if not weighed.any():
         return f"{name} is exactly right on every row."
     count = max(1, round(WORST_SHARE * len(errors)))
-    share = np.partition(errors, -count)[-count:].sum() / errors.sum()
-    rows = f"{count:,} of the {counted(len(errors), 'row')}"
-    return f"{whole_percent(share)} of the error of {name} is in {rows}."
+    worst = np.argpartition(errors, -count)[-count:]
+    share = weighed[worst].sum() / weighed.sum()
+    return f"{whole_percent(share)} of the error of {name} is in {_rows_of(sample, worst)}."
 
 
 def mistakes_sentence(ask: Asker, review: Review) -> str:
-    """How many rows there are to look at. It counts the table's rows, whatever their weights."""
+    """How many of the table's rows there are to look at, and how much they count for."""
     return ask(_mistakes(rule_of(ask, review, review.model)))
 
 

@@ -127,7 +127,7 @@ class Regression(Task):
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
         reason = ask(error_scores(self.judged(review, model)))["r2"].reason
-        return [f"R² is undefined, because {reason}."] if reason else []
+        return [f"R² has no value, because {reason}."] if reason else []
 
     def headline(self, ask: Asker, review: Review, model: str) -> str:
         own = ask(error_scores(self.judged(review, model)))["mae"].value

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from panel_support import prices, regression
+from panel_support import multiclass, prices, regression
 from reviews import CASES, reviewing
 from table_support import mentions
 
@@ -38,10 +38,7 @@ def test_the_worst_rows_of_a_regression_are_given_their_share():
     errors = [1.0] * 38 + [-40.0, 22.0]
     predicted = [value + error for value, error in zip(actual, errors, strict=True)]
     review = reviewing({"actual": actual, "predicted": predicted})
-    assert (
-        mistakes_sentence(Asker(), review)
-        == "62% of the error of predicted is in 2 of the 40 rows."
-    )
+    assert mistakes_sentence(Asker(), review) == "62% of the error of predicted is in 2 of 40 rows."
 
 
 @pytest.mark.parametrize(("size", "count"), [(5, 1), (70, 4), (200, 10)])
@@ -53,3 +50,24 @@ def test_the_worst_twentieth_is_at_least_one_row(size, count):
         count,
         size,
     )
+
+
+@pytest.mark.parametrize(
+    ("role", "ending"),
+    [("count", "which stand for 9 of 36 cases."), ("weight", "which hold 25% of the weight.")],
+)
+def test_mistakes_are_weighed(role, ending):
+    review = reviewing(CASES | {"n": [1, 3, 2, 7, 5, 6, 4, 8]}, **{role: "n"})
+    assert mistakes_sentence(Asker(), review) == f"score_a is wrong on 2 of 8 rows, {ending}"
+
+
+def test_the_worst_rows_share_of_the_error_is_weighed():
+    columns = {"actual": [1.5, 2.5, 7.5, 4.5], "predicted": [2.5, 6.5, 6.5, 4.5], "n": [5, 3, 3, 9]}
+    assert mistakes_sentence(Asker(), reviewing(columns, count="n")) == (
+        "60% of the error of predicted is in 1 of 4 rows, which stand for 3 of 20 cases."
+    )
+
+
+@pytest.mark.parametrize(("page", "says_so"), [("threshold", True), ("classes", False)])
+def test_one_classs_threshold_is_unchosen_too(page, says_so):
+    assert ("nobody has chosen" in lead_sentence(Asker(), multiclass(workspace=page))) == says_so

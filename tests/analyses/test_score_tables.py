@@ -105,7 +105,7 @@ def test_ranges_run_the_other_way_where_larger_is_simpler(write):
         "n_neighbors,train_accuracy,test_accuracy\n"
         "5,.93,.80\n200,.70,.69\n20,.88,.86\n1,1,.75\n100,.78,.77\n"
     )
-    detail = VALIDATION.show(Asker(), review_of(path)).detail
+    detail = VALIDATION.show(Asker(), review_of(path)).footnote
     assert "At n_neighbors 100 and above it underfits" in detail
     assert "At n_neighbors 5 and below it overfits" in detail
 

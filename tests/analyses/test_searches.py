@@ -73,7 +73,7 @@ def test_nothing_good_enough_is_simpler_than_the_choice_on_every_parameter(saved
     good = [size(c) for c in found["candidates"] if c["mean"] >= found["limit"]]
     assert not [each for each in good if (each <= chosen).all() and (each < chosen).any()]
     _, deep = saved(GridSearchCV(TREE, {"max_depth": [1, 8, None]}, return_train_score=True))
-    assert "At max_depth 8 and above it overfits" in VALIDATION.show(Asker(), deep).detail
+    assert "At max_depth 8 and above it overfits" in VALIDATION.show(Asker(), deep).footnote
 
 
 def test_only_a_halving_searchs_last_round_competes(saved):

@@ -212,7 +212,7 @@ def test_the_notices_of_a_review_come_first_among_its_cautions():
     review = labelled("regression", [2, 2], [1, 4]).review()
     assert told(replace(review, notices=("Moved.",))) == [
         "Moved.",
-        "R² is undefined, because the truth is constant.",
+        "R² has no value, because the truth is constant.",
     ]
 
 

@@ -14,7 +14,7 @@ def test_a_search_is_read_by_the_picked_rule_then_the_picked_metric(app, write):
         columns[f"split{number}_test_f1"] = own + np.array([0.8, 0.6, 0.5])
     app.open(write(pl.DataFrame(columns)))
     assert app.dock("validation").panel.answer == "Choose max_depth 4."
-    app.choose("Rule", "textbook one SE")
+    app.choose("Rule", "one standard error")
     assert app.dock("validation").panel.answer == "Choose max_depth 3."
     app.press(Qt.Key.Key_Down, app.widget("Metric"))
     assert app.dock("validation").panel.answer == "Choose max_depth 2."

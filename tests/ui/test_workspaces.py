@@ -78,8 +78,8 @@ def test_the_docks_of_datasets_lead_with_one_sentence(app):
     app.open(SAMPLES / "benchmark_scores.csv")
     panel = app.dock("ranks").panel
     assert panel.answer == "'boosting' has the best mean rank (1.44) over 16 datasets."
-    assert panel.detail.startswith("'boosting' is shown to beat 'network'")
-    assert app.dock("rank_tests").panel.detail == "A difference is shown in 11 of 15 pairs."
+    assert panel.detail.startswith("'boosting' surely beats 'network'")
+    assert app.dock("rank_tests").panel.detail == "The gap is beyond chance in 11 of 15 pairs."
 
 
 def test_a_thousand_classes_draw(app, write):
@@ -177,7 +177,7 @@ def test_the_lab_needs_no_file_and_follows_its_slider(app, write):
     assert "too flexible" in app.dock("lab_fits").panel.answer
     app.go_to("Occam's razor")
     app.click("Ten more")
-    assert "Nearer on new points" in app.dock("duel").panel.answer
+    assert "The simple curve is nearer on" in app.dock("duel").panel.answer
     app.open(SAMPLES / "house_prices.csv")
     app.menu("The Lab")
     app.choose("Truth", "From a table of yours")

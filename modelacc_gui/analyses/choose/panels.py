@@ -37,7 +37,7 @@ def _plot(razor: Razor, label: str, models: tuple[str, ...]) -> Plot:
     front = [candidates.index(each) for each in razor.front]
     marks: list[Mark] = [
         Rule(razor.limit, False, "good", "Good enough"),
-        Line(x[front], y[front], "muted", "Pareto front", width=1.5),
+        Line(x[front], y[front], "muted", "Best for its complexity", width=1.5),
     ]
     for n, candidate in enumerate(candidates):
         color = models.index(candidate.name)
@@ -54,7 +54,7 @@ def _plot(razor: Razor, label: str, models: tuple[str, ...]) -> Plot:
 
 
 def _grid(razor: Razor, label: str, review: Review) -> Grid:
-    remarks = dict.fromkeys(razor.front, "Pareto front") | {
+    remarks = dict.fromkeys(razor.front, "best for its complexity") | {
         razor.best: "best",
         razor.chosen: "chosen",
     }
@@ -97,8 +97,8 @@ def _reason(found: Recommendation, review: Review) -> str:
         return f"It has the best {metric} ({number(best.mean)}), and nothing simpler is as good."
     if chosen is best:
         return (
-            f"It has the best {metric} ({number(best.mean)}), and nothing simpler is within one "
-            f"standard error ({number(best.se)}) of it."
+            f"It has the best {metric} ({number(best.mean)}), and every simpler model trails it "
+            f"by more than its standard error ({number(best.se)})."
         )
     among = "equally good one" if found.rule == "paired" else "one"
     return (
@@ -133,25 +133,28 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
     names = review.data.names
     in_order = {name: float(place) for place, name in enumerate(names, 1)}
-    rules = []
-    if has_folds(review) and settings.choose.margin is None:
-        rules.append(rule_choice(rule_in_force(review, has_folds=True)))
-    return [
-        *rules,
-        metric_choice(
-            review, ChooseSettings.metric, directed_metric(review.data, settings.choose.metric)
-        ),
-        Number("Margin", ChooseSettings.margin, settings.choose.margin, blank="1 SE"),
+    complexities: list[Control] = [
+        Number(
+            name,
+            partial(_with_complexity, review, name),
+            settings.choose.complexities.get(name),
+            blank="size",
+        )
+        for name in names
+    ]
+    controls = [
+        *complexities,
         button("Simplest first, as listed", ChooseSettings.complexities.to(in_order)),
-        *(
-            Number(
-                name,
-                partial(_with_complexity, review, name),
-                settings.choose.complexities.get(name),
-                blank="size",
-            )
-            for name in names
-        ),
+    ]
+    if sum(name in settings.choose.complexities for name in names) < 2:
+        return controls
+    if has_folds(review) and settings.choose.margin is None:
+        controls.append(rule_choice(rule_in_force(review, has_folds=True)))
+    metric = directed_metric(review.data, settings.choose.metric)
+    return [
+        *controls,
+        metric_choice(review, ChooseSettings.metric, metric),
+        Number("Margin", ChooseSettings.margin, settings.choose.margin, blank="auto"),
     ]
 
 

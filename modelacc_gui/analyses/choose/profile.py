@@ -124,7 +124,7 @@ def diagnose(search: Search, parameter: Parameter) -> Diagnosis:
     if len(good) == len(path):
         parts.append(f"{parameter.name} makes little difference here.")
     if parts and len(search.folds.tuned) > 1:
-        parts.append("That is with the other parameters as in the best.")
+        parts.append("The other parameters are held at the best candidate's values.")
     return Diagnosis(underfit, overfit, " ".join(parts))
 
 

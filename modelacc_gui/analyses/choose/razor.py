@@ -73,7 +73,10 @@ def recommend(ask: Asker, review: Review) -> Recommendation:
     tested = ask(standings(rules_of(ask, review), found.metric, review.resampling.forced))
     if tested.winner(chosen.name, best.name) is None:
         return found
-    remark = f"But row by row '{best.name}' is shown to be better. A margin can weigh that."
+    remark = (
+        f"But row by row '{best.name}' is surely better. Type the loss that you would accept as "
+        "the margin."
+    )
     return replace(found, remark=remark)
 
 
@@ -84,7 +87,8 @@ def _within_reach(ask: Asker, review: Review) -> Recommendation:
     named = [name for name in data.names if name in settings.choose.complexities]
     if len(named) < 2:
         raise Unavailable(
-            "Give at least two models a complexity: parameters, latency, cost, or just 1, 2, 3."
+            "Which models are simpler? Type a complexity for at least two of them, such as the "
+            "number of parameters, the cost, or just 1, 2, 3."
         )
     metric = directed_metric(data, settings.choose.metric or settings.compare.metric)
     direction = review.metric(metric).direction

@@ -29,7 +29,7 @@ def rule_choice(rule: RazorRule) -> Choice:
         "Rule",
         lambda picked: ChooseSettings.rule.to(None if picked == "paired" else picked),
         rule,
-        (("paired", "paired by fold"), ("one-se", "textbook one SE")),
+        (("paired", "fold by fold"), ("one-se", "one standard error")),
     )
 
 

@@ -170,9 +170,10 @@ def trade_off(search: Search) -> str:
             f"{search.standard} it."
         )
     error = f" ± {number(best.se)}" if search.has_errors else ""
+    excuse = "which could be chance" if search.has_errors else "which is within the margin"
     sentence = (
         f"It gives up {number(abs(best.mean - chosen.mean))} of {folds.metric} against the best "
-        f"({search.title(best.place)}: {number(best.mean)}{error}), which is within {search.band}"
+        f"({search.title(best.place)}: {number(best.mean)}{error}), {excuse}"
     )
     own, theirs = folds.fit_seconds[[chosen.place, best.place]]
     if own < (1 - _SMALLEST_SAVING) * theirs:

@@ -190,7 +190,7 @@ def _curve(_: Asker, search: Search, parameter: Parameter) -> tuple[Plot, Floats
     chosen = [search.razor.chosen.place]
     line = "Test" if is_held or len(leaders) == len(x) else "Best test at each value"
     marks += [
-        Line(x[leaders], test, 0, f"{line} ± 1 SE" if search.has_errors else line),
+        Line(x[leaders], test, 0, f"{line} ± standard error" if search.has_errors else line),
         Strokes(x[leaders], test - half, x[leaders], test + half, 0),
         Points(x[leaders], test, 0, size=5),
         Points(x[search.is_good], folds.mean[search.is_good], "good", _good_label(search)),
@@ -221,13 +221,14 @@ def _validation(ask: Asker, review: Review) -> Panel:
     plot, x, diagnosis = ask(_curve(search, _axes_of(search, review)[0]))
     selected = _selected(search, review)
     ring = Points(x[selected], search.folds.mean[selected], "accent", size=13, hollow=True)
-    details = [trade_off(search), pairing(search), diagnosis, edge_sentence(search)]
+    cautions = causes(as_cautions(search_cautions(search, review)))
+    notes = [pairing(search), diagnosis, edge_sentence(search), cautions]
     return Panel(
         answer=f"Choose {search.title(search.razor.chosen.place)}.",
-        detail=" ".join(filter(None, details)),
+        detail=trade_off(search),
         plots=(replace(plot, live=(ring,)),),
         grids=(ask(_listed(search)),),
-        footnote=causes(as_cautions(search_cautions(search, review))),
+        footnote=" ".join(filter(None, notes)),
     )
 
 

@@ -56,7 +56,7 @@ def _class_rows(
 def _per_class(ask: Asker, review: Review) -> Panel:
     beta = review.settings.threshold.beta
     rows = ask(_class_rows(judged_model(review, review.model), beta, review.resampling))
-    columns = ("Class", "Support", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
+    columns = ("Class", "Rows", "Precision", "Recall", f"F{beta:g}", "AUC")[: len(rows[0])]
     return Panel(
         grids=(Grid(columns, rows, actions=list(map(opening_class, review.data.classes))),)
     )

@@ -27,7 +27,7 @@ class FoldValues:
         gaps = self.values[b] - self.values[a]
         gaps = gaps[~np.isnan(gaps)]
         if len(gaps) < 2:
-            lack = undefined("the figure is defined in fewer than two folds")
+            lack = undefined("fewer than two folds give it a value")
             return paired.PairedTest(lack, lack)
         return paired.corrected_t_test(gaps, self.test_share)
 

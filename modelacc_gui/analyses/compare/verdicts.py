@@ -51,8 +51,10 @@ def winner(comparison: Comparison, metric: str) -> str | None:
 def curves_sentence(a: str, b: str, dominance: Dominance) -> str:
     if dominance.verdict in ("a", "b"):
         leader = a if dominance.verdict == "a" else b
-        return f"On these rows the ROC curve of '{leader}' is nowhere below the other."
-    return "The ROC curves cross." if dominance.verdict == "cross" else "The ROC curves coincide."
+        return f"On these rows '{leader}' finds at least as many, for any number of false alarms."
+    if dominance.verdict == "cross":
+        return "The ROC curves cross: the better model depends on how many false alarms you accept."
+    return "The ROC curves coincide."
 
 
 def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
@@ -61,7 +63,7 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
     parts = [f"{number(low)} to {number(high)}" for low, high in widest]
     if len(ranges) > len(widest):
         parts.append("briefly elsewhere")
-    return f"'{name}' leads at FP rates {and_list(parts)}." if ranges else ""
+    return f"'{name}' leads at false-positive rates {and_list(parts)}." if ranges else ""
 
 
 @dataclass(frozen=True)
@@ -239,7 +241,7 @@ def best_sentence(ask: Asker, found: Standings, review: Review) -> str:
             return f"'{best}' ranks first on {label}, the same to within {margin} as {others}."
         if caveat := found.difference(tied[0], best).caveat:
             return f"'{best}' ranks first on {label}. That cannot be tested, because {caveat}."
-        return f"'{best}' ranks first on {label}, but is not shown to beat {others}."
+        return f"'{best}' ranks first on {label}, but its lead over {others} could be chance."
     if price := price_of(ask, review, best, found.order[1]):
         return f"'{best}' is the best on {label}, but {price}."
     return f"'{best}' is the best on {label}."

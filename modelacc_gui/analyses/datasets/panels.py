@@ -45,17 +45,17 @@ def _standing(found: Ranked, best: int) -> str:
     models = found.table.models
     shown = found.ranks.shown
     if not shown:
-        return "No difference between the models is shown, which does not make them equal."
+        return "The ranks could differ by chance alone, which does not make the models equal."
     beaten = [
         f"'{models[duel.a + duel.b - best]}'"
         for duel in shown
         if best in (duel.a, duel.b) and (duel.wins > duel.losses) == (duel.a == best)
     ]
     if not beaten:
-        return f"Some models differ, but '{models[best]}' is not shown to beat any."
+        return f"Some models differ, but '{models[best]}' does not surely beat any."
     if len(beaten) == len(models) - 1 and len(beaten) > 1:
-        return f"'{models[best]}' is shown to beat all the others."
-    return f"'{models[best]}' is shown to beat {and_list(beaten)}."
+        return f"'{models[best]}' surely beats all the others."
+    return f"'{models[best]}' surely beats {and_list(beaten)}."
 
 
 def _verdict(found: Ranked) -> tuple[str, str]:
@@ -114,7 +114,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         columns = as_options(
             name for name in segment_columns(ask, data) if not kinds[name].is_binned
         )
-        other = "the table" if review.datasets else "nothing"
+        other = "the table" if review.datasets else "choose…"
         if review.dataset_files:
             other = "the files"
         controls.append(
@@ -182,7 +182,7 @@ def _tests(ask: Asker, review: Review) -> Panel:
             Cell(f"{d.wins}–{d.ties}–{d.losses}"),
             p_cell(d.wilcoxon_p),
             p_cell(d.holm_p),
-            Cell("yes" if d in shown else "not shown"),
+            Cell("yes" if d in shown else "not surely"),
         ]
         for d in ranks.duels
     ]
@@ -207,7 +207,7 @@ def _tests(ask: Asker, review: Review) -> Panel:
     )
     return Panel(
         answer=_standing(found, best),
-        detail=f"A difference is shown in {len(shown)} of {counted(len(duels), 'pair')}.",
+        detail=f"The gap is beyond chance in {len(shown)} of {counted(len(duels), 'pair')}.",
         footnote=" ".join(tests),
         plots=(_mean_ranks(found),),
         grids=grids,

@@ -85,8 +85,8 @@ def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
         return ask(_file_scores(review.dataset_files, metric))
     if review.datasets is None:
         raise Unavailable(
-            "Choose a column that splits the rows into datasets, such as a site. File > Rank "
-            "Across Files takes a file for each instead."
+            "Choose a column that splits the rows into datasets, such as a site or a region. If "
+            "each dataset is a file of its own, use File > Rank Across Files."
         )
     return review.datasets
 

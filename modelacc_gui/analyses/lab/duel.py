@@ -7,6 +7,7 @@ from modelacc_gui.review.state.settings import LabSettings
 from modelacc_gui.views.formatting import number
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Points
 from modelacc_gui.views.panel import Analysis, Control, Panel, button
+from modelacc_gui.wording import counted
 
 
 @question("Fitting the two curves", quick=True)
@@ -24,8 +25,8 @@ def _duel_panel(_: Asker, function: str, noise: float, new_points: int, seed: in
         simple, complex_ = (int((a < b).sum()) for a, b in (duel.errors, duel.errors[::-1]))
         mse = (duel.errors**2).mean(axis=1)
         finding = (
-            f"Nearer on new points: simple {simple}, complex {complex_}. MSE {number(mse[0])} "
-            f"against {number(mse[1])}."
+            f"The simple curve is nearer on {counted(simple, 'new point')}, and the complex one on "
+            f"{complex_}. Their mean squared errors are {number(mse[0])} and {number(mse[1])}."
         )
     y = Axis.around("y", duel.train_y, duel.curves[0], margin=0.45)
     return Panel(finding, (Plot(Axis.share("x"), y, tuple(marks)),))

@@ -63,16 +63,20 @@ def _lunch(ask: Asker, review: Review) -> Panel:
         ),
     ]
     shown = and_list(sorted({f"{value:g}" for value in everywhere}))
-    detail = f"On three bits, every learner scores exactly {shown} on unseen inputs."
+    detail = (
+        "A target is one way to label the 8 inputs of three bits. Averaged over them all, every "
+        f"learner scores exactly {shown} on unseen inputs."
+    )
     if np.ptp(here):
         detail += f" On {_FAMILIES[family]} they differ: '{learners[int(here.argmax())]}' leads."
     rows = [
         [Cell(name), number_cell(a), number_cell(b)]
         for name, a, b in zip(learners, everywhere, here, strict=True)
     ]
-    plot = Plot(
-        Axis("Accuracy outside the training set", 0, 1.15), Axis.of_names(learners), tuple(marks)
-    )
+    # The axis runs on past 1 to leave room for the figures, and its ticks do not.
+    ticks = tuple((at, f"{at:g}") for at in (0, 0.25, 0.5, 0.75, 1))
+    across = Axis("Accuracy outside the training set", 0, 1.15, ticks)
+    plot = Plot(across, Axis.of_names(learners), tuple(marks))
     return Panel(
         answer="Over all 256 targets, no learner wins.",
         detail=detail,

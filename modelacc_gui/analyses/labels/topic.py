@@ -25,7 +25,7 @@ def _label_grid(
     keys = [
         key for key in _FIGURES if rule.judged.has_scores or not review.metric(key).needs_scores
     ]
-    columns = ("Label", "Support", *(review.metric(key).label for key in keys))
+    columns = ("Label", "Rows", *(review.metric(key).label for key in keys))
     rows = [
         [Cell(label), amount_cell(confusion.positives), *(figure_cell(scores[key]) for key in keys)]
         for label, (confusion, scores) in measured.items()
@@ -80,7 +80,7 @@ BY_LABEL = Analysis(
     _by_label,
     method="Each label is judged at its own threshold. Averages skip the labels and rows where "
     "a figure "
-    "is undefined.",
+    "has no value.",
 )
 _WORKSPACE = Workspace(
     key="labels",

@@ -35,7 +35,9 @@ def _plot(curves: Curves) -> Plot:
         x_axis = Axis.around(curves.roles.size or "", x)
     half = np.nan_to_num(curves.se)
     held_out = "Validation" if curves.is_by_epoch else "Test"
-    marks: list[Mark] = [Line(x, curves.test, 0, f"{held_out} ± 1 SE" if half.any() else held_out)]
+    marks: list[Mark] = [
+        Line(x, curves.test, 0, f"{held_out} ± standard error" if half.any() else held_out)
+    ]
     if half.any():
         marks.insert(0, Band(x, curves.test - half, curves.test + half, 0))
     is_known = ~np.isnan(curves.train)

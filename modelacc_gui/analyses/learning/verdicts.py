@@ -58,7 +58,10 @@ def _bias_or_variance(curves: Curves) -> str:
             "so keep a simpler model only if it does better on the others."
         )
     if share > _MOSTLY_BIAS:
-        return f"The error is part bias and part variance: {figures}."
+        return (
+            "The error is part bias (too simple a model) and part variance (too close a fit to "
+            f"its training rows): {figures}."
+        )
     return (
         f"The error is mostly bias or noise: {figures}. Try a more flexible model, or better "
         "features."
@@ -68,7 +71,7 @@ def _bias_or_variance(curves: Curves) -> str:
 def size_verdict(curves: Curves) -> tuple[str, str]:
     gain, spread = _gain(curves)
     helps = more_data_helps(curves)
-    answer = "More data is not shown to help."
+    answer = "It is not clear that more data would help."
     if helps is None:
         answer = "Without the score of each fold, it cannot be said whether more data would help."
     elif helps:
@@ -106,7 +109,7 @@ def _after_the_best(curves: Curves) -> str:
     if is_steady_to_the_end or is_gaining:
         return "It was still improving at the end: train for longer."
     if merit[best] - merit[-1] > _small(curves):
-        return f"It ends at {number(curves.test[-1])}, but the curve does not show a sure turn."
+        return f"It ends at {number(curves.test[-1])}, but that could be chance."
     return "It has levelled off: stop there."
 
 

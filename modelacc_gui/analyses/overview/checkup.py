@@ -33,7 +33,7 @@ class Checkup:
         lists = {
             f"{counted(len(self.passed), 'check')} passed": self.passed,
             "Too few rows to check": self.undecided,
-            "Not run": self.skipped,
+            "Not possible on this file": self.skipped,
         }
         return " ".join(f"{what}: {', '.join(names)}." for what, names in lists.items() if names)
 

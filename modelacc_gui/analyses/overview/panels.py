@@ -126,12 +126,14 @@ def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
 
 def requirement_controls(ask: Asker, review: Review) -> list[Control]:
     rules = ", ".join(review.settings.report.requirements)
+    example = review.metric(task_of(review.data).headline_metrics[0])
+    limit = ">=0.9" if example.direction > 0 else "<=10"
     return [
         Typed(
             "Require",
             lambda text: requirements_change(review, re.split("[,;]", text)),
             rules,
-            blank="such as recall>=0.9, roc_auc.low>=0.8",
+            blank=f"a figure that the model must reach, such as {example.key}{limit}",
         )
     ]
 

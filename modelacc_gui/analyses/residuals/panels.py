@@ -12,7 +12,7 @@ from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ResidualSettings, TableSettings
-from modelacc_gui.tasks.regression import error_scores, mean_baseline
+from modelacc_gui.tasks.regression import error_scores
 from modelacc_gui.tasks.scoring import judged_model, rule_of
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import number
@@ -94,14 +94,10 @@ def _scatter(ask: Asker, review: Review, axes: tuple[str, str]) -> Plot:
 
 
 def _fit(ask: Asker, review: Review) -> Panel:
-    own = ask(error_scores(judged_model(review, review.model)))["rmse"].value
-    plain = ask(mean_baseline(review.scope))["rmse"].value
+    median = ask(error_scores(judged_model(review, review.model)))["median_absolute_error"].value
     finding = ""
-    if own is not None and plain is not None:
-        finding = (
-            f"'{review.model}' has RMSE {number(own)}, against {number(plain)} for "
-            f"predicting the mean."
-        )
+    if median is not None:
+        finding = f"'{review.model}' is off by {number(median)} or less on half of the rows."
     return Panel(finding, (_scatter(ask, review, ("actual", "predicted")),))
 
 

@@ -124,8 +124,8 @@ def suspect_finding(ask: Asker, review: Review) -> Iterator[Finding]:
             kind="suspect-labels",
             severity="note",
             title=f"{counted(len(found.rows), 'label')} may be wrong",
-            evidence=f"In {percent(len(found.rows) / len(rows))} of the rows, the scores rule out "
-            "the given label more firmly than their usual doubt explains. Check those rows.",
+            evidence=f"In {percent(len(found.rows) / len(rows))} of the rows, the model is surer "
+            "of another label than its usual mistakes would explain. Check those rows.",
             button="Check them",
             action=showing_suspects(),
         )
@@ -196,12 +196,14 @@ def _effect_grid(ask: Asker, review: Review) -> Grid:
 
 def _show(ask: Asker, review: Review) -> Panel:
     answer = ""
+    count = 0
     with suppress(Unavailable):
         count = len(suspects_of(ask, review).rows)
-        answer = f"{counted(count, 'label')} may be wrong." if count else "No label stands out."
+        answer = f"{counted(count, 'label')} may be wrong." if count else "No label looks wrong."
     checked = corrections(review)
     if not checked:
-        return Panel(answer=answer, detail="None has been checked yet.")
+        advice = "Look at each row, then press K if its label is right or C to correct it."
+        return Panel(answer=answer, detail=advice if count else "")
     wrong = sum(each["given"] != each["checked"] for each in checked)
     rows = [
         [

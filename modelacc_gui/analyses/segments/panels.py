@@ -162,7 +162,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         metric_choice(review, SegmentSettings.metric, metric, directed=False),
         Choice("by", SegmentSettings.by, columns[0], options),
         Choice(
-            "and",
+            "also by",
             lambda name: SegmentSettings.by.to(columns[0]) | SegmentSettings.also_by.to(name),
             second,
             ((None, "nothing else"), *options),

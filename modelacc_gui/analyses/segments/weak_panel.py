@@ -42,7 +42,7 @@ def _weak(ask: Asker, review: Review) -> Panel:
     answer = title_of(top, f"'{name}'") + "."
     detail = evidence_of(top, review)
     if top.excuse:
-        answer = "No segment is weaker than a sound model would be there."
+        answer = "No segment points to a fault in a model."
         detail = f"'{name}' errs more where {describe(top.conditions)}. {detail} {top.excuse}"
     columns = ("Model", "Where", "Verdict", "Rows", "Metric", "There", "Elsewhere", "Adjusted p")
     actions = [restricting(review, s.conditions) | ViewSettings.model.to(name) for name, s in found]

@@ -24,7 +24,7 @@ def evidence_of(segment: WeakSegment, review: Review) -> str:
         f"{units}, against {number(segment.outside, is_signed)} elsewhere."
     )
     if about.direction * (segment.inside - segment.outside) > 0:
-        return f"{figures} Those {units} should be easier than the others by more than that."
+        return f"{figures} Those {units} are easy, so a sound model would do better still."
     return figures
 
 

@@ -28,7 +28,7 @@ def training_parts(review: Review) -> tuple[Split, tuple[str, ...]]:
     return split, split.of_kind("train")
 
 
-def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
+def overfitting_of(ask: Asker, review: Review, model: str) -> Finding | None:
     split, training = training_parts(review)
     metric = usual_metric(ask, review, model)
     tested = rule_of(ask, review, model)
@@ -50,7 +50,7 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
     if least <= 0 or size < _NOTABLE_GAP:
         return None
     severity: Severity = "problem" if size > _LARGE_GAP and least > _NOTABLE_GAP else "caution"
-    advice = "Expect the latter of new rows. A simpler model or more data may do better."
+    advice = "Expect the second figure on new rows. A simpler model or more data may do better."
     if len(review.data.names) > 1 and best_first(ask, review)[0] == model:
         severity = "note"
         advice = "It still does best on the judged rows, so the gap is no reason to drop it."
@@ -68,4 +68,4 @@ def _overfit(ask: Asker, review: Review, model: str) -> Finding | None:
     )
 
 
-OVERFITTING = Check("overfitting", each_model(_overfit), order=40)
+OVERFITTING = Check("overfitting", each_model(overfitting_of), order=40)

@@ -8,6 +8,7 @@ from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.analyses.segments.results import models_json
+from modelacc_gui.analyses.splits.checks import overfitting_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -39,6 +40,17 @@ def by_part(
     return parts
 
 
+def _verdict(ask: Asker, review: Review) -> str:
+    """Empty where no training rows stand apart, or the rows are too few to say."""
+    try:
+        found = overfitting_of(ask, review, review.model)
+    except Unavailable:
+        return ""
+    if found is None:
+        return f"{review.model} shows no sign of overfitting."
+    return f"{found.title} than on new ones: it overfits."
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     rules = rules_of(ask, review)
     metric = deciding_metric(review)
@@ -67,8 +79,11 @@ def _show(ask: Asker, review: Review) -> Panel:
             for title, part in zip(titles, parts.values(), strict=True)
         ]
     )
+    figures = f"'{review.model}' has {in_sentence(metric, review)} {own}."
+    verdict = _verdict(ask, review)
     return Panel(
-        answer=f"'{review.model}' has {in_sentence(metric, review)} {own}.",
+        answer=verdict or figures,
+        detail=figures if verdict else "",
         plots=(plot,),
         grids=(Grid(("Model", "Metric", *titles), rows, essential=2 + len(titles)),),
     )

@@ -1,10 +1,13 @@
 """The confusion matrix: four cells for one class against the rest, or a heat map for many."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
 from modelacc_gui.metrics.multiclass.class_order import confusion_order
+from modelacc_gui.metrics.multiclass.class_rates import most_confused
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.abstaining import answered_rows, follows_abstention, is_abstaining
 from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
@@ -27,6 +30,7 @@ from modelacc_gui.views.panel import (
     Toggle,
     TwoByTwo,
 )
+from modelacc_gui.wording import shorten
 
 _LARGEST_GRID = 60
 
@@ -226,7 +230,15 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 def _show(ask: Asker, review: Review) -> Panel:
     if is_one_class(review):
         return _two_by_two(ask, review)
-    return heat_map(ask, review, shown_rows(ask, review))
+    judged = shown_rows(ask, review)
+    panel = heat_map(ask, review, judged)
+    mistakes = most_confused(ask(class_matrix(judged)), 1)
+    if not mistakes:
+        return panel
+    # The page's lead has already said how often it is right.
+    truth, predicted = (shorten(review.data.classes[code]) for code in mistakes[0])
+    answer = f"Its commonest mistake is to take '{truth}' for '{predicted}'."
+    return replace(panel, answer=answer, footnote=panel.answer)
 
 
 CONFUSION = Analysis("confusion", "Confusion matrix", _show, _controls)

@@ -13,7 +13,7 @@ from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.scores.thresholds import (
     Threshold,
     chosen_threshold,
-    is_threshold_unchosen,
+    is_class_threshold_unchosen,
     threshold_of,
 )
 from modelacc_gui.review.state.declaration import Change
@@ -109,12 +109,12 @@ def _trade_off(ask: Asker, judged: ModelOnRows, scale: ScoreScale, beta: float) 
 
 def _why(review: Review, threshold: Threshold) -> str:
     sentences = [f"The threshold is {threshold.why}."]
-    if is_threshold_unchosen(review):
+    if is_class_threshold_unchosen(review):
         sentences = [f"Nobody has chosen this threshold: it is {threshold.why}."]
     if threshold.is_tuned and threshold.warning:
         sentences.append(threshold.warning)
     elif threshold.is_tuned and review.is_tuned_on_judged and not threshold.is_assured:
-        sentences.append("It was tuned on the judged rows, which flatters it.")
+        sentences.append("It was tuned on these same rows, so new ones may do a little worse.")
     return " ".join(sentences)
 
 

@@ -12,6 +12,7 @@ from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTE
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.metrics.binary.assurance import ASSURABLE
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.aims import aim_of
 from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, Finding, each_model, showing
@@ -55,8 +56,8 @@ def _tuned_on_judged(ask: Asker, review: Review) -> Iterator[Finding]:
     ]
     evidence = "Figures at such a threshold are somewhat better than new rows will give."
     action = showing("threshold", next(iter(tuned)))
-    if assurable:
-        evidence = f"On new rows, {tuned[assurable[0]].goal} will be missed about half of the time."
+    if assurable and (goal := tuned[assurable[0]].goal):
+        evidence = f"On new rows it will fail to {aim_of(goal)} about half of the time."
         action = review.with_choices(
             *(changed(review.choice_of(model), assured=True) for model in assurable)
         )

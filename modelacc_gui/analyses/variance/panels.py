@@ -38,9 +38,11 @@ TERM_COLORS: dict[str, Color] = {
     **{"noise": "negative", "cross": 3, "loss": "ink"},
 }
 _ADVICE = {
-    "variance": "More training data, regularisation or averaging several models usually helps.",
-    "bias2": "A more flexible model or better features usually helps; more data alone does not.",
-    "noise": "No model can remove that; only better features or cleaner labels can.",
+    "variance": "Variance is error that changes with the training rows. More training data, "
+    "regularisation or averaging several models usually helps.",
+    "bias2": "Bias is error that the model makes whatever its training rows. A more "
+    "flexible model or better features usually helps; more data alone does not.",
+    "noise": "No model can remove noise; only better features or cleaner labels can.",
     "bias2_plus_noise": "The two cannot be separated without the true function or a known noise "
     "variance. If it is bias, a more flexible model helps; if it is noise, no model does.",
     "bias": "That includes any noise in the labels. A more flexible model or better features "
@@ -62,7 +64,8 @@ def _terms(split: ErrorSplit) -> dict[str, Floats]:
     }
 
 
-def _finding(split: ErrorSplit) -> str:
+def _finding(split: ErrorSplit) -> tuple[str, str]:
+    """The answer, and what to do about it."""
     terms = _terms(split)
     place = split.rounds.groups.index(split.shown)
     parts = {
@@ -74,12 +77,12 @@ def _finding(split: ErrorSplit) -> str:
     prefix = f"{column} " if split.best.complexity is not None else ""
     opening = f"The loss is least at {prefix}{split.best.name}. " if len(split.results) > 1 else ""
     if not loss:
-        return f"{opening}For {prefix}{split.shown.name} the loss is zero."
-    return (
+        return f"{opening}For {prefix}{split.shown.name} the loss is zero.", ""
+    answer = (
         f"{opening}For {prefix}{split.shown.name}, {TERMS[largest].lower()} dominates: "
-        f"{percent(parts[largest] / loss)} of a loss of {number(loss)}. "
-        + _ADVICE[largest.removeprefix("net_")]
+        f"{percent(parts[largest] / loss)} of a loss of {number(loss)}."
     )
+    return answer, _ADVICE[largest.removeprefix("net_")]
 
 
 def _stacked(ask: Asker, review: Review) -> Panel:
@@ -130,7 +133,8 @@ def _stacked(ask: Asker, review: Review) -> Panel:
         list(actions),
         groups.index(split.shown),
     )
-    return Panel(_finding(split), (plot,), (grid,), footnote=causes(split.warnings))
+    answer, advice = _finding(split)
+    return Panel(answer, (plot,), (grid,), detail=advice, footnote=causes(split.warnings))
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:

@@ -50,10 +50,10 @@ def bootstrap_test(difference: float, draws: Floats, sample: Sample) -> PairedTe
     enough to adjust.
     """
     if sample.units < 2:
-        return PairedTest(Estimate(difference), undefined("one group cannot be resampled"))
+        return PairedTest(Estimate(difference), undefined("the rows are all of one group"))
     defined = draws[np.isfinite(draws)]
     if len(defined) < max(2, len(draws) / 2):
-        return PairedTest(Estimate(difference), undefined("most resamples leave it undefined"))
+        return PairedTest(Estimate(difference), undefined("it has no value in most resamples"))
     spread = StandardError(float(defined.std(ddof=1)) * widening(sample), math.inf, "bootstrap")
     shown = Estimate(difference).or_bootstrap(draws, sample, (-math.inf, math.inf))
     return PairedTest(shown, spread_test(difference, spread).p)

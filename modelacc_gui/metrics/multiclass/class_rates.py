@@ -65,7 +65,7 @@ def averages(prefix: str, title: str, how: str) -> tuple[Metric, ...]:
 
 
 MACRO = averages(
-    "macro", "Macro", "the plain mean over classes, skipping those where it is undefined"
+    "macro", "Macro", "the plain mean over classes, skipping those where it has no value"
 )
 WEIGHTED = averages("weighted", "Weighted", "the mean over classes, weighted by their true size")
 MICRO = averages("micro", "Micro", "pooled over all rows; with one class a row, that is accuracy")

@@ -28,7 +28,7 @@ OF_LABEL_SETS = (
     ),
 )
 AVERAGED_BY_ROW = averages(
-    "samples", "Per-row", "within each row, averaged over the rows where it is defined"
+    "samples", "Per-row", "within each row, averaged over the rows where it has a value"
 )
 
 

@@ -12,6 +12,7 @@ from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.influence import effective_size
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.aims import aim_of
 from modelacc_gui.review.scores.costs import cheapest
 from modelacc_gui.review.scores.one_class import outcomes, ranked_scores
 from modelacc_gui.review.state.models import Units, model_from
@@ -113,15 +114,13 @@ def chosen_threshold(ask: Asker, review: Review, model: str) -> Threshold:
         )
     is_assured = choice.assured and goal.kind in ASSURABLE
     solution = ask(_assured(tuning, goal) if is_assured else _solution(tuning, goal, review.stakes))
-    why = (
-        f"chosen to assure {goal}"
-        if is_assured and not solution.shortfall
-        else f"chosen for {goal}"
-    )
+    why = f"chosen to {aim_of(goal)}"
+    if is_assured and not solution.shortfall:
+        why += " with 95% confidence"
     if split := review.data.split:
-        why += f" on {split.title(review.tuned_parts)} rows"
+        why += f", on {split.title(review.tuned_parts)} rows"
     elif review.settings.scope.filters:
-        why += " on all rows"
+        why += ", on all rows"
     return Threshold(
         value=solution.threshold,
         why=why,
@@ -185,7 +184,12 @@ def review_start(ask: Asker, review: Review, model: str) -> float | None:
 
 def is_threshold_unchosen(review: Review) -> bool:
     """Whether the current model's yes-or-no figures rest on a threshold that nobody chose."""
-    if not review.data.traits.has_threshold or not review.one_class(review.model).has_scores:
+    return review.data.traits.has_threshold and is_class_threshold_unchosen(review)
+
+
+def is_class_threshold_unchosen(review: Review) -> bool:
+    """The same for the positive class against the rest, in any task with classes."""
+    if not review.one_class(review.model).has_scores:
         return False
     choice = review.choice_of(review.model)
     return choice.goal is None and choice.threshold is None

@@ -140,7 +140,7 @@ class ColumnsDialog(FormDialog):
         fields += [
             ("positive", "Positive class", self._positive),
             ("censored", "Censored", self._censored),
-            ("ignored", "Leave out the truth", self._ignored),
+            ("ignored", "Leave out rows labelled", self._ignored),
         ]
         for name, title, editor in [*fields, ("decimal", "Decimal mark", self._decimal)]:
             self._fields[name] = labelled(title, editor)

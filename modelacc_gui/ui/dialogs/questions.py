@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from modelacc_gui.review.saved.merging import Conflict, Side
 from modelacc_gui.review.saved.references import Lost, Renames
 from modelacc_gui.ui.dialogs.form import FormDialog
+from modelacc_gui.ui.panel.states import Scroller
 from modelacc_gui.ui.widgets.controls import Picker
 from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.views.panel import as_options
@@ -43,14 +45,25 @@ class _Questions(FormDialog):
 
     def __init__(self, parent: QWidget, title: str, why: str) -> None:
         super().__init__(parent, title)
+        # There may be a question for each of many labels.
+        page = QWidget()
+        self._questions = QFormLayout(page)
+        self._scroller = Scroller(page)
         self.column.insertWidget(0, Label(why, wrap=True))
+        self.column.insertWidget(1, self._scroller, 1)
         self._pickers: dict[Any, Picker] = {}
 
     def ask(self, key: object, label: str, options: Sequence[tuple[Any, str]]) -> None:
         picker = Picker(label)
         picker.offer([(_UNANSWERED, "choose…"), *options], _UNANSWERED)
-        self.form.addRow(Label(label), picker)
+        self._questions.addRow(Label(label), picker)
         self._pickers[key] = picker
+
+    def sizeHint(self) -> QSize:
+        """Wide enough for the longest question, which a scroller alone does not ask for."""
+        form = self._questions.sizeHint().grownBy(self.column.contentsMargins())
+        bar = self._scroller.verticalScrollBar().sizeHint()
+        return QSize(form.width() + bar.width(), super().sizeHint().height())
 
     @property
     def answers(self) -> dict[Any, Any]:
@@ -74,10 +87,11 @@ class _NameQuestions(_Questions):
 
 
 def ask_names(parent: QWidget, lost: Sequence[Lost], then: Callable[[Renames], None]) -> None:
-    dialog = _NameQuestions(parent, "Which is which?", " ".join(each.sentence for each in lost))
+    why = "The review refers to names that this data does not have. Say what each has become."
+    dialog = _NameQuestions(parent, "Which is which?", why)
     for each in lost:
         options = [*as_options(each.candidates), (None, "none: go on without it")]
-        dialog.ask(each.reference, f"'{each.reference[1]}' is now", options)
+        dialog.ask(each.reference, f"{each.decision}: '{each.reference[1]}' is now", options)
     dialog.accepted.connect(lambda: then(dialog.answers))
     dialog.open()
 

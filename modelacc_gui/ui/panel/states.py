@@ -45,16 +45,20 @@ class StateView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(content)
-        self.cover = Label(look="muted", wrap=True)
-        self.cover.setParent(self)
-        self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.cover.setMargin(12)
-        self._remedy = QPushButton(self)
-        self._remedy.hide()
+        self._veil = QWidget(self)
+        self._veil.setObjectName("veil")
+        self._veil.hide()
+        self.cover = Label(wrap=True)
+        self._remedy = QPushButton()
         self._remedy.clicked.connect(lambda: self.acted.emit(self._action))
+        # At the top, since the controls that are the way out stand just above.
+        column = QVBoxLayout(self._veil)
+        column.addWidget(self.cover)
+        column.addWidget(self._remedy, alignment=Qt.AlignmentFlag.AlignLeft)
+        column.addStretch()
         self._patience = QTimer(self, singleShot=True)
         self._patience.setInterval(_PATIENCE_MS)
-        self._patience.timeout.connect(self._veil)
+        self._patience.timeout.connect(self._draw_veil)
 
     def follow(self, watcher: Watcher) -> None:
         watcher.ready.connect(self._ready)
@@ -62,23 +66,16 @@ class StateView(QWidget):
         watcher.unavailable.connect(self._unavailable)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
-
-    def _place(self) -> None:
-        self.cover.resize(self.size())
-        self._remedy.adjustSize()
-        below_text = (self.height() + self.cover.heightForWidth(self.width())) // 2
-        top = min(below_text, self.height() - self._remedy.height())
-        self._remedy.move((self.width() - self._remedy.width()) // 2, top)
+        self._veil.resize(self.size())
 
     def _ready(self) -> None:
         self.state = "ready"
         self._patience.stop()
-        self.cover.hide()
-        self._remedy.hide()
+        self._veil.hide()
 
     def _busy(self, label: str) -> None:
         self.cover.setText(f"{label}…")
+        self._remedy.hide()
         if self.state != "busy":
             self._patience.start()
         self.state = "busy"
@@ -87,20 +84,17 @@ class StateView(QWidget):
         self.state = "unavailable"
         self._patience.stop()
         self.cover.setText(reason.cause[:1].upper() + reason.cause[1:])
-        self._veil()
+        self._remedy.hide()
         if reason.remedy and reason.remedy.button:
             self._action = reason.remedy.action
             self._remedy.setText(caption(reason.remedy.button))
             self._remedy.show()
-            self._remedy.raise_()
-            self._place()
+        self._draw_veil()
 
-    def _veil(self) -> None:
-        paper = theme.current().paper
+    def _draw_veil(self) -> None:
         # A busy view stays faintly visible, so that the eye keeps its place.
-        self.cover.setStyleSheet(
-            f"background: #e6{paper[1:]}" if self.state == "busy" else "background: palette(base)"
-        )
-        self.cover.show()
-        self.cover.raise_()
-        self._remedy.hide()
+        paper = theme.current().paper.removeprefix("#")
+        ground = f"#e6{paper}" if self.state == "busy" else "palette(base)"
+        self._veil.setStyleSheet(f"#veil {{ background: {ground} }}")
+        self._veil.show()
+        self._veil.raise_()

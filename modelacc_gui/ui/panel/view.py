@@ -46,7 +46,7 @@ class PanelView(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(4)
         for part, stretch in (
-            (self._figures, 0),
+            (self._figures, 1),
             (self._findings, 3),
             (self._matrix, 3),
             (self._tabs, 3),
@@ -54,6 +54,7 @@ class PanelView(QWidget):
         ):
             self._column.addWidget(part, stretch)
             part.hide()
+        self._column.addStretch()
         self._matrix.chosen.connect(self._act)
         self._findings.acted.connect(self._act)
 

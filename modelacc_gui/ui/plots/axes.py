@@ -17,6 +17,11 @@ from modelacc_gui.wording import digits
 _WIDEST_NAME = 17
 """In lines of text."""
 _NUMERAL = re.compile(r"[-−+\d.,e%QW]*")
+_LINES_ACROSS = 3.2
+_LINES_DOWN = 2.1
+"""The least distance between two numbers."""
+_FEWEST_NUMBERS = 2.5
+_MOST_NUMBERS = 12
 _TICKS_MEASURED = 200
 _NAME_IN_LINES = 3.2
 """The least width at which a shortened name can still be told from its neighbours."""
@@ -63,14 +68,13 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         self.picture = None
 
     def _number_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
-        lines = 4 if self._is_across else 2.6
-        wanted = (high - low) / max(2.0, size / (self._metrics.height() * lines)) or 1.0
-        power = 10 ** math.floor(math.log10(wanted))
-        step = next(power * n for n in (1, 2, 5, 10) if power * n >= wanted * 0.8)
-        places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-        decimals = max(0, -math.floor(math.log10(step)))
-        is_plain = decimals < 7 and max(abs(low), abs(high)) < 1e12
-        return {at: f"{at:,.{decimals}f}" if is_plain else digits(at, 3) for at in places}
+        """The finest round step that leaves room between the texts."""
+        gap = self._metrics.height() * (_LINES_ACROSS if self._is_across else _LINES_DOWN)
+        count = min(_MOST_NUMBERS, max(_FEWEST_NUMBERS, size / gap))
+        step = _round_step((high - low) / count or 1.0)
+        ticks = _multiples(step, low, high)
+        least = self._least_gap(list(ticks.values())) * (high - low) / max(1, size)
+        return ticks if step >= least else _multiples(_round_step(least), low, high)
 
     def _named_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
         """Names are shortened to fit. Numbers never are: some are left out instead."""
@@ -124,10 +128,23 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         return min(widest, _NAME_IN_LINES * line)
 
 
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * n for n in (1, 2, 5, 10) if power * n >= least)
+
+
+def _multiples(step: float, low: float, high: float) -> dict[float, str]:
+    places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    decimals = max(0, -math.floor(math.log10(step)))
+    if decimals >= 7 or max(abs(low), abs(high)) >= 1e12:
+        return {at: digits(at, 3) for at in places}
+    return {at: f"{at:,.{decimals}f}".replace("-", "−") for at in places}
+
+
 def _likely_numbers(axis: Axis) -> list[str]:
     """Texts as wide as its ticks will be."""
     ends = (axis.low, axis.high)
     texts = [f"{at:,.1f}" if abs(at) < 5 else f"{at:,.0f}" for at in ends]
     if axis.high - axis.low < 0.5:
         texts += [f"{digits(at, 3)}0" for at in ends]
-    return texts
+    return [text.replace("-", "−") for text in texts]

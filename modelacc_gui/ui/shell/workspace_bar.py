@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QTabBar, QToolBar, QWidget
 
 from modelacc_gui.analyses.lab.topic import has_only_lab
+from modelacc_gui.analyses.lead import is_shown_threshold_unchosen
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.workspaces import (
     are_rows_shown,
@@ -69,6 +70,8 @@ class WorkspaceBar(QToolBar):
         for each in (leave, self._fold, self._badge):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._checks = Watcher(engine, partial(checks_of, is_thorough=True), self)
+        self._was_unchosen = False
+        """At the last count. That is withdrawn at once if it would contradict the lead."""
         self._calm = QTimer(self, singleShot=True)
         self._calm.setInterval(_CALM_MS)
         leave.clicked.connect(lambda: engine.change(ViewSettings.workspace.to(None)))
@@ -78,7 +81,7 @@ class WorkspaceBar(QToolBar):
     def _connect(self) -> None:
         engine = self._engine
         self._tabs.currentChanged.connect(self.go_to)
-        self._tabs.tabBarClicked.connect(self.go_to)
+        self._tabs.tabBarClicked.connect(self._go_back)
         self._pages.currentChanged.connect(self._turn_page)
         self._fold.clicked.connect(self.toggle_rows)
         self._badge.clicked.connect(lambda: self.go_to(0))
@@ -94,6 +97,11 @@ class WorkspaceBar(QToolBar):
         tabs = list(tabs_for(self._engine.review).values())
         if 0 <= place < len(tabs):
             self._open(tabs[place][0])
+
+    def _go_back(self, place: int) -> None:
+        """A click on the open tab. One on any other changes the current tab, which is followed."""
+        if place == self._tabs.currentIndex():
+            self.go_to(place)
 
     def _turn_page(self, place: int) -> None:
         review = self._engine.review
@@ -112,15 +120,20 @@ class WorkspaceBar(QToolBar):
         self._for_badge.setVisible(False)
 
     def _show_counts(self, found: Checkup) -> None:
-        current = current_workspace(self._engine.review)
+        review = self._engine.review
+        current = current_workspace(review)
+        self._was_unchosen = is_shown_threshold_unchosen(review)
         severities = [each for each in _COUNTED if found.count(each)]
         text = ", ".join(counted(found.count(each), each) for each in severities)
         look: str = "passed"
         if severities:
             look = severities[0]
-        elif is_threshold_unchosen(self._engine.review):
+        elif is_threshold_unchosen(review):
             look = "note"
             text = "Threshold not chosen"
+        elif self._was_unchosen:  # It is one class's, of which the Overview says nothing.
+            self._hide_counts()
+            return
         self._badge.setText(text or "✓ No problem found")
         self._badge.setAccessibleDescription(self._badge.text())
         self._badge.setProperty("look", f"badge-{look}")
@@ -132,6 +145,8 @@ class WorkspaceBar(QToolBar):
         current = current_workspace(review)
         if review.predictions:
             self._calm.start()
+            if self._was_unchosen != is_shown_threshold_unchosen(review):
+                self._hide_counts()
         if current is None:
             return
         tabs = tabs_for(review)

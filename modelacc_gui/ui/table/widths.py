@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QTableView
 from modelacc_gui.ui.table.model import RowViewModel
 
 _MEASURED_COLUMNS = 40
-_WIDEST_IN_DIGITS = 30
+_WIDEST_IN_DIGITS = 40
+"""Enough for a row's three highest scores, with their classes."""
 
 
 def fit_columns(view: QTableView, model: RowViewModel) -> None:

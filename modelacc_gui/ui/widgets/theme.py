@@ -13,6 +13,9 @@ THEMES = ("system", "light", "dark")
 _LEAST_ENLARGEMENT = 1.4
 _PRESENTED_HEIGHT = 560
 """In presentation mode, type is as large as on a screen this many pixels high."""
+_TYPE_SCALES = {"size": 1, "answer": 1.17, "lead": 1.45, "headline": 1.65, "figure": 2, "hero": 2.6}
+_PRESENTED_LEAD = 1.1
+"""Smaller, since the lead has only one line."""
 _Role = QPalette.ColorRole
 _ICONS = files("modelacc_gui.resources") / "icons"
 
@@ -31,9 +34,8 @@ QTabBar#workspaces::tab:selected {{ border-bottom-color: {accent}; color: {accen
 QTabBar#workspaces::tab:focus {{ background: {tint}; }}
 QTabBar#pages::tab {{
     padding: 1px {tab}px; margin: 1px 2px; border: 1px solid {edge}; border-radius: 9px;
-    color: {muted};
 }}
-QTabBar#pages::tab:hover {{ color: {ink}; }}
+QTabBar#pages::tab:hover {{ border-color: {ink}; }}
 QTabBar#pages::tab:selected {{ background: {paper}; border-color: {accent}; color: {accent}; }}
 QTabBar#pages::tab:focus {{ background: {tint}; }}
 QToolBar#lead_bar {{ background: {paper}; padding: 4px 8px; border-bottom: 5px solid {window}; }}
@@ -55,6 +57,7 @@ QLabel[look="title"] {{ font-weight: 600; }}
 QLabel[look="dock-title"] {{ color: {muted}; font-weight: 600; }}
 QLabel[look="answer"] {{ font-size: {answer}pt; font-weight: 600; }}
 QLabel[look="headline"] {{ font-size: {headline}pt; font-weight: 600; }}
+QLabel[look="figure"] {{ font-size: {figure}pt; font-weight: 600; }}
 QLabel[look="muted"] {{ color: {muted}; }}
 QToolButton[look="link"] {{ color: {accent}; border: none; padding: 2px; }}
 QToolButton[look="link"]:hover, QToolButton[look="link"]:focus {{ text-decoration: underline; }}
@@ -114,12 +117,12 @@ def app_icon() -> QIcon:
     return QIcon(str(_ICONS / "modelacc.png"))
 
 
-def apply(theme: str, presenting: bool = False) -> None:
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    look = DARK if theme == "dark" or (theme == "system" and is_system_dark) else LIGHT
-    tint = blend(look.paper, look["accent"], 0.16).name()
+def _tint(look: Palette, which: Color) -> str:
+    """A ground on which text of this colour can be read."""
+    return blend(look.paper, look[which], 0.16).name()
+
+
+def _palette(look: Palette) -> QPalette:
     button = blend(look.paper, look["ink"], 0.1 if look is DARK else 0.02)
     palette = QPalette(button, QColor(look.window))
     for roles, shade in (
@@ -134,21 +137,41 @@ def apply(theme: str, presenting: bool = False) -> None:
             palette.setColor(role, QColor(shade))
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, blend(look.paper, look["muted"], 0.6))
+    return palette
+
+
+def _type_sizes(presenting: bool) -> dict[str, float]:
+    """In points, by look."""
     size = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).pointSizeF()
+    scales = _TYPE_SCALES
     if presenting:
-        size = round(
-            size * max(_LEAST_ENLARGEMENT, app.primaryScreen().size().height() / _PRESENTED_HEIGHT),
-            1,
-        )
-    shades = {"paper": look.paper, "window": look.window, "tint": tint, **look.roles}
-    shades["edge"] = blend(look.paper, look["muted"], 0.55).name()
-    sizes = {"size": size, "answer": 1.17 * size, "headline": 1.65 * size, "hero": 2.6 * size}
-    sizes["lead"] = (1.1 if presenting else 1.45) * size
-    sheet = _SHEET.format(tab=4 if presenting else 10, **sizes, **shades)
+        screen = QGuiApplication.primaryScreen().size()
+        size *= max(_LEAST_ENLARGEMENT, screen.height() / _PRESENTED_HEIGHT)
+        scales = scales | {"lead": _PRESENTED_LEAD}
+    return {look: scale * size for look, scale in scales.items()}
+
+
+def _style_sheet(look: Palette, presenting: bool) -> str:
+    sheet = _SHEET.format(
+        tab=4 if presenting else 10,
+        paper=look.paper,
+        window=look.window,
+        tint=_tint(look, "accent"),
+        edge=blend(look.paper, look["muted"], 0.55).name(),
+        **look.roles,
+        **_type_sizes(presenting),
+    )
     for severity, ink in _SEVERITY_COLORS.items():
-        sheet += _SEVERITY_SHEET.format(
-            name=severity, ink=look[ink], tint=blend(look.paper, look[ink], 0.16).name()
-        )
+        sheet += _SEVERITY_SHEET.format(name=severity, ink=look[ink], tint=_tint(look, ink))
+    return sheet
+
+
+def apply(theme: str, presenting: bool = False) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    is_system_dark = QGuiApplication.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    look = {"light": LIGHT, "dark": DARK}.get(theme, DARK if is_system_dark else LIGHT)
+    sheet = _style_sheet(look, presenting)
     app.setProperty("presenting", presenting)
     if sheet != app.styleSheet():
         if not app.styleSheet():
@@ -156,5 +179,5 @@ def apply(theme: str, presenting: bool = False) -> None:
             QDir.setSearchPaths("icons", [str(_ICONS)])
         # Qt replaces one sheet by another several times more slowly than it sets a first.
         app.setStyleSheet("")
-        app.setPalette(palette)
+        app.setPalette(_palette(look))
         app.setStyleSheet(sheet)

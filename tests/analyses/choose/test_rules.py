@@ -55,7 +55,7 @@ def chosen(write):
 @pytest.fixture
 def said(write):
     return lambda frame, **settings: (
-        VALIDATION.show(Asker(), review_of(write(frame), **settings)).detail
+        VALIDATION.show(Asker(), review_of(write(frame), **settings)).footnote
     )
 
 

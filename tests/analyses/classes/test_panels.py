@@ -54,7 +54,7 @@ def test_each_class_is_judged_against_the_rest():
     grid = shown(PER_CLASS, multiclass(beta=2.0, model="tree")).grids[0]
     *rates, support = sk.precision_recall_fscore_support(frame["y"], frame["tree_says"], beta=2)
     aucs = [sk.roc_auc_score(frame["y"] == each, frame[f"tree_{each}"]) for each in ANIMALS]
-    assert grid.columns == ("Class", "Support", "Precision", "Recall", "F2", "AUC")
+    assert grid.columns == ("Class", "Rows", "Precision", "Recall", "F2", "AUC")
     assert column_of(grid, "Class") == list(ANIMALS)
     assert same([column_of(grid, title) for title in grid.columns[1:]], [support, *rates, aucs])
 

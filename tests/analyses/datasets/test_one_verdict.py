@@ -11,7 +11,7 @@ from modelacc_gui.review.questions.asking import Asker
 
 
 @pytest.mark.parametrize(
-    ("lead", "verdict"), [(0.0, "No difference between"), (0.2, "'b' is shown to beat all")]
+    ("lead", "verdict"), [(0.0, "The ranks could differ by chance"), (0.2, "'b' surely beats all")]
 )
 def test_the_docks_agree(write, lead, verdict):
     scores = np.random.default_rng(3).uniform(0.6, 0.7, (3, 12)) + np.array([[0], [lead], [0]])

@@ -62,7 +62,7 @@ def test_the_pointer_reads_the_nearest_score(at, parts):
 def test_the_winner_is_named_with_where_it_loses():
     panel = shown(RANKS, benchmark())
     assert mentions(panel.answer, "'svm' has", "1.50", 4)
-    assert mentions(panel.detail, "No difference", 1, "d1", "knn")
+    assert mentions(panel.detail, "by chance alone", 1, "d1", "knn")
 
 
 def test_lower_scores_can_be_the_better():
@@ -86,11 +86,11 @@ def test_tied_winners_are_both_named():
 def test_a_steady_winner_beats_the_others(order, names):
     detail = shown(RANKS, steady(order)).detail
     assert re.findall(r"'(\w)'", detail) == [names[0]]
-    assert mentions(detail, "beat all the others", "never beaten")
+    assert mentions(detail, "beats all the others", "never beaten")
 
 
 def test_friedmans_test_alone_shows_no_difference():
-    assert "No difference" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+    assert "by chance alone" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
 
 
 def test_each_model_stands_at_its_mean_rank():
@@ -151,7 +151,7 @@ def test_a_table_of_scores_has_nothing_to_choose():
 def test_a_column_of_names_can_split_predictions(column, labels):
     controls = controls_of(RANKS, regression(dataset_column=column))
     assert list(controls) == labels
-    assert controls["Datasets from"].options == ((None, "nothing"), ("town", "town"))
+    assert controls["Datasets from"].options == ((None, "choose…"), ("town", "town"))
 
 
 def test_the_json_names_the_models_of_each_pair():

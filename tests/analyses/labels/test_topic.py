@@ -60,7 +60,7 @@ def test_flags_have_no_figures_of_scores():
     frame = tagged().with_columns((pl.col("^net_.*$") > 0.5).cast(int))
     assert shown(BY_LABEL, multilabel(frame)).grids[0].columns == (
         "Label",
-        "Support",
+        "Rows",
         "Precision",
         "Recall",
         "F1",

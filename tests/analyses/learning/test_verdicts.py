@@ -44,7 +44,7 @@ def test_the_late_change_is_that_of_the_fitted_line():
         (TURNED, TURNED, "as does the training score"),
         (LEVELLED - 0.1 * TIME, 1 - TIME, "still improving"),
         (LEVELLED, 1 - TIME, "levelled off"),
-        (LEVELLED + 0.02 * (-1) ** (EPOCHS + 1), 1 - TIME, "does not show a sure turn"),
+        (LEVELLED + 0.02 * (-1) ** (EPOCHS + 1), 1 - TIME, "that could be chance"),
     ],
 )
 @pytest.mark.parametrize("metric", ["loss", "accuracy"])
@@ -70,7 +70,7 @@ def by_size(gain, noise, value="test_accuracy"):
     [
         (0.01, 0.002, "More data would help."),
         (0.002, 0.0005, "More data would hardly help: the curve has levelled off."),
-        (0.006, 0.05, "More data is not shown to help."),
+        (0.006, 0.05, "It is not clear that more data would help."),
     ],
 )
 def test_a_gain_must_be_sure_and_not_small(write, value, gain, noise, answer):

@@ -26,10 +26,8 @@ def test_predictions_are_plotted_against_the_truth_on_one_scale():
     assert spans(plot.x, *ends) and spans(plot.y, *ends)
 
 
-def test_the_answer_sets_the_rmse_against_the_means():
-    assert mentions(
-        shown(FIT, regression()).answer, "far", sk.root_mean_squared_error(TRUTH, FAR), TRUTH.std()
-    )
+def test_the_answer_gives_the_median_error():
+    assert mentions(shown(FIT, regression()).answer, "far", sk.median_absolute_error(TRUTH, FAR))
 
 
 @pytest.mark.parametrize(

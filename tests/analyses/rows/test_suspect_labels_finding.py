@@ -48,7 +48,7 @@ def test_the_finding_counts_the_list():
 def test_the_check_passes_only_beside_an_empty_list():
     columns = labelled(np.random.default_rng(3), gap=1.5)
     assert "suspect labels" in checkup(columns, find_suspect=True).passed
-    assert shown(SUSPECTS, columns).answer == "No label stands out."
+    assert shown(SUSPECTS, columns).answer == "No label looks wrong."
 
 
 def test_a_few_rows_do_not_pass():

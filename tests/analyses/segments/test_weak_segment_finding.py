@@ -50,7 +50,7 @@ def test_errors_that_grow_with_the_values_are_no_finding():
 
 def test_the_table_still_lists_where_errors_are_larger():
     panel = shown(WEAK, sales(np.random.default_rng(3)))
-    assert panel.answer == "No segment is weaker than a sound model would be there."
+    assert panel.answer == "No segment points to a fault in a model."
     assert [cell.text for cell in panel.grids[0].rows[0][1:3]] == [
         "product = vacuum",
         "as expected",
@@ -151,4 +151,4 @@ def test_the_button_shows_the_segments_figure():
 )
 def test_a_weak_segment_whose_figure_looks_better_says_why(metric, inside, is_told):
     segment = WeakSegment((), 50, metric, inside, 0.8, p=0, strength=1, excuse="", is_fault=True)
-    assert ("should be easier" in evidence_of(segment, reviewing())) == is_told
+    assert ("rows are easy" in evidence_of(segment, reviewing())) == is_told

@@ -3,7 +3,11 @@
 import numpy as np
 import pytest
 from findings import checkup, drawn, found, times
+from reviews import reviewing
 from scipy.special import expit
+
+from modelacc_gui.analyses.splits.parts import PARTS
+from modelacc_gui.review.questions.asking import Asker
 
 
 def parted(random, rows=1500, **gaps):
@@ -52,3 +56,20 @@ def test_a_gap_in_a_loss_runs_the_other_way():
 
 def test_a_few_rows_do_not_pass():
     assert "overfitting" in checkup(parted(np.random.default_rng(3), 25, score=(1, 1))).undecided
+
+
+@pytest.mark.parametrize(
+    ("gaps", "rows", "answer"),
+    [
+        (
+            (4, 1.2),
+            1500,
+            "score does far better on its training rows than on new ones",
+        ),
+        ((1.2, 3), 1500, "score shows no sign of overfitting."),
+        ((1.2, 1.2), 60, "'score' has ROC AUC"),
+    ],
+)
+def test_the_page_leads_with_the_verdict_if_there_is_one(gaps, rows, answer):
+    review = reviewing(parted(np.random.default_rng(3), rows, score=gaps))
+    assert PARTS.show(Asker(), review).answer.startswith(answer)

@@ -2,7 +2,17 @@
 
 import numpy as np
 import pytest
-from panel_support import arrays, changes, labelled, prices, progress_of, regression, rows_of, shown
+from panel_support import (
+    arrays,
+    changes,
+    labelled,
+    prices,
+    progress_of,
+    regression,
+    rows_of,
+    shown,
+    words,
+)
 from pytest import approx
 from sklearn import metrics as sk
 from table_support import mentions, same
@@ -31,7 +41,7 @@ def test_every_part_is_measured_in_the_order_of_use():
     assert grid.columns == ("Model", "Metric", "train", "valid", "test")
     assert grid.essential == len(grid.columns)
     assert rows_of(grid)[1] == ["near", "MSE", *map(approx, MSE)]
-    assert mentions(panel.answer, "'near'", MSE[0], "train", MSE[2], "test")
+    assert mentions(words(panel), "'near'", MSE[0], "train", MSE[2], "test")
     assert same(labelled(panel.plots[0], "near").x, MSE)
 
 

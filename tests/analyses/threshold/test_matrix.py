@@ -17,6 +17,7 @@ from panel_support import (
     shown,
     tick_names,
 )
+from reviews import reviewing
 from sklearn import metrics as sk
 from table_support import built, mentions, predicted, same
 
@@ -159,9 +160,16 @@ def test_other_selections_are_not_outlined(selection):
     assert shown(CONFUSION, multiclass(selection=selection)).plots[0].live == ()
 
 
-def test_the_answer_counts_the_right_rows():
+def test_the_answer_names_the_commonest_mistake():
+    truth = ["cat"] * 5 + ["dog"] * 4 + ["eel"] * 3
+    said = ["cat"] * 4 + ["eel"] + ["cat"] * 2 + ["dog"] * 2 + ["eel"] * 3
+    panel = shown(CONFUSION, reviewing({"truth": truth, "predicted": said}))
+    assert panel.answer == "Its commonest mistake is to take 'dog' for 'cat'."
+
+
+def test_the_footnote_counts_the_right_rows():
     right = np.trace(class_counts())
-    answer = shown(CONFUSION, multiclass()).answer
+    answer = shown(CONFUSION, multiclass()).footnote
     assert mentions(answer, "net", right, 120, f"{right / 120:.1%}")
     assert "answers" not in answer
 

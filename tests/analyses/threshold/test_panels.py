@@ -110,7 +110,7 @@ def test_labels_have_no_threshold():
 )
 def test_only_a_goal_solved_on_the_judged_rows_flatters(make, goal, assured, flatters):
     review = make(cuts=(ThresholdChoice("fair", "1", goal=goal, assured=assured),))
-    assert ("flatters" in shown(THRESHOLD, review).detail) == flatters
+    assert ("these same rows" in shown(THRESHOLD, review).detail) == flatters
 
 
 @pytest.mark.parametrize(

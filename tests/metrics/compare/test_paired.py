@@ -102,7 +102,7 @@ def test_the_bootstrap_test_shows_percentiles(draws):
     ],
 )
 def test_the_bootstrap_test_says_why_it_cannot_be_made(draws, size, why):
-    assert bootstrap_test(0.25, np.array(draws), Sample(size)).p.reason.startswith(why)
+    assert bootstrap_test(0.25, np.array(draws), Sample(size)).p.reason.endswith(why)
 
 
 @pytest.mark.parametrize("counts", [None, COUNTS])

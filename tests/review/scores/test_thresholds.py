@@ -58,7 +58,7 @@ def test_a_goal_is_solved_on_the_validation_rows():
     assert (found.value, found.is_tuned, found.why) == (
         0.77,
         True,
-        "chosen for recall>=1 on valid rows",
+        "chosen to find at least 100% of the positives, on valid rows",
     )
 
 
@@ -115,13 +115,13 @@ def test_an_assured_goal_takes_the_threshold_of_the_binomial_bound():
     """54 hits of 60 are the fewest whose one-sided Clopper-Pearson bound reaches 0.8."""
     found = assured()
     assert (found.value, found.is_assured, found.is_met) == (0.26, True, True)
-    assert found.why.startswith("chosen to assure")
+    assert found.why.endswith("with 95% confidence")
 
 
 def test_a_goal_that_cannot_be_assured_is_not_met():
     found = assured(goal="recall>=0.99")
     assert found.is_met is False
-    assert found.why.startswith("chosen for")
+    assert "confidence" not in found.why
 
 
 def test_equal_weights_assure_what_no_weights_do():

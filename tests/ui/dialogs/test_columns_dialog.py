@@ -63,7 +63,7 @@ def test_a_typed_class_becomes_the_positive_one(app, write):
 def test_a_truth_can_be_left_out(app, write):
     app.open(write("truth,pred\na,a\nb,a\nc,c\nvoid,a\nb,b\n"))
     app.menu("Columns…")
-    app.type("Leave out the truth", "void", app.dialog(), enter=False)
+    app.type("Leave out rows labelled", "void", app.dialog(), enter=False)
     app.click("OK", app.dialog())
     assert app.review.data.classes == ("a", "b", "c")
 

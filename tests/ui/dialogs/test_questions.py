@@ -31,8 +31,8 @@ def asking_which_model(app, path, write):
 
 def test_each_threshold_goes_to_the_model_that_the_user_names(asking_which_model):
     app = asking_which_model
-    app.choose("'score_a' is now", "score_old", app.dialog())
-    app.choose("'score_b' is now", "score_new", app.dialog())
+    app.choose("The threshold: 'score_a' is now", "score_old", app.dialog())
+    app.choose("The threshold: 'score_b' is now", "score_new", app.dialog())
     app.click("OK", app.dialog())
     assert thresholds(app.review) == {"score_new": 0.7, "score_old": 0.1}
 
@@ -42,7 +42,7 @@ def test_an_incomplete_or_contradictory_answer_is_not_taken(asking_which_model):
     dialog = app.dialog()
     problems = []
     for model in ("score_a", "score_b"):
-        app.choose(f"'{model}' is now", "score_old", dialog)
+        app.choose(f"The threshold: '{model}' is now", "score_old", dialog)
         app.click("OK", dialog)
         problems.append(dialog.problem.text())
     assert problems == ["Choose an answer for each.", "Two models cannot have become the same one."]
@@ -52,7 +52,7 @@ def test_a_reload_asks_what_a_filters_column_has_become(app, path, write):
     app.open(path)
     write(FRAME.rename({"region": "territory"}))
     app.menu("Reload")
-    app.choose("'region' is now", "territory", app.dialog())
+    app.choose("The filter: 'region' is now", "territory", app.dialog())
     app.click("OK", app.dialog())
     assert app.review.settings.scope.filters == (Condition("territory", ("south",)),)
 
