@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from PySide6.QtCore import QLineF, QMargins, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QMargins, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -42,7 +42,10 @@ class Track(QWidget):
         start, end = map(self._x, band)
         y = self.fontMetrics().height() / 2
         painter.setPen(QPen(theme.color(color), _THICKNESS, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(QLineF(start, y, end, y))
+        if start == end:  # Qt draws nothing for a line of no length.
+            painter.drawPoint(QPointF(start, y))
+        else:
+            painter.drawLine(QLineF(start, y, end, y))
 
     def _paint_reference(self, painter: QPainter, figure: KeyFigure) -> None:
         line = self.fontMetrics().height()

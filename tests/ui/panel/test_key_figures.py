@@ -48,7 +48,7 @@ def test_an_interval_has_its_place_on_the_track(track, band):
 
 def test_the_whole_range_fills_the_track_and_keeps_its_round_ends(track):
     mask = where(pixels_of(track(replace(RECALL, band=(0, 1)))), theme.color("good"))
-    left, right, top, bottom = box_around(mask)
+    left, right, top, _ = box_around(mask)
     assert [left, right] == approx([0, WIDTH], abs=1)
     assert not mask[top, [0, -1]].any() and top > 0
 
