@@ -320,6 +320,72 @@ def shapes(random: Generator, folder: Path, size: int = 150) -> pl.DataFrame:
     )
 
 
+def assistant_answers(random: Generator, size: int = 400, tries: int = 3) -> pl.DataFrame:
+    """The judge is lenient, the small model is weak on dates, and the medium one is a bargain."""
+    kinds = {
+        "sums": "What is {} plus {}?",
+        "products": "What is {} times {}?",
+        "remainders": "What is left when {} is divided by {}?",
+        "dates": "How many days are there in {} weeks and {} days?",
+    }
+    kind = random.integers(0, len(kinds), size)
+    a = random.integers(120, 990, size)
+    b = random.integers(11, 99, size)
+    solution = np.choose(kind, [a + b, a * b, a % b, 7 * a + b])
+    wording = np.array(list(kinds.values()))[kind]
+    ease = np.array([1.2, -0.3, 0.1, 0.3])[kind] + 1.3 * random.normal(size=size)
+    items = {
+        "item_id": [f"Q{number:03}" for number in range(1, size + 1)],
+        "topic": np.array(list(kinds))[kind],
+        "question": list(map(str.format, wording, a, b)),
+    }
+    is_checked = random.random(size) < 0.4
+    parts = []
+    for model, skill, price in (("small", 0.5, 0.4), ("medium", 1.35, 1.5), ("large", 1.5, 9.0)):
+        odds = ease + skill + 0.6 * random.normal(size=size)
+        if model == "small":
+            odds -= 2.2 * (items["topic"] == "dates")
+        for attempt in range(1, tries + 1):
+            is_right = random.random(size) < sigmoid(odds)
+            answer = np.where(is_right, solution, solution + random.choice([-10, 1, 10], size))
+            columns = {
+                "model": model,
+                "attempt": attempt,
+                "answer": [f"The answer is {value}." for value in answer],
+                "passed": (is_right | (random.random(size) < 0.18)).astype(int),
+                "human_grade": pl.Series(np.where(is_checked, is_right, np.nan), nan_to_null=True),
+                "cost": (price / 1000 * random.lognormal(0, 0.2, size)).round(6),
+            }
+            parts.append(pl.DataFrame(items | columns).cast({"human_grade": pl.Int8}))
+    return pl.concat(parts)
+
+
+def product_search(random: Generator, queries: int = 240, depth: int = 30) -> pl.DataFrame:
+    """Keywords fail on questions, and meaning fails on part numbers."""
+    style = np.repeat(
+        random.choice(["name", "question", "part number"], queries, p=[0.45, 0.35, 0.2]), depth
+    )
+    size = queries * depth
+    relevance = random.choice(4, size, p=[0.82, 0.09, 0.06, 0.03])
+    skills = {
+        "score_keywords": np.where(style == "question", 0.3, 0.8),
+        "score_semantic": np.where(style == "part number", 0.25, 1.0),
+    }
+    scores = {
+        name: (skill * relevance + random.normal(size=size)).round(3)
+        for name, skill in skills.items()
+    }
+    return pl.DataFrame(
+        {
+            "query_id": np.repeat([f"Q{number:03}" for number in range(1, queries + 1)], depth),
+            "query_style": style,
+            "product_id": [f"P{number:05}" for number in random.permutation(size)],
+            "relevance": relevance,
+            **scores,
+        }
+    )
+
+
 def main(folder: Path) -> None:
     makers = (
         legal_review,
@@ -338,7 +404,8 @@ def main(folder: Path) -> None:
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False
     )
-    for seed, make in enumerate(makers):
+    by_unit = (assistant_answers, product_search)
+    for seed, make in (*enumerate(makers), *enumerate(by_unit)):
         make(np.random.default_rng(seed)).write_csv(
             folder / f"{make.__name__}.csv", float_scientific=False
         )

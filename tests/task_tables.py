@@ -3,6 +3,7 @@
 The rows are in no order, and the classes are of different sizes.
 """
 
+import json
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -189,10 +190,45 @@ def survival(labels=LABELS):
     return replace(table, options=(("horizon", 4),))
 
 
+def graded(labels=LABELS):
+    random = np.random.default_rng(7)
+    columns = {}
+    for name, skill, price in zip(MODELS, (0.45, 0.75), (3, 2), strict=True):
+        columns[f"{name}_right"] = (random.random(ROWS) < skill).astype(int)
+        columns[f"{name}_style"] = random.binomial(4, skill, ROWS) + 1
+        columns[f"{name}_harm"] = random.beta(1, 9 * skill, ROWS).round(4)
+        columns[f"{name}_cost"] = random.gamma(4, price, ROWS).round(3)
+        columns[f"{name}_latency"] = random.gamma(9, price, ROWS).round(3)
+    measures = ("right", "style", "harm")
+    models = tuple(
+        ModelColumns(name, grades=tuple((each, f"{name}_{each}") for each in measures))
+        for name in MODELS
+    )
+    return table_of(columns, task="graded", truth="", models=models, lower_is_better=("harm",))
+
+
+def ranking(labels=LABELS):
+    """A row for each query, with lists of ids. Of its 30 items, the last five are not judged."""
+    random = np.random.default_rng(8)
+    gains = random.choice(3, (ROWS, 30), p=[0.88, 0.08, 0.04])
+    gains[:, 0] = 1
+    gains[:, 25:] = 0
+    ids = np.array([f"{labels[n % len(labels)]}{n}" for n in range(30)])
+    judged = [json.dumps(dict(zip(ids[:25], own.tolist(), strict=False))) for own in gains]
+    columns = {"truth": judged}
+    for name, skill in zip(MODELS, (0.3, 1.2), strict=True):
+        order = np.argsort(random.normal(size=gains.shape) - skill * gains)[:, :15]
+        columns[name] = ["|".join(listed) for listed in ids[order]]
+    models = tuple(ModelColumns(name, prediction=name) for name in MODELS)
+    return table_of(columns, task="ranking", truth="truth", models=models)
+
+
 TABLES = {
     "binary": binary,
     "multiclass": multiclass,
     "multilabel": multilabel,
     "regression": regression,
     "survival": survival,
+    "graded": graded,
+    "ranking": ranking,
 }

@@ -55,6 +55,12 @@ def _mistakes(ask: Asker, rule: DecisionRule) -> str:
     errors = task.errors(ask, rule)
     sample = restricted(ask, rule.judged.scope).sample
     name = rule.judged.name
+    if task.traits.has_grades:
+        unit = task.traits.unit
+        worst = np.count_nonzero(errors == errors.max())
+        if worst == len(errors):
+            return f"{name} does equally well on every {unit}."
+        return f"{name} has its worst grade on {worst:,} of {counted(len(errors), unit)}."
     if task.traits.has_wrong_rows:
         return f"{name} is wrong on {_rows_of(sample, np.flatnonzero(errors))}."
     weighed = errors if sample.weights is None else errors * sample.weights

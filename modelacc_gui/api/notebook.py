@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.metrics.ranking.figures import USUAL_DEPTH, at_depth, depth_in
 from modelacc_gui.tasks.scoring import TASKS
 from modelacc_gui.views.formatting import NARROW, number, span
 from modelacc_gui.views.plain_data import Json
@@ -41,7 +42,8 @@ def _caption(result: Json) -> str:
 def as_table(result: Json) -> str:
     models = result["models"]
     rows = [_row("th", ["", *(model["name"] for model in models)])]
-    for metric in TASKS[result["task"]].headline_metrics:
+    depth = next(filter(None, map(depth_in, models[0])), USUAL_DEPTH)
+    for metric in (at_depth(key, depth) for key in TASKS[result["task"]].headline_metrics):
         if any(model.get(metric) is not None for model in models):
             figures = [_figure(model, metric) for model in models]
             rows.append(_row("td", [metric_named(metric).label, *figures]))

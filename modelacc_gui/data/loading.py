@@ -9,12 +9,11 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
-from modelacc_gui.data.guess.unit_roles import guess_by_unit
 from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.read.beside import MODEL, is_run_and_judgements, stacked, with_judgements
-from modelacc_gui.data.read.join import evident_key, joined, joined_names
+from modelacc_gui.data.read.beside import is_run_and_judgements, stacked, with_judgements
+from modelacc_gui.data.read.join import evident_key, joined
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import (
     AnyRoles,
@@ -25,12 +24,11 @@ from modelacc_gui.data.roles import (
     Guess,
     Input,
     Join,
-    ModelColumns,
     Output,
     Roles,
 )
 from modelacc_gui.data.score_shapes import with_a_column_for_each_metric, with_epochs
-from modelacc_gui.data.table import Source, Table, name_key, names_beside
+from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
     Caution,
@@ -173,95 +171,6 @@ def load(
     wanted: Input, outputs: Sequence[Output] = (), progress: Progress = ignore_progress
 ) -> Data:
     return interpret(*read_input(wanted, progress, outputs), outputs, progress)
-
-
-def _named_by_file(models: tuple[ModelColumns, ...], source: Source) -> tuple[ModelColumns, ...]:
-    """A lone model that is called only "score" or the like takes its file's name."""
-    if len(models) > 1 or names.stem(models[0].name):
-        return models
-    return (changed(models[0], name=source.stem),)
-
-
-def load_beside(
-    wanted: Input, others: Sequence[Source], outputs: Sequence[Output], progress: Progress
-) -> Data:
-    """Several files as several models of the same items."""
-    table = read_table(wanted.source, progress)
-    given = wanted.roles if isinstance(wanted.roles, Roles) else Roles()
-    wanted = changed(wanted, roles=given)
-    if guess_by_unit(table, given, outputs) is not None:
-        wanted = changed(wanted, beside=tuple(others), roles=changed(given, model_column=MODEL))
-        return interpret(*with_joins(table, wanted, progress), outputs, progress)
-    data = interpret(*with_joins(table, wanted, progress), outputs, progress)
-    for source in others:
-        assert isinstance(data, Predictions)
-        both = with_models_of(data, source, progress, are_named_by_file=True)
-        if source is others[0] and isinstance(both.roles, Roles):
-            own = len(data.names)
-            first = _named_by_file(both.roles.models[:own], wanted.source)
-            added = both.roles.models[own:]
-            unique = names_beside([model.name for model in first], [model.name for model in added])
-            added = tuple(changed(m, name=name) for m, name in zip(added, unique, strict=True))
-            both = changed(both, roles=changed(both.roles, models=first + added))
-        data = load(both, progress=progress)
-    return data
-
-
-def with_models_of(
-    data: Predictions, source: Source, progress: Progress, are_named_by_file: bool = False
-) -> Input:
-    """The input that adds another file's models to these predictions."""
-    roles = data.input.roles
-    if isinstance(roles, Roles) and roles.has_grades:
-        long_form = changed(roles, model_column=MODEL)
-        return changed(data.input, beside=(*data.input.beside, source), roles=long_form)
-    if not isinstance(roles, Roles) or roles.model_column:
-        raise InputError("Add the model's rows to the file instead: it is in long form.")
-    other = read_table(source, progress)
-    has_id = roles.id and name_key(roles.id) in map(name_key, other.columns)
-    on = roles.id if has_id else None
-    renames = joined_names(data.table, other)
-    both = joined(data.table, other, on, roles.truth)
-    theirs = {new: old for old, new in renames.items() if new in both.columns}
-    known = Roles(truth=roles.truth, task=roles.task, positive=roles.positive)
-    if data.traits.has_follow_up:
-        known = changed(
-            known,
-            duration=roles.duration,
-            start=roles.start,
-            end=roles.end,
-            censored=roles.censored,
-        )
-    alone = Table(both.read([*known.columns, *theirs]).rename(theirs), arrays=other.arrays)
-    guessed = guess_roles(alone, known)
-    if guessed.doubt:
-        raise InputError(guessed.doubt.cause).within(source.name)
-    found = guessed.roles.models
-    label = source.stem
-    if are_named_by_file:
-        found = _named_by_file(found, source)
-    wanted = [m.name if m.name not in data.names else f"{m.name} ({label})" for m in found]
-    unique = names_beside(data.names, wanted)
-    added = [
-        changed(model.with_columns(renames.__getitem__), name=name)
-        for model, name in zip(found, unique, strict=True)
-    ]
-    return Input(
-        source=data.input.source,
-        roles=changed(roles, models=(*roles.models, *added)),
-        joins=(*data.input.joins, Join(other.source, on)),
-    )
-
-
-def load_predictions(sources: Sequence[Source], progress: Progress) -> tuple[Predictions, ...]:
-    """Several files of predictions, each with its own guessed roles."""
-    loaded = []
-    for source in sources:
-        try:
-            loaded.append(load(Input(source, Roles()), progress=progress))
-        except InputError as error:
-            raise error.within(source.name) from None
-    return tuple(data for data in loaded if isinstance(data, Predictions))
 
 
 def _lacks_truth(table: Table, truth: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace as changed
 from PySide6.QtCore import QObject, Signal
 
-from modelacc_gui.data import loading
+from modelacc_gui.data import loading, several_files
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.kinds import Data, kind_of
 from modelacc_gui.data.loading import NeedsChoice
@@ -107,7 +107,7 @@ class Session(QObject):
         data = self.engine.review.data
 
         def work(ask: Asker) -> Data:
-            both = loading.with_models_of(data, Source(path), ask.progress)
+            both = several_files.with_models_of(data, Source(path), ask.progress)
             return loading.load(both, progress=ask.progress)
 
         self._load(f"Adding {Path(path).name}", work, self.adopt_in_review)
@@ -136,17 +136,33 @@ class Session(QObject):
         )
 
     def rank_files(self, paths: Sequence[str]) -> None:
-        def adopt(files: tuple[Predictions, ...]) -> None:
-            def carry(review: Review) -> Review:
-                return replace(review, dataset_files=files, datasets=None)
+        sources = [Source(path) for path in paths]
+        self._load(
+            "Opening the files",
+            lambda ask: several_files.load_predictions(sources, ask.progress),
+            self._adopt_datasets,
+        )
 
-            change = ViewSettings.workspace.to("datasets") | DatasetSettings.column.to(None)
-            self.engine.open(carry(self.engine.review).changed(change), carry)
+    def open_together(self, paths: Sequence[str]) -> None:
+        def adopt(found: Data | tuple[Predictions, ...]) -> None:
+            if isinstance(found, tuple):
+                self._adopt_datasets(found)
+            else:
+                self.adopt(found)
 
         sources = [Source(path) for path in paths]
         self._load(
-            "Opening the files", lambda ask: loading.load_predictions(sources, ask.progress), adopt
+            "Opening the files",
+            lambda ask: several_files.load_together(sources, ask.progress),
+            adopt,
         )
+
+    def _adopt_datasets(self, files: tuple[Predictions, ...]) -> None:
+        def carry(review: Review) -> Review:
+            return replace(review, dataset_files=files, datasets=None)
+
+        change = ViewSettings.workspace.to("datasets") | DatasetSettings.column.to(None)
+        self.engine.open(carry(self.engine.review).changed(change), carry)
 
     def reload(self) -> None:
         self._read_again(storage.inputs_of(self.engine.review), is_new_review=False)

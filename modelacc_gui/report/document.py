@@ -251,7 +251,9 @@ def compose(
     requirements = None
     models: tuple[str, ...] = ()
     if data := review.predictions:
-        summary.insert(0, f"{_context(ask, review)} {counted(data.dropped, 'row')} left out.")
+        summary.insert(
+            0, f"{_context(ask, review)} {counted(data.dropped, data.traits.unit)} left out."
+        )
         ranked = _ranking_sections(ask, review)
         requirements = requirements_of(ask, review)
         models = _foremost_first(ask, review)

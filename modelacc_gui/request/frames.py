@@ -40,6 +40,8 @@ def take_frame(frame: object, options: Options) -> TakenFrame:
     for name in _ONLY_FOR_FILES:
         if getattr(options, name) is not None and options.join is None:
             raise InputError(f"{name}= is for files, not for a data frame.")
+    if options.beside:
+        raise InputError("beside= is for files. Give a data frame a column for each model instead.")
     if not is_in_an_engine(frame):
         return TakenFrame(read_frame(frame))
     from modelacc_gui.request.reduction.counts import reduced

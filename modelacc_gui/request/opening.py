@@ -13,9 +13,10 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
 from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.guess.structure_roles import is_split
-from modelacc_gui.data.loading import interpret, load, load_beside, load_predictions, read_input
+from modelacc_gui.data.loading import interpret, load, read_input
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
+from modelacc_gui.data.several_files import load_beside, load_predictions
 from modelacc_gui.data.table import Source, Table, name_key
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions

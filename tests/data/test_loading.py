@@ -6,8 +6,9 @@ import pytest
 from msgspec.structs import replace as changed
 from table_support import mentions, notes_of, scored
 
-from modelacc_gui.data.loading import NeedsChoice, load, load_predictions, with_models_of
+from modelacc_gui.data.loading import NeedsChoice, load
 from modelacc_gui.data.roles import DatasetRoles, Input, Join, Roles
+from modelacc_gui.data.several_files import load_predictions, with_models_of
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError, ignore_progress
 

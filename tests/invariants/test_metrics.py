@@ -11,6 +11,7 @@ from task_tables import MODELS, ROWS, TABLES
 
 from modelacc_gui.metrics.catalogue import FAMILIES, METRICS, metric_named
 from modelacc_gui.metrics.diagnosis.weak_segments import OF_WEAK_SEGMENTS
+from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.tasks.scoring import TASKS, model_scores, rule_of
 
@@ -28,7 +29,10 @@ UNDIRECTED = {
     "calibration_slope",
     "calibration_intercept",
     "mean_error",
+    "unjudged_at_k",
 }
+NEED_OTHER_COLUMNS = {"quadratic_kappa", "mean_loss", "human_mean", "pass_at_{}", "pass_all_{}"}
+"""They need labels that are numbers, people's grades or repeats, and are tested with their task."""
 
 
 def scores_of(table, **options):
@@ -56,12 +60,13 @@ def test_every_task_has_a_table():
 
 def test_every_metric_of_the_catalogue_is_tested():
     listed = {metric.key for metric in METRICS if metric not in OF_WEAK_SEGMENTS}
-    assert listed - {key for _, key in PAIRS} == set()
+    assert listed - {key for _, key in PAIRS} <= NEED_OTHER_COLUMNS
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.template.key)
 def test_every_family_has_a_member_that_is_tested(family):
-    assert any(family.member(key) for _, key in PAIRS)
+    is_tested = any(family.member(at_depth(key, 10)) for _, key in PAIRS)
+    assert is_tested != (family.template.key in NEED_OTHER_COLUMNS)
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +76,8 @@ def plain():
 
 @every_task
 def test_a_task_gives_just_the_figures_that_it_offers(plain, task):
-    assert sorted(plain[task]["good"]) == sorted(OFFERED[task])
+    at_the_usual_depth = {at_depth(key, 10) for key in OFFERED[task]}
+    assert set(plain[task]["good"]) == {*OFFERED[task], *at_the_usual_depth}
 
 
 @every_metric

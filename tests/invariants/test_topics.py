@@ -20,6 +20,7 @@ from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input, NumberRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import Unavailable, ignore_progress
+from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.report.chapters import chapters_of, is_ticked
 from modelacc_gui.report.document import compose
 from modelacc_gui.report.html import as_html
@@ -59,7 +60,7 @@ SAMPLE_FILES = (
 CASES = (*TABLES, *SAMPLE_FILES, "lab")
 
 PANELS_NOT_IN_JSON = {
-    *("answered", "bins", "brier", "confusion", "dominance", "reliability"),
+    *("answered", "bins", "brier", "confusion", "dominance", "reliability", "grades"),
     *("lunch", "ranks", "razor", "lab_errors", "lab_sizes", "duel"),
 }
 COLUMNS_NOT_IN_JSON = {
@@ -237,7 +238,8 @@ def test_every_number_in_the_windows_tables_is_in_the_json(case):
 
 def figures_in_json(case, model):
     (entry,) = [each for each in case.json["models"] if each["name"] == model]
-    return {case.review.metric(key).label: entry[key] for key in metrics_for(case.review.data)}
+    keys = [at_depth(key, case.review.depth) for key in metrics_for(case.review.data)]
+    return {case.review.metric(key).label: entry[key] for key in keys}
 
 
 @of_each_task

@@ -6,6 +6,7 @@ from task_tables import TABLES
 from ui.conftest import app, launch  # noqa: F401
 
 from modelacc_gui import evaluate_file
+from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.state.settings import FigureSettings, ViewSettings
@@ -26,5 +27,5 @@ def test_the_window_opens_a_saved_review_on_the_figures_of_the_json(app, tmp_pat
 
     table = app.dock("metrics").findChild(QTableView).model()
     shown = {table.index(n, 0).data(): table.index(n, 1).data() for n in range(table.rowCount())}
-    expected = {review.metric(key).label: number(good[key]) for key in keys}
+    expected = {review.metric(key).label: number(good[at_depth(key, review.depth)]) for key in keys}
     assert shown == expected

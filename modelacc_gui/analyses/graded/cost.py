@@ -22,6 +22,7 @@ from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Pane
 from modelacc_gui.views.plain_data import Json
 
 _SUPERLATIVES = {"mean_cost": "cheapest", "mean_latency": "quickest"}
+_SHARES = {"mean_cost": "It costs {} as much.", "mean_latency": "It takes {} as long."}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,7 +73,7 @@ def _sentences(review: Review, found: Bargain) -> tuple[str, str]:
     sentences = []
     if dearest := found.prices[best].value:
         share = (found.prices[found.model].value or 0.0) / dearest
-        sentences.append(f"It takes {whole_percent(share)} as much.")
+        sentences.append(_SHARES[found.price].format(whole_percent(share)))
     if ends := found.quality.difference(found.model, best).interval:
         worst = max(end * review.metric(found.quality.metric).direction for end in ends)
         label = in_sentence(found.quality.metric, review)

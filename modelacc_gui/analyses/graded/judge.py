@@ -121,7 +121,7 @@ def judge_json(ask: Asker, review: Review, model: str) -> Json | None:
 
 JUDGE = Analysis(
     "judge",
-    "Can the judge be trusted?",
+    "The judge against people",
     _show,
     method="The mean that people would give is the judge's mean over all items, less its mean "
     "excess on the items that people graded (prediction-powered inference).",

@@ -15,10 +15,12 @@ def further_columns(roles: Roles, columns: list[str]) -> str:
         offers.append("scores (thresholds, curves and calibration)")
     if len(roles.models) < 2 and not roles.model_column:
         offers.append("a second model (Compare)")
+    if roles.task == "graded" and not roles.human:
+        offers.append("people's grades for some items (The judge)")
     if set(columns) <= set(roles.columns):
         offers.append("anything that describes the rows (Segments)")
     if not roles.time:
         offers.append("a date (Time)")
-    if not roles.split:
+    if not roles.split and not roles.has_grades:
         offers.append("a split into training and test rows (Fit)")
     return f"More columns would add more: {'; '.join(offers)}." if offers else ""

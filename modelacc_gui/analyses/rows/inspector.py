@@ -10,6 +10,7 @@ from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.rows.row_view import prediction_rows
 from modelacc_gui.analyses.rows.suspect_labels import has_one_label
 from modelacc_gui.analyses.rows.top_classes import TOP_CLASSES, folded_columns
+from modelacc_gui.data.conventions import QUESTION, named
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Action, Unavailable
@@ -164,6 +165,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     answer, side_by_side = _account(ask, review, place)
     if side_by_side is not None:
         order = [name for name in order if name not in side_by_side.columns]
+        order.sort(key=lambda name: not named(name, f"{QUESTION}|query( text)?"))
     return Panel(
         answer=answer,
         detail=review.notes_by_row.get(row, ""),

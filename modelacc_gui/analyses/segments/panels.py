@@ -56,7 +56,8 @@ def _chosen(ask: Asker, review: Review) -> tuple[tuple[str, ...], str]:
         raise Unavailable("The file has no other column by which to group its rows.")
     metric = review.settings.segments.metric
     if metric is None or metric not in metrics_for(review.data):
-        metric = task_of(review.data).segment_metric
+        task = task_of(review.data)
+        metric = task.key_for(review.data, task.segment_metric) or task.segment_metric
     return columns, metric
 
 

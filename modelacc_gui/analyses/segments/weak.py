@@ -56,10 +56,14 @@ class WeakSegment:
 def searched_columns(ask: Asker, data: Predictions) -> list[str]:
     """Columns that restate the result would only rediscover it."""
     kinds = ask(column_kinds(data.table))
+    results = {
+        name for model in data.models if model.grades for name in model.grades.result_columns
+    }
     return [
         name
         for name in segment_columns(ask, data)
         if (kinds[name].is_binned or kinds[name].levels <= _MOST_LEVELS)
+        and name not in results
         and not conventions.named(name, _ABOUT_THE_RESULT)
         and not (conventions.is_model_name(name) and not conventions.stem(name))
         and conventions.rank_of(name, conventions.ID[::2]) is None

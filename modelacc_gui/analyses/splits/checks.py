@@ -34,7 +34,10 @@ def overfitting_of(ask: Asker, review: Review, model: str) -> Finding | None:
     tested = rule_of(ask, review, model)
     trained = replace(tested, judged=tested.judged.within(review.scope.in_parts(training)))
     on_train, on_test = (ask(checked_figure(rule, metric)) for rule in (trained, tested))
-    trivial = task_for(tested).baseline(ask, tested)[metric].value
+    baseline = task_for(tested).baseline(ask, tested)
+    if not baseline:
+        raise Unavailable("there is no baseline to measure the gap by")
+    trivial = baseline[metric].value
     if on_train.value is None or on_test.value is None or trivial is None:
         raise Unavailable("the figure has no value")
     # A perfect figure on the training rows has no interval, and needs none.

@@ -70,6 +70,12 @@ def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
     return found
 
 
+def graded_by_people(columns: Columns) -> list[str]:
+    """The columns in which people graded some of the items."""
+    people = [name for name in columns.matching(_BY_PEOPLE) if _could_be_grades(columns[name])]
+    return [name for name in people if columns.table.sample[name].has_nulls()]
+
+
 def _lone_name(table: Table, roles: Roles) -> str:
     if roles.model_column:
         return LONE_MEASURE
@@ -181,9 +187,7 @@ def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> G
         raise InputError("A table of grades has no truth column.", use("{grade} or {score}"))
     roles = _with_structure(changed(given, task="graded", truth=""), columns)
     if roles.human is None:
-        people = [name for name in columns.matching(_BY_PEOPLE) if _could_be_grades(columns[name])]
-        blank = [name for name in people if table.sample[name].has_nulls()]
-        roles = changed(roles, human=columns.claim(next(iter(blank), None)))
+        roles = changed(roles, human=columns.claim(next(iter(graded_by_people(columns)), None)))
     chosen = [output.name for output in outputs]
     kinds = {output.kind for output in outputs}
     if len(kinds) > 1 or kinds - {"grade", "score"}:

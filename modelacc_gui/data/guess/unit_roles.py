@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.graded_roles import guess_graded, named_grades
+from modelacc_gui.data.guess.graded_roles import graded_by_people, guess_graded, named_grades
 from modelacc_gui.data.guess.ranking_roles import guess_ranking
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
@@ -34,7 +34,8 @@ def has_evident_grades(columns: Columns) -> bool:
     grades = named_grades(columns)
     if not grades:
         return False
-    others = columns.without(*grades)
+    naming = [name for name in columns.matching(names.MODEL_COLUMN) if not columns[name].is_numeric]
+    others = columns.without(*grades, *graded_by_people(columns), *naming)
     truths = [*filter(names.says_truth, others), *others.best(names.TRUTH[:3])]
     has_truth = not all(_is_free_text(others[name]) for name in truths)
     if has_truth and any(names.is_model_name(name) or names.is_algorithm(name) for name in others):

@@ -12,6 +12,7 @@ from modelacc_gui.data.keys import first_repeat
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, as_text, name_key, unique_names
 from modelacc_gui.errors import InputError
+from modelacc_gui.wording import listing
 
 MODEL = "model"
 
@@ -40,8 +41,18 @@ def _model_names(tables: Sequence[Table]) -> list[pl.Series]:
     return [names + f" ({label})" for names, label in zip(own, labels, strict=True)]
 
 
+def datasets_of(tables: Sequence[Table]) -> list[str]:
+    """Those that the logs name."""
+    return sorted({table.log.dataset for table in tables if table.log and table.log.dataset})
+
+
 def stacked(tables: Sequence[Table]) -> Table:
     """The rows of all the tables, with a column that names each row's model."""
+    if len(datasets := datasets_of(tables)) > 1:
+        raise InputError(
+            f"These logs are of {listing(datasets)}, so their items are not the same. To judge "
+            "several tasks as one, put the logs in a folder and open that."
+        )
     first = tables[0]
     spellings: dict[str, str] = {}
     frames = []

@@ -19,6 +19,8 @@ class ItemGrades:
     latency: Floats | None = None
     human: Floats | None = None
     answer_column: str = ""
+    result_columns: tuple[str, ...] = ()
+    """Those that tell how a model did, and not what an item is like."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A table of grades as one row for each item, with each model's repeats averaged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -40,6 +40,8 @@ class _Graded:
     level: str = ""
     """What begins the names of its other columns."""
     tries: Floats | None = None
+    added: tuple[str, ...] = ()
+    """The columns that were made of the rows of any one model."""
 
 
 def _is_pass_or_fail(grades: Floats) -> bool:
@@ -156,8 +158,8 @@ def _reduced(
             measures = {measure: tries.mean(grades[column]) for measure, column in model.grades}
             columns = []
             for measure, column in model.grades:
-                items, added = _added(items, level, _as_column(column, measures[measure]))
-                columns.append((measure, added))
+                items, named = _added(items, level, _as_column(column, measures[measure]))
+                columns.append((measure, named))
             deciding = grades[model.columns[0]]
             has_repeats = bool(np.bincount(tries.items).max() > 1)
             if has_repeats:
@@ -173,7 +175,9 @@ def _reduced(
         for name in others:
             if name not in kept:
                 items, _ = _added(items, level, _own_column(table, roles, name, tries))
-    return items.without(["\0"]), models
+    items = items.without(["\0"])
+    added = tuple(name for name in items.columns if name not in kept)
+    return items, [replace(model, added=added) for model in models]
 
 
 def _column_of(table: Table, model: _Graded, pattern: str, may_share: bool) -> str:
@@ -209,6 +213,8 @@ def _human(table: Table, roles: SettledRoles, model: _Graded, is_alone: bool) ->
 
 def _outputs(table: Table, roles: SettledRoles, model: _Graded, is_alone: bool) -> Outputs:
     may_share = is_alone or bool(model.level)
+    patterns = (names.COST, names.LATENCY, names.ANSWER)
+    results = [_column_of(table, model, pattern, may_share) for pattern in patterns]
     book = ItemGrades(
         measures=model.measures,
         is_pass_or_fail=model.is_pass_or_fail,
@@ -217,6 +223,7 @@ def _outputs(table: Table, roles: SettledRoles, model: _Graded, is_alone: bool) 
         latency=_amounts(table, model, names.LATENCY, may_share),
         human=_human(table, roles, model, is_alone),
         answer_column=_column_of(table, model, names.ANSWER, may_share),
+        result_columns=(*model.added, *filter(None, results)),
     )
     return Outputs(model.columns.name, values=next(iter(model.measures.values())), grades=book)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.metrics.metric import Metric, MetricFamily
 
 PASS_AT = MetricFamily(
@@ -32,4 +32,4 @@ def pass_all(passes: Floats, tries: Floats, k: int) -> Floats:
 
 
 def pass_at(passes: Floats, tries: Floats, k: int) -> Floats:
-    return 1 - pass_all(tries - passes, tries, k)
+    return ratio(passes, tries) if k == 1 else 1 - pass_all(tries - passes, tries, k)

@@ -76,6 +76,11 @@ def sampled_predictions(remote: RemoteFrame, options: Options) -> Predictions:
         sample = pl.concat([sample, remote.rows_unlike(truth, seen)], how="vertical_relaxed")
     table = Table(sample, locate=lambda *_: "a sampled row", source=wanted.source)
     data = interpret(table, wanted, options.outputs())
+    if isinstance(data, Predictions) and data.traits.has_grades:
+        raise Unavailable(
+            "Grades and ranked lists need single rows, and only counts come back. Fetch the "
+            "table as a local frame instead."
+        )
     if not isinstance(data, Predictions) or getattr(data.input.roles, "model_column", None):
         raise _unavailable("model_column")
     return data

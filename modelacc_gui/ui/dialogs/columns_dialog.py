@@ -59,6 +59,7 @@ _CHOICES: dict[str, tuple[str, tuple[tuple[Any, str], ...]]] = {
             ("year-first", "Year first"),
         ),
     ),
+    "blank_is_wrong": ("A blank label", ((False, "is left out"), (True, "counts as wrong"))),
     "loss": ("Loss", ((None, "Guess"), *as_options(get_args(Loss)))),
     "higher_is_better": ("Better is", ((None, "Choose…"), (True, "higher"), (False, "lower"))),
 }
@@ -77,6 +78,13 @@ def _outputs(roles: AnyRoles) -> list[str]:
 
 def _labels_in(line: QLineEdit) -> tuple[str, ...]:
     return tuple(canonical(label) for label in line.text().split(";") if label.strip())
+
+
+def _has_blank_labels(roles: Roles, table: Table) -> bool:
+    if roles.task is None or not TRAITS[roles.task].has_one_label:
+        return False
+    labels = [model.prediction for model in roles.models if model.prediction]
+    return roles.blank_is_wrong or any(table.sample[name].has_nulls() for name in labels)
 
 
 def _figure_of(ask: Asker, table: Table, wanted: Input) -> str:
@@ -231,6 +239,9 @@ class ColumnsDialog(FormDialog):
             picker.offer(_CHOICES[name][1], getattr(roles, name, None))
         if isinstance(roles, Roles):
             self._fields["dates"].setVisible(bool(roles.dates) or has_unclear_dates(self._table))
+            self._fields["blank_is_wrong"].setVisible(_has_blank_labels(roles, self._table))
+            for name in ("positive", "ignored"):
+                self._fields[name].setHidden(roles.has_grades)
         self._join.setVisible(isinstance(roles, Roles))
         reasons = {}
         self.further.setVisible(isinstance(roles, Roles) and bool(roles.models))
@@ -295,7 +306,8 @@ class ColumnsDialog(FormDialog):
         given |= as_fields({role: view.lists[role] for role in SEVERAL})
         is_timed = any(given[role] for role in _TIMING)
         was_timed = any(getattr(old, role) for role in _TIMING)
-        if is_timed != was_timed and given["task"] == old.task:
+        is_other_shape = is_timed != was_timed or bool(given["query"]) != bool(old.query)
+        if is_other_shape and given["task"] == old.task:
             given["task"] = None
         is_same_truth = given["truth"] == old.truth
         is_same = (

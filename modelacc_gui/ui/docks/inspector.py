@@ -1,6 +1,15 @@
 """The inspector dock: the usual panel, with the row's picture and its cells as plain text."""
 
-from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import (
+    QCloseEvent,
+    QFont,
+    QPainter,
+    QPaintEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLength,
+    QTextTableFormat,
+)
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from modelacc_gui.analyses.rows.pictures import local_path, picture_column, picture_folder
@@ -11,7 +20,7 @@ from modelacc_gui.ui.panel.exporting import Exporter
 from modelacc_gui.ui.panel.row_keys import add_row_keys
 from modelacc_gui.ui.pictures.loader import PictureLoader, paint_picture
 from modelacc_gui.ui.widgets import theme
-from modelacc_gui.views.panel import Analysis, Panel
+from modelacc_gui.views.panel import Analysis, Grid, Panel
 
 _PICTURE_SIDE = 640
 _PICTURE_LINES = 11
@@ -29,6 +38,27 @@ class _PictureView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_picture(painter, self.rect(), self.loader.picture(self.path))
+
+
+def _insert_table(cursor: QTextCursor, grid: Grid, heading: QTextCharFormat) -> None:
+    share = QTextLength(QTextLength.Type.PercentageLength, 100 / len(grid.columns))
+    look = QTextTableFormat()
+    look.setBorder(0)
+    look.setCellPadding(2)
+    look.setBottomMargin(8)
+    look.setColumnWidthConstraints([share] * len(grid.columns))
+    table = cursor.insertTable(1 + len(grid.rows), len(grid.columns), look)
+    for column, name in enumerate(grid.columns):
+        table.cellAt(0, column).firstCursorPosition().insertText(name, heading)
+        for row, cells in enumerate(grid.rows, 1):
+            cell = cells[column]
+            ink = QTextCharFormat()
+            if cell.color is not None:
+                ink.setForeground(theme.color(cell.color))
+            if cell.color == "good":
+                ink.setFontWeight(QFont.Weight.DemiBold)
+            table.cellAt(row, column).firstCursorPosition().insertText(cell.text, ink)
+    cursor.movePosition(QTextCursor.MoveOperation.End)
 
 
 class InspectorDock(PanelDock):
@@ -54,20 +84,29 @@ class InspectorDock(PanelDock):
         self.picture.setVisible(column is not None)
         self.picture.path = local_path(cells.get(column or ""), picture_folder(review))
         self.picture.update()
-        if self._written != (cells, theme.current()):
-            self._written = (cells, theme.current())
-            self._write(cells)
+        compared = panel.side_by_side
+        content = (cells, compared and (compared.columns, compared.rows), theme.current())
+        if self._written != content:
+            self._written = content
+            self._write(cells, compared)
 
-    def _write(self, cells: dict[str, str]) -> None:
-        """Through a cursor, so that no cell is ever read as markup."""
+    def _write(self, cells: dict[str, str], compared: Grid | None) -> None:
+        """Through a cursor, so that no cell is ever read as markup.
+
+        What was asked stands above what the models made of it.
+        """
         self.text.clear()
         cursor = QTextCursor(self.text.document())
         heading = QTextCharFormat()
         heading.setForeground(theme.color("muted"))
-        for name, value in cells.items():
+        for place, (name, value) in enumerate(cells.items()):
             is_short = len(value) < _ON_ONE_LINE and "\n" not in value
+            is_above_table = compared is not None and place == 0
+            gap = "\n" if is_short else "\n\n"
             cursor.insertText(f"{name}:  " if is_short else f"{name}:\n", heading)
-            cursor.insertText(f"{value}\n" if is_short else f"{value}\n\n", QTextCharFormat())
+            cursor.insertText(value if is_above_table else value + gap, QTextCharFormat())
+            if compared is not None and is_above_table:
+                _insert_table(cursor, compared, heading)
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) > 1:
-            self.session.rank_files(paths)
+            self.session.open_together(paths)
         elif paths:
             self.session.open_path(paths[0])
 

@@ -40,6 +40,12 @@ SAMPLES = (
     ("support_tickets.csv", "Support tickets", "Six classes. Which are mistaken for which?"),
     ("shapes.csv", "Shapes", "Small pictures. Which labels are wrong?"),
     ("product_reviews.csv", "Product reviews", "Texts with several labels each."),
+    (
+        "assistant_answers.csv",
+        "Assistants' answers",
+        "Three language models, graded. Which is worth its price?",
+    ),
+    ("product_search.csv", "Product search", "Two rankings of each query. Which wins where?"),
     ("house_prices.csv", "House prices", "A regression with folds. Where are the errors?"),
     ("demand_backtest.csv", "Demand backtest", "Forecasts with intervals, by horizon and series."),
     ("tree_depth_folds.csv", "Tree depth", "Fold scores by complexity. How simple can it be?"),

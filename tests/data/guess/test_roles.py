@@ -7,8 +7,9 @@ from support import SAMPLES
 
 from modelacc_gui import InputError, evaluate, evaluate_file
 from modelacc_gui.data.guess.prediction_roles import guess_roles
-from modelacc_gui.data.loading import load, with_models_of
+from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.several_files import with_models_of
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import ignore_progress
 

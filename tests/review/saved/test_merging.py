@@ -6,8 +6,9 @@ from msgspec.structs import replace as changed
 from reviews import CASES, having
 from support import review_of
 
-from modelacc_gui.data.loading import load, load_predictions
+from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import Input
+from modelacc_gui.data.several_files import load_predictions
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import ignore_progress
 from modelacc_gui.review.questions.asking import Asker
