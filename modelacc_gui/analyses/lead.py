@@ -61,6 +61,9 @@ def _mistakes(ask: Asker, rule: DecisionRule) -> str:
         if worst == len(errors):
             return f"{name} does equally well on every {unit}."
         return f"{name} has its worst grade on {worst:,} of {counted(len(errors), unit)}."
+    if task.traits.has_follow_up:  # Its weights only stand in for the rows that left early.
+        wrong = np.count_nonzero(errors)
+        return f"{name} is known to be wrong on {wrong:,} of {counted(len(errors), 'row')}."
     if task.traits.has_wrong_rows:
         return f"{name} is wrong on {_rows_of(sample, np.flatnonzero(errors))}."
     weighed = errors if sample.weights is None else errors * sample.weights

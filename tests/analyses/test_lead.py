@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from cohorts import cohort
 from panel_support import multiclass, prices, regression
 from reviews import CASES, reviewing
 from table_support import mentions
@@ -71,3 +72,14 @@ def test_the_worst_rows_share_of_the_error_is_weighed():
 @pytest.mark.parametrize(("page", "says_so"), [("threshold", True), ("classes", False)])
 def test_one_classs_threshold_is_unchosen_too(page, says_so):
     assert ("nobody has chosen" in lead_sentence(Asker(), multiclass(workspace=page))) == says_so
+
+
+def test_rows_that_left_early_are_not_counted_as_mistakes():
+    rows = cohort()
+    review = reviewing(rows.columns(), duration="time")
+    has_event = (rows.endings == 1) & (rows.durations <= np.median(rows.durations))
+    is_known = has_event | (rows.durations > np.median(rows.durations))
+    wrong = np.sum(is_known & ((rows.risk >= 0.5) != has_event))
+    assert (
+        mistakes_sentence(Asker(), review) == f"risk is known to be wrong on {wrong} of 300 rows."
+    )

@@ -84,13 +84,12 @@ def _reason(found: Recommendation, review: Review) -> str:
     margin = review.settings.choose.margin
     if margin is not None and found.shortfall:
         return (
-            f"It is the simplest that is shown to lose no more than {digits(margin)} in {metric} "
-            "to "
+            f"It is the simplest that surely loses no more than {digits(margin)} in {metric} to "
             f"the best, '{best.name}'. It loses {with_interval(found.shortfall)}."
         )
     if margin is not None:
         return (
-            f"It has the best {metric}, and no simpler model is shown to be within "
+            f"It has the best {metric}, and no simpler model is surely within "
             f"{digits(margin)} of it."
         )
     if chosen is best and found.rule == "paired":

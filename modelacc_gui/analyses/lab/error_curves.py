@@ -39,7 +39,14 @@ def _error_lines(_: Asker, run: Run, unit: str) -> Panel:
     marks: tuple[Mark, ...] = (
         *lines,
         Points(x[best], terms["loss"][best], "good", "Optimum", size=9),
-        Points(x[chosen], terms["loss"][chosen], "good", "One-SE choice", size=17, hollow=True),
+        Points(
+            x[chosen],
+            terms["loss"][chosen],
+            "good",
+            "Simplest that is as good",
+            size=17,
+            hollow=True,
+        ),
     )
     levels = [f"{level:g}" for level in run.levels]
     rows = [

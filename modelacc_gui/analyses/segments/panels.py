@@ -159,6 +159,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         dict.fromkeys([*segment_columns(ask, review.data), *review.data.features, *columns])
     )
     second = columns[1] if len(columns) > 1 else None
+    others = [option for option in options if option[0] != columns[0]]
     return [
         metric_choice(review, SegmentSettings.metric, metric, directed=False),
         Choice("by", SegmentSettings.by, columns[0], options),
@@ -166,7 +167,7 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
             "also by",
             lambda name: SegmentSettings.by.to(columns[0]) | SegmentSettings.also_by.to(name),
             second,
-            ((None, "nothing else"), *options),
+            ((None, "nothing else"), *others),
         ),
     ]
 

@@ -1,5 +1,6 @@
 """Every model's figures in each part of the split, at the same thresholds."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -40,15 +41,29 @@ def by_part(
     return parts
 
 
+def _overfitted(ask: Asker, review: Review, models: list[str]) -> list[str]:
+    """Those of the models that are known to overfit."""
+    found = []
+    for model in models:
+        with suppress(Unavailable):
+            if overfitting_of(ask, review, model):
+                found.append(model)
+    return found
+
+
 def _verdict(ask: Asker, review: Review) -> str:
     """Empty where no training rows stand apart, or the rows are too few to say."""
     try:
         found = overfitting_of(ask, review, review.model)
     except Unavailable:
         return ""
-    if found is None:
-        return f"{review.model} shows no sign of overfitting."
-    return f"{found.title} than on new ones: it overfits."
+    if found is not None:
+        return f"{found.title} than on new ones: it overfits."
+    sentence = f"{review.model} shows no sign of overfitting"
+    others = _overfitted(ask, review, [name for name in review.data.names if name != review.model])
+    if not others:
+        return f"{sentence}."
+    return f"{sentence}, but {and_list(others)} {'does' if len(others) == 1 else 'do'}."
 
 
 def _show(ask: Asker, review: Review) -> Panel:

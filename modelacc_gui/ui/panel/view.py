@@ -12,7 +12,7 @@ from modelacc_gui.ui.panel.finding_list import FindingList
 from modelacc_gui.ui.panel.grid_view import GridView
 from modelacc_gui.ui.panel.key_figures import KeyFigures
 from modelacc_gui.ui.panel.matrix_view import MatrixView
-from modelacc_gui.ui.plots.plot_view import PlotView
+from modelacc_gui.ui.plots.plot_view import PlotView, line_up
 from modelacc_gui.ui.widgets.safe_text import Sentence, caption
 from modelacc_gui.views.marks import Plot
 from modelacc_gui.views.panel import Grid, Panel
@@ -82,6 +82,7 @@ class PanelView(QWidget):
         for view, plot in zip_longest(self.plots, plots):
             view.show_plot(plot)
             self._column.setStretchFactor(view, 1 if plot and plot.is_minor else 3)
+        line_up(self.plots)
 
     def _show_grids(self, grids: tuple[Grid, ...]) -> None:
         while len(self.grids) < len(grids):
@@ -122,6 +123,7 @@ class PanelView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_tables()
+        line_up(self.plots)
 
     def add_body(self, widget: QWidget, stretch: int = 3) -> None:
         """A dock's own content, above the rest."""

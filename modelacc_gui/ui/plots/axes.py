@@ -36,6 +36,9 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
         self._texts: dict[float, str] = {}
         self._room = 0
         self._is_upright = False
+        self.own_width = 0
+        """What its texts need, which may be less than it is given."""
+        self._least_width = 0
         super().__init__(orientation, maxTickLength=3)
         self.enableAutoSIPrefix(False)
         self.setStyle(
@@ -64,8 +67,14 @@ class NamedAxis(pg.AxisItem):  # type: ignore[misc]
             texts = [text for _, text in axis.ticks or ()] or _likely_numbers(axis)
             needed = max(map(self._metrics.horizontalAdvance, texts), default=0) + 2
             self._room = min(needed, _WIDEST_NAME * line, widest)
-            self.setWidth(self._room + 12 + title)
+            self.own_width = self._room + 12 + title
+            self.setWidth(max(self.own_width, self._least_width))
         self.picture = None
+
+    def widen_to(self, width: int) -> None:
+        if width != self._least_width:
+            self._least_width = width
+            self.setWidth(max(self.own_width, width))
 
     def _number_ticks(self, low: float, high: float, size: float) -> dict[float, str]:
         """The finest round step that leaves room between the texts."""

@@ -1,5 +1,6 @@
 """One plot with its legend, and what the pointer and the keyboard do on it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pyqtgraph as pg
@@ -37,7 +38,8 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._axes_shown: tuple[Axis, Axis] | None = None
         super().__init__(background=None)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False)
-        self._axes = (NamedAxis("bottom"), NamedAxis("left"))
+        self.left_axis = NamedAxis("left")
+        self._axes = (NamedAxis("bottom"), self.left_axis)
         grid = pg.GraphicsLayout()
         # pyqtgraph nudges the axis title below its axis.
         grid.setContentsMargins(0, 5, _TICK_OVERHANG, 2)
@@ -249,3 +251,15 @@ class PlotView(QWidget):
         return replace(
             plot, x=replace(plot.x, low=left, high=right), y=replace(plot.y, low=low, high=high)
         )
+
+
+def line_up(views: Sequence[PlotView]) -> None:
+    """Of plots that stand one above another, those with one range put each value at one place."""
+    by_range: dict[tuple[float, float], list[NamedAxis]] = {}
+    for view in views:
+        if plot := view.canvas.plot:
+            by_range.setdefault((plot.x.low, plot.x.high), []).append(view.canvas.left_axis)
+    for axes in by_range.values():
+        widest = max(axis.own_width for axis in axes)
+        for axis in axes:
+            axis.widen_to(widest if len(axes) > 1 else 0)

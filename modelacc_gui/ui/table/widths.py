@@ -7,6 +7,8 @@ from modelacc_gui.ui.table.model import RowViewModel
 _MEASURED_COLUMNS = 40
 _WIDEST_IN_DIGITS = 40
 """Enough for a row's three highest scores, with their classes."""
+_SPARE_DIGITS = "00"
+"""Later rows may hold longer numbers, and a number that is cut short misleads."""
 
 
 def fit_columns(view: QTableView, model: RowViewModel) -> None:
@@ -15,5 +17,7 @@ def fit_columns(view: QTableView, model: RowViewModel) -> None:
     view.horizontalHeader().setDefaultSectionSize(12 * measure("0"))
     for column, name in enumerate(model.names[:_MEASURED_COLUMNS]):
         longest = max((*model.page(column, 0), *words.get(name, ())), key=len, default="")
+        if name in model.row_view.numeric:
+            longest += _SPARE_DIGITS
         width = max(measure(name) + 12, measure(longest))
         view.setColumnWidth(column, min(width, _WIDEST_IN_DIGITS * measure("0")) + 17)

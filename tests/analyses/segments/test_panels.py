@@ -120,6 +120,11 @@ def test_a_second_column_keeps_the_first():
     assert changes(second.change("amount")) == {"segment_by": "region", "segment_also_by": "amount"}
 
 
+def test_the_first_column_is_not_offered_again():
+    _, first, second = SEGMENTS.controls(Asker(), binary())
+    assert set(offered(second)) == {None, *offered(first)} - {first.value}
+
+
 def test_both_chosen_columns_are_on_show():
     assert [
         each.value

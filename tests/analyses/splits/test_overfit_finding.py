@@ -73,3 +73,9 @@ def test_a_few_rows_do_not_pass():
 def test_the_page_leads_with_the_verdict_if_there_is_one(gaps, rows, answer):
     review = reviewing(parted(np.random.default_rng(3), rows, score=gaps))
     assert PARTS.show(Asker(), review).answer.startswith(answer)
+
+
+def test_the_page_names_another_model_that_overfits():
+    review = reviewing(parted(np.random.default_rng(3), score_a=(1.2, 3), score_b=(4, 1.2)))
+    answer = PARTS.show(Asker(), review).answer
+    assert answer == "score_a shows no sign of overfitting, but score_b does."
