@@ -208,6 +208,11 @@ class Profile:
     def is_distinct(self) -> bool:
         return len(self.labels) == len(self.cells)
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether a few values each come equally often, as those of a grid do."""
+        return len(set(self.counts.values())) == 1 < len(self.labels) < self.counts.total()
+
     @cached_property
     def meanings(self) -> Ints:
         """Each row's label as a code that holds across columns, and 0 where there is none."""

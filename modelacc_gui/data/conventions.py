@@ -27,54 +27,25 @@ MAYBE_TRUTH = r"response|(.* )?(target|labels?|outcome|class|result)( .*)?"
 
 PREDICTION_WORDS = {
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat"),
-    *("hat", "fitted", "forecast", "estimate", "output", "oof"),
+    *("hat", "fitted", "forecast", "forecasted", "forecasts", "estimate", "output", "oof"),
     *("response", "assigned", "scored"),  # mlr3, ML.NET, Azure ML
     *("prediccion", "predicho", "predicha", "pronostico", "estimado", "previsto", "prevista"),
-    *(
-        "previsao",
-        "predito",
-        "predita",
-        "predicao",
-        "predit",
-        "predite",
-        "prevu",
-        "prevue",
-        "prevision",
-    ),
+    *("previsao", "predito", "predita", "predicao"),
+    *("predit", "predite", "prevu", "prevue", "prevision"),
     *("vorhersage", "vorhergesagt", "vorhergesagte", "vorhergesagter", "prognose"),
     *("прогноз", "предсказание", "предсказанное", "предсказанный", "预测", "予測"),
 }
 PROBABILITY_WORDS = {
     *("p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities", "phat"),
     *("confidence", "conf", "posterior", "propensity", "likelihood", "softmax"),
-    *(
-        "probabilidad",
-        "probabilidade",
-        "probabilite",
-        "wahrscheinlichkeit",
-        "вероятность",
-        "概率",
-        "確率",
-    ),
+    *("probabilidad", "probabilidade", "probabilite", "wahrscheinlichkeit"),
+    *("вероятность", "概率", "確率"),
 }
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
 FILLER_WORDS = {
     *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max"),
-    *(
-        "valor",
-        "valeur",
-        "wert",
-        "clase",
-        "classe",
-        "klasse",
-        "значение",
-        "класс",
-        "值",
-        "値",
-        "标签",
-        "类别",
-        "ラベル",
-    ),
+    *("valor", "valeur", "wert", "clase", "classe", "klasse", "значение", "класс"),
+    *("值", "値", "标签", "类别", "ラベル"),
 }
 # These also name features, so they count only when the name holds nothing else.
 WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
@@ -83,7 +54,8 @@ _ALGORITHMS = (
     r"|lr|logreg|logistic|linear|glm|glmnet|gam|ols|ridge|lasso|elasticnet|enet|lda|qda|nb|bayes"
     r"|knn|svm|svc|svr|dt|tree|cart|rf|forest|randomforest|gbm?|gbdt|gbr|xgb|xgboost|lgbm?|lightgbm"
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
-    r"|transformer|s?arimax?|ets|prophet|naive|persistence"
+    r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
+    r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (
@@ -91,7 +63,8 @@ _IN_AN_ALGORITHMS_NAME = (
     r"|trees|auto|seasonal|gaussian|weighted|final|tuned|best|\w{1,2}|\d+"
 )
 ABOUT_AN_ERROR = (
-    r".*\b(err|errors?|resid|residuals?|diff|difference|abs|ape|correct|misclassified|shap)\b.*"
+    r".*\b(err|errors?|resid|residuals?|diff|difference|abs|ape|correct|misclassified|shap"
+    r"|erreur|erro|fehler|residuo?|ошибка|误差|誤差)\b.*"
     r"|(is )?(true|false) (positive|negative)"
 )
 RIGHT_OR_WRONG = r"(is )?(correct|right|wrong|match(es)?)"
@@ -138,7 +111,7 @@ LOWER_IS_BETTER = (
 HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
     r"|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
-    r"|sensitivity|specificity|bleu|ndcg|test score)\b.*"
+    r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"
@@ -167,12 +140,14 @@ _UNSPACED_WORDS = re.compile(
     "(真实|实际|预测|概率|标签|类别|実測|実績|実際|正解|予測|確率|ラベル|[值値]$)"
 )
 """Chinese and Japanese put no space between words."""
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=Pred|Prob|True|Classifier|Regressor)")
+"""As in rowIndex and SVMPred. XGBoost is one word."""
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
-    spaced = _UNSPACED_WORDS.sub(r" \1 ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    spaced = _UNSPACED_WORDS.sub(r" \1 ", _WORD_START.sub(" ", name))
     plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", spaced.casefold()))
     # The p of a code such as RAC1P or 1080p is no word of its own, and means no probability.
     return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", unicodedata.normalize("NFC", plain)))

@@ -50,6 +50,8 @@ class TableKind:
     guess: Callable[[Table, Any], Guess[AnyRoles]]
     build: Callable[[Table, Any, Input], Data]
     account: Callable[[Any], Account]
+    command: str = ""
+    """What reads it on the command line."""
     home: str | None = None
     """The key of the workspace that it opens in. None leaves that to its task."""
 
@@ -99,6 +101,7 @@ PREDICTIONS = TableKind(
     guess=guess_roles,
     build=build_predictions,
     account=_predictions_account,
+    command="modelacc report with {truth}",
 )
 SEARCH = TableKind(
     title="Results of a search",
@@ -110,6 +113,7 @@ SEARCH = TableKind(
     guess=guess_folds,
     build=build_folds,
     account=_search_account,
+    command="modelacc simplest",
     home="choose",
 )
 CURVE = TableKind(
@@ -122,6 +126,7 @@ CURVE = TableKind(
     guess=guess_curves,
     build=build_curves,
     account=lambda data: _scores_account(data, data.sign > 0),
+    command="modelacc learning-curve",
     home="learning",
 )
 DATASET_SCORES = TableKind(
@@ -134,6 +139,7 @@ DATASET_SCORES = TableKind(
     guess=guess_datasets,
     build=build_datasets,
     account=lambda data: _scores_account(data, data.higher_is_better),
+    command="modelacc rank",
     home="datasets",
 )
 ROUNDS = TableKind(
@@ -146,6 +152,7 @@ ROUNDS = TableKind(
     guess=guess_rounds,
     build=build_rounds,
     account=_rounds_account,
+    command="modelacc bias-variance",
     home="bias-variance",
 )
 NUMBERS = TableKind(

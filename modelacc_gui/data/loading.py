@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
-from modelacc_gui.data.kinds import Data, kind_of
+from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
 from modelacc_gui.data.labels import to_labels
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.beside import is_run_and_judgements, stacked, with_judgements
@@ -27,7 +27,11 @@ from modelacc_gui.data.roles import (
     Output,
     Roles,
 )
-from modelacc_gui.data.score_shapes import with_a_column_for_each_metric, with_epochs
+from modelacc_gui.data.score_shapes import (
+    with_a_column_for_each_metric,
+    with_a_column_for_each_parameter,
+    with_epochs,
+)
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
@@ -115,6 +119,8 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     """The table with the columns that roles of this kind can name."""
     if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):
         table = with_a_column_for_each_metric(table, roles.values)
+    if isinstance(roles, FoldRoles):
+        table = with_a_column_for_each_parameter(table)
     if isinstance(roles, CurveRoles) and roles.size in (None, "epoch"):
         table = with_epochs(table)
     return table
@@ -130,9 +136,18 @@ def evident_kind(table: Table, wanted: Input) -> AnyRoles:
             if guessed.doubt is None:
                 choices.append(Choice(title=kind_of(blank).title, roles=guessed.roles))
     if len(choices) > 1:
-        doubt = Caution("This could be more than one kind of table.")
+        commands = " or ".join(kind_of(choice.roles).command for choice in choices)
+        doubt = Caution("This could be more than one kind of table.", use(commands))
         raise NeedsChoice(doubt, table, changed(wanted, roles=choices[0].roles), choices=choices)
     return kind_of(choices[0].roles).roles() if choices else blanks[0]
+
+
+def refuse_other_kinds(table: Table, wanted: Input) -> None:
+    """For a command that judges predictions, and was told nothing about the columns."""
+    kind = kind_of(evident_kind(table, wanted))
+    if kind is not PREDICTIONS:
+        remedy = Remedy(f"Use {kind.command}. To judge predictions, name the truth with {{truth}}.")
+        raise InputError(f"This looks like another kind of table: {kind.title.lower()}.", remedy)
 
 
 def interpret(

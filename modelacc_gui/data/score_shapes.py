@@ -1,5 +1,6 @@
 """Tables of scores that must be reshaped before their columns can have roles."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.search_names import (
     EPOCH_NAME,
     METRIC_COLUMN,
+    PARAMETER_PREFIX,
     SIZE_OF_ANY_KIND,
     STEP,
     TRIAL,
@@ -24,6 +26,10 @@ _VALUE = r"value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
 _MOST_METRICS = 100
+_ENTRY = re.compile(
+    r"""['"](\w+)['"]: ?(?:np\.\w+\()?(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]|[^,})]*))"""
+)
+"""One key of a dictionary, as Python prints it or JSON writes it, and its value."""
 
 
 def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:
@@ -54,6 +60,34 @@ def _row_keys(table: Table, kinds: pl.Series) -> pl.Series:
     frame = pl.DataFrame({"kind": kinds} | {str(place): each for place, each in enumerate(cells)})
     repeat = pl.int_range(pl.len()).over(frame.columns).cast(pl.String)
     return frame.select(pl.concat_str(repeat, pl.exclude("kind"), separator="\0")).to_series()
+
+
+def _entries(cell: str | None) -> dict[str, str]:
+    return {key: "".join(value) for key, *value in _ENTRY.findall(cell or "")}
+
+
+def packed_parameters(columns: Columns) -> str | None:
+    """The column whose cells each hold the same parameters, as in {'depth': 3, 'rate': 0.1}."""
+    if any(PARAMETER_PREFIX.match(name) for name in columns):
+        return None
+    for name, column in columns.items():
+        if column.is_plain_numbers:
+            continue
+        if all(text and text.startswith("{") for text in column.texts):
+            keys = {frozenset(_entries(text)) for text in column.texts}
+            if len(keys) == 1 and all(keys):
+                return name
+    return None
+
+
+def with_a_column_for_each_parameter(table: Table) -> Table:
+    name = packed_parameters(Columns(table))
+    if name is None:
+        return table
+    rows = [_entries(cell) for cell in as_text(table.column(name))]
+    return table.beside(
+        pl.Series(f"param_{key}", [row.get(key) for row in rows], pl.String) for key in rows[0]
+    )
 
 
 def lacks_epochs(columns: Columns) -> bool:

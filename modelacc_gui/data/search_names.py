@@ -38,17 +38,23 @@ EPOCH_NAME = r"epochs?"
 STEP = r"(global )?step|iter(ation)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
-    rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config"
-    r"|.*\b(rank|time|datetime|timestamp|date|duration|seconds|std|sd|se|attrs)\b.*"
+    rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
+    r"|.*\b(time|datetime|timestamp|date|duration|seconds|std|sd|se|attrs)\b.*"
 )
 """What a search records of each trial, and does not vary."""
+SETTING_IN_WORDS = r"(.* )?(optimi[sz]er|kernel|solver|activation|criterion|(hyper)?param(eter)?s)"
+_METRICS = (
+    *("au(ro)?c|roc", "f 1", "mcc", "kappa", "acc(uracy)?", "rmse", "mse", "mae", "mape", "r 2"),
+    *("(log)?loss", "err(or)?", "precision", "recall", "sens(itivity)?", "spec(ificity)?"),
+)
+"""Those that sum a model up come before those that show one side of it."""
 METRIC_COLUMN = r"(metric|measure)( name)?"
 PLAIN_SCORE = (
     r"((mean|avg|best) )?((test|val|validation|cv) )?(value|score|estimate|objective( value)?)"
     r"|values \d+|mean test .*"
 )
 FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
-_HELD_OUT = {"test", "val", "valid", "validation", "cv", "eval", "dev"}
+_HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "dev"}
 _TRAINING = {"train", "training"}
 _LOGGED_BY = {"epoch", "step"}
 
@@ -79,6 +85,15 @@ def is_held_out(name: str) -> bool:
     return not _HELD_OUT.isdisjoint(names.words(name))
 
 
+def is_of_training(name: str) -> bool:
+    return not _TRAINING.isdisjoint(names.words(name))
+
+
+def metric_rank(name: str) -> int | None:
+    """Which of the usual metrics a name holds, as its place among them."""
+    return names.rank_of(name, tuple(rf".*\b({metric})\b.*" for metric in _METRICS))
+
+
 def training_mate(value: str, columns: Iterable[str]) -> str | None:
     """train_loss for val_loss or, as Keras writes it, plain loss."""
 
@@ -92,7 +107,7 @@ def training_mate(value: str, columns: Iterable[str]) -> str | None:
         for name in columns
         if name != value and not is_held_out(name) and subject(name) == subject(value)
     ]
-    said = [name for name in mates if not _TRAINING.isdisjoint(names.words(name))]
+    said = [name for name in mates if is_of_training(name)]
     if not said and is_held_out(value) and subject(value):
         said = mates
     return min(said, key=lambda name: "step" in names.words(name), default=None)

@@ -13,7 +13,7 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
 from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.guess.structure_roles import is_split
-from modelacc_gui.data.loading import interpret, load, read_input
+from modelacc_gui.data.loading import interpret, read_input, refuse_other_kinds
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
 from modelacc_gui.data.several_files import load_beside, load_predictions
@@ -63,7 +63,10 @@ def opened(
         review = Review(settings=WITHOUT_BOOTSTRAP)
         if others:
             return review.holding(load_beside(wanted, others, outputs, ask.progress))
-        return review.holding(load(wanted, outputs, ask.progress))
+        table, wanted = read_input(wanted, ask.progress, outputs)
+        if wanted.roles == Roles() and not outputs:
+            refuse_other_kinds(table, wanted)
+        return review.holding(interpret(table, wanted, outputs, ask.progress))
     roles = wanted.roles
     dates = None
     if isinstance(roles, Roles):

@@ -259,7 +259,7 @@ class Multiclass(Task):
         reason = ask(class_score_metrics(judged))["log_loss"].reason
         if judged.has_scores and reason:
             action = review.with_logits(model)
-            remedy = Remedy("If they are logits, use {logits}.", "Read as Logits", action)
+            remedy = Remedy("For a softmax of them, use {logits}.", "Read as Logits", action)
             found.append(Caution(f"'{model}' has no log loss, because {reason}.", remedy))
         return found
 

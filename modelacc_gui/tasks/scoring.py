@@ -192,7 +192,7 @@ def _structure_cautions(ask: Asker, review: Review) -> list[Caution]:
     sample = restricted(ask, review.scope).sample
     if sample.groups is None or sample.is_in_blocks or not data.roles.group:
         return found
-    remedy = Remedy("If its rows are independent, use {group=}.")
+    remedy = Remedy("To count rows, and not groups, use {group=}.")
     even_groups = effective_size(sample.group_sizes)
     if sample.units < FEWEST_GROUPS:
         cause = (

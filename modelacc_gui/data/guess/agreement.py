@@ -19,6 +19,8 @@ _FEWEST_ON_A_SIDE = 10
 _NOISE_Z = 3
 _WIDEST_SCALE = 3
 _OFF_SCALE_SHARE = 0.25
+_ROUNDING = 0.05
+_NARROW_GAP = 0.1
 
 
 def holds_labels(column: Profile, classes: Collection[str]) -> bool:
@@ -85,6 +87,14 @@ def closeness(output: Profile, truth: Profile) -> float:
     return (rising + max(0.0, skill(output, truth))) / 2
 
 
+def is_difference(error: Profile, output: Profile, truth: Profile) -> bool:
+    """Whether a column holds the gap between two others, with either sign or with none."""
+    with np.errstate(all="ignore"):
+        slack = np.abs(np.abs(error.numbers) - np.abs(output.numbers - truth.numbers))
+    slack = slack[np.isfinite(slack)]
+    return bool(len(slack) and slack.mean() < _ROUNDING * error.deviation)
+
+
 def noise_level(column: Profile) -> float:
     """The agreement that chance alone seldom passes in this many rows."""
     return _NOISE_Z / math.sqrt(max(1, len(column.numbers)))
@@ -117,6 +127,15 @@ def decides(score: Profile, label: Profile) -> bool:
     if not score.is_fractional or min(label.counts.values(), default=0) < _FEWEST_ON_A_SIDE:
         return False
     return high_side(score, label) is not None
+
+
+def is_cut_from(label: Profile, score: Profile) -> bool:
+    """Whether the scores run right up to the threshold. A perfect model's leave a gap."""
+    if not decides(score, label):
+        return False
+    is_high = label.rows_with(high_side(score, label) or "")
+    gap = np.nanmin(score.numbers[is_high]) - np.nanmax(score.numbers[~is_high])
+    return bool(gap < _NARROW_GAP * score.deviation)
 
 
 def is_confidence_in(score: Profile, label: Profile, is_usual: bool = False) -> bool:

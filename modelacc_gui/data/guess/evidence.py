@@ -39,6 +39,8 @@ class Reading(Generic[SomeRoles]):
     doubt: Caution | None = None
     """Why it cannot be used unasked, even if it has no rival."""
     notes: tuple[Caution, ...] = ()
+    is_borne_out: bool = False
+    """Whether the values support it, and not only the names."""
 
     @property
     def score(self) -> float:

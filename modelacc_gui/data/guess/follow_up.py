@@ -272,6 +272,18 @@ def _is_about_another(usual: Reading[Roles], taken: Sequence[str]) -> bool:
     return is_named or (usual.doubt is None and usual.roles.task != "regression")
 
 
+def _beside_a_doubtful(
+    usual: Reading[Roles], pairs: Sequence[Roles], columns: Columns, taken: Sequence[str]
+) -> Readings:
+    """Another truth that its outputs do not follow is only a rival, if the event has its own."""
+    if usual.is_borne_out or not usual.roles.models:
+        return []
+    others = [*taken, usual.roles.truth or "", *usual.roles.output_columns]
+    rivals = [each for pair in pairs for each in _completed(pair, columns, (), others)]
+    rivals = [each for each in rivals if each.roles.models]
+    return [usual, *rivals] if rivals else []
+
+
 def _unasked(readings: Readings, usual: Reading[Roles]) -> Readings:
     roles = readings[0].roles
     timing = roles.duration or roles.end
@@ -319,7 +331,7 @@ def followed_readings(
             free = columns.without()
             usual = usual_readings(with_keys(roles, free), free)[0]
         if _is_about_another(usual, taken):
-            return []
+            return [] if outputs else _beside_a_doubtful(usual, pairs, columns, taken)
         if any(_holds_labels(columns.all.get(each.name)) for each in outputs):
             return _unasked([Reading(roles=pairs[0])], usual)
     readings = [each for pair in pairs for each in _completed(pair, columns, outputs, taken)]

@@ -151,20 +151,17 @@ def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: 
 
 def groups(reading: Reading[Roles], columns: Columns) -> Readings:
     roles = reading.roles
-    if roles.group is None:
-        roles = changed(roles, group=group_column(columns.table, roles))
-    reading = replace(reading, roles=roles)
-    if not roles.id or roles.model_column or roles.fold or roles.split:
+    if roles.group is not None:
         return [reading]
-    # A patient is expected to come again.
-    if roles.group and (roles.group != roles.id or names.named(roles.id, names.ENTITY)):
+    group = group_column(columns.table, roles)
+    reading = _with(reading, group=group)
+    # A patient is expected to come again, and so is a case under each model or fold.
+    if group is None or group != roles.id or names.named(group, names.ENTITY):
         return [reading]
-    if not columns.table.head(_ROWS_CHECKED, [roles.id]).is_duplicated().any():
+    if roles.model_column or roles.fold or roles.split:
         return [reading]
-    counting = "and every row was counted as a case of its own"
-    if roles.group:
-        counting = "so intervals and tests count ids, not rows"
-    return [reading.noting(Caution(f"Ids in '{roles.id}' come more than once, {counting}."))]
+    cause = f"Ids in '{group}' come more than once, so intervals and tests count ids, not rows."
+    return [reading.noting(Caution(cause, Remedy("To count rows, use {group=}.")))]
 
 
 def minus_one(reading: Reading[Roles], columns: Columns) -> Readings:

@@ -25,8 +25,8 @@ class Layout:
     """Each must match a column. A group in one holds the name of the truth."""
     truth: str = ""
     outputs: str = ""
-    no_outputs: str = ""
-    """Columns that would pass for a model's output."""
+    by_products: str = ""
+    """Columns that would pass for a model's output or for the truth, and are neither."""
     confidence: str = ""
     """A score that belongs to whichever label was predicted."""
 
@@ -49,44 +49,52 @@ LAYOUTS = (
         needs=("prediction_label", "prediction_score"),
         confidence="prediction_score",
     ),
-    Layout(tool="KNIME", source="its Predictor nodes", needs=(r"P \((.+)=.+\)",)),
-    Layout(tool="KNIME", source="its Predictor nodes", needs=(r"Prediction \((.+)\)",)),
-    Layout(tool="RapidMiner", source="the operator Apply Model", needs=(r"prediction\((.+)\)",)),
+    Layout(
+        tool="KNIME",
+        source="org.knime.base.node.mine.util.PredictorHelper",
+        needs=(r"P \((.+?)=.+\).*|Prediction \((.+)\)",),
+    ),
+    Layout(
+        tool="RapidMiner",
+        source="com.rapidminer.example.Attributes.PREDICTION_NAME",
+        needs=(r"prediction\((.+)\)",),
+    ),
     Layout(
         tool="OpenML",
-        source="predictions.arff of a run",
+        source="openml.runs.OpenMLRun, in predictions.arff",
         needs=("row_id", "prediction", "correct"),
         truth="correct",
     ),
     Layout(
         tool="SPSS Modeler",
-        source="a model nugget's generated fields",
-        needs=(r"\$[A-Z]{1,2}-(.+)",),
-        outputs=r"\$([A-Z]|XF|XS|XR|[A-Z]RP)-.+",
-        no_outputs=r"\$.+",
+        source="a model nugget, as others describe its fields: its source is closed",
+        needs=(r"\$(?:[A-Z]|X[FSR]|TS)\d?-(.+)",),
+        outputs=r"\$([A-Z]|X[FSR]|TS|[A-Z]RP)\d?-.+",
+        by_products=r"\$.+",
     ),
     Layout(
         tool="ML.NET",
-        source="a binary classifier's per-instance results",
-        needs=("Label", "Score", "Probability", "Assigned"),
+        source="Microsoft.ML.Data.BinaryPerInstanceEvaluator",
+        needs=("Label", "Score", "Assigned"),
         truth="Label",
     ),
     Layout(
         tool="broom",
-        source="broom::augment",
+        source="broom::augment.lm",
         needs=(r"\.fitted",),
         outputs=r"\.fitted",
-        no_outputs=r"\.(hat|sigma|cooksd|se\.fit)",
+        by_products=r"\.(hat|sigma|cooksd|se\.fit)",
     ),
     Layout(
         tool="Prophet",
-        source="Prophet.predict",
+        source="prophet.forecaster.Prophet.predict",
         needs=("ds", "yhat", "trend"),
-        no_outputs=r"trend.*|(daily|weekly|yearly|holidays|additive|multiplicative|extra).*",
+        by_products=r"(trend|daily|weekly|yearly|holidays)(_lower|_upper)?|yhat_.+|cap|floor"
+        r"|(additive_terms|multiplicative_terms|extra_regressors_).*",
     ),
     Layout(
         tool="Nixtla",
-        source="cross_validation in statsforecast, mlforecast and neuralforecast",
+        source="statsforecast.core.StatsForecast.cross_validation",
         needs=("unique_id", "ds", "cutoff", "y"),
         truth="y",
         outputs="[^_ ]+",  # The names of classes. An alias is weighed like any other column.
@@ -109,6 +117,10 @@ def layout_of(columns: Columns) -> Layout | None:
     return APPENDED_LABEL if _truths_before_label(columns) else None
 
 
+def is_by_product(name: str, layout: Layout | None) -> bool:
+    return layout is not None and bool(re.fullmatch(layout.by_products, name))
+
+
 def declared_truths(columns: Columns) -> list[str]:
     """The truths that the file or its layout names.
 
@@ -122,7 +134,7 @@ def declared_truths(columns: Columns) -> list[str]:
         declared.add(layout.truth)
         for pattern in layout.needs:
             for found in _matches(pattern, list(columns.all)):
-                declared.update(name.strip() for name in found.groups())
+                declared.update(name.strip() for name in found.groups() if name)
     return [name for name in columns if name in declared]
 
 

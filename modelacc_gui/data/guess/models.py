@@ -45,11 +45,14 @@ class Models:
     """Every column that was weighed, whether or not it was taken."""
 
     @property
+    def taken(self) -> list[Candidate]:
+        columns = {name for model in self.models for name in model.columns}
+        return [each for each in self.candidates if each.name in columns]
+
+    @property
     def lead(self) -> Candidate | None:
         """The output with the most evidence. It speaks for the reading."""
-        taken = {name for model in self.models for name in model.columns}
-        own = [each for each in self.candidates if each.name in taken]
-        return max(own, key=lambda each: (each.weight, each.agreement), default=None)
+        return max(self.taken, key=lambda each: (each.weight, each.agreement), default=None)
 
     def unused(self, taken: Collection[str]) -> tuple[str, ...]:
         likely = [each.name for each in self.candidates if each.weight >= PROMISING]

@@ -20,7 +20,7 @@ from modelacc_gui.data.guess.agreement import (
     tracks,
 )
 from modelacc_gui.data.guess.evidence import Evidence, total
-from modelacc_gui.data.guess.layouts import Layout, layout_of
+from modelacc_gui.data.guess.layouts import Layout, is_by_product, layout_of
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
 
@@ -136,7 +136,7 @@ def candidates(
                 by_values=tuple(_by_values(column, kind, agreement, truth)),
             )
         )
-    company = _Company.of(found, has_models, _has_features(columns, found))
+    company = _Company.of(found, has_models, _count_features(columns, found))
     return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
 
 
@@ -180,7 +180,7 @@ def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
         return
     if re.fullmatch(layout.outputs, name):
         yield for_output(name, _LAYOUT, layout.why)
-    elif re.fullmatch(layout.no_outputs, name):
+    elif is_by_product(name, layout):
         yield for_output(name, -_LAYOUT, layout.why)
 
 
@@ -265,17 +265,17 @@ class _Company:
     models: list[Candidate]
     promising: list[Candidate]
     has_models: bool
-    has_features: bool
+    features: int
 
     @classmethod
-    def of(cls, everyone: Sequence[Candidate], has_models: bool, has_features: bool) -> "_Company":
+    def of(cls, everyone: Sequence[Candidate], has_models: bool, features: int) -> "_Company":
         models = [each for each in everyone if each.weight >= ENOUGH]
         return cls(
             everyone=everyone,
             models=models,
             promising=[each for each in everyone if PROMISING <= each.weight < ENOUGH],
             has_models=has_models or bool(models),
-            has_features=has_features,
+            features=features,
         )
 
     def evidence(self, one: Candidate) -> Iterator[Evidence]:
@@ -299,31 +299,34 @@ class _Company:
             yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
         if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
             stands_out = len(self.promising) == 1 and one.agreement > _STANDS_OUT
-            if one.by_name or stands_out or not self.has_features:
+            if one.by_name or stands_out or not self.features:
                 yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
             return
         peers = [each for each in self.promising if each.kind == one.kind]
         if any(_are_named_alike(one, each) for each in peers):
             yield for_output(one.name, _SIBLING, "named like another model")
-        elif not self.has_features and not names.named(one.name, names.ATTRIBUTE):
+        elif not self.features and not names.named(one.name, names.ATTRIBUTE):
             weight = min(_SIBLING, _AMONG_MODELS * len(peers))
             yield for_output(one.name, weight, "it stands among models")
 
     def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
-        if self.has_features or names.named(one.name, names.ATTRIBUTE):
-            return False
         peers = [each for each in others if each.kind == one.kind]
-        return bool(peers) and not any(each.is_the_only_model for each in peers)
+        if len(peers) <= self.features or names.named(one.name, names.ATTRIBUTE):
+            return False
+        return not any(each.is_the_only_model for each in peers)
 
 
-def _has_features(columns: Columns, found: Sequence[Candidate]) -> bool:
-    """Whether some numbers are not of an output's kind, and no name explains them."""
+def _count_features(columns: Columns, found: Sequence[Candidate]) -> int:
+    """The columns of numbers that are not of an output's kind, and that no name explains."""
+    numeric = columns.numeric()
+    if len(numeric) == 1:
+        return 0
     explained = {each.name for each in found if each.by_name or _is_of_an_outputs_kind(each)}
-    for name in columns.numeric() if len(columns.numeric()) > 1 else ():
-        is_named = names.is_model_name(name) or names.named(name, names.NOT_A_MODEL)
-        if name not in explained and not is_named and not _identifies_rows(columns[name]):
-            return True
-    return False
+    return sum(
+        not (names.is_model_name(name) or names.named(name, names.NOT_A_MODEL))
+        for name in numeric
+        if name not in explained and not _identifies_rows(columns[name])
+    )
 
 
 def _is_of_an_outputs_kind(one: Candidate) -> bool:
@@ -336,6 +339,8 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
     """Whether two names are of one family, as v1 and v2 are, or forest_prob and tabnet_prob."""
     if one.kind != other.kind or other.is_the_only_model:
         return False
+    if names.is_algorithm(one.name) and names.is_algorithm(other.name):
+        return True
     if re.sub(r"\d+", "", one.name) == re.sub(r"\d+", "", other.name):
         return True
     words = names.words(one.name)

@@ -25,7 +25,7 @@ from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.guess.outputs import ENOUGH, for_output
 from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
-from modelacc_gui.data.guess.tasks import suppose
+from modelacc_gui.data.guess.tasks import Supposition, suppose
 from modelacc_gui.data.guess.unit_roles import guess_by_unit
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Output, Roles
@@ -118,7 +118,10 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     for name in truths:
         reading = _final(changed(roles, truth=name), columns, outputs, len(truths) == 1)
         readings.append(reading.claiming(Claim("The truth", f"'{name}'", option("truth", name))))
-    if is_known or (any(map(_is_supported, close)) and not _could_be_features(close, columns)):
+    if is_known:
+        return readings
+    is_unrivalled_feature = len(truths) == 1 and _could_be_features(close[0].roles, columns)
+    if any(map(_is_supported, close)) and not is_unrivalled_feature:
         return readings
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
@@ -126,12 +129,12 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
 def _close(readings: forks.Readings) -> forks.Readings:
     """Where names point one way and values another, only the truth's own word settles it."""
     close = contenders(readings)
-    followed = [each for each in readings if truth.FOLLOWED in (e.role for e in each.evidence)]
-    if not close or close[0] in followed or not close[0].roles.models:
+    if not close or close[0].is_borne_out or not close[0].roles.models:
         return close
     if names.rank_of(close[0].roles.truth or "", names.TRUTH[:1]) is not None:
         return close
-    return close + [each for each in followed if each not in close and _is_supported(each)]
+    rivals = [each for each in readings if each.is_borne_out and _is_supported(each)]
+    return close + [each for each in rivals if each not in close]
 
 
 def _weighed(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Reading[Roles]:
@@ -142,9 +145,8 @@ def _weighed(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Readi
     of_output = for_output("", ENOUGH, "a well-named truth may lack a model")
     with suppress(InputError):
         supposed = suppose(roles, columns, outputs, is_final=False)
-        reading = supposed.reading
-        as_read = supposed.columns.all[column.name]
-        evidence += truth.by_outputs(as_read, supposed.found, supposed.columns)
+        reading = _marked(supposed)
+        evidence += truth.by_outputs(supposed.truth, supposed.found, supposed.columns)
         if lead := supposed.found.lead:
             # Its values have spoken already, in the evidence for the truth.
             of_output = for_output(lead.name, max(ENOUGH, total(lead.by_name)), "its name")
@@ -155,21 +157,25 @@ def _final(
     roles: Roles, columns: Columns, outputs: Sequence[Output], is_alone: bool
 ) -> Reading[Roles]:
     try:
-        return suppose(roles, columns, outputs, is_final=True).reading
+        return _marked(suppose(roles, columns, outputs, is_final=True))
     except InputError as error:
         if is_alone:
             raise
         return Reading(roles=roles, doubt=error.caution)
 
 
+def _marked(supposed: Supposition) -> Reading[Roles]:
+    is_borne_out = truth.is_borne_out(supposed.truth, supposed.found)
+    return replace(supposed.reading, is_borne_out=is_borne_out)
+
+
 def _is_supported(reading: Reading[Roles]) -> bool:
     return total(each for each in reading.evidence if each.role == "truth") >= truth.ENOUGH
 
 
-def _could_be_features(close: forks.Readings, columns: Columns) -> bool:
+def _could_be_features(roles: Roles, columns: Columns) -> bool:
     """Two columns of one kind may follow each other, when no name says that either is special."""
-    roles = close[0].roles
-    if len(close) > 1 or total(truth.by_name(columns[roles.truth or ""])) > 0:
+    if total(truth.by_name(columns[roles.truth or ""])) > 0:
         return False
     return all(
         model.columns == [model.prediction]

@@ -1,32 +1,35 @@
 """Guessing which column holds the scores, and the roles in a table of models on datasets."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.evidence import Claim, Evidence, Reading, decide
+from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading, decide
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
 from modelacc_gui.data.search_names import (
     METRIC_COLUMN,
     PARAMETER_PREFIX,
     PLAIN_SCORE,
+    SETTING_IN_WORDS,
     TRIAL,
     is_held_out,
     is_known_parameter,
+    metric_rank,
 )
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, InputError, option, use
+from modelacc_gui.errors import Caution, InputError, Remedy, option, use
 from modelacc_gui.wording import listing
 
 _NAMED_AS_A_SCORE = 4.0
 _HELD_OUT = 3.0
+_VALIDATED = 2.0
 _NO_SCORE = -8.0
 
-BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
+_BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|.* (std|sd|se)"
@@ -34,6 +37,12 @@ _ABOUT_THE_DATASET = (
 NO_DIRECTION = Caution(
     "Nothing says whether higher or lower scores are better.",
     use("{higher_is_better} or {lower_is_better}"),
+)
+
+
+_ONE_DATASET = Caution(
+    "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
+    "Open the models' predictions, or their scores on several datasets."
 )
 
 
@@ -50,20 +59,44 @@ def _for_score(name: str) -> Iterator[Evidence]:
         yield Evidence(name, "score", _NO_SCORE, "named as a parameter")
     if is_held_out(name):
         yield Evidence(name, "score", _HELD_OUT, "measured on held-out rows")
+    if is_score_name(name) and names.named(name, r".*\b(val|valid|validation|cv|dev)\b.*"):
+        yield Evidence(name, "score", _VALIDATED, "a test set is not for choosing")
     is_id = names.rank_of(name, names.ID) is not None
-    if is_id or names.named(name, f"{BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
+    if is_id or names.named(name, f"{_BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
         yield Evidence(name, "score", _NO_SCORE, "named for another role")
 
 
 def score_readings(
-    columns: Columns, read: Callable[[Sequence[str]], Reading[SomeRoles]]
+    columns: Columns,
+    read: Callable[[Sequence[str]], Reading[SomeRoles]],
+    takes_usual: bool = False,
 ) -> list[Reading[SomeRoles]]:
-    """One for each column that could hold the scores. `read` makes the rest of a reading."""
-    readings = []
+    """One for each column that could hold the scores. `read` makes the rest of a reading.
+
+    With `takes_usual`, the usual one of several known metrics is taken, and the others are named.
+    """
+    readings = {}
     for name in columns.numeric():
         claim = Claim("The score", f"'{name}'", option("value", name))
-        readings.append(replace(read([name]), evidence=tuple(_for_score(name))).claiming(claim))
-    return readings or [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
+        readings[name] = replace(read([name]), evidence=tuple(_for_score(name))).claiming(claim)
+    if not readings:
+        return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
+    best = max(reading.score for reading in readings.values())
+    close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
+    if takes_usual and (usual := _usual_metric(close)):
+        others = listing(name for name in close if name != usual)
+        cause = f"The candidates were judged by '{usual}'. The table also has {others}."
+        return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
+    return list(readings.values())
+
+
+def _usual_metric(rivals: Sequence[str]) -> str | None:
+    """None if one is no known metric, as a search's own objective is not, or if two tie."""
+    ranks = {name: rank for name in rivals if (rank := metric_rank(name)) is not None}
+    if len(rivals) < 2 or len(ranks) < len(rivals):
+        return None
+    first, second, *_ = sorted(ranks, key=ranks.__getitem__)
+    return first if ranks[first] < ranks[second] else None
 
 
 def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
@@ -77,9 +110,18 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
         return decide(score_readings(columns, lambda values: _reading(roles, values)))
     values, skipped = _model_columns(columns)
     reading = _reading(roles, values)
+    datasets = columns.all[roles.dataset].labels if roles.dataset else values
+    if not given.dataset and _is_one_dataset(datasets):
+        reading = replace(reading, doubt=_ONE_DATASET)
     if skipped:
         reading = reading.noting(Caution(f"{listing(skipped)} was not taken as a model."))
     return decide([reading])
+
+
+def _is_one_dataset(supposed: Collection[str]) -> bool:
+    """Whether what stands where datasets should is the metrics of a leaderboard."""
+    metrics = [rank for name in supposed if (rank := metric_rank(name)) is not None]
+    return len(set(metrics)) > 1 or len(metrics) == len(supposed) == 1
 
 
 def _reading(roles: DatasetRoles, values: Sequence[str]) -> Reading[DatasetRoles]:
@@ -116,14 +158,35 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
 def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     model = columns.claim(given.model_column)
     dataset = columns.claim(given.dataset or columns.first(names.DATASET))
-    if model is None and len(given.values) < 2:
+    may_be_long = len(given.values) < 2
+    if model is None and may_be_long:
         model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
+    if model is None and dataset is None:
+        model = columns.claim(_models_down_the_side(columns))
     if dataset is None:
-        texts = [name for name in columns if not columns[name].is_numeric]
-        dataset = columns.claim(texts[0]) if texts else columns.claim_best(names.ID)
-    if model is None and dataset and len(given.values) < 2:
+        dataset = columns.claim(_unnamed_dataset(columns, has_models=bool(model)))
+    if model is None and dataset and may_be_long:
         model = columns.claim(_crossed_with(dataset, columns))
     return changed(given, dataset=dataset, model_column=model)
+
+
+def _models_down_the_side(columns: Columns) -> str | None:
+    """In a wide table, the rows' names if more of them than of the columns' hold an algorithm."""
+    for name, column in columns.items():
+        if not column.is_numeric:
+            in_rows = sum(names.named(label, names.ALGORITHM) for label in column.labels)
+            return name if in_rows > max(1, len(columns.matching(names.ALGORITHM))) else None
+    return None
+
+
+def _unnamed_dataset(columns: Columns, has_models: bool) -> str | None:
+    """Beside a column of models, a dataset comes again for each of them."""
+    texts = [name for name, column in columns.items() if not column.is_numeric]
+    for name in [*texts, *columns.best(names.ID)]:
+        is_setting = names.named(name, SETTING_IN_WORDS) or is_known_parameter(name)
+        if not (has_models and (is_setting or columns[name].is_distinct)):
+            return name
+    return None
 
 
 def algorithm_column(columns: Columns) -> str | None:

@@ -10,27 +10,22 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
-from modelacc_gui.data.guess.score_roles import NO_DIRECTION, is_score_name, score_readings
+from modelacc_gui.data.guess.score_roles import NO_DIRECTION, score_readings
+from modelacc_gui.data.guess.settings import parameters_of, settings_of, summarised_metrics
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, FoldRoles, Guess
 from modelacc_gui.data.search_names import (
-    BOOKKEEPING,
     EPOCH_NAME,
-    PARAMETER_PREFIX,
     SPLIT_COLUMN,
     STEP,
     TRAINING_SIZE,
-    TRIAL,
     is_held_out,
-    is_known_parameter,
     larger_is_simpler,
-    spread_mate,
     training_mate,
 )
-from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.table import Table
 from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.metrics.arrays import Bools
@@ -51,70 +46,14 @@ def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
     return [name for name, metric in metrics.items() if wanted in (metric, f"mean_test_{metric}")]
 
 
-def summarised_metrics(columns: Columns) -> list[str]:
-    """Means that have their standard deviation beside them."""
-    scores = [
-        name
-        for name in columns.numeric()
-        if names.higher_is_better(name) is not None or f"{name}SD" in columns
-    ]
-    return [
-        name for name in scores if spread_mate(name, columns) and "train" not in names.words(name)
-    ]
-
-
-def _varies(column: Profile) -> bool:
-    return as_text(column.table.column(column.name)).n_unique() > 1
-
-
-def _settings(columns: Columns) -> list[str]:
-    """The columns that vary, and are neither results nor records."""
-    found = []
-    for name, column in columns.items():
-        is_result = is_score_name(name) or is_held_out(name) or "train" in names.words(name)
-        is_record = names.named(name, BOOKKEEPING) or names.rank_of(name, names.ID) is not None
-        is_other = is_result or is_record or names.named(name, TRAINING_SIZE)
-        if (PARAMETER_PREFIX.match(name) or not is_other) and _varies(column):
-            found.append(name)
-    return found
-
-
-def _parameters(columns: Columns, fold: str | None) -> list[str]:
-    if plain := columns.matching("complexity"):
-        return plain
-    settings = _settings(columns)
-    if marked := [name for name in settings if PARAMETER_PREFIX.match(name)]:
-        return marked
-    if summarised := summarised_metrics(columns):
-        # caret puts its parameters before its metrics.
-        order = list(columns)
-        return [name for name in settings if order.index(name) < order.index(summarised[0])]
-    if columns.first(TRIAL) and any(map(is_score_name, columns)):
-        return settings
-    chosen = list(filter(is_known_parameter, settings))
-    for name in settings if chosen else ():
-        if name not in chosen and _parts_candidates(name, chosen, fold, columns):
-            chosen.append(name)
-    return chosen
-
-
-def _parts_candidates(name: str, chosen: list[str], fold: str | None, columns: Columns) -> bool:
-    """Whether, without this column, different candidates would be averaged as one."""
-    keys = [*chosen, fold] if fold else chosen
-    if columns[name].is_fractional and columns[name].is_distinct:
-        return False
-    table = columns.table
-    return table.read([*keys, name]).n_unique() > table.read(keys).n_unique()
-
-
 def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRoles]]:
-    if chosen := list(roles.parameters) or _parameters(columns, roles.fold):
+    if chosen := list(roles.parameters) or parameters_of(columns, roles.fold):
         return [Reading(roles=roles.with_parameters([columns.table.find(name) for name in chosen]))]
     if size := columns.first(TRAINING_SIZE):
         doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
         return [Reading(roles=roles, doubt=doubt)]
     readings = []
-    for name in _settings(columns):
+    for name in settings_of(columns):
         if columns[name].is_whole:
             claim = Claim("The complexity", f"'{name}'", option("complexity", name))
             readings.append(Reading(roles=roles.with_parameters([name]), claims=(claim,)))
@@ -173,14 +112,14 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         free = columns.without(*directed.parameters)
         read = partial(_with_scores, replace(tuned, roles=directed).noting(*notes), free)
         known = values or summarised_metrics(free)[:1]
-        readings += [read(known)] if known else score_readings(free, read)
+        readings += [read(known)] if known else score_readings(free, read, takes_usual=True)
     if not given.parameters:
         readings = [_naming_the_rest(reading, columns) for reading in readings]
     return decide(readings)
 
 
 def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[FoldRoles]:
-    passed = _settings(columns.without(*reading.roles.parameters, *reading.roles.values))
+    passed = settings_of(columns.without(*reading.roles.parameters, *reading.roles.values))
     if not passed:
         return reading
     remedy = Remedy("To choose the parameters, use {complexity}.")

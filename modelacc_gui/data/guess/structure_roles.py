@@ -29,6 +29,7 @@ _MOST_PARTS = 8
 _ROWS_CHECKED = 50_000
 _FEWEST_UNNAMED_GROUPS = 20
 """With fewer values, a column such as store_id is more likely a category to break down by."""
+_MOST_ROWS_OF_A_CASE = 10
 _FEWEST_NAMED_IN_WORDS = 5
 _COUNTING_SHARE = 0.6
 
@@ -87,8 +88,8 @@ def group_column(table: Table, roles: Roles) -> str | None:
     frame = _checked_rows(table, roles, candidates)
     for name in candidates:
         keys = key_text(frame[name]).drop_nulls()
-        is_plain_id = name == roles.id and names.named(name, names.ID[0])
-        fewest = 2 if is_plain_id or names.named(name, names.ENTITY) else _FEWEST_UNNAMED_GROUPS
+        is_of_cases = name == roles.id or names.named(name, names.ENTITY)
+        fewest = 2 if is_of_cases else _FEWEST_UNNAMED_GROUPS
         if fewest <= keys.n_unique() < len(keys) and not _is_restarting_counter(frame, name, roles):
             return name
     return None
@@ -143,9 +144,17 @@ def _id_column(columns: Columns) -> str | None:
         if not (is_outcome or is_model or names.says_truth(name) or columns[name].is_fractional):
             ids.append(name)
     finest = max(ids, key=lambda name: columns[name].distinct, default=None)
-    if finest and columns[finest].distinct <= 2 < len(columns.table):
-        return None
-    return finest
+    return None if finest is None or _is_a_category(columns[finest]) else finest
+
+
+def _is_a_category(column: Profile) -> bool:
+    """A few shops with many rows each are no cases."""
+    rows = len(column.table)
+    if column.distinct <= 2 < rows:
+        return True
+    if names.named(column.name, f"{names.ID[0]}|{names.ENTITY}"):
+        return False
+    return column.distinct < min(_FEWEST_UNNAMED_GROUPS, rows / _MOST_ROWS_OF_A_CASE)
 
 
 def offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
-from modelacc_gui.data.guess.score_roles import BESIDE_THE_POINT, algorithm_column, is_score_name
-from modelacc_gui.data.guess.search_roles import summarised_metrics
+from modelacc_gui.data.guess.score_roles import algorithm_column, is_score_name
+from modelacc_gui.data.guess.settings import is_result_or_record, is_tuned, summarised_metrics
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
@@ -17,7 +19,7 @@ from modelacc_gui.data.roles import (
     Roles,
     RoundRoles,
 )
-from modelacc_gui.data.score_shapes import lacks_epochs
+from modelacc_gui.data.score_shapes import lacks_epochs, packed_parameters
 from modelacc_gui.data.search_names import (
     EPOCH_NAME,
     PARAMETER_PREFIX,
@@ -27,6 +29,8 @@ from modelacc_gui.data.search_names import (
     TRIAL,
     is_held_out,
     is_known_parameter,
+    is_of_training,
+    metric_rank,
 )
 from modelacc_gui.data.table import Table
 
@@ -39,6 +43,8 @@ _SCORES_BESIDE_SETTINGS = 4.0
 _SCORES_BESIDE_MODELS = 3.75
 _NAMED_SCORE = 3.5
 _ONLY_THE_SHAPE = 2.0
+_MOST_FALLS = 0.34
+"""Of the rows. A log's epochs fall only where a run starts again."""
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
@@ -72,10 +78,15 @@ def _for_predictions(columns: Columns) -> _Clues:
     for name in columns:
         if not is_score_name(name) and (names.says_output(name) or names.says_truth(name)):
             yield _NAMED_OUTPUT, "a column is named as an output"
-    if any(map(names.is_model_name, columns)):
+    if any(names.is_model_name(name) and not _is_a_result(name) for name in columns):
         yield _NAMED_SCORE, "a column is named as a score"
     if columns.best(names.TRUTH):
         yield _NAMED_OUTPUT, "a column is named like a truth"
+
+
+def _is_a_result(name: str) -> bool:
+    """f1_score and train_score are a model's results, and not its outputs."""
+    return metric_rank(name) is not None or is_held_out(name) or is_of_training(name)
 
 
 def _for_rounds(columns: Columns) -> _Clues:
@@ -95,7 +106,8 @@ def _for_datasets(columns: Columns) -> _Clues:
     first, *rest = columns.values()
     if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
         return
-    are_models = all(each.holds_scores and not is_held_out(each.name) for each in rest)
+    are_results = 2 * sum(is_held_out(each.name) for each in rest) >= len(rest)
+    are_models = not are_results and all(each.holds_scores for each in rest)
     if len(rest) > 1 and first.is_distinct and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     has_models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
@@ -110,7 +122,10 @@ def _for_curves(columns: Columns) -> _Clues:
     if axis is None or not any(is_held_out(name) or is_score_name(name) for name in columns):
         return
     others = columns.without(axis)
-    if any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
+    falls = np.diff(columns[axis].finite) < 0
+    if names.named(axis, EPOCH_NAME) and falls.sum() > _MOST_FALLS * len(falls):
+        yield _ONLY_THE_SHAPE, "scores beside epochs that come in no order"
+    elif any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
         yield _SCORES_BESIDE_SETTINGS, "scores by size, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
@@ -124,18 +139,17 @@ def _for_searches(columns: Columns) -> _Clues:
     has_scores = any(is_score_name(name) or is_held_out(name) for name in columns)
     if has_scores and any(PARAMETER_PREFIX.match(name) for name in columns):
         yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
-    if has_scores and (columns.first(f"{names.FOLD}|{TRIAL}") or _has_only_parameters(columns)):
+    if has_scores and columns.first(f"{names.FOLD}|{TRIAL}"):
+        yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
+    if has_scores and (packed_parameters(columns) or _is_mostly_a_search(columns)):
         yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
         yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
 
 
-def _has_only_parameters(columns: Columns) -> bool:
-    """Beside their scores, as in degree,train_mse,test_mse."""
-    rest = [
-        name
-        for name in columns.numeric()
-        if not (is_held_out(name) or is_score_name(name) or names.named(name, BESIDE_THE_POINT))
-        and names.rank_of(name, names.ID) is None
-    ]
-    return 2 * sum(map(is_known_parameter, rest)) >= len(rest) > 0
+def _is_mostly_a_search(columns: Columns) -> bool:
+    """Whether parameters, results and records are most of the table, as features would not be."""
+    results = [name for name, column in columns.items() if is_result_or_record(column)]
+    rest = columns.without(*results).values()
+    tuned = [column for column in rest if is_tuned(column) and column.distinct > 1]
+    return bool(tuned) and 2 * (len(results) + len(tuned)) > len(columns)

@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile, meaning_of
-from modelacc_gui.data.guess.class_columns import by_position, sums_to_one, whole_models
+from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.guess.label_guesses import (
     classes_of,
@@ -18,8 +18,9 @@ from modelacc_gui.data.guess.label_guesses import (
 )
 from modelacc_gui.data.guess.models import Models, classifiers, named_models, regressors, stated
 from modelacc_gui.data.guess.quantiles import quantile_columns, unstated_levels, with_quantiles
+from modelacc_gui.data.guess.quantities import holds_quantities, misses_are_near
 from modelacc_gui.data.limits import check_limit
-from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
+from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import (
     AGAINST_THE_REST,
     ModelColumns,
@@ -32,11 +33,8 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.errors import Caution, InputError, Remedy, use
 from modelacc_gui.wording import listing
 
-_NEAR_MISSES = 0.5
-"""Wrong classes are anywhere. Wrong quantities correlate with the truth by more than this."""
 _FEWEST_ORDERED_CLASSES = 5
 _FEWEST_MISSES = 10
-_SELDOM_EXACT = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +43,10 @@ class Supposition:
     found: Models
     columns: Columns
     """Without the truth, and with each label read as its class."""
+
+    @property
+    def truth(self) -> Profile:
+        return self.columns.all[self.reading.roles.truth or ""]
 
 
 def suppose(
@@ -57,7 +59,7 @@ def suppose(
     name = given.truth or ""
     own = columns.without(name)
     roles, notes = with_ignored(given, own, is_final)
-    if given.task == "regression" or _holds_quantities(roles, own, outputs):
+    if given.task == "regression" or holds_quantities(roles, own, outputs):
         ignored = roles.ignored if given.ignored else ()
         return _of_quantities(changed(given, task="regression", ignored=ignored), own, outputs)
     truth = own.all[name]
@@ -77,48 +79,6 @@ def suppose(
         more += _offer_of_numbers(roles, own)
     reading = replace(reading, roles=roles).noting(*notes, *more)
     return Supposition(reading=reading, found=found, columns=own)
-
-
-def _holds_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> bool:
-    truth = columns.all[roles.truth or ""]
-    if roles.task is not None or roles.positive is not None or not truth.is_numeric:
-        return False
-    if truth.is_fractional:
-        return True
-    if len(truth.labels) <= 2:
-        return False
-    is_many = len(truth.labels) > MANY_CLASSES
-    if roles.cutoff or (is_many and truth.is_distinct and not _has_lists(columns)):
-        return True
-    if _has_class_scores(columns, truth, outputs):
-        return False
-    named = [output.name for output in outputs]
-    named = named or [model.columns[0] for model in regressors(columns, truth).models]
-    said = [columns.all[name] for name in named]
-    if not said or (all(column.is_probability for column in said) and not is_many):
-        return is_many and not said
-    if all(column.is_fractional or names.says(column.name, {"forecast"}) for column in said):
-        return True
-    is_exact = np.mean(said[0].numbers == truth.numbers) >= _SELDOM_EXACT
-    return is_many and not is_exact and _misses_are_near(said[0], truth)
-
-
-def _has_lists(columns: Columns) -> bool:
-    return bool(columns.table.arrays) or any(each.vectors is not None for each in columns.values())
-
-
-def _has_class_scores(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
-    if not outputs:
-        return bool(whole_models(columns, truth, truth.labels))
-    if any(by_position(output.name, columns) for output in outputs):
-        return True
-    scores = [output.name for output in outputs if output.kind == "score"]
-    return sums_to_one(columns, scores)
-
-
-def _misses_are_near(output: Profile, truth: Profile) -> bool:
-    wrong = np.where(output.numbers == truth.numbers, np.nan, output.numbers)
-    return correlation(wrong, truth.numbers) > _NEAR_MISSES
 
 
 def _of_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Supposition:
@@ -254,7 +214,7 @@ def _offer_of_numbers(roles: Roles, columns: Columns) -> list[Caution]:
         return []
     output = columns.all[roles.models[0].columns[0]]
     misses = np.count_nonzero(output.numbers != truth.numbers)
-    if misses < _FEWEST_MISSES or not _misses_are_near(output, truth):
+    if misses < _FEWEST_MISSES or not misses_are_near(output, truth):
         return []
     remedy = Remedy(
         "To measure how near, use {task=regression}.",

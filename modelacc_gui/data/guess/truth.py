@@ -1,6 +1,5 @@
 """The evidence that a column is the truth: from its name, and from the outputs that follow it."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from modelacc_gui.data import conventions as names
@@ -8,17 +7,21 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import (
     closeness,
     decides,
+    is_cut_from,
+    is_difference,
+    is_on_scale,
     kappa,
     tracks,
 )
 from modelacc_gui.data.guess.evidence import Evidence, total
+from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
+from modelacc_gui.data.guess.outputs import Candidate
 from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
+from modelacc_gui.data.roles import ModelColumns
 
 ENOUGH = 3.0
 """With less evidence than this, the truth may as well be in another file."""
-FOLLOWED = "followed"
-"""Marks a reading that the values bear out, and not only the names."""
 
 # From its name.
 _ONLY_THE_ROLES_WORD = (20.0, 7.0, 4.0)
@@ -32,14 +35,18 @@ _ANOTHER_ROLE = -12.0
 # From the outputs.
 _FULL_AGREEMENT = 8.0
 _NAMED_FOR_IT = 4.0
+_NAMED_FOR_ANOTHER = -4.0
+_ERROR_IS_MEASURED_FROM_IT = 8.0
 _NAMES_ITS_CLASSES = 4.0
+_SAME_SUBJECT = 2.0
 _SAME_VALUES = 1.5
-_NEAR_THE_BASE_RATE = 0.5
+_SAME_MEAN = 1.0
 _NOTHING_ELSE = 1.5
 _MADE_FROM_A_SCORE = -6.0
 _HAS_NO_PROBABILITY = -10.0
 
-_BASE_RATE_SLACK = 0.1
+_MEAN_SLACK = 0.2
+"""Of the truth's deviation."""
 _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
@@ -84,6 +91,13 @@ def _has_another_role(column: Profile) -> bool:
     return is_id or names.named(name, names.ABOUT_AN_ERROR)
 
 
+def is_borne_out(truth: Profile, found: Models) -> bool:
+    """Whether the leading output follows it, and not because it was made from a score."""
+    if found.lead is None or not found.lead.beats_chance:
+        return False
+    return not any(is_cut_from(truth, each.column) for each in found.taken)
+
+
 def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evidence]:
     """The evidence for a truth that comes from its outputs.
 
@@ -92,45 +106,58 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     name = truth.name
     if found.lead is None:
         return
-    if found.lead.beats_chance:
-        yield Evidence(column=name, role=FOLLOWED, weight=0.0, why="the outputs follow it")
-    elif not found.lead.by_name:
+    outputs = [columns.all[each] for model in found.models for each in model.columns]
+    if truth.distinct == 2 and any(decides(output, truth) for output in outputs):
+        yield for_truth(name, _MADE_FROM_A_SCORE, "a threshold gives it exactly")
+        if any(is_cut_from(truth, output) for output in outputs):
+            return  # That they agree then says nothing.
+    if not (found.lead.beats_chance or found.lead.by_name):
         return
     subjects = _subjects_of(found.lead.name, [truth, *columns.values()])
     if name in subjects:
         yield for_truth(name, _NAMED_FOR_IT, "outputs are named for it")
+    elif subjects:
+        yield for_truth(name, _NAMED_FOR_ANOTHER, "outputs are named for another column")
     if subjects == [name]:
         # Which of two outcomes is meant does not depend on which has the better model.
         yield for_truth(name, _FULL_AGREEMENT, "outputs are named for it")
     else:
         yield for_truth(name, _FULL_AGREEMENT * found.lead.agreement, "the outputs follow it")
-        yield from _by_shared_values(truth, found)
-    outputs = [columns.all[each] for model in found.models for each in model.columns]
-    if truth.distinct == 2 and any(decides(output, truth) for output in outputs):
-        yield for_truth(name, _MADE_FROM_A_SCORE, "a threshold gives it exactly")
-    if found.lead.kind == "quantity" and names.says(
-        found.lead.name, names.PROBABILITY_WORDS - {"p"}
-    ):
-        yield for_truth(name, _HAS_NO_PROBABILITY, "a quantity has no probability")
+        yield from _by_shared_values(truth, found.lead, found.models)
+    if found.lead.kind == "quantity":
+        yield from _by_estimates(truth, found.lead.column, columns)
     rest = [each for each in columns.values() if each not in outputs]
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
 
 
-def _by_shared_values(truth: Profile, found: Models) -> Iterator[Evidence]:
-    assert found.lead is not None
-    output = found.lead.column
-    if any(len(model.class_scores) > 1 for model in found.models) and not truth.is_numeric:
+def _by_estimates(truth: Profile, output: Profile, columns: Columns) -> Iterator[Evidence]:
+    if names.says(output.name, names.PROBABILITY_WORDS - {"p"}):
+        yield for_truth(truth.name, _HAS_NO_PROBABILITY, "a quantity has no probability")
+    errors = columns.matching(names.ABOUT_AN_ERROR)
+    if any(is_difference(columns[name], output, truth) for name in errors):
+        yield for_truth(truth.name, _ERROR_IS_MEASURED_FROM_IT, "errors are measured from it")
+
+
+def _by_shared_values(
+    truth: Profile, lead: Candidate, models: Sequence[ModelColumns]
+) -> Iterator[Evidence]:
+    output = lead.column
+    if any(len(model.class_scores) > 1 for model in models) and not truth.is_numeric:
         yield for_truth(truth.name, _NAMES_ITS_CLASSES, "outputs name its classes")
-    if found.lead.kind == "quantity":
+    if lead.kind == "quantity":
         is_alike = closeness(output, truth) > tracks(output, truth) / 2
     else:
-        is_alike = found.lead.kind == "label" and (truth.distinct > 2 or not truth.is_numeric)
-    base_rate = truth.mean if truth.is_probability else math.inf
+        is_alike = lead.kind == "label" and (truth.distinct > 2 or not truth.is_numeric)
     if is_alike:
         yield for_truth(truth.name, _SAME_VALUES, "outputs share its values")
-    elif output.is_share and abs(output.mean - base_rate) < _BASE_RATE_SLACK:
-        yield for_truth(truth.name, _NEAR_THE_BASE_RATE, "outputs match its rate")
+    if not lead.by_name:
+        return
+    if output.is_fractional and abs(output.mean - truth.mean) < _MEAN_SLACK * truth.deviation:
+        yield for_truth(truth.name, _SAME_MEAN, "outputs match its mean")
+    subject = set(names.stem(output.name))
+    if subject and subject <= set(names.words(truth.name)) and is_on_scale(output, truth):
+        yield for_truth(truth.name, _SAME_SUBJECT, "outputs share its subject")
 
 
 def _subjects_of(output: str, among: Sequence[Profile]) -> list[str]:
@@ -145,12 +172,16 @@ def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
     """The few columns that a whole reading is made for. `named` are the outputs that were given."""
     said = [column for name, column in columns.items() if names.is_model_name(name)]
     said.sort(key=lambda column: (not names.says_output(column.name), column.is_fractional))
+    algorithms = [column for name, column in columns.items() if names.is_algorithm(name)]
     shares = [column for column in columns.values() if column.is_share]
-    leads = (named or said or shares)[:_MOST_LEADS]
+    leads = (named or said or algorithms or shares)[:_MOST_LEADS]
+    layout = layout_of(columns)
     promise = {}
     for place, (name, column) in enumerate(columns.items()):
         weight = total(by_name(column))
         if weight <= _ANOTHER_ROLE or (weight <= 0 and column.distinct < 2):
+            continue
+        if is_by_product(name, layout):
             continue
         if any(_subjects_of(lead.name, [column]) for lead in leads):
             weight += _NAMED_FOR_IT

@@ -104,6 +104,9 @@ def _with_scale_of_list(outputs: Outputs, cells: RoleCells) -> Outputs:
     if not probability_fault(outputs.score_columns):
         return outputs
     if not says(outputs.name, _LOGIT_WORDS):
+        # Votes, percentages and one sigmoid for each class are never negative, as logits are.
+        if all(column.min() >= 0 for column in outputs.score_columns):
+            return outputs
         cells.warnings.append(
             f"The rows of '{outputs.name}' are no probabilities, so they were read as logits, "
             "through a softmax."

@@ -84,7 +84,7 @@ def with_series_as_groups(data: Predictions) -> Predictions:
         f"Errors differ by '{BETWEEN_KEYS.join(keys)}', so intervals and verdicts count its "
         f"{series.max() + 1:,} series, not rows."
     )
-    caution = Caution(cause, Remedy("If the rows are independent, use {series=}."))
+    caution = Caution(cause, Remedy("To count rows, use {series=}."))
     sample = replace(data.sample, groups=group_codes(series, data.sample.counts))
     return replace(data, sample=sample, warnings=(*data.warnings, caution))
 
@@ -113,7 +113,7 @@ def with_blocks_of_time(data: Predictions) -> Predictions:
         f"Errors follow one another along '{data.roles.time}', so intervals and verdicts count "
         "blocks of time, not rows."
     )
-    caution = Caution(cause, Remedy("If the rows are independent, use {time=}."))
+    caution = Caution(cause, Remedy("To count rows, use {time=}."))
     return replace(data, sample=data.sample.in_blocks(steps), warnings=(*data.warnings, caution))
 
 

@@ -1,7 +1,22 @@
 import numpy as np
 import polars as pl
 import pytest
-from guessing import CHANCE, COIN, FAIR, GOOD, NEAR, ROUGH, ROW, SAID, SMALL, WORDS, V, Y, guess
+from guessing import (
+    CHANCE,
+    COIN,
+    FAIR,
+    GOOD,
+    NEAR,
+    ROUGH,
+    ROW,
+    SAID,
+    SMALL,
+    UNRELATED,
+    WORDS,
+    V,
+    Y,
+    guess,
+)
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
@@ -130,11 +145,16 @@ def test_other_codes_need_no_question(truth, said):
     assert guess({"y": truth, "pred": said}).doubt is None
 
 
-def test_a_duration_beside_an_event_is_asked_about():
-    assert (
-        "'months' beside 'event'"
-        in guess({"months": ROW % 9, "event": Y, "risk": GOOD}).doubt.cause
-    )
+def test_a_duration_beside_an_event_is_not_judged_as_yes_or_no():
+    assert guess({"months": ROW % 9, "event": Y, "risk": GOOD}).roles.task == "survival"
+
+
+@pytest.mark.parametrize(("said", "truths"), [(ROUGH, []), (UNRELATED, ["true_load", "event"])])
+def test_another_truth_beside_censored_data_is_a_rival_unless_it_is_followed(said, truths):
+    columns = {"months": ROW % 9, "event": Y, "risk": GOOD, "true_load": V, "load_pred": said}
+    found = guess(columns)
+    assert found.roles.truth == "true_load"
+    assert [choice.roles.truth for choice in found.choices] == truths
 
 
 @pytest.mark.parametrize(
