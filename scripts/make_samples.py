@@ -210,6 +210,39 @@ def loans(random: Generator, size: int = 8_000) -> pl.DataFrame:
     )
 
 
+def loan_book(random: Generator, developed: int = 3_000, size: int = 12_000) -> pl.DataFrame:
+    """A scorecard's development sample, and the year after it.
+
+    From September, brokers bring more loans, and riskier ones than their points say.
+    """
+    is_new = np.arange(size) >= developed
+    days = np.where(is_new, 365, 0) + random.integers(0, 365, size)
+    opened = np.datetime64("2024-01-02") + np.sort(days)
+    is_late = opened >= np.datetime64("2025-09-01")
+    is_broker = random.random(size) < np.where(is_late, 0.6, 0.15)
+    age_band = random.choice(["18-29", "30-49", "50+"], size, p=[0.25, 0.5, 0.25])
+    risk = 1.3 * random.normal(size=size) + 0.5 * (age_band == "18-29") - 2.7
+    risk += 0.15 * is_new + 1.8 * (is_broker & is_late)
+    points = np.round(500 - 20 / np.log(2) * risk).astype(int)
+    known = (500 - points) * np.log(2) / 20
+    true = np.where(is_broker & is_late, 0.25 * known, known)
+    grades = np.array(list("GFEDCBA"))[np.searchsorted(range(520, 621, 20), points, "right")]
+    return pl.DataFrame(
+        {
+            "loan_id": [f"B{n:05}" for n in range(size)],
+            "sample": np.where(is_new, "out of time", "development"),
+            "opened": opened,
+            "outcome": np.where(random.random(size) < sigmoid(true), "default", "repaid"),
+            "points": points,
+            "pd": sigmoid(known).round(5),
+            "grade": grades,
+            "pd_challenger": sigmoid(true + 0.5 * random.normal(size=size)).round(5),
+            "channel": np.where(is_broker, "broker", "branch"),
+            "age_band": age_band,
+        }
+    )
+
+
 def monthly_churn(random: Generator, size: int = 18_000) -> pl.DataFrame:
     """From September new customers come whom the model misjudges. The last labels are not in."""
     days = np.sort(random.integers(0, 365, size))
@@ -400,6 +433,7 @@ def main(folder: Path) -> None:
         monthly_churn,
         demand_backtest,
         stroke_cohort,
+        loan_book,
     )
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False

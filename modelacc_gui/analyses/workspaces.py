@@ -20,6 +20,7 @@ from modelacc_gui.analyses.learning.topic import LEARNING
 from modelacc_gui.analyses.overview.checkup import Checkup, Examined, checkup
 from modelacc_gui.analyses.overview.file_checks import FILE_CHECKS
 from modelacc_gui.analyses.overview.gate import REQUIREMENTS, requirements_json
+from modelacc_gui.analyses.overview.limits import LIMITS
 from modelacc_gui.analyses.overview.panels import (
     HEADLINE,
     RANKED,
@@ -107,6 +108,7 @@ TOPICS: tuple[Topic, ...] = (
     BREAKDOWNS,
     ROWS,
     PERIODS,
+    LIMITS,
     CALIBRATION,
     FOR_A_PAPER,
     DECISIONS,

@@ -5,8 +5,16 @@ from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.review.questions.asking import Asker
-from modelacc_gui.review.scores.banding import in_equal_bands, with_band_column, with_edges
+from modelacc_gui.review.scores.banding import (
+    are_in_points,
+    in_equal_bands,
+    with_band_column,
+    with_edges,
+)
+from modelacc_gui.review.scores.points import point_scale
+from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import TimeSettings
 
@@ -49,6 +57,20 @@ def _each(ask: Asker, options: Options, review: Review) -> Change:
     return Change()
 
 
+def _thresholds_in_points(ask: Asker, options: Options, review: Review) -> Change:
+    """A threshold that cannot be a probability is in points, for a model that has them."""
+    data = review.data
+    if options.threshold is None or not data.roles.points or not data.traits.has_threshold:
+        return Change()
+    choices = []
+    for model in data.names:
+        scale = point_scale(ask, review.one_class(model))
+        given = chosen_threshold(ask, review, model).shown
+        if scale is not None and are_in_points((given,)):
+            choices.append(ThresholdChoice.at(model, review.positive, scale.threshold_at(given)))
+    return review.with_choices(*choices)
+
+
 def _refuse_idle_options(options: Options, review: Review) -> None:
     data = review.data
     if options.favourable and review.settings.decision.fairness is None:
@@ -62,4 +84,4 @@ def _refuse_idle_options(options: Options, review: Review) -> None:
 def with_validation(ask: Asker, options: Options, review: Review) -> Review:
     _refuse_idle_options(options, review)
     change = _bands(options, review) | _reference(options, review) | _each(ask, options, review)
-    return review.changed(change)
+    return review.changed(change | _thresholds_in_points(ask, options, review))

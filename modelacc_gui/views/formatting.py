@@ -36,6 +36,12 @@ def number(value: float, signed: bool = False) -> str:
     return f"{sign}{size:,.{3 - sum(size >= step for step in (10, 100, 1000))}f}"
 
 
+def beside_limit(value: float, limit: float) -> str:
+    """With more digits where a figure would otherwise read as the limit that it misses."""
+    is_hidden = value != limit and number(value) == number(limit)
+    return digits(value) if is_hidden else number(value)
+
+
 def amount(value: float) -> str:
     """A count, or a sum of weights."""
     if not math.isfinite(value):

@@ -11,7 +11,7 @@ def test_a_dragged_range_of_periods_restricts_every_dock_and_is_saved(app, tmp_p
     churn = pl.read_csv(SAMPLES / "monthly_churn.csv", try_parse_dates=True)
     app.open(SAMPLES / "monthly_churn.csv")
     app.go_to("Time")
-    assert "The scores alone suggest" in app.dock("timeline").panel.detail
+    assert "The scores alone suggest" in app.dock("timeline").panel.footnote
     app.choose("by", "quarter")
     app.drag("timeline", (0.8, 0.76), (2.2, 0.78))
     middle = churn.filter(pl.col("date").dt.quarter().is_in([2, 3])).drop_nulls("outcome")

@@ -192,13 +192,18 @@ def _listing(review: Review, selection: Selection) -> Change:
     return select(review, selection) | ViewSettings.inspector.to(True)
 
 
-def _pair_controls(ask: Asker, review: Review) -> list[Control]:
-    a, b = pair_of(ask, review)
+def pair_choices(review: Review, a: str, b: str) -> list[Choice]:
     options = as_options(review.data.names)
-    units = plural(review.data.traits.unit).capitalize()
     return [
         Choice("A", lambda name: with_pair(name, a if name == b else b), a, options),
         Choice("B", lambda name: with_pair(b if name == a else a, name), b, options),
+    ]
+
+
+def _pair_controls(ask: Asker, review: Review) -> list[Control]:
+    units = plural(review.data.traits.unit).capitalize()
+    return [
+        *pair_choices(review, *pair_of(ask, review)),
         Number("Same within", CompareSettings.margin, review.settings.compare.margin, blank="none"),
         button(f"{units} B fixes", _listing(review, Selection("fixed"))),
         button(f"{units} B breaks", _listing(review, Selection("broken"))),

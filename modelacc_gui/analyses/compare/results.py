@@ -6,6 +6,7 @@ from modelacc_gui.analyses.compare.comparison import Comparison, compare
 from modelacc_gui.analyses.compare.doubts import are_equivalent, best_interval, rows_needed
 from modelacc_gui.analyses.compare.fold_tests import fold_metric, fold_values
 from modelacc_gui.analyses.compare.standings import deciding_standings
+from modelacc_gui.analyses.compare.swaps import swaps_json
 from modelacc_gui.analyses.compare.verdicts import verdict
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.compare import paired
@@ -65,6 +66,7 @@ def _comparison(ask: Asker, review: Review, c: Comparison, tests: Scores) -> Jso
         **plain_values(tests),
         "fixed": plain_count(c.fixed),
         "broken": plain_count(c.broken),
+        **swaps_json(ask, review, c.a, c.b),
         "roc_dominance": c.dominance and c.dominance.verdict,
     }
     if c.dominance is None:

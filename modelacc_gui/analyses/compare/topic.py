@@ -7,6 +7,7 @@ from modelacc_gui.analyses.compare.fold_panel import FOLDS
 from modelacc_gui.analyses.compare.panels import ALL_PAIRS, LEADERBOARD, PAIR, with_pair
 from modelacc_gui.analyses.compare.results import compare_json
 from modelacc_gui.analyses.compare.standings import deciding_standings
+from modelacc_gui.analyses.compare.swaps import SWAPS
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, Finding, showing
@@ -16,6 +17,9 @@ from modelacc_gui.wording import and_list
 
 _CURVES = Workspace(
     key="dominance", title="Curves", tab=COMPARE_TAB, left=(DOMINANCE,), left_share=0.55
+)
+_SWAPS = Workspace(
+    key="swaps", title="Swapped rows", tab=COMPARE_TAB, left=(SWAPS,), left_share=0.45
 )
 _FOLDS = Workspace(key="folds", title="By fold", tab=COMPARE_TAB, left=(FOLDS,), left_share=0.55)
 
@@ -39,6 +43,8 @@ def _workspaces(review: Review) -> list[Workspace]:
         pages.append(differences)
         if data.traits.has_threshold and any(model.has_scores for model in data.models):
             pages.append(_CURVES)
+        if data.traits.has_threshold:
+            pages.append(_SWAPS)
     if data.roles.fold:
         pages.append(_FOLDS)
     return pages
@@ -53,6 +59,7 @@ def _chapters(review: Review) -> list[Chapter]:
         chapters.append(Chapter("pairs", "All pairs", (ALL_PAIRS,), is_usual=len(data.names) <= 5))
     if len(data.names) > 1 and data.traits.has_threshold:
         chapters.append(Chapter("dominance", "Which curve leads?", (DOMINANCE,), is_usual=False))
+        chapters.append(Chapter("swaps", "Swapped rows", (SWAPS,), is_usual=len(data.names) == 2))
     if data.roles.fold:
         chapters.append(Chapter("folds", "Folds", (FOLDS,)))
     return chapters

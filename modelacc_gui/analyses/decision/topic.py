@@ -5,9 +5,12 @@ from modelacc_gui.analyses.decision.panels import BENEFIT, GAINS
 from modelacc_gui.analyses.decision.score_bands import SCORE_BANDS, bands_json
 from modelacc_gui.analyses.decision.zones import ZONES, zones_json
 from modelacc_gui.analyses.fairness.topic import FAIRNESS
+from modelacc_gui.analyses.periods.reference import is_validation
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import has_segment_column
+from modelacc_gui.review.scores.banding import are_bands_asked_for
+from modelacc_gui.review.scores.points import unmatched_points
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.views.topic import DECIDE_TAB, Chapter, Stack, Topic, Workspace
@@ -59,7 +62,7 @@ def _chapters(review: Review) -> list[Chapter]:
                 "bands",
                 "Bands",
                 (SCORE_BANDS,),
-                is_usual=chosen.bands is not None,
+                is_usual=are_bands_asked_for(review) or is_validation(review),
                 for_each_model=True,
             ),
             Chapter("gains", "Gains and KS", (GAINS,), is_usual=False),
@@ -75,6 +78,17 @@ def _json(ask: Asker, review: Review, model: str) -> Json:
     )
 
 
+def _cautions(ask: Asker, review: Review) -> list[str]:
+    return [
+        f"'{name}' is not in the order of any model's scores, so it is not used as points."
+        for name in unmatched_points(ask, review)
+    ]
+
+
 DECISIONS = Topic(
-    needs=("has_threshold",), workspaces=_workspaces, chapters=_chapters, model_json=_json
+    needs=("has_threshold",),
+    workspaces=_workspaces,
+    chapters=_chapters,
+    model_json=_json,
+    cautions=_cautions,
 )

@@ -20,8 +20,11 @@ from modelacc_gui.review.scores.one_class import binary_columns, outcomes
 from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import ModelOnRows, Review, Scope
+from modelacc_gui.review.state.settings import Favourable
 
 FAIRNESS_RATES = ("flag_rate", "fpr", "recall", "precision")
+FAVOURABLE = "favourable"
+"""The key of the share of rows that get the outcome which people want."""
 FOUR_FIFTHS = 0.8
 FEWEST_TRIALS = 30
 _BINS = 5
@@ -124,6 +127,17 @@ class Standing:
         )
 
 
+def _favourable(flagged: Proportion, favourable: Favourable) -> Proportion:
+    if favourable == "flagged":
+        return flagged
+    return replace(flagged, hits=max(0.0, flagged.trials - flagged.hits))
+
+
+def tested_rates(standings: list[Standing]) -> tuple[str, ...]:
+    """The four-fifths rule is about the favourable outcome, once that is known."""
+    return (FAVOURABLE,) if FAVOURABLE in standings[0].shares else FAIRNESS_RATES
+
+
 def standings_of(ask: Asker, review: Review, model: str) -> list[Standing]:
     column = review.settings.decision.fairness
     if column is None:
@@ -136,6 +150,8 @@ def standings_of(ask: Asker, review: Review, model: str) -> list[Standing]:
     if shares is None:
         tables = [ranked.confusion_at(threshold) for ranked in ask(_rankings(judged, column))]
         shares = [{key: table.share(key, sample) for key in FAIRNESS_RATES} for table in tables]
+    if favourable := review.settings.decision.favourable:
+        shares = [own | {FAVOURABLE: _favourable(own["flag_rate"], favourable)} for own in shares]
     place = next(
         (n for n, group in enumerate(groups) if group.name == review.settings.decision.reference), 0
     )
@@ -144,9 +160,10 @@ def standings_of(ask: Asker, review: Review, model: str) -> list[Standing]:
 
 def disparities(standings: list[Standing]) -> list[tuple[Standing, str]]:
     """Sure, after Bonferroni's correction, and beyond the four-fifths line. Widest first."""
-    level = 1 - ALPHA / (2 * len(FAIRNESS_RATES) * max(1, len(standings) - 1))
+    keys = tested_rates(standings)
+    level = 1 - ALPHA / (2 * len(keys) * max(1, len(standings) - 1))
     found = {}
-    for standing, key in product(standings, FAIRNESS_RATES):
+    for standing, key in product(standings, keys):
         if standing.is_reference or standing.is_too_few(key):
             continue
         figure = standing.lesser_ratio(key, level)

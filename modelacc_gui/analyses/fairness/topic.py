@@ -8,46 +8,68 @@ import numpy as np
 
 from modelacc_gui.analyses.fairness.ratios import (
     FAIRNESS_RATES,
+    FAVOURABLE,
     FEWEST_TRIALS,
     FOUR_FIFTHS,
     Standing,
     disparities,
     groups_in,
     standings_of,
+    tested_rates,
 )
 from modelacc_gui.analyses.metric_names import in_sentence
-from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DecisionSettings
 from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
-from modelacc_gui.views.formatting import amount_cell, figure_cell, percent
+from modelacc_gui.views.formatting import amount_cell, figure_cell, percent, percent_cell
 from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whisker
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import Chapter, Topic
-from modelacc_gui.wording import counted
+from modelacc_gui.wording import counted, shorten
 
 _MOST_SHOWN = 30
 _MOST_PLOTTED = 6
+_LONGEST_NAME = 16
 _WIDEST_PLOTTED = 8.0
 _CAVEAT = (
     "Where base rates differ, these measures cannot all be equal. They describe these rows, and "
     "are no legal finding."
 )
+_OUTCOMES = ((None, "not named"), ("unflagged", "not being flagged"), ("flagged", "being flagged"))
+_ERROR_RATES = tuple(key for key in FAIRNESS_RATES if key != "flag_rate")
+
+
+def _label(review: Review, key: str) -> str:
+    return "Favourable rate" if key == FAVOURABLE else review.metric(key).label
+
+
+def _outcome(review: Review) -> str:
+    return dict(_OUTCOMES)[review.settings.decision.favourable]
 
 
 def _disparity_sentence(
     review: Review, standings: list[Standing], standing: Standing, key: str
 ) -> str:
     reference = next(each for each in standings if each.is_reference)
-    subject = f"The {in_sentence(key, review)} of {standing.group.name} is"
+    subject = f"The chance of {_outcome(review)} for {standing.group.name} is"
+    if key != FAVOURABLE:
+        subject = f"The {in_sentence(key, review)} of {standing.group.name} is"
     ratio = standing.ratio(key).value
+    own = percent(standing.shares[key].value)
     if ratio is None:
-        own = percent(standing.shares[key].value)
         return f"{subject} {own}, against 0% for {reference.group.name}"
-    return f"{subject} {ratio:.2f} times that of {reference.group.name}"
+    return (
+        f"{subject} {ratio:.2f} times that of {reference.group.name} ({own} against "
+        f"{percent(reference.shares[key].value)})"
+    )
+
+
+def _outcome_rate(review: Review) -> str:
+    return FAVOURABLE if review.settings.decision.favourable else "flag_rate"
 
 
 def _cell(standing: Standing, key: str) -> Cell:
@@ -69,8 +91,9 @@ def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
     others = [each for each in standings if not each.is_reference][:_MOST_PLOTTED]
     if not others:
         return ()
+    keys = (_outcome_rate(review), *_ERROR_RATES)
     marks: list[Mark] = []
-    for (place, key), (color, standing) in product(enumerate(FAIRNESS_RATES), enumerate(others)):
+    for (place, key), (color, standing) in product(enumerate(keys), enumerate(others)):
         figure = standing.ratio(key)
         y = place + 0.7 * ((color + 0.5) / len(others) - 0.5)
         if figure.value is not None and not standing.is_too_few(key):
@@ -112,7 +135,7 @@ def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
     return (
         Plot(
             x,
-            Axis.of_names([review.metric(key).label for key in FAIRNESS_RATES]),
+            Axis.of_names([_label(review, key) for key in keys]),
             guides,
             live=tuple(marks),
         ),
@@ -121,41 +144,54 @@ def _plot(review: Review, standings: list[Standing]) -> tuple[Plot, ...]:
 
 def _is_too_few(standings: list[Standing]) -> bool:
     others = [each for each in standings if not each.is_reference]
-    return all(each.is_too_few(key) for each in others for key in FAIRNESS_RATES)
+    return all(each.is_too_few(key) for each in others for key in tested_rates(standings))
+
+
+def _grid(review: Review, standings: list[Standing], keys: tuple[str, ...], title: str) -> Grid:
+    """Each rate as it is, and beside it as a ratio."""
+    reference = shorten(
+        next(each.group.name for each in standings if each.is_reference), _LONGEST_NAME
+    )
+    columns = [review.settings.decision.fairness or "", "Rows"]
+    for key in keys:
+        columns += [_label(review, key), f"{_label(review, key)}: ratio to {reference}"]
+    rows = []
+    for each in standings[:_MOST_SHOWN]:
+        name = f"{each.group.name} (reference)" if each.is_reference else each.group.name
+        row = [Cell(name), amount_cell(each.group.rows)]
+        for key in keys:
+            row += [percent_cell(each.shares[key].value), _cell(each, key)]
+        rows.append(row)
+    return Grid(tuple(columns), rows, title, essential=len(columns))
+
+
+def _answer(review: Review, standings: list[Standing]) -> str:
+    if found := disparities(standings):
+        return f"{_disparity_sentence(review, standings, *found[0])}."
+    if _is_too_few(standings):
+        return "No group has enough rows to be set against the reference."
+    if review.settings.decision.favourable:
+        return f"No group's chance of {_outcome(review)} is surely beyond the four-fifths line."
+    return "No group is surely beyond the four-fifths line."
 
 
 def _show(ask: Asker, review: Review) -> Panel:
     standings = standings_of(ask, review, review.model)
-    found = disparities(standings)
-    answer = "No group is surely beyond the four-fifths line."
-    if _is_too_few(standings):
-        answer = "No group has enough rows to be set against the reference."
-    if found:
-        answer = f"{_disparity_sentence(review, standings, *found[0])}."
-    shown = standings[:_MOST_SHOWN]
-    rows = [
-        [
-            Cell(f"{each.group.name} (reference)" if each.is_reference else each.group.name),
-            amount_cell(each.group.rows),
-            *(_cell(each, key) for key in FAIRNESS_RATES),
-        ]
-        for each in shown
-    ]
-    columns = (
-        review.settings.decision.fairness or "",
-        "Rows",
-        *(review.metric(key).label for key in FAIRNESS_RATES),
-    )
-    footnote = (
-        _CAVEAT
-        if len(shown) == len(standings)
-        else f"The {_MOST_SHOWN} largest groups are shown. {_CAVEAT}"
-    )
+    notes = [_CAVEAT]
+    outcomes: tuple[str, ...] = ("flag_rate",)
+    if review.settings.decision.favourable:
+        notes.insert(0, f"Favourable means {_outcome(review)}.")
+        outcomes = (FAVOURABLE, *outcomes)
+    if len(standings) > _MOST_SHOWN:
+        notes.insert(0, f"The {_MOST_SHOWN} largest groups are shown.")
     return Panel(
-        answer=answer,
+        answer=_answer(review, standings),
         plots=_plot(review, standings),
-        grids=(Grid(columns, rows, essential=6),),
-        footnote=footnote,
+        grids=(
+            _grid(review, standings, outcomes, "Outcomes"),
+            _grid(review, standings, _ERROR_RATES, "Errors"),
+        ),
+        footnote=" ".join(notes),
     )
 
 
@@ -172,7 +208,10 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     ]
     if chosen.fairness:
         groups = as_options(group.name for group in ask(groups_in(review.scope, chosen.fairness)))
-        controls.append(Choice("Reference", DecisionSettings.reference, chosen.reference, groups))
+        controls += [
+            Choice("Reference", DecisionSettings.reference, chosen.reference, groups),
+            Choice("Favourable", DecisionSettings.favourable, chosen.favourable, _OUTCOMES),
+        ]
     return controls
 
 
@@ -205,19 +244,24 @@ def _is_chosen(review: Review) -> bool:
     return review.data.traits.has_threshold and review.settings.decision.fairness is not None
 
 
-def _json(ask: Asker, review: Review, model: str) -> Json:
+def _group_json(standing: Standing) -> Json:
+    shares = standing.shares
+    ratios = {f"{key}_ratio": standing.ratio(key) for key in shares}
+    ratios.setdefault(f"{FAVOURABLE}_ratio", undefined("the favourable outcome is not named"))
     return {
-        "fairness": [
-            {
-                "group": each.group.name,
-                "rows": plain_count(each.group.rows),
-                "is_reference": each.is_reference,
-                **plain_figures({f"{key}_ratio": each.ratio(key) for key in FAIRNESS_RATES}),
-                "too_few": [f"{key}_ratio" for key in FAIRNESS_RATES if each.is_too_few(key)],
-            }
-            for each in (standings_of(ask, review, model) if _is_chosen(review) else ())
-        ]
+        "group": standing.group.name,
+        "rows": plain_count(standing.group.rows),
+        "is_reference": standing.is_reference,
+        **{key: shares[key].value for key in FAIRNESS_RATES},
+        "favourable_rate": shares[FAVOURABLE].value if FAVOURABLE in shares else None,
+        **plain_figures(ratios),
+        "too_few": [f"{key}_ratio" for key in shares if standing.is_too_few(key)],
     }
+
+
+def _json(ask: Asker, review: Review, model: str) -> Json:
+    standings = standings_of(ask, review, model) if _is_chosen(review) else ()
+    return {"fairness": [_group_json(each) for each in standings]}
 
 
 FAIRNESS = Analysis(
@@ -226,7 +270,8 @@ FAIRNESS = Analysis(
     _show,
     _controls,
     "A ratio of rates has Katz's interval. It is a finding only beyond four fifths, and if it is "
-    "sure after Bonferroni's correction over groups and rates.",
+    "sure after Bonferroni's correction over groups and rates. Once the favourable outcome is "
+    "named, only its rate is held to that line.",
 )
 GROUP_RATIOS = Topic(
     needs=("has_threshold",),

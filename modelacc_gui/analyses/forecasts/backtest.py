@@ -7,15 +7,15 @@ import polars as pl
 
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.data.dates import holds_dates, read_moments
-from modelacc_gui.data.labels import to_levels
+from modelacc_gui.data.labels import Labels
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.tables.series import BETWEEN_KEYS, series_in
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
 from modelacc_gui.metrics.regression.forecasts import Coverage, coverages, pinball_loss
 from modelacc_gui.metrics.regression.horizons import steps_ahead
 from modelacc_gui.review.questions.asking import Asker, question
-from modelacc_gui.review.questions.column_values import column_levels
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Scope
 from modelacc_gui.tasks.task import DecisionRule
@@ -28,35 +28,54 @@ def table_moments(_: Asker, table: Table, name: str) -> Floats:
     return read_moments(table, name)
 
 
+@question("Telling the series apart")
+def table_series(_: Asker, table: Table, columns: tuple[str, ...]) -> Labels:
+    return series_in(table, columns)
+
+
+def series_of(ask: Asker, rows: Predictions) -> Labels:
+    found = ask(table_series(rows.table, rows.roles.columns_of("series")))
+    return Labels(found.codes[rows.table_rows], found.names)
+
+
+def series_title(data: Predictions) -> str:
+    return BETWEEN_KEYS.join(data.roles.columns_of("series"))
+
+
 @question("Counting the steps ahead")
-def table_horizons(ask: Asker, table: Table, time: str, cutoff: str, series: str | None) -> Floats:
-    codes: Ints = np.zeros(len(table), np.int64)
-    if series:
-        codes = to_levels(table.column(series)).codes
+def _table_horizons(
+    ask: Asker, table: Table, time: str, cutoff: str, series: tuple[str, ...]
+) -> Floats:
     return steps_ahead(
         times=ask(table_moments(table, time)),
         cutoffs=ask(table_moments(table, cutoff)),
-        series=codes,
+        series=ask(table_series(table, series)).codes,
         are_days=holds_dates(table, time),
     )
 
 
-@question("Measuring each horizon")
-def by_horizon(ask: Asker, rules: tuple[DecisionRule, ...]) -> dict[float, Segment]:
-    rows = restricted(ask, rules[0].judged.scope)
+def horizons_of(ask: Asker, rows: Predictions) -> tuple[Floats, list[float]]:
+    """Each row's horizon, and the distinct ones."""
     roles = rows.roles
     if not roles.time or not roles.cutoff:
         raise Unavailable(
             "Horizons need the time of each forecast, and its cutoff.", use("{time} and {cutoff}")
         )
-    horizons = ask(table_horizons(rows.table, roles.time, roles.cutoff, roles.series))[
-        rows.table_rows
-    ]
+    horizons = ask(
+        _table_horizons(rows.table, roles.time, roles.cutoff, roles.columns_of("series"))
+    )
+    horizons = horizons[rows.table_rows]
     distinct = np.unique(horizons[~np.isnan(horizons)]).tolist()
     if len(distinct) > _MOST_HORIZONS:
         raise Unavailable(
             f"There are {len(distinct):,} horizons, and the limit is {_MOST_HORIZONS:,}."
         )
+    return horizons, distinct
+
+
+@question("Measuring each horizon")
+def by_horizon(ask: Asker, rules: tuple[DecisionRule, ...]) -> dict[float, Segment]:
+    horizons, distinct = horizons_of(ask, restricted(ask, rules[0].judged.scope))
     found = {
         each: measure(ask, rules, np.flatnonzero(horizons == each), Resampling())
         for each in distinct
@@ -71,6 +90,8 @@ class SeriesError:
     mae: float
     wape: float
     mean_error: float
+    bias: float
+    """The errors' sum, as a share of the sum of the actuals' sizes."""
 
 
 @question("Measuring each series")
@@ -79,7 +100,7 @@ def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
     rows = restricted(ask, judged.scope)
     if not rows.roles.series:
         return ()
-    levels = ask(column_levels(rows, rows.roles.series))
+    levels = series_of(ask, rows)
     errors = rows.values_of(judged.name) - rows.quantities
     weights = rows.sample.weights_or_ones
     size = len(levels.names) + 1
@@ -89,7 +110,7 @@ def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
     )
     cases = tally(levels.codes + 1, size, rows.sample.counts)[1:]
     figures = np.column_stack(
-        [cases, ratio(misses, total), ratio(misses, sizes), ratio(bias, total)]
+        [cases, ratio(misses, total), ratio(misses, sizes), ratio(bias, total), ratio(bias, sizes)]
     ).tolist()
     found = [
         SeriesError(name, *own)
@@ -137,7 +158,7 @@ def course_of(ask: Asker, scope: Scope, series: str | None) -> Course:
     kept = ~np.isnan(times)
     codes: Ints = np.zeros(len(rows), np.int64)
     if roles.series:
-        levels = ask(column_levels(rows, roles.series))
+        levels = series_of(ask, rows)
         codes = levels.codes
         if series is not None:
             kept &= codes == levels.names.index(series)

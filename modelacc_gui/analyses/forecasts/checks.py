@@ -4,28 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.analyses.forecasts.backtest import table_moments
-from modelacc_gui.data.tables.dependence import steps_of
-from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.errors import InputError, Unavailable
-from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.analyses.forecasts.baselines import (
+    along_time,
+    paired_errors,
+    repeated_value,
+    season_of,
+)
+from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.regression.forecasts import interval_pairs
-from modelacc_gui.metrics.regression.naive import AgainstNaive, against_naive, naive_forecasts
-from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.regression.naive import AgainstNaive, against_naive
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, critical_value, wilson
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
 from modelacc_gui.review.questions.asking import Asker, question
-from modelacc_gui.review.questions.column_values import column_kind, column_levels
-from modelacc_gui.review.questions.filtering import restricted, rows_in
+from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.tasks.scoring import judged_model
 from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
 from modelacc_gui.views.formatting import number, whole_percent
 
-_ENOUGH_CLUSTERS = 10
 _FEWEST_ROWS = 10
-_MOST_ROWS_FOR_A_GUESS = 200_000
-_MOST_COLUMNS_TRIED = 8
 _WORSE_THAN_NAIVE = 1.05
 """A factor, in RMSE."""
 _SHORT = 0.03
@@ -33,87 +30,33 @@ _FAR_SHORT = 0.15
 """In the share that is covered."""
 
 
-def _moments(ask: Asker, rows: Predictions, column: str) -> Floats:
-    try:
-        return np.asarray(ask(table_moments(rows.table, column))[rows.table_rows])
-    except InputError as error:
-        raise Unavailable(error.cause) from None
-
-
-def _along_time(ask: Asker, rows: Predictions) -> Sample:
-    """Errors of forecasts last, so time is cut into blocks even where that was not shown.
-
-    A few series are too few to be the groups. The claim is then about those series alone.
-    """
-    column = rows.roles.cutoff or rows.roles.time
-    if not column:
-        return rows.sample
-    steps = steps_of(_moments(ask, rows, column))
-    has_many_groups = rows.sample.groups is not None and rows.sample.units >= _ENOUGH_CLUSTERS
-    if steps.max() + 1 < _ENOUGH_CLUSTERS:
-        return rows.sample
-    return (rows.sample if has_many_groups else rows.sample.ungrouped()).in_blocks(steps)
-
-
-def _series_candidates(ask: Asker, data: Predictions) -> list[str]:
-    """The columns that may tell the series apart, with "" for a single series."""
-    roles = data.roles
-    if roles.series:
-        return [roles.series]
-    names = [roles.group, ""] if roles.group else [""]
-    if len(data) <= _MOST_ROWS_FOR_A_GUESS:
-        kinds = {
-            name: ask(column_kind(data.table, name)) for name in data.features[:_MOST_COLUMNS_TRIED]
-        }
-        names += [name for name, kind in kinds.items() if not (kind.is_binned or kind.is_date)]
-    return names
-
-
-@question("Repeating the last known value")
-def _naive(ask: Asker, data: Predictions) -> Floats:
-    """The naive forecasts, from all the rows: the past is known whatever is in view."""
-    times = _moments(ask, data, data.roles.time)
-    cutoffs = _moments(ask, data, data.roles.cutoff) if data.roles.cutoff else None
-    for name in _series_candidates(ask, data):
-        series: Ints = np.zeros(len(data), np.int8)
-        if name:
-            series = ask(column_levels(data, name)).codes + 1
-        forecasts = naive_forecasts(data.quantities, times, series, cutoffs)
-        if forecasts is not None:
-            return forecasts
-    raise Unavailable("the rows are no series")
-
-
-@question("Setting the forecast against the last known value")
-def _against_naive(ask: Asker, judged: ModelOnRows) -> AgainstNaive:
-    data = judged.scope.data
-    naive = ask(_naive(data))
-    places = np.flatnonzero(ask(rows_in(judged.scope)) & ~np.isnan(naive))
-    rows = data.take(places)
-    if len(rows) < _FEWEST_ROWS or not rows.sample.total:
+@question("Testing the forecast against the naive one")
+def _against_naive(ask: Asker, judged: ModelOnRows, season: int) -> AgainstNaive:
+    errors = ask(paired_errors(judged, season))
+    if len(errors.rows) < _FEWEST_ROWS:
         raise Unavailable("too few rows have an earlier value")
-    errors = rows.values_of(judged.name) - rows.quantities
     with np.errstate(over="ignore", invalid="ignore"):
-        return against_naive(errors, naive[places] - rows.quantities, _along_time(ask, rows))
+        return against_naive(errors.own, errors.naive, along_time(ask, errors.rows))
 
 
 def _worse_than_naive(ask: Asker, review: Review, model: str) -> Finding | None:
-    found = ask(_against_naive(judged_model(review, model)))
+    season = season_of(review)
+    found = ask(_against_naive(judged_model(review, model), season))
     if not found.rmse > _WORSE_THAN_NAIVE * found.naive_rmse:
         return None
     if found.p >= ALPHA:
         raise TooFewRows("the forecast may or may not be the worse")
-    known = "the last value known at each cutoff"
     advice = "Use that value until the model beats it."
     if not review.data.roles.cutoff:
-        known = "the value one step earlier"
-        advice = "If it looks further ahead than one step, name the cutoff under Columns."
+        ahead = "one step" if season == 1 else "one season"
+        advice = f"If it looks further ahead than {ahead}, name the cutoff under Columns."
+    repeated = "the last value" if season == 1 else "the last season"
     return Finding(
         kind="no-better-than-baseline",
         severity="problem" if review.data.roles.cutoff else "caution",
-        title=f"{model} is worse than repeating the last value",
+        title=f"{model} is worse than repeating {repeated}",
         evidence=f"On the rows that have an earlier value, its RMSE is {number(found.rmse)}, "
-        f"against {number(found.naive_rmse)} for {known}. {advice}",
+        f"against {number(found.naive_rmse)} for {repeated_value(review.data, season)}. {advice}",
         model=model,
         button="Show the forecast",
         action=showing("forecast" if has_series_plot(review) else "residuals", model),
@@ -122,7 +65,9 @@ def _worse_than_naive(ask: Asker, review: Review, model: str) -> Finding | None:
 
 def has_series_plot(review: Review) -> bool:
     roles = review.data.roles
-    is_forecast = roles.series or roles.cutoff or has_quantiles(review)
+    is_forecast = (
+        roles.series or roles.cutoff or has_quantiles(review) or review.settings.time.season
+    )
     return bool(roles.time and (is_forecast or review.data.sample.steps is not None))
 
 
@@ -161,7 +106,7 @@ def held_shares(ask: Asker, judged: ModelOnRows) -> list[Held]:
         if not own.sample.total:
             continue
         is_held = (low[known] <= own.quantities) & (own.quantities <= high[known])
-        share = Proportion.of_weighted(is_held, _along_time(ask, own))
+        share = Proportion.of_weighted(is_held, along_time(ask, own))
         ends = (0.0, 1.0)
         if share.effective:
             reach = critical_value(share.dof, 1 - ALPHA / (2 * len(pairs)))

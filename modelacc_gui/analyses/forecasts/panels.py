@@ -10,6 +10,7 @@ from modelacc_gui.analyses.forecasts.backtest import (
     by_horizon,
     course_of,
     interval_figures,
+    series_title,
     worst_series,
 )
 from modelacc_gui.analyses.forecasts.checks import held_shares, worst_held
@@ -143,7 +144,7 @@ def _worst(ask: Asker, review: Review) -> Panel:
         ]
         for each in worst
     ]
-    columns = (review.data.roles.series, "MAE", "WAPE", "Mean error", "Rows")
+    columns = (series_title(review.data), "MAE", "WAPE", "Mean error", "Rows")
     return Panel(
         grids=(Grid(columns, rows, actions=[TimeSettings.series.to(each.name) for each in worst]),)
     )

@@ -1,20 +1,19 @@
 """The Overview: the answer, a few large figures, what needs attention, and the models ranked."""
 
-import re
-
 from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence
 from modelacc_gui.analyses.lead import unchosen_threshold
 from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.checkup import Checkup
-from modelacc_gui.analyses.overview.gate import checked_requirements, requirements_change
+from modelacc_gui.analyses.overview.gate import checked_requirements, gate_controls
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.points import in_points
 from modelacc_gui.review.scores.thresholds import chosen_threshold
-from modelacc_gui.review.state.requirements import Requirement
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ViewSettings
+from modelacc_gui.tasks.required import requirements_on
 from modelacc_gui.tasks.scoring import (
     NOT_GIVEN,
     baseline_of,
@@ -24,7 +23,7 @@ from modelacc_gui.tasks.scoring import (
 )
 from modelacc_gui.views.formatting import NARROW, figure_cell, interval_tip, number, percent, rough
 from modelacc_gui.views.marks import Axis, Color, Mark, Plot, nearest_place, whisker
-from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, KeyFigure, Panel, Typed
+from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, KeyFigure, Panel
 from modelacc_gui.wording import shorten
 
 _KEY_FIGURES = 4
@@ -33,9 +32,8 @@ _MOST_RANKED = 12
 
 def _reference(ask: Asker, review: Review, metric: str) -> tuple[str, float | None]:
     """What a figure is measured against: a requirement, the goal, or else having no model."""
-    for requirement in map(Requirement.parse, review.settings.report.requirements):
-        if requirement.metric == metric:
-            return "required", requirement.level
+    if required := requirements_on(review, metric):
+        return "required", required[0].level
     if review.data.traits.has_threshold:
         goal = chosen_threshold(ask, review, review.model).goal
         if goal is not None and goal.kind == metric:
@@ -92,8 +90,8 @@ def _context(ask: Asker, review: Review) -> str:
     if review.data.traits.has_threshold and review.one_class(review.model).has_scores:
         threshold = chosen_threshold(ask, review, review.model)
         sentences.append(
-            f"A score {threshold.units.relation} {rough(threshold.shown)} is flagged: "
-            f"{threshold.why}."
+            f"A score {threshold.units.relation} {rough(threshold.shown)}"
+            f"{in_points(ask, review, review.model, threshold.value)} is flagged: {threshold.why}."
         )
     return " ".join(sentences)
 
@@ -125,17 +123,7 @@ def attention_panel(ask: Asker, review: Review, found: Checkup) -> Panel:
 
 
 def requirement_controls(ask: Asker, review: Review) -> list[Control]:
-    rules = ", ".join(review.settings.report.requirements)
-    example = review.metric(task_of(review.data).headline_metrics[0])
-    limit = ">=0.9" if example.direction > 0 else "<=10"
-    return [
-        Typed(
-            "Require",
-            lambda text: requirements_change(review, re.split("[,;]", text)),
-            rules,
-            blank=f"a figure that the model must reach, such as {example.key}{limit}",
-        )
-    ]
+    return gate_controls(review)
 
 
 def _ranked(ask: Asker, review: Review) -> Panel:

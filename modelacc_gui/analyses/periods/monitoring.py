@@ -72,7 +72,7 @@ class Monitor:
     """For all of a period's rows, calibrated on the labelled rows of the other periods."""
 
 
-def _followed(ask: Asker, rule: DecisionRule, rows: Predictions) -> Floats:
+def followed_values(ask: Asker, rule: DecisionRule, rows: Predictions) -> Floats:
     """The values whose drift is measured: the scores, or else the answers."""
     task = task_for(rule)
     own = replace(rule, judged=rule.judged.on(rows))
@@ -82,7 +82,7 @@ def _followed(ask: Asker, rule: DecisionRule, rows: Predictions) -> Floats:
     return np.asarray(answers.sum(axis=1) if rows.traits.has_label_sets else answers, np.float64)
 
 
-def _predicted_classes(rule: DecisionRule) -> tuple[str, ...]:
+def predicted_classes(rule: DecisionRule) -> tuple[str, ...]:
     """Where the followed values are the codes of classes, which have no order and so no deciles."""
     judged = rule.judged
     data = judged.scope.data
@@ -128,14 +128,14 @@ def _estimates(rule: DecisionRule, table: Floats, first_flagged: int) -> list[di
 def monitor(ask: Asker, periods: Periods, rule: DecisionRule, reference: int) -> Monitor:
     followed = periods.followed
     weights = followed.sample.weights
-    values = followed.gathered(partial(_followed, ask, rule))
+    values = followed.gathered(partial(followed_values, ask, rule))
     monitored = task_for(rule).monitored(rule)
     in_reference = np.flatnonzero(periods.codes == reference)
     if not len(in_reference) or (weights is not None and not weights[in_reference].any()):
         raise Unavailable(
             f"The reference, {periods.names[reference]}, has no weight.", use("{reference_period}")
         )
-    classes = _predicted_classes(rule)
+    classes = predicted_classes(rule)
     deciles = np.arange(len(classes) - 1, dtype=np.float64)
     if not classes:
         deciles = decile_edges(values[in_reference], taken(weights, in_reference), values)
@@ -193,8 +193,13 @@ def _sampled_cells(periods: Periods, code: int, columns: list[str]) -> tuple[pl.
 
 
 @question("Seeing which columns moved")
-def moved_columns(ask: Asker, periods: Periods, reference: int, other: int) -> dict[str, float]:
-    """The PSI of each column that describes the rows, largest first, on a sample of many rows."""
+def moved_columns(
+    ask: Asker, periods: Periods, reference: int, other: int, earlier: Periods | None = None
+) -> dict[str, float]:
+    """The PSI of each column that describes the rows, largest first, on a sample of many rows.
+
+    The reference is among the `earlier` periods, if there are any.
+    """
     data = periods.scope.data
     columns = [
         name
@@ -205,7 +210,7 @@ def moved_columns(ask: Asker, periods: Periods, reference: int, other: int) -> d
     ][:_MOST_COLUMNS]
     if not columns:
         return {}
-    before, weights_before = _sampled_cells(periods, reference, columns)
+    before, weights_before = _sampled_cells(earlier or periods, reference, columns)
     after, weights_after = _sampled_cells(periods, other, columns)
     table = Table(pl.concat([before, after]), source=data.table.source)
     both = Scope(replace(data.without_answers(Sample(len(table))), table=table))

@@ -11,6 +11,7 @@ from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
 from modelacc_gui.analyses.periods.checks import late_labels
 from modelacc_gui.analyses.periods.monitoring import measured, monitor_of
+from modelacc_gui.analyses.periods.stability import distributions_of, name_of_reference
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
@@ -19,6 +20,7 @@ from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.review.state.settings import PeriodUnit, ScopeSettings, TimeSettings
+from modelacc_gui.tasks.required import requirements_on
 from modelacc_gui.tasks.scoring import main_metric, rules_of
 from modelacc_gui.views.formatting import amount_cell, figure_cell, number, number_cell
 from modelacc_gui.views.marks import (
@@ -28,6 +30,7 @@ from modelacc_gui.views.marks import (
     Mark,
     Plot,
     Points,
+    Rule,
     Strokes,
     floats,
     nearest_place,
@@ -109,9 +112,17 @@ def _tracks(ask: Asker, review: Review, periods: Periods, metric: str) -> dict[s
                 for n, each in enumerate(segments)
             ],
             estimated=floats([each.get(metric, math.nan) for each in found.estimated]),
-            psi=found.psi,
+            psi=distributions_of(ask, review, periods, model).psi,
         )
     return tracks
+
+
+def limit_rules(review: Review, metric: str) -> list[Rule]:
+    """A line at each level that is required of a figure."""
+    return [
+        Rule(each.level, vertical=False, color="bad", label=f"Limit: {each.bound}", width=1.5)
+        for each in requirements_on(review, metric)
+    ]
 
 
 def _metric_plot(review: Review, periods: Periods, tracks: dict[str, _Track], metric: str) -> Plot:
@@ -131,7 +142,9 @@ def _metric_plot(review: Review, periods: Periods, tracks: dict[str, _Track], me
                 Points(x, track.estimated, color, f"{model}, estimated", size=11, hollow=True)
             )
             extents.append(track.estimated)
-    return _plot(review, periods, Axis.around(review.metric(metric).label, *extents), marks)
+    limits = limit_rules(review, metric)
+    y = Axis.around(review.metric(metric).label, *extents, [each.at for each in limits])
+    return _plot(review, periods, y, [*limits, *marks])
 
 
 def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
@@ -208,7 +221,12 @@ def _show(ask: Asker, review: Review) -> Panel:
         ]
         for n, name in enumerate(periods.names)
     ]
-    columns = ("Period", "Labelled rows", *tracks, "PSI")
+    columns = (
+        "Period",
+        "Labelled rows",
+        *tracks,
+        f"PSI against {name_of_reference(review, periods)}",
+    )
     if periods.unlabelled.any():
         columns += ("Estimated", "No truth")
         rows = [
@@ -217,12 +235,13 @@ def _show(ask: Asker, review: Review) -> Panel:
         ]
     undated = int(np.count_nonzero(periods.codes == len(periods.names)))
     details = [late_labels(periods), _outlook(periods, own), _record_of_estimates(periods, own)]
+    if undated:
+        details.append(f"Left out {counted(undated, 'row')} with no date.")
     return Panel(
         answer=_answer(review, periods, own, metric),
-        detail=" ".join(filter(None, details)),
         plots=(_metric_plot(review, periods, tracks, metric), *_volume_plots(ask, review, periods)),
         behind=Grid(columns, rows, essential=len(columns)),
-        footnote=f"Left out {counted(undated, 'row')} with no date." if undated else "",
+        footnote=" ".join(filter(None, details)),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
 from modelacc_gui.analyses.periods.checks import (
@@ -11,8 +12,16 @@ from modelacc_gui.analyses.periods.checks import (
     population_shift,
     shift,
 )
-from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS, compared_periods
-from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_of, moved_columns
+from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS, columns_moved, shown_period
+from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_of
+from modelacc_gui.analyses.periods.reference import (
+    can_have_reference,
+    chosen_part,
+    is_validation,
+    reference_parts,
+)
+from modelacc_gui.analyses.periods.stability import distributions_of
+from modelacc_gui.analyses.periods.stability_panel import STABILITY, instability, stability_json
 from modelacc_gui.analyses.periods.timeline import TIMELINE
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.analyses.segments.results import models_json
@@ -25,6 +34,9 @@ from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import TIME_TAB, Chapter, Stack, Topic, Workspace
 
 _FEWEST_NEW_ROWS = 100
+_STABILITY_PAGE = Workspace(
+    key="stability", title="Stability", tab=TIME_TAB, left=(STABILITY,), left_share=0.55
+)
 
 
 def is_without_truth(review: Review) -> bool:
@@ -43,10 +55,20 @@ def _analyses(review: Review) -> Stack:
     return (NEW_ROWS, *dated) if is_without_truth(review) else dated
 
 
+def _has_stability(review: Review) -> bool:
+    """Whether there is a reference part, or parts that could be one."""
+    split = review.data.split
+    if split is None or is_without_truth(review):
+        return False
+    has_other_parts = len(split.values) > len(review.judged_parts)
+    return bool(reference_parts(review)) or (has_other_parts and can_have_reference(review.data))
+
+
 def _workspaces(review: Review) -> list[Workspace]:
     analyses = _analyses(review)
+    stability = [_STABILITY_PAGE] if _has_stability(review) else []
     if not analyses:
-        return []
+        return stability
     periods = Workspace(
         key="time",
         title="By period",
@@ -56,16 +78,36 @@ def _workspaces(review: Review) -> list[Workspace]:
         left_share=0.42,
         right_share=0.4 if analyses[1:] else 0,
     )
-    return [periods]
+    return [periods, *stability]
 
 
 def _chapters(review: Review) -> list[Chapter]:
     is_usual = _is_asked_for(review) or is_without_truth(review)
-    return (
-        [Chapter("time", "Over time", _analyses(review), is_usual=is_usual)]
-        if _analyses(review)
-        else []
-    )
+    chapters = []
+    if reference_parts(review) and not is_without_truth(review):
+        chapters.append(
+            Chapter(
+                "stability",
+                "Stability",
+                (STABILITY,),
+                is_usual=is_validation(review),
+                for_each_model=True,
+            )
+        )
+    if _analyses(review):
+        chapters.append(Chapter("time", "Over time", _analyses(review), is_usual=is_usual))
+    return chapters
+
+
+def _monitors(ask: Asker, review: Review, periods: Periods) -> dict[str, Monitor]:
+    """With the PSI against the reference part, if one is chosen."""
+    return {
+        model: replace(
+            monitor_of(ask, review, periods, model),
+            psi=distributions_of(ask, review, periods, model).psi,
+        )
+        for model in review.data.names
+    }
 
 
 def _period_json(
@@ -102,8 +144,8 @@ def periods_json(ask: Asker, review: Review) -> Json:
         return {"periods": [], "moved_columns": []}
     periods = periods_of(ask, review)
     segments = ask(measured(periods, rules_of(ask, review), review.resampling))
-    monitors = {model: monitor_of(ask, review, periods, model) for model in review.data.names}
-    moved = ask(moved_columns(periods, *compared_periods(periods, review)))
+    monitors = _monitors(ask, review, periods)
+    moved = columns_moved(ask, review, periods, shown_period(periods, review))
     return {
         "periods": [
             _period_json(periods, n, each, monitors, _blank(review))
@@ -115,8 +157,7 @@ def periods_json(ask: Asker, review: Review) -> Json:
 
 def new_rows_json(ask: Asker, review: Review) -> Json:
     periods = ask(known_and_new(review.scope))
-    monitors = {model: monitor_of(ask, review, periods, model) for model in review.data.names}
-    return _period_json(periods, 1, None, monitors, _blank(review))
+    return _period_json(periods, 1, None, _monitors(ask, review, periods), _blank(review))
 
 
 def _new_rows_drift(ask: Asker, review: Review, model: str) -> Finding | None:
@@ -155,7 +196,15 @@ PERIODS = Topic(
             applies=is_without_truth,
             needs_truth=False,
         ),
+        # Unasked, the training rows' overfitted scores would pass for a shift.
+        Check(
+            "stability",
+            each_model(instability),
+            order=58,
+            applies=lambda review: chosen_part(review) is not None,
+        ),
     ),
     json=periods_json,
+    model_json=stability_json,
     cautions=_cautions,
 )

@@ -17,6 +17,7 @@ from modelacc_gui.analyses.rows.row_order import (
 )
 from modelacc_gui.analyses.rows.selections import (
     ORDERED_KINDS,
+    SWAP_KINDS,
     Picking,
     selected_rows,
     selection_of,
@@ -161,7 +162,7 @@ def _wanted_order(
 
 def _picking(ask: Asker, review: Review, selection: Selection) -> Picking:
     kind = selection.kind
-    if kind in ("fixed", "broken") and len(review.data.names) > 1:
+    if kind in ("fixed", "broken", *SWAP_KINDS) and len(review.data.names) > 1:
         a, b = pair_of(ask, review)
         return Picking(selection, rule_of(ask, review, b), rivals=(rule_of(ask, review, a),))
     one_class = (is_one_class(review) or kind in (*OUTCOMES, "between")) and kind != "cell"

@@ -27,6 +27,7 @@ from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.wording import plural
 
 _FEWEST_LISTED = 20
+SWAP_KINDS: dict[SelectionKind, str] = {"only-a": "Only A flags", "only-b": "Only B flags"}
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ def selection_of(review: Review) -> Selection | None:
         return None
     fits = dict.fromkeys((*OUTCOMES, "between"), data.traits.has_classes)
     fits |= {"cell": review.data.traits.has_top_label, "region": review.data.traits.has_quantities}
+    fits |= dict.fromkeys(SWAP_KINDS, data.traits.has_threshold and len(data.names) > 1)
     for kind in ("worst", "unsure", "wrong", "right", "disagree", "all-wrong", "suspect"):
         fits[kind] = kind in _ready_made(review)
     return selection if fits.get(selection.kind, True) else None
@@ -88,7 +90,8 @@ def selection_of(review: Review) -> Selection | None:
 def _name_of(selection: Selection) -> str:
     if selection.classes:
         return " → ".join(selection.classes)
-    return {"region": "Brushed", "between": "A range of scores"}.get(selection.kind, "None")
+    names = {"region": "Brushed", "between": "A range of scores", **SWAP_KINDS}
+    return names.get(selection.kind, "None")
 
 
 def selection_options(review: Review) -> list[tuple[Selection, str]]:
@@ -139,6 +142,14 @@ def _by_error(ask: Asker, picking: Picking) -> Bools:
 def _by_turn(ask: Asker, picking: Picking) -> Bools:
     fixed, broken = turned(ask, (*picking.rivals, picking.rule)[0], picking.rule)
     return fixed if picking.selection.kind == "fixed" else broken
+
+
+def _flagged_alone(ask: Asker, picking: Picking) -> Bools:
+    by_a, by_b = (
+        ask(binary_columns(rule.judged))[1] >= rule.threshold
+        for rule in (picking.rivals[0], picking.rule)
+    )
+    return by_a & ~by_b if picking.selection.kind == "only-a" else by_b & ~by_a
 
 
 def _in_cell(ask: Asker, picking: Picking) -> Bools:
@@ -219,6 +230,7 @@ _PICKERS: dict[str, Callable[[Asker, Picking], Bools]] = {
     **dict.fromkeys(("wrong", "right"), _by_error),
     **dict.fromkeys(("fixed", "broken"), _by_turn),
     **dict.fromkeys(("worst", "unsure", "disagree", "suspect"), _most_urgent),
+    **dict.fromkeys(SWAP_KINDS, _flagged_alone),
     "cell": _in_cell,
     "region": _in_region,
     "between": _between,

@@ -24,6 +24,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kinds, is_readable, segment_columns
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.questions.grouping import Grouping, grouping
+from modelacc_gui.review.scores.banding import grade_columns
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.tasks.scoring import task_for
 from modelacc_gui.tasks.task import DecisionRule, Failures
@@ -59,6 +60,7 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
     results = {
         name for model in data.models if model.grades for name in model.grades.result_columns
     }
+    grades = {name for model in data.names for name in ask(grade_columns(data, model))}
     return [
         name
         for name in segment_columns(ask, data)
@@ -67,6 +69,7 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
         and not conventions.named(name, _ABOUT_THE_RESULT)
         and not (conventions.is_model_name(name) and not conventions.stem(name))
         and conventions.rank_of(name, conventions.ID[::2]) is None
+        and name not in grades
         and is_readable(ask, data, name)
     ]
 

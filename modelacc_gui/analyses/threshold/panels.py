@@ -10,6 +10,7 @@ from modelacc_gui.metrics.binary.confusion import Confusion, rates
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
+from modelacc_gui.review.scores.points import in_points
 from modelacc_gui.review.scores.thresholds import (
     Threshold,
     chosen_threshold,
@@ -139,7 +140,8 @@ def _show(ask: Asker, review: Review) -> Panel:
         f"({percent(confusion.flagged / confusion.total)})"
     )
     return Panel(
-        answer=f"Flags {flagged} {threshold.units.relation} {rough(threshold.shown)}.",
+        answer=f"Flags {flagged} {threshold.units.relation} {rough(threshold.shown)}"
+        f"{in_points(ask, review, review.model, threshold.value)}.",
         detail=_why(review, threshold),
         plots=tuple(
             Plot(x, y, marks, live=live, readout=readout, on_click=drag, on_drag=drag)

@@ -6,8 +6,16 @@ import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, dot, ratio
 from modelacc_gui.metrics.calibration.isotonic import isotonic
+from modelacc_gui.metrics.metric import FROM_ZERO, LOWER_IS_BETTER, Metric
 
 DECILES = np.arange(1, 10) / 10
+PSI = Metric(
+    key="psi",
+    label="PSI",
+    meaning="How far the outputs have moved from those of the reference. Above 0.1 matters.",
+    direction=LOWER_IS_BETTER,
+    span=FROM_ZERO,
+)
 
 
 def decile_edges(reference: Floats, weights: Floats | None, everyone: Floats) -> Floats:
@@ -26,12 +34,17 @@ def decile_edges(reference: Floats, weights: Floats | None, everyone: Floats) ->
     return np.union1d(edges, cuts)
 
 
+def index_terms(reference: Floats, other: Floats) -> Floats:
+    """What each bin adds to the stability index."""
+    before, after = ((each + 0.5) / (each + 0.5).sum() for each in (reference, other))
+    return np.asarray((after - before) * np.log(after / before))
+
+
 def stability_index(reference: Floats, other: Floats) -> float:
     """The population stability index of two rows of counts, with half a row added to each bin."""
     if not reference.sum() or not other.sum():
         return math.nan
-    before, after = ((each + 0.5) / (each + 0.5).sum() for each in (reference, other))
-    return dot(after - before, np.log(after / before))
+    return float(index_terms(reference, other).sum())
 
 
 def chance_of_index(index: float, bins: int, sizes: tuple[float, float]) -> float:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, Ints, dot, mean, ratio
+from modelacc_gui.metrics.metric import NEITHER_IS_BETTER, Metric, MetricFamily
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
@@ -17,6 +18,14 @@ _FEWEST_STEPS = 20
 _SURE_Z = 2.3
 _SMALLEST_CORRELATION = 0.1
 """Below this, an interval that ignores it is less than a tenth too narrow."""
+COVERAGE = MetricFamily(
+    Metric(
+        key="coverage_{}",
+        label="Coverage of the {}% interval",
+        meaning="The share of the truths that lie within the {}% prediction interval.",
+        direction=NEITHER_IS_BETTER,
+    )
+)
 
 
 def follows_in_time(errors: Floats, steps: Ints, counts: Floats | None = None) -> bool:

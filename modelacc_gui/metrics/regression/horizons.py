@@ -88,3 +88,26 @@ def steps_ahead(times: Floats, cutoffs: Floats, series: Ints, are_days: bool) ->
     windows = np.unique(series * len(origins) + origin_codes, return_inverse=True)[1]
     horizons[is_known] = min(counts, key=lambda steps: _misfit(steps, windows))
     return horizons
+
+
+def _calendar_places(times: Floats, are_days: bool) -> Floats:
+    """Distinct, rising times as steps: of months, business days, even gaps, or their order."""
+    start = np.full(len(times), times[0])
+    regular = _dated_steps(times, start) if are_days else [_even_steps(times, start)]
+    known = (steps for steps in regular if steps is not None)
+    return next(known, np.arange(len(times), dtype=np.float64))
+
+
+def places_in_series(times: Floats, series: Ints, are_days: bool) -> Ints:
+    """Each row's step in its series, on which a missing row leaves a gap.
+
+    Each series has its own stride, since weekly series may start on different days.
+    """
+    distinct, codes = np.unique(times, return_inverse=True)
+    places = _calendar_places(distinct, are_days).astype(np.int64)[codes]
+    firsts = np.full(series.max() + 1, places.max())
+    np.minimum.at(firsts, series, places)
+    places -= firsts[series]
+    strides = np.zeros(len(firsts), np.int64)
+    np.gcd.at(strides, series, places)
+    return np.asarray(places // np.maximum(strides, 1)[series])

@@ -1,16 +1,26 @@
-"""The naive forecast, which repeats the last value that was known."""
+"""The naive forecast, which repeats the last value that was known, or that of a season before."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, Ints, mean
+from modelacc_gui.metrics.metric import FROM_ZERO, LOWER_IS_BETTER, Metric
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.uncertainty.estimate import one_sided_p
+from modelacc_gui.metrics.uncertainty.estimate import Estimate, estimate, one_sided_p, undefined
 from modelacc_gui.metrics.uncertainty.influence import (
     influence_on_mean,
+    influence_on_ratio,
     is_heavy_tailed,
     standard_error_of,
+)
+
+RELATIVE_MAE = Metric(
+    key="relative_mae",
+    label="Relative MAE",
+    meaning="The MAE over that of the naive forecast. Below 1 beats it.",
+    direction=LOWER_IS_BETTER,
+    span=FROM_ZERO,
 )
 
 
@@ -37,6 +47,36 @@ def naive_forecasts(
     has_one = (latest >= 0) & (known[latest] >= starts)
     forecasts[dated[has_one]] = history[latest[has_one]]
     return forecasts
+
+
+def seasonal_forecasts(
+    actual: Floats, times: Floats, series: Ints, cutoffs: Floats | None, steps: Ints, season: int
+) -> Floats | None:
+    """Repeat the value of one season before, or with cutoffs the latest known at that phase.
+
+    `steps` are the rows' places in their series. Each phase of a series is a series of its own.
+    """
+    phases = np.unique(series * np.int64(season) + steps % season, return_inverse=True)[1]
+    forecasts = naive_forecasts(actual, times, phases, cutoffs)
+    if forecasts is None or cutoffs is not None:
+        return forecasts
+    earlier_steps = naive_forecasts(steps.astype(np.float64), times, phases, None)
+    return np.where(earlier_steps == steps - season, forecasts, np.nan)
+
+
+def relative_mae(errors: Floats, naive_errors: Floats, sample: Sample) -> Estimate:
+    """The ratio of two MAEs, with the delta method's interval on the log scale."""
+    own = np.abs(errors)
+    naive = np.abs(naive_errors)
+    mae = mean(own, sample.weights)
+    naive_mae = mean(naive, sample.weights)
+    if not naive_mae:
+        return undefined("the naive forecast is never wrong")
+    figure = estimate(mae / naive_mae)
+    if not figure.value:
+        return figure
+    spread = standard_error_of(influence_on_ratio(own, naive, sample), sample)
+    return spread.around_ratio(figure.value)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import numpy as np
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.labels import Labels
 from modelacc_gui.data.numbers import typed_number
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Unavailable
 from modelacc_gui.metrics.arrays import ratio, tally
 from modelacc_gui.metrics.calibration.probabilities import equal_count_edges
@@ -28,7 +29,7 @@ USUAL_BANDS = 10
 MOST_OWN_BANDS = 100
 EMPTY = "(empty)"
 _GRADES = r"(.* )?(grade|rating|risk (class|band)|score band)( .*)?"
-_FOLLOWS_THE_SCORE = 0.95
+_FOLLOWS_THE_SCORE = 0.85
 """Spearman's correlation of a row's score with the mean score of its grade."""
 
 
@@ -76,29 +77,30 @@ def are_bands_asked_for(review: Review) -> bool:
     return chosen.bands is not None or bool(chosen.band_edges or chosen.band_column)
 
 
-@question("Looking for a column of grades")
-def _grade_column(ask: Asker, judged: ModelOnRows) -> str | None:
-    """One that is named so, and follows this model's scores."""
-    data = judged.scope.data
+@question("Looking for columns of grades")
+def grade_columns(ask: Asker, data: Predictions, model: str) -> list[str]:
+    """Those that are named so, and follow the model's scores."""
+    columns = data.model(model).score_columns
+    if not data.traits.has_threshold or not columns:
+        return []
+    found = []
     for name in data.features:
         if not named(name, _GRADES) or ask(column_kind(data.table, name)).levels > MOST_OWN_BANDS:
             continue
-        scores = scores_of(ask, judged)
         levels = ask(column_levels(data, name))
         codes = levels.codes + 1
         size = len(levels.names) + 1
-        means = ratio(tally(codes, size, scores), tally(codes, size))
-        if rank_correlation(scores, means[codes]) >= _FOLLOWS_THE_SCORE:
-            return name
-    return None
+        means = ratio(tally(codes, size, columns[-1]), tally(codes, size))
+        if rank_correlation(columns[-1], means[codes]) >= _FOLLOWS_THE_SCORE:
+            found.append(name)
+    return found
 
 
 def banding_of(ask: Asker, review: Review, model: str) -> Banding:
     """The user's choice, or else the file's own grades, or else deciles."""
     chosen = review.settings.decision
-    judged = review.one_class(model)
-    if not are_bands_asked_for(review) and judged.has_scores:
-        return Banding(column=ask(_grade_column(judged.on(review.data))))
+    if not are_bands_asked_for(review):
+        return Banding(column=next(iter(ask(grade_columns(review.data, model))), None))
     return Banding(
         count=chosen.bands or USUAL_BANDS,
         edges=tuple(sorted(set(chosen.band_edges))),

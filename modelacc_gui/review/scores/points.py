@@ -9,6 +9,7 @@ from modelacc_gui.review.questions.column_values import column_numbers
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import scores_of
 from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.wording import digits
 
 
 class PointScale:
@@ -25,6 +26,9 @@ class PointScale:
     @property
     def _sign(self) -> float:
         return -1.0 if self.is_falling else 1.0
+
+    def flags_any(self, threshold: float) -> bool:
+        return bool(threshold <= self._scores[-1])
 
     def points_at(self, threshold: float) -> float:
         """Those of the least risky row that a threshold flags, or else of the riskiest row."""
@@ -72,6 +76,15 @@ def shown_scale(ask: Asker, review: Review, model: str) -> PointScale | None:
     if not review.data.traits.has_threshold or review.settings.decision.unit == "probability":
         return None
     return point_scale(ask, review.one_class(model))
+
+
+def in_points(ask: Asker, review: Review, model: str, threshold: float) -> str:
+    """What follows a threshold in a sentence, if the model has points."""
+    scale = shown_scale(ask, review, model)
+    if scale is None or not scale.flags_any(threshold):
+        return ""
+    side = "fewer" if scale.is_falling else "more"
+    return f" ({digits(scale.points_at(threshold))} points or {side})"
 
 
 def unmatched_points(ask: Asker, review: Review) -> list[str]:

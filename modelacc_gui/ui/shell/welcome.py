@@ -31,6 +31,7 @@ SAMPLES = (
         "Training and test rows, several a patient. Which model is overfitted?",
     ),
     ("loans.csv", "Loans", "Amounts, bands, a review queue and fairness, under Decide."),
+    ("loan_book.csv", "Loan book", "A scorecard's year against its development sample."),
     ("monthly_churn.csv", "Monthly churn", "A year of scores, with late labels. Is it still good?"),
     (
         "stroke_cohort.csv",

@@ -44,7 +44,7 @@ def test_pages_come_with_models_or_folds(count, fold, pages):
 
 def test_curves_are_compared_only_for_scores_of_two_classes():
     assert pages_of(COMPARISONS, binary())["dominance"] == (DOMINANCE,)
-    assert list(pages_of(COMPARISONS, labels_alone())) == ["compare"]
+    assert list(pages_of(COMPARISONS, labels_alone())) == ["compare", "swaps"]
 
 
 def test_curves_are_a_rare_chapter_for_two_models():

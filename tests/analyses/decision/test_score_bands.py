@@ -76,7 +76,7 @@ def test_the_band_of_the_threshold_is_marked(threshold, band):
 @pytest.mark.parametrize(("make", "count"), [(binary, None), (labels_alone, 4), (multiclass, 4)])
 def test_the_json_has_bands_only_of_scores_that_were_asked_for(make, count):
     review = make(score_bands=count)
-    assert bands_json(Asker(), review, review.model) == {"bands": []}
+    assert bands_json(Asker(), review, review.model)["bands"] == []
 
 
 def test_labels_have_no_bands():
@@ -86,7 +86,8 @@ def test_labels_have_no_bands():
 
 def test_each_band_is_a_bar_as_high_as_its_rate():
     plot = shown(SCORE_BANDS, binary(score_bands=4)).plots[0]
-    bars, whiskers = plot.marks
+    bars, whiskers, expected = plot.marks
+    assert same(expected.y, EXPECTED["mean_score"])
     assert same(
         [(bars.left + bars.right) / 2, bars.bottom, bars.top], [range(4), [0] * 4, EXPECTED["rate"]]
     )

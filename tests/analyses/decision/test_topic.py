@@ -38,11 +38,9 @@ def test_chapters_of_one_model_come_for_each():
 
 
 def test_every_key_is_in_the_json_unasked():
-    assert DECISIONS.model_json(Asker(), binary(), "fair") == {
-        "money": None,
-        "bands": [],
-        "zones": [],
-    }
+    found = DECISIONS.model_json(Asker(), binary(), "fair")
+    assert list(found) == ["money", "bands", "expected", "total_p", "points", "zones"]
+    assert [found[key] for key in ("money", "bands", "points", "zones")] == [None, [], None, []]
 
 
 def test_scores_bring_the_pages_that_need_them():

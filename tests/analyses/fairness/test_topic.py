@@ -44,18 +44,25 @@ def test_a_reference_rate_of_zero_is_told_as_shares():
 
 
 def test_a_small_group_has_no_ratios():
-    (grid,) = shown(FAIRNESS, with_groups(CELLS)).grids
-    men, women, few = rows_of(grid)
-    assert (men, few) == (["men (reference)", 300, 1, 1, 1, 1], ["few", 18, *["too few"] * 4])
-    assert women[:4] == ["women", 180, approx(40 / 180 / (130 / 300)), 0.5]
-    assert mentions(grid.rows[1][3].tip, "10.0%", "20.0%")
-    assert grid.essential == len(grid.columns)
+    outcomes, errors = shown(FAIRNESS, with_groups(CELLS)).grids
+    assert rows_of(outcomes)[2] == ["few", 18, approx(5 / 18), "too few"]
+    assert rows_of(errors)[2][3::2] == ["too few"] * 3
+
+
+def test_each_rate_stands_beside_its_ratio():
+    outcomes, errors = shown(FAIRNESS, with_groups(CELLS)).grids
+    men, women, _ = rows_of(outcomes)
+    assert outcomes.columns[2:] == ("Flag rate", "Flag rate: ratio to men")
+    assert men == ["men (reference)", 300, approx(130 / 300), 1]
+    assert women == ["women", 180, approx(40 / 180), approx(40 / 180 / (130 / 300))]
+    assert rows_of(errors)[1][2:4] == [0.1, 0.5]
+    assert errors.essential == len(errors.columns)
 
 
 def test_ratios_are_plotted_as_logarithms_between_the_four_fifths_lines():
     panel = shown(FAIRNESS, with_groups({key: CELLS[key] for key in ("men", "women")}))
     (plot,) = panel.plots
-    cells = panel.grids[0].rows[1][2:]
+    cells = [cell for grid in panel.grids for cell in grid.rows[1][3::2]]
     points = [each for each in drawn(plot, Points) if len(each.x)]
     assert same(
         [(each.x[0], each.y[0]) for each in points],

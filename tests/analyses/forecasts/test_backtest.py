@@ -32,7 +32,7 @@ def test_a_series_error_is_weighted():
     )
     review = regression(frame, ("far",), {"series": "shop", "weight": "w"})
     assert Asker()(worst_series(judged_model(review, "far"))) == (
-        SeriesError("a", rows=2, mae=3.6, wape=18 / 70, mean_error=-1.2),
+        SeriesError("a", rows=2, mae=3.6, wape=18 / 70, mean_error=-1.2, bias=-6 / 70),
     )
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 from reviews import reviewing
 from scipy import stats
 
-from modelacc_gui.analyses.forecasts.checks import _along_time
+from modelacc_gui.analyses.forecasts.baselines import along_time
 from modelacc_gui.metrics.regression.naive import against_naive, naive_forecasts
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.questions.asking import Asker
@@ -123,4 +123,4 @@ def test_few_groups_give_way_to_blocks_of_time(series, days, units):
     actual = np.random.default_rng(3).normal(size=len(day))
     columns = {"unique_id": which, "ds": FIRST_DAY + day, "y": actual, "forecast": actual + 1}
     data = reviewing(columns, group="unique_id" if series > 3 else "").data
-    assert [each.units for each in _along_time(Asker(), data).groupings] == units
+    assert [each.units for each in along_time(Asker(), data).groupings] == units

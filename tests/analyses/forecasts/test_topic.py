@@ -41,6 +41,6 @@ def test_the_json_has_each_models_coverage():
 )
 def test_each_role_brings_its_docks(roles, has_limits, left, right):
     review = forecasts(roles=roles, has_limits=has_limits)
-    (page,) = FORECASTS.workspaces(review)
+    page = FORECASTS.workspaces(review)[0]
     assert (page.left, page.right, page.right_share != 0) == (left, right, bool(right))
     assert FORECASTS.chapters(review)[0].analyses == left + right

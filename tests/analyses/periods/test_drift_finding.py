@@ -163,7 +163,7 @@ def test_an_estimate_is_set_only_against_an_estimate():
     frame = frame.with_columns(pl.when(pl.col("date").dt.month() < 4).then("y_true"))
     panel = shown(TIMELINE, frame.to_dict(), period="month")
     assert "2023-04" not in panel.answer
-    assert re.search(r"suggest \S+ for 2023-04, as they did \S+ for 2023-03", panel.detail)
+    assert re.search(r"suggest \S+ for 2023-04, as they did \S+ for 2023-03", panel.footnote)
 
 
 def losses(columns):
@@ -263,5 +263,7 @@ def test_a_shift_before_a_late_reference_is_found():
 
 
 def test_the_page_tells_the_lasting_shift_too():
-    detail = shown(DRIFT, ranker(np.random.default_rng(3), [1] * 6, shift=1), period="month").detail
+    detail = shown(
+        DRIFT, ranker(np.random.default_rng(3), [1] * 6, shift=1), period="month"
+    ).footnote
     assert detail.startswith("Over all the periods: The outputs of score moved a lot from 2023-05")

@@ -46,7 +46,13 @@ def test_each_model_has_a_figure_in_each_month():
     panel = shown(TIMELINE, dated())
     fair, good = (labelled(panel.plots[0], name) for name in ("fair", "good"))
     assert same([fair.y, good.y], [aucs(by_month()), aucs(by_month(), "good")])
-    assert panel.behind.columns == ("Period", "Labelled rows", "fair", "good", "PSI")
+    assert panel.behind.columns == (
+        "Period",
+        "Labelled rows",
+        "fair",
+        "good",
+        "PSI against 2025-01",
+    )
     assert rows_of(panel.behind)[0] == ["2025-01", 150, fair.y[0], good.y[0], 0]
     assert mentions(panel.answer, fair.y[0], "2025-01", fair.y[2], "2025-03")
     assert (panel.footnote, "stimate" in words(panel), panel.plots[0].x.flipped) == (
@@ -99,7 +105,7 @@ def test_a_month_needs_a_tenth_of_its_truths(late, is_drawn):
 def test_a_month_that_is_mostly_unlabelled_is_estimated(late, is_told):
     panel = shown(TIMELINE, dated(by_month(late=late)))
     points = labelled(panel.plots[0], "fair, estimated")
-    assert mentions(panel.detail, "suggest", points.y[2], "2025-03") == is_told
+    assert mentions(panel.footnote, "suggest", points.y[2], "2025-03") == is_told
     assert rows_of(panel.behind)[2][-2:] == [points.y[2], late]
     assert points.hollow
 
@@ -109,7 +115,7 @@ def test_estimates_are_scored_on_the_labelled_months():
     misses = abs(
         labelled(panel.plots[0], "fair, estimated").y[:2] - aucs(by_month(), months=(1, 2))
     )
-    assert mentions(panel.detail, 2, misses.mean(), misses.max())
+    assert mentions(panel.footnote, 2, misses.mean(), misses.max())
 
 
 def test_undated_rows_are_counted_below():

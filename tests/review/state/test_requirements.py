@@ -14,6 +14,10 @@ FIGURE = Estimate(0.8, (0.7, 0.95))
         (" ROC_AUC.low ≥ 85% ", ("roc_auc", "low", ">=", 0.85)),
         ("mean_error.high≤-.5e1", ("mean_error", "high", "<=", -5)),
         ("scored>=0.1", ("scored", "", ">=", 0.1)),
+        ("PSI < 0.1", ("psi", "", "<", 0.1)),
+        ("Top 3 accuracy . low > = 90 %", ("top_3_accuracy", "low", ">=", 0.9)),
+        ("nDCG@10>0.5", ("ndcg_at_10", "", ">", 0.5)),
+        ("Sensitivity>.5", ("recall", "", ">", 0.5)),
     ],
 )
 def test_a_rule_is_read_into_its_parts(text, parts):
@@ -24,7 +28,9 @@ def test_a_rule_is_read_into_its_parts(text, parts):
     ("text", "cause"),
     [
         ("recall", "not a requirement"),
-        ("recal>=1", "mean 'recall'"),
+        ("recall=>0.9", "not a requirement"),
+        ("0.1<recall<0.9", "not a requirement"),
+        ("recall>=nan", "not a requirement"),
         ("scored.low>=1", "no interval"),
     ],
 )
