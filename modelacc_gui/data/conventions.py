@@ -102,6 +102,8 @@ GROUP_SIZE = r"size|len|freq|frequency"
 DATASET = r"data ?sets?( name| id)?|data|task( id| name)?|problem|benchmark"
 ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
 ROUND = rf"({ROUND_WORDS})( id| no| number)?"
+REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{ROUND}"
+"""What numbers the tries at one item."""
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"

@@ -7,7 +7,7 @@ from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence, luck_sentence, verdict, winner
 from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.metric_names import metric_choice, shown_metrics
-from modelacc_gui.analyses.rows.selections import select
+from modelacc_gui.analyses.rows.selections import changes_by_b, select
 from modelacc_gui.metrics.catalogue import find_metric
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.declaration import Change
@@ -205,8 +205,7 @@ def _pair_controls(ask: Asker, review: Review) -> list[Control]:
     return [
         *pair_choices(review, *pair_of(ask, review)),
         Number("Same within", CompareSettings.margin, review.settings.compare.margin, blank="none"),
-        button(f"{units} B fixes", _listing(review, Selection("fixed"))),
-        button(f"{units} B breaks", _listing(review, Selection("broken"))),
+        *(button(f"{units} {what}", _listing(review, rows)) for rows, what in changes_by_b(review)),
     ]
 
 

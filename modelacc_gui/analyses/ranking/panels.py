@@ -10,6 +10,7 @@ from modelacc_gui.metrics.arrays import Floats, mean
 from modelacc_gui.metrics.ranking.figures import NDCG, PRECISION, RECALL, by_query
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review, Scope
 from modelacc_gui.review.state.settings import RankingSettings
 from modelacc_gui.tasks.graded import with_direction
@@ -81,6 +82,9 @@ def _precision_against_recall(ask: Asker, review: Review) -> Panel:
     def nearest(x: float, y: float) -> int:
         return int(np.argmin(np.hypot(own.x - x, own.y - y)))
 
+    def set_depth(x: float, y: float) -> Change:
+        return RankingSettings.depth.to(int(curves.depths[nearest(x, y)]))
+
     def readout(x: float, y: float) -> str:
         place = nearest(x, y)
         figures = f"precision {number(own.y[place])}, recall {number(own.x[place])}"
@@ -93,7 +97,8 @@ def _precision_against_recall(ask: Asker, review: Review) -> Panel:
         curves.precision,
         live=_points(_at_k(ask, review, "recall_at_k"), _at_k(ask, review, "precision_at_k")),
         readout=readout,
-        on_drag=lambda x, y: RankingSettings.depth.to(int(curves.depths[nearest(x, y)])),
+        on_drag=set_depth,
+        on_click=set_depth,
     )
     return Panel(plots=(plot,))
 
@@ -102,12 +107,17 @@ def _ndcg_by_depth(ask: Asker, review: Review) -> Panel:
     deepest = _deepest(review)
     curves = ask(_curves(review.scope, deepest))
     heights = _at_k(ask, review, "ndcg_at_k")
+
+    def set_depth(x: float, _: float) -> Change:
+        return RankingSettings.depth.to(int(np.clip(round(x), 1, deepest)))
+
     plot = Plot(
         Axis.around("k", curves.depths, margin=0.03),
         Axis.around("nDCG", *(line.y for line in curves.ndcg), margin=0.15),
         curves.ndcg,
         live=(Rule(review.depth, vertical=True), *_points([review.depth] * len(heights), heights)),
-        on_drag=lambda x, _: RankingSettings.depth.to(int(np.clip(round(x), 1, deepest))),
+        on_drag=set_depth,
+        on_click=set_depth,
     )
     return Panel(plots=(plot,))
 

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.rows.row_view import prediction_rows
@@ -136,11 +137,29 @@ def _answer_text(ask: Asker, review: Review, place: int) -> str:
     )
 
 
+def _compared_models(ask: Asker, review: Review) -> tuple[str, ...]:
+    """A and B among the rows that B changed, and otherwise the model on show with one of them."""
+    if len(review.data.names) < 2:
+        return review.data.names
+    a, b = pair_of(ask, review)
+    selection = review.settings.table.selection
+    if review.model in (a, b) or (selection and selection.kind in ("fixed", "broken")):
+        return a, b
+    return review.model, b
+
+
+def _cell_text(rows: Predictions, column: pl.Series) -> str:
+    """A mean of several tries is rounded, as no file ever held its digits."""
+    means = {name for model in rows.models if model.grades for name in model.grades.result_columns}
+    if column.name in means and column.dtype.is_float() and column[0] is not None:
+        return digits(column[0])
+    return cut_off(without_midnight(as_text(column)[0] or ""), _LONGEST_CELL)
+
+
 def _account(ask: Asker, review: Review, place: int) -> tuple[str, Grid | None]:
     task = task_of(review.data)
     if isinstance(task, ByUnit):
-        models = pair_of(ask, review) if len(review.data.names) > 1 else review.data.names
-        return task.inspected(ask, review, models, place)
+        return task.inspected(ask, review, _compared_models(ask, review), place)
     truth = shorten(_truth_text(restricted(ask, review.scope), place))
     return (
         f"Truth: {truth}. '{review.model}' says {shorten(_answer_text(ask, review, place))}.",
@@ -154,10 +173,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     row = rows.table_row(place)
     folded = folded_columns(rows)
     names = [name for name in rows.table.columns if name not in folded][:_MOST_CELLS]
-    texts = {
-        column.name: cut_off(without_midnight(as_text(column)[0] or ""), _LONGEST_CELL)
-        for column in rows.table.cells([row], names)
-    }
+    texts = {column.name: _cell_text(rows, column) for column in rows.table.cells([row], names)}
     outputs = {name for model in rows.roles.models for name in model.columns}
     order = sorted(
         texts, key=lambda name: (len(texts[name]) < _LONG_TEXT or name in outputs, name in outputs)

@@ -94,6 +94,11 @@ def _name_of(selection: Selection) -> str:
     return names.get(selection.kind, "None")
 
 
+def changes_by_b(review: Review) -> list[tuple[Selection, str]]:
+    better, worse = ("wins", "loses") if review.data.traits.has_depth else ("fixes", "breaks")
+    return [(Selection("fixed"), f"B {better}"), (Selection("broken"), f"B {worse}")]
+
+
 def selection_options(review: Review) -> list[tuple[Selection, str]]:
     data = review.data
     current = selection_of(review)
@@ -104,7 +109,7 @@ def selection_options(review: Review) -> list[tuple[Selection, str]]:
         options += [(Selection(kind), outcome_of[kind]) for kind in kinds]
     options += [(Selection(kind), title) for kind, title in _ready_made(review).items()]
     if len(data.names) > 1:
-        options += [(Selection("fixed"), "B fixes"), (Selection("broken"), "B breaks")]
+        options += changes_by_b(review)
     if review.row_notes:
         options.append((Selection("noted"), "With a note"))
     if data.dropped:

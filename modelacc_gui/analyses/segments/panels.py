@@ -45,6 +45,7 @@ from modelacc_gui.views.panel import (
     Panel,
     as_options,
 )
+from modelacc_gui.wording import plural
 
 _MOST_PLOTTED = 40
 _RATES_BESIDE = ("flag_rate", "fpr", "miss_rate")
@@ -100,7 +101,7 @@ def _grid(
     beside = [key for key in _RATES_BESIDE if key in metrics_for(review.data) and key != metric]
     titles = [
         *columns,
-        "Rows",
+        plural(review.data.traits.unit).capitalize(),
         names[0],
         "vs rest",
         *names[1:],

@@ -31,8 +31,7 @@ _BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
 _GROUP = (
     r"(passage|template|context|article|story|paragraph|conversation|scenario|cluster)( id| no)?"
 )
-_REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{names.ROUND}"
-_NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{_REPEAT}|{_GROUP}"
+_NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{names.REPEAT}|{_GROUP}"
 _MOST_POINTS = 11
 """A scale of whole numbers has no more than this, as from 0 to 10."""
 _MOST_PART_GRADED = 0.5
@@ -134,7 +133,9 @@ def _item_column(columns: Columns, roles: Roles) -> str | None:
     """The finest id. In long form it must come again, or it only numbers the lines."""
     ids = [name for name in columns if names.rank_of(name, names.ID) is not None]
     ids = [
-        name for name in ids if not names.named(name, f"{_GROUP}|{_REPEAT}|{names.MODEL_COLUMN}")
+        name
+        for name in ids
+        if not names.named(name, f"{_GROUP}|{names.REPEAT}|{names.MODEL_COLUMN}")
     ]
     if not roles.model_column:
         return max(ids, key=lambda name: columns[name].distinct, default=None)
@@ -167,7 +168,7 @@ def _doubt_of_repeats(roles: Roles, columns: Columns) -> Caution | None:
     """Ids that start again in each subject would average different questions."""
     table = columns.table
     question = columns.first(names.QUESTION)
-    if not roles.id or table.log or columns.first(_REPEAT) or question is None:
+    if not roles.id or table.log or columns.first(names.REPEAT) or question is None:
         return None
     keys = list(filter(None, [roles.id, roles.model_column, roles.fold, roles.split]))
     frame = table.read([*keys, question])

@@ -173,7 +173,7 @@ def _reduced(
             )
             models.append(graded)
         for name in others:
-            if name not in kept:
+            if name not in kept and not names.named(name, names.REPEAT):
                 items, _ = _added(items, level, _own_column(table, roles, name, tries))
     items = items.without(["\0"])
     added = tuple(name for name in items.columns if name not in kept)
