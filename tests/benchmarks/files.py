@@ -1,5 +1,6 @@
 """Synthetic files for the benchmarks, written once and kept."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -108,7 +109,62 @@ def search(random, rows):
     }
 
 
+def graded(random, rows):
+    passes = {f"{name}_correct": (random.random(rows) < 0.7).astype(np.int8) for name in "ab"}
+    return {"id": np.arange(rows), **passes, "region": REGIONS.gather(random.integers(0, 5, rows))}
+
+
+def trec_files(queries=7_000, depth=1_000, judged=30):
+    """A run, and qrels in which about half of the judged items are relevant."""
+    run, qrels = FOLDER / "synthetic.run", FOLDER / "synthetic.qrels"
+    if not qrels.exists():
+        FOLDER.mkdir(exist_ok=True)
+        random = np.random.default_rng(0)
+        rank = np.tile(np.arange(depth), queries)
+        query = np.repeat(np.arange(queries) + 100_000, depth)
+        item = random.integers(0, 8_000, len(rank)) * depth + random.permutation(depth)[rank]
+        score = -np.sort(random.normal(-20, 3, (queries, depth))).ravel()
+        lines = pl.DataFrame({"query": query, "q": "Q0", "item": item, "rank": rank + 1})
+        plain = {"separator": " ", "include_header": False}
+        lines.with_columns(score=score, tag=pl.lit("bm25")).write_csv(
+            run, float_precision=5, **plain
+        )
+        some = lines.filter(random.random(len(rank)) < judged / 7.5 / (rank + 1))
+        grades = pl.Series(random.choice(4, len(some), p=[0.5, 0.3, 0.1, 0.1]))
+        some.select("query", pl.lit(0), "item", grades).write_csv(qrels, **plain)
+    return str(run), str(qrels)
+
+
+def inspect_log(megabytes=200):
+    """One model's answers, each with the long transcript that such a log holds."""
+    path = FOLDER / f"inspect-{megabytes}.json"
+    if not path.exists():
+        FOLDER.mkdir(exist_ok=True)
+        words = "Think it through, step by step. " * 12
+        samples = [
+            {
+                "id": number,
+                "epoch": 1,
+                "input": f"{number}. {words}",
+                "target": "4",
+                "output": {"completion": words},
+                "scores": {"match": {"value": "CI"[number % 3 == 0]}},
+                "events": [{"event": "model", "input": words, "timestamp": number}] * 9,
+            }
+            for number in range(megabytes * 208)
+        ]
+        about = {"task": "sums", "model": "small", "dataset": {}, "config": {}}
+        log = {"version": 2, "status": "success", "eval": about, "samples": samples}
+        path.write_text(json.dumps(log))
+    return str(path)
+
+
 MAKERS = {
+    "graded": graded,
+    "10 models": lambda random, rows: binary(random, rows, 10),
+    "100 models": lambda random, rows: binary(random, rows, 100),
+    "200 labels": lambda random, rows: with_labels(random, rows, 200),
+    "2,000 labels": lambda random, rows: with_labels(random, rows, 2000),
     "binary": binary,
     "multiclass": multiclass,
     "regression": regression,

@@ -158,6 +158,17 @@ def decision_drag(path):
     return {"step": drag_steps(probe, slider, [*range(800, 1600, 4), *range(1600, 800, -4)])}
 
 
+def depth_drag(run, qrels):
+    from PySide6.QtWidgets import QSlider
+
+    probe = Probe()
+    probe.window.session.open_together([run, qrels])
+    probe.until(lambda: probe.is_ready("depth"))
+    probe.settle()
+    slider = probe.window.arranger.docks["depth"].findChild(QSlider)
+    return {"step": drag_steps(probe, slider, [*range(1, 101), *range(100, 0, -1)])}
+
+
 def gallery(path):
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))

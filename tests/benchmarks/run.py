@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from files import path_of, scores
+from files import inspect_log, path_of, scores, trec_files
 
 from modelacc_gui.metrics.sample import Sample
 
@@ -35,6 +35,19 @@ scan = pl.scan_ndjson if sys.argv[1].endswith("jsonl") else pl.scan_csv
 t = scan(sys.argv[1]).select(sys.argv[2:]).collect()
 y, s = t["y_true"].cast(pl.Boolean), t[sys.argv[3]]
 print(m.roc_auc(y, s), m.average_precision(y, s), m.confusion_matrix(y, s >= 0.5))
+"""
+WITH_PYTREC_EVAL = """
+import sys, pytrec_eval as p
+run, qrels = p.parse_run(open(sys.argv[1])), p.parse_qrel(open(sys.argv[2]))
+names = {"ndcg_cut_10", "P_10", "recall_10", "success_10", "map", "recip_rank"}
+found = p.RelevanceEvaluator(qrels, names).evaluate(run).values()
+print({name: sum(each[name] for each in found) / len(found) for name in names})
+"""
+WITH_RANX = """
+import sys, ranx
+run, qrels = ranx.Run.from_file(sys.argv[1], "trec"), ranx.Qrels.from_file(sys.argv[2], "trec")
+names = ["ndcg@10", "precision@10", "recall@10", "hit_rate@10", "map", "mrr"]
+print(ranx.evaluate(qrels, run, names, make_comparable=True))
 """
 
 
@@ -151,6 +164,46 @@ def reading():
     row("20 rows by 5,000 columns", f"{seconds:.2f} s")
 
 
+def starting():
+    imports = best_of(9, process(sys.executable, "-c", "import polars, numpy"))
+    for work, command in (
+        ("`modelacc --help`", (REPORT[0], "--help")),
+        ("A report on 200 rows", (*REPORT, path_of("binary", 200))),
+    ):
+        seconds = best_of(9, process(*command))
+        row(work, f"{seconds:.2f} s, {seconds / imports:.1f} times the imports of polars and numpy")
+
+
+def many():
+    for few, more in (("10 models", "100 models"), ("200 labels", "2,000 labels")):
+        short, long = (best_of(2, process(*REPORT, path_of(kind, 5000))) for kind in (few, more))
+        row(
+            f"{more} against {few}",
+            f"{long:.1f} s against {short:.1f} s ({long / short:.1f} times)",
+        )
+
+
+def graded():
+    seconds, binary = (
+        best_of(3, process(*REPORT, path_of(kind, MILLION))) for kind in ("graded", "binary")
+    )
+    row("1M graded items, two models", beside(seconds, a_binary_file=binary))
+    seconds, peak = with_peak(*REPORT, inspect_log())
+    row("A log of 200 MB", f"{seconds:.1f} s; {peak:.2f} GB")
+
+
+def ranking():
+    run, qrels = trec_files()
+    seconds, peak = min(with_peak(*REPORT, run, "--join", qrels) for _ in range(3))
+    result = beside(
+        seconds,
+        pytrec_eval=best_of(2, process(sys.executable, "-c", WITH_PYTREC_EVAL, run, qrels)),
+        ranx=best_of(2, process(sys.executable, "-c", WITH_RANX, run, qrels)),
+    )
+    row("7,000 queries of 1,000 results", f"{result}; {peak:.2f} GB")
+    row("A drag step of k, the same", f"{least(2, 'depth_drag', run, qrels)['step']} ms")
+
+
 def analyses():
     for work, command in (
         ("1M rows in 100,000 groups, two models", (*REPORT, path_of("groups", MILLION))),
@@ -264,6 +317,10 @@ if __name__ == "__main__":
         arrays,
         command,
         reading,
+        starting,
+        many,
+        graded,
+        ranking,
         analyses,
         window,
         interaction,

@@ -216,8 +216,11 @@ def with_graded_reading(guess: Guess[Roles], graded: Guess[Roles]) -> Guess[Role
     if guess.doubt is None or guess.doubt.remedy is None or graded.doubt or guess.choices:
         return guess
     advice = f"{guess.doubt.remedy.advice} If the columns are grades, use {{task=graded}}."
+    with_truth = "They are outputs, and the truth is elsewhere."
+    if guess.roles.truth:
+        with_truth = f"'{guess.roles.truth}' is the truth."
     choices = (
-        Choice(title="They are outputs, and the truth is elsewhere.", roles=guess.roles),
+        Choice(title=with_truth, roles=guess.roles),
         Choice(title="They are grades.", roles=graded.roles),
     )
     return Guess(

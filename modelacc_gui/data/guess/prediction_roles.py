@@ -33,6 +33,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, option, use
 from modelacc_gui.wording import listing, shorten
 
+_NO_TRUTH = "No column is clearly the truth."
 _OF_ROWS: tuple[forks.Fork, ...] = (forks.weights, forks.counts, forks.long_form, forks.groups)
 
 
@@ -42,7 +43,9 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     if not given.models and (by_unit := guess_by_unit(table, given, outputs)):
         return by_unit
     guess = _guess_by_row(table, given, outputs)
-    if guess.doubt is None or guess.roles.truth or given.task:
+    if guess.doubt is None or given.task:
+        return guess
+    if guess.roles.truth and not guess.doubt.cause.startswith(_NO_TRUTH):
         return guess
     columns = Columns(table)
     scores = [_claimed(output, columns) for output in outputs if output.kind == "score"]
@@ -201,7 +204,7 @@ def _no_truth(columns: Columns, likeliest: Sequence[str] = ()) -> Caution:
     candidates = list(dict.fromkeys([*likeliest, *others]))
     among = f" The candidates are {listing(candidates)}." if candidates else ""
     return Caution(
-        f"No column is clearly the truth.{among} If it is in another file, join that.",
+        f"{_NO_TRUTH}{among} If it is in another file, join that.",
         use("{truth}, or {join=FILE} {on=ID}"),
     )
 
