@@ -31,6 +31,7 @@ from modelacc_gui.analyses.overview.skill import SKILL_CHECKS
 from modelacc_gui.analyses.overview.unnamed_groups import UNNAMED_GROUPS
 from modelacc_gui.analyses.periods.topic import PERIODS
 from modelacc_gui.analyses.ranking.topic import RANKING
+from modelacc_gui.analyses.repairs.topic import REPAIRS
 from modelacc_gui.analyses.residuals.topic import ERRORS
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
@@ -111,6 +112,7 @@ TOPICS: tuple[Topic, ...] = (
     LIMITS,
     CALIBRATION,
     FOR_A_PAPER,
+    REPAIRS,
     DECISIONS,
     ABSTAINING,
     GROUP_RATIOS,

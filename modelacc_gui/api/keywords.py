@@ -7,6 +7,7 @@ from typing import Any, TypedDict, TypeVar
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.table import DecimalMark
 from modelacc_gui.data.traits import TaskName
+from modelacc_gui.metrics.repairs.fits import Method
 from modelacc_gui.request.options import FilePath, Names, Paths, option_table
 from modelacc_gui.review.state.settings import Each, Favourable, PeriodUnit, ScoreUnit
 
@@ -74,6 +75,9 @@ class Keywords(TypedDict, total=False):
     abstain_below: float | None
     abstain_goal: float | None
     find_suspect: bool
+    use_corrections: bool
+    recalibrate: Method | None
+    conformal: float | None
     cost_fn_column: str | None
     cost_fp_column: str | None
     cost_review: float | None

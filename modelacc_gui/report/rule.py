@@ -17,6 +17,7 @@ from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.abstaining import abstention, is_abstaining
 from modelacc_gui.review.scores.one_class import labels_only, scored_class, scores_of
+from modelacc_gui.review.scores.recalibrating import as_fitted
 from modelacc_gui.review.scores.thresholds import chosen_threshold, review_start
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.steps import Complement
@@ -82,6 +83,8 @@ def _limit(judged: ModelOnRows, score: float, is_within: Bools, at_least: bool =
     """
     data = judged.scope.data
     formula = judged.model.formula_in(data, judged.positive or "")
+    if formula.joint:
+        raise Unavailable(f"Each probability of '{judged.name}' depends on all of its classes.")
     columns, _ = _file_columns(judged)
     by_class = {find_class(label, data.classes): name for label, name in columns.class_scores}
     codes = [code for code in (formula.column, formula.less) if code is not None]
@@ -118,6 +121,7 @@ def _abstaining(ask: Asker, review: Review, judged: ModelOnRows) -> list[_Case]:
 
 def _rule(ask: Asker, review: Review) -> _Rule:
     judged = review.one_class(review.model).on(review.data)
+    judged = replace(judged, model=as_fitted(ask, judged.model))
     if not judged.has_scores:
         raise Unavailable(f"{labels_only(review.model)}.")
     scores = scores_of(ask, judged)

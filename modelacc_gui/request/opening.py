@@ -28,6 +28,7 @@ from modelacc_gui.metrics.metric import usual_key
 from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.grades import with_grade_options
 from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.repairs import with_repairs
 from modelacc_gui.request.thresholds import threshold_for
 from modelacc_gui.request.validation import with_validation
 from modelacc_gui.request.where import condition_from
@@ -238,6 +239,7 @@ def _with_thresholds(ask: Asker, options: Options, review: Review) -> Review:
 
 def with_options(ask: Asker, review: Review, options: Options) -> Review:
     options, review = with_grade_options(options, review)
+    review = with_repairs(options, review)
     change = (
         options.plain_change() | _on_columns(options, review.data) | _on_rows(ask, options, review)
     )

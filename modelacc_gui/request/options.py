@@ -32,6 +32,7 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
+from modelacc_gui.metrics.repairs.fits import Method
 from modelacc_gui.request.thresholds import ByModel, Thresholds, parse_thresholds
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.settings import (
@@ -42,6 +43,7 @@ from modelacc_gui.review.state.settings import (
     Each,
     Favourable,
     PeriodUnit,
+    RepairSettings,
     ReportSettings,
     RowSettings,
     ScopeSettings,
@@ -149,6 +151,17 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
     find_suspect: Annotated[
         bool, Flag("List the rows whose label is probably wrong.", sets=RowSettings.find_suspect)
     ] = False
+    use_corrections: Annotated[
+        bool,
+        Flag("Judge by a saved review's corrected labels.", sets=RepairSettings.uses_corrections),
+    ] = False
+    recalibrate: Annotated[
+        Method | None, Flag("Add each model again, recalibrated.", sets=RepairSettings.method)
+    ] = None
+    conformal: Annotated[
+        float | None,
+        Flag("Sets or intervals that hold this share.", "LEVEL", sets=RepairSettings.level),
+    ] = None
 
     cost_fn_column: Annotated[
         str | None, Flag("Amounts that multiply the cost of a miss.", "COL")

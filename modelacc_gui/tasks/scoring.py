@@ -15,7 +15,7 @@ from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefine
 from modelacc_gui.metrics.uncertainty.influence import effective_size
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
-from modelacc_gui.review.saved.row_notes import disputed_labels
+from modelacc_gui.review.saved.row_notes import FLATTERS, disputed_labels
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.tasks.binary import BINARY
 from modelacc_gui.tasks.graded import Graded
@@ -175,8 +175,18 @@ def checked_figure(ask: Asker, rule: DecisionRule, metric: str) -> Estimate:
     return ask(tested_figure(rule, metric, Resampling(_ROUNDS_FOR_A_CHECK)))
 
 
+def _repair_metric(review: Review) -> str | None:
+    """Between one model and its recalibration, the order of the scores can decide nothing."""
+    if len(review.data.names) != 2 or not review.recalibrated:
+        return None
+    reading, _ = review.terms_of(review.data.names[0])
+    if reading is None or reading.scale not in ("probability", "logit"):
+        return None
+    return "brier" if review.data.traits.has_threshold else "log_loss"
+
+
 def deciding_metric(review: Review) -> str:
-    return directed_metric(review.data, review.settings.compare.metric)
+    return directed_metric(review.data, review.settings.compare.metric or _repair_metric(review))
 
 
 def baseline_of(ask: Asker, review: Review, one_class: bool = False) -> Scores:
@@ -232,6 +242,11 @@ def cautions(ask: Asker, review: Review) -> tuple[Caution, ...]:
     found += _structure_cautions(ask, review)
     found += _reading_offers(review)
     found += disputed_labels(review)
+    if review.corrections:
+        found.append(
+            f"Every figure uses {counted(len(review.corrections), 'corrected label')} in the place "
+            f"of the file's. {FLATTERS}"
+        )
     for model in review.data.names:
         found += task_of(review.data).cautions(ask, review, model)
     return as_cautions(found)

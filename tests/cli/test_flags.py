@@ -23,7 +23,7 @@ def run(write, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("flag", "values"), [("--threshold", ("0.2", "0.6")), ("--truth", ("y_true", "region"))]
+    ("flag", "values"), [("--conformal", ("0.8", "0.9")), ("--truth", ("y_true", "region"))]
 )
 def test_a_flag_that_takes_one_value_is_refused_twice(run, flag, values):
     code, said = run(f"{flag}={values[0]}", flag, values[1])

@@ -1,22 +1,13 @@
 """What calibration adds to the window, the report and the findings."""
 
-from modelacc_gui.analyses.calibration.panels import BINS, BRIER, RELIABILITY
+from modelacc_gui.analyses.calibration.panels import BRIER, RELIABILITY
 from modelacc_gui.analyses.calibration.verdict import miscalibration
 from modelacc_gui.analyses.confidence.panels import ABSTAIN, ANSWERED, abstain_json
 from modelacc_gui.review.scores.abstaining import is_abstaining
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check, each_model
-from modelacc_gui.views.topic import DECIDE_TAB, TASK_TAB, Chapter, Topic, Workspace
+from modelacc_gui.views.topic import DECIDE_TAB, Chapter, Topic, Workspace
 
-_CALIBRATION = Workspace(
-    key="calibration",
-    title="Calibration",
-    tab=TASK_TAB,
-    left=(RELIABILITY,),
-    right=(BINS, BRIER),
-    left_share=0.42,
-    right_share=0.4,
-)
 _ABSTAINING = Workspace(
     key="abstain",
     title="Abstaining",
@@ -28,7 +19,7 @@ _ABSTAINING = Workspace(
 )
 
 
-def _is_scored(review: Review) -> bool:
+def is_scored(review: Review) -> bool:
     models = review.data.models
     return review.data.traits.has_classes and any(
         model.has_scores or model.confidence is not None for model in models
@@ -45,7 +36,7 @@ def _can_abstain(review: Review) -> bool:
 
 
 def _chapters(review: Review) -> list[Chapter]:
-    if not _is_scored(review):
+    if not is_scored(review):
         return []
     return [
         Chapter("calibration", "Calibration", (RELIABILITY,), for_each_model=True, in_text=False),
@@ -68,7 +59,6 @@ def _chapters(review: Review) -> list[Chapter]:
 
 CALIBRATION = Topic(
     needs=("has_classes",),
-    workspaces=lambda review: [_CALIBRATION] if _is_scored(review) else [],
     model_json=abstain_json,
     chapters=_chapters,
     checks=(
@@ -76,11 +66,11 @@ CALIBRATION = Topic(
             "calibration",
             each_model(miscalibration),
             order=65,
-            applies=lambda review: _is_scored(review) and review.data.traits.has_one_label,
+            applies=lambda review: is_scored(review) and review.data.traits.has_one_label,
         ),
     ),
 )
 ABSTAINING = Topic(
     needs=("has_classes",),
-    workspaces=lambda review: [_ABSTAINING] if _is_scored(review) and _can_abstain(review) else [],
+    workspaces=lambda review: [_ABSTAINING] if is_scored(review) and _can_abstain(review) else [],
 )

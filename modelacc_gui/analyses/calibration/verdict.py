@@ -1,6 +1,6 @@
 """One verdict on a model's probabilities, for the finding and for the diagram."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from modelacc_gui.metrics.calibration.score_tests import CalibrationTests, calib
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
+from modelacc_gui.review.state.amended import methods_for, scored_in_full
+from modelacc_gui.review.state.repairing import recalibrated_of, recalibrating
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review
 from modelacc_gui.review.state.settings import CalibrationSettings
 from modelacc_gui.tasks.binary_figures import is_probability
@@ -155,13 +157,32 @@ def miscalibration(ask: Asker, review: Review, model: str) -> Finding | None:
         raise TooFewRows("even a large error in the probabilities would not show")
     if fault is None:
         return None
-    advice = " Recalibrate them before anyone reads them as chances." if fault.is_large else ""
-    return Finding(
+    finding = Finding(
         kind="miscalibrated",
         severity="problem" if fault.is_large else "note",
         title=f"The probabilities of {model} are {fault.how}",
-        evidence=fault.evidence + advice,
+        evidence=fault.evidence,
         model=model,
         button="Show calibration",
         action=showing("calibration", model),
     )
+    return _with_remedy(review, model, finding) if fault.is_large else finding
+
+
+def _with_remedy(review: Review, model: str, finding: Finding) -> Finding:
+    if model in review.recalibrated:
+        advice = "This recalibration does not fit these rows: try another, or fit it again."
+        return replace(finding, evidence=f"{finding.evidence} {advice}")
+    if repaired := recalibrated_of(review, model):
+        return replace(
+            finding,
+            evidence=f"{finding.evidence} See whether {repaired} mends that.",
+            button="Show the repair",
+            action=showing("calibration", repaired),
+        )
+    advice = "Recalibrate them before anyone reads them as chances."
+    finding = replace(finding, evidence=f"{finding.evidence} {advice}")
+    if model not in scored_in_full(review.data):
+        return finding
+    repair = recalibrating(review, model, methods_for(review.data)[0])
+    return replace(finding, button="Recalibrate", action=showing("calibration") | repair)

@@ -15,17 +15,19 @@ from modelacc_gui.review.scores.abstaining import (
     abstention,
     answered_rows,
     is_abstaining,
+    kept_abstention,
     top_label,
 )
 from modelacc_gui.review.scores.one_class import ranked_scores
 from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.repairing import fitting_again
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import ConfidenceSettings
 from modelacc_gui.tasks.binary_figures import is_probability, operating_scores
 from modelacc_gui.tasks.task import DecisionRule
 from modelacc_gui.views.formatting import percent, rough, whole_percent, with_interval
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Rule
-from modelacc_gui.views.panel import Analysis, Control, Number, Panel, Toggle
+from modelacc_gui.views.panel import Analysis, Control, Number, Panel, Toggle, button
 from modelacc_gui.views.plain_data import Json, plain_figures
 
 
@@ -53,11 +55,13 @@ def abstain_json(ask: Asker, review: Review, model: str) -> Json:
     ):
         return {"abstain": None}
     found, scores = _answered(ask, review, model)
+    is_kept = kept_abstention(review, model) is not None
     return {
         "abstain": {
             "threshold": found.threshold,
             **plain_figures(scores),
-            "assured": _is_assured(review, found),
+            "assured": _is_assured(review, found) and not is_kept,
+            "kept": is_kept,
             "shortfall": found.shortfall or None,
         }
     }
@@ -105,7 +109,9 @@ def _abstain(ask: Asker, review: Review) -> Panel:
     detail = [found.shortfall, f"Accuracy there is {with_interval(scores['accuracy'])}."]
     if is_abstaining(review):
         detail.append(f"It abstains below {rough(found.threshold)}.")
-    if _is_assured(review, found):
+    if kept_abstention(review, review.model) is not None:
+        detail.append("That is kept from the earlier data.")
+    elif _is_assured(review, found):
         detail.append("On new rows that reaches the goal 19 times in 20.")
     elif review.settings.confidence.goal is not None and review.is_tuned_on_judged:
         detail.append("That was tuned on these rows, which flatters it.")
@@ -131,6 +137,8 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
     ]
     if chosen.goal is not None:
         controls.append(Toggle("Assure it", ConfidenceSettings.assured, chosen.assured))
+    if kept_abstention(review, review.model) is not None:
+        controls.append(button("Solve Again on These Rows", fitting_again(review, "abstention")))
     return controls
 
 

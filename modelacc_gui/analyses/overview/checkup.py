@@ -50,11 +50,11 @@ class Examined:
         }
 
     def __hash__(self) -> int:
-        return hash(self.review.predictions)
+        return hash(self.review.data)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Examined) and (self.review.predictions, self._values) == (
-            other.review.predictions,
+        return isinstance(other, Examined) and (self.review.data, self._values) == (
+            other.review.data,
             other._values,
         )
 

@@ -44,6 +44,8 @@ def rows_line(ask: Asker, review: Review) -> str:
     if sample.groups is not None:
         units = "blocks of time" if sample.is_in_blocks else "groups"
         line += f" in {sample.units:,} {units}"
+    if review.corrections:
+        line += f", with {counted(len(review.corrections), 'label')} corrected"
     if is_one_class(review):
         confusion = ask(ranked_scores(review.one_class(review.model))).confusion_at(0)
         by_weight = "" if sample.is_counted else " by weight"

@@ -15,6 +15,7 @@ from modelacc_gui.metrics.arrays import Bools, Ints
 from modelacc_gui.review.questions.asking import Asker, Question, question
 from modelacc_gui.review.questions.column_values import column_kind
 from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.one_class import scores_of
 from modelacc_gui.review.state.review import Scope
 from modelacc_gui.tasks.scoring import task_for
 from modelacc_gui.tasks.task import DecisionRule, DerivedColumn
@@ -83,6 +84,9 @@ def arranged(ask: Asker, wanted: Arrangement) -> Ints | None:
 
 def added_columns(ask: Asker, rule: DecisionRule) -> tuple[DerivedColumn, ...]:
     columns = task_for(rule).outcome_columns(ask, rule)
+    if rule.judged.model.needs_fitting:  # No column of the file holds its scores.
+        scores = scores_of(ask, task_for(rule).monitored(rule) or rule.judged.on_top_label())
+        columns.append(DerivedColumn("Recalibrated", lambda at: pl.Series(scores[at]), True))
     names = names_beside(rule.judged.scope.data.table.columns, [column.name for column in columns])
     return tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from modelacc_gui.data.table import as_text
-from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.multiclass.class_rates import probability_fault
@@ -18,12 +17,12 @@ from modelacc_gui.metrics.multiclass.suspects import Suspects, find_suspects
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
-from modelacc_gui.review.saved.row_notes import checked_labels
+from modelacc_gui.review.saved.row_notes import FLATTERS, checked_labels
 from modelacc_gui.review.scores.one_class import binary_columns
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Selection
 from modelacc_gui.review.state.review import ModelOnRows, Review
-from modelacc_gui.review.state.settings import RowSettings, TableSettings
+from modelacc_gui.review.state.settings import RepairSettings, RowSettings, TableSettings
 from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.class_figures import class_columns
 from modelacc_gui.tasks.scoring import (
@@ -31,7 +30,6 @@ from modelacc_gui.tasks.scoring import (
     deciding_metric,
     judged_model,
     plain_scores,
-    rule_of,
     rules_of,
 )
 from modelacc_gui.views.findings import Finding, TooFewRows, showing
@@ -41,7 +39,6 @@ from modelacc_gui.views.plain_data import Json, plain_values
 from modelacc_gui.wording import counted
 
 _FEWEST_ROWS = 100
-FLATTERS = "Checking only the rows that a model disputes flatters that model."
 
 
 def class_probabilities(ask: Asker, judged: ModelOnRows) -> list[Floats]:
@@ -79,17 +76,23 @@ def can_suspect(review: Review) -> bool:
     return has_one_label(review) and any(model.has_scores for model in review.data.models)
 
 
+def _on_labels(review: Review, corrected: bool) -> Review:
+    return review.changed(RepairSettings.uses_corrections.to(corrected))
+
+
 def suspects_of(ask: Asker, review: Review) -> Suspects:
     if not has_one_label(review):
         raise Unavailable("Finding suspect labels needs one class for each row.")
-    return ask(_suspects(tuple(judged_model(review, name) for name in review.data.names)))
+    given = _on_labels(review, corrected=False)  # So that the list holds still as it is checked.
+    own = [name for name in given.data.names if name not in given.recalibrated]
+    return ask(_suspects(tuple(judged_model(given, name) for name in own)))
 
 
 def suspects_json(ask: Asker, review: Review) -> Json:
     if not review.settings.rows.find_suspect:
         return {"suspect_labels": []}
     found = suspects_of(ask, review)
-    rows = restricted(ask, review.scope)
+    rows = restricted(ask, _on_labels(review, corrected=False).scope)
     places = rows.table_rows[found.rows]
     ids = [None] * len(places)
     if rows.roles.id:
@@ -133,16 +136,8 @@ def suspect_finding(ask: Asker, review: Review) -> Iterator[Finding]:
         raise TooFewRows("a few wrong labels would pass for the model's own mistakes")
 
 
-@question("Applying the corrections", quick=True)
-def _corrected(_: Asker, data: Predictions, labels: tuple[tuple[int, str], ...]) -> Predictions:
-    truth = data.actual.copy()
-    for table_row, label in labels:
-        truth[data.table_rows == table_row] = data.classes.index(label)
-    return replace(data, truth=data.truth and replace(data.truth, values=truth))
-
-
 def corrections(review: Review) -> list[dict[str, Any]]:
-    data = review.data
+    data = _on_labels(review, corrected=False).data
     return [
         {
             "row": row + 1,
@@ -157,12 +152,17 @@ def corrections(review: Review) -> list[dict[str, Any]]:
 
 def with_corrections(ask: Asker, review: Review) -> dict[str, Scores]:
     """Each model's figures on the corrected truth, at the thresholds on show."""
-    corrected = ask(_corrected(review.data, tuple(sorted(checked_labels(review).items()))))
-    scope = replace(review.scope, data=corrected)
+    scope = _on_labels(review, corrected=True).scope
     return {
         rule.judged.name: ask(plain_scores(replace(rule, judged=rule.judged.within(scope))))
         for rule in rules_of(ask, review)
     }
+
+
+def _as_given(ask: Asker, review: Review) -> dict[str, Scores]:
+    """Each model's figures on the file's labels, as they are with the corrections not in use."""
+    rules = rules_of(ask, _on_labels(review, corrected=False))
+    return {rule.judged.name: ask(plain_scores(rule)) for rule in rules}
 
 
 def corrections_json(ask: Asker, review: Review) -> Json:
@@ -172,18 +172,26 @@ def corrections_json(ask: Asker, review: Review) -> Json:
         {"name": name, **plain_values(scores)}
         for name, scores in with_corrections(ask, review).items()
     ]
-    return {"corrections": {"rows": corrections(review), "models": models, "caution": FLATTERS}}
+    given = [{"name": name, **plain_values(own)} for name, own in _as_given(ask, review).items()]
+    return {
+        "corrections": {
+            "rows": corrections(review),
+            "models": models,
+            "as_given": given,
+            "in_use": review.settings.repairs.uses_corrections,
+            "caution": FLATTERS,
+        }
+    }
 
 
 def _effect_grid(ask: Asker, review: Review) -> Grid:
     keys = dict.fromkeys(["accuracy", deciding_metric(review)])
+    before = _as_given(ask, review)
     rows = [
         [
             model_cell(review, name),
             Cell(review.metric(key).label),
-            figure_cell(
-                ask(plain_scores(rule_of(ask, review, name))).get(key, NOT_GIVEN), interval=False
-            ),
+            figure_cell(before[name].get(key, NOT_GIVEN), interval=False),
             figure_cell(after.get(key, NOT_GIVEN), interval=False),
         ]
         for name, after in with_corrections(ask, review).items()
@@ -229,9 +237,14 @@ def _show(ask: Asker, review: Review) -> Panel:
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
+    controls: list[Control] = []
+    is_in_use = review.settings.repairs.uses_corrections
+    if is_in_use or checked_labels(review):
+        controls.append(Toggle("Use my corrections", RepairSettings.uses_corrections, is_in_use))
     if not can_suspect(review):
-        return []
+        return controls
     return [
+        *controls,
         Toggle(
             "List them in the JSON",
             RowSettings.find_suspect,

@@ -8,7 +8,7 @@ import numpy as np
 from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
 from modelacc_gui.metrics.binary.curves import Curve
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, SortedScores
-from modelacc_gui.metrics.calibration.isotonic import isotonic
+from modelacc_gui.metrics.calibration.isotonic import Blocks, isotonic
 from modelacc_gui.metrics.metric import (
     FROM_ZERO,
     LOWER_IS_BETTER,
@@ -201,19 +201,23 @@ class Recalibration:
     uncertainty: float
 
 
-def recalibrate(ranking: RankedScores, brier: float) -> Recalibration:
+def rising_levels(ranking: RankedScores) -> tuple[Floats, Blocks]:
+    """The isotonic fit of the outcomes, and the lowest score in each of its blocks."""
     # Negatives just above a step always pool with it, so the steps are enough to fit on.
     positives = np.append(np.diff(ranking.tp, prepend=0.0), 0.0)[::-1]
     weight = positives + np.diff(ranking.fp, prepend=0.0, append=ranking.negatives.total)[::-1]
     starts = np.append(ranking.steps, ranking.lowest)[::-1][weight > 0]
-    positives = positives[weight > 0]
-    weight = weight[weight > 0]
-    fit = isotonic(positives, weight)
+    fit = isotonic(positives[weight > 0], weight[weight > 0])
+    return starts[fit.starts], fit
+
+
+def recalibrate(ranking: RankedScores, brier: float) -> Recalibration:
+    starts, fit = rising_levels(ranking)
     fitted = fit.levels
-    total = float(weight.sum())
+    total = float(fit.weights.sum())
     best_brier = dot(fit.weights, fitted * (1 - fitted)) / total
     prevalence = ranking.positives.total / total
     uncertainty = prevalence * (1 - prevalence)
-    edges = np.append(starts[fit.starts], ranking.highest)
+    edges = np.append(starts, ranking.highest)
     curve = Curve(np.repeat(edges, 2)[1:-1], np.repeat(fitted, 2))
     return Recalibration(curve, brier - best_brier, uncertainty - best_brier, uncertainty)

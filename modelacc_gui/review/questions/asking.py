@@ -32,17 +32,19 @@ class Question(Generic[T]):
     label: str = field(compare=False)
     is_quick: bool = field(compare=False)
     """One pass over the rows, which a small file can afford between two frames."""
+    is_shared: bool = field(compare=False, default=False)
+    """About the whole review, so that work set aside for one segment must not repeat it."""
 
 
 def question(
-    label: str, quick: bool = False
+    label: str, quick: bool = False, shared: bool = False
 ) -> Callable[[Callable[Concatenate["Asker", P], A]], Callable[P, Question[A]]]:
     """Turn `f(ask, *arguments)` into `f(*arguments)`, which gives a question to ask."""
 
     def decorate(compute: Callable[Concatenate[Asker, P], A]) -> Callable[P, Question[A]]:
         @wraps(compute)
         def pose(*arguments: Hashable) -> Question[A]:
-            return Question(compute, arguments, label, quick)
+            return Question(compute, arguments, label, quick, shared)
 
         return cast(Callable[P, Question[A]], pose)
 
@@ -142,7 +144,7 @@ class Asker:
 
     def aside(self) -> "Asker":
         """An asker for answers that are needed once, and would only crowd the cache."""
-        return Asker(progress=lambda _: self.progress(-1))
+        return _Aside(self)
 
     def answer(self, asked: Question[Any]) -> Answer:
         while (known := self.cache.get(asked)) is None:
@@ -161,6 +163,15 @@ class Asker:
             answer = Answer(error=error)
         self.cache.put(asked, answer)
         return answer
+
+
+class _Aside(Asker):
+    def __init__(self, whole: Asker) -> None:
+        super().__init__(progress=lambda _: whole.progress(-1))
+        self._whole = whole
+
+    def answer(self, asked: Question[Any]) -> Answer:
+        return self._whole.answer(asked) if asked.is_shared else super().answer(asked)
 
 
 class _ValuesOnly(Asker):

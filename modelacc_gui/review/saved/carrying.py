@@ -13,9 +13,10 @@ from modelacc_gui.review.saved.references import Renames, followed, renames_to, 
 from modelacc_gui.review.saved.row_identity import Places, places_of
 from modelacc_gui.review.saved.row_notes import placed
 from modelacc_gui.review.state.declaration import Change
+from modelacc_gui.review.state.fitted import Fitted
 from modelacc_gui.review.state.records import RowNote, ThresholdChoice
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import Settings, ViewSettings
+from modelacc_gui.review.state.settings import RepairSettings, Settings, ViewSettings
 from modelacc_gui.wording import counted, listing
 
 
@@ -48,13 +49,15 @@ class Carrier:
     renames: Renames = field(default_factory=dict)
     holds_thresholds: bool = False
     """Whether thresholds stay as they were decided, instead of their goals being solved again."""
+    fitted: dict[str, Fitted] = field(default_factory=dict)
+    """The repairs that stay with them."""
 
     def _settings(
         self, settings: Settings, decided: Iterable[ThresholdChoice]
     ) -> tuple[Settings, list[str]]:
         """The settings on the new data, and the columns that they have had to do without."""
         if self.holds_thresholds:
-            settings = _holding(settings, decided)
+            settings = _holding(settings, decided).changed(RepairSettings.kept.to(self.fitted))
         settings = followed(settings, self.renames)
         if self.tables.predictions is None:
             return settings, []
@@ -120,13 +123,15 @@ def carrier_to(
             f"The data in {listing(different)} is not the data that this review was made on."
         )
         if data is tables.predictions:
-            views = [_holding(document.settings, document.decided)]
+            kept = RepairSettings.kept.to(document.fitted)
+            views = [_holding(document.settings, document.decided).changed(kept)]
             views += [mark.settings for mark in document.bookmarks]
             carrier = Carrier(
                 tables=tables,
                 places=places_of(notes, tables.data),
                 renames=renames_to(tables.data, views, _models_in_columns(before), answers),
                 holds_thresholds=True,
+                fitted=document.fitted,
             )
     return replace(
         carrier, tables=replace(tables, dataset_files=tuple(files), notices=tuple(notices))

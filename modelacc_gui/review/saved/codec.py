@@ -13,6 +13,7 @@ from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.binary.goals import Goal
 from modelacc_gui.review.saved.migrations import migrate
 from modelacc_gui.review.state.declaration import Setting
+from modelacc_gui.review.state.fitted import Fitted, Outline
 from modelacc_gui.review.state.records import RowNote, ThresholdChoice
 from modelacc_gui.review.state.requirements import Requirement
 from modelacc_gui.review.state.settings import SETTINGS, Bookmark, Settings
@@ -43,6 +44,9 @@ class SavedReview(Struct, frozen=True):
     settings: Settings = msgspec.field(default_factory=Settings)
     decided: tuple[ThresholdChoice, ...] = ()
     """The thresholds that the goals gave, which are what carries over to other data."""
+    fitted: dict[str, Fitted] = {}
+    """By model: the repairs, which carry over in the same way."""
+    outline: Outline | None = None
     bookmarks: tuple[Bookmark, ...] = ()
     row_notes: tuple[RowNote, ...] = ()
     home: Home | None = None

@@ -10,6 +10,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.table import name_key
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.review.state.amended import RECALIBRATED
 from modelacc_gui.review.state.declaration import Setting, Subject
 from modelacc_gui.review.state.records import Condition, PinnedPoint, ScoreReading, ThresholdChoice
 from modelacc_gui.review.state.settings import Settings, ThresholdSettings
@@ -135,7 +136,15 @@ def renames_to(
     """
     former = list(former_models)
     used = [reference for view in views for _, reference in references_in(view)]
-    known = dict.fromkeys([*used, *(("model", name) for name in former)])
+    # A recalibrated model is in no file, and goes wherever its base goes.
+    further = [
+        name
+        for subject, name in used
+        if subject == "model" and name.endswith(RECALIBRATED) and name not in (*former, *data.names)
+    ]
+    used = [reference for reference in used if reference[1] not in further]
+    bases = [name.removesuffix(RECALIBRATED) for name in further]
+    known = dict.fromkeys([*used, *(("model", name) for name in (*former, *bases))])
     missing = [(kind, name) for kind, name in known if name not in _names_in(data, kind)]
     renames: dict[Reference, str | None] = {}
     for subject, name in missing:
@@ -150,7 +159,7 @@ def renames_to(
     renames |= answers
     lost: dict[Reference, Lost] = {}
     for setting, (subject, name) in references_in(views[0]):
-        reference = (subject, name)
+        reference = (subject, name.removesuffix(RECALIBRATED) if name in further else name)
         if reference not in missing or reference in renames:
             continue
         candidates = tuple(come) if subject == "model" else _names_in(data, subject)
@@ -159,6 +168,9 @@ def renames_to(
             lost.setdefault(reference, Lost(reference, setting.title, candidates))
     if lost:
         raise Unmatched(list(lost.values()))
+    for name, base in zip(further, bases, strict=True):
+        new_base = renames.get(("model", base), base)
+        renames["model", name] = new_base and new_base + RECALIBRATED
     return renames
 
 

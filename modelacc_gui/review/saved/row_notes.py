@@ -16,9 +16,12 @@ from modelacc_gui.review.saved.row_identity import (
     has_lasting_ids,
     plain_cell,
 )
+from modelacc_gui.review.state.amended import agreed_labels, checks_by_row
 from modelacc_gui.review.state.records import RowNote
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.wording import and_list
+
+FLATTERS = "Checking only the rows that a model disputes flatters that model."
 
 
 def note_on(data: Predictions, row: int, note: str) -> RowNote:
@@ -55,27 +58,8 @@ def with_checked_label(review: Review, row: int, label: str | None) -> Review:
     return replace(review, row_notes=tuple(notes))
 
 
-def _checks_by_row(review: Review) -> dict[int, list[str]]:
-    checks: dict[int, list[str]] = {}
-    for note in review.row_notes:
-        if note.row is None or note.label is None or note.is_outdated:
-            continue
-        labels = checks.setdefault(note.row, [])
-        if note.label not in labels:
-            labels.append(note.label)
-    return checks
-
-
 def checked_labels(review: Review) -> dict[int, str]:
-    """The checked labels by position in the table.
-
-    Checks that contradict each other do not count.
-    """
-    return {
-        row: labels[0]
-        for row, labels in _checks_by_row(review).items()
-        if len(labels) == 1 and labels[0] in review.data.classes
-    }
+    return agreed_labels(review.row_notes, review.data)
 
 
 def disputed_labels(review: Review) -> list[str]:
@@ -83,6 +67,6 @@ def disputed_labels(review: Review) -> list[str]:
     return [
         f"Row {row + 1:,} was checked both as {and_list([f'{each!r}' for each in labels])}. "
         "Neither counts until you check it again."
-        for row, labels in _checks_by_row(review).items()
+        for row, labels in checks_by_row(review.row_notes).items()
         if len(labels) > 1
     ]

@@ -20,6 +20,7 @@ from modelacc_gui.review.saved import codec
 from modelacc_gui.review.saved.carrying import carrier_to
 from modelacc_gui.review.saved.codec import Home, SavedReview
 from modelacc_gui.review.saved.handover import copied_beside, is_handed_over
+from modelacc_gui.review.saved.keeping import fitted_in, outline_of
 from modelacc_gui.review.saved.migrations import as_first_read, with_saved_date_order
 from modelacc_gui.review.saved.references import NO_RENAMES, Renames
 from modelacc_gui.review.saved.safe_write import written_whole
@@ -52,6 +53,7 @@ def decided_choices(ask: Asker, review: Review) -> tuple[ThresholdChoice, ...]:
     data = review.predictions
     if data is None or not data.traits.has_classes:
         return ()
+    data = review.data
     wanted = {(name, review.positive) for name in data.names}
     wanted |= {(choice.model, choice.positive) for choice in review.settings.threshold.choices}
     decided = []
@@ -114,12 +116,15 @@ def document_of(ask: Asker, review: Review) -> SavedReview:
         )
         for mark in review.bookmarks
     )
+    decided = decided_choices(ask, review)
     return SavedReview(
         release=VERSION,
         inputs=tuple(table.input for table in review.tables if table.input is not None),
         dataset_files=tuple(data.input for data in review.dataset_files),
         settings=pinned(review, review.settings),
-        decided=decided_choices(ask, review),
+        decided=decided,
+        fitted=fitted_in(ask, review),
+        outline=outline_of(ask, review, decided),
         bookmarks=bookmarks,
         row_notes=review.row_notes,
     )

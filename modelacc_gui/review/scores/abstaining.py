@@ -43,8 +43,19 @@ def is_abstaining(review: Review) -> bool:
     return chosen.goal is not None or chosen.below is not None
 
 
+def kept_abstention(review: Review, model: str) -> float | None:
+    """The confidence that the goal gave on earlier data, which holds as a threshold does."""
+    chosen = review.settings.confidence
+    kept = review.kept_for(model).abstention
+    if kept is None or (kept.goal, kept.assured) != (chosen.goal, chosen.assured):
+        return None
+    return kept.below
+
+
 def abstention(ask: Asker, review: Review, model: str) -> Solution:
     top = top_label(review, model)
+    if (kept := kept_abstention(review, model)) is not None:
+        return Solution(kept)
     if not ask(ranked_scores(top.on(review.data))).is_probability:
         raise Unavailable(
             f"The scores of '{model}' are not probabilities.",

@@ -13,6 +13,7 @@ from modelacc_gui.metrics.binary.ranked_scores import RankedScores, rank_scores
 from modelacc_gui.metrics.multiclass.class_rates import probability_of_truth
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
+from modelacc_gui.review.scores.recalibrating import recalibrated_outputs
 from modelacc_gui.review.state.models import Model
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review, Scope
 from modelacc_gui.review.state.steps import Complement
@@ -24,6 +25,8 @@ def labels_only(model: str) -> str:
 
 @question("Working out the scores", quick=True)
 def _derived(ask: Asker, scope: Scope, model: Model) -> Outputs:
+    if model.needs_fitting:
+        return recalibrated_outputs(ask, scope, model)
     return model.outputs_in(restricted(ask, scope))
 
 

@@ -15,7 +15,7 @@ from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.aims import aim_of
 from modelacc_gui.review.scores.costs import cheapest
 from modelacc_gui.review.scores.one_class import outcomes, ranked_scores
-from modelacc_gui.review.state.models import Units, model_from
+from modelacc_gui.review.state.models import Units
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.wording import digits
 
@@ -168,7 +168,7 @@ def pinned_confusion(ask: Asker, review: Review) -> Confusion | None:
         return None
     if pinned.cut.positive != review.positive:
         return None
-    model = model_from(review.data, pinned.cut.model, pinned.reading, review.positive)
+    model = review.model_named(pinned.cut.model, pinned.reading)
     judged = ModelOnRows(review.scope, model, review.positive)
     return ask(ranked_scores(judged)).confusion_at(float(pinned.cut.threshold or 0))
 

@@ -52,7 +52,7 @@ class Derived:
     base: "Model"
     steps: tuple[Step, ...]
     fitted_on: Hashable | None = None
-    """The scope of the rows that the steps were fitted on, if they were fitted."""
+    """The scope of the rows that the steps are still to be fitted on."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,11 @@ class Model:
         if isinstance(self.source, Derived):
             return (*self.source.base.steps, *self.source.steps)
         return ()
+
+    @property
+    def needs_fitting(self) -> bool:
+        """Whether `scores.recalibrating` must fit its last step before that can be applied."""
+        return isinstance(self.source, Derived) and self.source.fitted_on is not None
 
     def outputs_in(self, data: Predictions) -> Outputs:
         outputs = data.model(self.columns.name)

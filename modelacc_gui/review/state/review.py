@@ -18,9 +18,13 @@ from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.metric import Metric
 from modelacc_gui.metrics.ranking.figures import at_depth
+from modelacc_gui.metrics.repairs.fits import METHODS
+from modelacc_gui.review.state.amended import Labels, amended, corrected_labels, recalibrated_names
 from modelacc_gui.review.state.declaration import Change
-from modelacc_gui.review.state.models import Model, Units, model_from, settled
+from modelacc_gui.review.state.fitted import Fitted
+from modelacc_gui.review.state.models import Derived, Model, Units, model_from, settled
 from modelacc_gui.review.state.records import Condition, RowNote, ScoreReading, ThresholdChoice
+from modelacc_gui.review.state.repair_steps import ToFit
 from modelacc_gui.review.state.requirements import Requirement
 from modelacc_gui.review.state.settings import (
     Bookmark,
@@ -136,11 +140,47 @@ class Review:
     notices: tuple[str, ...] = ()
     """What changed between the saved review and the data that it now stands on."""
 
-    @property
+    @cached_property
     def data(self) -> Predictions:
+        """The predictions, with the further models and the corrections that are in use."""
         if self.predictions is None:
             raise Unavailable("Open a file of predictions to see this.")
-        return self.predictions
+        return amended(self.predictions, tuple(self.recalibrated.items()), self.corrections)
+
+    @cached_property
+    def recalibrated(self) -> dict[str, str]:
+        """Each recalibrated model's name, with that of its base."""
+        if self.predictions is None:
+            return {}
+        return recalibrated_names(self.predictions, self.settings.repairs.method)
+
+    @cached_property
+    def corrections(self) -> Labels:
+        """The labels that take the place of the file's, by position in the table."""
+        if self.predictions is None or not self.settings.repairs.uses_corrections:
+            return ()
+        return corrected_labels(self.row_notes, self.predictions)
+
+    def base_of(self, model: str) -> str:
+        """The file's own model that this one is, or comes from."""
+        return self.recalibrated.get(model, model)
+
+    def kept_for(self, model: str) -> Fitted:
+        """What was fitted on earlier data, if it is still about this model's scores."""
+        kept = self.settings.repairs.kept.get(model)
+        if kept is None or (kept.reading, kept.positive) != self.terms_of(model):
+            return Fitted()
+        method = self.settings.repairs.method if model in self.recalibrated else None
+        kept_method = kept.recalibration and METHODS[type(kept.recalibration.fit)]
+        return kept if method == kept_method else Fitted()
+
+    def terms_of(self, model: str) -> tuple[ScoreReading | None, str | None]:
+        """What gives a model's scores their meaning: their reading, and their class."""
+        outputs = self.data.model(self.base_of(model))
+        if not self.data.traits.has_classes or not outputs.has_scores:
+            return None, None
+        positive = self.positive if self.data.traits.has_threshold else None
+        return settled(self.reading_of(model), outputs), positive
 
     @property
     def tables(self) -> list[Data]:
@@ -239,13 +279,26 @@ class Review:
         )
 
     def reading_of(self, model: str) -> ScoreReading:
+        model = self.base_of(model)
         outputs = self.data.model(model)
         usual = ScoreReading(scale=outputs.scale, is_reversed=outputs.is_reversed)
         return self.settings.threshold.readings.get(model, usual)
 
-    def model_named(self, name: str) -> Model:
+    def model_named(self, name: str, reading: ScoreReading | None = None) -> Model:
         positive = self.positive if self.data.traits.has_classes else None
-        return model_from(self.data, name, self.reading_of(name), positive)
+        base = model_from(self.data, self.base_of(name), reading or self.reading_of(name), positive)
+        method = self.settings.repairs.method
+        if method is None or name not in self.recalibrated:
+            return base
+        has_threshold = self.data.traits.has_threshold
+        step = ToFit(
+            method=method,
+            positive=self.data.classes.index(self.positive) if has_threshold else None,
+            seed=self.settings.bootstrap.seed,
+            is_tuned_on_judged=self.is_tuned_on_judged,
+            kept=self.kept_for(name).recalibration,
+        )
+        return Model(name, Derived(base, (step,), fitted_on=self.tuning_scope))
 
     def one_class(self, model: str) -> ModelOnRows:
         """The model on the positive class against the rest."""
@@ -272,7 +325,7 @@ class Review:
         return self.with_choices(ThresholdChoice.at(self.model, self.positive, threshold))
 
     def with_logits(self, model: str, are_logits: bool = True) -> Change:
-        scale = self.data.model(model).scale
+        scale = self.data.model(self.base_of(model)).scale
         if are_logits:
             scale = "logit"
         elif scale == "logit":
@@ -284,6 +337,7 @@ class Review:
 
     def with_reading(self, model: str, reading: ScoreReading) -> Change:
         """A fixed threshold means nothing on the new scale, but a goal still does."""
+        model = self.base_of(model)
         outputs = self.data.model(model)
         if settled(reading, outputs) == settled(self.reading_of(model), outputs):
             return Change()

@@ -5,7 +5,9 @@ from typing import Any, Literal, TypeVar, cast
 from msgspec import Struct
 
 from modelacc_gui.metrics.ranking.figures import USUAL_DEPTH
+from modelacc_gui.metrics.repairs.fits import Method
 from modelacc_gui.review.state.declaration import Change, Setting, SettingGroup, Values
+from modelacc_gui.review.state.fitted import Fitted
 from modelacc_gui.review.state.records import (
     Condition,
     PinnedPoint,
@@ -135,6 +137,21 @@ class ConfidenceSettings(SettingGroup):
     )
     assured: Setting[bool] = Setting(
         "abstain_assured", False, "decision", title="Assuring the accuracy"
+    )
+
+
+class RepairSettings(SettingGroup):
+    method: Setting[Method | None] = Setting(
+        "recalibrate", None, "decision", title="The recalibration"
+    )
+    level: Setting[float | None] = Setting(
+        "conformal", None, "decision", title="The conformal level", limits=(0.01, 0.9999)
+    )
+    uses_corrections: Setting[bool] = Setting(
+        "use_corrections", False, "decision", title="Using the corrected labels"
+    )
+    kept: Setting[dict[str, Fitted]] = Setting(
+        "kept", {}, "decision", title="What was fitted on earlier data", refers_to="model"
     )
 
 
@@ -303,6 +320,7 @@ class Settings:
         self.ranking = RankingSettings(self.values)
         self.calibration = CalibrationSettings(self.values)
         self.confidence = ConfidenceSettings(self.values)
+        self.repairs = RepairSettings(self.values)
         self.rows = RowSettings(self.values)
         self.decision = DecisionSettings(self.values)
         self.compare = CompareSettings(self.values)

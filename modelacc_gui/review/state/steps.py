@@ -1,18 +1,38 @@
 """The steps that lead from a file's columns to the scores that are judged."""
 
 import math
+import struct
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Outputs
-from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.calibration.probabilities import sigmoid
 from modelacc_gui.metrics.multiclass.class_rates import softmax
 
 _DECIMALS_KEPT = 15
+_RANK_OF_INFINITY = 0x7FF << 52
+
+
+def _float_at(rank: int) -> float:
+    """Floats rise with their bits, on either side of 0."""
+    return math.copysign(struct.unpack("d", struct.pack("q", abs(rank)))[0], rank)
+
+
+def least_float(holds: Callable[[Floats], Bools]) -> float:
+    """The least float at which a condition holds that then holds for every greater one."""
+    low = -_RANK_OF_INFINITY
+    high = _RANK_OF_INFINITY
+    while low < high:
+        middle = (low + high) // 2
+        if holds(np.array([_float_at(middle)]))[0]:
+            high = middle
+        else:
+            low = middle + 1
+    return _float_at(low)
 
 
 @dataclass(frozen=True)
@@ -23,6 +43,8 @@ class Formula:
     """By its class's code. A lone score stands for whichever class is asked for."""
     less: int | None = None
     maps: tuple["ScoreMap", ...] = ()
+    joint: tuple["Step", ...] = ()
+    """The steps after those, in which the score depends on every class's column."""
 
     @property
     def is_falling(self) -> bool:
@@ -37,6 +59,11 @@ class Formula:
         if self.less is None:
             return own
         return _lead(own, np.asarray(outputs.class_scores[self.less]))
+
+    def scores(self, raw_values: Floats) -> Floats:
+        for each in self.maps:
+            raw_values = each.of(raw_values)
+        return raw_values
 
     def raw_value(self, score: float) -> float:
         """The value before the maps that gives this score."""
@@ -61,7 +88,11 @@ class Step(ABC):
 class ScoreMap(Step):
     """A step that takes each score alone, and keeps or reverses their order."""
 
-    is_falling = False
+    is_fitted = False
+
+    @property
+    def is_falling(self) -> bool:
+        return False
 
     @abstractmethod
     def of(self, scores: Floats) -> Floats: ...
@@ -185,10 +216,7 @@ class Softmax(Step):
 
     def extended(self, formula: Formula, outputs: Outputs) -> Formula:
         if len(outputs.class_scores) > 2:
-            raise Unavailable(
-                f"Each probability of '{outputs.name}' depends on all of its logits. Export the "
-                "probabilities as columns, and open those."
-            )
+            return replace(formula, joint=(*formula.joint, self))
         return replace(formula, less=1 - formula.column, maps=(*formula.maps, Sigmoid()))
 
 

@@ -14,7 +14,7 @@ from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.review.state.settings import ScopeSettings, ViewSettings
+from modelacc_gui.review.state.settings import RepairSettings, ScopeSettings, ViewSettings
 from modelacc_gui.tasks.scoring import is_one_class
 from modelacc_gui.ui.widgets.controls import Picker, labelled
 from modelacc_gui.ui.widgets.safe_text import Elided, caption, tool_button, tooltip
@@ -56,6 +56,7 @@ class ReviewBar(QToolBar):
         self._for_rows = self.addWidget(labelled("Judged rows", self._rows))
         self._for_filter = self._add_button(actions["filter"])
         self._chips = [self._add_chip(place) for place in range(_MOST_CHIPS)]
+        self._for_corrections = self._add_corrections_chip()
         self.addWidget(stretched(QWidget()))
         self._for_columns = self._add_button(actions["columns"])
         marks = tool_button("Bookmarks ", flat=True)
@@ -86,6 +87,14 @@ class ReviewBar(QToolBar):
         chip.clicked.connect(partial(self._drop_filter, place))
         return chip, self.addWidget(chip)
 
+    def _add_corrections_chip(self) -> QAction:
+        chip = tool_button("Corrected labels  ✕")
+        chip.setProperty("look", "chip")
+        chip.setAccessibleName("Stop using my corrections")
+        chip.setToolTip("Every figure uses your corrected labels. Click for the file's own.")
+        chip.clicked.connect(lambda: self._engine.change(RepairSettings.uses_corrections.to(False)))
+        return self.addWidget(chip)
+
     def _filters_by_chip(self) -> list[tuple[Condition, ...]]:
         """One each, but the last chip takes all that remain."""
         filters = self._engine.review.settings.scope.filters
@@ -109,12 +118,13 @@ class ReviewBar(QToolBar):
         """Show only what offers a choice on this page."""
         review = self._engine.review
         page = current_workspace(review)
-        data = None if page is None or page.is_in_lab else review.predictions
+        data = None if page is None or page.is_in_lab else review.predictions and review.data
         self._for_model.setVisible(data is not None and len(data.names) > 1)
         self._for_rows.setVisible(data is not None and data.split is not None)
         has_event = data is not None and data.traits.has_follow_up
         self._for_classes.setVisible(data is not None and is_one_class(review) and not has_event)
         self._for_filter.setVisible(data is not None and bool(data.features))
+        self._for_corrections.setVisible(data is not None and bool(review.corrections))
         self._for_columns.setVisible(table_on_show(review) is not None)
         self._for_marks.setVisible(bool(review.bookmarks or review.row_notes))
         length = 44 // max(1, min(_MOST_CHIPS, len(review.settings.scope.filters)))

@@ -5,7 +5,6 @@ import pytest
 from pytest import approx
 from scipy.special import expit, logit, softmax
 
-from modelacc_gui import InputError
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.review.state.steps import (
     Complement,
@@ -97,9 +96,9 @@ def test_two_logits_come_to_a_sigmoid_of_their_difference(code):
     assert Difference().extended(Formula(code), BOTH) == Formula(code, 1 - code)
 
 
-def test_three_logits_have_no_formula():
-    with pytest.raises(InputError, match="all of its logits"):
-        Softmax().extended(Formula(0), Outputs("m", class_scores=(FIRST,) * 3))
+def test_three_logits_are_taken_together():
+    formula = Softmax().extended(Formula(0), Outputs("m", class_scores=(FIRST,) * 3))
+    assert formula == Formula(0, joint=(Softmax(),))
 
 
 @pytest.mark.parametrize("reversals", range(4))

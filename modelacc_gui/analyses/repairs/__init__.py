@@ -1,0 +1,1 @@
+"""Mending a model from its predictions alone."""

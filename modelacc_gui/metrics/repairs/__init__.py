@@ -1,0 +1,1 @@
+"""Mending a model's outputs from its predictions alone."""

@@ -1,0 +1,65 @@
+"""What a saved review keeps of its fits, so that other data gets them unchanged."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace as changed
+
+from modelacc_gui.errors import InputError
+from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.scores.abstaining import abstention
+from modelacc_gui.review.scores.conformal import promise_of, whole_cutoff
+from modelacc_gui.review.scores.recalibrating import whole_fit
+from modelacc_gui.review.scores.thresholds import chosen_threshold
+from modelacc_gui.review.state.fitted import Fitted, KeptAbstention, Outline
+from modelacc_gui.review.state.records import ThresholdChoice
+from modelacc_gui.review.state.review import Review
+
+_ABOVE_EVERY_CONFIDENCE = 2.0
+"""In the place of infinity, which JSON cannot hold."""
+
+
+def _fitted(ask: Asker, review: Review, model: str) -> Fitted:
+    """What cannot be fitted is left out, since no bad cell may keep work from its file."""
+    fitted = Fitted()
+    with suppress(InputError):
+        if model in review.recalibrated:
+            fitted = changed(fitted, recalibration=whole_fit(ask, review.model_named(model)))
+    with suppress(InputError):
+        if promise := promise_of(review, model):
+            fitted = changed(fitted, conformal=whole_cutoff(ask, promise))
+    confidence = review.settings.confidence
+    with suppress(InputError):
+        if confidence.goal is not None:
+            below = min(abstention(ask, review, model).threshold, _ABOVE_EVERY_CONFIDENCE)
+            kept = KeptAbstention(goal=confidence.goal, assured=confidence.assured, below=below)
+            fitted = changed(fitted, abstention=kept)
+    if fitted.is_empty:
+        return fitted
+    reading, positive = review.terms_of(model)
+    return changed(fitted, reading=reading, positive=positive)
+
+
+def fitted_in(ask: Asker, review: Review) -> dict[str, Fitted]:
+    if review.predictions is None:
+        return {}
+    every = {model: _fitted(ask, review, model) for model in review.data.names}
+    return {model: fitted for model, fitted in every.items() if not fitted.is_empty}
+
+
+def outline_of(ask: Asker, review: Review, decided: tuple[ThresholdChoice, ...]) -> Outline | None:
+    """None where deciding takes more than an outline holds, and so needs the review's data."""
+    if review.predictions is None:
+        return None
+    data = review.data
+    if not data.traits.has_one_label and not data.traits.has_quantities:
+        return None
+    thresholds = []
+    for model in data.names if data.traits.has_threshold else ():
+        if any((each.model, each.positive) == (model, review.positive) for each in decided):
+            continue
+        try:
+            value = chosen_threshold(ask, review, model).value
+        except InputError:
+            return None
+        thresholds.append(ThresholdChoice.at(model, review.positive, value))
+    return Outline(classes=data.classes, positive=data.positive, thresholds=tuple(thresholds))
