@@ -214,13 +214,15 @@ class Binary(Task):
         whole = "all rows" if review.data.sample.is_counted else "the weight"
         flagging = f"{whole_percent(confusion.flagged / confusion.total)} of {whole}"
         positive = review.data.class_title(review.positive)
+        # A class such as "left" or "default" would otherwise read as an ordinary word.
+        rows = f"'{positive}' rows" if positive == review.positive else f"rows with {positive}"
         if not confusion.positives:
             return f"{model} flags {flagging}, and no row is truly {positive}."
         if not confusion.flagged:
-            return f"{model} flags no row at this threshold, and so finds no {positive} row."
+            return f"{model} flags no row at this threshold, and so finds none of the {rows}."
         return (
-            f"{model} finds {whole_percent(confusion.tp / confusion.positives)} of {positive} "
-            f"rows by flagging {flagging}."
+            f"{model} finds {whole_percent(confusion.tp / confusion.positives)} of the {rows} "
+            f"by flagging {flagging}."
         )
 
     def sureness(self, ask: Asker, rule: DecisionRule) -> Floats | None:
@@ -270,7 +272,7 @@ def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
         found.append(
             f"'{judged.name}' gives the true class probability 0 in {counted(misses, 'row')}. "
             "Its log "
-            "loss would be infinite, and is shown with probabilities clipped at 2.2e-16."
+            "loss would be infinite, and is shown as if those probabilities were a trace above 0."
         )
     return found
 

@@ -135,7 +135,7 @@ class Regression(Task):
         if own is None or plain is None:
             return f"The errors of {model} are too large to average."
         return (
-            f"{model} misses {review.data.roles.truth} by {number(own)} on average, against "
+            f"{model} misses '{review.data.roles.truth}' by {number(own)} on average, against "
             f"{number(plain)} with no model."
         )
 

@@ -15,7 +15,7 @@ def test_the_lead_says_that_nobody_chose_the_threshold():
 
 def test_the_lead_gives_what_a_chosen_threshold_finds():
     assert lead_sentence(Asker(), reviewing(threshold=0.3)) == (
-        "score_a finds 100% of y_true = 1 rows by flagging 62% of all rows."
+        "score_a finds 100% of the rows with y_true = 1 by flagging 62% of all rows."
     )
 
 

@@ -208,13 +208,17 @@ def test_labels_have_no_threshold_in_the_json():
 @pytest.mark.parametrize(
     ("table", "options", "sentence"),
     [
-        (SMALL, {}, "finds 67% of dog rows by flagging 43% of all rows."),
-        (SMALL, {"threshold": 0.95}, "flags no row at this threshold, and so finds no dog row."),
+        (SMALL, {}, "finds 67% of the 'dog' rows by flagging 43% of all rows."),
+        (
+            SMALL,
+            {"threshold": 0.95},
+            "flags no row at this threshold, and so finds none of the 'dog' rows.",
+        ),
         (SMALL, {"where": "truth=ant"}, "flags 25% of all rows, and no row is truly dog."),
         (
             scored("dad", [0.9, 0.2, 0.1], w=[2, 5, 3]).with_roles(weight="w"),
             {},
-            "finds 40% of dog rows by flagging 20% of the weight.",
+            "finds 40% of the 'dog' rows by flagging 20% of the weight.",
         ),
     ],
 )

@@ -109,7 +109,7 @@ def test_a_residual_is_the_truth_less_the_prediction():
 def test_the_headline_sets_the_mean_miss_against_no_model():
     assert (
         SMALL.asked(TASK.headline)
-        == "good misses truth by 2.375 on average, against 2.500 with no model."
+        == "good misses 'truth' by 2.375 on average, against 2.500 with no model."
     )
 
 

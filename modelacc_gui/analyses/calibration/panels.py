@@ -107,7 +107,7 @@ def _verdict(ask: Asker, judged: ModelOnRows) -> tuple[str, str]:
     if found.has_too_few_rows:
         return f"There are too few rows to judge the calibration of '{judged.name}'.", found.totals
     return (
-        f"No miscalibration is shown for '{judged.name}'.",
+        f"The probabilities of '{judged.name}' agree with what happened.",
         f"{found.totals} No gap is beyond chance.",
     )
 

@@ -218,7 +218,7 @@ def _all_pairs(ask: Asker, review: Review) -> Panel:
             model_cell(review, b),
             figure_cell(found.difference(a, b), signed=True, interval=False),
             p_cell(found.p_of(a, b)),
-            Cell(found.winner(a, b) or "not shown"),
+            Cell(found.winner(a, b) or "no verdict"),
         ]
         for a, b in pairs
     ]

@@ -38,6 +38,9 @@ _CLEAR = 0.2
 _MANY_MODELS = 4
 _OTHER_OPERATING_POINT = 0.15
 
+_NEARLY_EVERYWHERE = 0.95
+"""Of the false-positive rates. Most curves cross somewhere near an end."""
+
 
 def winner(comparison: Comparison, metric: str) -> str | None:
     """The model that the interval alone shows to be better."""
@@ -53,6 +56,9 @@ def curves_sentence(a: str, b: str, dominance: Dominance) -> str:
         leader = a if dominance.verdict == "a" else b
         return f"On these rows '{leader}' finds at least as many, for any number of false alarms."
     if dominance.verdict == "cross":
+        for name, leads in ((a, dominance.a_leads), (b, dominance.b_leads)):
+            if sum(high - low for low, high in leads) >= _NEARLY_EVERYWHERE:
+                return f"On these rows '{name}' finds more, for almost any number of false alarms."
         return "The ROC curves cross: the better model depends on how many false alarms you accept."
     return "The ROC curves coincide."
 
@@ -96,7 +102,7 @@ def _facts(found: Standings, a: str, b: str) -> str:
 def _lead_by_chance(found: Standings, a: str, b: str, label: str) -> str:
     gap = found.difference(a, b).value or 0.0
     if not gap:
-        return f"No difference in {label} is shown"
+        return f"These rows give both the same {label}"
     leader = b if gap * metric_named(found.metric).direction > 0 else a
     return f"'{leader}' leads on {label} by {number(abs(gap))}, which could be chance"
 
@@ -139,7 +145,7 @@ def _what_would_settle_it(
     margin = review.settings.compare.margin
     sentences = ["That does not make the models equal."]
     if margin is not None:
-        sentences = [f"Nor are they shown to be the same to within {digits(margin)}."]
+        sentences = [f"Nor are they surely the same to within {digits(margin)}."]
     needed = rows_needed(ask, review, found, a, b)
     size, unit = units_in_view(ask, review)
     if needed is not None and needed > size:

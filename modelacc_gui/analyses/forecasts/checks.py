@@ -127,18 +127,19 @@ def _intervals_miss(ask: Asker, review: Review, model: str) -> Finding | None:
         raise Unavailable("the model gives no interval")
     worst = worst_held(shares)
     if worst is None and all(each.low < each.level - _FAR_SHORT for each in shares):
-        raise TooFewRows("the intervals could be far too narrow")
+        raise TooFewRows("the intervals could miss far too often")
     if worst is None:
         return None
-    how = "wider than they need be"
+    how = "are wider than they need be"
     advice = "That is safe, but narrower ones would say more."
     if worst.is_narrow:
-        how = "far too narrow" if worst.level - worst.covered > _FAR_SHORT else "too narrow"
+        is_far = worst.level - worst.covered > _FAR_SHORT
+        how = "miss far too often" if is_far else "miss too often"
         advice = "Widen them before anyone plans on them."
     return Finding(
         kind="intervals-miss",
         severity="problem" if worst.is_narrow else "note",
-        title=f"The intervals of {model} are {how}",
+        title=f"The intervals of {model} {how}",
         evidence=f"Its {100 * worst.level:g}% interval holds {whole_percent(worst.covered)} of "
         f"what happened. {advice}",
         model=model,

@@ -210,7 +210,7 @@ def _intervals(ask: Asker, review: Review) -> Panel:
             f"{whole_percent(each.covered)} of what happened"
         )
         if worst:
-            answer += ": it is too narrow" if each.is_narrow else ": it is wider than it need be"
+            answer += ": it misses too often" if each.is_narrow else ": it is wider than it need be"
         answer += "."
     return Panel(answer=answer, grids=tuple(grid for grid in grids if grid.rows))
 

@@ -89,7 +89,7 @@ def _no_better(ask: Asker, review: Review, model: str) -> Finding | None:
     agreement = ask(plain_scores(rule_of(ask, review, model))).get("mcc", NOT_GIVEN).value or 0.0
     is_useful = metric == "accuracy" and agreement > _LITTLE_SKILL
     is_sure = figure.sound_interval is not None and most < _LITTLE_SKILL and not is_useful
-    title = f"{model} is not shown to beat having no model"
+    title = f"{model} may be no better than having no model"
     advice = "More rows would show whether it is of use."
     if is_sure:
         title = f"{model} is {'worse' if most < 0 else 'no better'} than having no model"

@@ -133,7 +133,7 @@ def _fall(ask: Asker, review: Review, periods: Periods, model: str) -> Finding |
             severity="note",
             title=f"The rows got harder for {model} {_when(periods, losses.places, change)}",
             evidence=f"{_account(review, periods, losses, change)} Its own outputs moved with "
-            "that, so the model itself is not shown to have got worse.",
+            "that, so the model itself may be no worse.",
             model=model,
             button="Show the periods",
             action=action,

@@ -55,7 +55,7 @@ def chance_of(found: Distributions, place: int, worth: float) -> float:
 def movement_of(found: Distributions, place: int, worth: float) -> str:
     index = found.psi[place]
     if index > SIZEABLE_PSI and chance_of(found, place, worth) > SURE:
-        return f"are not shown to have moved: PSI {number(index)}, which could be chance"
+        return f"may not have moved: PSI {number(index)}, which could be chance"
     return f"{how_far(index)}: PSI {number(index)}"
 
 
@@ -130,7 +130,7 @@ def _drift(ask: Asker, review: Review) -> Panel:
     if lasting := population_shift(ask, review, periods, review.model):
         over_all = f"Over all the periods: {lasting.text}"
     elif index > SIZEABLE_PSI:
-        over_all = "Over all the periods, no lasting change is shown."
+        over_all = "Over all the periods, there is no sign of a lasting change."
     return Panel(
         answer=f"From {name_of_reference(review, periods)} to {periods.names[place]}, the outputs "
         f"{_movement(ask, review, periods, place)}.",

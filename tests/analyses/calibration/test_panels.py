@@ -68,7 +68,7 @@ def test_the_expected_positives_are_set_against_their_count():
 @pytest.mark.parametrize(
     ("low", "high", "said"),
     [
-        (0.3, 0.7, "No miscalibration"),
+        (0.3, 0.7, "agree with what happened"),
         (0.1, 0.5, "too high"),
         (0.5, 0.7, "too low"),
         (0.1, 0.9, "too cautious"),
@@ -86,7 +86,9 @@ def test_a_sure_but_small_error_is_slight():
 
 
 def test_weighted_rows_are_tested_too():
-    assert "No miscalibration" in shown(RELIABILITY, binary(roles={"weight": "amount"})).answer
+    assert (
+        "agree with what happened" in shown(RELIABILITY, binary(roles={"weight": "amount"})).answer
+    )
 
 
 def test_many_classes_are_checked_on_their_top_label():

@@ -35,6 +35,7 @@ from modelacc_gui.analyses.compare.verdicts import (
     verdict,
     winner,
 )
+from modelacc_gui.metrics.binary.curves import Dominance
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Condition
@@ -73,10 +74,17 @@ def test_an_interval_clear_of_zero_names_the_better_model(metric, figure, better
 
 
 @pytest.mark.parametrize(
-    ("outcome", "word"), [("a", "'old'"), ("b", "'new'"), ("cross", "cross"), ("equal", "coincide")]
+    ("old", "new", "words"),
+    [
+        (((0, 0.5),), (), "'old' finds at least"),
+        ((), ((0, 0.5),), "'new' finds at least"),
+        (((0, 0.9),), ((0.9, 1),), "cross"),
+        (((0.5, 0.52),), ((0, 0.5), (0.52, 1)), "'new' finds more, for almost any"),
+        ((), (), "coincide"),
+    ],
 )
-def test_the_curves_sentence_names_the_leader(outcome, word):
-    assert word in curves_sentence("old", "new", SimpleNamespace(verdict=outcome))
+def test_the_curves_sentence_names_the_leader(old, new, words):
+    assert words in curves_sentence("old", "new", Dominance(old, new))
 
 
 @pytest.mark.parametrize(

@@ -34,16 +34,16 @@ def test_sound_intervals_are_seldom_flagged_though_errors_last():
 @pytest.mark.parametrize(
     ("covered", "how", "severity"),
     [
-        (0.81, "too narrow", "problem"),
-        (0.6, "far too narrow", "problem"),
-        (0.99, "wider than they need be", "note"),
+        (0.81, "miss too often", "problem"),
+        (0.6, "miss far too often", "problem"),
+        (0.99, "are wider than they need be", "note"),
     ],
 )
 def test_the_words_follow_the_share_that_is_held(covered, how, severity):
     columns = banded(np.random.default_rng(3), covered)
     (finding,) = found("intervals-miss", columns)
     held = (np.abs(columns["y"] - columns["model"]) <= 3 * ndtri(0.5 + covered / 2)).mean()
-    assert (finding.title, finding.severity) == (f"The intervals of model are {how}", severity)
+    assert (finding.title, finding.severity) == (f"The intervals of model {how}", severity)
     assert finding.evidence.startswith(f"Its 90% interval holds {whole_percent(held)}")
 
 
@@ -66,7 +66,7 @@ def test_a_few_rows_do_not_pass(days, has_passed):
 
 
 @pytest.mark.parametrize(
-    ("covered", "ending"), [(0.7, "too narrow."), (0.9, "happened."), (0.99, "it need be.")]
+    ("covered", "ending"), [(0.7, "misses too often."), (0.9, "happened."), (0.99, "it need be.")]
 )
 def test_the_page_gives_the_findings_verdict(covered, ending):
     assert shown(INTERVALS, banded(np.random.default_rng(3), covered)).answer.endswith(ending)

@@ -16,7 +16,7 @@ def predicting(share, noise, rows):
     [
         (predicting(0, 1, 2000), "is worse than", "problem"),
         (predicting(0, 0.02, 8000), "is no better than", "problem"),
-        (predicting(0.2, 0.4, 25), "is not shown to beat", "caution"),
+        (predicting(0.2, 0.4, 25), "may be no better than", "caution"),
     ],
 )
 def test_the_words_follow_what_is_shown(columns, title, severity):

@@ -148,7 +148,7 @@ def test_a_few_rows_do_not_pass(rows, has_passed):
 
 def test_the_page_does_not_call_chance_a_move():
     columns = {name: own[:812] for name, own in ranker(np.random.default_rng(3), [1] * 3).items()}
-    assert "not shown to have moved" in shown(DRIFT, columns, period="month").answer
+    assert "may not have moved" in shown(DRIFT, columns, period="month").answer
 
 
 def test_the_page_calls_a_shift_a_move():

@@ -7,7 +7,7 @@ FRAME = transactions(400)
 def test_the_first_screen_opens_with_how_well_the_model_does(app, write):
     app.open(write("truth,score\n1,0.9\n0,0.6\n1,0.4\n0,0.2\n0,0.1\n"))
     app.type("Threshold", "0.3", app.dock("threshold"))
-    assert app.lead == "score finds 100% of truth = 1 rows by flagging 60% of all rows."
+    assert app.lead == "score finds 100% of the rows with truth = 1 by flagging 60% of all rows."
 
 
 def test_a_page_whose_dock_gives_the_answer_has_no_lead(app, write):
