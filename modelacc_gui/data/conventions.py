@@ -107,12 +107,13 @@ REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{ROU
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
-    r"|logloss|r?mse|mae|mape|rmsle|brier|ece|deviance|cost(?! complexity)"
-    r"|latency|perplexity|wer|misclassification|fpr)\b.*)"
+    r"|logloss|n?r?mse|mae|[sw]?mape|wape|mase|r?msle|brier|ece|deviance|cost(?! complexity)"
+    r"|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
-    r"|f 1|f beta|precision|recall|r 2|rsq|rsquared|mcc|kappa"
+    r"|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice|m?iou"
+    r"|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (
@@ -210,6 +211,10 @@ def says_output(name: str) -> bool:
         return True
     is_probable = says(name, PROBABILITY_WORDS - {"p", "pr"} if stem(name) else PROBABILITY_WORDS)
     return is_probable and TRUTH_WORDS.isdisjoint(words(name)[-1:])
+
+
+def is_plain_prediction(name: str) -> bool:
+    return says(name, PREDICTION_WORDS - WEAK_WORDS) and not stem(name)
 
 
 def says_truth(name: str) -> bool:

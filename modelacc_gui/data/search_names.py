@@ -39,12 +39,29 @@ STEP = r"(global )?step|iter(ation)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
-    r"|.*\b(time|datetime|timestamp|date|duration|seconds|std|sd|se|attrs)\b.*"
+    r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )
 """What a search records of each trial, and does not vary."""
 SETTING_IN_WORDS = r"(.* )?(optimi[sz]er|kernel|solver|activation|criterion|(hyper)?param(eter)?s)"
+_USUAL_SETTING = (
+    rf"{SETTING_IN_WORDS}|{names.MODEL_COLUMN}|lr|eta|batch|((n|num|max) )?epochs|gamma|subsample"
+    r"|(.* )?(learning rate|momentum|activation function)|colsample.*|hidden.*"
+)
+"""Often tuned, though most say nothing of simplicity."""
 _METRICS = (
     *("au(ro)?c|roc", "f 1", "mcc", "kappa", "acc(uracy)?", "rmse", "mse", "mae", "mape", "r 2"),
+    *(
+        "[sw]mape|wape|mase",
+        "ndcg",
+        "dice",
+        "m?iou",
+        "bleu",
+        "rouge",
+        "meteor",
+        "chrf",
+        "wer",
+        "cer",
+    ),
     *("(log)?loss", "err(or)?", "precision", "recall", "sens(itivity)?", "spec(ificity)?"),
 )
 """Those that sum a model up come before those that show one side of it."""
@@ -79,6 +96,10 @@ def larger_is_simpler(name: str, beside: Iterable[str] = ()) -> bool | None:
 
 def is_known_parameter(name: str) -> bool:
     return names.named(name, KNOWN_PARAMETER)
+
+
+def is_usual_setting(name: str) -> bool:
+    return is_known_parameter(name) or names.named(name, _USUAL_SETTING)
 
 
 def is_held_out(name: str) -> bool:

@@ -19,6 +19,9 @@ _FEWEST_ON_A_SIDE = 10
 _NOISE_Z = 3
 _WIDEST_SCALE = 3
 _OFF_SCALE_SHARE = 0.25
+_MEAN_SLACK = 0.2
+"""Of the truth's deviation."""
+_SOME_SKILL = 0.1
 _ROUNDING = 0.05
 _NARROW_GAP = 0.1
 
@@ -77,6 +80,15 @@ def is_on_scale(output: Profile, truth: Profile) -> bool:
         return False
     is_centred = abs(output.mean - truth.mean) <= truth.deviation
     return is_centred and output.deviation <= _WIDEST_SCALE * truth.deviation
+
+
+def has_same_mean(output: Profile, truth: Profile) -> bool:
+    return abs(output.mean - truth.mean) < _MEAN_SLACK * truth.deviation
+
+
+def looks_fitted(output: Profile, truth: Profile) -> bool:
+    """Even a poor fit has the truth's mean. A feature that follows the truth has its own."""
+    return has_same_mean(output, truth) or skill(output, truth) > _SOME_SKILL
 
 
 def closeness(output: Profile, truth: Profile) -> float:

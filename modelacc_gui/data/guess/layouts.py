@@ -149,9 +149,11 @@ def _truths_before_label(columns: Columns) -> list[str]:
         return []
     place = header.index("Label")
     scores = header[place + 1 :]
+    label = columns.all["Label"]
+    if scores[:1] == ["Score"] and is_confidence_in(columns.all["Score"], label):
+        scores = ["Score"]  # The values leave no doubt, whatever was added after them.
     if len(_matches(APPENDED_LABEL.outputs, scores)) < len(scores):
         return []
-    label = columns.all["Label"]
     mates = [name for name in header[:place] if _is_predicted_by_label(name, columns)]
     mates = [name for name in mates if names.rank_of(name, names.TRUTH) is not None] or mates
     if not mates:

@@ -15,6 +15,7 @@ from modelacc_gui.data.guess.agreement import (
     holds_labels,
     is_on_scale,
     kappa,
+    looks_fitted,
     noise_level,
     skill,
     tracks,
@@ -71,6 +72,8 @@ class Candidate:
     kind: Kind
     agreement: float
     """With the truth, from 0 to 1."""
+    is_like_a_feature: bool = False
+    """Whether these quantities have neither the truth's mean nor any skill."""
     by_name: tuple[Evidence, ...]
     by_values: tuple[Evidence, ...]
     by_company: tuple[Evidence, ...] = ()
@@ -132,6 +135,7 @@ def candidates(
                 column=column,
                 kind=kind,
                 agreement=agreement,
+                is_like_a_feature=kind == "quantity" and not looks_fitted(column, truth),
                 by_name=tuple(by_name),
                 by_values=tuple(_by_values(column, kind, agreement, truth)),
             )
@@ -295,11 +299,12 @@ class _Company:
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")
 
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
+        if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):
+            return
         if len(self.everyone) == 1:
             yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
         if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
-            stands_out = len(self.promising) == 1 and one.agreement > _STANDS_OUT
-            if one.by_name or stands_out or not self.features:
+            if one.by_name or self._stands_out(one) or not self.features:
                 yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
             return
         peers = [each for each in self.promising if each.kind == one.kind]
@@ -308,6 +313,11 @@ class _Company:
         elif not self.features and not names.named(one.name, names.ATTRIBUTE):
             weight = min(_SIBLING, _AMONG_MODELS * len(peers))
             yield for_output(one.name, weight, "it stands among models")
+
+    def _stands_out(self, one: Candidate) -> bool:
+        """Features follow a truth too, but seldom name its many classes."""
+        names_classes = one.kind == "label" and one.column.distinct > 2
+        return (names_classes or len(self.promising) == 1) and one.agreement > _STANDS_OUT
 
     def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
         peers = [each for each in others if each.kind == one.kind]

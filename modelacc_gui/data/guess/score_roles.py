@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
@@ -27,7 +28,10 @@ from modelacc_gui.wording import listing
 _NAMED_AS_A_SCORE = 4.0
 _HELD_OUT = 3.0
 _VALIDATED = 2.0
+_SUMS_UP = 3.0
+_NEVER_VARIES = -2.0
 _NO_SCORE = -8.0
+_MEAN_SLACK = 0.01
 
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
@@ -52,7 +56,11 @@ def is_score_name(name: str) -> bool:
     return names.higher_is_better(name) is not None or names.named(name, PLAIN_SCORE)
 
 
-def _for_score(name: str) -> Iterator[Evidence]:
+def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
+    if columns[name].distinct < min(2, len(columns.table)):
+        yield Evidence(name, "score", _NEVER_VARIES, "it never varies")
+    if _is_mean_of_its_kind(name, columns):
+        yield Evidence(name, "score", _SUMS_UP, "it is the mean of the others")
     if is_score_name(name):
         yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its name")
     elif PARAMETER_PREFIX.match(name) or is_known_parameter(name):
@@ -64,6 +72,18 @@ def _for_score(name: str) -> Iterator[Evidence]:
     is_id = names.rank_of(name, names.ID) is not None
     if is_id or names.named(name, f"{_BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
         yield Evidence(name, "score", _NO_SCORE, "named for another role")
+
+
+def _is_mean_of_its_kind(name: str, columns: Columns) -> bool:
+    rank = metric_rank(name)
+    if rank is None:
+        return False
+    others = [each for each in columns.numeric() if each != name and metric_rank(each) == rank]
+    if len(others) < 2:
+        return False
+    mean = np.mean([columns[each].numbers for each in others], axis=0)
+    slack = _MEAN_SLACK * columns[name].deviation
+    return np.allclose(columns[name].numbers, mean, rtol=0, atol=slack, equal_nan=True)
 
 
 def score_readings(
@@ -78,14 +98,15 @@ def score_readings(
     readings = {}
     for name in columns.numeric():
         claim = Claim("The score", f"'{name}'", option("value", name))
-        readings[name] = replace(read([name]), evidence=tuple(_for_score(name))).claiming(claim)
+        evidence = tuple(_for_score(name, columns))
+        readings[name] = replace(read([name]), evidence=evidence).claiming(claim)
     if not readings:
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
     if takes_usual and (usual := _usual_metric(close)):
         others = listing(name for name in close if name != usual)
-        cause = f"The candidates were judged by '{usual}'. The table also has {others}."
+        cause = f"The score is '{usual}'. The table also has {others}."
         return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
     return list(readings.values())
 
@@ -95,8 +116,13 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
     ranks = {name: rank for name in rivals if (rank := metric_rank(name)) is not None}
     if len(rivals) < 2 or len(ranks) < len(rivals):
         return None
-    first, second, *_ = sorted(ranks, key=ranks.__getitem__)
-    return first if ranks[first] < ranks[second] else None
+    first, *alike = sorted(
+        (name for name in ranks if ranks[name] == min(ranks.values())),
+        key=lambda name: len(names.words(name)),
+    )
+    # val_pr_auc is a variant of val_auc.
+    is_plainest = all(set(names.words(first)) < set(names.words(name)) for name in alike)
+    return first if is_plainest else None
 
 
 def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:

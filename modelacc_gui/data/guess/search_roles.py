@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
 from modelacc_gui.data.guess.score_roles import NO_DIRECTION, score_readings
 from modelacc_gui.data.guess.settings import parameters_of, settings_of, summarised_metrics
@@ -118,8 +119,14 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     return decide(readings)
 
 
+def _is_unpacked(column: Profile) -> bool:
+    """A dictionary of parameters has a column for each of them."""
+    return all(label.startswith("{") for label in column.labels)
+
+
 def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[FoldRoles]:
     passed = settings_of(columns.without(*reading.roles.parameters, *reading.roles.values))
+    passed = [name for name in passed if not _is_unpacked(columns[name])]
     if not passed:
         return reading
     remedy = Remedy("To choose the parameters, use {complexity}.")
@@ -205,4 +212,4 @@ def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
     read = partial(_with_scores, reading, columns)
     known = values or _evident_scores(columns, size)
-    return decide([read(known)] if known else score_readings(columns, read))
+    return decide([read(known)] if known else score_readings(columns, read, takes_usual=True))

@@ -1,7 +1,10 @@
-"""Telling a search's parameters from its results and its records."""
+"""The evidence that a column of a search is a parameter, and no result or record."""
+
+from collections.abc import Iterator
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.evidence import Evidence, total
 from modelacc_gui.data.guess.score_roles import is_score_name
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.search_names import (
@@ -12,9 +15,20 @@ from modelacc_gui.data.search_names import (
     is_held_out,
     is_known_parameter,
     is_of_training,
+    is_usual_setting,
     spread_mate,
 )
 from modelacc_gui.data.table import as_text
+
+_LIKELY = 2.0
+_SURE = 3.0
+"""No feature of a case has this much."""
+_NAMED_AS_A_SETTING = 3.0
+_OF_A_GRID = 3.0
+_COMES_AGAIN = 1.0
+_BEFORE_THE_RESULTS = 1.0
+_NAMES_ITS_ROW = -2.0
+_NAMED_FOR_A_CASE = -2.0
 
 
 def summarised_metrics(columns: Columns) -> list[str]:
@@ -35,8 +49,9 @@ def is_result_or_record(column: Profile) -> bool:
         return True
     if "rank" in names.words(name):
         return not column.is_balanced  # A matrix has a rank too.
-    is_id = names.rank_of(name, names.ID) is not None
-    return is_id or names.named(name, f"{BOOKKEEPING}|{TRAINING_SIZE}|{names.FOLD}")
+    if names.rank_of(name, names.ID) is not None:
+        return column.is_distinct or not names.named(name, names.ANY_ID)
+    return names.named(name, f"{BOOKKEEPING}|{TRAINING_SIZE}|{names.FOLD}")
 
 
 def settings_of(columns: Columns) -> list[str]:
@@ -48,12 +63,34 @@ def settings_of(columns: Columns) -> list[str]:
     ]
 
 
-def is_tuned(column: Profile) -> bool:
-    """Whether its name or its values show a setting to be a parameter."""
-    return is_known_parameter(column.name) or (column.is_numeric and column.is_balanced)
+def _evidence(column: Profile, columns: Columns) -> Iterator[Evidence]:
+    def for_parameter(weight: float, why: str) -> Evidence:
+        return Evidence(column=column.name, role="parameter", weight=weight, why=why)
+
+    if is_usual_setting(column.name):
+        yield for_parameter(_NAMED_AS_A_SETTING, "its name")
+    elif names.says_output(column.name) or names.says_truth(column.name):
+        yield for_parameter(_NAMED_FOR_A_CASE, "named as a truth or an output")
+    if column.is_balanced and column.is_numeric:
+        yield for_parameter(_OF_A_GRID, "its values come equally often")
+    elif 2 * column.distinct <= len(column.texts):
+        yield for_parameter(_COMES_AGAIN, "its values come again")
+    elif column.is_distinct and not column.is_numeric:
+        yield for_parameter(_NAMES_ITS_ROW, "it names each row")
+    header = list(columns.all)
+    if not any(map(is_score_name, header[: header.index(column.name)])):
+        yield for_parameter(_BEFORE_THE_RESULTS, "it stands before the results")
+
+
+def tuned_columns(columns: Columns, is_sure: bool = False) -> list[str]:
+    """The settings that their names or their values show to be parameters."""
+    enough = _SURE if is_sure else _LIKELY
+    settings = settings_of(columns)
+    return [name for name in settings if total(_evidence(columns[name], columns)) >= enough]
 
 
 def parameters_of(columns: Columns, fold: str | None) -> list[str]:
+    """The first is the complexity."""
     if plain := columns.matching("complexity"):
         return plain
     settings = settings_of(columns)
@@ -65,20 +102,20 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
         return [name for name in settings if order.index(name) < order.index(summarised[0])]
     if columns.first(TRIAL) and any(map(is_score_name, columns)):
         return settings
-    if not any(is_tuned(columns[name]) for name in settings):
-        return []
-    chosen = list(filter(is_known_parameter, settings))
+    # Beside folds, a column that varies may only do so from one fold to the next.
+    chosen = tuned_columns(columns, is_sure=bool(fold))
     repeats = [*filter(None, [fold]), *columns.matching(names.ROUND)]
-    # A count of errors parts the candidates too, so the columns of a grid go first.
-    for name in sorted(settings, key=lambda name: not columns[name].is_balanced):
-        if name not in chosen and _parts_candidates(columns[name], [*chosen, *repeats]):
+    others = [name for name in settings if chosen and name not in chosen]
+    for name in sorted(others, key=lambda name: columns[name].is_fractional):
+        if _parts_candidates(columns[name], [*chosen, *repeats]):
             chosen.append(name)
+    chosen.sort(key=lambda name: (not columns[name].is_numeric, not is_known_parameter(name)))
     return chosen
 
 
 def _parts_candidates(column: Profile, keys: list[str]) -> bool:
     """Whether, without this column, different candidates would be averaged as one."""
-    if column.is_fractional and column.is_distinct:
+    if column.is_distinct and not column.is_whole:
         return False
     table = column.table
-    return not keys or table.read([*keys, column.name]).n_unique() > table.read(keys).n_unique()
+    return table.read([*keys, column.name]).n_unique() > table.read(keys).n_unique()

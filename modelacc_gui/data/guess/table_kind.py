@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
 from modelacc_gui.data.guess.score_roles import algorithm_column, is_score_name
-from modelacc_gui.data.guess.settings import is_result_or_record, is_tuned, summarised_metrics
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.guess.settings import is_result_or_record, summarised_metrics, tuned_columns
+from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
     CurveRoles,
@@ -37,6 +38,7 @@ from modelacc_gui.data.table import Table
 _REPEATED_TRUTH = 16.0
 _NAMED_TRUTH = 13.0
 _TOOLS_OWN_NAMES = 10.0
+_NAMED_PREDICTION = 6.5
 _NAMED_OUTPUT = 5.5
 _NAMED_AXIS = 5.0
 _SCORES_BESIDE_SETTINGS = 4.0
@@ -47,6 +49,10 @@ _MOST_FALLS = 0.34
 """Of the rows. A log's epochs fall only where a run starts again."""
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
+
+_MOST_CANDIDATES = 100_000
+_FEWEST_EPOCHS = 3
+_EPOCHS_TO_TELL = 10
 
 _Clues = Iterator[tuple[float, str]]
 
@@ -75,12 +81,16 @@ def _for_predictions(columns: Columns) -> _Clues:
         yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
     if columns.best(names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
-    for name in columns:
-        if not is_score_name(name) and (names.says_output(name) or names.says_truth(name)):
+    for name, column in columns.items():
+        is_said = names.says_output(name) or names.says_truth(name)
+        if is_said and not is_score_name(name) and column.distinct > 1:
             yield _NAMED_OUTPUT, "a column is named as an output"
-    if any(names.is_model_name(name) and not _is_a_result(name) for name in columns):
+            if names.says(name, names.PREDICTION_WORDS) and column.distinct > MANY_CLASSES:
+                yield _NAMED_PREDICTION, "a prediction has too many values for a setting"
+    scores = [name for name in columns if names.is_model_name(name) and not _is_a_result(name)]
+    if any(columns[name].distinct > 1 for name in scores):
         yield _NAMED_SCORE, "a column is named as a score"
-    if columns.best(names.TRUTH):
+    if any(columns[name].distinct > 1 for name in columns.best(names.TRUTH)):
         yield _NAMED_OUTPUT, "a column is named like a truth"
 
 
@@ -110,25 +120,33 @@ def _for_datasets(columns: Columns) -> _Clues:
     are_models = not are_results and all(each.holds_scores for each in rest)
     if len(rest) > 1 and first.is_distinct and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
-    has_models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
-    if has_models and any(map(is_score_name, columns)):
+    models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
+    if models and columns[models].distinct > 1 and any(map(is_score_name, columns)):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
 
 
 def _for_curves(columns: Columns) -> _Clues:
     if lacks_epochs(columns):
         yield _NAMED_AXIS, "a training history"
+        if len(columns.table) >= _EPOCHS_TO_TELL:
+            yield _NAMED_AXIS + _ONLY_THE_SHAPE, "too long for a search of the learning rate"
     axis = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
     if axis is None or not any(is_held_out(name) or is_score_name(name) for name in columns):
         return
     others = columns.without(axis)
-    falls = np.diff(columns[axis].finite) < 0
-    if names.named(axis, EPOCH_NAME) and falls.sum() > _MOST_FALLS * len(falls):
-        yield _ONLY_THE_SHAPE, "scores beside epochs that come in no order"
+    if names.named(axis, EPOCH_NAME) and not _counts_up(columns[axis]):
+        yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
     elif any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
         yield _SCORES_BESIDE_SETTINGS, "scores by size, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
+
+
+def _counts_up(epochs: Profile) -> bool:
+    steps = np.diff(epochs.finite)
+    if epochs.distinct < min(_FEWEST_EPOCHS, len(epochs.finite)):
+        return bool(epochs.finite.min() <= 1)  # A short run may log many steps.
+    return bool((steps < 0).sum() <= _MOST_FALLS * len(steps))
 
 
 def _for_searches(columns: Columns) -> _Clues:
@@ -148,8 +166,12 @@ def _for_searches(columns: Columns) -> _Clues:
 
 
 def _is_mostly_a_search(columns: Columns) -> bool:
-    """Whether parameters, results and records are most of the table, as features would not be."""
-    results = [name for name, column in columns.items() if is_result_or_record(column)]
-    rest = columns.without(*results).values()
-    tuned = [column for column in rest if is_tuned(column) and column.distinct > 1]
-    return bool(tuned) and 2 * (len(results) + len(tuned)) > len(columns)
+    """Whether parameters, results and records are most of what varies, as features would not be."""
+    if len(columns.table) > _MOST_CANDIDATES:
+        return False
+    sure = tuned_columns(columns, is_sure=True)
+    if all(names.named(name, names.MODEL_COLUMN) for name in sure):
+        return False
+    varying = [column for column in columns.values() if column.distinct > 1]
+    results = sum(map(is_result_or_record, varying))
+    return 2 * (results + len(tuned_columns(columns))) > len(varying)

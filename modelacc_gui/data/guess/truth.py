@@ -7,6 +7,8 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import (
     closeness,
     decides,
+    has_same_mean,
+    holds_labels,
     is_cut_from,
     is_difference,
     is_on_scale,
@@ -42,11 +44,10 @@ _SAME_SUBJECT = 2.0
 _SAME_VALUES = 1.5
 _SAME_MEAN = 1.0
 _NOTHING_ELSE = 1.5
+_LIKE_A_FEATURE = -6.0
 _MADE_FROM_A_SCORE = -6.0
 _HAS_NO_PROBABILITY = -10.0
 
-_MEAN_SLACK = 0.2
-"""Of the truth's deviation."""
 _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
@@ -60,6 +61,8 @@ def for_truth(name: str, weight: float, why: str) -> Evidence:
 def by_name(column: Profile) -> Iterator[Evidence]:
     name = column.name
     rank = names.rank_of(name, names.TRUTH[: len(_ONLY_THE_ROLES_WORD)])
+    if names.named(name, "true") and not column.is_share:
+        rank = 0  # As a share, it may be the probability of the class true.
     if rank is not None:
         # SAS numbers its rows under Obs.
         yield for_truth(name, _ONLY_THE_ROLES_WORD[-1 if column.is_counter else rank], "its name")
@@ -73,7 +76,9 @@ def by_name(column: Profile) -> Iterator[Evidence]:
         yield for_truth(name, _SCORE_WORD, "named like a score")
     elif names.named(name, names.ATTRIBUTE) and not names.named(name, "(is|has) .*"):
         yield for_truth(name, _ATTRIBUTE, "named like a feature")
-    if names.named(name, names.ALGORITHM) and not names.says_truth(name):
+    if names.named(name, names.MODEL_COLUMN) and not column.is_numeric:
+        yield for_truth(name, _LIKE_A_FEATURE, "it names models")
+    elif names.named(name, names.ALGORITHM) and not names.says_truth(name):
         yield for_truth(name, _ALGORITHM_WORD, "named for an algorithm")
 
 
@@ -84,7 +89,7 @@ def _has_another_role(column: Profile) -> bool:
     if names.says_output(name) and not names.named(name, "response"):
         return True
     if names.says_truth(name):
-        return names.named(name, names.ABOUT_AN_ERROR)
+        return names.named(name, rf"{names.ABOUT_AN_ERROR}|last .+|.*\b({names.PAST_VALUE})\b.*")
     if names.named(name, rf".*\b({names.PAST_VALUE}|logits?)\b.*"):
         return True
     is_id = names.rank_of(name, names.ID) is not None and not names.named(name, names.CATEGORY_ID)
@@ -127,8 +132,22 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     if found.lead.kind == "quantity":
         yield from _by_estimates(truth, found.lead.column, columns)
     rest = [each for each in columns.values() if each not in outputs]
+    if total(by_name(truth)) <= 0 and name not in subjects:
+        yield from _against_the_unnamed(truth, found.lead, rest)
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
+
+
+def _against_the_unnamed(
+    truth: Profile, lead: Candidate, rest: Sequence[Profile]
+) -> Iterator[Evidence]:
+    """Predictions are often saved beside their features and no truth, and follow some of those."""
+    if lead.kind == "quantity" and not is_on_scale(lead.column, truth):
+        yield for_truth(truth.name, _LIKE_A_FEATURE, "the outputs are on another scale")
+    labels = [each for each in rest if not each.is_numeric and each.distinct <= MANY_CLASSES]
+    predicted = [each for each in labels if names.is_plain_prediction(each.name)]
+    if not all(holds_labels(each, truth.labels) for each in predicted):
+        yield for_truth(truth.name, _LIKE_A_FEATURE, "other classes are predicted")
 
 
 def _by_estimates(truth: Profile, output: Profile, columns: Columns) -> Iterator[Evidence]:
@@ -153,7 +172,7 @@ def _by_shared_values(
         yield for_truth(truth.name, _SAME_VALUES, "outputs share its values")
     if not lead.by_name:
         return
-    if output.is_fractional and abs(output.mean - truth.mean) < _MEAN_SLACK * truth.deviation:
+    if output.is_fractional and has_same_mean(output, truth):
         yield for_truth(truth.name, _SAME_MEAN, "outputs match its mean")
     subject = set(names.stem(output.name))
     if subject and subject <= set(names.words(truth.name)) and is_on_scale(output, truth):

@@ -93,8 +93,8 @@ def test_the_parameters_and_the_score_of_a_search(text, parameters, value):
 
 
 def test_a_parameter_that_gets_no_role_is_named():
-    (note,) = loaded("depth,lr,fit_time,auc / 1,.1,3,.5 / 2,.3,4,.6", FoldRoles()).warnings
-    assert note.cause.startswith("'lr' varied too")
+    (note,) = loaded("depth,heat,fit_time,auc / 1,.1,3,.5 / 2,.3,4,.6", FoldRoles()).warnings
+    assert note.cause.startswith("'heat' varied too")
 
 
 @pytest.mark.parametrize(("sign", "is_higher"), [("-", True), ("", False)])
