@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.column_profile import Profile, meaning_of
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import MANY_CLASSES, correlation
 from modelacc_gui.metrics.arrays import Floats, Ints
@@ -105,6 +105,12 @@ def is_difference(error: Profile, output: Profile, truth: Profile) -> bool:
         slack = np.abs(np.abs(error.numbers) - np.abs(output.numbers - truth.numbers))
     slack = slack[np.isfinite(slack)]
     return bool(len(slack) and slack.mean() < _ROUNDING * error.deviation)
+
+
+def marks_the_hits(grade: Profile, output: Profile, truth: Profile) -> bool:
+    """Whether a yes or no only says where the output is the truth."""
+    is_yes = grade.meanings == meaning_of("yes")
+    return np.array_equal(is_yes, output.meanings == truth.meanings)
 
 
 def noise_level(column: Profile) -> float:

@@ -56,7 +56,7 @@ LAYOUTS = (
     ),
     Layout(
         tool="RapidMiner",
-        source="com.rapidminer.example.Attributes.PREDICTION_NAME",
+        source="com.rapidminer.operator.learner.PredictionModel",
         needs=(r"prediction\((.+)\)",),
     ),
     Layout(

@@ -316,8 +316,9 @@ class _Company:
 
     def _stands_out(self, one: Candidate) -> bool:
         """Features follow a truth too, but seldom name its many classes."""
-        names_classes = one.kind == "label" and one.column.distinct > 2
-        return (names_classes or len(self.promising) == 1) and one.agreement > _STANDS_OUT
+        if one.kind == "label" and one.column.distinct > 2 and not one.column.is_numeric:
+            return one.agreement > FOLLOWS
+        return len(self.promising) == 1 and one.agreement > _STANDS_OUT
 
     def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
         peers = [each for each in others if each.kind == one.kind]

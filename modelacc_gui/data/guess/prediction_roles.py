@@ -14,10 +14,10 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
-from modelacc_gui.data.guess.agreement import is_relabelling
+from modelacc_gui.data.guess.agreement import is_relabelling, marks_the_hits
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
 from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
-from modelacc_gui.data.guess.graded_roles import guess_graded, with_graded_reading
+from modelacc_gui.data.guess.graded_roles import guess_graded, named_grades, with_graded_reading
 from modelacc_gui.data.guess.label_guesses import classes_of, with_ignored, with_label_map
 from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
@@ -43,6 +43,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     if not given.models and (by_unit := guess_by_unit(table, given, outputs)):
         return by_unit
     guess = _guess_by_row(table, given, outputs)
+    if guess.doubt is None and given == Roles() and not outputs:
+        return _beside_grades(guess, table)
     if guess.doubt is None or given.task:
         return guess
     if guess.roles.truth and not guess.doubt.cause.startswith(_NO_TRUTH):
@@ -50,6 +52,32 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     columns = Columns(table)
     scores = [_claimed(output, columns) for output in outputs if output.kind == "score"]
     return with_graded_reading(guess, guess_graded(columns, columns.claim_roles(given), scores))
+
+
+def _beside_grades(guess: Guess[Roles], table: Table) -> Guess[Roles]:
+    """Outputs that do not follow their truth are only a rival to grades of something else."""
+    columns = Columns(table)
+    grades = [columns[name] for name in named_grades(columns.without(*guess.roles.columns))]
+    found = _weighed_outputs(guess.roles, columns) if grades else None
+    if found is None:
+        return guess
+    column = columns[guess.roles.truth or ""]
+    if truth.is_borne_out(column, found):
+        return guess
+    outputs = [columns[name] for name in guess.roles.output_columns]
+    if any(marks_the_hits(grade, output, column) for grade in grades for output in outputs):
+        return guess
+    graded = guess_graded(columns, Roles(), [])
+    if graded.doubt:
+        return guess
+    as_predictions = Claim("What is judged", f"'{column.name}'", option("truth", column.name))
+    as_grades = Claim("What is judged", f"the grade '{grades[0].name}'", "{task=graded}")
+    return decide(
+        [
+            Reading(roles=guess.roles, claims=(as_predictions,)),
+            Reading(roles=graded.roles, claims=(as_grades,)),
+        ]
+    )
 
 
 def _guess_by_row(table: Table, given: Roles, outputs: Sequence[Output]) -> Guess[Roles]:

@@ -159,8 +159,14 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
     if has_scores and columns.first(f"{names.FOLD}|{TRIAL}"):
         yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
-    if has_scores and (packed_parameters(columns) or _is_mostly_a_search(columns)):
-        yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
+    if has_scores and packed_parameters(columns):
+        yield _SCORES_BESIDE_SETTINGS, "scores beside a dictionary of parameters"
+    if has_scores and _is_mostly_a_search(columns):
+        sure = tuned_columns(columns, is_sure=True)
+        if not all(names.named(name, names.MODEL_COLUMN) for name in sure):
+            yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
+        elif any(metric_rank(name) is not None for name in columns):
+            yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
         yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
 
@@ -169,9 +175,7 @@ def _is_mostly_a_search(columns: Columns) -> bool:
     """Whether parameters, results and records are most of what varies, as features would not be."""
     if len(columns.table) > _MOST_CANDIDATES:
         return False
-    sure = tuned_columns(columns, is_sure=True)
-    if all(names.named(name, names.MODEL_COLUMN) for name in sure):
-        return False
+    tuned = tuned_columns(columns)
     varying = [column for column in columns.values() if column.distinct > 1]
     results = sum(map(is_result_or_record, varying))
-    return 2 * (results + len(tuned_columns(columns))) > len(varying)
+    return bool(tuned) and 2 * (results + len(tuned)) > len(varying)
