@@ -4,6 +4,7 @@ from modelacc_gui.analyses.periods.calendar_periods import periods_of
 from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.request.options import Options, listed
+from modelacc_gui.request.thresholds import threshold_for
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.banding import (
     are_in_points,
@@ -12,11 +13,11 @@ from modelacc_gui.review.scores.banding import (
     with_edges,
 )
 from modelacc_gui.review.scores.points import point_scale
-from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import TimeSettings
+from modelacc_gui.tasks.binary_figures import is_probability
 
 
 def _bands(options: Options, review: Review) -> Change:
@@ -58,15 +59,21 @@ def _each(ask: Asker, options: Options, review: Review) -> Change:
 
 
 def _thresholds_in_points(ask: Asker, options: Options, review: Review) -> Change:
-    """A threshold that cannot be a probability is in points, for a model that has them."""
+    """A threshold that cannot be a probability is in points.
+
+    A model that has no points of its own is cut at the probability for which they stand.
+    """
     data = review.data
-    if options.threshold is None or not data.roles.points or not data.traits.has_threshold:
+    if not options.thresholds or not data.roles.points or not data.traits.has_threshold:
         return Change()
+    scales = {model: point_scale(ask, review.one_class(model)) for model in data.names}
+    probable = [model for model in data.names if is_probability(ask, review.one_class(model))]
+    shared = next(filter(None, map(scales.get, probable)), None)
     choices = []
     for model in data.names:
-        scale = point_scale(ask, review.one_class(model))
-        given = chosen_threshold(ask, review, model).shown
-        if scale is not None and are_in_points((given,)):
+        scale = scales[model] or (shared if model in probable else None)
+        given = threshold_for(review, model, options.thresholds)
+        if scale is not None and given is not None and are_in_points((given,)):
             choices.append(ThresholdChoice.at(model, review.positive, scale.threshold_at(given)))
     return review.with_choices(*choices)
 

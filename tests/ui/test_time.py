@@ -1,6 +1,5 @@
 """Periods and forecasts, by clicks."""
 
-import numpy as np
 import polars as pl
 from support import SAMPLES
 
@@ -36,5 +35,5 @@ def test_a_backtest_shows_the_chosen_series(app):
 def test_a_period_with_hardly_any_truth_has_no_share_of_positives(app):
     app.open(SAMPLES / "monthly_churn.csv")
     app.go_to("Time")
-    shares = app.dock("timeline").panel.plots[-1].marks[-1].y
-    assert np.isnan(shares).tolist() == [False] * 11 + [True]
+    shares = [row[2].text for row in app.dock("timeline").panel.grids[0].rows]
+    assert [each.endswith("%") for each in shares] == [True] * 11 + [False]

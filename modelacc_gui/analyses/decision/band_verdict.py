@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from modelacc_gui.analyses.decision.band_figures import Backtest, ScoreBand
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA
-from modelacc_gui.views.formatting import amount, whole_percent
+from modelacc_gui.review.state.review import Review
+from modelacc_gui.views.formatting import amount, weight_unit, whole_percent
 from modelacc_gui.wording import and_list
 
 TOO_LOW = "too low"
@@ -24,10 +25,10 @@ def reading_of(test: Backtest, level: float) -> str:
     return TOO_LOW if test.p.value < level else PERHAPS_TOO_LOW
 
 
-def _total_sentence(total: Backtest, model: str) -> str:
+def _total_sentence(total: Backtest, review: Review) -> str:
     counts = (
-        f"'{model}' expected {amount(total.expected)} positives, and "
-        f"{amount(total.positives)} happened"
+        f"'{review.model}' expected {amount(round(total.expected, 1))} {weight_unit(review.data)} "
+        f"to be '{review.positive}', and {amount(total.positives)} were"
     )
     if reading_of(total, TOTAL_LEVEL) == TOO_LOW and total.expected:
         return f"{counts}: {whole_percent(total.positives / total.expected - 1)} more."
@@ -36,7 +37,7 @@ def _total_sentence(total: Backtest, model: str) -> str:
     return f"{counts}."
 
 
-def backtest_sentence(total: Backtest, bands: Sequence[ScoreBand], model: str) -> str:
+def backtest_sentence(total: Backtest, bands: Sequence[ScoreBand], review: Review) -> str:
     """Empty for scores that are not probabilities."""
     if total.p.value is None:
         return ""
@@ -45,4 +46,4 @@ def backtest_sentence(total: Backtest, bands: Sequence[ScoreBand], model: str) -
     if low:
         noun = "band" if len(low) == 1 else "bands"
         where = f"Its probabilities are too low in {noun} {and_list(low, _MOST_NAMED)}."
-    return f"{_total_sentence(total, model)} {where}"
+    return f"{_total_sentence(total, review)} {where}"

@@ -126,7 +126,7 @@ def _test_cells(test: Backtest, level: float) -> list[Cell]:
     reading = reading_of(test, level)
     return [
         amount_cell(test.rows),
-        amount_cell(test.expected),
+        Cell(f"{test.expected:,.1f}", test.expected),
         amount_cell(test.positives),
         percent_cell(test.expected / test.rows),
         percent_cell(test.positives / test.rows),
@@ -221,12 +221,15 @@ def _show(ask: Asker, review: Review) -> Panel:
     total = ask(total_of(judged))
     title = banding.column or "Band"
     grids = [_ranking_grid(ask, review, bands, title)]
-    sentences = [_capture_sentence(bands), backtest_sentence(total, bands, review.model)]
+    sentences = [_capture_sentence(bands), backtest_sentence(total, bands, review)]
     if not math.isnan(total.expected):
         grids.append(_test_grid(ask, grids[0], bands, total))
     if banding.is_own and sentences[-1]:
         grids.reverse()
         sentences.reverse()
+    if banding.edges and len(bands) == 1:
+        low, high = map(rough, (bands[0].low, bands[0].high))
+        sentences.append(f"One band holds every row, since the scores run from {low} to {high}.")
     if total.p.value is not None and review.data.sample.steps is not None:
         sentences.append("Errors cluster in time, so the test speaks of these dates alone.")
     return Panel(
@@ -289,7 +292,8 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
 def _typed_edges(review: Review, text: str) -> Change:
     """An empty field that is merely left must not undo the number of bands."""
     if text.strip():
-        return with_edges(re.split(r"[;,\s]+", text))
+        # A comma with no space after it is a decimal mark.
+        return with_edges(re.split(r";|,?\s+", text))
     return in_equal_bands(review.settings.decision.bands or USUAL_BANDS)
 
 

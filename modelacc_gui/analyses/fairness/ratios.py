@@ -6,13 +6,18 @@ from itertools import product
 import numpy as np
 
 from modelacc_gui.errors import Unavailable
-from modelacc_gui.metrics.arrays import Ints, taken, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, taken, tally
 from modelacc_gui.metrics.binary.confusion import cells_of_rate
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, rank_scores
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Estimate
 from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE, standard_error_of
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.metrics.uncertainty.shared_groups import (
+    correlation_of,
+    for_their_ratio,
+    surprises,
+)
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted, value_text
 from modelacc_gui.review.questions.grouping import grouping
@@ -99,6 +104,26 @@ def _row_shares(
     return [{key: _share_of_rows(key, own, part) for key in FAIRNESS_RATES} for own, part in parts]
 
 
+@question("Seeing which groups rise and fall together")
+def _correlations(
+    ask: Asker, judged: ModelOnRows, column: str, threshold: float, reference: int
+) -> list[dict[str, float]]:
+    """Of each group's rates with the reference's, over the clusters of rows."""
+    sample = restricted(ask, judged.scope).sample
+    codes = outcomes(ask, judged, threshold)
+    groups = ask(groups_in(judged.scope, column))
+
+    def surprises_of(group: Group, key: str) -> list[Floats]:
+        is_hit, is_trial = (np.isin(codes[group.places], cells) for cells in cells_of_rate(key))
+        return surprises(group.places[is_trial], is_hit[is_trial], sample)
+
+    theirs = {key: surprises_of(groups[reference], key) for key in FAIRNESS_RATES}
+    return [
+        {key: correlation_of(surprises_of(group, key), theirs[key]) for key in FAIRNESS_RATES}
+        for group in groups
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Standing:
     group: Group
@@ -125,6 +150,17 @@ class Standing:
             (share.effective or share.trials) < FEWEST_TRIALS
             for share in (self.shares[key], self.reference[key])
         )
+
+
+def _allowing_for(standing: Standing, correlations: dict[str, float]) -> Standing:
+    if standing.is_reference:
+        return standing
+    shares = {}
+    reference = {}
+    for key, share in standing.shares.items():
+        correlation = correlations["flag_rate" if key == FAVOURABLE else key]
+        shares[key], reference[key] = for_their_ratio(share, standing.reference[key], correlation)
+    return replace(standing, shares=shares, reference=reference)
 
 
 def _favourable(flagged: Proportion, favourable: Favourable) -> Proportion:
@@ -155,7 +191,11 @@ def standings_of(ask: Asker, review: Review, model: str) -> list[Standing]:
     place = next(
         (n for n, group in enumerate(groups) if group.name == review.settings.decision.reference), 0
     )
-    return [Standing(group, own, shares[place]) for group, own in zip(groups, shares, strict=True)]
+    found = [Standing(group, own, shares[place]) for group, own in zip(groups, shares, strict=True)]
+    correlations = None
+    if sample.is_grouped:
+        correlations = ask.if_ready(_correlations(judged, column, threshold, place))
+    return list(map(_allowing_for, found, correlations)) if correlations else found
 
 
 def disparities(standings: list[Standing]) -> list[tuple[Standing, str]]:

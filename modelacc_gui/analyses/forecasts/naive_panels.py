@@ -118,14 +118,14 @@ def _horizon_grid(ask: Asker, review: Review) -> Grid:
             rival = [Cell(naive_name(season)), number_cell(first.naive_mae)]
             ratios = [figure_cell(own[horizon].relative, interval=False) for own in found]
             rows.append([amount_cell(horizon), *rival, *ratios])
-    columns = ("Horizon", "Against", "Its MAE", *review.data.names)
+    columns = ("Horizon", "Against", "Naive MAE", *review.data.names)
     return Grid(columns, rows, "Relative MAE by horizon", essential=len(columns))
 
 
 def _against_naive(ask: Asker, review: Review) -> Panel:
     overall = _overall(ask, review)
     seasons = seasons_of(review)
-    columns = ("Model", "Against", "Relative MAE", "MAE", "Its MAE", "Rows")
+    columns = ("Model", "Against", "Relative MAE", "MAE", "Naive MAE", "Rows")
     rows = [
         [model_cell(review, model), *_figures(season, found)]
         for (model, season), found in overall.items()
@@ -180,7 +180,7 @@ def _bias_answer(model: str, rising: list[SeriesError]) -> str:
         leans.append(f"{whole_percent(-rising[0].bias)} too low for {rising[0].name}")
     if not leans:
         return f"The errors of '{model}' add up to 0 in every series."
-    return f"At its furthest, '{model}' adds up to {', and '.join(leans)}."
+    return f"The totals of '{model}' run as far as {', and '.join(leans)}."
 
 
 def _bias(ask: Asker, review: Review) -> Panel:

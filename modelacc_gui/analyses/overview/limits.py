@@ -32,7 +32,6 @@ from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Pane
 from modelacc_gui.views.topic import ERRORS_TAB, TIME_TAB, Chapter, Topic, Workspace
 from modelacc_gui.wording import and_list, counted
 
-_MISSED = "✗"
 _MOST_NAMED = 3
 
 
@@ -86,7 +85,7 @@ class _Column:
             else:
                 cell = Cell(number(value), value)
             if place in misses:
-                cell = replace(cell, text=f"{_MISSED} {cell.text}", color="bad")
+                cell = replace(cell, color="bad")
             cells.append(cell)
         return cells
 
@@ -150,10 +149,8 @@ def _answer(review: Review, each: Each, subsets: list[Subset], columns: list[_Co
 
 def _footnote(ask: Asker, review: Review, each: Each, columns: list[_Column]) -> str:
     notes = []
-    if any(column.misses for column in columns):
-        notes.append(f"{_MISSED} marks a missed limit.")
-        if review.settings.report.require_each != each:
-            notes.append("Only the overall figure is required to meet it.")
+    if any(column.misses for column in columns) and review.settings.report.require_each != each:
+        notes.append(f"Only the overall figure is required to meet a limit, not each {each}.")
     if any(column.key == PSI.key for column in columns):
         reference = reference_name(review)
         if each == "period":
@@ -162,13 +159,26 @@ def _footnote(ask: Asker, review: Review, each: Each, columns: list[_Column]) ->
     return " ".join(notes)
 
 
+def _missed_cells(size: int, columns: list[_Column]) -> list[Cell]:
+    """In words, so that no miss is told by colour alone and the figures stay numbers."""
+    subjects: list[list[str]] = [[] for _ in range(size)]
+    for column in columns:
+        for place in column.misses:
+            subjects[place].append(column.subject)
+    return [Cell("; ".join(missed), color="bad") for missed in subjects]
+
+
 def _show(each: Each, ask: Asker, review: Review) -> Panel:
     subsets = subsets_of(ask, review, each)
     columns = _columns(ask, review, each)
-    by_subset = zip(subsets, *(column.cells() for column in columns), strict=True)
-    rows = [[Cell(subset.name), amount_cell(subset.rows), *cells] for subset, *cells in by_subset]
     first = "Period" if each == "period" else ", ".join(segment_columns_of(review))
     titles = (first, "Labelled rows", *(column.title for column in columns))
+    by_column = [column.cells() for column in columns]
+    if any(column.misses for column in columns):
+        titles += ("Missed",)
+        by_column.append(_missed_cells(len(subsets), columns))
+    by_subset = zip(subsets, *by_column, strict=True)
+    rows = [[Cell(subset.name), amount_cell(subset.rows), *cells] for subset, *cells in by_subset]
     plotted = next((column for column in columns if column.misses), columns[0])
     return Panel(
         answer=_answer(review, each, subsets, columns),

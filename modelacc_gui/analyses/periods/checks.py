@@ -108,7 +108,7 @@ def _could_miss_a_fall(losses: Losses) -> bool:
     return bool(huge and _Z_TO_SHOW * 2 / np.sqrt(weights.sum()) > huge)
 
 
-def _fall(ask: Asker, review: Review, periods: Periods, model: str) -> Finding | None:
+def fall_in(ask: Asker, review: Review, periods: Periods, model: str) -> Finding | None:
     rule = rule_of(ask, review, model)
     losses = ask(losses_by_period(periods, rule, reference_of(periods, review)))
     action = showing("time", model) | TimeSettings.metric.to(losses.metric)
@@ -168,6 +168,7 @@ def population_shift(ask: Asker, review: Review, periods: Periods, model: str) -
     counts = monitor_of(ask, review, periods, model).bins[places]
     index = stability_index(counts[change.before].sum(axis=0), counts[change.after].sum(axis=0))
     largest = max(places[change.after][::-1], key=lambda n: bins[n].sum())
+    page = "drift" if periods.spans else "time"
     return Finding(
         kind="drift",
         of="population",
@@ -178,7 +179,7 @@ def population_shift(ask: Asker, review: Review, periods: Periods, model: str) -
         "rows or their inputs have changed: see which columns moved.",
         model=model,
         button="Show the drift",
-        action=showing("time", model) | TimeSettings.shown.to(periods.names[largest]),
+        action=showing(page, model) | TimeSettings.shown.to(periods.names[largest]),
     )
 
 
@@ -211,7 +212,7 @@ def _several_periods(ask: Asker, review: Review) -> Periods:
 
 
 def fall(ask: Asker, review: Review, model: str) -> Finding | None:
-    return _fall(ask, review, _several_periods(ask, review), model)
+    return fall_in(ask, review, _several_periods(ask, review), model)
 
 
 def shift(ask: Asker, review: Review, model: str) -> Finding | None:

@@ -19,6 +19,7 @@ from modelacc_gui.analyses.periods.drift_panels import (
 from modelacc_gui.analyses.periods.monitoring import moved_columns
 from modelacc_gui.analyses.periods.reference import (
     against_part,
+    chosen_part,
     reference_name,
     reference_parts,
     reference_scope,
@@ -41,11 +42,16 @@ from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.views.findings import SURE, Finding, showing
 from modelacc_gui.views.formatting import number, number_cell, percent, percent_cell
+from modelacc_gui.views.marks import Axis, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.wording import digits
 
 _NO_REFERENCE = "No part of the split is known to be the development sample."
+_ONLY_ASSUMED = (
+    "Overfitting alone can move a model's outputs from its training rows, so this is a finding "
+    "only once they are named as the reference."
+)
 _SIZEABLE_TERM = SIZEABLE_PSI / 5
 """What one band must add to the PSI to be said to have moved."""
 
@@ -181,22 +187,36 @@ def _show(ask: Asker, review: Review) -> Panel:
     if is_sure:
         answer += f" {_moved_sentence(own or deciles)}"
     names = (reference, "judged rows")
-    counts = (found.reference, found.bins[0])
+    shifts = own or deciles
+    shares = (
+        floats([each.reference_share for each in shifts]),
+        floats([each.share for each in shifts]),
+    )
+    axis = bins_axis(ask, review, found)
+    notes = []
+    if own:
+        axis = Axis.of_names([each.name for each in own], "Band, the riskiest first", flipped=False)
+        notes.append("The PSI is that of the deciles. Other bands give another total.")
+    if is_sure and chosen_part(review) is None:
+        notes.append(_ONLY_ASSUMED)
     return Panel(
         answer=answer,
-        plots=(paired_bars(review, bins_axis(ask, review, found), names, counts),),
+        plots=(paired_bars(review, axis, names, shares),),
         grids=(*grids, *moved_grids(moved)),
-        footnote="The PSI is that of the deciles. Other bands give another total." if own else "",
+        footnote=" ".join(notes),
     )
 
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     split = review.data.split
-    current = reference_parts(review)[:1]
+    chosen = chosen_part(review)
     others = [each for each in (split.in_order if split else ()) if each not in review.judged_parts]
-    options: list[tuple[str | None, str]] = [] if current else [(None, "choose…")]
-    options += as_options(dict.fromkeys([*filter(None, others), *current]))
-    return [Choice("Reference", against_part, next(iter(current), None), tuple(options))]
+    assumed = reference_name(review.changed(against_part(None)))
+    options = (
+        (None, f"{assumed} (assumed)" if assumed else "choose…"),
+        *as_options(dict.fromkeys(filter(None, [*others, chosen]))),
+    )
+    return [Choice("Reference", against_part, chosen, options)]
 
 
 def _shift_json(shift: Shift) -> Json:

@@ -1,18 +1,20 @@
-"""A metric by period, above the volume and the share of positives."""
+"""Whether a model got worse: a metric by period, above the table of each period's figures."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
 
 from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
-from modelacc_gui.analyses.periods.checks import late_labels
-from modelacc_gui.analyses.periods.monitoring import measured, monitor_of
+from modelacc_gui.analyses.periods.checks import fall_in, late_labels
+from modelacc_gui.analyses.periods.losses import losses_by_period
+from modelacc_gui.analyses.periods.monitoring import measured, monitor_of, reference_of
 from modelacc_gui.analyses.periods.stability import distributions_of, name_of_reference
 from modelacc_gui.analyses.segments.breakdown import Segment
+from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
 from modelacc_gui.review.questions.asking import Asker
@@ -21,11 +23,17 @@ from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.review.state.settings import PeriodUnit, ScopeSettings, TimeSettings
 from modelacc_gui.tasks.required import requirements_on
-from modelacc_gui.tasks.scoring import main_metric, rules_of
-from modelacc_gui.views.formatting import amount_cell, figure_cell, number, number_cell
+from modelacc_gui.tasks.scoring import main_metric, rule_of, rules_of
+from modelacc_gui.views.findings import TooFewRows
+from modelacc_gui.views.formatting import (
+    amount_cell,
+    figure_cell,
+    number,
+    number_cell,
+    percent_cell,
+)
 from modelacc_gui.views.marks import (
     Axis,
-    Bars,
     Line,
     Mark,
     Plot,
@@ -147,32 +155,24 @@ def _metric_plot(review: Review, periods: Periods, tracks: dict[str, _Track], me
     return _plot(review, periods, y, [*limits, *marks])
 
 
-def _volume_plots(ask: Asker, review: Review, periods: Periods) -> list[Plot]:
-    x = floats(range(len(periods.names)))
-    totals = periods.by_period()
-    bars = [Bars(x - 0.4, x + 0.4, 0 * x, periods.labelled, "negative")]
-    if periods.unlabelled.any():
-        bars.append(
-            Bars(
-                left=x - 0.4,
-                right=x + 0.4,
-                bottom=periods.labelled,
-                top=totals,
-                color="negative",
-                label="No truth yet",
-                opacity=0.3,
-            )
-        )
-    plots = [_plot(review, periods, Axis("Rows", 0, 1.05 * totals.max()), bars)]
-    if review.data.traits.has_threshold:
-        known = monitor_of(ask, review, periods, review.model).positives
-        shares = np.where(periods.labelled < _LEAST_SHARE_LABELLED * totals, np.nan, known)
-        marks: list[Mark] = [Line(x, shares, "positive"), Points(x, shares, "positive", size=5)]
-        plots.append(_plot(review, periods, Axis.around("Share positive", 0, shares), marks))
-    return [replace(plot, is_minor=True) for plot in plots]
+def _verdict(ask: Asker, review: Review, periods: Periods) -> tuple[str, str]:
+    """Whether the model got worse, and the evidence. The plot does not wait for it."""
+    rule = rule_of(ask, review, review.model)
+    try:
+        losses = losses_by_period(periods, rule, reference_of(periods, review))
+        if len(periods.names) < 2 or ask.if_ready(losses) is None:
+            return "", ""
+        found = fall_in(ask, review, periods, review.model)
+    except TooFewRows:
+        return "These rows are too few to show a fall.", ""
+    except Unavailable:
+        return "", ""
+    if found is None:
+        return "No lasting fall is shown.", ""
+    return f"{found.title}.", found.evidence
 
 
-def _answer(review: Review, periods: Periods, track: _Track, metric: str) -> str:
+def _first_and_last(review: Review, periods: Periods, track: _Track, metric: str) -> str:
     known = np.flatnonzero(~np.isnan(track.values))
     if not len(known):
         return f"{review.metric(metric).label} has no value in any period."
@@ -207,40 +207,51 @@ def _record_of_estimates(periods: Periods, track: _Track) -> str:
     )
 
 
+def _grid(ask: Asker, review: Review, periods: Periods, tracks: dict[str, _Track]) -> Grid:
+    own = tracks[review.model]
+    columns = [
+        ("Period", list(map(Cell, periods.names))),
+        ("Labelled rows", list(map(amount_cell, periods.labelled))),
+    ]
+    if review.data.traits.has_threshold:
+        shares = monitor_of(ask, review, periods, review.model).positives
+        is_too_early = periods.labelled < _LEAST_SHARE_LABELLED * periods.by_period()
+        shares = np.where(is_too_early, np.nan, shares)
+        columns.append(("Share positive", list(map(percent_cell, shares))))
+    columns += [(model, list(map(figure_cell, track.figures))) for model, track in tracks.items()]
+    reference = name_of_reference(review, periods)
+    columns.append((f"PSI against {reference}", list(map(number_cell, own.psi))))
+    if periods.unlabelled.any():
+        columns.append(("Estimated", list(map(number_cell, own.estimated))))
+        columns.append(("No truth", list(map(amount_cell, periods.unlabelled))))
+    titles, cells = zip(*columns, strict=True)
+    return Grid(
+        titles,
+        [list(row) for row in zip(*cells, strict=True)],
+        actions=[_restricting(review, periods, n, n) for n in range(len(periods.names))],
+        essential=len(titles),
+    )
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     periods = periods_of(ask, review, is_whole=True)
     metric = _metric(review)
     tracks = _tracks(ask, review, periods, metric)
     own = tracks[review.model]
-    rows = [
-        [
-            Cell(name),
-            amount_cell(periods.labelled[n]),
-            *(figure_cell(track.figures[n]) for track in tracks.values()),
-            number_cell(own.psi[n]),
-        ]
-        for n, name in enumerate(periods.names)
-    ]
-    columns = (
-        "Period",
-        "Labelled rows",
-        *tracks,
-        f"PSI against {name_of_reference(review, periods)}",
-    )
-    if periods.unlabelled.any():
-        columns += ("Estimated", "No truth")
-        rows = [
-            [*row, number_cell(own.estimated[n]), amount_cell(periods.unlabelled[n])]
-            for n, row in enumerate(rows)
-        ]
+    verdict, evidence = _verdict(ask, review, periods)
     undated = int(np.count_nonzero(periods.codes == len(periods.names)))
-    details = [late_labels(periods), _outlook(periods, own), _record_of_estimates(periods, own)]
+    details = [
+        evidence,
+        late_labels(periods),
+        _outlook(periods, own),
+        _record_of_estimates(periods, own),
+    ]
     if undated:
         details.append(f"Left out {counted(undated, 'row')} with no date.")
     return Panel(
-        answer=_answer(review, periods, own, metric),
-        plots=(_metric_plot(review, periods, tracks, metric), *_volume_plots(ask, review, periods)),
-        behind=Grid(columns, rows, essential=len(columns)),
+        answer=f"{verdict} {_first_and_last(review, periods, own, metric)}".strip(),
+        plots=(_metric_plot(review, periods, tracks, metric),),
+        grids=(_grid(ask, review, periods, tracks),),
         footnote=" ".join(filter(None, details)),
     )
 

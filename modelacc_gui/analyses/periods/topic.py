@@ -34,6 +34,7 @@ from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import TIME_TAB, Chapter, Stack, Topic, Workspace
 
 _FEWEST_NEW_ROWS = 100
+_DRIFT_PAGE = Workspace(key="drift", title="Drift", tab=TIME_TAB, left=(DRIFT,), left_share=0.55)
 _STABILITY_PAGE = Workspace(
     key="stability", title="Stability", tab=TIME_TAB, left=(STABILITY,), left_share=0.55
 )
@@ -65,20 +66,23 @@ def _has_stability(review: Review) -> bool:
 
 
 def _workspaces(review: Review) -> list[Workspace]:
-    analyses = _analyses(review)
-    stability = [_STABILITY_PAGE] if _has_stability(review) else []
-    if not analyses:
-        return stability
-    periods = Workspace(
-        key="time",
-        title="By period",
-        tab=TIME_TAB,
-        left=analyses[:1],
-        right=analyses[1:],
-        left_share=0.42,
-        right_share=0.4 if analyses[1:] else 0,
-    )
-    return [periods, *stability]
+    pages = []
+    if analyses := tuple(each for each in _analyses(review) if each is not DRIFT):
+        by_period = Workspace(
+            key="time",
+            title="By period",
+            tab=TIME_TAB,
+            left=analyses[:1],
+            right=analyses[1:],
+            left_share=0.42 if analyses[1:] else 0.55,
+            right_share=0.4 if analyses[1:] else 0,
+        )
+        pages.append(by_period)
+    if review.data.roles.time:
+        pages.append(_DRIFT_PAGE)
+    if _has_stability(review):
+        pages.append(_STABILITY_PAGE)
+    return pages
 
 
 def _chapters(review: Review) -> list[Chapter]:

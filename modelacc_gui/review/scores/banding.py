@@ -19,11 +19,12 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kind, column_levels
 from modelacc_gui.review.questions.filtering import restricted, value_text
 from modelacc_gui.review.scores.one_class import ranked_scores, scores_of
-from modelacc_gui.review.scores.points import points_of
+from modelacc_gui.review.scores.points import point_scale, points_of
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import DecisionSettings
+from modelacc_gui.review.state.steps import Percent
 
 USUAL_BANDS = 10
 MOST_OWN_BANDS = 100
@@ -31,6 +32,7 @@ EMPTY = "(empty)"
 _GRADES = r"(.* )?(grade|rating|risk (class|band)|score band)( .*)?"
 _FOLLOWS_THE_SCORE = 0.85
 """Spearman's correlation of a row's score with the mean score of its grade."""
+_AS_CLOSELY = 0.005
 
 
 @dataclass(frozen=True)
@@ -77,23 +79,53 @@ def are_bands_asked_for(review: Review) -> bool:
     return chosen.bands is not None or bool(chosen.band_edges or chosen.band_column)
 
 
+@question("Setting the grades against the scores")
+def _likeness(ask: Asker, data: Predictions, name: str) -> dict[str, float]:
+    """How closely a column of grades follows each model that has scores."""
+    levels = ask(column_levels(data, name))
+    codes = levels.codes + 1
+    size = len(levels.names) + 1
+    found = {}
+    for model in data.models:
+        for scores in model.score_columns[-1:]:
+            means = ratio(tally(codes, size, scores), tally(codes, size))
+            found[model.name] = rank_correlation(scores, means[codes])
+    return found
+
+
 @question("Looking for columns of grades")
 def grade_columns(ask: Asker, data: Predictions, model: str) -> list[str]:
-    """Those that are named so, and follow the model's scores."""
-    columns = data.model(model).score_columns
-    if not data.traits.has_threshold or not columns:
+    """Those that are named so, and follow the model's scores as closely as any other's."""
+    if not data.traits.has_threshold:
         return []
     found = []
     for name in data.features:
         if not named(name, _GRADES) or ask(column_kind(data.table, name)).levels > MOST_OWN_BANDS:
             continue
-        levels = ask(column_levels(data, name))
-        codes = levels.codes + 1
-        size = len(levels.names) + 1
-        means = ratio(tally(codes, size, columns[-1]), tally(codes, size))
-        if rank_correlation(columns[-1], means[codes]) >= _FOLLOWS_THE_SCORE:
+        likeness = ask(_likeness(data, name))
+        enough = max([_FOLLOWS_THE_SCORE, *(each - _AS_CLOSELY for each in likeness.values())])
+        if likeness.get(model, 0.0) >= enough:
             found.append(name)
     return found
+
+
+@question("Reading the range of the scores", quick=True)
+def _are_shares(ask: Asker, judged: ModelOnRows) -> bool:
+    scores = np.abs(scores_of(ask, judged))
+    return bool((scores <= 1).all())
+
+
+def _edges_for(ask: Asker, review: Review, model: str) -> tuple[float, ...]:
+    """Edges beyond 0 to 1 may be percentages, or the points of another model and so none."""
+    edges = tuple(sorted(set(review.settings.decision.band_edges)))
+    judged = review.one_class(model)
+    if not are_in_points(edges) or not judged.has_scores or point_scale(ask, judged):
+        return edges
+    if review.data.roles.points and ask(_are_shares(judged)):
+        return ()
+    if review.reading_of(model).scale == "percent":
+        return tuple(Percent().of(np.array(edges)).tolist())
+    return edges
 
 
 def banding_of(ask: Asker, review: Review, model: str) -> Banding:
@@ -103,7 +135,7 @@ def banding_of(ask: Asker, review: Review, model: str) -> Banding:
         return Banding(column=next(iter(ask(grade_columns(review.data, model))), None))
     return Banding(
         count=chosen.bands or USUAL_BANDS,
-        edges=tuple(sorted(set(chosen.band_edges))),
+        edges=_edges_for(ask, review, model),
         column=chosen.band_column,
     )
 

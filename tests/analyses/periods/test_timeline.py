@@ -3,11 +3,13 @@
 import numpy as np
 import polars as pl
 import pytest
+from loan_books import BOOK, loan_book, validating
 from panel_support import (
     arrays,
     binary,
     by_month,
     changes,
+    column_of,
     cut_at,
     dated,
     day_number,
@@ -17,7 +19,6 @@ from panel_support import (
     offered,
     rows_of,
     shown,
-    spans,
     words,
 )
 from sklearn import metrics as sk
@@ -46,14 +47,15 @@ def test_each_model_has_a_figure_in_each_month():
     panel = shown(TIMELINE, dated())
     fair, good = (labelled(panel.plots[0], name) for name in ("fair", "good"))
     assert same([fair.y, good.y], [aucs(by_month()), aucs(by_month(), "good")])
-    assert panel.behind.columns == (
+    assert panel.grids[0].columns == (
         "Period",
         "Labelled rows",
+        "Share positive",
         "fair",
         "good",
         "PSI against 2025-01",
     )
-    assert rows_of(panel.behind)[0] == ["2025-01", 150, fair.y[0], good.y[0], 0]
+    assert rows_of(panel.grids[0])[0][3:] == [fair.y[0], good.y[0], 0]
     assert mentions(panel.answer, fair.y[0], "2025-01", fair.y[2], "2025-03")
     assert (panel.footnote, "stimate" in words(panel), panel.plots[0].x.flipped) == (
         "",
@@ -72,33 +74,34 @@ def test_models_stand_side_by_side_in_a_month():
     assert 0.05 < right[0] < 0.35
 
 
-def test_the_volume_stacks_unlabelled_rows_on_the_others():
-    _, volume, positives = shown(TIMELINE, dated(by_month(late=30))).plots
-    known, unknown = volume.marks
+def test_the_table_counts_each_months_rows():
+    frame = by_month(late=30)
+    (grid,) = shown(TIMELINE, dated(frame)).grids
+    assert column_of(grid, "Labelled rows") == [150, 50, 70]
+    assert column_of(grid, "No truth") == [0, 0, 30]
     assert same(
-        [known.bottom, known.top, unknown.bottom, unknown.top],
-        [[0, 0, 0], [150, 50, 70], [150, 50, 70], [150, 50, 100]],
+        column_of(grid, "Share positive"), [in_month(frame, n)["y"].mean() for n in (1, 2, 3)]
     )
-    assert same(
-        [unknown.left, unknown.right, known.left + known.right],
-        [known.left, known.right, [0, 2, 4]],
-    )
-    assert (known.left < known.right).all() and (known.right[:-1] < known.left[1:]).all()
-    assert spans(volume.y, 0, 150)
-    assert same(
-        positives.marks[0].y,
-        [in_month(by_month(late=30), month)["y"].mean() for month in (1, 2, 3)],
-    )
-    assert volume.is_minor and positives.is_minor
+    assert changes(grid.actions[1]) == {"filters": (between("2025-02-01", "2025-03-01"),)}
+
+
+@pytest.mark.parametrize(
+    ("frame", "verdict"),
+    [
+        (BOOK, "pd got far worse in 2025-03."),
+        (loan_book(4000).filter(pl.col("day").dt.month() != 3), "No lasting fall is shown."),
+        (BOOK.head(150).filter(pl.col("day").dt.month() != 3), "These rows are too few"),
+    ],
+)
+def test_the_page_leads_with_whether_the_model_got_worse(frame, verdict):
+    assert shown(TIMELINE, validating(frame, period="month")).answer.startswith(verdict)
 
 
 @pytest.mark.parametrize(("late", "is_drawn"), [(85, True), (90, True), (91, False), (100, False)])
 def test_a_month_needs_a_tenth_of_its_truths(late, is_drawn):
-    figure, _, positives = shown(TIMELINE, dated(by_month(late=late), time_metric="accuracy")).plots
-    assert (
-        np.isfinite([labelled(figure, "fair").y[2], positives.marks[0].y[2]]).tolist()
-        == [is_drawn] * 2
-    )
+    panel = shown(TIMELINE, dated(by_month(late=late), time_metric="accuracy"))
+    assert np.isfinite(labelled(panel.plots[0], "fair").y[2]) == is_drawn
+    assert panel.grids[0].rows[2][2].text.endswith("%") == is_drawn
 
 
 @pytest.mark.parametrize(("late", "is_told"), [(30, False), (50, False), (51, True)])
@@ -106,7 +109,7 @@ def test_a_month_that_is_mostly_unlabelled_is_estimated(late, is_told):
     panel = shown(TIMELINE, dated(by_month(late=late)))
     points = labelled(panel.plots[0], "fair, estimated")
     assert mentions(panel.footnote, "suggest", points.y[2], "2025-03") == is_told
-    assert rows_of(panel.behind)[2][-2:] == [points.y[2], late]
+    assert rows_of(panel.grids[0])[2][-2:] == [points.y[2], late]
     assert points.hollow
 
 

@@ -1,5 +1,5 @@
 import pytest
-from panel_support import binary, by_month, chapters_of, dated, with_new_rows
+from panel_support import binary, by_month, chapters_of, dated, pages_of, with_new_rows
 
 from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS
 from modelacc_gui.analyses.periods.timeline import TIMELINE
@@ -17,9 +17,9 @@ from modelacc_gui.review.questions.asking import Asker
     ],
 )
 def test_dates_or_new_rows_bring_their_docks(make, docks, is_usual):
-    (workspace,) = PERIODS.workspaces(make())
-    assert (workspace.left, workspace.right) == (docks[:1], docks[1:])
-    assert (workspace.right_share != 0) == (len(docks) > 1)
+    pages = pages_of(PERIODS, make())
+    assert sum(pages.values(), ()) == docks
+    assert pages.get("drift") == ((DRIFT,) if DRIFT in docks else None)
     assert chapters_of(PERIODS, make())["time"].is_usual == is_usual
 
 
