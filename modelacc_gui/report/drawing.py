@@ -22,6 +22,7 @@ from modelacc_gui.report.fonts import families_for, text_width
 from modelacc_gui.report.plot_frame import FULL, LEGEND_TYPE_SIZE, Frame, Size, frame_of, tick_text
 from modelacc_gui.views import marks as m
 from modelacc_gui.views.palette import DASHES, LIGHT, SYMBOLS, pattern_of
+from modelacc_gui.views.picture_size import MILLIMETRES_PER_INCH, PictureSize
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # $5-$10 is a class, not a formula.
@@ -209,10 +210,30 @@ def figure_of(
         return _figure(plot, title, size, kind)
 
 
-def render(plot: m.Plot, kind: str, title: str = "", size: Size = FULL) -> bytes:
-    """Draw a plot as "png", "svg" or "pdf"."""
+def _saved(figure: Figure, kind: str, dots_per_inch: float) -> bytes:
     output = io.BytesIO()
     metadata = {"Date": None} if kind == "svg" else None
-    with _styled(plot, title):
-        _figure(plot, title, size).savefig(output, format=kind, dpi=200, metadata=metadata)
+    figure.savefig(output, format=kind, dpi=dots_per_inch, metadata=metadata)
     return output.getvalue()
+
+
+def render(plot: m.Plot, kind: str, title: str = "", size: Size = FULL) -> bytes:
+    """Draw a plot as "png", "svg" or "pdf"."""
+    with _styled(plot, title):
+        return _saved(_figure(plot, title, size), kind, dots_per_inch=200)
+
+
+def render_at(plot: m.Plot, kind: str, title: str, wanted: PictureSize) -> bytes:
+    """The size is that of the whole picture, with its labels and its legend."""
+    points_per_millimetre = _POINTS_PER_INCH / MILLIMETRES_PER_INCH
+    width = wanted.width * points_per_millimetre
+    size = Size(width=width, inner_height=width * FULL.inner_height / FULL.width)
+    with _styled(plot, title):
+        height = frame_of(plot, size, title).height
+        if wanted.height is not None:
+            extra = wanted.height * points_per_millimetre - height
+            height += extra
+            size = Size(width=width, inner_height=max(TYPE_SIZE, size.inner_height + extra))
+        figure = _figure(plot, title, size)
+        figure.set_figheight(height / _POINTS_PER_INCH)
+        return _saved(figure, kind, wanted.dots_per_inch)

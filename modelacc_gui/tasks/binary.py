@@ -261,7 +261,7 @@ class Binary(Task):
 
 def _probability_cautions(ask: Asker, judged: ModelOnRows) -> list[str]:
     found = []
-    whole = ask(ranked_scores(judged.on(judged.scope.data)))
+    whole = ask(ranked_scores(judged.on_every_row()))
     is_never_low = len(judged.scope.data) > _ENOUGH_TO_EXPECT_A_LOW_SCORE and whole.lowest >= 0.5
     if is_never_low and not judged.model.steps:
         found.append(

@@ -82,7 +82,7 @@ def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
     """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
     if not judged.has_scores or judged.scope.lacks_horizon:
         return False
-    return ask(ranked_scores(judged.on(judged.scope.data))).is_probability
+    return ask(ranked_scores(judged.on_every_row())).is_probability
 
 
 def why_no_probability(judged: ModelOnRows) -> str:

@@ -1,14 +1,14 @@
 """An event that takes time. At a horizon it is a yes or no, with weights for the censored rows."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from modelacc_gui.data import conventions
-from modelacc_gui.data.durations import holds_moments
+from modelacc_gui.data.named_horizon import named_horizon, time_unit
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.traits import TRAITS
-from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.errors import Caution, Remedy, option
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.binary.confusion import OUTCOMES, outcome_codes
 from modelacc_gui.metrics.survival.censoring import Censoring
@@ -19,7 +19,9 @@ from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
 from modelacc_gui.review.scores.thresholds import confusion_of
 from modelacc_gui.review.state.review import Resampling, Review
+from modelacc_gui.review.state.settings import ScopeSettings
 from modelacc_gui.tasks.binary import Binary
+from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.survival_figures import (
     CONCORDANCES,
     censoring_of,
@@ -33,7 +35,8 @@ from modelacc_gui.views.formatting import whole_percent
 from modelacc_gui.wording import digits
 
 _RESAMPLED = ("average_precision", "ece")
-_UNITS = ("hour", "day", "week", "month", "year", "cycle")
+_SAME_HORIZON = 0.02
+"""A year may be counted as 360 days, or as 365."""
 
 
 class Survival(Binary):
@@ -95,15 +98,7 @@ class Survival(Binary):
         return [predicted, worded(outcome.name, words, codes, outcome.mistakes)]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
-        found = super().cautions(ask, review, model)
-        if review.scope.lacks_horizon:
-            cause = (
-                f"No horizon is chosen, so events count up to the median duration, "
-                f"{digits(censoring_of(review.data).horizon)}, and no score is read as a "
-                "probability."
-            )
-            found.append(Caution(cause, Remedy("Give the model's own with {horizon}.", "")))
-        return found
+        return [*super().cautions(ask, review, model), *_horizon_cautions(ask, review, model)]
 
     def headline(self, ask: Asker, review: Review, model: str) -> str:
         confusion = confusion_of(ask, review, model)
@@ -122,12 +117,25 @@ def horizon_of(review: Review) -> float:
     return censoring_of(review.data).horizon if review.horizon is None else review.horizon
 
 
-def time_unit(data: Predictions) -> str:
-    """As dates or the duration's name show it, and otherwise just "time"."""
-    if data.roles.end:
-        return "day" if holds_moments(data.table.sampled, data.roles.end) else "time"
-    said = conventions.words(data.roles.duration)
-    return next((unit for unit in _UNITS if unit in said or f"{unit}s" in said), "time")
+def _horizon_cautions(ask: Asker, review: Review, model: str) -> list[Caution]:
+    named = named_horizon(review.data, model)
+    if review.horizon is None:
+        cause = (
+            f"No horizon is chosen, so events count up to the median duration, "
+            f"{digits(horizon_of(review))}, and no score is read as a probability."
+        )
+        return [Caution(cause, Remedy("Give the model's own with {horizon}.", ""))]
+    if named is None or math.isclose(named, review.horizon, rel_tol=_SAME_HORIZON):
+        return []
+    if not is_probability(ask, review.one_class(model)):
+        return []
+    own = f"{time_unit(review.data)} {digits(named)}"
+    cause = (
+        f"'{model}' is named as a risk by {own}, so its calibration by {horizon_text(review)} "
+        "may be poor for that reason alone."
+    )
+    advice = f"Use {option('horizon', f'{named:g}')}."
+    return [Caution(cause, Remedy(advice, f"Use {own}", ScopeSettings.horizon.to(named)))]
 
 
 def horizon_text(review: Review) -> str:

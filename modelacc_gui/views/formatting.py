@@ -138,6 +138,8 @@ def figure_cell(figure: Estimate, signed: bool = False, interval: bool = True) -
 
 def class_rows(data: Predictions, label: str) -> str:
     """What follows a number of rows of this class."""
+    if data.traits.has_follow_up:
+        return "events" if label == data.positive else "event-free rows"
     rows = "rows" if data.sample.is_counted else "weighted rows"
     title = data.class_title(label)
     return f"{title} {rows}" if title == label else f"{rows} with {title}"

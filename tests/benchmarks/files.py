@@ -96,6 +96,18 @@ def with_labels(random, rows, labels=100):
     return columns
 
 
+def followed(random, rows):
+    """As `binary`, with a duration. The scores are risks by day 1,000, and few times are tied."""
+    frailty = random.normal(size=rows)
+    until_event = random.exponential(12_000, rows) / np.exp(frailty)
+    until_leaving = random.uniform(0, 4000, rows)
+    columns = {"id": np.arange(rows), "event": (until_event <= until_leaving).astype(np.int8)}
+    columns["days"] = np.minimum(until_event, until_leaving)
+    for name in ("score_a", "score_b"):
+        columns[name] = 1 - np.exp(-np.exp(frailty + random.normal(0, 0.2, rows)) / 12)
+    return columns | {"region": REGIONS.gather(random.integers(0, 5, rows))}
+
+
 def search(random, rows):
     depth = random.integers(1, 30, rows)
     trees = random.integers(10, 500, rows)
@@ -182,4 +194,5 @@ MAKERS = {
     "dates": with_dates,
     "100 labels": with_labels,
     "search": search,
+    "survival": followed,
 }

@@ -169,6 +169,40 @@ def depth_drag(run, qrels):
     return {"step": drag_steps(probe, slider, [*range(1, 101), *range(100, 0, -1)])}
 
 
+def horizon_drag(path, page):
+    """A step every frame, while the workers start and give up the figures of each."""
+    from PySide6.QtWidgets import QSlider, QToolBar
+
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready("roc"))
+    probe.engine.change(ViewSettings.workspace.to(page))
+    probe.settle()
+    slider = probe.window.findChild(QToolBar, "horizon_bar").findChild(QSlider)
+    steps = []
+    own_steps = []
+
+    def drag():
+        for position in range(40, 140):
+            start = time.perf_counter()
+            own_start = time.thread_time()
+            slider.setValue(position)
+            probe.app.processEvents()
+            steps.append(1000 * (time.perf_counter() - start))
+            own_steps.append(1000 * (time.thread_time() - own_start))
+            probe.pause(1 / 60)
+
+    stall = probe.stall_of(drag, seconds=0.001)
+    start = time.perf_counter()
+    docks = [key for key, dock in probe.window.arranger.docks.items() if dock.isVisible()]
+    probe.until(lambda: all(map(probe.is_ready, docks)))
+    return {
+        "step": round(sorted(steps)[95], 1),
+        "own step": round(sorted(own_steps)[95], 1),
+        "stall": stall,
+        "redrawn": time.perf_counter() - start,
+    }
+
+
 def gallery(path):
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))

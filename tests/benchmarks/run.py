@@ -3,13 +3,14 @@
 import compileall
 import json
 import os
+import resource
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
-from files import inspect_log, path_of, scores, trec_files
+from files import FOLDER, inspect_log, path_of, scores, trec_files
 
 from modelacc_gui.metrics.sample import Sample
 
@@ -57,6 +58,21 @@ def best_of(repeats, work):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def processor_time(repeats, work):
+    """The least, of this process and of those that it waits for."""
+
+    def used():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    times = []
+    for _ in range(repeats):
+        start = used()
+        work()
+        times.append(used() - start)
     return min(times)
 
 
@@ -219,6 +235,55 @@ def analyses():
     row("The Time workspace by month, 10M rows", f"{found['seconds']:.1f} s")
 
 
+def survival_peers(path):
+    """They get an environment of their own, since they would hold pandas back to version 2."""
+    python = FOLDER / "survival-peers" / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
+    subprocess.run(
+        [python, "-m", "pip", "install", "-q", "scikit-survival", "lifelines"], check=True
+    )
+    return json.loads(process(python, Path(__file__).with_name("survival_peers.py"), path)().stdout)
+
+
+def concordance():
+    import polars as pl
+
+    from modelacc_gui.metrics.survival.concordance import count_pairs
+    from modelacc_gui.metrics.survival.follow_up import FollowUp
+
+    path = path_of("survival", 50_000)
+    days, events, risks = (
+        each.to_numpy() for each in pl.read_csv(path)["days", "event", "score_a"]
+    )
+
+    def harrell():
+        return count_pairs(FollowUp.of(days, events), risks).harrell()
+
+    peers = survival_peers(path)
+    assert all(abs(peer["value"] - harrell()) < 1e-9 for peer in peers.values()), peers
+    seconds = {name: peer["seconds"] for name, peer in peers.items()}
+    row("Harrell's C, 50,000 rows, processor time", beside(processor_time(5, harrell), **seconds))
+
+
+def survival():
+    path = path_of("survival", MILLION)
+    for kind in ("text", "json", "html"):
+        ours = processor_time(2, process(*REPORT, path, "--horizon", "1000", "--format", kind))
+        plain = processor_time(2, process(*REPORT, path_of("binary", MILLION), "--format", kind))
+        row(
+            f"A survival report as {kind}, 1M rows, processor time",
+            f"{ours:.1f} s; a binary one {plain:.1f} s (ratio {ours / plain:.2f})",
+        )
+    for page in ("threshold", "follow-up"):
+        found = probe("horizon_drag", path, page)
+        row(
+            f"Dragging the horizon on the page {page}, 1M rows",
+            f"step {found['step']} ms ({found['own step']} ms of its thread's processor time); "
+            f"longest stall {found['stall']} ms; redrawn {found['redrawn']:.2f} s after the last",
+        )
+
+
 def interaction():
     found = least(3, "decision_drag", path_of("amounts", 10 * MILLION))
     row("Drag step with amounts and zones, 10M rows", f"{found['step']} ms")
@@ -322,6 +387,8 @@ if __name__ == "__main__":
         graded,
         ranking,
         analyses,
+        concordance,
+        survival,
         window,
         interaction,
         wide,

@@ -210,6 +210,7 @@ def test_plots_and_reports_are_saved_but_never_over_the_input(opened, tmp_path):
     app.menu("Copy Plot", app.dock("roc").menu)
     assert QApplication.clipboard().image().width() > 500
     app.menu("Save Plot As…", app.dock("roc").menu)
+    app.click("OK", app.dialog())
     app.pick_file(tmp_path / "roc.svg")
     assert "score_b  AUC" in (tmp_path / "roc.svg").read_text()
     app.menu("Write a Report…")

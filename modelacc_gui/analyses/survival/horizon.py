@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from modelacc_gui.data.named_horizon import named_horizon, time_unit
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ScopeSettings
-from modelacc_gui.tasks.survival import horizon_of, time_unit
+from modelacc_gui.tasks.survival import horizon_of
 from modelacc_gui.tasks.survival_figures import censoring_of
 from modelacc_gui.views.marks import Axis
-from modelacc_gui.views.panel import Choice, Control, Number, Slider
+from modelacc_gui.views.panel import Button, Choice, Control, Number, Slider, button
 from modelacc_gui.wording import digits
 
 _MOST_STOPS = 200
@@ -56,14 +57,13 @@ def time_axis(review: Review) -> Axis:
 
 def horizon_controls(review: Review) -> list[Control]:
     """They ask no question, so that a drag never waits for an answer."""
-    horizon = horizon_of(review)
     directions = ((False, "a higher risk"), (True, "a lower risk"))
     return [
-        Number("Horizon", ScopeSettings.horizon, horizon, blank="median"),
+        Number("Horizon", ScopeSettings.horizon, review.horizon, blank="median"),
         Slider(
             "or drag it",
             partial(_at_stop, review),
-            _nearest_stop(review, horizon),
+            _nearest_stop(review, horizon_of(review)),
             high=len(round_times(longest(review), _MOST_STOPS)) - 1,
         ),
         Choice(
@@ -75,7 +75,16 @@ def horizon_controls(review: Review) -> list[Control]:
     ]
 
 
+def offered_horizon(review: Review) -> Button | None:
+    """The one in the model's name, while another is on show."""
+    named = named_horizon(review.data, review.model)
+    if named is None or named == review.horizon:
+        return None
+    return button(f"Use {time_unit(review.data)} {digits(named)}", ScopeSettings.horizon.to(named))
+
+
 def coding_line(review: Review) -> str:
     if review.horizon is None:
-        return f"Nobody has chosen the horizon, so it is the median duration. {review.data.coding}"
+        median = digits(horizon_of(review))
+        return f"Until you choose a horizon, it is the median, {median}. {review.data.coding}"
     return str(review.data.coding)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from modelacc_gui.analyses.survival.horizon import dragged_to, longest, round_times, time_axis
+from modelacc_gui.data.named_horizon import time_unit
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
@@ -20,10 +21,11 @@ from modelacc_gui.views.plain_data import Json
 from modelacc_gui.wording import digits
 
 Times = tuple[float, ...]
+_MOST_TIMES = 12
 
 
 def _times(review: Review) -> Times:
-    return tuple(round_times(longest(review)).tolist())
+    return tuple(round_times(longest(review), _MOST_TIMES).tolist())
 
 
 @question("Measuring the AUC over time")
@@ -54,12 +56,13 @@ def _lines(ask: Asker, models: tuple[ModelOnRows, ...], times: Times) -> tuple[M
     return tuple(marks)
 
 
-def _answer(model: str, times: Times, values: Floats) -> str:
+def _answer(review: Review, times: Times, values: Floats) -> str:
     known = np.flatnonzero(~np.isnan(values))
     if len(known) < 2:
         return ""
-    first, last = (f"{number(values[n])} at {digits(times[n])}" for n in known[[0, -1]])
-    return f"The AUC of '{model}' goes from {first} to {last}."
+    unit = time_unit(review.data)
+    first, last = (f"{number(values[n])} by {unit} {digits(times[n])}" for n in known[[0, -1]])
+    return f"The AUC of '{review.model}' is {first}, and {last}."
 
 
 def _show(ask: Asker, review: Review) -> Panel:
@@ -89,7 +92,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         for time, own in zip(times, values.T.tolist(), strict=True)
     ]
     return Panel(
-        answer=_answer(review.model, times, values[current]),
+        answer=_answer(review, times, values[current]),
         plots=(plot,),
         behind=Grid(("Horizon", *names), rows, "AUC over time"),
     )

@@ -57,7 +57,7 @@ def calibration_tests(is_positive: Bools, scores: Floats, sample: Sample) -> Cal
     _, total_error, total_p = _score_test(gaps, scores, np.ones(len(gaps)), sample)
     lean, _, slope_p = _score_test(gaps, scores, odds, sample)
     return CalibrationTests(
-        expected=dot(scores, sample.weights_or_ones),
+        expected=dot(scores, sample.before_censoring.weights_or_ones),
         observed=sample.total_of(is_positive),
         total_error=total_error,
         total_p=total_p,

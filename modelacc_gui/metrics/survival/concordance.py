@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, tally
 from modelacc_gui.metrics.metric import Metric
-from modelacc_gui.metrics.sorting import ascending_order
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import COMPETING, FollowUp, dense_ranks, totals_from
 
@@ -38,6 +38,14 @@ OF_CONCORDANCE = (
 )
 _BLOCKS = 256
 """For a standard error alone, times and scores are each cut into at most this many blocks."""
+_WORD = 64
+
+
+def _within_words(ranks: Ints) -> Ints:
+    """`_later_and_lower` within each run of 64 ranks, whose later ones fit the bits of a word."""
+    own = (np.uint64(1) << (ranks % _WORD).astype(np.uint64)).reshape(-1, _WORD)
+    later = ~np.cumsum(own, axis=1)
+    return np.bitwise_count(later & (own - np.uint64(1))).ravel()
 
 
 def _later_and_lower(ranks: Ints, weights: Floats | None) -> Floats:
@@ -47,7 +55,7 @@ def _later_and_lower(ranks: Ints, weights: Floats | None) -> Floats:
     always has two equal halves, so no pass needs a search.
     """
     count = len(ranks)
-    size = 1 << max(1, (count - 1).bit_length())
+    size = max(_WORD, 1 << (count - 1).bit_length())
     middle = size // 2
     ranks = np.concatenate([ranks, np.arange(count, size)], dtype=np.int32)
     if weights is not None:
@@ -55,7 +63,7 @@ def _later_and_lower(ranks: Ints, weights: Floats | None) -> Floats:
     found: NDArray[Any] = np.zeros(size, np.int32 if weights is None else np.float64)
     places = np.arange(middle)
     half = middle
-    while half:
+    while half >= (_WORD if weights is None else 1):
         is_high = (ranks & half) != 0
         order = np.concatenate([np.flatnonzero(~is_high), np.flatnonzero(is_high)])
         lows_before = (order[middle:] - places).reshape(-1, half)
@@ -69,9 +77,22 @@ def _later_and_lower(ranks: Ints, weights: Floats | None) -> Floats:
             remaining = totals_from(weights[:middle])
             found[middle:] += (remaining[lows_before] - remaining[node_ends]).ravel()
         half //= 2
+    if weights is None:
+        found += _within_words(ranks)
     by_rank = np.empty(size)
     by_rank[ranks] = found
     return by_rank[:count]
+
+
+def _sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """Keys from 0 up in rising order, and their places. Equal ones keep their order."""
+    place_bits = len(keys).bit_length()
+    if int(keys.max()).bit_length() + place_bits >= _WORD:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # With its place in its low bits, a key needs only a plain sort, which is much faster.
+    packed = pl.Series(keys << place_bits | np.arange(len(keys))).sort(multithreaded=False)
+    return np.divmod(packed.to_numpy(), 1 << place_bits)
 
 
 def _run_ends(ordered: Ints) -> Ints:
@@ -198,16 +219,15 @@ class _Orders:
     def of(cls, follow_up: FollowUp, scores: Floats) -> "_Orders":
         _, levels = dense_ranks(scores)
         turns = 2 * follow_up.steps + ~follow_up.is_event
-        keys = levels * (2 * len(follow_up.times)) + turns
-        by_score = ascending_order(keys).astype(np.intp)
-        ranks = np.arange(len(scores))
+        keys, by_score = _sorted_with_order(levels * (2 * len(follow_up.times)) + turns)
+        ordered_levels, ordered_turns = np.divmod(keys, 2 * len(follow_up.times))
         return cls(
             levels=levels,
             turns=turns,
             by_score=by_score,
-            ranks_by_turn=ascending_order(turns[by_score] * len(scores) + ranks).astype(np.intp),
-            score_ends=_run_ends(levels[by_score]),
-            tie_ends=_run_ends(keys[by_score]),
+            ranks_by_turn=_sorted_with_order(ordered_turns)[1],
+            score_ends=_run_ends(ordered_levels),
+            tie_ends=_run_ends(keys),
         )
 
     def later(self, weights: Floats | None) -> Rivals:

@@ -104,6 +104,10 @@ class ModelOnRows:
     def on(self, data: Predictions) -> "ModelOnRows":
         return replace(self, scope=Scope(data))
 
+    def on_every_row(self) -> "ModelOnRows":
+        """For what no filter may change. A whole scope keeps its horizon, and so its answers."""
+        return self if self.scope.is_whole else self.on(self.scope.data)
+
     @property
     def negative(self) -> str:
         return self.scope.data.rest_of(self.positive or "")

@@ -1,6 +1,7 @@
 """Copying and saving whatever is on show. The writing happens on a worker."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,20 +19,23 @@ from modelacc_gui.review.saved.safe_write import written_whole
 from modelacc_gui.review.saved.storage import input_paths
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.ui.dialogs import pickers
+from modelacc_gui.ui.dialogs.picture_dialog import PictureDialog
 from modelacc_gui.ui.dialogs.report_dialog import ReportDialog
 from modelacc_gui.views.marks import Plot
+from modelacc_gui.views.picture_size import PictureSize
 
 Blocks = Callable[[Progress], Iterable[pl.DataFrame]]
 _TABLES = {"csv": "CSV", "xlsx": "Excel workbook"}
 _REPORTS = {"html": "Web page", "pdf": "PDF", "xlsx": "Excel workbook"}
 _PICTURES = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF"}
 _MOST_COPIED_ROWS = 200_000
+_COPIED_DOTS_PER_INCH = 200
 
 
-def _picture(plot: Plot, kind: str, title: str) -> bytes:
-    from modelacc_gui.report.drawing import render  # matplotlib takes half a second to import.
+def _picture(plot: Plot, kind: str, title: str, size: PictureSize) -> bytes:
+    from modelacc_gui.report.drawing import render_at  # matplotlib takes half a second to import.
 
-    return render(plot, kind, title)
+    return render_at(plot, kind, title, size)
 
 
 def _report(ask: Asker, review: Review, kind: str) -> bytes:
@@ -44,6 +48,8 @@ class Exporter:
     def __init__(self, engine: MetricsEngine, parent: QWidget) -> None:
         self._engine = engine
         self._parent = parent
+        self._picture_size = PictureSize()
+        """The last that was chosen, since the figures of a paper share one."""
 
     def _save(
         self, name: str, kinds: dict[str, str], write: Callable[[Asker, BinaryIO, str], object]
@@ -75,12 +81,21 @@ class Exporter:
         self._engine.run(f"Copying the {what}", make, done)
 
     def copy_plot(self, plot: Plot, title: str) -> None:
-        self._copy("plot", lambda _: QImage.fromData(_picture(plot, "png", title)))
+        size = PictureSize(dots_per_inch=_COPIED_DOTS_PER_INCH)
+        self._copy("plot", lambda _: QImage.fromData(_picture(plot, "png", title, size)))
 
     def save_plot(self, plot: Plot, title: str) -> None:
-        self._save(
-            title, _PICTURES, lambda _, stream, kind: stream.write(_picture(plot, kind, title))
-        )
+        dialog = PictureDialog(self._parent, self._picture_size)
+        dialog.chosen.connect(partial(self._save_plot_at, plot, title))
+        dialog.open()
+
+    def _save_plot_at(self, plot: Plot, title: str, size: PictureSize) -> None:
+        self._picture_size = size
+
+        def write(_: Asker, stream: BinaryIO, kind: str) -> None:
+            stream.write(_picture(plot, kind, title, size))
+
+        self._save(title, _PICTURES, write)
 
     def copy_table(self, blocks: Blocks, rows: int) -> None:
         if rows > _MOST_COPIED_ROWS:

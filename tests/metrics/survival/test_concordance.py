@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from modelacc_gui.metrics.survival.censoring import Censoring
-from modelacc_gui.metrics.survival.concordance import count_pairs
+from modelacc_gui.metrics.survival.concordance import _sorted_with_order, count_pairs
 from modelacc_gui.metrics.survival.follow_up import COMPETING, EVENT, FollowUp
 from tests.cohorts import HORIZON, cohort
 
@@ -70,6 +70,14 @@ def test_influences_foretell_how_it_moves_with_the_weights(size, tolerance, comp
         nudge = 1e-5 * (np.sign(influence) + np.random.default_rng(2).normal(size=size))
         up, down = (both(rows.follow_up(own + each), rows.noisy)[place] for each in (nudge, -nudge))
         assert influence @ nudge == approx((up - down) / 2, rel=tolerance)
+
+
+def test_keys_too_large_to_pack_give_the_same_order():
+    keys = np.random.default_rng(0).integers(0, 9, 50)
+    for scaled in (keys, keys << 58):
+        ordered, order = _sorted_with_order(scaled)
+        assert order.tolist() == np.argsort(keys, kind="stable").tolist()
+        assert ordered.tolist() == sorted(scaled)
 
 
 def test_with_no_event_there_is_no_pair():
