@@ -45,7 +45,7 @@ def test_the_keywords_that_an_editor_shows_are_the_options():
 
 
 def test_help_lists_each_keyword_with_its_type():
-    assert inspect.signature(evaluate_file).parameters["threshold"].annotation == float | None
+    assert inspect.signature(evaluate_file).parameters["beta"].annotation == float | None
 
 
 def test_a_misspelt_keyword_is_refused():

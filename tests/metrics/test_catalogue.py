@@ -65,7 +65,8 @@ def test_the_metrics_of_a_table_need_no_scores():
 
 
 def test_names_of_people_keep_their_capital():
-    assert keys_with(lambda m: m.is_eponym) == {"brier", "hamming_loss", "roc_auc_hand_till"}
+    expected = {"brier", "hamming_loss", "roc_auc_hand_till", "harrell_c", "uno_c"}
+    assert keys_with(lambda m: m.is_eponym) == expected
 
 
 def test_the_everyday_shares_are_percentages():
