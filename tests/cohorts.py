@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from reviews import reviewing
 
 from modelacc_gui.metrics.survival.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 
@@ -40,3 +41,9 @@ def cohort(rows=300, seed=0, competing=0.0, censoring=0.12, is_tied=False):
     if is_tied:
         return Cohort(np.ceil(durations), waits.argmin(axis=0), risk.round(1), noisy.round(1))
     return Cohort(durations, waits.argmin(axis=0), risk, noisy)
+
+
+def reviewed(columns, horizon=HORIZON, **options):
+    """With its roles named. The options are the keywords of `evaluate_table`."""
+    named = {"truth": "event", "duration": "time", "positive": "1", "score": "risk"}
+    return reviewing(columns, horizon=horizon, **named | options)

@@ -1,6 +1,7 @@
 """How long each row was followed, from a duration or from a start and an end."""
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.dates import date_format, holds_dates, read_moments
@@ -9,6 +10,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.arrays import Floats
 
+_MILLISECONDS_A_DAY = 86_400_000
 _TIME_WORDS = (
     r".*\b(time|duration|days|weeks|months|years|tte|lifetime|rul|rmst|median|expect\w*)\b.*"
 )
@@ -22,13 +24,24 @@ def holds_moments(table: Table, name: str) -> bool:
     return named(name, r".*\b(date|timestamp|at)\b.*") and holds_dates(table, name)
 
 
+def holds_intervals(table: Table, name: str) -> bool:
+    """As one date less another does, in a data frame or in Parquet."""
+    return table.head(1, [name]).to_series().dtype == pl.Duration
+
+
+def _lengths(table: Table, name: str) -> Floats:
+    if holds_intervals(table, name):
+        return (table.column(name).dt.total_milliseconds() / _MILLISECONDS_A_DAY).to_numpy()
+    return to_numbers(table, name)
+
+
 def read_durations(
     table: Table, duration: str | None, start: str | None, end: str | None
 ) -> Floats:
-    """NaN where a cell is empty. Between two dates, it is in days."""
+    """NaN where a cell is empty. Between two dates, and for an interval, it is in days."""
     if duration and not start and not end:
         name = duration
-        durations = to_numbers(table, duration)
+        durations = _lengths(table, duration)
         problem = "cannot be a duration: it is negative or infinite."
     elif start and end and not duration:
         are_dates = holds_moments(table, start)

@@ -3,7 +3,7 @@
 import re
 
 from modelacc_gui.data import conventions
-from modelacc_gui.data.durations import holds_moments
+from modelacc_gui.data.durations import holds_intervals, holds_moments
 from modelacc_gui.data.tables.predictions import Predictions
 
 _UNITS = ("hour", "day", "week", "month", "year", "cycle")
@@ -20,6 +20,8 @@ def time_unit(data: Predictions) -> str:
     """As dates or the duration's name show it, and otherwise just "time"."""
     if data.roles.end:
         return "day" if holds_moments(data.table.sampled, data.roles.end) else "time"
+    if holds_intervals(data.table.sampled, data.roles.duration):
+        return "day"
     said = conventions.words(data.roles.duration)
     return next((unit for unit in _UNITS if unit in said or f"{unit}s" in said), "time")
 

@@ -136,6 +136,8 @@ def _on_columns(options: Options, data: Predictions) -> Change:
     change = Change()
     if options.segment:
         first, second, *_ = [*map(data.table.find, listed(options.segment)), None]
+        if timing := {first, second} & {data.roles.duration, data.roles.end}:
+            raise InputError(f"'{timing.pop()}' is part of the outcome, so it cannot be a segment.")
         change |= SegmentSettings.by.to(first) | SegmentSettings.also_by.to(second)
     if options.label is not None and data.coding is not None:
         if find_class(options.label, [data.coding.event]) is None:

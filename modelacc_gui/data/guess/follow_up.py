@@ -1,5 +1,6 @@
 """Guessing a duration and its event, how the event is coded, and which way the outputs run."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.durations import holds_moments, names_a_time, read_durations
+from modelacc_gui.data.durations import holds_intervals, holds_moments, names_a_time, read_durations
 from modelacc_gui.data.event_coding import (
     EventCoding,
     coding_of,
@@ -36,8 +37,9 @@ _EVENT = (
 )
 _DURATION = (
     r"(.* )?(\w{0,4}time|duration|survival|follow ?up)( (in )?(days|weeks|months|years))?"
-    r"|(time|days|months|years) to .*|(os|pfs|dfs|rfs|dss|surv|fu) (days|weeks|months|years)"
-    r"|time (os|pfs|dfs|rfs|dss)|t|tte|days|months|tenure|lenfol"
+    r"|(time|hours|days|weeks|months|years|cycles) (to|until) .*"
+    r"|(os|pfs|dfs|rfs|dss|surv|fu) (days|weeks|months|years)"
+    r"|time (os|pfs|dfs|rfs|dss)|t|tte|days|months|tenure|lenfol|aval"
 )
 _START = r".*\b(start|entry|enrol\w*|baseline|diagnosis|index|randomi[sz]\w*|admission)\b.*"
 _END = r".*\b(end|exit|stop|last|follow ?up|event)\b.*"
@@ -48,6 +50,10 @@ _RISK_WORD = r".*\b(risk|hazard|lp|incidence|cif|chf|mortality|death|failure)\b.
 _SURVIVAL = r".*\b(surv|survival|event free)\b.*"
 _NO_OUTPUT = r".*\b(lower|upper|lcl|ucl|ci|se|sd|std|rank|group|decile|band|error|resid\w*)\b.*"
 _MOST_CODES = 6
+_MOST_NEGATIVE = 0.05
+"""A few negative durations are a fault to report, and no sign of another kind of column."""
+_TIME_TO = r"(?:time|days|weeks|months|years|hours|cycles) (?:to|until) ([a-z]{3,4})"
+"""Its group is enough of the event's word to pair "failure" with "failed"."""
 _CLEAR_DIRECTION = 0.05
 """How far from a half a C must lie to speak against a name."""
 
@@ -60,10 +66,12 @@ def is_followed(roles: Roles) -> bool:
 
 
 def _could_be_duration(column: Profile) -> bool:
-    if names.is_model_name(column.name) or not column.is_numeric or column.distinct <= 2:
+    if names.is_model_name(column.name) or column.distinct <= 2:
         return False
+    if not column.is_numeric:
+        return holds_intervals(column.table.sampled, column.name)
     is_chance = column.is_probability and names.named(column.name, _SURVIVAL)
-    return column.finite.min() >= 0 and not is_chance
+    return bool(np.mean(column.finite < 0) <= _MOST_NEGATIVE) and not is_chance
 
 
 def _timings(roles: Roles, columns: Columns) -> list[Roles]:
@@ -99,12 +107,36 @@ def _has_event_codes(column: Profile) -> bool:
     return any(sides) if is_plainly_named else all(sides)
 
 
+def _times_every_code(duration: Profile, event: Profile) -> bool:
+    sides = (duration.numbers[event.rows_with(label)] for label in event.labels)
+    return all(len(np.unique(side[np.isfinite(side)])) > 2 for side in sides)
+
+
+def _timed_events(columns: Columns) -> set[str]:
+    """Such as failed beside time_to_failure, if the rows that did not fail have their times too."""
+    found = set()
+    for name in columns.matching(f"{_TIME_TO}.*"):
+        stem = re.findall(_TIME_TO, " ".join(names.words(name)))[0]
+        if not _could_be_duration(columns[name]):
+            continue
+        for event in columns.all.values():
+            is_alike = names.named(event.name, rf"(.* )?{stem}\w*( flag)?")
+            if is_alike and _has_event_codes(event) and _times_every_code(columns[name], event):
+                found.add(event.name)
+    return found
+
+
 def _events(roles: Roles, columns: Columns) -> list[str]:
+    timed = _timed_events(columns)
+
+    def is_named(name: str) -> bool:
+        return name in timed or names.named(name, _EVENT)
+
     if roles.truth:
-        is_event = names.named(roles.truth, _EVENT) and _has_event_codes(columns.all[roles.truth])
+        is_event = is_named(roles.truth) and _has_event_codes(columns.all[roles.truth])
         return [roles.truth] if is_event or is_followed(roles) else []
     coded = [name for name in columns if not names.is_model_name(name)]
-    found = [name for name in coded if names.named(name, _EVENT)]
+    found = list(filter(is_named, coded))
     if is_followed(roles):
         found = found or columns.best(names.TRUTH) or coded
         few = [name for name in found if columns[name].distinct <= _MOST_CODES]

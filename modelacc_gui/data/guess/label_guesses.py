@@ -136,7 +136,7 @@ def with_label_map(
 def _without_abstentions(columns: Columns, truth: str, classes: Sequence[str]) -> None:
     """An indeterminate result is no third class."""
     for name, column in list(columns.all.items()):
-        if name == truth or column.is_numeric or column.distinct > MANY_CLASSES:
+        if name == truth or column.is_plain_numbers or column.distinct > MANY_CLASSES:
             continue
         if words := indeterminate_among(column.labels, classes):
             columns.read_as(name, {**column.renames, **dict.fromkeys(words)})

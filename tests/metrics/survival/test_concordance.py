@@ -7,7 +7,7 @@ from pytest import approx
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.concordance import _sorted_with_order, count_pairs
 from modelacc_gui.metrics.survival.follow_up import COMPETING, EVENT, FollowUp
-from tests.cohorts import HORIZON, cohort
+from cohorts import HORIZON, cohort
 
 
 def both(follow_up, scores):

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import EVENT, FollowUp, dense_ranks
-from tests.cohorts import HORIZON, cohort
+from cohorts import HORIZON, cohort
 
 with_and_without_ties = pytest.mark.parametrize("is_tied", [False, True])
 
