@@ -9,6 +9,8 @@
 #let half = (whole - gutter) / 2
 #let paper = (width: 210mm, height: 297mm)
 #let margin = (x: (paper.width - whole) / 2, top: 40pt, bottom: 50pt)
+#let padding = report.cell_padding * 1pt
+#let tallest-unbroken = 480pt
 #let hairline = 0.4pt + colors.faint
 
 #let small(body) = text(size: 7.2pt, fill: colors.muted, body)
@@ -50,7 +52,7 @@
   set par(leading: 0.48em)
   table(
     columns: run.widths.map(width => width * 1pt),
-    inset: (x: report.cell_padding * 1pt, y: 3.2pt),
+    inset: (x, _) => (left: padding + run.indents.at(x) * 1pt, right: padding, y: 3.2pt),
     align: (x, y) => (if run.is_number.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
     stroke: (_, _) => (bottom: hairline),
     fill: (_, y) => if y == 0 { colors.shade },
@@ -59,8 +61,8 @@
   )
 }
 
-#let set-table(fitted, has-title: true) = {
-  if has-title and fitted.title != "" { block(sticky: true, below: 4pt, small(bold(fitted.title))) }
+#let set-table(fitted) = {
+  if fitted.title != "" { block(sticky: true, below: 4pt, small(bold(fitted.title))) }
   let runs = fitted.runs.map(table-run)
   if fitted.are_runs_abreast { abreast(..runs) } else { runs.join() }
   paragraph(fitted.left_off, look: small)
@@ -70,11 +72,6 @@
   let width = if item.is_wide { whole } else { half }
   image(bytes(item.picture.svg), format: "svg", width: width, alt: item.picture.description)
 }
-
-#let set-line(items) = block(
-  breakable: items.any(item => item.is_tall),
-  if items.len() == 2 { abreast(..items.map(set-item)) } else { set-item(items.first()) },
-)
 
 #let key-figures(figures) = if figures.len() > 0 {
   block(above: 12pt, below: 12pt, grid(
@@ -98,22 +95,63 @@
   section.findings.map(par).join()
 }
 
-#let set-section(section) = {
-  block(sticky: section.lines.len() > 0, above: 10pt, words(section))
-  section.lines.map(set-line).join()
-  paragraph(section.footnote, look: small)
+#let stacked(pieces) = pieces.map(piece => block(breakable: false, above: 8pt, piece)).join()
+#let height-of(body, width: half) = measure(body, width: width).height
+
+// The pieces in their order, parted between two columns where these come out most even.
+#let balanced(pieces) = {
+  let heights = pieces.map(height-of)
+  let taller(at) = calc.max(heights.slice(0, at).sum(), heights.slice(at).sum(default: 0pt))
+  let at = range(1, pieces.len() + 1).sorted(key: taller).first()
+  (height: taller(at), body: abreast(stacked(pieces.slice(0, at)), stacked(pieces.slice(at))))
 }
 
-// A narrow plot or table with no neighbour has the section's words beside it.
-#let set-across(section) = {
-  let first = section.lines.at(0, default: ())
-  let is-lone = first.len() == 1 and not first.first().is_wide
-  if not is-lone or section.answer + section.detail == "" or section.figures.len() > 0 {
-    return set-section(section)
+// Narrow items have the words above them, or at the head of the left column if that is shorter.
+#let set-line(items, said: none, footnote: "") = context {
+  let note = paragraph(footnote, look: small)
+  let above = if said != none { block(sticky: true, said) }
+  if items.first().is_wide {
+    above
+    block(breakable: items.first().is_tall, sticky: note != none, set-item(items.first()))
+    return note
   }
-  let said = words(section) + paragraph(section.footnote, look: small)
-  block(breakable: false, sticky: section.lines.len() > 1, above: 10pt, abreast(said, set-line(first)))
-  section.lines.slice(1).map(set-line).join()
+  let pieces = items.map(set-item)
+  let laid = balanced(pieces)
+  if said != none {
+    // With one item, the footnote has room under the words.
+    let is-lone = items.len() == 1
+    let beside = balanced((if is-lone { said + note } else { said }, ..pieces))
+    if beside.height < laid.height + height-of(said, width: whole) {
+      (laid, above) = (beside, none)
+      if is-lone { note = none }
+    }
+  }
+  above
+  block(breakable: laid.height > tallest-unbroken, sticky: note != none, laid.body)
+  note
+}
+
+#let set-across(section) = {
+  if section.lines.len() == 0 { return words(section) + paragraph(section.footnote, look: small) }
+  v(10pt, weak: true)
+  let said = words(section)
+  if section.figures.len() > 0 or section.answer + section.detail == "" {
+    if said != none { block(sticky: true, said) }
+    said = none
+  }
+  for (place, items) in section.lines.enumerate(start: 1) {
+    set-line(
+      items,
+      said: if place == 1 { said },
+      footnote: if place == section.lines.len() { section.footnote } else { "" },
+    )
+  }
+}
+
+#let set-in-half(section) = {
+  block(words(section))
+  section.lines.flatten().map(set-item).join()
+  paragraph(section.footnote, look: small)
 }
 
 #let set-part(part) = {
@@ -121,11 +159,12 @@
   for note in part.notes { block(sticky: part.lines.len() > 0, par(note)) }
   for sections in part.lines {
     if sections.len() == 2 {
-      block(breakable: false, above: 10pt, abreast(..sections.map(set-section)))
+      block(breakable: false, above: 10pt, abreast(..sections.map(set-in-half)))
     } else {
       set-across(sections.first())
     }
   }
+  paragraph(part.others, look: small)
 }
 
 #let severities = (
@@ -204,13 +243,13 @@
 #report.parts.map(set-part).join()
 
 #if report.appendix.len() > 0 {
-  heading[Rows]
+  heading[Notes on the rows]
   report.appendix.map(item => set-line((item,))).join()
 }
 
 #if report.assumptions != none {
-  heading(report.assumptions.title)
-  set-table(report.assumptions, has-title: false)
+  heading[Inputs and assumptions]
+  set-item(report.assumptions)
 }
 
 #if report.methods.len() > 0 {

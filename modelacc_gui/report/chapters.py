@@ -15,6 +15,8 @@ def chapters_of(review: Review) -> list[Chapter]:
     chapters.sort(key=lambda chapter: chapter.key != "compare")
     if is_without_truth(review):
         chapters = [replace(each, is_usual=each.key == "time") for each in chapters]
+    if review.predictions:
+        chapters.append(Chapter("problems", "Evidence for each problem found", ()))
     if review.bookmarks:
         chapters.append(Chapter("bookmarks", "Bookmarks", ()))
     if review.predictions and (review.row_notes or review.data.left_out):

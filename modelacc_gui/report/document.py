@@ -20,8 +20,10 @@ from modelacc_gui.report.requirements import Requirements, requirements_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.saved.storage import inputs_of
+from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ViewSettings
+from modelacc_gui.views.findings import Finding
 from modelacc_gui.views.formatting import amount_cell
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.views.topic import Chapter
@@ -101,9 +103,9 @@ def _part(ask: Asker, review: Review, chapter: Chapter, has_every_model: bool) -
     review = review.changed(chapter.view)
     if not chapter.for_each_model:
         return Part(chapter.title, _sections(ask, review, chapter.analyses))
-    models = review.data.names
-    if not has_every_model and len(models) > _MOST_MODELS_DRAWN:
-        models = _foremost_first(ask, review)[:_MOST_MODELS_DRAWN]
+    models = _foremost_first(ask, review)
+    if not has_every_model:
+        models = models[:_MOST_MODELS_DRAWN]
     sections = []
     for name in models:
         sections += _sections(
@@ -141,6 +143,23 @@ def _bookmarks(ask: Asker, review: Review) -> Iterator[Part]:
                 note=bookmark.note,
                 context=f"This view no longer fits the data. {reason.cause}",
             )
+
+
+def _problems(ask: Asker, review: Review, findings: Iterable[Finding]) -> Iterator[Part]:
+    """The chapters that a problem points to, and that nobody has ticked or unticked."""
+    decided = review.settings.report.chapters
+    unused = {
+        chapter.key: chapter
+        for chapter in chapters_of(review)
+        if not chapter.is_usual and chapter.key not in decided
+    }
+    for finding in findings:
+        if finding.severity != "problem" or not isinstance(finding.action, Change):
+            continue
+        view = review.changed(finding.action)
+        chapter = unused.pop(view.settings.view.workspace or "", None)
+        if chapter and (sections := _sections(ask, view.changed(chapter.view), chapter.analyses)):
+            yield Part(chapter.title, sections, context=f"For the finding: {finding.title}.")
 
 
 def _notes_grid(review: Review) -> Grid:
@@ -245,6 +264,9 @@ def compose(
     ticked = {each.key: each for each in chapters_of(review) if is_ticked(each, review)}
     shown = [each for each in ticked.values() if each.in_text or not is_text]
     parts = _filled_parts(ask, review, shown, has_every_model or is_text)
+    lead = _lead(ask, review, parts)
+    if "problems" in ticked and not is_text:
+        parts = [*_problems(ask, review, lead.findings), *parts]
     summary = [roles_line(table) for table in review.tables]
     ranked = []
     appendix = []
@@ -264,7 +286,7 @@ def compose(
         author=chosen.author,
         conclusion=chosen.conclusion,
         summary=summary,
-        lead=_lead(ask, review, parts),
+        lead=lead,
         requirements=requirements,
         models=models,
         ranked=next(iter(ranked), None),

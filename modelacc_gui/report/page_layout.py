@@ -12,8 +12,7 @@ from modelacc_gui.report.drawing import render
 from modelacc_gui.report.fonts import printable, text_width
 from modelacc_gui.report.page_tables import SetTable, natural_width, set_in_halves, set_table
 from modelacc_gui.views import marks as m
-from modelacc_gui.views.panel import Grid, KeyFigure
-from modelacc_gui.wording import and_list
+from modelacc_gui.views.panel import Grid, KeyFigure, Panel
 
 WHOLE = 506
 GUTTER = 16
@@ -24,6 +23,7 @@ _HEIGHT_OF_MINOR = 0.55
 _MOST_NAMES_IN_HALF = 14
 _MOST_IN_LEGEND_IN_HALF = 8
 _WIDEST_NAME_IN_HALF = 190
+_MOST_IN_TWO_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Block:
     footnote: str
     is_wide: bool
     lines: list[list[Item]] = field(default_factory=list)
-    """Its plots and tables. In a wide block, two narrow ones share a line."""
+    """Its plots and tables. Narrow ones that follow each other share a line of two columns."""
 
 
 @dataclass(frozen=True)
@@ -81,15 +81,17 @@ class SetPart:
     title: str
     notes: list[str]
     lines: list[list[Block]]
+    others: str
+    """What stands in for the models that are not drawn."""
 
 
-Wide = TypeVar("Wide", Item, Block)
+Thing = TypeVar("Thing", Item, Block)
 
 
-def _in_pairs(things: list[Wide]) -> list[list[Wide]]:
-    lines: list[list[Wide]] = []
+def _in_lines(things: list[Thing], most: int) -> list[list[Thing]]:
+    lines: list[list[Thing]] = []
     for thing in things:
-        if lines and len(lines[-1]) == 1 and not lines[-1][0].is_wide and not thing.is_wide:
+        if lines and len(lines[-1]) < most and not lines[-1][0].is_wide and not thing.is_wide:
             lines[-1].append(thing)
         else:
             lines.append([thing])
@@ -129,10 +131,10 @@ class Pictures:
         self._progress = progress
         self._drawn: dict[m.Plot, Item] = {}
 
-    def item(self, plot: m.Plot, title: str) -> Item:
+    def item(self, plot: m.Plot, title: str, is_wide: bool = False) -> Item:
         if plot not in self._drawn:
             self._progress(-1)
-            is_wide = _needs_width(plot)
+            is_wide = is_wide or _needs_width(plot)
             size = plot_frame.WIDE if is_wide else plot_frame.HALF
             if plot.is_minor:
                 size = replace(size, inner_height=size.inner_height * _HEIGHT_OF_MINOR)
@@ -164,17 +166,18 @@ def _items(section: Section, detail: Detail, pictures: Pictures) -> list[Item]:
     return items + [table_item(grid, detail.most_rows, detail.has_every_column) for grid in grids]
 
 
-def _block(section: Section, items: list[Item], under: str) -> Block:
+def _block(section: Section, items: list[Item], heading: str, lead: Panel) -> Block:
     panel = section.panel
+    is_said = (panel.answer, panel.detail) == (lead.answer, lead.detail)
     return Block(
-        title="" if section.title == under else section.title,
-        answer=panel.answer,
-        detail=panel.detail,
+        title="" if section.title == heading else section.title,
+        answer="" if is_said else panel.answer,
+        detail="" if is_said else panel.detail,
         figures=panel.figures,
         findings=[finding.text for finding in panel.findings],
         footnote=panel.footnote,
         is_wide=len(items) > 1 or any(item.is_wide for item in items) or bool(panel.figures),
-        lines=_in_pairs(items),
+        lines=_in_lines(items, _MOST_IN_TWO_COLUMNS),
     )
 
 
@@ -182,23 +185,39 @@ def _is_only_a_plot(section: Section) -> bool:
     return not section.panel.answer and not section.printed_grids
 
 
-def _set_part(part: Part, models: tuple[str, ...], detail: Detail, pictures: Pictures) -> SetPart:
-    drawn = models[: detail.most_models]
-    blocks = []
+def _of_other_models(sections: list[Section], drawn: tuple[str, ...]) -> str:
     answers = []
-    for section in part.sections:
-        if _is_only_a_plot(section) and not detail.has_plots_without_answer:
-            continue
-        if section.model is None or section.model in drawn:
-            blocks.append(_block(section, _items(section, detail, pictures), part.title))
-        elif answer := section.panel.answer:
-            answers.append(answer if section.model in answer else f"{section.model}: {answer}")
-    notes = [part.note, part.context]
-    if len(models) > len(drawn) and any(section.model for section in part.sections):
-        notes += [" ".join([f"Shown for {and_list(drawn)}.", *answers])]
-    return SetPart(part.title, list(filter(None, notes)), _in_pairs(blocks))
+    for section in sections:
+        answer = section.panel.answer
+        if answer and section.model is not None and section.model not in drawn:
+            is_named = f"'{section.model}'" in answer or answer.startswith(f"{section.model} ")
+            answers.append(answer if is_named else f"{section.model}: {answer}")
+    return " ".join(["The workbook has the other models' tables.", *answers])
+
+
+def _set_part(part: Part, document: Document, detail: Detail, pictures: Pictures) -> SetPart:
+    drawn = document.models[: detail.most_models]
+    sections = [
+        section
+        for section in part.sections
+        if detail.has_plots_without_answer or not _is_only_a_plot(section)
+    ]
+    shown = [section for section in sections if section.model in (None, *drawn)]
+    heading = part.title
+    if len(shown) == 1 and shown[0].title == f"{part.title}: {shown[0].model}":
+        heading = shown[0].title
+    blocks = [
+        _block(each, _items(each, detail, pictures), heading, document.lead) for each in shown
+    ]
+    has_others = len(document.models) > len(drawn) and any(each.model for each in sections)
+    return SetPart(
+        title=heading,
+        notes=list(filter(None, [part.note, part.context])),
+        lines=_in_lines(blocks, 2),
+        others=_of_other_models(sections, drawn) if has_others else "",
+    )
 
 
 def set_parts(document: Document, detail: Detail, pictures: Pictures) -> list[SetPart]:
-    parts = [(each, _set_part(each, document.models, detail, pictures)) for each in document.parts]
-    return [laid for part, laid in parts if laid.lines or part.note or part.context]
+    parts = [_set_part(each, document, detail, pictures) for each in document.parts]
+    return [part for part in parts if part.lines or part.notes]

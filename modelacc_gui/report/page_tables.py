@@ -13,11 +13,14 @@ PADDING = 3
 """On each side of a cell. Like every length here, it is in points."""
 _LINE_HEIGHT = 1.2 * TYPE_SIZE
 _ROW_PADDING = 3
+_INDENT = 7
+"""Of words that follow a column of numbers, which they would otherwise touch."""
 _NARROWEST_WRAPPED = 75
 _NARROWEST_HEADING = 48
 _ROOM_FOR_PROSE = 160
 _TWO_LINES = 0.58
 """Of a text's width, since words seldom part in the middle."""
+_LINES_OF_A_HEADING = 2.5
 _LONGEST_TEXT = 1500
 _MOST_RUNS = 8
 _TELLING_COLORS = ("good", "bad", "warning", "muted")
@@ -35,6 +38,7 @@ class Run:
 
     headings: list[str]
     widths: list[float]
+    indents: list[float]
     is_number: list[bool]
     rows: list[list[SetCell]]
 
@@ -66,6 +70,9 @@ class _Column:
     natural: float
     """The width at which no cell wraps."""
     least: float
+    ample: float
+    """The width at which the heading does not wrap either."""
+    indent: float
 
 
 def _set_cell(cell: Cell) -> SetCell:
@@ -77,44 +84,66 @@ def _widest(texts: list[str], is_bold: bool = False) -> float:
     return max((text_width(text, TYPE_SIZE, is_bold) for text in texts), default=0.0)
 
 
-def _column(heading: str, cells: list[Cell], is_first: bool) -> _Column:
+def _holds_numbers(cells: list[Cell]) -> bool:
+    if any(cell.value is not None for cell in cells):
+        return True
+    texts = [cell.text for cell in cells]
+    return not any(map(str.isalpha, "".join(texts))) and _widest(texts) <= _ROOM_FOR_PROSE
+
+
+def _column(heading: str, cells: list[Cell], before: _Column | None) -> _Column:
     heading = printable(heading)
     set_cells = list(map(_set_cell, cells))
     texts = [cell.text for cell in set_cells]
-    has_figures = any(cell.value is not None for cell in cells)
-    is_number = not is_first and (has_figures or not any(map(str.isalpha, "".join(texts))))
+    is_number = before is not None and _holds_numbers(cells)
     natural = _widest(texts)
     least = min(natural, max(_NARROWEST_WRAPPED, min(natural * _TWO_LINES, _ROOM_FOR_PROSE)))
     if is_number:  # An interval may go under its figure, but neither is parted.
         least = min(_ROOM_FOR_PROSE, _widest([text.replace(" (", "\n(", 1) for text in texts]))
+    whole_heading = _widest([heading], is_bold=True)
     heading_word = min(_widest(heading.split(" "), is_bold=True), _NARROWEST_HEADING)
-    # A long heading is kept to a few lines.
-    for_heading = max(heading_word, min(_widest([heading], is_bold=True) / 2.5, _NARROWEST_WRAPPED))
+    for_heading = max(heading_word, min(whole_heading / _LINES_OF_A_HEADING, _NARROWEST_WRAPPED))
+    indent = _INDENT if before is not None and before.is_number and not is_number else 0
+    margins = 2 * PADDING + indent
     return _Column(
         heading=heading,
         cells=set_cells,
         is_number=is_number,
-        natural=math.ceil(max(natural, for_heading)) + 2 * PADDING,
-        least=math.ceil(max(least, for_heading)) + 2 * PADDING,
+        natural=math.ceil(max(natural, for_heading)) + margins,
+        least=math.ceil(max(least, for_heading)) + margins,
+        ample=math.ceil(max(natural, whole_heading)) + margins,
+        indent=indent,
     )
 
 
 def _columns(grid: Grid, most_rows: int | None) -> list[_Column]:
     rows = grid.rows[:most_rows]
-    return [
-        _column(heading, [row[place] for row in rows], is_first=place == 0)
-        for place, heading in enumerate(grid.columns)
-    ]
+    columns: list[_Column] = []
+    for place, heading in enumerate(grid.columns):
+        before = columns[-1] if columns else None
+        columns.append(_column(heading, [row[place] for row in rows], before))
+    return columns
+
+
+def _widened(widths: list[float], wanted: list[float], room: float) -> list[float]:
+    """The columns that need little more are served first."""
+    widths = list(widths)
+    for place in sorted(range(len(widths)), key=lambda n: wanted[n] - widths[n]):
+        if wanted[place] - widths[place] <= room - sum(widths):
+            widths[place] = wanted[place]
+    return widths
 
 
 def _widths(columns: list[_Column], room: float) -> list[float]:
-    """Each has its least. The columns that need little more to be unwrapped are served first."""
-    widths = [column.least for column in columns]
-    by_need = sorted(range(len(columns)), key=lambda n: columns[n].natural - columns[n].least)
-    for place in by_need:
-        if columns[place].natural - widths[place] <= room - sum(widths):
-            widths[place] = columns[place].natural
-    wrapping = [n for n in by_need if widths[n] < columns[n].natural and not columns[n].is_number]
+    """Each has its least. What is left unwraps the cells, and then the headings."""
+    widths = _widened([each.least for each in columns], [each.natural for each in columns], room)
+    wrapping = [
+        place
+        for place, column in enumerate(columns)
+        if widths[place] < column.natural and not column.is_number
+    ]
+    if not wrapping:
+        widths = _widened(widths, [each.ample for each in columns], room)
     takers = wrapping or range(len(columns))
     share = (room - sum(widths)) / len(takers)
     for place in takers:
@@ -134,12 +163,13 @@ def _run(columns: list[_Column], room: float, rows: slice = slice(None)) -> Run:
     headings = []
     cells = []
     for column, width in zip(columns, widths, strict=True):
-        inside = width - 2 * PADDING
+        inside = width - 2 * PADDING - column.indent
         headings.append(wrapped(column.heading, inside, TYPE_SIZE, is_bold=True))
         cells.append([_fitted_cell(cell, column, inside) for cell in column.cells[rows]])
     return Run(
         headings=headings,
         widths=widths,
+        indents=[column.indent for column in columns],
         is_number=[column.is_number for column in columns],
         rows=[list(row) for row in zip(*cells, strict=True)],
     )

@@ -12,14 +12,16 @@ from modelacc_gui.errors import Progress
 from modelacc_gui.report import page_layout, page_tables
 from modelacc_gui.report.document import Document
 from modelacc_gui.report.fonts import families_for, folders_for, printable
-from modelacc_gui.report.page_layout import LEVELS, Detail, Pictures, set_parts, table_item
-from modelacc_gui.report.page_tables import set_table
+from modelacc_gui.report.page_layout import LEVELS, Detail, Item, Pictures, set_parts, table_item
+from modelacc_gui.report.page_tables import set_in_halves, set_table
 from modelacc_gui.version import VERSION
 from modelacc_gui.views.palette import LIGHT
+from modelacc_gui.views.panel import Cell, Grid
 from modelacc_gui.views.plain_data import Json
 
 _PAGE_INCHES = 8.27
 """The width of A4."""
+_MOST_INPUTS_IN_ONE_COLUMN = 3
 _ORDER_OF_GRAVITY = ("problem", "warning", "caution", "note")
 _LONG_WORD = re.compile(r"\S{40,}")
 _PIECE_OF_A_WORD = re.compile(r"[^_/]{1,20}[_/]*|[_/]+")
@@ -72,8 +74,18 @@ def _decision(document: Document, pictures: Pictures) -> Json:
         "findings": _findings(document),
         "checks": document.lead.footnote,
         "conclusion": document.conclusion,
-        "ranked": ranked and pictures.item(ranked.panel.plots[0], "The models, ranked"),
+        "ranked": ranked
+        and pictures.item(ranked.panel.plots[0], "The models, ranked", is_wide=True),
     }
+
+
+def _assumptions(grid: Grid) -> Item:
+    """Its numbers stand among words, and are aligned as they are."""
+    rows = [[Cell(cell.text) for cell in row] for row in grid.rows]
+    words = Grid(grid.columns, rows)
+    if len(rows) > _MOST_INPUTS_IN_ONE_COLUMN:
+        return Item(is_wide=True, table=set_in_halves(words, page_layout.HALF))
+    return table_item(words)
 
 
 def _contents(document: Document, detail: Detail, pictures: Pictures) -> Json:
@@ -93,7 +105,7 @@ def _contents(document: Document, detail: Detail, pictures: Pictures) -> Json:
         "is_abridged": detail is not LEVELS[0],
         "parts": set_parts(document, detail, pictures),
         "appendix": [table_item(grid) for grid in document.appendix],
-        "assumptions": set_table(assumptions, page_layout.WHOLE) if assumptions.rows else None,
+        "assumptions": _assumptions(assumptions) if assumptions.rows else None,
         "methods": document.methods,
         "sources": [{"name": name, "fingerprint": digest} for name, digest in document.sources],
     }

@@ -10,7 +10,7 @@ from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.row_notes import note_on
-from modelacc_gui.review.state.settings import Bookmark, TableSettings, ViewSettings
+from modelacc_gui.review.state.settings import Bookmark, ReportSettings, TableSettings, ViewSettings
 
 
 def blind_in_the_south(**options):
@@ -65,3 +65,31 @@ def test_a_report_gives_no_other_cell_of_a_row_away(workspace):
     )
     text = rendered(Asker(), review, "text").decode()
     assert ("case_id k4" in text, "078-05" in text) == (True, False)
+
+
+def titles_of(review):
+    return [part.title for part in compose(Asker(), review).parts]
+
+
+def test_a_problem_brings_its_evidence_first():
+    first = compose(Asker(), blind_in_the_south()).parts[0]
+    assert "weak where region = south" in first.context
+    assert {row[0].text for row in first.sections[0].grids[0].rows} >= {"north", "south"}
+
+
+@pytest.mark.parametrize("key", ["problems", "segments"])
+def test_evidence_that_was_unticked_stays_out(key):
+    review = having(blind_in_the_south(), ReportSettings.chapters.to({key: False}))
+    assert "Segments" not in titles_of(review)
+
+
+def test_evidence_that_is_there_already_is_not_repeated():
+    assert titles_of(blind_in_the_south(segment="region")).count("Segments") == 1
+
+
+def test_the_model_that_the_report_is_about_comes_first():
+    review = having(reviewing(CASES), ViewSettings.model.to("score_b"))
+    calibration = next(
+        each for each in compose(Asker(), review).parts if each.title == "Calibration"
+    )
+    assert [section.model for section in calibration.sections] == ["score_b", "score_a"]

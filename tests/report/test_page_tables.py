@@ -49,7 +49,8 @@ def test_no_text_is_wider_than_its_column(seed):
         assert sum(run.widths) == pytest.approx(WHOLE)
         for place, width in enumerate(run.widths):
             widths = [width_of(row[place].text, "Regular") for row in run.rows]
-            assert max(width_of(run.headings[place], "Semibold"), *widths) <= width - 2 * PADDING
+            inside = width - 2 * PADDING - run.indents[place]
+            assert max(width_of(run.headings[place], "Semibold"), *widths) <= inside
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -84,3 +85,17 @@ def test_a_long_narrow_table_stands_in_two_halves():
     assert [len(run.rows) for run in table.runs] == [19, 18]
     assert table.runs[1].rows[0][0].text == "1,000,019"
     assert sum(table.runs[0].widths) == pytest.approx(HALF)
+
+
+def test_words_are_kept_clear_of_the_number_before_them():
+    grid = Grid(
+        ("Name", "Kind", "Rows", "Remark"), [[Cell("a"), Cell("b"), amount_cell(1), Cell("c")]]
+    )
+    (run,) = set_table(grid, WHOLE).runs
+    assert [indent > 0 for indent in run.indents] == [False, False, False, True]
+
+
+def test_a_heading_wraps_only_for_want_of_room():
+    grid = Grid(("A", "B", "C", "D", "Favourable rate: ratio to 30-49"), [[amount_cell(1)] * 5])
+    (run,) = set_table(grid, HALF).runs
+    assert run.headings == list(grid.columns)
