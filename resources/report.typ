@@ -23,8 +23,8 @@
   size: 8.5pt,
   fill: colors.ink,
   lang: "en",
+  // Kerning stays on: without it, Typst 0.15 panics on right-to-left text.
   ligatures: false,
-  kerning: false,
 )
 #set par(leading: 0.52em, spacing: 0.75em)
 #set block(spacing: 6pt)
@@ -111,9 +111,8 @@
   let note = paragraph(footnote, look: small)
   let above = if said != none { block(sticky: true, said) }
   if items.first().is_wide {
-    above
-    block(breakable: items.first().is_tall, sticky: note != none, set-item(items.first()))
-    return note
+    let item = items.first()
+    return above + block(breakable: item.is_tall, sticky: note != none, set-item(item)) + note
   }
   let pieces = items.map(set-item)
   let laid = balanced(pieces)
@@ -249,7 +248,7 @@
 
 #if report.assumptions != none {
   heading[Inputs and assumptions]
-  set-item(report.assumptions)
+  set-line((report.assumptions,))
 }
 
 #if report.methods.len() > 0 {

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from modelacc_gui.analyses.periods.reference import reference_name
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
@@ -18,6 +19,7 @@ from modelacc_gui.review.state.settings import (
     DecisionSettings,
     ScopeSettings,
     ThresholdSettings,
+    TimeSettings,
     ViewSettings,
 )
 from modelacc_gui.tasks.scoring import deciding_metric
@@ -30,6 +32,7 @@ _TOLD_IN_THEIR_OWN_WORDS: tuple[Setting[Any], ...] = (
     ViewSettings.positive,
     ScopeSettings.judge_on,
     ScopeSettings.tune_on,
+    TimeSettings.reference_part,
     ThresholdSettings.cost_fp,
     ThresholdSettings.cost_fn,
     ThresholdSettings.fp_column,
@@ -69,6 +72,8 @@ def _rows(review: Review) -> Iterator[Line]:
     if review.data.split is not None:
         yield "The part that is judged", Cell(and_list(review.judged_parts))
         yield "The part that goals are solved on", Cell(and_list(review.tuned_parts))
+    if reference := reference_name(review):
+        yield "The reference for stability", Cell(reference)
     if where := describe(review.settings.scope.filters):
         yield "The filter", Cell(where)
 

@@ -2,17 +2,36 @@
 
 from dataclasses import replace
 
+from modelacc_gui.analyses.periods.reference import is_validation
 from modelacc_gui.analyses.periods.topic import is_without_truth
 from modelacc_gui.analyses.workspaces import topics_for
 from modelacc_gui.review.saved.storage import inputs_of
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter
 
+_FIRST: tuple[str, ...] = ("compare",)
+"""A committee asks which model is better before it asks for any one model's figures."""
+_FIRST_IN_A_VALIDATION = (
+    *("period_limits", "segment_limits", "bands", "stability"),
+    *("fairness", "compare", "swaps"),
+)
+_NOT_IN_A_VALIDATION = ("paper", "smooth", "benefit")
+"""What a medical journal asks for. The bands and the leaderboard say it in a validator's terms."""
+
+
+def is_a_validation(review: Review) -> bool:
+    return review.predictions is not None and is_validation(review)
+
 
 def chapters_of(review: Review) -> list[Chapter]:
     chapters = [chapter for topic in topics_for(review) for chapter in topic.chapters(review)]
-    # A committee asks which model is better before it asks for any one model's figures.
-    chapters.sort(key=lambda chapter: chapter.key != "compare")
+    first = _FIRST_IN_A_VALIDATION if is_a_validation(review) else _FIRST
+    chapters.sort(key=lambda each: first.index(each.key) if each.key in first else len(first))
+    if is_a_validation(review) and not review.data.roles.duration:
+        chapters = [
+            replace(each, is_usual=False) if each.key in _NOT_IN_A_VALIDATION else each
+            for each in chapters
+        ]
     if is_without_truth(review):
         chapters = [replace(each, is_usual=each.key == "time") for each in chapters]
     if review.predictions:

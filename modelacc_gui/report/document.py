@@ -15,7 +15,7 @@ from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
 from modelacc_gui.report.assumptions import assumptions_of
-from modelacc_gui.report.chapters import chapters_of, is_ticked, usual_title
+from modelacc_gui.report.chapters import chapters_of, is_a_validation, is_ticked, usual_title
 from modelacc_gui.report.requirements import Requirements, requirements_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
@@ -31,6 +31,7 @@ from modelacc_gui.wording import counted
 
 _MOST_ROWS_LISTED = 20
 _MOST_OF_A_BOOKMARK = 2
+_CHAMPION_AND_CHALLENGER = 2
 _MOST_MODELS_DRAWN = 3
 """The best ones. The leaderboard has them all."""
 
@@ -224,9 +225,11 @@ def _methods(review: Review, parts: list[Part]) -> list[str]:
 def as_reported(ask: Asker, review: Review) -> Review:
     """Whatever workspace is on show, and about the best model unless the user chose one."""
     review = review.changed(ViewSettings.workspace.to(None))
-    if review.predictions and review.settings.view.model is None:
-        return review.changed(ViewSettings.model.to(best_first(ask, review)[0]))
-    return review
+    if review.predictions is None or review.settings.view.model is not None:
+        return review
+    if is_a_validation(review) and len(review.data.names) == _CHAMPION_AND_CHALLENGER:
+        return review  # It is the model in use that is validated, and files give that one first.
+    return review.changed(ViewSettings.model.to(best_first(ask, review)[0]))
 
 
 def _filled_parts(

@@ -145,6 +145,10 @@ class Pictures:
         return self._drawn[plot]
 
 
+def wide_item(table: SetTable) -> Item:
+    return Item(is_wide=True, table=table, is_tall=table.height > _TALLEST_UNBROKEN)
+
+
 def table_item(grid: Grid, most_rows: int | None = None, has_every_column: bool = True) -> Item:
     if natural_width(grid, most_rows) > HALF:
         table = set_table(grid, WHOLE, most_rows, has_every_column)
@@ -152,7 +156,7 @@ def table_item(grid: Grid, most_rows: int | None = None, has_every_column: bool 
         return Item(is_wide=False, table=table)
     else:
         table = set_in_halves(grid, HALF, most_rows)
-    return Item(is_wide=True, table=table, is_tall=table.height > _TALLEST_UNBROKEN)
+    return wide_item(table)
 
 
 def _items(section: Section, detail: Detail, pictures: Pictures) -> list[Item]:
@@ -192,7 +196,7 @@ def _of_other_models(sections: list[Section], drawn: tuple[str, ...]) -> str:
         if answer and section.model is not None and section.model not in drawn:
             is_named = f"'{section.model}'" in answer or answer.startswith(f"{section.model} ")
             answers.append(answer if is_named else f"{section.model}: {answer}")
-    return " ".join(["The workbook has the other models' tables.", *answers])
+    return " ".join([*answers, "The workbook has every model."])
 
 
 def _set_part(part: Part, document: Document, detail: Detail, pictures: Pictures) -> SetPart:

@@ -70,6 +70,8 @@ class _Column:
     natural: float
     """The width at which no cell wraps."""
     least: float
+    roomy: float
+    """The width at which the heading takes two lines at most."""
     ample: float
     """The width at which the heading does not wrap either."""
     indent: float
@@ -89,6 +91,12 @@ def _holds_numbers(cells: list[Cell]) -> bool:
         return True
     texts = [cell.text for cell in cells]
     return not any(map(str.isalpha, "".join(texts))) and _widest(texts) <= _ROOM_FOR_PROSE
+
+
+def _in_two_lines(heading: str) -> float:
+    words = heading.split(" ")
+    halves = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(len(words)))
+    return min(_widest(lines, is_bold=True) for lines in halves)
 
 
 def _column(heading: str, cells: list[Cell], before: _Column | None) -> _Column:
@@ -111,6 +119,7 @@ def _column(heading: str, cells: list[Cell], before: _Column | None) -> _Column:
         is_number=is_number,
         natural=math.ceil(max(natural, for_heading)) + margins,
         least=math.ceil(max(least, for_heading)) + margins,
+        roomy=math.ceil(max(natural, for_heading, _in_two_lines(heading))) + margins,
         ample=math.ceil(max(natural, whole_heading)) + margins,
         indent=indent,
     )
@@ -142,8 +151,10 @@ def _widths(columns: list[_Column], room: float) -> list[float]:
         for place, column in enumerate(columns)
         if widths[place] < column.natural and not column.is_number
     ]
-    if not wrapping:
-        widths = _widened(widths, [each.ample for each in columns], room)
+    if sum(each.ample for each in columns) <= room:
+        widths = [each.ample for each in columns]
+    elif not wrapping:
+        widths = _widened(widths, [each.roomy for each in columns], room)
     takers = wrapping or range(len(columns))
     share = (room - sum(widths)) / len(takers)
     for place in takers:

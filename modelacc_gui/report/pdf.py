@@ -2,8 +2,11 @@
 
 import datetime
 import re
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import msgspec
 import typst
@@ -12,9 +15,18 @@ from modelacc_gui.errors import Progress
 from modelacc_gui.report import page_layout, page_tables
 from modelacc_gui.report.document import Document
 from modelacc_gui.report.fonts import families_for, folders_for, printable
-from modelacc_gui.report.page_layout import LEVELS, Detail, Item, Pictures, set_parts, table_item
+from modelacc_gui.report.page_layout import (
+    LEVELS,
+    Detail,
+    Item,
+    Pictures,
+    set_parts,
+    table_item,
+    wide_item,
+)
 from modelacc_gui.report.page_tables import set_in_halves, set_table
 from modelacc_gui.version import VERSION
+from modelacc_gui.views.findings import Finding
 from modelacc_gui.views.palette import LIGHT
 from modelacc_gui.views.panel import Cell, Grid
 from modelacc_gui.views.plain_data import Json
@@ -22,9 +34,12 @@ from modelacc_gui.views.plain_data import Json
 _PAGE_INCHES = 8.27
 """The width of A4."""
 _MOST_INPUTS_IN_ONE_COLUMN = 3
+_MOST_MODELS_WITH_ONE_FINDING = 2
 _ORDER_OF_GRAVITY = ("problem", "warning", "caution", "note")
 _LONG_WORD = re.compile(r"\S{40,}")
 _PIECE_OF_A_WORD = re.compile(r"[^_/]{1,20}[_/]*|[_/]+")
+_ARCHIVAL_FORMS: tuple[Literal["a-2a", "a-2b"], ...] = ("a-2a", "a-2b")
+"""The first needs each glyph traced to its letters, which fails for Thai or Hindi in a plot."""
 _SET_ALREADY = ("svg", "runs", "fingerprint")
 """The keys whose text is not to be changed."""
 
@@ -42,13 +57,32 @@ def _for_paper(value: Any) -> Any:
     return list(map(_for_paper, value)) if isinstance(value, list | tuple) else value
 
 
+def _with_repeats_folded(findings: list[Finding], subject: str | None) -> list[Finding]:
+    """Twenty models with one fault would push everything else off the page."""
+    alike = defaultdict(list)
+    for finding in findings:
+        if finding.model not in (None, subject):
+            alike[finding.kind, finding.severity, finding.of].append(finding)
+    kept = []
+    for finding in findings:
+        group = alike.get((finding.kind, finding.severity, finding.of), [])
+        models = {each.model for each in group}
+        if finding not in group or len(models) <= _MOST_MODELS_WITH_ONE_FINDING:
+            kept.append(finding)
+        elif finding is group[0]:
+            more = f"The workbook has findings of this kind for {len(models) - 1} more models."
+            kept.append(replace(finding, evidence=f"{finding.evidence} {more}"))
+    return kept
+
+
 def _findings(document: Document) -> list[Json]:
     """With the warnings, gravest first. A missed requirement is in the table above them."""
-    foremost = (None, *document.models[:1])
+    subject = next(iter(document.models), None)
+    found = [each for each in document.lead.findings if each.kind != "requirement-missed"]
+    found.sort(key=lambda each: each.model not in (None, subject))
     findings = [
         {"severity": each.severity, "title": f"{each.title}.", "evidence": each.evidence}
-        for each in sorted(document.lead.findings, key=lambda each: each.model not in foremost)
-        if each.kind != "requirement-missed"
+        for each in _with_repeats_folded(found, subject)
     ]
     findings += [
         {"severity": "warning", "title": "", "evidence": each.cause} for each in document.warnings
@@ -83,9 +117,9 @@ def _assumptions(grid: Grid) -> Item:
     """Its numbers stand among words, and are aligned as they are."""
     rows = [[Cell(cell.text) for cell in row] for row in grid.rows]
     words = Grid(grid.columns, rows)
-    if len(rows) > _MOST_INPUTS_IN_ONE_COLUMN:
-        return Item(is_wide=True, table=set_in_halves(words, page_layout.HALF))
-    return table_item(words)
+    if len(rows) <= _MOST_INPUTS_IN_ONE_COLUMN:
+        return table_item(words)
+    return wide_item(set_in_halves(words, page_layout.HALF))
 
 
 def _contents(document: Document, detail: Detail, pictures: Pictures) -> Json:
@@ -139,9 +173,12 @@ def _fitted(document: Document, most_pages: int, progress: Progress) -> typst.Co
 
 
 def as_pdf(document: Document, most_pages: int, progress: Progress) -> bytes:
-    """Tagged, and in the archival form PDF/A."""
+    """Tagged, and in the strictest archival form that its text allows."""
     compiler = _fitted(document, most_pages, progress)
-    return cast(bytes, compiler.compile(format="pdf", pdf_standards=["a-2a"]))
+    for standard in _ARCHIVAL_FORMS:
+        with suppress(typst.TypstError):
+            return cast(bytes, compiler.compile(format="pdf", pdf_standards=[standard]))
+    return cast(bytes, compiler.compile(format="pdf"))
 
 
 def as_pictures(document: Document, most_pages: int, progress: Progress, width: int) -> list[bytes]:

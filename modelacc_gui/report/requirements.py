@@ -3,12 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from modelacc_gui.analyses.overview.gate import requirements_json
+from modelacc_gui.analyses.overview.gate import Checked, checked_requirements
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.views.formatting import number_cell
 from modelacc_gui.views.panel import Cell, Grid
-from modelacc_gui.views.plain_data import Json
 from modelacc_gui.wording import and_list, counted
 
 _MOST_LINES = 8
@@ -29,27 +27,25 @@ def _result_cell(is_met: bool) -> Cell:
     return Cell("Passed", color="good") if is_met else Cell("Failed", color="bad")
 
 
-def _value_cell(entry: Json) -> Cell:
-    return Cell("–") if entry["value"] is None else number_cell(entry["value"])
+def _value_cell(checked: Checked) -> Cell:
+    return Cell(checked.shown, checked.value)
 
 
-def _place(entry: Json) -> str:
-    """Empty for the pooled rows."""
-    return ", ".join(f"{column} {value}" for column, value in (entry.get("where") or {}).items())
-
-
-def _are_met(entries: list[Json]) -> bool:
-    return all(entry["met"] for entry in entries)
-
-
-def _remark(entries: list[Json]) -> str:
-    pooled, *parts = entries
-    remarks = [f"No value, because {pooled['reason']}."] if pooled["reason"] else []
-    failed = [_place(entry) for entry in parts if not entry["met"]]
-    if failed:
-        remarks.append(f"Missed in {len(failed)} of {len(parts)}: {and_list(failed, _MOST_NAMED)}.")
-    elif parts:
-        remarks.append(f"Met in each of {len(parts)}.")
+def _remark(checked: Checked) -> str:
+    remarks = []
+    if checked.reason:
+        remarks.append(f"No value, because {checked.reason}.")
+    elif checked.basis:
+        remarks.append(f"Measured{checked.basis}.")
+    if checked.each and checked.parts:
+        among = counted(len(checked.parts), checked.each)
+        missed = [
+            f"{each.subset.name} ({each.shown})" for each in checked.missed_parts if each.subset
+        ]
+        if missed:
+            remarks.append(f"Missed in {len(missed)} of {among}: {and_list(missed, _MOST_NAMED)}.")
+        else:
+            remarks.append(f"Met in {len(checked.parts)} of {among}.")
     return " ".join(remarks)
 
 
@@ -59,36 +55,45 @@ def _without_empty_columns(grid: Grid) -> Grid:
     return Grid(tuple(grid.columns[n] for n in kept), rows, grid.title, essential=len(kept))
 
 
-def _brief(review: Review, by_rule: dict[str, dict[str, list[Json]]]) -> Grid:
+def _brief(review: Review, by_rule: dict[str, list[Checked]]) -> Grid:
+    """The model that the report is about comes first."""
     names = review.data.names
     is_crowded = len(names) > 1 and len(by_rule) * len(names) > _MOST_LINES
-    rows = []
-    for rule, by_model in by_rule.items():
-        shown = list(by_model)
-        others = ""
+    lines = []
+    for of_rule in by_rule.values():
         if is_crowded:
-            shown = [review.model] if review.model in by_model else shown[:1]
-            failing = sum(not _are_met(entries) for entries in by_model.values())
-            others = f"{len(names) - failing} of {len(names)} models pass."
-        for model in shown:
-            entries = by_model[model]
-            remark = f"{_remark(entries)} {others}".strip()
-            result = _result_cell(_are_met(entries))
-            rows.append([Cell(rule), Cell(model), result, _value_cell(entries[0]), Cell(remark)])
-    return _without_empty_columns(Grid(("Requirement", "Model", "Result", "Value", "Remark"), rows))
-
-
-def _full(entries: list[Json]) -> Grid:
+            own = min(of_rule, key=lambda each: each.model != review.model)
+            failing = sum(not each.is_met for each in of_rule)
+            lines.append((own, f"{len(names) - failing} of {len(names)} models pass."))
+        else:
+            lines += [(each, "") for each in of_rule]
+    lines.sort(key=lambda line: line[0].model != review.model)
     rows = [
         [
-            Cell(entry["rule"]),
-            Cell(entry["model"]),
-            Cell(_place(entry) or "all rows"),
-            _value_cell(entry),
-            _result_cell(entry["met"]),
-            Cell(entry["reason"] or ""),
+            Cell(each.model),
+            Cell(each.rule),
+            _result_cell(each.is_met),
+            _value_cell(each),
+            Cell(f"{_remark(each)} {others}".strip()),
         ]
-        for entry in entries
+        for each, others in lines
+    ]
+    value = "Overall" if review.settings.report.require_each else "Value"
+    return _without_empty_columns(Grid(("Model", "Requirement", "Result", value, "Remark"), rows))
+
+
+def _full(pooled: list[Checked]) -> Grid:
+    rows = [
+        [
+            Cell(each.rule),
+            Cell(each.model),
+            Cell(each.subset.name if each.subset else "all rows"),
+            _value_cell(each),
+            _result_cell(each.holds_here),
+            Cell(each.reason),
+        ]
+        for whole in pooled
+        for each in (whole, *whole.parts)
     ]
     columns = ("Requirement", "Model", "Where", "Value", "Result", "No value because")
     return _without_empty_columns(Grid(columns, rows, "Requirements"))
@@ -104,24 +109,22 @@ def _verdict(review: Review, rules: int, missed: dict[str, int]) -> str:
         verdict = f"{review.model} meets every requirement."
     passing = [name for name, count in missed.items() if not count and name != review.model]
     if own and passing:
-        return f"{verdict} None is failed by {and_list(passing, _MOST_NAMED)}."
+        return f"{verdict} {and_list(passing, _MOST_NAMED)} would pass."
     return verdict
 
 
 def requirements_of(ask: Asker, review: Review) -> Requirements | None:
-    entries = requirements_json(ask, review)["requirements"]
-    if not entries:
+    checked = checked_requirements(ask, review)
+    if not checked:
         return None
-    by_rule: dict[str, dict[str, list[Json]]] = defaultdict(lambda: defaultdict(list))
-    for entry in entries:
-        by_rule[entry["rule"]][entry["model"]].append(entry)
-    missed = {
-        name: sum(not _are_met(by_model.get(name, [])) for by_model in by_rule.values())
-        for name in review.data.names
-    }
+    by_rule = defaultdict(list)
+    missed = dict.fromkeys(review.data.names, 0)
+    for each in checked:
+        by_rule[each.rule].append(each)
+        missed[each.model] += not each.is_met
     return Requirements(
         verdict=_verdict(review, len(by_rule), missed),
         are_met=not missed[review.model],
         brief=_brief(review, by_rule),
-        full=_full(entries),
+        full=_full(checked),
     )

@@ -5,7 +5,7 @@ import pytest
 from reviews import CASES, having, reviewing
 
 from modelacc_gui.analyses.workspaces import ATTENTION
-from modelacc_gui.report.document import compose
+from modelacc_gui.report.document import as_reported, compose
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result
 from modelacc_gui.review.questions.asking import Asker
@@ -93,3 +93,16 @@ def test_the_model_that_the_report_is_about_comes_first():
         each for each in compose(Asker(), review).parts if each.title == "Calibration"
     )
     assert [section.model for section in calibration.sections] == ["score_b", "score_a"]
+
+
+@pytest.mark.parametrize(
+    ("models", "reference", "subject"),
+    [(2, "built", "m0"), (3, "built", "m2"), (2, None, "m1")],
+)
+def test_a_validation_of_two_models_is_about_the_champion(models, reference, subject):
+    random = np.random.default_rng(0)
+    truth = (random.random(300) < 0.4).astype(int)
+    scores = {f"m{n}": truth * (0.3 + n) + random.normal(size=300) for n in range(models)}
+    columns = scores | {"y_true": truth, "part": random.choice(["built", "test"], 300)}
+    review = reviewing(columns, score=list(scores), split="part", reference_part=reference)
+    assert as_reported(Asker(), review).model == subject

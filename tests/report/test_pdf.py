@@ -83,8 +83,8 @@ def test_page_one_is_the_decision_in_order(content):
         "What was judged",
         "900 rows",
         "new fails 1 of 2 requirements.",
-        "roc_auc>=0.7 old Failed",
-        "roc_auc>=0.7 new Passed",
+        "new roc_auc>=0.7 Passed",
+        "old roc_auc>=0.7 Failed",
         "Findings",
         "Approve it for a year.",
     ]
@@ -142,6 +142,39 @@ def test_another_script_is_set_in_a_font_of_the_system(bare, monkeypatch):
     content = as_pdf(replace(bare, conclusion=letter), 6, ignore_progress)
     assert letter in pages_of(content)[0]
     assert b"STIXGeneral" in content
+
+
+def test_right_to_left_text_is_set(bare):
+    (first, *_) = printed(replace(bare, conclusion="pred_نموذج תמיכה טכנית"))
+    assert set("תמיכהטכנית") <= set(first)
+
+
+def test_text_that_the_strictest_form_refuses_still_gives_an_archival_pdf(bare):
+    content = as_pdf(replace(bare, conclusion="x\ufeffy"), 6, ignore_progress)
+    reader = PdfReader(io.BytesIO(content))
+    assert reader.xmp_metadata.pdfaid_conformance == "B"
+    assert reader.root_object["/MarkInfo"]["/Marked"]
+
+
+@pytest.mark.parametrize("answer", ["", "Answer."])
+@pytest.mark.parametrize("widths", ["", "n", "w", "nn", "nw", "wn", "nnnnnwn"])
+def test_no_arrangement_loses_a_table_or_its_footnote(bare, widths, answer):
+    grids = [
+        Grid(("Name",), [[Cell(f"table{n}x" + " wide" * (20 if width == "w" else 0))]])
+        for n, width in enumerate(widths)
+    ]
+    text = " ".join(printed(showing(bare, Panel(answer, grids=tuple(grids), footnote="Footnote."))))
+    assert re.findall(r"table(\d+)x", text) == list(map(str, range(len(widths))))
+    assert (text.count("Footnote."), text.count("Answer.")) == (1, len(answer.split()))
+
+
+def test_one_fault_of_many_other_models_is_told_once(bare):
+    models = ("own", "a", "b", "c")
+    findings = [Finding("k", "problem", f"Fault of {name}", "So.", name) for name in models[::-1]]
+    lead = replace(bare.lead, findings=tuple(findings))
+    first = printed(replace(bare, lead=lead, models=models))[0]
+    assert re.findall(r"Fault of (\w+)", first) == ["own", "c"]
+    assert "for 2 more models" in first
 
 
 def test_a_long_table_repeats_its_heading_with_no_row_lost(bare):
