@@ -40,3 +40,24 @@ def test_an_expanding_widget_takes_the_rest_of_its_line(laid_out):
 
 def test_nothing_has_no_height(laid_out):
     assert laid_out([], 100) == ([], 0)
+
+
+def test_each_further_line_is_as_far_down(laid_out):
+    boxes, height = laid_out([60, 33, 70, 30, 20, 25], 100)
+    assert [box[:2] for box in boxes] == [(0, 0), (0, 24), (0, 48), (0, 72), (38, 72), (66, 72)]
+    assert height == 92
+
+
+def test_a_widget_wider_than_the_line_starts_it(laid_out):
+    assert [box[:2] for box in laid_out([150, 20], 100)[0]] == [(0, 0), (0, 24)]
+
+
+def test_there_is_no_item_beyond_either_end(qtbot):
+    parent = QWidget()
+    qtbot.addWidget(parent)
+    flow = FlowLayout(parent)
+    children = [QWidget(), QWidget()]
+    for child in children:
+        flow.addWidget(child)
+    assert [flow.itemAt(-1), flow.itemAt(2), flow.takeAt(-1), flow.takeAt(2)] == [None] * 4
+    assert [flow.takeAt(0).widget(), flow.itemAt(0).widget()] == children
