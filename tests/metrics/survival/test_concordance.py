@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from cohorts import HORIZON, cohort
 from pytest import approx
 
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.concordance import _sorted_with_order, count_pairs
 from modelacc_gui.metrics.survival.follow_up import COMPETING, EVENT, FollowUp
-from cohorts import HORIZON, cohort
 
 
 def both(follow_up, scores):

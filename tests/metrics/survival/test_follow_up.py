@@ -5,13 +5,13 @@ With tied times it was given each censoring a moment later, since the event come
 
 import numpy as np
 import pytest
+from cohorts import HORIZON, cohort
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import EVENT, FollowUp, dense_ranks
-from cohorts import HORIZON, cohort
 
 with_and_without_ties = pytest.mark.parametrize("is_tied", [False, True])
 
