@@ -263,6 +263,9 @@
   par(small[
     Written by ModelAcc #report.version on #report.date. Ranges are 95% intervals.
     #if report.is_abridged [Some detail is left out to save pages. The workbook has every table.]
+    #if report.in_words.len() > 0 [
+      These sections have lost their tables and plots: #report.in_words.join("; ").
+    ]
   ])
   table(
     columns: (70pt, 1fr, 1fr, 80pt),

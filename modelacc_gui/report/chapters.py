@@ -11,10 +11,8 @@ from modelacc_gui.views.topic import Chapter
 
 _FIRST: tuple[str, ...] = ("compare",)
 """A committee asks which model is better before it asks for any one model's figures."""
-_FIRST_IN_A_VALIDATION = (
-    *("period_limits", "segment_limits", "bands", "stability"),
-    *("fairness", "compare", "swaps"),
-)
+_LIMITS = ("period_limits", "segment_limits")
+_FIRST_IN_A_VALIDATION = (*_LIMITS, "bands", "stability", "fairness", "compare", "swaps")
 _NOT_IN_A_VALIDATION = ("paper", "smooth", "benefit")
 """What a medical journal asks for. The bands and the leaderboard say it in a validator's terms."""
 
@@ -45,6 +43,11 @@ def chapters_of(review: Review) -> list[Chapter]:
 
 def is_ticked(chapter: Chapter, review: Review) -> bool:
     return review.settings.report.chapters.get(chapter.key, chapter.is_usual)
+
+
+def is_foremost(chapter: Chapter, review: Review) -> bool:
+    """Whether the user ticked it, or it shows where the requirements fail."""
+    return review.settings.report.chapters.get(chapter.key, chapter.key in _LIMITS)
 
 
 def usual_title(review: Review) -> str:

@@ -15,7 +15,13 @@ from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
 from modelacc_gui.report.assumptions import assumptions_of
-from modelacc_gui.report.chapters import chapters_of, is_a_validation, is_ticked, usual_title
+from modelacc_gui.report.chapters import (
+    chapters_of,
+    is_a_validation,
+    is_foremost,
+    is_ticked,
+    usual_title,
+)
 from modelacc_gui.report.requirements import Requirements, requirements_of
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe
@@ -60,6 +66,12 @@ class Part:
     sections: list[Section]
     note: str = ""
     context: str = ""
+    is_foremost: bool = False
+    """Whether it is among the last to be shortened, where pages are few."""
+
+    @property
+    def has_tables(self) -> bool:
+        return any(section.printed_grids for section in self.sections)
 
 
 @dataclass(frozen=True)
@@ -102,8 +114,9 @@ def _foremost_first(ask: Asker, review: Review) -> tuple[str, ...]:
 
 def _part(ask: Asker, review: Review, chapter: Chapter, has_every_model: bool) -> Part:
     review = review.changed(chapter.view)
+    part = Part(chapter.title, [], is_foremost=is_foremost(chapter, review))
     if not chapter.for_each_model:
-        return Part(chapter.title, _sections(ask, review, chapter.analyses))
+        return replace(part, sections=_sections(ask, review, chapter.analyses))
     models = _foremost_first(ask, review)
     if not has_every_model:
         models = models[:_MOST_MODELS_DRAWN]
@@ -112,7 +125,7 @@ def _part(ask: Asker, review: Review, chapter: Chapter, has_every_model: bool) -
         sections += _sections(
             ask, review.changed(ViewSettings.model.to(name)), chapter.analyses, name
         )
-    return Part(chapter.title, sections)
+    return replace(part, sections=sections)
 
 
 def _context(ask: Asker, review: Review) -> str:
@@ -136,7 +149,8 @@ def _bookmarks(ask: Asker, review: Review) -> Iterator[Part]:
                 each for each in (workspace.analyses if workspace else ()) if each is not INSPECTOR
             ]
             sections = _sections(ask, view, shown[:_MOST_OF_A_BOOKMARK])
-            yield Part(title, sections, note=bookmark.note, context=_context(ask, view))
+            context = _context(ask, view)
+            yield Part(title, sections, note=bookmark.note, context=context, is_foremost=True)
         except InputError as reason:
             yield Part(
                 title,
@@ -154,7 +168,7 @@ def _problems(ask: Asker, review: Review, findings: Iterable[Finding]) -> Iterat
         for chapter in chapters_of(review)
         if not chapter.is_usual and chapter.key not in decided
     }
-    for finding in findings:
+    for finding in sorted(findings, key=lambda each: each.model not in (None, review.model)):
         if finding.severity != "problem" or not isinstance(finding.action, Change):
             continue
         view = review.changed(finding.action)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from modelacc_gui.errors import Progress
 from modelacc_gui.report import plot_frame
@@ -33,20 +33,18 @@ class Detail:
     has_minor_plots: bool = True
     has_every_finding_in_full: bool = True
     has_every_column: bool = True
-    has_plots_of_tables: bool = True
-    """Whether a section that has a table has its plot too."""
-    has_plots_without_answer: bool = True
 
 
 _SAVINGS: tuple[dict[str, Any], ...] = (
     {"most_models": 2, "most_rows": 60, "has_minor_plots": False},
     {"most_models": 1, "has_every_finding_in_full": False},
     {"has_every_column": False, "most_rows": 40},
-    {"has_plots_of_tables": False},
-    {"has_plots_without_answer": False},
 )
 LEVELS = tuple(accumulate(_SAVINGS, lambda more, less: replace(more, **less), initial=Detail()))
 """From the fullest to the briefest."""
+
+Form = Literal["whole", "tables", "words"]
+"""How much of a part is printed. With "tables", a section that has a table loses its plots."""
 
 
 @dataclass(frozen=True)
@@ -159,10 +157,12 @@ def table_item(grid: Grid, most_rows: int | None = None, has_every_column: bool 
     return wide_item(table)
 
 
-def _items(section: Section, detail: Detail, pictures: Pictures) -> list[Item]:
+def _items(section: Section, detail: Detail, form: Form, pictures: Pictures) -> list[Item]:
+    if form == "words":
+        return []
     panel = section.panel
     grids = [grid for grid in section.printed_grids if grid.rows]
-    has_plots = detail.has_plots_of_tables or not grids
+    has_plots = form == "whole" or not grids
     plots = [
         plot for plot in panel.plots if has_plots and (detail.has_minor_plots or not plot.is_minor)
     ]
@@ -185,10 +185,6 @@ def _block(section: Section, items: list[Item], heading: str, lead: Panel) -> Bl
     )
 
 
-def _is_only_a_plot(section: Section) -> bool:
-    return not section.panel.answer and not section.printed_grids
-
-
 def _of_other_models(sections: list[Section], drawn: tuple[str, ...]) -> str:
     answers = []
     for section in sections:
@@ -196,32 +192,24 @@ def _of_other_models(sections: list[Section], drawn: tuple[str, ...]) -> str:
         if answer and section.model is not None and section.model not in drawn:
             is_named = f"'{section.model}'" in answer or answer.startswith(f"{section.model} ")
             answers.append(answer if is_named else f"{section.model}: {answer}")
-    return " ".join([*answers, "The workbook has every model."])
+    return " ".join(answers)
 
 
-def _set_part(part: Part, document: Document, detail: Detail, pictures: Pictures) -> SetPart:
+def set_part(
+    document: Document, part: Part, detail: Detail, form: Form, pictures: Pictures
+) -> SetPart:
     drawn = document.models[: detail.most_models]
-    sections = [
-        section
-        for section in part.sections
-        if detail.has_plots_without_answer or not _is_only_a_plot(section)
-    ]
+    sections = [each for each in part.sections if form != "words" or each.panel.answer]
     shown = [section for section in sections if section.model in (None, *drawn)]
     heading = part.title
     if len(shown) == 1 and shown[0].title == f"{part.title}: {shown[0].model}":
         heading = shown[0].title
     blocks = [
-        _block(each, _items(each, detail, pictures), heading, document.lead) for each in shown
+        _block(each, _items(each, detail, form, pictures), heading, document.lead) for each in shown
     ]
-    has_others = len(document.models) > len(drawn) and any(each.model for each in sections)
     return SetPart(
         title=heading,
         notes=list(filter(None, [part.note, part.context])),
         lines=_in_lines(blocks, 2),
-        others=_of_other_models(sections, drawn) if has_others else "",
+        others=_of_other_models(sections, drawn),
     )
-
-
-def set_parts(document: Document, detail: Detail, pictures: Pictures) -> list[SetPart]:
-    parts = [_set_part(each, document, detail, pictures) for each in document.parts]
-    return [part for part in parts if part.lines or part.notes]

@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, Literal, cast
 
@@ -13,14 +13,16 @@ import typst
 
 from modelacc_gui.errors import Progress
 from modelacc_gui.report import page_layout, page_tables
-from modelacc_gui.report.document import Document
+from modelacc_gui.report.document import Document, Part
 from modelacc_gui.report.fonts import families_for, folders_for, printable
 from modelacc_gui.report.page_layout import (
     LEVELS,
     Detail,
+    Form,
     Item,
     Pictures,
-    set_parts,
+    SetPart,
+    set_part,
     table_item,
     wide_item,
 )
@@ -122,29 +124,6 @@ def _assumptions(grid: Grid) -> Item:
     return wide_item(set_in_halves(words, page_layout.HALF))
 
 
-def _contents(document: Document, detail: Detail, pictures: Pictures) -> Json:
-    assumptions = document.assumptions
-    return {
-        "title": document.title,
-        "author": document.author,
-        "date": datetime.date.today().isoformat(),
-        "version": VERSION,
-        "colors": LIGHT.roles | {"shade": LIGHT.window},
-        "width": page_layout.WHOLE,
-        "gutter": page_layout.GUTTER,
-        "table_type_size": page_tables.TYPE_SIZE,
-        "cell_padding": page_tables.PADDING,
-        "decision": _decision(document, pictures),
-        "has_every_finding_in_full": detail.has_every_finding_in_full,
-        "is_abridged": detail is not LEVELS[0],
-        "parts": set_parts(document, detail, pictures),
-        "appendix": [table_item(grid) for grid in document.appendix],
-        "assumptions": _assumptions(assumptions) if assumptions.rows else None,
-        "methods": document.methods,
-        "sources": [{"name": name, "fingerprint": digest} for name, digest in document.sources],
-    }
-
-
 def _compiler(contents: Json) -> typst.Compiler:
     plain = _for_paper(msgspec.to_builtins(contents, enc_hook=lambda number: number.item()))
     text = msgspec.json.encode(plain).decode()
@@ -158,18 +137,103 @@ def _compiler(contents: Json) -> typst.Compiler:
     )
 
 
-def _fitted(document: Document, most_pages: int, progress: Progress) -> typst.Compiler:
-    """The fullest that fits. Where none does, the fullest of the shortest."""
-    pictures = Pictures(progress)
-    tried = []
-    for detail in LEVELS:
-        compiler = _compiler(_contents(document, detail, pictures))
-        progress(-1)
+@dataclass(frozen=True)
+class _Draft:
+    compiler: typst.Compiler
+    pages: int
+    forms: list[Form]
+
+
+class _Typesetter:
+    """Sets one document at any length. Each part is laid out once in each form."""
+
+    def __init__(self, document: Document, progress: Progress) -> None:
+        self._document = document
+        self._progress = progress
+        self._pictures = Pictures(progress)
+        self._decision = _decision(document, self._pictures)
+        self._parts: dict[tuple[int, Detail, Form], SetPart] = {}
+
+    def _part(self, place: int, detail: Detail, form: Form) -> SetPart:
+        if (place, detail, form) not in self._parts:
+            self._parts[place, detail, form] = set_part(
+                self._document, self._document.parts[place], detail, form, self._pictures
+            )
+        return self._parts[place, detail, form]
+
+    def _contents(self, detail: Detail, forms: list[Form]) -> Json:
+        document = self._document
+        assumptions = document.assumptions
+        parts = [self._part(place, detail, form) for place, form in enumerate(forms)]
+        with_forms = zip(document.parts, forms, strict=True)
+        return {
+            "title": document.title,
+            "author": document.author,
+            "date": datetime.date.today().isoformat(),
+            "version": VERSION,
+            "colors": LIGHT.roles | {"shade": LIGHT.window},
+            "width": page_layout.WHOLE,
+            "gutter": page_layout.GUTTER,
+            "table_type_size": page_tables.TYPE_SIZE,
+            "cell_padding": page_tables.PADDING,
+            "decision": self._decision,
+            "has_every_finding_in_full": detail.has_every_finding_in_full,
+            "is_abridged": detail is not LEVELS[0],
+            "in_words": [part.title for part, form in with_forms if form == "words"],
+            "parts": [part for part in parts if part.lines or part.notes],
+            "appendix": [table_item(grid) for grid in document.appendix],
+            "assumptions": _assumptions(assumptions) if assumptions.rows else None,
+            "methods": document.methods,
+            "sources": [{"name": name, "fingerprint": digest} for name, digest in document.sources],
+        }
+
+    def draft(self, detail: Detail, forms: list[Form]) -> _Draft:
+        compiler = _compiler(self._contents(detail, forms))
+        self._progress(-1)
         pages = int(compiler.query("<last-page>", field="value", one=True))
-        if pages <= most_pages:
-            return compiler
-        tried.append((pages, compiler))
-    return min(tried, key=lambda each: each[0])[1]
+        return _Draft(compiler=compiler, pages=pages, forms=forms)
+
+
+def _wishes(parts: list[Part]) -> list[tuple[int, Form]]:
+    """What to spend room on, dearest first. Tables come before plots."""
+    wishes: list[tuple[int, Form]] = []
+    for is_foremost in (True, False):
+        group = {n: part for n, part in enumerate(parts) if part.is_foremost == is_foremost}
+        with_tables = [place for place, part in group.items() if part.has_tables]
+        only_plots = [place for place, part in group.items() if not part.has_tables]
+        wishes += [(place, "tables") for place in with_tables]
+        wishes += [(place, "whole") for place in (*only_plots, *with_tables)]
+    return wishes
+
+
+def _filled(typesetter: _Typesetter, parts: list[Part], most_pages: int) -> _Draft:
+    """As much of each part as there is room for. Their words stay, whether they fit or not."""
+    likely: list[Form] = [
+        "tables" if part.has_tables and not part.is_foremost else "whole" for part in parts
+    ]
+    draft = typesetter.draft(LEVELS[-1], likely)
+    if draft.pages > most_pages:
+        draft = typesetter.draft(LEVELS[-1], ["words"] * len(parts))
+    room = max(most_pages, draft.pages)
+    for place, form in _wishes(parts):
+        forms = list(draft.forms)
+        has_no_room = form == "whole" and forms[place] == "words" and parts[place].has_tables
+        if has_no_room or forms[place] in (form, "whole"):
+            continue
+        forms[place] = form
+        fuller = typesetter.draft(LEVELS[-1], forms)
+        if fuller.pages <= room:
+            draft = fuller
+    return draft
+
+
+def _fitted(document: Document, most_pages: int, progress: Progress) -> typst.Compiler:
+    typesetter = _Typesetter(document, progress)
+    for detail in LEVELS:
+        draft = typesetter.draft(detail, ["whole"] * len(document.parts))
+        if draft.pages <= most_pages:
+            return draft.compiler
+    return _filled(typesetter, document.parts, most_pages).compiler
 
 
 def as_pdf(document: Document, most_pages: int, progress: Progress) -> bytes:

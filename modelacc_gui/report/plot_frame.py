@@ -26,7 +26,7 @@ _LONGEST_IN_LEGEND = 48
 _LINE = LINE_SPACING * TYPE_SIZE
 _EDGES = 22
 """Padding, the ticks' strokes, and the gap between the ticks and the title."""
-_LARGEST_SHARE_FOR_NAMES = 0.4
+_LARGEST_SHARE_FOR_NAMES = 0.45
 _MEAN_LETTER = 0.55 * TYPE_SIZE
 _LONGEST_TURNED_NAME = 20
 _MOST_NAMES = 45
@@ -112,8 +112,14 @@ def _legend_columns(legend: list[str], width: float) -> int:
     return max(1, min(len(legend), int(width // (widest + _LEGEND_KEY))))
 
 
+def _names_beside(axis: m.Axis, size: Size) -> Ticks:
+    room = _LARGEST_SHARE_FOR_NAMES * size.width
+    whole = all_ticks(axis, max((len(text) for _, text in axis.ticks or ()), default=0))
+    return whole if whole.widest <= room else all_ticks(axis, int(room / _MEAN_LETTER))
+
+
 def frame_of(plot: m.Plot, size: Size, title: str = "") -> Frame:
-    names = all_ticks(plot.y, int(_LARGEST_SHARE_FOR_NAMES * size.width / _MEAN_LETTER))
+    names = _names_beside(plot.y, size)
     inner_height = _inner_height(plot, size, names)
     y_title = fitted_title(plot.y.label, inner_height + _LINE)
     y_ticks: Ticks | int = _steps(inner_height, 2 * _LINE)

@@ -106,3 +106,11 @@ def test_a_validation_of_two_models_is_about_the_champion(models, reference, sub
     columns = scores | {"y_true": truth, "part": random.choice(["built", "test"], 300)}
     review = reviewing(columns, score=list(scores), split="part", reference_part=reference)
     assert as_reported(Asker(), review).model == subject
+
+
+def test_limits_with_what_was_ticked_by_hand_are_the_last_to_be_shortened():
+    review = blind_in_the_south(require="roc_auc>0.7", require_each="period")
+    review = having(review, ReportSettings.chapters.to({"segments": True}))
+    review = replace(review, bookmarks=(Bookmark("b", "", review.settings),))
+    foremost = [part.title for part in compose(Asker(), review).parts if part.is_foremost]
+    assert sorted(foremost) == ["Bookmark: b", "Limits by period", "Segments"]

@@ -75,3 +75,10 @@ def test_names_with_no_joints_are_told_apart():
     short = told_apart(names, 20)
     assert len(set(short)) == 3
     assert max(map(len, short)) <= 20
+
+
+def test_a_name_of_narrow_letters_is_not_shortened_while_it_fits():
+    names = ["People, on all items (estimated)", "The judge"]
+    plot = Plot(Axis.share("x"), Axis.of_names(names), ())
+    labels = figure_of(plot, size=HALF).axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == names

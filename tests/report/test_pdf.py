@@ -205,9 +205,13 @@ def test_twenty_models_over_36_periods_keep_to_six_pages():
     }
     columns["y_true"] = (random.random(720) < expit(risk)).astype(int)
     columns["date"] = [f"{2022 + n % 36 // 12}-{n % 12 + 1:02}-15" for n in range(720)]
-    pages = pages_of(rendered(Asker(), reviewing(columns, score=names, period="month"), "pdf"))
+    review = reviewing(
+        columns, score=names, period="month", bands=10, require="gini>0.3", require_each="period"
+    )
+    pages = pages_of(rendered(Asker(), review, "pdf"))
     assert len(pages) <= 6
     assert "Conclusion" in pages[0]
+    assert "Limit: > 0.3" in " ".join(pages)
     assert [name for name in names if name not in squeezed("".join(pages[1:]))] == []
 
 
@@ -222,6 +226,52 @@ def test_fewer_pages_leave_out_the_other_model_with_a_word_of_it(loans, content)
     assert "Metrics: new" in " ".join(brief)
     assert "Some detail is left out" in brief[-1]
     assert "Some detail is left out" not in full[-1]
+
+
+def part_of(name, rows, is_foremost=False):
+    """Its table takes a page for every 65 rows or so. With no rows it is only a plot."""
+    cells = [[Cell(f"table{name} " + "wide " * 20)]] * rows
+    panel = Panel(
+        f"words{name}",
+        plots=(Plot(Axis.share(f"plot{name}"), Axis.share("y"), ()),),
+        grids=(Grid(("Heading",), cells),) if rows else (),
+    )
+    section = Section("Title", Analysis("key", "Title", None), panel)
+    return Part(f"Part{name}", [section], is_foremost=is_foremost)
+
+
+def kept_of(document, parts, most_pages):
+    pages = printed(replace(document, parts=parts), most_pages)
+    return set(re.findall(r"(?:words|table|plot)[A-E]", " ".join(pages))), pages
+
+
+def test_a_plot_that_repeats_a_table_goes_first_from_the_last_part(bare):
+    kept, pages = kept_of(bare, [part_of("A", 4), part_of("B", 4), part_of("C", 4)], 2)
+    assert len(pages) == 2
+    assert {"tableA", "tableB", "tableC", "plotA"} <= kept
+    assert "plotC" not in kept
+    assert "have lost" not in pages[-1]
+
+
+def test_a_part_with_no_room_keeps_its_words_with_a_note_on_the_last_page(bare):
+    kept, pages = kept_of(bare, [part_of("A", 24), part_of("B", 24), part_of("C", 2)], 2)
+    assert kept == {"wordsA", "tableA", "wordsB", "wordsC", "tableC"}
+    assert "have lost their tables and plots: PartB." in pages[-1]
+
+
+def test_a_later_table_is_dearer_than_a_part_that_is_only_a_plot(bare):
+    kept, _ = kept_of(bare, [part_of("A", 0), part_of("B", 29)], 2)
+    assert kept == {"wordsA", "wordsB", "tableB"}
+
+
+def test_a_foremost_part_keeps_its_plot_before_others_keep_their_tables(bare):
+    kept, _ = kept_of(bare, [part_of("A", 20), part_of("B", 20, is_foremost=True)], 2)
+    assert kept == {"wordsA", "wordsB", "tableB", "plotB"}
+
+
+def test_a_page_that_the_words_need_anyway_is_filled(bare):
+    kept, pages = kept_of(bare, [part_of("A", 5)], 1)
+    assert (kept, len(pages)) == ({"wordsA", "tableA", "plotA"}, 2)
 
 
 def test_the_preview_of_a_single_page_is_a_list_too():

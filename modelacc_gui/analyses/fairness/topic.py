@@ -29,7 +29,7 @@ from modelacc_gui.views.marks import Axis, Mark, Plot, Points, Rule, floats, whi
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.views.topic import Chapter, Topic
-from modelacc_gui.wording import counted, shorten
+from modelacc_gui.wording import counted
 
 _MOST_SHOWN = 30
 _MOST_PLOTTED = 6
@@ -149,9 +149,9 @@ def _is_too_few(standings: list[Standing]) -> bool:
 
 def _grid(review: Review, standings: list[Standing], keys: tuple[str, ...], title: str) -> Grid:
     """Each rate as it is, and beside it as a ratio."""
-    reference = shorten(
-        next(each.group.name for each in standings if each.is_reference), _LONGEST_NAME
-    )
+    reference = next(each.group.name for each in standings if each.is_reference)
+    if len(reference) > _LONGEST_NAME:
+        reference = "the reference"
     columns = [review.settings.decision.fairness or "", "Rows"]
     for key in keys:
         columns += [_label(review, key), f"{_label(review, key)}: ratio to {reference}"]

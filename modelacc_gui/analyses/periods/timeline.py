@@ -49,6 +49,8 @@ from modelacc_gui.wording import and_list, counted
 
 ASSUMPTION = "Estimates assume that the link from score to outcome has not changed."
 _LANE = 0.3
+_MOST_MODELS_ABREAST = 3
+"""Of more, only the chosen one is sure of a place in the table."""
 _LEAST_SHARE_LABELLED = 0.1
 
 
@@ -218,18 +220,22 @@ def _grid(ask: Asker, review: Review, periods: Periods, tracks: dict[str, _Track
         is_too_early = periods.labelled < _LEAST_SHARE_LABELLED * periods.by_period()
         shares = np.where(is_too_early, np.nan, shares)
         columns.append(("Share positive", list(map(percent_cell, shares))))
-    columns += [(model, list(map(figure_cell, track.figures))) for model, track in tracks.items()]
+    figures = {model: list(map(figure_cell, track.figures)) for model, track in tracks.items()}
+    abreast = list(tracks) if len(tracks) <= _MOST_MODELS_ABREAST else [review.model]
+    columns += [(model, figures[model]) for model in abreast]
     reference = name_of_reference(review, periods)
     columns.append((f"PSI against {reference}", list(map(number_cell, own.psi))))
     if periods.unlabelled.any():
         columns.append(("Estimated", list(map(number_cell, own.estimated))))
         columns.append(("No truth", list(map(amount_cell, periods.unlabelled))))
+    essential = len(columns)
+    columns += [(model, figures[model]) for model in tracks if model not in abreast]
     titles, cells = zip(*columns, strict=True)
     return Grid(
         titles,
         [list(row) for row in zip(*cells, strict=True)],
         actions=[_restricting(review, periods, n, n) for n in range(len(periods.names))],
-        essential=len(titles),
+        essential=essential,
     )
 
 

@@ -47,6 +47,13 @@ def test_the_page_says_which_outcome_it_means():
     assert panel.grids[0].columns[2:4] == ("Favourable rate", "Favourable rate: ratio to old")
 
 
+def test_a_heading_has_no_room_for_a_long_name():
+    cells = {"those of sixty years and over": CELLS["old"], "young": CELLS["young"]}
+    (grid, _) = shown(FAIRNESS, with_groups(cells)).grids
+    assert grid.columns[3] == "Flag rate: ratio to the reference"
+    assert grid.rows[0][0].text == "those of sixty years and over (reference)"
+
+
 def in_branches(random, are_shared):
     """The flag rate swings from branch to branch, and is the same for both groups."""
     branch = np.arange(2400) % 24

@@ -27,6 +27,7 @@ from table_support import mentions, same
 from modelacc_gui.analyses.periods.timeline import TIMELINE
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.views.marks import Bars, Line
 
 
@@ -165,3 +166,11 @@ def test_the_unit_that_was_picked_is_on_show():
     metric, unit = TIMELINE.controls(Asker(), dated(period=None, metric="f1"))
     assert (metric.value, unit.value) == ("f1", "month")
     assert "flag_rate" in offered(metric)
+
+
+def test_of_many_models_only_the_chosen_one_is_essential_to_the_table():
+    frame = BOOK.with_columns(third=pl.col("pd") ** 2, fourth=pl.col("rival") ** 2)
+    review = validating(frame, score=["pd", "rival", "third", "fourth"], period="month")
+    (grid,) = shown(TIMELINE, review.changed(ViewSettings.model.to("third"))).grids
+    assert grid.columns[3] == "third"
+    assert grid.columns[grid.essential :] == ("pd", "rival", "fourth")
