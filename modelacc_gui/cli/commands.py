@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -84,6 +85,30 @@ def report(
     ask = terminal_asker()
     review = opened_with(ask, file, options, _in_flag_order(options))
     deliver(ask, review, None, kind, output, [file, os.fspath(options.apply or "")])
+
+
+@app.command(
+    cls=shared.StrictCommand,
+    epilog=_examples("decide review.modelacc today.csv -o decided.csv"),
+)
+def decide(
+    review: Annotated[str, typer.Argument(metavar="REVIEW", help="A saved review.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Predictions. They need no truth.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="A .csv, .xlsx or .parquet.")
+    ],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the one that was on show.")
+    ] = None,
+    sheet: shared.SheetFlag = None,
+    decimal: shared.DecimalFlag = None,
+    encoding: shared.EncodingFlag = None,
+) -> None:
+    """Write each row's repaired score and decision, by a saved review."""
+    from modelacc_gui.cli.deciding import write_decided
+
+    source = Source(file, sheet=sheet, decimal=decimal, encoding=encoding)
+    write_decided(terminal_asker(), review, source, model, output)
 
 
 @app.command(

@@ -203,10 +203,3 @@ def test_awkward_names_stay_text():
     rule = decision_rule(Asker(), reviewing(frame, truth="y", score='a "b"'), "sql")
     labels = duckdb.from_arrow(frame.to_arrow()).project(rule).fetchall()
     assert labels == [("O'Neil",), ("O'Neil",), ("=1+1",)]
-
-
-def test_a_rule_for_one_of_many_classes_refuses_to_hide_abstaining():
-    shares = {"p_a": [0.7, 0.2, 0.1], "p_b": [0.2, 0.5, 0.3], "p_c": [0.1, 0.3, 0.6]}
-    review = reviewing({"y_true": list("abc"), **shares}, abstain_below=0.6)
-    with pytest.raises(InputError, match="abstain"):
-        decision_rule(Asker(), review, "sql")

@@ -10,11 +10,11 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.dates import date_format, order_shown_by, unclear_dates
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers
-from modelacc_gui.data.roles import Input, Roles, SettledRoles, TaskName
+from modelacc_gui.data.roles import Input, ModelColumns, Roles, SettledRoles, TaskName
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table, name_key
 from modelacc_gui.data.tables.abstentions import without_abstentions
-from modelacc_gui.data.tables.cells import NoUsableRows, Outcomes, RoleCells
+from modelacc_gui.data.tables.cells import KnownClasses, NoUsableRows, Outcomes, RoleCells
 from modelacc_gui.data.tables.classifiers import read_classifiers
 from modelacc_gui.data.tables.dependence import with_blocks_of_time, with_series_as_groups
 from modelacc_gui.data.tables.graded import read_graded
@@ -74,6 +74,19 @@ def unlabelled_rows(data: Predictions) -> Predictions | None:
     return replace(rows, table=data.table, sample=sample, left_out=())
 
 
+def outputs_alone(
+    table: Table, origin: Input, model: ModelColumns, like: KnownClasses
+) -> Predictions:
+    """One model's outputs. No other role is read, so no other cell can leave a row out."""
+    assert isinstance(origin.roles, Roles)
+    roles = origin.roles.settled()
+    unread: dict[str, Any] = dict.fromkeys(roles.named_columns(), "")
+    if model.columns == [model.prediction]:
+        unread["confidence"] = roles.confidence
+    alone = changed(roles, **unread, models=(model,), more_columns=(), blank_is_wrong=False)
+    return _built(table, _roles_in(table, alone), origin, like)
+
+
 def rows_lacking_outputs(data: Predictions) -> Predictions | None:
     """The rows that were left out only because some model said nothing of them."""
     rows = data.lacking("output")
@@ -102,7 +115,7 @@ def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
 
 
 def _read(
-    table: Table, roles: SettledRoles, like: Predictions | None
+    table: Table, roles: SettledRoles, like: KnownClasses | None
 ) -> tuple[RoleCells, Outcomes]:
     reducer = _REDUCERS.get(roles.task)
     if roles.model_column and reducer is None:
@@ -116,7 +129,7 @@ def _read(
 
 
 def _built(
-    as_read: Table, roles: SettledRoles, origin: Input, like: Predictions | None = None
+    as_read: Table, roles: SettledRoles, origin: Input, like: KnownClasses | None = None
 ) -> Predictions:
     task = roles.task
     cells, outcomes = _read(_with_date_order(as_read, roles), _with_confidence(roles), like)

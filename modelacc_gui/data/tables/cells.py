@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import to_numbers, typed_number
 from modelacc_gui.data.roles import ModelColumns, SettledRoles
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.tables.predictions import Lack, LeftOut, Outputs, Predictions
+from modelacc_gui.data.tables.predictions import Lack, LeftOut, Outputs
 from modelacc_gui.data.tables.structure import groups_of
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.vectors import to_vectors
@@ -29,8 +29,18 @@ class NoUsableRows(InputError):
     """Every row was left out."""
 
 
+class KnownClasses(Protocol):
+    """What rows with no truth take from the labelled ones."""
+
+    @property
+    def classes(self) -> tuple[str, ...]: ...
+
+    @property
+    def positive(self) -> str | None: ...
+
+
 class RoleCells:
-    def __init__(self, table: Table, roles: SettledRoles, like: Predictions | None = None) -> None:
+    def __init__(self, table: Table, roles: SettledRoles, like: KnownClasses | None = None) -> None:
         self.like = like
         """For rows that have no truth: the labelled ones, whose classes they share."""
         self.table = table

@@ -11,7 +11,7 @@ from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration.probabilities import sigmoid
 
 Method = Literal["logistic", "isotonic", "temperature"]
-_COARSENER = 16.0
+COARSENER = 16.0
 """Adding and removing this rounds a share to 48 bits, so that sums of shares are exact."""
 
 
@@ -71,7 +71,7 @@ class TemperatureFit(Struct, frozen=True, tag="temperature"):
         top = reduce(np.maximum, raised)
         odds = [(column / top) ** (1 / self.temperature) for column in raised]
         # Rows with the same probabilities in another order then stay tied in confidence.
-        total = reduce(np.add, ((each + _COARSENER) - _COARSENER for each in odds))
+        total = reduce(np.add, ((each + COARSENER) - COARSENER for each in odds))
         return [each / total for each in odds]
 
 

@@ -13,6 +13,7 @@ from modelacc_gui.review.scores.thresholds import chosen_threshold
 from modelacc_gui.review.state.fitted import Fitted, KeptAbstention, Outline
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
+from modelacc_gui.review.state.settings import ViewSettings
 
 _ABOVE_EVERY_CONFIDENCE = 2.0
 """In the place of infinity, which JSON cannot hold."""
@@ -46,20 +47,33 @@ def fitted_in(ask: Asker, review: Review) -> dict[str, Fitted]:
     return {model: fitted for model, fitted in every.items() if not fitted.is_empty}
 
 
+def _classes_with_thresholds(review: Review) -> tuple[str, ...]:
+    data = review.data
+    if data.traits.has_threshold:
+        return (review.positive,)
+    return data.classes if data.traits.has_label_sets else ()
+
+
 def outline_of(ask: Asker, review: Review, decided: tuple[ThresholdChoice, ...]) -> Outline | None:
-    """None where deciding takes more than an outline holds, and so needs the review's data."""
-    if review.predictions is None:
+    """None where there is nothing to decide, or a threshold cannot be found."""
+    if review.predictions is None or review.data.traits.has_grades:
         return None
     data = review.data
-    if not data.traits.has_one_label and not data.traits.has_quantities:
-        return None
+    known = {(each.model, each.positive) for each in decided}
     thresholds = []
-    for model in data.names if data.traits.has_threshold else ():
-        if any((each.model, each.positive) == (model, review.positive) for each in decided):
-            continue
-        try:
-            value = chosen_threshold(ask, review, model).value
-        except InputError:
-            return None
-        thresholds.append(ThresholdChoice.at(model, review.positive, value))
-    return Outline(classes=data.classes, positive=data.positive, thresholds=tuple(thresholds))
+    for label in _classes_with_thresholds(review):
+        on_class = review.changed(ViewSettings.positive.to(label))
+        for model in data.names:
+            if (model, label) in known:
+                continue
+            try:
+                value = chosen_threshold(ask, on_class, model).value
+            except InputError:
+                return None
+            thresholds.append(ThresholdChoice.at(model, label, value))
+    return Outline(
+        models={model: review.base_of(model) for model in data.names},
+        classes=data.classes,
+        positive=data.positive,
+        thresholds=tuple(thresholds),
+    )

@@ -59,6 +59,13 @@ class Promise:
             f"'{self.model.name}' cannot have {100 * self.level:g}% {what}: {reason}.", _STOP
         )
 
+    def checked(self, outputs: Outputs, rows: Predictions) -> Outputs:
+        if rows.traits.has_threshold and not outputs.are_probabilities:
+            raise self.refusal("its scores are not probabilities")
+        if rows.traits.has_top_label and (fault := probability_fault(outputs.score_columns)):
+            raise self.refusal(fault)
+        return outputs
+
     def misfits_by_class(self, outputs: Outputs) -> Iterator[Floats]:
         """One minus each class's probability. A class is in the set while that is low enough."""
         if self.positive is None:
@@ -100,14 +107,6 @@ def promise_of(review: Review, model: str) -> Promise | None:
     )
 
 
-def _checked(promise: Promise, outputs: Outputs, rows: Predictions) -> Outputs:
-    if rows.traits.has_threshold and not outputs.are_probabilities:
-        raise promise.refusal("its scores are not probabilities")
-    if rows.traits.has_top_label and (fault := probability_fault(outputs.score_columns)):
-        raise promise.refusal(fault)
-    return outputs
-
-
 def _too_few(promise: Promise, rows: Predictions) -> Unavailable:
     needed = rows_needed(promise.level)
     reason = f"that takes at least {needed:,} rows to fit on"
@@ -119,7 +118,7 @@ def _too_few(promise: Promise, rows: Predictions) -> Unavailable:
 @question("Finding the conformal cutoff", shared=True)
 def _whole_cutoff(ask: Asker, promise: Promise) -> KeptCutoff:
     rows = restricted(ask, promise.tuning.scope)
-    outputs = _checked(promise, as_fitted(ask, promise.model).outputs_in(rows), rows)
+    outputs = promise.checked(as_fitted(ask, promise.model).outputs_in(rows), rows)
     cutoff = cutoff_of(promise.misfits(outputs, rows), rows.sample, promise.level)
     if math.isinf(cutoff):
         raise _too_few(promise, rows)
@@ -163,7 +162,7 @@ def coverage_of(ask: Asker, promise: Promise, scope: Scope) -> Coverage:
     codes = None if folds is None else folds.of(rows)
     if folds is not None and codes is not None:
         cutoffs = _fold_cutoffs(ask, promise, folds)[codes]
-    outputs = _checked(promise, outputs_of(ask, ModelOnRows(scope, promise.model)), rows)
+    outputs = promise.checked(outputs_of(ask, ModelOnRows(scope, promise.model)), rows)
     sizes = np.zeros(len(rows))
     if rows.traits.has_classes:
         for misfits in promise.misfits_by_class(outputs):

@@ -50,6 +50,8 @@ class Fitted(Struct, frozen=True, omit_defaults=True):
 class Outline(Struct, frozen=True):
     """What else it takes to decide new rows without the review's own data."""
 
+    models: dict[str, str]
+    """Each one's name, with that of the file's own model that it is or comes from."""
     classes: tuple[str, ...]
     positive: str | None
     thresholds: tuple[ThresholdChoice, ...]

@@ -10,13 +10,15 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from modelacc_gui.analyses.lab.experiments import experiment, experiment_frame
+from modelacc_gui.data.table import Source
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.report import spreadsheets
+from modelacc_gui.report.decided_rows import KINDS, decided_rows
 from modelacc_gui.report.rule import decision_rule
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.safe_write import written_whole
-from modelacc_gui.review.saved.storage import input_paths
+from modelacc_gui.review.saved.storage import document_of, input_paths
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.ui.dialogs import pickers
 from modelacc_gui.ui.dialogs.picture_dialog import PictureDialog
@@ -131,6 +133,25 @@ class Exporter:
     def copy_rule(self, language: str) -> None:
         review = self._engine.review
         self._copy("decision rule", lambda ask: decision_rule(ask, review, language))
+
+    def decide(self, tell: Callable[[str], object]) -> None:
+        """Ask for a file with no truth, and then for where its decisions go."""
+        review = self._engine.review
+
+        def start(source: Source, path: Path) -> None:
+            def work(ask: Asker) -> str:
+                with written_whole(path, [source.path, *input_paths(review)]) as stream:
+                    decided = decided_rows(ask, document_of(ask, review), source)
+                    decided.write(stream, path.suffix[1:].lower(), ask.progress)
+                return " ".join([f"Wrote {path.name}.", decided.summary, *decided.warnings])
+
+            self._engine.run(f"Writing {path.name}", work, tell, lane="output")
+
+        def picked(name: str) -> None:
+            source = Source(name)
+            pickers.save_as(self._parent, f"{source.stem} decided", KINDS, partial(start, source))
+
+        pickers.open_file(self._parent, "Predictions to decide", picked)
 
     def write_report(self) -> None:
         dialog = ReportDialog(self._parent, self._engine)

@@ -173,6 +173,9 @@ class FileCommands(QObject):
                 {"Recover": partial(self._session.recover, path), "Discard": path.unlink},
             )
 
+    def tell(self, news: str) -> None:
+        self._notices.post(news)
+
     def install_launcher(self) -> None:
         self._engine.run(
             "Adding the launcher",

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from modelacc_gui.analyses.workspaces import are_rows_shown, current_workspace, table_on_show
 from modelacc_gui.engine.session import Session
+from modelacc_gui.review.scores.conformal import promise_of
 from modelacc_gui.review.state.records import ScoreReading
 from modelacc_gui.review.state.review import AUTOMATIC_ROUNDS, Review
 from modelacc_gui.review.state.settings import (
@@ -58,6 +59,10 @@ def _has_predictions(review: Review) -> object:
 
 def _has_classes(review: Review) -> object:
     return review.predictions and review.predictions.traits.has_classes
+
+
+def _has_rule(review: Review) -> object:
+    return review.predictions and (_has_classes(review) or promise_of(review, review.model))
 
 
 class Menus(QObject):
@@ -135,6 +140,7 @@ class Menus(QObject):
         self._add("Add a Model's File…", files.add_models, applies=_has_predictions)
         self._add("Rank Across Files…", files.rank_files)
         self._add("Apply Review to New Data…", files.apply, applies=_has_predictions)
+        self._add("Decide New Rows…", partial(exporter.decide, files.tell), applies=_has_rule)
         self._add(
             "Re&load", session.reload, "F5", lambda review: review.tables or review.dataset_files
         )
@@ -154,10 +160,8 @@ class Menus(QObject):
         self._add("&Undo", engine.undo, "Ctrl+Z", lambda _: engine.can_undo)
         self._add("&Redo", engine.redo, "Ctrl+Shift+Z; Ctrl+Y", lambda _: engine.can_redo)
         self._menu.addSeparator()
-        self._add("Copy Rule as &SQL", partial(exporter.copy_rule, "sql"), applies=_has_classes)
-        self._add(
-            "Copy Rule as &Python", partial(exporter.copy_rule, "python"), applies=_has_classes
-        )
+        self._add("Copy Rule as &SQL", partial(exporter.copy_rule, "sql"), applies=_has_rule)
+        self._add("Copy Rule as &Python", partial(exporter.copy_rule, "python"), applies=_has_rule)
         self._menu.addSeparator()
         self._add("&Find in Table", self._parts.table.begin_search, "Ctrl+F", table_on_show)
         self._add("Show &All Rows", self._show_all, "Esc", _has_view)
