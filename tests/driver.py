@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QTabBar,
     QTableView,
+    QToolBar,
     QWidget,
 )
 
@@ -24,6 +25,8 @@ class Driver:
     def __init__(self, qtbot, window):
         self.bot, self.window, self.engine = qtbot, window, window.engine
         self.failures = []
+        self.news = []
+        self.engine.said.connect(self.news.append)
         self.engine.failed.connect(lambda error: self.failures.append(str(error)))
 
     @property
@@ -42,6 +45,28 @@ class Driver:
     def open(self, path):
         self.window.session.open_path(str(path))
         self.settle()
+
+    def change(self, change):
+        self.engine.change(change)
+        self.settle()
+
+    def hold(self, review):
+        self.engine.open(review)
+        self.settle()
+
+    def put(self, part):
+        """Adds a dock, a bar or a central widget to an empty window."""
+        if isinstance(part, QDockWidget):
+            part.is_placed = True
+            self.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, part)
+        elif isinstance(part, QToolBar):
+            self.window.addToolBar(part)
+        else:
+            self.window.setCentralWidget(part)
+        self.settle()
+        self.engine.changed.emit()
+        self.settle()
+        return part
 
     def dock(self, key):
         return self.window.findChild(QDockWidget, f"{key}_dock")

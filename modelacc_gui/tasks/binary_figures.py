@@ -88,6 +88,8 @@ def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
 def why_no_probability(judged: ModelOnRows) -> str:
     if judged.scope.lacks_horizon:
         return "no horizon is chosen, and a risk means nothing without its horizon"
+    if not judged.has_scores:
+        return "the model gives labels, and no scores"
     return probabilities.NOT_PROBABILITIES
 
 

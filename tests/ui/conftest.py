@@ -1,10 +1,16 @@
 import pytest
 from driver import Driver
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow
+from reviews import reviewing
 from support import transactions
 
+from modelacc_gui.engine.engine import MetricsEngine
+from modelacc_gui.engine.preferences import Preferences
+from modelacc_gui.engine.session import Session
+from modelacc_gui.ui.panel.exporting import Exporter
 from modelacc_gui.ui.shell.main_window import MainWindow
+from modelacc_gui.ui.widgets import theme
 
 _QUICK_ROUNDS = 100
 
@@ -42,3 +48,24 @@ def app(launch):
 def opened(app, write):
     app.open(write(transactions()))
     return app
+
+
+@pytest.fixture
+def stage(qtbot, tmp_path, collecting_by_hand):
+    """An empty window over a review of eight cases, for the tests of one part at a time."""
+    theme.apply("light")
+    window = QMainWindow()
+    window.engine = MetricsEngine(window)
+    window.session = Session(window.engine, Preferences(tmp_path / "preferences"))
+    window.exporter = Exporter(window.engine, window)
+    window.engine.open(reviewing())
+    window.resize(1000, 700)
+    window.show()
+    stage = Driver(qtbot, window)
+    yield stage
+    window.engine.runner.close()
+    window.session.autosave.close()
+    window.hide()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [text for text in stage.failures if "went wrong" in text]

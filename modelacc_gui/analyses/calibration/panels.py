@@ -158,7 +158,8 @@ def _brier(ask: Asker, review: Review) -> Panel:
     models = [calibrated_model(review, name) for name in review.data.names]
     models = [judged for judged in models if is_probability(ask, judged)]
     if not models:
-        raise Unavailable("No model gives probabilities.")
+        why = why_no_probability(calibrated_model(review, review.model))
+        raise Unavailable(f"There are none, because {why}.")
     rows = []
     for judged, parts in zip(models, ask.each(map(recalibration, models)), strict=True):
         own = ask(probability_scores(judged))

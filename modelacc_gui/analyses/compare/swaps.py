@@ -83,7 +83,7 @@ def _account(review: Review, model: str, share: Proportion) -> str:
         return f"No row is flagged by '{model}' alone."
     rows = "1 row" if share.trials == 1 else f"{amount(share.trials)} {weight_unit(review.data)}"
     outcome = f"{whole_percent(share.value)} turned out '{review.positive}'"
-    return f"Only '{model}' flags {rows}, of which {outcome}."
+    return f"'{model}' alone flags {rows}, of which {outcome}."
 
 
 def _show(ask: Asker, review: Review) -> Panel:

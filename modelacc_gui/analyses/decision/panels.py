@@ -12,7 +12,7 @@ from modelacc_gui.review.scores.one_class import ranked_scores, roc, scored_mode
 from modelacc_gui.review.scores.thresholds import confusion_of, threshold_of
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.review.state.settings import DecisionSettings
-from modelacc_gui.tasks.binary_figures import is_probability
+from modelacc_gui.tasks.binary_figures import is_probability, why_no_probability
 from modelacc_gui.tasks.field_figures import separation
 from modelacc_gui.views.formatting import number, percent
 from modelacc_gui.views.marks import Axis, Line, Mark, Plot, Rule, Strokes, diagonal, floats
@@ -116,7 +116,8 @@ def _benefit_lines(
 def _benefit(ask: Asker, review: Review) -> Panel:
     judged_models = tuple(s for s in scored_models(ask, review) if is_probability(ask, s))
     if review.one_class(review.model) not in judged_models:
-        raise Unavailable(f"Net benefit needs probabilities, which '{review.model}' does not give.")
+        why = why_no_probability(review.one_class(review.model))
+        raise Unavailable(f"Net benefit cannot be worked out for '{review.model}', because {why}.")
     whole, scale = scale_of(ask, review)
     marks, y = ask(_benefit_lines(judged_models, scale))
     threshold = threshold_of(ask, review, review.model).value

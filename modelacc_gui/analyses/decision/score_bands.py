@@ -153,6 +153,7 @@ def _plot(_: Asker, bands: tuple[ScoreBand, ...], title: str) -> Plot:
     x = np.arange(len(bands), dtype=float)
     rates = floats([band.rate.value or 0.0 for band in bands])
     low, high = floats([band.rate.interval or (math.nan, math.nan) for band in bands]).T
+    interval_label = "95% interval" if any(band.rate.interval for band in bands) else ""
     expected = _expected_marks(bands)
     marks: tuple[Mark, ...] = (
         Bars(
@@ -164,7 +165,7 @@ def _plot(_: Asker, bands: tuple[ScoreBand, ...], title: str) -> Plot:
             opacity=0.7,
             label="Happened",
         ),
-        Strokes(x0=x, y0=low, x1=x, y1=high, color="ink", label="95% interval"),
+        Strokes(x0=x, y0=low, x1=x, y1=high, color="ink", label=interval_label),
         *expected,
     )
     return Plot(

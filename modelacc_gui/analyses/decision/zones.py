@@ -152,7 +152,7 @@ def _show(ask: Asker, review: Review) -> Panel:
         Rule(high, True, "accent", "Flag from", dash=0, width=2),
     )
     total = passed.rows + queued.rows + flagged.rows
-    answer = "No row goes to review yet."
+    answer = "No row goes to review yet. Drag left of the threshold, or type where review starts."
     if queued.rows:
         answer = (
             f"Reviewing {whole_percent(queued.rows / total)} of rows finds "

@@ -66,8 +66,11 @@ def spread_of(ask: Asker, judged: ModelOnRows) -> tuple[list[str], Floats]:
 def _grades(ask: Asker, review: Review) -> Panel:
     data = review.data
     names, totals = ask(spread_of(judged_model(review, review.model)))
+    measure = measures_of(data)[0]
     if is_pass_or_fail(data):
         has_repeats = book_of(data, review.model).tries is not None
+        if has_repeats:
+            measure = "Share of the tries that pass"
         words = {"0": "never", "1": "always"} if has_repeats else {"0": "fail", "1": "pass"}
         names = [words.get(name, name) for name in names]
     places = np.arange(len(names), dtype=np.float64)
@@ -78,7 +81,6 @@ def _grades(ask: Asker, review: Review) -> Panel:
         top=places + 0.38,
         color=data.names.index(review.model),
     )
-    measure = measures_of(data)[0]
     unit = weight_title(data)
     rows = [
         [Cell(name), amount_cell(total), percent_cell(total / totals.sum())]

@@ -143,6 +143,7 @@ class GridView(QTableView):
         self._model = _GridModel()
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setAutoScroll(False)
         self.setModel(self._model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)

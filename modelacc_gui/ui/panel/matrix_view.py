@@ -8,9 +8,10 @@ from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import Elided, Label
 from modelacc_gui.views.panel import Quadrant, TwoByTwo
-from modelacc_gui.wording import shorten
+from modelacc_gui.wording import shortened_apart
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_LONGEST_ROW_NAME = 12
 
 
 class _Cell(QAbstractButton):
@@ -91,6 +92,7 @@ class MatrixView(QWidget):
             label.setAlignment(_CENTRE)
             grid.addWidget(label, row, column)
         for place in (1, 2):
+            self._edges[0, place].cut = Qt.TextElideMode.ElideMiddle
             self._edges[0, place].setSizePolicy(
                 QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
             )
@@ -103,12 +105,11 @@ class MatrixView(QWidget):
     def show_matrix(self, matrix: TwoByTwo) -> None:
         for cell, quadrant in zip(self._cells, matrix.cells, strict=True):
             cell.show_quadrant(quadrant)
+        short_names = shortened_apart(matrix.classes, _LONGEST_ROW_NAME)
         for n, name in enumerate(matrix.classes):
             self._edges[0, n + 1].say(name)
             self._edges[3, n + 1].say(matrix.column_totals[n])
-            self._sides[n].setText(
-                f"{matrix.row_title}\n{shorten(name, 12)}\n{matrix.row_totals[n]}"
-            )
+            self._sides[n].setText(f"{matrix.row_title}\n{short_names[n]}\n{matrix.row_totals[n]}")
         self._corner.setText(f"{matrix.column_title}:")
         self._edges[3, 0].say(matrix.total)
 

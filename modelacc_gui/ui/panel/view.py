@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QTabWidget, QVBoxLayout, QWidget
 
@@ -19,6 +19,16 @@ from modelacc_gui.views.panel import Grid, Panel
 
 _TABLE_SHARE = 0.36
 """Of the height, the most that tables take when there are plots too."""
+_FULL_STRETCH = 3
+
+
+def _stretch(plot: Plot | None) -> int:
+    """A plot of one or two named rows needs less height than its neighbours."""
+    if plot is None or plot.is_minor:
+        return 1
+    if plot.y.flipped and plot.y.ticks:
+        return min(_FULL_STRETCH, len(plot.y.ticks))
+    return _FULL_STRETCH
 
 
 class PanelView(QWidget):
@@ -40,7 +50,6 @@ class PanelView(QWidget):
         self._findings = FindingList()
         self._matrix = MatrixView()
         self._tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
-        self._tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._tabs.tabBar().setAccessibleName(f"Tables of {title}")
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -78,10 +87,10 @@ class PanelView(QWidget):
             view.changed.connect(self.acted)
             view.copy_wanted.connect(partial(self.plot_wanted.emit, view))
             self.plots.append(view)
-            self._column.insertWidget(self._bodies + len(self.plots), view, 3)
+            self._column.insertWidget(self._bodies + len(self.plots), view)
         for view, plot in zip_longest(self.plots, plots):
             view.show_plot(plot)
-            self._column.setStretchFactor(view, 1 if plot and plot.is_minor else 3)
+            self._column.setStretchFactor(view, _stretch(plot))
         line_up(self.plots)
 
     def _show_grids(self, grids: tuple[Grid, ...]) -> None:

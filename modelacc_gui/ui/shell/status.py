@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.workspaces import table_on_show
@@ -49,8 +49,11 @@ class StatusBar(QStatusBar):
         self._progress.setMaximumSize(120, 12)
         self._progress.setAccessibleName("Progress")
         self.setContentsMargins(6, 0, 4, 0)
-        for widget in (self._rows, self._left_out, self._warned, self._roles):
+        for widget in (self._rows, self._left_out, self._warned):
             self.addWidget(widget)
+        # The roles give way first, since the Columns dialog has them too.
+        self._roles.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.addWidget(self._roles, 1)
         for part in (self._news, self._doing, self._progress, self._stop):
             self.addPermanentWidget(part)
         self._left_out.clicked.connect(

@@ -65,9 +65,14 @@ class RowViewModel(QAbstractTableModel):
         if not is_same_rows:
             self.first_row = 0
         self._added = [names.index(column.name) for column in row_view.added]
-        numeric = row_view.numeric | {column.name for column in row_view.added if column.is_number}
-        self._alignments = [RIGHT if name in numeric else LEFT for name in names]
+        numbers = self.number_columns
+        self._alignments = [RIGHT if name in numbers else LEFT for name in names]
         self.endResetModel()
+
+    @property
+    def number_columns(self) -> frozenset[str]:
+        added = {column.name for column in self.row_view.added if column.is_number}
+        return self.row_view.numeric | added
 
     def _update_added(self) -> None:
         """A drag changes few of the cells on screen, and only those are painted again."""

@@ -164,10 +164,7 @@ class TablePane(QWidget):
         self.model.show_rows(row_view)
         if fit_rows(self.view, 4) or before != _headings(row_view):
             fit_columns(self.view, self.model)
-        is_all = len(row_view) == row_view.total
-        self._count.say(
-            counted(len(row_view), "row") if is_all else f"{len(row_view):,} of {row_view.total:,}"
-        )
+        self._count.say(self._count_line(row_view))
         place = (
             self.model.names.index(settings.table.sort_by)
             if settings.table.sort_by in self.model.names
@@ -180,6 +177,13 @@ class TablePane(QWidget):
         )
         self.view.horizontalHeader().setSortIndicator(place, order)
         self._follow_current(settings.table.current)
+
+    def _count_line(self, row_view: RowView) -> str:
+        if len(row_view) < row_view.total:
+            return f"{len(row_view):,} of {row_view.total:,}"
+        data = self._engine.review.predictions
+        is_judged = data is not None and row_view.table is data.table
+        return counted(len(row_view), data.traits.unit if data and is_judged else "row")
 
     def _select(self, selection: Selection) -> None:
         self._engine.change(TableSettings.selection.to(selection) | TableSettings.current.to(None))

@@ -71,6 +71,8 @@ class Sentence(Label):
 class Elided(Label):
     """One line that gives way when space is short, with the whole text as its tooltip."""
 
+    cut = Qt.TextElideMode.ElideRight
+
     def say(self, text: str) -> None:
         if text != self.text():
             self.setText(text)
@@ -80,7 +82,5 @@ class Elided(Label):
         return QSize(10, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width()
-        )
+        shown = self.fontMetrics().elidedText(self.text(), self.cut, self.width())
         QPainter(self).drawText(self.rect(), self.alignment(), shown)

@@ -149,3 +149,10 @@ def test_an_outline_marks_the_selected_cell_and_dots_the_focus(
     assert outline[1, 20:-20].mean() == approx(share, abs=0.2)
     if is_selected:
         assert box_around(outline) == [1, 179, 1, 129]
+
+
+def test_long_classes_that_differ_at_the_end_stay_apart(view):
+    classes = tuple(f"{'a very long name of a class ' * 3}{n}" for n in (1, 2))
+    view.show_matrix(replace(MATRIX, classes=classes))
+    ends = [each.text[-1] for each in words_of(view) if each.text.startswith("a very")]
+    assert sorted(ends) == ["1", "2"]

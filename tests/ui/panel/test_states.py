@@ -1,7 +1,7 @@
 import pytest
 from driver import LEFT
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from modelacc_gui.errors import Caution, Command, Remedy
 from modelacc_gui.ui.panel.states import StateView
@@ -23,6 +23,7 @@ def view(qtbot, watcher):
     view = StateView(QWidget())
     qtbot.addWidget(view)
     view.follow(watcher)
+    view.resize(300, 200)
     view.show()
     return view
 
@@ -37,6 +38,7 @@ def test_a_reason_covers_the_view_until_there_is_an_answer(view, watcher):
 
 def test_a_remedy_is_a_button(qtbot, view, watcher):
     watcher.unavailable.emit(Caution("No truth.", Remedy("")))
+    QApplication.processEvents()
     with qtbot.waitSignal(view.acted, timeout=100) as acted:
         qtbot.mouseClick(view.findChild(QPushButton), LEFT)
     assert acted.args == [Command("columns")] and view.findChild(QPushButton).isVisible()

@@ -1,6 +1,7 @@
 import pytest
 from driver import LEFT
 from painting import box_in
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QTabBar, QTabWidget, QToolButton, QWidget
 
 from modelacc_gui.ui.panel.view import PanelView
@@ -90,3 +91,16 @@ def test_a_link_does_what_its_finding_now_asks(qtbot, view):
     with qtbot.waitSignal(view.acted, timeout=100) as acted:
         qtbot.mouseClick(link, LEFT)
     assert acted.args == ["fresh", False]
+
+
+def test_a_plot_of_one_named_row_leaves_the_room_to_a_plot_of_several(view):
+    plots = [Plot(Axis("", 0, 1), Axis.of_names(names), ()) for names in ("a", "abcde")]
+    show(view, plots=tuple(plots))
+    assert view.plots[1].height() / view.plots[0].height() == pytest.approx(3, abs=0.05)
+
+
+def test_the_keyboard_reaches_a_second_table(qtbot, view):
+    show(view, grids=(grid(1, "a"), grid(1, "b")))
+    tabs = view.findChild(QTabBar)
+    qtbot.keyClick(tabs, Qt.Key.Key_Right)
+    assert tabs.focusPolicy() & Qt.FocusPolicy.TabFocus and view.grids[1].isVisible()

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from painting import box_around, pixels_of, where, words_of
 from PySide6.QtCore import QRect
@@ -49,7 +51,7 @@ def test_too_many_pixels_are_refused(saved, monkeypatch, most, is_read):
 
 @pytest.mark.parametrize(("size", "is_read"), [(64 * 2**20, True), (64 * 2**20 + 1, False)])
 def test_too_large_a_file_is_refused(saved, size, is_read):
-    with open(path := saved(), "r+b") as file:
+    with Path(path := saved()).open("r+b") as file:
         file.truncate(size)
     assert (read_picture(path, 20) != "Too large") == is_read
 

@@ -58,3 +58,13 @@ def test_one_row_left_out_is_a_click_away(app, write):
     assert app.widget("Rows left out").text() == "1 left out"
     app.click("Rows left out")
     assert app.column("predicted") == ["3.3"]
+
+
+def test_the_roles_give_way_before_the_count_of_rows(stage):
+    stage.window.setStatusBar(bar := StatusBar(stage.engine))
+    stage.window.resize(480, 100)
+    stage.settle()
+    rows, roles = (
+        each for each in bar.findChildren(QLabel) if each.text().startswith(("8 rows", "task"))
+    )
+    assert rows.width() == rows.sizeHint().width() and 0 < roles.width() < roles.sizeHint().width()

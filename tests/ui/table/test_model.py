@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableView
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data.table import Table
-from modelacc_gui.tasks.task import worded
+from modelacc_gui.tasks.task import DerivedColumn, worded
 from modelacc_gui.ui.table import model as table_model
 from modelacc_gui.ui.table.model import RowViewModel
 from modelacc_gui.ui.table.widths import fit_columns
@@ -193,3 +193,10 @@ def test_only_the_first_columns_of_a_wide_table_are_measured(qtbot, model):
     model.show_rows(RowView(Table(pl.DataFrame({f"c{n:02}": ["x"] for n in range(41)})), 1))
     room, measure = fitted(qtbot, model)
     assert room[-2:] == [measure("c39") + 12, 12 * measure("0") - 17]
+
+
+def test_a_worked_out_number_has_room_to_grow_too(qtbot, model):
+    error = DerivedColumn("e", lambda rows: pl.Series([52.25]), is_number=True)
+    model.show_rows(RowView(Table(pl.DataFrame({"y": ["a"]})), 1, added=(error,)))
+    room, measure = fitted(qtbot, model)
+    assert room[0] == measure("5200.25")

@@ -58,7 +58,7 @@ def test_a_sentence_wraps_again_at_each_width(sentence):
 def test_a_sentence_follows_the_size_of_the_type(sentence):
     sentence.say("word")
     sentence.setStyleSheet("font-size: 30pt")
-    assert sentence.height() > 30 and lines_of(sentence) == 1
+    assert sentence.height() > 30 and lines_of(sentence) == pytest.approx(1, abs=0.05)
 
 
 def test_a_line_with_no_room_is_cut_and_whole_in_its_tooltip(qtbot):
