@@ -4,10 +4,14 @@ import gc
 import io
 import sys
 
+from modelacc_gui.cli.listing import SUMMARIES, listing_only
 from modelacc_gui.errors import InputError
 
 
 def main() -> None:
+    if not SUMMARIES.keys() & sys.argv[1:]:
+        listing_only()(prog_name="modelacc")
+        return
     gc.disable()  # Collecting during the imports finds nothing, and slows every run.
     from modelacc_gui.cli.commands import app
     from modelacc_gui.cli.flags import as_flag

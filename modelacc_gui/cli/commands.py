@@ -2,14 +2,16 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from modelacc_gui.cli import flags as shared
-from modelacc_gui.cli.delivery import deliver, terminal_asker
+from modelacc_gui.cli.delivery import WITH_FINGERPRINTS, deliver, format_of, terminal_asker
 from modelacc_gui.cli.flags import column, role_flag, with_option_flags
+from modelacc_gui.cli.listing import SUMMARIES, without_commands
 from modelacc_gui.data.kinds import CURVE, DATASET_SCORES, ROUNDS, SEARCH
 from modelacc_gui.data.roles import (
     CurveRoles,
@@ -24,35 +26,13 @@ from modelacc_gui.data.table import Source
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
 from modelacc_gui.review.state.settings import ChooseSettings, RazorRule, VarianceSettings
-from modelacc_gui.version import VERSION
 
-app = typer.Typer(
-    help="How good is this model, really? For the window, run modelacc-gui.",
-    epilog="\b\nExamples:\n  modelacc report predictions.csv\n  modelacc report --help",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
+app = without_commands()
 
 
-def _examples(*lines: str) -> str:
-    return "\b\nExamples:\n" + "\n".join(f"  modelacc {line}" for line in lines)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"ModelAcc {VERSION}")
-        raise typer.Exit
-
-
-@app.callback()
-def _common(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show it.")
-    ] = False,
-) -> None:
-    pass
+def _command(name: str, *examples: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    epilog = "\b\nExamples:\n" + "\n".join(f"  modelacc {line}" for line in examples)
+    return app.command(name, cls=shared.StrictCommand, help=SUMMARIES[name], epilog=epilog)
 
 
 def _in_flag_order(options: Options) -> list[Output]:
@@ -68,29 +48,24 @@ def _in_flag_order(options: Options) -> list[Output]:
     return ordered + waiting
 
 
-@app.command(
-    cls=shared.StrictCommand,
-    epilog=_examples(
-        "report predictions.csv --goal 'recall>=0.9'",
-        "report predictions.csv --bootstrap 1000 --find-weak -o review.html",
-        "report next-week.csv --apply review.modelacc",
-    ),
+@_command(
+    "report",
+    "report predictions.csv --goal 'recall>=0.9'",
+    "report predictions.csv --bootstrap 1000 --find-weak -o review.html",
+    "report next-week.csv --apply review.modelacc",
 )
 @with_option_flags
 def report(
     file: shared.File, *, kind: shared.Format = None, output: shared.Target = None, **flags: Any
 ) -> None:
-    """Evaluate predictions, or re-run a saved review."""
     options = Options(**{name: value for name, value in flags.items() if value is not None})
     ask = terminal_asker()
-    review = opened_with(ask, file, options, _in_flag_order(options))
+    is_fingerprinted = format_of(kind, output) in WITH_FINGERPRINTS
+    review = opened_with(ask, file, options, _in_flag_order(options), is_fingerprinted)
     deliver(ask, review, None, kind, output, [file, os.fspath(options.apply or "")])
 
 
-@app.command(
-    cls=shared.StrictCommand,
-    epilog=_examples("decide review.modelacc today.csv -o decided.csv"),
-)
+@_command("decide", "decide review.modelacc today.csv -o decided.csv")
 def decide(
     review: Annotated[str, typer.Argument(metavar="REVIEW", help="A saved review.")],
     file: Annotated[str, typer.Argument(metavar="FILE", help="Predictions. They need no truth.")],
@@ -104,18 +79,14 @@ def decide(
     decimal: shared.DecimalFlag = None,
     encoding: shared.EncodingFlag = None,
 ) -> None:
-    """Write each row's repaired score and decision, by a saved review."""
     from modelacc_gui.cli.deciding import write_decided
 
     source = Source(file, sheet=sheet, decimal=decimal, encoding=encoding)
     write_decided(terminal_asker(), review, source, model, output)
 
 
-@app.command(
-    cls=shared.StrictCommand,
-    epilog=_examples(
-        "simplest cv_results.csv", "simplest folds.csv --complexity depth --value error"
-    ),
+@_command(
+    "simplest", "simplest cv_results.csv", "simplest folds.csv --complexity depth --value error"
 )
 def simplest(
     file: shared.File,
@@ -148,7 +119,6 @@ def simplest(
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
-    """Occam's razor on the results of a search."""
     roles = FoldRoles(
         train_value=train_value,
         values=(value,) if value else (),
@@ -171,10 +141,8 @@ def simplest(
     deliver(ask, review, SEARCH, kind, output, [file])
 
 
-@app.command(
-    "learning-curve",
-    cls=shared.StrictCommand,
-    epilog=_examples("learning-curve sizes.csv", "learning-curve metrics.csv --value val_acc"),
+@_command(
+    "learning-curve", "learning-curve sizes.csv", "learning-curve metrics.csv --value val_acc"
 )
 def learning_curve(
     file: shared.File,
@@ -189,7 +157,6 @@ def learning_curve(
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
-    """Would more data help? Scores by training size, or by epoch."""
     roles = CurveRoles(
         size=size,
         values=(value,) if value else (),
@@ -204,13 +171,11 @@ def learning_curve(
     deliver(ask, review, CURVE, kind, output, [file])
 
 
-@app.command(
-    cls=shared.StrictCommand,
-    epilog=_examples(
-        "rank scores.csv --higher-is-better",
-        "rank long.csv --dataset data --model-column model --value error",
-        "rank north.csv south.csv west.csv --metric roc_auc",
-    ),
+@_command(
+    "rank",
+    "rank scores.csv --higher-is-better",
+    "rank long.csv --dataset data --model-column model --value error",
+    "rank north.csv south.csv west.csv --metric roc_auc",
 )
 def rank(
     files: Annotated[
@@ -229,7 +194,6 @@ def rank(
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
-    """Compare models across datasets."""
     roles = DatasetRoles(
         dataset=dataset,
         values=(value,) if value else (),
@@ -248,12 +212,10 @@ def rank(
     )
 
 
-@app.command(
+@_command(
     "bias-variance",
-    cls=shared.StrictCommand,
-    epilog=_examples(
-        "bias-variance rounds.csv", "bias-variance rounds.csv --true-value f --complexity degree"
-    ),
+    "bias-variance rounds.csv",
+    "bias-variance rounds.csv --true-value f --complexity degree",
 )
 def bias_variance(
     file: shared.File,
@@ -273,7 +235,6 @@ def bias_variance(
     kind: shared.Format = None,
     output: shared.Target = None,
 ) -> None:
-    """Split the error of repeated predictions into bias, variance and noise."""
     roles = RoundRoles(
         truth=truth,
         predictions=tuple(prediction or ()),
@@ -291,11 +252,10 @@ def bias_variance(
     deliver(ask, review, ROUNDS, kind, output, [file])
 
 
-@app.command("install-launcher", epilog=_examples("install-launcher", "install-launcher --remove"))
+@_command("install-launcher", "install-launcher", "install-launcher --remove")
 def install_launcher(
     remove: Annotated[bool, typer.Option("--remove", help="Undo it.")] = False,
 ) -> None:
-    """Add ModelAcc to the desktop and the application menu, for this user."""
     from modelacc_gui import launcher
 
     for path in launcher.remove() if remove else launcher.install():

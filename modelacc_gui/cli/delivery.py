@@ -14,6 +14,7 @@ from modelacc_gui.review.saved.safe_write import refuse_inputs, written_whole
 from modelacc_gui.review.saved.storage import input_paths
 from modelacc_gui.review.state.review import Review
 
+WITH_FINGERPRINTS = ("html", "pdf", "xlsx")
 _QUIET_SECONDS = 1.0
 _REQUIREMENT_MISSED = 3
 _NOT_TEXT = {"pdf": "A PDF", "xlsx": "A workbook"}
@@ -32,6 +33,11 @@ def terminal_asker() -> Asker:
     return Asker(progress=progress)
 
 
+def format_of(kind: str | None, output: Path | None) -> str:
+    suffix = output.suffix[1:].lower() if output else ""
+    return kind or (suffix if suffix in ("json", *WITH_FINGERPRINTS) else "text")
+
+
 def deliver(
     ask: Asker,
     review: Review,
@@ -40,8 +46,7 @@ def deliver(
     output: Path | None,
     also_read: list[str],
 ) -> None:
-    suffix = output.suffix[1:].lower() if output else ""
-    kind = kind or (suffix if suffix in ("json", "html", *_NOT_TEXT) else "text")
+    kind = format_of(kind, output)
     if output is not None:
         refuse_inputs(output, [*input_paths(review), *also_read])
     elif kind in _NOT_TEXT and sys.stdout.isatty():

@@ -32,7 +32,7 @@ from modelacc_gui.data.score_shapes import (
     with_a_column_for_each_parameter,
     with_epochs,
 )
-from modelacc_gui.data.table import Table
+from modelacc_gui.data.table import Needs, Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
     Caution,
@@ -66,13 +66,17 @@ class NeedsChoice(InputError):
 
 
 def read_input(
-    wanted: Input, progress: Progress = ignore_progress, outputs: Sequence[Output] = ()
+    wanted: Input,
+    progress: Progress = ignore_progress,
+    outputs: Sequence[Output] = (),
+    is_fingerprinted: bool = True,
 ) -> tuple[Table, Input]:
     """The joined table, and the input with the fingerprints of what was read."""
     named = [output.name for output in outputs]
     if isinstance(wanted.roles, Roles):
         named += [name for name in wanted.roles.columns if name != wanted.roles.id]
-    return with_joins(read_table(wanted.source, progress, named), wanted, progress)
+    needs = Needs(columns=named, fingerprint=is_fingerprinted)
+    return with_joins(read_table(wanted.source, progress, needs), wanted, progress)
 
 
 def with_joins(

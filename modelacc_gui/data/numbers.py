@@ -136,12 +136,12 @@ def _numbers(table: Table, column: pl.Series, strict: bool) -> Floats:
     return np.asarray(values.to_numpy())
 
 
-def to_numbers(table: Table, name: str) -> Floats:
-    """NaN where a cell is missing. Any other text is refused."""
+def to_numbers(table: Table, name: str, strict: bool = True) -> Floats:
+    """NaN where a cell is missing. Any other text is refused, or is NaN too if not `strict`."""
     parsed = table.parsed_numbers(name)
     if parsed is not None and not _may_group(table, as_text(table.head(_HEAD, [name]).to_series())):
         return parsed
-    return _numbers(table, table.column(name), strict=True)
+    return _numbers(table, table.column(name), strict)
 
 
 def numbers_or_nan(table: Table, column: pl.Series) -> Floats:

@@ -47,6 +47,17 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Needs:
+    """What will be asked of a file, so that its first pass does that much and no more."""
+
+    columns: Collection[str] = ()
+    fingerprint: bool = True
+
+
+USUAL_NEEDS = Needs()
+
+
+@dataclass(frozen=True, kw_only=True)
 class ToolLog:
     """What a known tool's file says of itself. The name of a column that it lacks is empty."""
 

@@ -156,7 +156,8 @@ class Sample:
 
     @property
     def weights_or_ones(self) -> Floats:
-        return np.ones(self.size) if self.weights is None else self.weights
+        """The ones take no memory, and cannot be written to."""
+        return np.broadcast_to(1.0, self.size) if self.weights is None else self.weights
 
 
 def group_codes(codes: Ints, counts: Floats | None) -> Ints | None:

@@ -57,14 +57,18 @@ def opened(
     outputs: Sequence[Output] = (),
     apply: str | None = None,
     others: Sequence[Source] = (),
+    is_fingerprinted: bool = True,
 ) -> Review:
-    """A saved review, a saved review applied to this file, or the file as a new review."""
+    """A saved review, a saved review applied to this file, or the file as a new review.
+
+    Only a review that is neither saved nor printed with its sources can do without a fingerprint.
+    """
     path = wanted.source.path
     if apply is None and not storage.is_saved_review(path):
         review = Review(settings=WITHOUT_BOOTSTRAP)
         if others:
             return review.holding(load_beside(wanted, others, outputs, ask.progress))
-        table, wanted = read_input(wanted, ask.progress, outputs)
+        table, wanted = read_input(wanted, ask.progress, outputs, is_fingerprinted)
         if wanted.roles == Roles() and not outputs:
             refuse_other_kinds(table, wanted)
         return review.holding(interpret(table, wanted, outputs, ask.progress))
@@ -258,13 +262,20 @@ def with_options(ask: Asker, review: Review, options: Options) -> Review:
     return review.changed(queue_change(ask, options, review) | _on_periods(ask, options, review))
 
 
-def opened_with(ask: Asker, path: str, options: Options, outputs: Sequence[Output]) -> Review:
+def opened_with(
+    ask: Asker,
+    path: str,
+    options: Options,
+    outputs: Sequence[Output],
+    is_fingerprinted: bool = True,
+) -> Review:
     """Open a file or a saved review under some options.
 
     `outputs` are those of the options, in the order in which the models should stand.
     """
     apply = None if options.apply is None else os.fspath(options.apply)
-    review = opened(ask, options.input_for(Source(path)), outputs, apply, options.other_files())
+    wanted = options.input_for(Source(path))
+    review = opened(ask, wanted, outputs, apply, options.other_files(), is_fingerprinted)
     return with_options(ask, review, options) if review.predictions else review
 
 

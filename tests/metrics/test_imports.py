@@ -23,3 +23,14 @@ def test_a_plain_report_loads_none_of_scipys_slow_packages():
     report = ["report", SAMPLES / "loans.csv", "--format", "json"]
     loaded = modules_loaded_by("-c", "from modelacc_gui.cli import main; main()", *report)
     assert loaded & {"numpy", *SLOW_IMPORTS} == {"numpy"}
+
+
+def test_the_list_of_commands_loads_no_library_of_arrays():
+    loaded = modules_loaded_by("-c", "from modelacc_gui.cli import main; main()", "--help")
+    assert loaded & {"typer", "numpy", "polars"} == {"typer"}
+
+
+def test_a_report_with_every_check_does_without_scipys_statistics():
+    report = ["report", SAMPLES / "loans.csv"]
+    loaded = modules_loaded_by("-c", "from modelacc_gui.cli import main; main()", *report)
+    assert loaded & {"numpy", "scipy.stats"} == {"numpy"}

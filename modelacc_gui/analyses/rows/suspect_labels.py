@@ -60,7 +60,9 @@ def _suspects(ask: Asker, models: tuple[ModelOnRows, ...]) -> Suspects:
     by_model = [columns for judged in models if (columns := class_probabilities(ask, judged))]
     if not by_model:
         raise Unavailable("Finding suspect labels needs a probability for each class.")
-    pooled = [reduce(np.add, columns) / len(columns) for columns in zip(*by_model, strict=True)]
+    pooled = by_model[0]
+    if len(by_model) > 1:
+        pooled = [reduce(np.add, each) / len(each) for each in zip(*by_model, strict=True)]
     rows = restricted(ask, models[0].scope)
     found = find_suspects(rows.codes, pooled, rows.sample.weights)
     are_wrong = are_probably_wrong(rows.codes, pooled, rows.sample.counts, found.rows)

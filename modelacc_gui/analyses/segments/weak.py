@@ -31,6 +31,7 @@ from modelacc_gui.tasks.task import DecisionRule, Failures
 
 _BINS = 10
 _MOST_LEVELS = 100
+_MOST_CELLS_AT_ONCE = 30_000_000
 _FEWEST_SEGMENTS = 5
 _FEWEST_FAILURES = 10
 _MANY_TIMES_WORSE = 1.5
@@ -217,7 +218,10 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
     """Faults first, then by strength. Each true class is judged apart, so balance cannot count."""
     scope = rule.judged.scope
     sample = restricted(ask, scope).sample_of_these_series
-    groups = [ask(grouping(scope, name, _BINS)) for name in searched_columns(ask, scope.data)]
+    columns = searched_columns(ask, scope.data)
+    if len(columns) * len(scope.data.table) <= _MOST_CELLS_AT_ONCE:
+        scope.data.table.prepare(columns)
+    groups = [ask(grouping(scope, name, _BINS)) for name in columns]
     failures = task_for(rule).failures(ask, rule)
     trials = Trials(
         factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from modelacc_gui.data.conventions import ID, TRUTH, is_model_name, rank_of
@@ -13,7 +12,7 @@ from modelacc_gui.data.read.file_version import FileVersion
 from modelacc_gui.data.read.text_layout import Layout, layout_of, text_lines
 from modelacc_gui.data.read.text_store import TextStore
 from modelacc_gui.data.read.tidy import tidied
-from modelacc_gui.data.table import Source, Table, name_key
+from modelacc_gui.data.table import Needs, Source, Table, name_key
 from modelacc_gui.errors import Progress
 
 _CHEAP_CELLS = 4_000_000
@@ -30,7 +29,7 @@ def _expected_columns(layout: Layout, named: Collection[str], rows: int) -> list
     return list(dict.fromkeys([*truths[:1], *asked, *models, *truths, *ids])) or columns[:1]
 
 
-def read_large_text(path: Path, named: Collection[str], progress: Progress) -> Table | None:
+def read_large_text(path: Path, needs: Needs, progress: Progress) -> Table | None:
     """Read a large text file, parsing few of its columns.
 
     None if the text breaks the rules of CSV anywhere: the thorough reader then says where.
@@ -40,13 +39,12 @@ def read_large_text(path: Path, named: Collection[str], progress: Progress) -> T
         layout = layout_of(lines, path.name)
     if not layout.is_regular or not layout.first_rows or layout.width == 1:
         return None
-    row_bytes = np.mean([len(row) + sum(map(len, row)) for row in layout.first_rows if row])
-    rows = round(path.stat().st_size / row_bytes)
-    expected = _expected_columns(layout, named, rows)
+    rows = round(path.stat().st_size / layout.row_bytes)
+    expected = _expected_columns(layout, needs.columns, rows)
     check_memory(rows, len(expected) // 2, path.name)
     store = TextStore(version, layout)
     try:
-        if not store.index(expected, progress):
+        if not store.index(expected, needs.fingerprint, progress):
             return None
     except pl.exceptions.PolarsError:
         return None

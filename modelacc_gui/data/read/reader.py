@@ -7,7 +7,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +34,7 @@ from modelacc_gui.data.read.rankings import read_nested_ranking, with_beir_roles
 from modelacc_gui.data.read.trec import may_be_trec, read_trec
 from modelacc_gui.data.read.weka import is_weka_list, read_weka
 from modelacc_gui.data.read.workbook import read_workbook
-from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.table import USUAL_NEEDS, Needs, Source, Table
 from modelacc_gui.errors import InputError, NoRows, NotText, Progress, ignore_progress
 
 _BY_SIGNATURE = {
@@ -59,18 +58,15 @@ _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 
 
 def read_table(
-    source: Source, progress: Progress = ignore_progress, named: Collection[str] = ()
+    source: Source, progress: Progress = ignore_progress, needs: Needs = USUAL_NEEDS
 ) -> Table:
-    """Read a table in any known format.
-
-    `named` are columns that will have a role, which a large file's first pass then parses.
-    """
+    """Read a table in any known format."""
     if source.text is None and not source.path:
         raise InputError("No file was named.")
     if source.text is None and Path(source.path).is_dir():
         return read_folder(source, read_table, progress)
     try:
-        table = _read(source, named, progress)
+        table = _read(source, needs, progress)
     except InputError:
         raise
     except UnicodeDecodeError:
@@ -166,12 +162,14 @@ def zip_members(data: bytes, name: str) -> list[str]:
     return [member.filename for member in members]
 
 
-def _read(source: Source, named: Collection[str], progress: Progress) -> Table:
+def _read(source: Source, needs: Needs, progress: Progress) -> Table:
     if source.text is None and source.encoding is None and _is_large_text(source.path):
-        table = read_large_text(Path(source.path), named, progress)
+        table = read_large_text(Path(source.path), needs, progress)
         if table is not None:
             return table
     data = _load(source.path) if source.text is None else source.text.encode(errors="replace")
+    if not needs.fingerprint:
+        return _parse(data, source, progress)
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, data)
         table = _parse(data, source, progress)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
+from statistics import fmean
 from typing import TYPE_CHECKING, BinaryIO
 
 import polars as pl
@@ -83,6 +84,11 @@ class Layout:
     @property
     def width(self) -> int:
         return len(self.header.names)
+
+    @property
+    def row_bytes(self) -> float:
+        """About how long a row is, from the first ones."""
+        return fmean(len(row) + sum(map(len, row)) for row in self.first_rows if row)
 
     def first_cells(self, name: str) -> list[str]:
         place = self.header.names.index(name)

@@ -23,7 +23,8 @@ from modelacc_gui.metrics.arrays import Ints
 
 _BLOCK_BYTES = 1 << 22
 _WORKERS = min(4, os.cpu_count() or 1)
-_MOST_ROWS_SOUGHT = 100_000
+_SPAN_BYTES = 512
+_MOST_SPANS_SOUGHT = 100_000
 _MOST_ROWS_OF_A_PAGE = 256
 _PLAIN_FRACTION = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
 
@@ -81,22 +82,25 @@ class TextStore(Store):
         super().__init__(layout.header.names, height=0)
         self._version = version
         self._layout = layout
+        self._span = max(1, round(_SPAN_BYTES / layout.row_bytes))
+        """How many rows are found together. An index of every row would rival the data in size."""
         self._bounds: Ints = np.zeros(1, np.int64)
-        """Where in the file each row starts, and the last one ends."""
+        """Where in the file each span starts, and the last one ends."""
         self._page = (b"", pl.DataFrame())
 
-    def index(self, expected: Sequence[str], progress: Progress) -> bool:
-        """Check and hash the file, and parse the expected columns. False if it is irregular."""
+    def index(self, expected: Sequence[str], is_fingerprinted: bool, progress: Progress) -> bool:
+        """Check the file, and parse the expected columns. False if it is irregular."""
         digest = hashlib.sha256()
         fractions = self._fractions_among(expected)
         size = self._version.path.stat().st_size
 
         def hashed(block: bytes) -> bytes:
-            digest.update(block)
+            if is_fingerprinted:
+                digest.update(block)
             return block
 
         def examine(block: bytes) -> tuple[Ints, pl.DataFrame] | None:
-            ends = row_ends(block, self._layout.separator, self._layout.width)
+            ends = self._row_ends(block)
             if ends is None:
                 return None
             frame = self._parse_with_numbers(block, expected, fractions)
@@ -105,28 +109,38 @@ class TextStore(Store):
         with self._version.opened() as file:
             for _ in range(self._layout.skipped):
                 hashed(file.readline())
-            bounds = [np.array([file.tell()], np.int64)]
+            reached = file.tell()
+            bounds = [np.array([reached], np.int64)]
             frames = []
             for found in _side_by_side(examine, map(hashed, _blocks(file))):
                 if found is None:
                     return False
-                bounds.append(bounds[-1][-1] + found[0])
-                frames.append(found[1])
-                progress(min(1.0, bounds[-1][-1] / size))
-        self._version.fingerprint = digest.hexdigest()
-        self._bounds = np.concatenate(bounds)
-        self.height = len(self._bounds) - 1
+                ends, frame = found
+                last_of_a_span = (-self.height - 1) % self._span
+                bounds.append(reached + ends[last_of_a_span :: self._span])
+                frames.append(frame)
+                reached += int(ends[-1])
+                self.height += len(ends)
+                progress(min(1.0, reached / size))
+        if is_fingerprinted:
+            self._version.fingerprint = digest.hexdigest()
+        self._bounds = np.concatenate([*bounds, [reached]])
         self._adopt(frames)
         return self.height > 0
 
+    def _row_ends(self, block: bytes) -> Ints | None:
+        return row_ends(block, self._layout.separator, self._layout.width)
+
     def line_of(self, row: int) -> int:
         """Counted only when a cell is at fault."""
+        span, place = divmod(row, self._span)
+        ends = self._row_ends(self._text_of(np.array([span])))
+        assert ends is not None
+        start = int(self._bounds[span] + np.append(0, ends)[place])
         lines = 1
         with self._version.opened() as file:
             file.seek(0)
-            while (left := int(self._bounds[row]) - file.tell()) and (
-                block := file.read(min(left, _BLOCK_BYTES))
-            ):
+            while (left := start - file.tell()) and (block := file.read(min(left, _BLOCK_BYTES))):
                 lines += block.count(b"\n")
         return lines
 
@@ -171,25 +185,31 @@ class TextStore(Store):
             return pl.DataFrame(schema={name: self._layout.text_schema[name] for name in names})
         if len(rows) <= _MOST_ROWS_OF_A_PAGE:
             return self._page_of(rows)[list(names)]
-        if np.count_nonzero(np.diff(rows) > 1) > _MOST_ROWS_SOUGHT:
+        if np.count_nonzero(np.diff(rows // self._span) > 1) > _MOST_SPANS_SOUGHT:
             return pl.DataFrame(self.read(names))[rows]
-        pieces = math.ceil((self._bounds[rows + 1] - self._bounds[rows]).sum() / _BLOCK_BYTES)
-        blocks = map(self._text_of, np.array_split(rows, min(len(rows), pieces)))
-        return pl.concat(_side_by_side(lambda block: self._parse(block, names), blocks))
+        return self._sought(rows, names)
 
     def _page_of(self, rows: Ints) -> pl.DataFrame:
         """The table asks for the same rows of one column after another."""
         asked, frame = self._page
         if asked != rows.tobytes():
-            frame = self._parse(self._text_of(rows), self.names)
+            frame = self._sought(rows, self.names)
             self._page = (rows.tobytes(), frame)
         return frame
 
-    def _text_of(self, rows: Ints) -> bytes:
-        """Rows that follow each other are read together."""
-        gaps = np.flatnonzero(np.diff(rows) > 1)
-        starts = self._bounds[rows[np.append(0, gaps + 1)]]
-        ends = self._bounds[rows[np.append(gaps, -1)] + 1]
+    def _sought(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
+        """Parse the spans that hold the rows, and keep those rows."""
+        spans, span_of_row = np.unique(rows // self._span, return_inverse=True)
+        pieces = math.ceil((self._bounds[spans + 1] - self._bounds[spans]).sum() / _BLOCK_BYTES)
+        blocks = map(self._text_of, np.array_split(spans, min(len(spans), pieces)))
+        frame = pl.concat(_side_by_side(lambda block: self._parse(block, names), blocks))
+        return frame[span_of_row * self._span + rows % self._span]
+
+    def _text_of(self, spans: Ints) -> bytes:
+        """Spans that follow each other are read together."""
+        gaps = np.flatnonzero(np.diff(spans) > 1)
+        starts = self._bounds[spans[np.append(0, gaps + 1)]]
+        ends = self._bounds[spans[np.append(gaps, -1)] + 1]
         runs = []
         with self._version.opened() as file:
             for start, end in zip(starts.tolist(), ends.tolist(), strict=True):

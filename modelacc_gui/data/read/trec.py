@@ -203,7 +203,7 @@ def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _L
         check_limit("rows", lines_done, name)
         progress(bytes_done / len(data))
     return _Lines(
-        frame=pl.concat(frames, rechunk=True),
+        frame=pl.concat(frames, rechunk=False),
         skipped=np.concatenate(skipped),
         comments=comments,
         fault=fault,

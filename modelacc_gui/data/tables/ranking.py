@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 from msgspec.structs import replace as changed
+from numpy.typing import NDArray
 
 from modelacc_gui.data.grade_cells import to_grades
 from modelacc_gui.data.id_lists import listed_ids
@@ -57,10 +59,17 @@ class _Candidates:
         return QueryLists(ranked=ranked, ideal=ideal, top_of=partial(self.top_of, order, starts))
 
 
+def _at(values: NDArray[Any], rising: Ints) -> NDArray[Any]:
+    """The values at these rows, with no copy if the rows have no gap, as those of a run do."""
+    if len(rising) and rising[-1] - rising[0] + 1 == len(rising):
+        return values[rising[0] : rising[-1] + 1]
+    return values[rising]
+
+
 def _best_first(query: Ints, scores: Floats, rows: Ints) -> tuple[Ints, Bools]:
     """These rows by query and falling score, and which of them tie with the one before."""
-    own_query = query[rows]
-    own_scores = scores[rows]
+    own_query = _at(query, rows)
+    own_scores = _at(scores, rows)
     is_same = own_query[1:] == own_query[:-1]
     is_rising = is_same & (own_scores[1:] > own_scores[:-1])
     if is_rising.any() or (own_query[1:] < own_query[:-1]).any():
@@ -80,7 +89,7 @@ def _as_trec_eval(order: Ints, is_tied_above: Bools, items: pl.Series) -> Ints:
     frame = pl.DataFrame(
         {"tie": ties, "item": as_text(items.gather(order[tied])), "row": order[tied]}
     )
-    order = order.copy()
+    order = np.require(order, requirements="W")
     order[tied] = frame.sort("tie", "item", descending=[False, True])["row"].to_numpy()
     return order
 
@@ -130,7 +139,7 @@ def _of_scored_items(table: Table, roles: SettledRoles, queries: Units) -> dict[
             name = model_name(level, model.name, len(roles.models) == 1)
             is_reversed = not {name, model.name}.isdisjoint(roles.lower_is_better)
             merit = _merit(table, model, is_reversed)
-            retrieved = rows[~np.isnan(merit[rows])]
+            retrieved = rows[~np.isnan(_at(merit, rows))]
             if not len(retrieved):
                 continue
             order, is_tied_above = _best_first(found.query, merit, retrieved)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, dot, mean, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, mean, ratio
 from modelacc_gui.metrics.calibration.probabilities import logit
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import two_sided_p
@@ -27,17 +27,17 @@ class CalibrationTests:
     """Which way the slope leans: whether high scores are too high, and low ones too low."""
 
 
-def _score_test(
-    gaps: Floats, scores: Floats, direction: Floats, sample: Sample
-) -> tuple[float, float, float]:
-    """The weighted sum of the gaps along a direction, its standard error, and its p."""
-    terms = gaps * direction
+def _score_test(terms: Floats, stated: float, sample: Sample) -> tuple[float, float, float]:
+    """The weighted sum of the terms, its standard error, and its p. It centres them in place.
+
+    `stated` is the variance that the probabilities themselves imply.
+    """
     total = mean(terms, sample.weights) * sample.total
-    spread = standard_error_of(terms - total / sample.total, sample)
+    terms -= total / sample.total
+    spread = standard_error_of(terms, sample)
     error = spread.error
     if sample.is_counted:
         # Rare events that fail to come leave no spread to measure.
-        stated = dot(scores * (1 - scores) * sample.weights_or_ones, direction * direction)
         error = max(error, math.sqrt(stated))
     if not error:
         return total, 0.0, 0.0 if total else 1.0
@@ -50,12 +50,21 @@ def calibration_tests(is_positive: Bools, scores: Floats, sample: Sample) -> Cal
     They sum w (y − p) and w (y − p) (logit p − its mean). Each variance is the sandwich's, which
     allows for weights and groups, and is never less than the probabilities themselves imply.
     """
-    gaps = is_positive - scores
-    odds = logit(np.clip(scores, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
-    information = scores * (1 - scores) * sample.weights_or_ones
-    odds -= np.nan_to_num(ratio(dot(odds, information), information.sum()))
-    _, total_error, total_p = _score_test(gaps, scores, np.ones(len(gaps)), sample)
-    lean, _, slope_p = _score_test(gaps, scores, odds, sample)
+    odds = np.empty(len(scores))
+    information = np.empty(len(scores))
+    for part in chunks(len(scores)):
+        own = scores[part]
+        odds[part] = logit(np.clip(own, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+        information[part] = own * (1 - own) * sample.weights_or_ones[part]
+    of_total = float(information.sum())
+    odds -= np.nan_to_num(ratio(dot(odds, information), of_total))
+    information *= odds
+    of_slope = dot(information, odds)
+    # Arrays are used again, since on a large file a new one costs more than its sums.
+    gaps = np.subtract(is_positive, scores, out=information)
+    odds *= gaps
+    _, total_error, total_p = _score_test(gaps, of_total, sample)
+    lean, _, slope_p = _score_test(odds, of_slope, sample)
     return CalibrationTests(
         expected=dot(scores, sample.before_censoring.weights_or_ones),
         observed=sample.total_of(is_positive),

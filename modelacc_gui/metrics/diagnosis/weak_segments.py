@@ -14,6 +14,7 @@ import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
+from modelacc_gui.metrics.diagnosis.fisher import fisher_p
 from modelacc_gui.metrics.metric import LOWER_IS_BETTER, Metric
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, two_sided_p
@@ -21,6 +22,7 @@ from modelacc_gui.metrics.uncertainty.influence import standard_error_of_groups
 
 MOST_FINDINGS = 6
 MOST_PAIRED_COLUMNS = 12
+_MOST_CASES_FOR_FISHER = 100_000_000
 OF_WEAK_SEGMENTS = (
     Metric(
         key="matched_accuracy",
@@ -135,17 +137,19 @@ def _p_by_row(trials: Trials, inside: Bools) -> float:
     """Fisher's one-sided test; across strata, a binomial tail that bounds it from above."""
     from scipy.special import betainc
 
-    weights = np.ones(len(inside)) if trials.counts is None else trials.counts
-    cases = weights[inside].sum()
-    failures = weights[inside & trials.failed].sum()
+    sample = trials.sample
+    cases = sample.total_of(inside)
+    failures = sample.total_of(inside & trials.failed)
     if not failures:
         return 1.0
-    if np.ptp(trials.strata) == 0 and weights.sum() < 1e8:
-        from scipy.stats import hypergeom
-
-        all_failures = int(weights[trials.failed].sum())
-        return float(hypergeom.sf(int(failures) - 1, int(weights.sum()), all_failures, int(cases)))
-    usual = (trials.chance_of_failure() * weights)[inside].sum() / cases
+    if np.ptp(trials.strata) == 0 and sample.cases < _MOST_CASES_FOR_FISHER:
+        return fisher_p(
+            failures=int(failures),
+            cases=int(cases),
+            all_failures=int(sample.total_of(trials.failed)),
+            all_cases=int(sample.cases),
+        )
+    usual = (trials.chance_of_failure() * sample.weights_or_ones)[inside].sum() / cases
     return float(betainc(failures, cases - failures + 1, min(usual, 1.0)))
 
 
@@ -155,9 +159,10 @@ class _Scan:
     def __init__(self, trials: Trials, fewest: int) -> None:
         self.trials = trials
         self.fewest = fewest
-        chance = trials.chance_of_failure()
-        self.rate = float(chance[0]) if np.ptp(trials.strata) == 0 else None
-        self.expected = chance if trials.counts is None else chance * trials.counts
+        self.expected: Floats | None = None
+        """Each row's expected failures, unless all rows share one rate."""
+        if np.ptp(trials.strata):
+            self.expected = trials.chance_of_failure() * trials.sample.weights_or_ones
 
     def best_in(self, indexes: tuple[int, ...]) -> tuple[float, tuple[Clause, ...]]:
         factors = [self.trials.factors[index] for index in indexes]
@@ -168,7 +173,10 @@ class _Scan:
         size = math.prod(shape)
         split = tally(codes * 2 + self.trials.failed, 2 * size, self.trials.counts).reshape(-1, 2)
         cases = split.sum(axis=1)
-        expected = tally(codes, size, self.expected) if self.rate is None else cases * self.rate
+        if self.expected is None:
+            expected = cases * ratio(split[:, 1].sum(), cases.sum())
+        else:
+            expected = tally(codes, size, self.expected)
         tables = np.stack([cases, split[:, 1], expected]).reshape(3, *shape)
         for factor in factors:
             tables = np.tensordot(tables, factor.membership(), (1, 1))

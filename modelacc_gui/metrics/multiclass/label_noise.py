@@ -25,7 +25,8 @@ _LONE_ROW_LEVEL = 0.01
 
 
 def _logs(columns: ClassColumns, rows: Ints) -> Floats:
-    stacked = np.column_stack([column[rows] for column in columns])
+    """Stored class by class, so that sums over a few classes run along whole columns."""
+    stacked = np.stack([column[rows] for column in columns]).T
     return np.asarray(np.log(np.maximum(stacked, _LEAST_PROBABILITY)))
 
 
@@ -47,16 +48,16 @@ def _right_and_wrong(own: Floats, classes: int, fit: Floats) -> tuple[Floats, Fl
 
 def _misfit(fit: Floats, logs: Floats, given: Ints, weights: Floats) -> tuple[float, Floats]:
     """The penalised negative log likelihood, and its gradient."""
-    rows = np.arange(len(given))
+    places = given.astype(np.intp) * len(given) + np.arange(len(given))
     classes = logs.shape[1]
     noise = 1 / (1 + math.exp(-fit[0]))
     chances = _chances(logs, fit)
-    own = chances[rows, given]
+    own = chances.T.take(places)
     right, wrong = _right_and_wrong(own, classes, fit)
     likelihood = right + wrong
     pull = weights * (right - own * noise / (classes - 1)) / likelihood
-    by_logit = chances * pull[:, None]
-    by_logit[rows, given] -= pull
+    by_logit = np.asfortranarray(chances * pull[:, None])
+    by_logit.T.ravel()[places] -= pull
     by_noise = dot(weights, noise - wrong / likelihood)
     by_offset = by_logit.sum(axis=0) + 2 * _OFFSET_PENALTY * fit[2:]
     value = _OFFSET_PENALTY * dot(fit[2:], fit[2:]) - dot(weights, np.log(likelihood))
@@ -85,10 +86,12 @@ def are_probably_wrong(
     """
     if not len(disputed):
         return np.zeros(0, bool)
-    some = np.arange(len(given))
-    if len(given) * len(columns) > _MOST_CELLS:
-        some = np.random.default_rng(0).choice(some, _MOST_CELLS // len(columns), replace=False)
-    weights = np.ones(len(given)) if counts is None else counts
+    most_rows = _MOST_CELLS // len(columns)
+    if len(given) > most_rows:
+        some = np.random.default_rng(0).choice(len(given), most_rows, replace=False)
+    else:
+        some = np.arange(len(given))
+    weights = np.broadcast_to(1.0, len(given)) if counts is None else counts
     arguments = (_logs(columns, some), given[some], weights[some])
     clean_misfit, clean = _fitted(*arguments, has_noise=False)
     noisy_misfit, noisy = _fitted(*arguments, has_noise=True)

@@ -33,7 +33,9 @@ class Ties:
 
 
 def _starts(keys: Ints) -> Bools:
-    return np.asarray(np.diff(keys, prepend=-1) != 0)
+    is_start = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_start[1:])
+    return is_start
 
 
 def ties_holding(
@@ -69,8 +71,8 @@ class RankedLists:
 
     def __init__(self, query: Ints, is_tied_above: Bools, relevance: Floats, queries: int) -> None:
         self.queries = queries
-        self.lengths = np.bincount(query, minlength=queries)
-        list_starts = np.cumsum(self.lengths) - self.lengths
+        list_starts = query.searchsorted(np.arange(queries, dtype=query.dtype))
+        self.lengths = np.diff(list_starts, append=len(query))
         tie_starts = np.flatnonzero(np.append(~is_tied_above | _starts(query), True))
 
         def holding(items: Bools) -> Ties:

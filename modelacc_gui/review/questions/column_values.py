@@ -10,7 +10,7 @@ import polars as pl
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.dates import date_format, read_days
 from modelacc_gui.data.labels import Labels, to_levels
-from modelacc_gui.data.numbers import numbers_or_nan
+from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
@@ -107,7 +107,10 @@ def column_numbers(ask: Asker, data: Predictions, name: str) -> Floats:
     """Numbers as they are, dates as days since 1970, and NaN for anything else."""
     if ask(column_kind(data.table, name)).is_date:
         return column_days(ask, data, name)
-    return numbers_or_nan(data.table, data.column(name))
+    if data.table.parsed_numbers(name) is None:
+        return numbers_or_nan(data.table, data.column(name))
+    numbers = to_numbers(data.table, name, strict=False)
+    return numbers if data.rows is None else numbers[data.rows]
 
 
 def is_readable(ask: Asker, data: Predictions, name: str) -> bool:

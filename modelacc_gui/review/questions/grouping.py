@@ -30,20 +30,23 @@ class Grouping:
 
 def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> Floats:
     """Quantiles, rounded as far as they can be while they stay distinct."""
-    known = np.isfinite(values)
-    if not known.any():
+    is_known = np.isfinite(values)
+    if not is_known.any():
         return np.empty(0)
-    weights = None if counts is None else counts[known]
+    known = values[is_known]
+    weights = None if counts is None else counts[is_known]
     shares = np.arange(1, bins) / bins
-    exact = np.unique(np.quantile(values[known], shares, method="inverted_cdf", weights=weights))
+    exact = np.unique(
+        np.quantile(known, shares, method="inverted_cdf", weights=weights, overwrite_input=True)
+    )
     for digits in () if is_date else range(3, 11):
         rounded = np.unique([float(f"{edge:.{digits}g}") for edge in exact])
         if len(rounded) == len(exact):
             exact = rounded
             break
-    lowest = values[known].min()
+    lowest = known.min()
     if not (exact > lowest).any():  # Mostly one value, such as zero: set it apart from the rest.
-        return np.unique(values[known])[1:2]
+        return np.unique(known)[1:2]
     return np.asarray(exact[exact > lowest])
 
 

@@ -9,6 +9,7 @@ import pytest
 from table_support import same
 
 from modelacc_gui.data.read.large_text import read_large_text
+from modelacc_gui.data.table import Needs
 from modelacc_gui.errors import FileChanged, ignore_progress
 
 ROWS = pl.DataFrame(
@@ -27,8 +28,9 @@ ROWS = pl.DataFrame(
 def large(write, monkeypatch):
     monkeypatch.setattr("modelacc_gui.data.read.text_store._BLOCK_BYTES", 2000)
 
-    def large(text=None, named=(), progress=ignore_progress):
-        return read_large_text(Path(write(text or "Title\n" + ROWS.write_csv())), named, progress)
+    def large(text=None, named=(), progress=ignore_progress, fingerprint=True):
+        path = Path(write(text or "Title\n" + ROWS.write_csv()))
+        return read_large_text(path, Needs(columns=named, fingerprint=fingerprint), progress)
 
     return large
 
@@ -57,7 +59,8 @@ def test_one_page_does_not_stand_for_another(large):
 
 
 def test_very_scattered_rows_come_from_the_whole_column(large, monkeypatch):
-    monkeypatch.setattr("modelacc_gui.data.read.text_store._MOST_ROWS_SOUGHT", 10)
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._MOST_SPANS_SOUGHT", 10)
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._SPAN_BYTES", 1)
     assert large().cells(range(1, 600, 2), ["size"]).equals(ROWS.select("size")[1::2])
 
 
@@ -152,7 +155,8 @@ def test_the_last_row_is_whole_however_it_ends(large, text):
     ],
 )
 def test_a_whole_column_is_loaded_only_for_many_gaps(large, monkeypatch, rows, is_whole):
-    monkeypatch.setattr("modelacc_gui.data.read.text_store._MOST_ROWS_SOUGHT", 10)
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._MOST_SPANS_SOUGHT", 10)
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._SPAN_BYTES", 1)
     table = large()
     loads = []
     monkeypatch.setattr(
@@ -184,3 +188,27 @@ def test_a_changed_file_gives_no_more_columns(large, write):
 
 def test_blank_lines_above_the_header_are_counted(large):
     assert large("\n\ny_true,score\n1,0.5\n0,0.2\n").locate(1, "score") == "line 5"
+
+
+@pytest.mark.parametrize("span_bytes", [1, 100, 777, 5000, 10**6])
+def test_rows_are_found_however_many_share_an_entry_of_the_index(large, monkeypatch, span_bytes):
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._SPAN_BYTES", span_bytes)
+    table = large()
+    for rows in ([599], [0, 1, 77, 78, 598], [*range(1, 600, 2)]):
+        assert table.cells(rows, ["size"]).equals(ROWS.select("size")[rows])
+    assert table.locate(400, "size") == f"line {3 + 400 + 2 * 300}"
+
+
+@pytest.mark.parametrize("span_bytes", [1, 20, 40, 500])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_blank_lines_do_not_shift_the_rows_found(large, monkeypatch, span_bytes, end):
+    monkeypatch.setattr("modelacc_gui.data.read.text_store._SPAN_BYTES", span_bytes)
+    lines = [f"{n % 2},0.{n}1,r{n}" + end * (1 + n % 4) for n in range(300)]
+    table = large(f"y_true,score,note{end}" + "".join(lines))
+    assert [table.text_at(row, "note") for row in range(0, 300, 7)] == [
+        f"r{n}" for n in range(0, 300, 7)
+    ]
+
+
+def test_a_file_is_hashed_only_if_its_fingerprint_is_needed(large):
+    assert large(fingerprint=False).source.fingerprint == ""
