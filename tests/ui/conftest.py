@@ -50,15 +50,20 @@ def opened(app, write):
     return app
 
 
+@pytest.fixture(scope="session")
+def eight_cases():
+    return reviewing()
+
+
 @pytest.fixture
-def stage(qtbot, tmp_path, collecting_by_hand):
+def stage(qtbot, tmp_path, collecting_by_hand, eight_cases):
     """An empty window over a review of eight cases, for the tests of one part at a time."""
     theme.apply("light")
     window = QMainWindow()
     window.engine = MetricsEngine(window)
     window.session = Session(window.engine, Preferences(tmp_path / "preferences"))
     window.exporter = Exporter(window.engine, window)
-    window.engine.open(reviewing())
+    window.engine.open(eight_cases)
     window.resize(1000, 700)
     window.show()
     stage = Driver(qtbot, window)

@@ -2,10 +2,55 @@ import numpy as np
 import polars as pl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QSlider,
+    QTabBar,
+    QTableView,
+    QWidget,
+)
 from support import AWKWARD, SAMPLES, transactions
 
 from modelacc_gui.views.marks import Heat
+
+TABS = {
+    "assistant_answers": ["Overview", "Grades", "Errors", "Compare"],
+    "benchmark_scores": ["Compare"],
+    "demand_backtest": ["Overview", "Residuals", "Errors", "Compare", "Time"],
+    "forest_search": ["Compare"],
+    "house_prices": ["Overview", "Residuals", "Errors", "Compare"],
+    "learning_curve": ["Fit"],
+    "legal_review": ["Overview", "Threshold", "Decide", "Errors", "Compare", "Time"],
+    "loan_book": ["Overview", "Threshold", "Decide", "Errors", "Compare", "Fit", "Time"],
+    "loans": ["Overview", "Threshold", "Decide", "Errors", "Compare"],
+    "monthly_churn": ["Overview", "Threshold", "Decide", "Errors", "Time"],
+    "product_reviews": ["Overview", "Labels", "Errors", "Compare"],
+    "product_search": ["Overview", "Ranking", "Errors", "Compare"],
+    "readmissions": ["Overview", "Threshold", "Decide", "Errors", "Compare", "Fit", "Time"],
+    "repeated_predictions": ["Fit"],
+    "shapes": ["Overview", "Classes", "Decide", "Errors"],
+    "stroke_cohort": ["Overview", "Threshold", "Decide", "Errors", "Compare"],
+    "support_tickets": ["Overview", "Classes", "Decide", "Errors", "Compare"],
+    "tree_depth_folds": ["Compare"],
+}
+MOST_TABS = 7
+MOST_CONTROLS = 18
+"""With a picker for the model and one for the split, a filter, and warnings."""
+
+
+def out_of_reach(window):
+    """Controls on show that the Tab key passes over."""
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QTableView)
+    return [
+        each
+        for kind in kinds
+        for each in window.findChildren(kind)
+        if each.isVisible() and not each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
 
 
 def nameless(window):
@@ -24,13 +69,16 @@ def nameless(window):
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
-def test_every_workspace_of_every_sample_fits_a_small_screen_and_is_accessible(app, sample):
+def test_a_sample_has_few_tabs_whose_pages_fit_a_small_screen_and_are_accessible(app, sample):
     app.open(sample)
+    assert app.titles() == TABS[sample.stem] and len(app.titles()) <= MOST_TABS
+    assert len(set(app.controls()) - {"Cancel"}) <= MOST_CONTROLS
     assert {dock.state.state for dock in app.window.arranger.docks.values()} == {"ready"}
     for _ in app.every_page():
         workspace = app.window.arranger.workspace
         app.window.grab()
         assert (app.window.width(), app.window.height(), nameless(app.window)) == (1366, 768, [])
+        assert out_of_reach(app.window) == []
         for dock in filter(lambda dock: dock.panel, (app.dock(a.key) for a in workspace.analyses)):
             assert not dock.findChild(QScrollArea).horizontalScrollBar().maximum()
             assert not [

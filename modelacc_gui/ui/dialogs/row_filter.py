@@ -15,10 +15,13 @@ from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ScopeSettings
 from modelacc_gui.ui.dialogs.form import CheckList, FormDialog
 from modelacc_gui.ui.widgets.controls import Picker
+from modelacc_gui.ui.widgets.safe_text import Label
 from modelacc_gui.ui.widgets.typed_numbers import read_number
 from modelacc_gui.views.panel import as_options
 
 _MOST_LISTED = 2_000
+_NUMBER_LIMITS = ("At least", "Less than")
+_DATE_LIMITS = ("From", "Before")
 
 
 class FilterDialog(FormDialog):
@@ -38,10 +41,11 @@ class FilterDialog(FormDialog):
             ("Column", self._column),
             ("Is one of", self._values),
             ("Is exactly", self._exact),
-            ("At least", self._low),
-            ("Less than", self._high),
         ):
             self.add_row(label, widget)
+        self._limits = [Label(title) for title in _NUMBER_LIMITS]
+        for title, field in zip(self._limits, (self._low, self._high), strict=True):
+            self.form.addRow(title, field)
         self.form.addRow(self._negated)
         self._watcher = Watcher(engine, self._look, self)
         self._watcher.ready.connect(self._offer)
@@ -63,7 +67,10 @@ class FilterDialog(FormDialog):
         self._values.offer(levels)
         self.form.setRowVisible(self._values, bool(levels))
         self.form.setRowVisible(self._exact, not levels and not self._kind.is_binned)
-        for field in (self._low, self._high):
+        titles = _DATE_LIMITS if self._kind.is_date else _NUMBER_LIMITS
+        for field, label, title in zip((self._low, self._high), self._limits, titles, strict=True):
+            label.setText(title)
+            field.setAccessibleName(title)
             self.form.setRowVisible(field, self._kind.is_binned)
             field.setPlaceholderText("YYYY-MM-DD" if self._kind.is_date else "no limit")
 

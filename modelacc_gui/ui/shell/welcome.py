@@ -17,7 +17,7 @@ from modelacc_gui.engine.session import Session
 from modelacc_gui.review.state.settings import ViewSettings
 from modelacc_gui.ui.panel.states import Scroller
 from modelacc_gui.ui.widgets import theme
-from modelacc_gui.ui.widgets.safe_text import Label
+from modelacc_gui.ui.widgets.safe_text import Elided, Label
 
 SAMPLES = (
     (
@@ -98,8 +98,9 @@ class Welcome(Scroller):
             side, row = divmod(place, rows)
             button = _button(title, partial(session.open_path, sample_path(name)))
             samples.addWidget(button, row, 2 * side)
-            samples.addWidget(Label(about, "muted"), row, 2 * side + 1)
-            samples.setColumnStretch(2 * side + 1, 1)
+            words = Elided(look="muted")
+            words.say(about)
+            samples.addWidget(words, row, 2 * side + 1)
         column = QVBoxLayout()
         column.setSpacing(10)
         column.addStretch(2)

@@ -56,6 +56,7 @@ class WorkspaceBar(QToolBar):
         fix_in_place(self, "workspace_bar")
         self._engine = engine
         self._tabs = _Tabs("workspaces")
+        self._tabs.setUsesScrollButtons(False)  # In a narrow window, the pages give way.
         self._pages = _Tabs("pages")
         self._badge = tool_button("", "Show the Overview")
         self._badge.setAccessibleName("Findings")

@@ -83,7 +83,7 @@ class TablePane(QWidget):
         self._which.picked.connect(self._select)
         self._part.picked.connect(self.model.turn_to)
         self.model.modelReset.connect(self._offer_parts)
-        self.search.textChanged.connect(lambda: self._typing.start())
+        self.search.textEdited.connect(lambda: self._typing.start())
         self._typing.timeout.connect(self._search)
         self._watcher = Watcher(engine, rows_on_show, self)
         self._watcher.ready.connect(self._show)

@@ -64,3 +64,9 @@ def test_it_is_centred(welcome):
 def test_a_click_opens_that_sample(qtbot, welcome):
     qtbot.mouseClick(by_text(welcome)["Loans"], LEFT)
     welcome.session.open_path.assert_called_once_with(sample_path("loans.csv"))
+
+
+def test_it_does_not_scroll_sideways_at_twice_the_scale(welcome):
+    welcome.resize(956, 430)
+    QApplication.processEvents()
+    assert welcome.horizontalScrollBar().maximum() == 0

@@ -1,43 +1,23 @@
 import pytest
 from driver import CTRL
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTabBar
+from reviews import CASES, reviewing
 from support import SAMPLES, transactions
 
+from modelacc_gui.analyses.overview.checkup import Checkup
+from modelacc_gui.review.state.settings import ViewSettings
+from modelacc_gui.ui.shell.workspace_bar import WorkspaceBar
+from modelacc_gui.views.findings import Finding
+
 FRAME = transactions(400)
-TABS = {
-    "benchmark_scores": ["Compare"],
-    "demand_backtest": ["Overview", "Residuals", "Errors", "Compare", "Time"],
-    "forest_search": ["Compare"],
-    "house_prices": ["Overview", "Residuals", "Errors", "Compare"],
-    "learning_curve": ["Fit"],
-    "legal_review": ["Overview", "Threshold", "Decide", "Errors", "Compare", "Time"],
-    "loans": ["Overview", "Threshold", "Decide", "Errors", "Compare"],
-    "monthly_churn": ["Overview", "Threshold", "Decide", "Errors", "Time"],
-    "product_reviews": ["Overview", "Labels", "Errors", "Compare"],
-    "readmissions": ["Overview", "Threshold", "Decide", "Errors", "Compare", "Fit"],
-    "repeated_predictions": ["Fit"],
-    "shapes": ["Overview", "Classes", "Decide", "Errors"],
-    "support_tickets": ["Overview", "Classes", "Decide", "Errors", "Compare"],
-    "tree_depth_folds": ["Compare"],
-}
 PATIENCE_MS = 30_000
-MOST_TABS = 7
-MOST_CONTROLS = 18
-"""With a picker for the model and one for the split, a filter, and warnings."""
 
 
 @pytest.fixture
 def small(app, write):
     app.open(write(FRAME))
     return app
-
-
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.csv")), ids=lambda path: path.stem)
-def test_a_sample_opens_with_few_tabs_and_controls(app, sample):
-    app.open(sample)
-    assert 1 <= len(app.titles()) <= MOST_TABS
-    assert app.titles() == TABS.get(sample.stem, app.titles())
-    assert len(set(app.controls()) - {"Cancel"}) <= MOST_CONTROLS
 
 
 def test_two_columns_have_four_tabs(app, write):
@@ -130,3 +110,82 @@ def test_the_labs_tabs_take_the_place_of_the_reviews(small):
     assert small.dock("lunch").panel.answer == "Over all 256 targets, no learner wins."
     small.click("← Leave the Lab")
     assert small.dock("roc").isVisible()
+
+
+@pytest.fixture
+def bar(stage, monkeypatch):
+    """Its checks find whatever severities are put in `stage.found`."""
+    stage.found = []
+
+    def checks_of(ask, review, is_thorough):
+        assert is_thorough
+        return Checkup(tuple(Finding("kind", each, "", "") for each in stage.found), (), (), ())
+
+    monkeypatch.setattr("modelacc_gui.ui.shell.workspace_bar.checks_of", checks_of)
+    monkeypatch.setattr("modelacc_gui.ui.shell.workspace_bar._CALM_MS", 0)
+    return stage.put(WorkspaceBar(stage.engine))
+
+
+def badge(stage):
+    stage.bot.waitUntil(lambda: stage.has("Findings"))
+    return stage.widget("Findings")
+
+
+@pytest.mark.parametrize(
+    ("found", "text", "look"),
+    [
+        (["caution", "problem", "caution", "note"], "1 problem, 2 cautions", "problem"),
+        (["caution"], "1 caution", "caution"),
+        (["note"], "✓ No problem found", "passed"),
+    ],
+)
+def test_the_badge_counts_the_findings_in_the_colour_of_the_gravest(stage, bar, found, text, look):
+    stage.found += found
+    stage.change(stage.review.with_threshold(0.3))
+    assert (badge(stage).text(), badge(stage).property("look")) == (text, f"badge-{look}")
+    assert badge(stage).accessibleDescription() == text
+
+
+def test_the_badge_leads_to_the_overview(stage, bar):
+    badge(stage).click()
+    assert stage.review.settings.view.workspace == "overview"
+
+
+@pytest.mark.parametrize(("is_chosen", "stays"), [(False, True), (True, False)])
+def test_the_badge_goes_at_once_when_it_would_contradict_the_lead(stage, bar, is_chosen, stays):
+    badge(stage)
+    other = ViewSettings.model.to("score_b")
+    stage.engine.change(stage.review.with_threshold(0.3) if is_chosen else other)
+    bar.layout().activate()
+    assert stage.has("Findings") == stays
+
+
+def test_the_lab_has_no_badge_and_no_rows(stage, bar):
+    stage.change(ViewSettings.workspace.to("lab"))
+    assert sorted(stage.controls()) == ["Workspaces", "← Leave the Lab"]
+
+
+def test_each_tab_tells_its_question_and_its_key(stage, bar):
+    tabs = bar.findChild(QTabBar, "workspaces")
+    assert tabs.tabToolTip(0).endswith("attention? (Ctrl+1)")
+    assert tabs.tabToolTip(3) == "Where does it fail? (Ctrl+4)"
+
+
+@pytest.mark.parametrize(
+    ("place", "page"), [(-1, None), (0, "overview"), (4, "compare"), (5, None), (6, None)]
+)
+def test_a_key_for_a_tab_that_is_not_there_does_nothing(stage, bar, place, page):
+    bar.go_to(place)
+    assert stage.review.settings.view.workspace == page
+
+
+def test_two_pages_are_listed(stage, bar):
+    stage.hold(reviewing({"actual": CASES["amount"], "predicted": CASES["amount"][::-1]}))
+    assert stage.titles("pages") == ["Residuals", "Calibration"]
+
+
+def test_a_narrow_window_keeps_every_tab_in_sight(stage, bar):
+    stage.window.resize(800, 100)
+    stage.go_to("Decide")
+    tabs = bar.findChild(QTabBar, "workspaces")
+    assert tabs.rect().contains(tabs.tabRect(tabs.count() - 1)) and stage.has("Pages")

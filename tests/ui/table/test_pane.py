@@ -184,7 +184,6 @@ def test_a_search_waits_for_a_pause_in_the_typing(stage, pane):
 @pytest.mark.parametrize("words", ["east", "south"])
 def test_the_field_shows_a_search_that_was_set_elsewhere(stage, pane, words):
     stage.change(TableSettings.search.to("north"))
-    stage.bot.wait(220)
     stage.change(TableSettings.search.to(words))
     assert pane.search.text() == words
 
