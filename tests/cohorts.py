@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from reviews import reviewing
 
+from modelacc_gui import evaluate_table
 from modelacc_gui.metrics.survival.follow_up import CENSORED, COMPETING, EVENT, FollowUp
 
 HORIZON = 5.0
@@ -43,7 +45,15 @@ def cohort(rows=300, seed=0, competing=0.0, censoring=0.12, is_tied=False):
     return Cohort(durations, waits.argmin(axis=0), risk, noisy)
 
 
-def reviewed(columns, horizon=HORIZON, **options):
-    """With its roles named. The options are the keywords of `evaluate_table`."""
-    named = {"truth": "event", "duration": "time", "positive": "1", "score": "risk"}
-    return reviewing(columns, horizon=horizon, **named | options)
+def named(horizon=HORIZON, **options):
+    """The keywords of `evaluate_table`, with the roles of a cohort's columns."""
+    roles = {"truth": "event", "duration": "time", "positive": "1", "score": "risk"}
+    return roles | {"horizon": horizon} | options
+
+
+def evaluated(columns, **options):
+    return evaluate_table(pl.DataFrame(columns), **named(**options))
+
+
+def reviewed(columns, **options):
+    return reviewing(columns, **named(**options))

@@ -70,13 +70,18 @@ def _of_yes_or_no(column: str, labels: Sequence[str]) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def _counts_censorings(column: str, labels: Sequence[str]) -> bool:
+    """As in a trial's CNSR, where 0 is the event and each reason for censoring has a number."""
+    return named(column, _YES_IS_CENSORED) and "0" in labels and all(map(str.isdigit, labels))
+
+
 def _evident_event(column: str, labels: Sequence[str], censored: Sequence[str]) -> str | None:
     if censored:
         others = [label for label in labels if label not in censored]
     elif all(polarity(label) is not None for label in labels):
         return _of_yes_or_no(column, labels)
     elif named(column, f"{_YES_IS_CENSORED}|{_YES_IS_EITHER}") and labels[0].isdigit():
-        return None
+        return "0" if _counts_censorings(column, labels) else None
     elif set(labels) == _AS_IN_R:
         return "2"
     else:
@@ -114,7 +119,8 @@ def coding_of(
         raise InputError(f"'{event}' in '{column}' cannot be both the event and censored.")
     others = [label for label in labels if label != event]
     if not censored:
-        censored = others if len(others) < 2 else list(filter(sounds_censored, others))
+        are_all = len(others) < 2 or (event == "0" and _counts_censorings(column, labels))
+        censored = others if are_all else list(filter(sounds_censored, others))
     if others and not censored:
         raise InputError(
             f"Nothing says which of {listing(others)} in '{column}' is censored.", use("{censored}")

@@ -10,6 +10,7 @@ from modelacc_gui.analyses.overview.summary import roles_line, rows_line
 from modelacc_gui.analyses.periods.drift_panels import NEW_ROWS
 from modelacc_gui.analyses.periods.topic import is_without_truth
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
+from modelacc_gui.analyses.survival.horizon import reading_line
 from modelacc_gui.analyses.workspaces import ATTENTION, all_cautions, checks_of, current_workspace
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
@@ -293,6 +294,8 @@ def compose(
         summary.insert(
             0, f"{_context(ask, review)} {counted(data.dropped, data.traits.unit)} left out."
         )
+        if data.traits.has_follow_up:
+            summary.insert(1, reading_line(review))
         ranked = _ranking_sections(ask, review)
         requirements = requirements_of(ask, review)
         models = _foremost_first(ask, review)

@@ -12,6 +12,8 @@ from modelacc_gui.review.state.review import Review
 def _check(options: Options, review: Review) -> None:
     data = review.data
     methods = methods_for(data)
+    if data.traits.has_follow_up and (options.recalibrate or options.conformal):
+        raise InputError("Censored outcomes can be neither recalibrated nor given conformal sets.")
     if options.recalibrate is not None and not methods:
         raise InputError(
             "Recalibrating needs rows of one class each, and a model with a score for every class."

@@ -25,14 +25,15 @@ from modelacc_gui.tasks.binary_figures import is_probability
 from modelacc_gui.tasks.survival_figures import (
     CONCORDANCES,
     censoring_of,
+    ended_by_horizon,
     operating_intervals,
     own_influence,
     own_values,
     score_intervals,
 )
 from modelacc_gui.tasks.task import DecisionRule, DerivedColumn, worded
-from modelacc_gui.views.formatting import whole_percent
-from modelacc_gui.wording import digits
+from modelacc_gui.views.formatting import amount, whole_percent
+from modelacc_gui.wording import counted, digits
 
 _RESAMPLED = ("average_precision", "ece")
 _SAME_HORIZON = 0.02
@@ -45,6 +46,7 @@ class Survival(Binary):
     never_resampled = tuple(key for key in metrics if key not in _RESAMPLED)
     headline_metrics = ("roc_auc", "harrell_c", "observed_expected", "recall", "precision", "f1")
     paired_metrics = (("roc_auc", *CONCORDANCES, "precision", "recall", "specificity"),)
+    always_tested = ("roc_auc", *CONCORDANCES)
     segment_metric = "roc_auc"
     first_metrics = ("roc_auc", *CONCORDANCES, "recall", "specificity", "precision")
     listed_metrics = (*first_metrics, "npv", "flag_rate", "brier", "observed_expected")
@@ -98,7 +100,8 @@ class Survival(Binary):
         return [predicted, worded(outcome.name, words, codes, outcome.mistakes)]
 
     def cautions(self, ask: Asker, review: Review, model: str) -> list[str | Caution]:
-        return [*super().cautions(ask, review, model), *_horizon_cautions(ask, review, model)]
+        own = [*_horizon_cautions(ask, review, model), *_filter_cautions(review)]
+        return [*super().cautions(ask, review, model), *own]
 
     def headline(self, ask: Asker, review: Review, model: str) -> str:
         confusion = confusion_of(ask, review, model)
@@ -138,5 +141,21 @@ def _horizon_cautions(ask: Asker, review: Review, model: str) -> list[Caution]:
     return [Caution(cause, Remedy(advice, f"Use {own}", ScopeSettings.horizon.to(named)))]
 
 
+def _filter_cautions(review: Review) -> list[Caution]:
+    roles = review.data.roles
+    outcome = (roles.truth, roles.duration, roles.end)
+    filtered = dict.fromkeys(condition.column for condition in review.settings.scope.filters)
+    return [
+        Caution(f"'{name}' is part of the outcome, so a filter on it biases every figure.")
+        for name in filtered
+        if name in outcome
+    ]
+
+
 def horizon_text(review: Review) -> str:
     return f"{time_unit(review.data)} {digits(horizon_of(review))}"
+
+
+def endings_text(ask: Asker, review: Review) -> str:
+    events, censored = ask(ended_by_horizon(review.scope))
+    return f"{counted(events, 'event')} and {amount(censored)} censored by {horizon_text(review)}"

@@ -97,6 +97,8 @@ class Task(ABC):
     """The window lists the first six of these that the data allows."""
     paired_metrics: tuple[tuple[str, ...], ...]
     """Those whose differences are plotted. Each unit has a plot of its own."""
+    always_tested: tuple[str, ...] = ()
+    """Those whose differences have an interval even without the bootstrap."""
     segment_metric: str
     row_error_metric = "accuracy"
     """The metric that is the mean of `errors`, or one minus that. Empty for the deciding one."""

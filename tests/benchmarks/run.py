@@ -15,7 +15,11 @@ from files import FOLDER, inspect_log, path_of, scores, trec_files
 from modelacc_gui.metrics.sample import Sample
 
 MILLION = 1_000_000
-MEMORY_CAP = ["prlimit", "--data=16000000000"]
+MOST_BYTES = 16_000_000_000
+_, OWN_CAP = resource.getrlimit(resource.RLIMIT_DATA)
+if OWN_CAP != resource.RLIM_INFINITY:
+    MOST_BYTES = min(MOST_BYTES, OWN_CAP)
+MEMORY_CAP = ["prlimit", f"--data={MOST_BYTES}"]
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
 WITH_PANDAS = """
 import sys, pandas as pd

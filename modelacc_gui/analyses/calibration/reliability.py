@@ -64,7 +64,7 @@ def binned(ask: Asker, judged: ModelOnRows, count: int, equal_count: bool) -> Bi
     )
     bins = probabilities.reliability(ranked, edges)
     sample = restricted(ask, judged.scope).sample
-    if not sample.is_grouped:
+    if sample.is_independent:
         return Binned(bins, bins.shares(sample))
     is_positive, scores = ask(binary_columns(judged))
     codes = bins.high[:-1].searchsorted(scores, "left")

@@ -59,6 +59,7 @@ class _Count:
     expected: float
     observed: float
     what: str
+    is_censored: bool = False
 
     @property
     def excess(self) -> float:
@@ -69,6 +70,9 @@ class _Count:
         if self.expected < _FEW:
             expected = f"{self.expected:.2g}"
         counts = f"It expected {expected} {self.what}, and there were {amount(self.observed)}"
+        if self.is_censored:
+            seen = amount(round(self.observed))
+            counts = f"It expected {expected} {self.what}, and full follow-up would show {seen}"
         if not self.expected or round(self.expected) == round(self.observed):
             return f"{counts}."
         side = "more" if self.excess > 0 else "fewer"
@@ -79,11 +83,12 @@ class _Count:
 def _count(judged: ModelOnRows, tests: CalibrationTests, total: float) -> _Count:
     data = judged.scope.data
     is_top = judged.positive == TOP_LABEL
+    is_censored = data.traits.has_follow_up
     if tests.expected <= total / 2:
         what = "right answers" if is_top else class_rows(data, judged.positive or "")
-        return _Count(tests.expected, tests.observed, what)
+        return _Count(tests.expected, tests.observed, what, is_censored)
     what = "mistakes" if is_top else class_rows(data, judged.negative)
-    return _Count(total - tests.expected, total - tests.observed, what)
+    return _Count(total - tests.expected, total - tests.observed, what, is_censored)
 
 
 def _of_the_total(tests: CalibrationTests, count: _Count) -> Fault | None:

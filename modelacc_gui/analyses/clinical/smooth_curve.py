@@ -5,6 +5,7 @@ import numpy as np
 from modelacc_gui.analyses.clinical.events import events_in
 from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration.smooth import SmoothCalibration, smooth_calibration
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
@@ -46,6 +47,20 @@ def _spread(ask: Asker, judged: ModelOnRows, x: Axis) -> Plot:
     return Plot(x, Axis("Rows", -1.05, 1.05, ()), tuple(bars), is_minor=True)
 
 
+def _answer(model: str, curve: SmoothCalibration, low: Floats, high: Floats) -> str:
+    beyond_band = np.maximum(low - curve.risks, curve.risks - high)
+    if beyond_band.max() <= 0:
+        return f"At every risk, what '{model}' says lies within the band of what is seen."
+    is_off = curve.is_surely_off(low, high)
+    if not is_off.any():
+        return f"What '{model}' says leaves the band in places, by no more than chance allows."
+    place = int((beyond_band * is_off).argmax())
+    said, seen, least, most = (
+        whole_percent(float(each[place])) for each in (curve.risks, curve.observed, low, high)
+    )
+    return f"Where '{model}' says {said}, about {seen} is seen ({least} to {most})."
+
+
 @question("Drawing the smooth curve")
 def _panel(ask: Asker, judged: ModelOnRows) -> Panel:
     curve = ask(_curve(judged))
@@ -57,16 +72,8 @@ def _panel(ask: Asker, judged: ModelOnRows) -> Panel:
         diagonal(high=top, label="Calibrated"),
         Line(curve.risks, curve.observed, color_of(judged), judged.name),
     )
-    # The gap that the band leaves the least doubt of, or else the one that it comes nearest to.
-    place = int(np.maximum(low - curve.risks, curve.risks - high).argmax())
-    said, seen, least, most = (
-        whole_percent(float(each[place])) for each in (curve.risks, curve.observed, low, high)
-    )
-    answer = f"Where '{judged.name}' says {said}, about {seen} is seen ({least} to {most})."
-    if low[place] <= curve.risks[place] <= high[place]:
-        answer = f"At every risk, what '{judged.name}' says lies within the band of what is seen."
     return Panel(
-        answer=answer,
+        answer=_answer(judged.name, curve, low, high),
         plots=(Plot(x, Axis("Observed risk", x.low, x.high), marks), _spread(ask, judged, x)),
     )
 

@@ -197,9 +197,11 @@ def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     delong = delong_test(ask, a, b)
     if delong.difference.value is not None:
         differences["roc_auc"] = replace(delong.difference, value=differences["roc_auc"].value)
+    tested = task_for(a).always_tested
     if review.resampling.rounds or review.data.traits.has_grades:
-        for key in filter(task_for(a).has_closed_form, list(differences)):
-            differences[key] = ask.if_ready(_gap_by_influence(a, b, key)) or differences[key]
+        tested = tuple(filter(task_for(a).has_closed_form, differences))
+    for key in tested:
+        differences[key] = ask.if_ready(_gap_by_influence(a, b, key)) or differences[key]
     draws = _gap_draws(ask, rules_of(ask, review), a, b, review.resampling)
     fixed, broken, mcnemar = ask(_turned(a, b))
     return Comparison(

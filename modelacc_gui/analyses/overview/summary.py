@@ -19,6 +19,7 @@ from modelacc_gui.tasks.scoring import (
     plain_scores,
     rule_of,
 )
+from modelacc_gui.tasks.survival import endings_text
 from modelacc_gui.views.formatting import NO_VALUE, amount, number, percent
 from modelacc_gui.wording import and_list, counted
 
@@ -46,6 +47,8 @@ def rows_line(ask: Asker, review: Review) -> str:
         line += f" in {sample.units:,} {units}"
     if review.corrections:
         line += f", with {counted(len(review.corrections), 'label')} corrected"
+    if data.traits.has_follow_up:
+        return f"{line}, {endings_text(ask, review)}"
     if is_one_class(review):
         confusion = ask(ranked_scores(review.one_class(review.model))).confusion_at(0)
         by_weight = "" if sample.is_counted else " by weight"

@@ -48,10 +48,11 @@ class FollowedRows:
         samples = [part.sample for part in self.parts]
         if len(samples) == 1:
             return samples[0]
+        sizes = [each.size for each in samples]
         return Sample(
-            size=sum(each.size for each in samples),
-            counts=_end_to_end([each.counts for each in samples]),
-            importance=_end_to_end([each.importance for each in samples]),
+            size=sum(sizes),
+            counts=_end_to_end([each.counts for each in samples], sizes),
+            importance=_end_to_end([each.importance for each in samples], sizes),
         )
 
     @cached_property
@@ -64,9 +65,12 @@ class FollowedRows:
         return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
-def _end_to_end(arrays: list[Floats | None]) -> Floats | None:
-    known = [each for each in arrays if each is not None]
-    return np.concatenate(known) if known else None
+def _end_to_end(arrays: list[Floats | None], sizes: list[int]) -> Floats | None:
+    """Only rows with a truth are weighted for censoring, so the others count once."""
+    if all(each is None for each in arrays):
+        return None
+    parts = zip(arrays, sizes, strict=True)
+    return np.concatenate([np.ones(size) if each is None else each for each, size in parts])
 
 
 @question("Reading the rows that have no truth")

@@ -14,11 +14,12 @@ from modelacc_gui.tasks.survival import horizon_of
 from modelacc_gui.tasks.survival_figures import censoring_of
 from modelacc_gui.views.marks import Axis
 from modelacc_gui.views.panel import Button, Choice, Control, Number, Slider, button
-from modelacc_gui.wording import digits
+from modelacc_gui.wording import digits, listing
 
 _MOST_STOPS = 200
 _MOST_TICKS = 7
 _ROUND_FACTORS = (1, 2, 5, 10)
+ASSUMPTION = "A censored row is assumed to fare like those that were followed for longer."
 
 
 def longest(review: Review) -> float:
@@ -88,3 +89,15 @@ def coding_line(review: Review) -> str:
         median = digits(horizon_of(review))
         return f"Until you choose a horizon, it is the median, {median}. {review.data.coding}"
     return str(review.data.coding)
+
+
+def reading_line(review: Review) -> str:
+    """What the strip shows, for a report."""
+    names = review.data.names
+    turned = [name for name in names if review.reading_of(name).is_reversed]
+    direction = "A higher value is a higher risk."
+    if len(turned) == len(names):
+        direction = "A higher value is a lower risk."
+    elif turned:
+        direction = f"A higher value is a higher risk, except in {listing(turned)}."
+    return f"{review.data.coding} {direction} {ASSUMPTION}"

@@ -109,6 +109,7 @@ AUC_OVER_TIME = Analysis(
     "AUC over time",
     _show,
     method="The AUC at a time sets the rows with the event by then against those without it. "
-    "Harrell's C counts pairs over all the follow-up, and Uno's up to the horizon. Their "
-    "intervals come from each row's influence, including that on the censoring weights.",
+    "Harrell's C counts pairs over all the follow-up, and Uno's up to the horizon. With "
+    "censoring, intervals and paired tests come from each row's influence, including that on the "
+    "censoring weights. That takes the place of DeLong's and McNemar's methods.",
 )

@@ -5,7 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from modelacc_gui.analyses.survival.horizon import dragged_to, longest, round_times, time_axis
+from modelacc_gui.analyses.survival.horizon import (
+    ASSUMPTION,
+    dragged_to,
+    longest,
+    round_times,
+    time_axis,
+)
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, mean, tally
 from modelacc_gui.metrics.survival.follow_up import FollowUp
@@ -43,9 +49,6 @@ _BANDS: tuple[tuple[str, ColorRole], ...] = (
     ("Low", "good"),
 )
 _MOST_STEPS_DRAWN = 1500
-ASSUMPTION = (
-    "This assumes that a censored row would have fared like those that were followed for longer."
-)
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,8 @@ _DURATION = (
     r"(.* )?(\w{0,4}time|duration|survival|follow ?up)( (in )?(days|weeks|months|years))?"
     r"|(time|hours|days|weeks|months|years|cycles) (to|until) .*"
     r"|(os|pfs|dfs|rfs|dss|surv|fu) (days|weeks|months|years)"
-    r"|time (os|pfs|dfs|rfs|dss)|t|tte|days|months|tenure|lenfol|aval"
+    r"|time (os|pfs|dfs|rfs|dss)|t|tte|days|weeks|months|years|tenure|lenfol|aval"
+    r"|months on books?"
 )
 _START = r".*\b(start|entry|enrol\w*|baseline|diagnosis|index|randomi[sz]\w*|admission)\b.*"
 _END = r".*\b(end|exit|stop|last|follow ?up|event)\b.*"
@@ -47,6 +48,8 @@ _RISK = (
     r".*\b(lp|linear pred\w*|xb(eta)?|prognostic index|hazard|chf|cif|cox\w*|rsf|deep ?surv)\b.*"
 )
 _RISK_WORD = r".*\b(risk|hazard|lp|incidence|cif|chf|mortality|death|failure)\b.*"
+_SURELY_A_RISK = r".*\b(risk|hazard|incidence|cif|chf|mortality|death|failure)\b.*"
+"""A linear predictor is not: that of an accelerated failure time runs with the time."""
 _SURVIVAL = r".*\b(surv|survival|event free)\b.*"
 _NO_OUTPUT = r".*\b(lower|upper|lcl|ucl|ci|se|sd|std|rank|group|decile|band|error|resid\w*)\b.*"
 _MOST_CODES = 6
@@ -226,12 +229,18 @@ def _concordance(roles: Roles, columns: Columns, name: str) -> float:
     return count_pairs(follow_up, scores[known]).harrell()
 
 
+def _foresight(roles: Roles, columns: Columns) -> float:
+    """How well the first output orders this event, in either direction."""
+    lean = _concordance(roles, columns, roles.models[0].columns[0]) - 0.5
+    return abs(float(np.nan_to_num(lean)))
+
+
 def _directions(reading: Reading[Roles], columns: Columns) -> Readings:
     """An output is asked about if its values run against a name that does not say "risk"."""
     roles = reading.roles
     for model in roles.models:
         name = model.columns[0]
-        if model.score and names.named(name, f"{_RISK}|{_RISK_WORD}"):
+        if model.score and names.named(name, _SURELY_A_RISK):
             continue
         lean = _concordance(roles, columns, name) - 0.5
         if not (-lean if model.score else lean) > _CLEAR_DIRECTION:
@@ -288,6 +297,8 @@ def _completed(
     ]
     if len(readings) == 1 and not outputs:
         return _directions(readings[0], columns)
+    if len(readings) > 1:
+        readings.sort(key=lambda each: -_foresight(each.roles, columns))
     return readings or [reading]
 
 

@@ -14,7 +14,7 @@ from modelacc_gui.metrics.binary.ranked_scores import RankedScores
 from modelacc_gui.metrics.calibration.probabilities import Reliability, logit, reliability, sigmoid
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
-from modelacc_gui.metrics.uncertainty.estimate import critical_value
+from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Z95, critical_value
 from modelacc_gui.metrics.uncertainty.influence import standard_error_of
 
 _BINS = 400
@@ -74,6 +74,18 @@ class SmoothCalibration:
         errors = np.sqrt(np.maximum(0, ((pulls @ spread) * pulls).sum(axis=1)))
         reach = critical_value(sample.dof) * errors
         return sigmoid(at @ self.terms - reach), sigmoid(at @ self.terms + reach)
+
+    def is_surely_off(self, low: Floats, high: Floats) -> Bools:
+        """Where the risk lies outside the band even once that holds for the whole curve.
+
+        A sound model leaves the band of single risks somewhere in one file of six. The wider one
+        is Scheffe's.
+        """
+        from scipy.special import chdtri
+
+        widening = np.sqrt(chdtri(len(self.terms), ALPHA)) / Z95
+        reach = widening * (_logits(high) - _logits(low)) / 2
+        return np.asarray(np.abs(_logits(self.observed) - _logits(self.risks)) > reach)
 
 
 def _covariance(influences: Floats, sample: Sample) -> Floats:

@@ -69,10 +69,12 @@ class Proportion:
         hits = sample.total_of(is_hit)
         value = hits / sample.total
         spread = standard_error_of(influence_on_mean(is_hit, sample), sample)
-        effective = effective_size(sample.weights_or_ones)
+        effective = sample.effective_cases
         if spread.error**2 > ROUNDING_VARIANCE:
-            effective = min(effective, value * (1 - value) / spread.error**2)
-        return cls(hits, sample.total, effective, spread.dof)
+            # A censored row has no weight, but its time without the event is still evidence.
+            most = sample.before_censoring.effective_cases
+            effective = min(most, value * (1 - value) / spread.error**2)
+        return cls(hits, sample.total, effective, math.inf if sample.groups is None else spread.dof)
 
     @property
     def worth(self) -> float:
@@ -146,6 +148,19 @@ def _share_among(rows: Ints, is_hit: Bools, sample: Sample) -> Proportion:
     return Proportion.of_groups(hits, hits + misses)
 
 
+def _of_uneven_rows(weights: list[float], squares: list[float]) -> Proportion:
+    """From the misses' and the hits' totals of importance weights, and of their squares."""
+    misses, hits = weights
+    trials = misses + hits
+    if not trials:
+        return Proportion(hits, trials, effective=None)
+    effective = trials**2 / sum(squares)
+    if misses and hits:
+        by_influence = trials**2 / (squares[0] * hits / misses + squares[1] * misses / hits)
+        effective = min(effective, by_influence)
+    return Proportion(hits, trials, effective)
+
+
 def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Proportion]:
     """The share of hits under each code."""
     if sample.is_grouped:
@@ -154,8 +169,12 @@ def shares_by(codes: Ints, size: int, is_hit: Bools, sample: Sample) -> list[Pro
             _least_sure([_share_among(rows, is_hit, each) for each in sample.groupings])
             for rows in parts
         ]
-    table = tally(codes.astype(np.int32) * 2 + is_hit, 2 * size, sample.weights).reshape(-1, 2)
-    return [Proportion.of(hits, hits + misses, sample) for misses, hits in table.tolist()]
+    cells = codes.astype(np.int32) * 2 + is_hit
+    table = tally(cells, 2 * size, sample.weights).reshape(-1, 2).tolist()
+    if sample.importance is None or sample.groups is not None:
+        return [Proportion.of(hits, hits + misses, sample) for misses, hits in table]
+    squares = tally(cells, 2 * size, sample.weights_or_ones * sample.importance).reshape(-1, 2)
+    return [_of_uneven_rows(*each) for each in zip(table, squares.tolist(), strict=True)]
 
 
 def mean_of_shares(shares: list[Proportion]) -> Estimate:

@@ -130,3 +130,17 @@ def test_shares_by_code_are_those_of_each_codes_rows(groups):
     found = shares_by(codes, 3, TRUTH, sample)
     assert [each.hits for each in found] == [COUNTS @ (TRUTH & (codes == n)) for n in range(3)]
     assert found == [Proportion.of_rows(TRUTH, codes == n, sample) for n in range(3)]
+
+
+def test_weighted_shares_by_code_are_those_of_each_codes_own_rows():
+    random = np.random.default_rng(0)
+    codes = random.integers(0, 2, 900)
+    is_hit = random.random(900) < 0.1 + 0.3 * codes
+    weights = random.uniform(0.5, 2, 900) * (1 + 2 * is_hit * codes)
+    sample = Sample(900, counts=random.integers(1, 4, 900).astype(float), importance=weights)
+    *shares, empty = shares_by(codes, 3, is_hit, sample)
+    for code, share in enumerate(shares):
+        rows = np.flatnonzero(codes == code)
+        alone = Proportion.of_weighted(is_hit[rows], sample.take(rows))
+        assert share.estimate().interval == approx(alone.estimate().interval, rel=1e-3)
+    assert empty.estimate().value is None
