@@ -18,6 +18,7 @@ from modelacc_gui.review.scores.deciding import BETWEEN_LABELS
 _LARGEST = "1.7976931348623157e308"
 _USUALLY_MISSING = ("", "nan", "-nan", "na", "<na>", "nat", "n/a", "none", "null")
 """What a blank may become in the reader's hands, whether or not this file has one."""
+_HOW_TO_RUN = "Put your table for 'predictions'. The last SELECT can list any of its columns."
 Choices = Sequence[tuple[str, str]]
 """Pairs of a condition and a value."""
 
@@ -245,8 +246,7 @@ class Sql(Language):
         columns = named(program.outputs, _quoted)
         if program.id_column:
             columns.insert(0, _quoted(program.id_column))
-        remarks = [*program.remarks, "Put your table's name in the place of: predictions"]
-        lines = [f"-- {remark}" for remark in remarks]
+        lines = [f"-- {remark}" for remark in (*program.remarks, _HOW_TO_RUN)]
         lines += ["WITH " + ", ".join(steps), selected(columns, f"step{len(program.stages)}")]
         return "\n".join(lines) + "\n"
 

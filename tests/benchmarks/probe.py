@@ -158,6 +158,44 @@ def decision_drag(path):
     return {"step": drag_steps(probe, slider, [*range(800, 1600, 4), *range(1600, 800, -4)])}
 
 
+def repair(path, kind):
+    """From the rows in memory to each one's out-of-fold score, or set."""
+    from modelacc_gui.request.opening import opened_with
+    from modelacc_gui.request.options import Options
+    from modelacc_gui.review.questions.asking import Asker
+    from modelacc_gui.review.scores.conformal import coverage_of, promise_of
+    from modelacc_gui.review.scores.one_class import scores_of
+
+    ask = Asker()
+    asked = {"conformal": 0.9} if kind == "conformal" else {"recalibrate": kind}
+    options = Options(score="score_a", **asked)
+    review = opened_with(ask, path, options, options.outputs())
+    start = time.perf_counter()
+    if kind == "conformal":
+        ask(coverage_of(promise_of(review, review.model), review.scope))
+    else:
+        scores_of(ask, review.one_class(review.data.names[-1]))
+    return {"seconds": time.perf_counter() - start}
+
+
+def repaired_drag(path, method):
+    from PySide6.QtWidgets import QSlider
+
+    from modelacc_gui.review.state.repairing import recalibrating
+
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready("roc"))
+    probe.settle()
+    slider = probe.window.findChild(QSlider, "threshold_slider")
+    positions = [*range(400, 1600, 6), *range(1600, 400, -6)]
+    before = drag_steps(probe, slider, positions)
+    probe.engine.change(recalibrating(probe.engine.review, probe.engine.review.model, method))
+    probe.app.processEvents()
+    probe.settle()
+    assert probe.engine.review.model in probe.engine.review.recalibrated
+    return {"step before": before, "step": drag_steps(probe, slider, positions)}
+
+
 def depth_drag(run, qrels):
     from PySide6.QtWidgets import QSlider
 

@@ -288,6 +288,27 @@ def survival():
         )
 
 
+def repairs(rows=10 * MILLION):
+    path = path_of("binary", rows)
+    plain = (*REPORT, path, "--score", "score_a", "--format", "json")
+    report = best_of(3, process(*plain))
+    for repair in ("logistic", "isotonic", "temperature", "conformal"):
+        own = least(2, "repair", path, repair)["seconds"]
+        flags = ("--conformal", "0.9") if repair == "conformal" else ("--recalibrate", repair)
+        whole = best_of(2, process(*plain, *flags))
+        row(
+            f"Fitting and applying a {repair} repair in five folds, {rows // MILLION}M rows",
+            f"{own:.1f} s; the report {report:.1f} s (ratio {own / report:.2f}); "
+            f"a report with it {whole:.1f} s",
+        )
+    for method in ("logistic", "isotonic"):
+        found = least(2, "repaired_drag", path, method)
+        row(
+            f"Drag step after a {method} repair, {rows // MILLION}M rows",
+            f"{found['step']} ms; before it {found['step before']} ms",
+        )
+
+
 def interaction():
     found = least(3, "decision_drag", path_of("amounts", 10 * MILLION))
     row("Drag step with amounts and zones, 10M rows", f"{found['step']} ms")
@@ -393,6 +414,7 @@ if __name__ == "__main__":
         analyses,
         concordance,
         survival,
+        repairs,
         window,
         interaction,
         wide,

@@ -1,6 +1,6 @@
 """Forecasts that lose to the last known value, and intervals that miss their level."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from modelacc_gui.metrics.uncertainty.proportion import Proportion
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Review
+from modelacc_gui.review.state.settings import RepairSettings
 from modelacc_gui.tasks.scoring import judged_model
 from modelacc_gui.views.findings import Check, Finding, TooFewRows, each_model, showing
 from modelacc_gui.views.formatting import number, whole_percent
@@ -136,7 +137,7 @@ def _intervals_miss(ask: Asker, review: Review, model: str) -> Finding | None:
         is_far = worst.level - worst.covered > _FAR_SHORT
         how = "miss far too often" if is_far else "miss too often"
         advice = "Widen them before anyone plans on them."
-    return Finding(
+    finding = Finding(
         kind="intervals-miss",
         severity="problem" if worst.is_narrow else "note",
         title=f"The intervals of {model} {how}",
@@ -146,6 +147,14 @@ def _intervals_miss(ask: Asker, review: Review, model: str) -> Finding | None:
         button="Show the intervals",
         action=showing("forecast", model),
     )
+    return _with_repair(review, finding, worst.level) if worst.is_narrow else finding
+
+
+def _with_repair(review: Review, finding: Finding, level: float) -> Finding:
+    action = showing("calibration", finding.model)
+    if review.settings.repairs.level is not None:
+        return replace(finding, button="Show the repair", action=action)
+    return replace(finding, button="Repair them", action=action | RepairSettings.level.to(level))
 
 
 FORECAST_CHECKS = (

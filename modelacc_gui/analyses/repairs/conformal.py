@@ -41,7 +41,8 @@ _SHORT = 0.03
 
 def _parts(review: Review, reached: Reached) -> list[tuple[str, Held]]:
     by_class = [(review.data.class_title(held.title), held) for held in reached.by_class]
-    return [*by_class, *((held.title, held) for held in reached.by_segment)]
+    others = (*reached.by_prediction, *reached.by_segment)
+    return [*by_class, *((held.title, held) for held in others)]
 
 
 def _highest(held: Held) -> float:

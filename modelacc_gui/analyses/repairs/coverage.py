@@ -6,6 +6,7 @@ import numpy as np
 
 from modelacc_gui.analyses.segments.breakdown import BINS, segment_columns_of
 from modelacc_gui.data.dates import read_moments
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Ints, mean
 from modelacc_gui.metrics.sample import Sample
@@ -24,12 +25,14 @@ from modelacc_gui.review.scores.conformal import (
 )
 from modelacc_gui.review.state.records import Condition
 from modelacc_gui.review.state.review import Review, Scope
+from modelacc_gui.views.formatting import number
 from modelacc_gui.views.plain_data import Json, plain_count
 
 ASSUMPTION = (
     "The level is promised for all rows together, and only while new rows are like those that it "
     "was fitted on (exchangeable with them)."
 )
+_QUARTILES = (0.25, 0.5, 0.75)
 _OVERLAP = 0.1
 """Two parts follow each other if no more than this share of either lies in the other's time."""
 
@@ -48,6 +51,8 @@ class Held:
 class Reached:
     overall: Held
     by_class: tuple[Held, ...]
+    by_prediction: tuple[Held, ...]
+    """One width serves every row, so it misses most where the errors grow with the prediction."""
     by_segment: tuple[Held, ...]
     is_cross_fitted: bool
 
@@ -72,6 +77,21 @@ def _held(
     )
 
 
+def _by_prediction(rows: Predictions, model: str, coverage: Coverage) -> list[Held | None]:
+    if rows.traits.has_classes:
+        return []
+    values = rows.values_of(model)
+    edges = np.quantile(values, _QUARTILES, weights=rows.sample.weights, method="inverted_cdf")
+    bands = edges.searchsorted(values)
+    found = []
+    for band in range(len(edges) + 1):
+        own = np.flatnonzero(bands == band)
+        if 0 < len(own) < len(rows):
+            title = f"predictions of {number(values[own].min())} to {number(values[own].max())}"
+            found.append(_held(title, coverage, rows.sample, own))
+    return found
+
+
 @question("Measuring the coverage")
 def _reached(ask: Asker, promise: Promise, scope: Scope, columns: tuple[str, ...]) -> Reached:
     rows = restricted(ask, scope)
@@ -91,6 +111,7 @@ def _reached(ask: Asker, promise: Promise, scope: Scope, columns: tuple[str, ...
     return Reached(
         overall=overall,
         by_class=tuple(filter(None, by_class)),
+        by_prediction=tuple(filter(None, _by_prediction(rows, promise.model.name, coverage))),
         by_segment=tuple(filter(None, by_segment)),
         is_cross_fitted=coverage.is_cross_fitted,
     )
@@ -125,6 +146,7 @@ def conformal_json(ask: Asker, review: Review, model: str) -> Json:
         "cutoff": whole_cutoff(ask, promise).cutoff,
         **figures(reached.overall),
         "by_class": [{"class": held.title, **figures(held)} for held in reached.by_class],
+        "by_prediction": [{"band": held.title, **figures(held)} for held in reached.by_prediction],
         "by_segment": segments,
         "cross_fitted": reached.is_cross_fitted,
         "kept_from": promise.kept and promise.kept.rows.source,

@@ -7,6 +7,7 @@ from modelacc_gui.analyses.calibration.topic import is_scored
 from modelacc_gui.analyses.repairs.conformal import CONFORMAL
 from modelacc_gui.analyses.repairs.coverage import conformal_json, time_warning
 from modelacc_gui.analyses.repairs.recalibration import RECALIBRATION, derived_json
+from modelacc_gui.analyses.rows.suspect_labels import before_and_after
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.conformal import conformal_models
 from modelacc_gui.review.state.repairing import recalibrated_of
@@ -56,8 +57,10 @@ def _model_json(ask: Asker, review: Review, model: str) -> Json:
 
 
 def _cautions(ask: Asker, review: Review) -> list[str]:
-    warning = time_warning(ask, review)
-    return [warning] if warning else []
+    found = [time_warning(ask, review)]
+    if review.corrections:
+        found.append(before_and_after(ask, review))
+    return list(filter(None, found))
 
 
 REPAIRS = Topic(

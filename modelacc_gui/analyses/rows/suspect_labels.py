@@ -204,6 +204,20 @@ def _effect_grid(ask: Asker, review: Review) -> Grid:
     )
 
 
+def before_and_after(ask: Asker, review: Review) -> str:
+    """What the corrections do to the model on show, or "" if they change no label."""
+    if not has_one_label(review) or not _on_labels(review, corrected=True).corrections:
+        return ""
+    before = _as_given(ask, review)[review.model]["accuracy"].value
+    after = with_corrections(ask, review)[review.model]["accuracy"].value
+    if before is None or after is None:
+        return ""
+    return (
+        f"The corrections take the accuracy of '{review.model}' from {percent(before)} to "
+        f"{percent(after)}."
+    )
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     answer = ""
     count = 0
@@ -231,9 +245,10 @@ def _show(ask: Asker, review: Review) -> Panel:
         actions=[TableSettings.current.to(each["row"] - 1) for each in checked],
         essential=4,
     )
+    counts = f"{len(checked):,} checked, and {wrong:,} of those corrected."
     return Panel(
         answer=answer,
-        detail=f"{len(checked):,} checked, and {wrong:,} of those corrected. {FLATTERS}",
+        detail=" ".join(filter(None, [counts, before_and_after(ask, review), FLATTERS])),
         grids=(_effect_grid(ask, review), listed),
     )
 

@@ -138,11 +138,11 @@ def _held(document: SavedReview, outline: Outline, has_top_label: bool) -> list[
 
 
 def _refuse_lost_repairs(review: Review, outline: Outline, shown: str) -> None:
-    kept = review.kept_for(shown)
     is_recalibrated = outline.models[shown] != shown
     strange = [label for label in review.data.classes if label not in outline.classes]
-    if strange and (is_recalibrated or kept.conformal):
+    if strange and (is_recalibrated or review.settings.repairs.level is not None):
         raise InputError(f"The repair was fitted without the class {listing(strange)}.")
+    kept = review.kept_for(shown)
     lacks_cutoff = promise_of(review, shown) is not None and kept.conformal is None
     if lacks_cutoff or (is_recalibrated and kept.recalibration is None):
         raise InputError(
