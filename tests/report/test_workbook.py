@@ -67,6 +67,12 @@ def test_figures_are_numbers_in_full(book):
     assert book["Leaderboard"]["B2"].number_format == "#,##0.000"
 
 
+def test_the_interval_of_a_metric_is_two_numbers(book):
+    rows = {row["For '1'"]: row for row in records(book["Metrics 007"])}
+    auc = rows["ROC AUC"]
+    assert auc["Value low"] < roc_auc_score(FRAME["y_true"], SCORES["007"]) < auc["Value high"]
+
+
 def test_each_requirement_has_its_result(book):
     results = {row["Model"]: row["Result"] == "Passed" for row in records(book["Requirements"])}
     expected = {name: roc_auc_score(FRAME["y_true"], s) >= 0.97 for name, s in SCORES.items()}

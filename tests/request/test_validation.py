@@ -3,8 +3,11 @@
 import polars as pl
 import pytest
 from loan_books import BOOK, JUDGED, json_for, validating
+from panel_support import shown
 
+from modelacc_gui.analyses.decision.score_bands import SCORE_BANDS
 from modelacc_gui.errors import InputError
+from modelacc_gui.review.state.settings import ViewSettings
 
 
 def test_points_are_no_second_model():
@@ -18,6 +21,12 @@ def test_a_threshold_in_points_flags_those_points_and_riskier_ones(sign):
     model = json_for(validating(frame, threshold=sign * 540))["models"][0]
     assert model["tp"] + model["fp"] == (JUDGED["points"] <= 540).sum()
     assert model["points"] == {"column": "points", "threshold": sign * 540}
+
+
+@pytest.mark.parametrize(("model", "is_told"), [("pd", False), ("rival", True)])
+def test_a_model_without_points_says_that_it_cannot_use_their_edges(model, is_told):
+    review = validating(band_edge=["520", "560"]).changed(ViewSettings.model.to(model))
+    assert ("edges are in points" in shown(SCORE_BANDS, review).footnote) == is_told
 
 
 def test_a_rival_is_cut_at_the_probability_that_the_points_stand_for():

@@ -231,6 +231,8 @@ def _show(ask: Asker, review: Review) -> Panel:
     if banding.edges and len(bands) == 1:
         low, high = map(rough, (bands[0].low, bands[0].high))
         sentences.append(f"One band holds every row, since the scores run from {low} to {high}.")
+    if review.settings.decision.band_edges and not banding.is_own:
+        sentences.append("The edges are in points, which this model lacks, so its bands are equal.")
     if total.p.value is not None and review.data.sample.steps is not None:
         sentences.append("Errors cluster in time, so the test speaks of these dates alone.")
     return Panel(

@@ -107,7 +107,7 @@ def _distributions(ask: Asker, review: Review, periods: Periods, place: int) -> 
 def moved_grids(moved: dict[str, float]) -> tuple[Grid, ...]:
     listed = islice(moved.items(), _MOST_COLUMNS_LISTED)
     rows = [[Cell(name), number_cell(index), Cell(how_far(index))] for name, index in listed]
-    return (Grid(("Column", "PSI", ""), rows, "Columns that moved"),) if rows else ()
+    return (Grid(("Column", "PSI", "Reading"), rows, "Columns that moved"),) if rows else ()
 
 
 def shown_period(periods: Periods, review: Review) -> int:

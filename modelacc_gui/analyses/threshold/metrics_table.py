@@ -108,7 +108,7 @@ def _metrics(listed: Callable[[Review], list[str]], ask: Asker, review: Review) 
     rows = []
     for key in [key for key in listed(review) if key in scores]:
         tip = _explained(key, scores[key], counts, review.settings.threshold.beta)
-        value = replace(figure_cell(scores[key], interval=False), tip=tip, interval=None)
+        value = replace(figure_cell(scores[key], interval=False), tip=tip)
         row = [Cell(review.metric(key).label, tip=tip), value, _interval_cell(scores[key], review)]
         row.insert(2 if title == "vs pinned" else 3, beside.get(key, Cell("")))
         rows.append(row)
