@@ -190,6 +190,13 @@ def _gap_by_influence(ask: Asker, a: DecisionRule, b: DecisionRule, metric: str)
 def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
     a = rule_of(ask, review, name_a)
     b = rule_of(ask, review, name_b)
+    return compare_among(ask, review, rules_of(ask, review), a, b)
+
+
+def compare_among(
+    ask: Asker, review: Review, rules: tuple[DecisionRule, ...], a: DecisionRule, b: DecisionRule
+) -> Comparison:
+    """For a caller with many pairs, which then works out every model's rule only once."""
     sample = restricted(ask, review.scope).sample
     before = ask(plain_scores(a))
     after = ask(plain_scores(b))
@@ -202,11 +209,11 @@ def compare(ask: Asker, review: Review, name_a: str, name_b: str) -> Comparison:
         tested = tuple(filter(task_for(a).has_closed_form, differences))
     for key in tested:
         differences[key] = ask.if_ready(_gap_by_influence(a, b, key)) or differences[key]
-    draws = _gap_draws(ask, rules_of(ask, review), a, b, review.resampling)
+    draws = _gap_draws(ask, rules, a, b, review.resampling)
     fixed, broken, mcnemar = ask(_turned(a, b))
     return Comparison(
-        a=name_a,
-        b=name_b,
+        a=a.judged.name,
+        b=b.judged.name,
         differences={
             key: gap.or_bootstrap(draws.get(key), sample, UNBOUNDED)
             for key, gap in differences.items()

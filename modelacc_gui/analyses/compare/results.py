@@ -2,19 +2,19 @@
 
 from itertools import combinations
 
-from modelacc_gui.analyses.compare.comparison import Comparison, compare
+from modelacc_gui.analyses.compare.comparison import Comparison, compare_among
 from modelacc_gui.analyses.compare.doubts import are_equivalent, best_interval, rows_needed
 from modelacc_gui.analyses.compare.fold_tests import fold_metric, fold_values
-from modelacc_gui.analyses.compare.standings import deciding_standings
+from modelacc_gui.analyses.compare.standings import Standings, deciding_standings, second_opinion
 from modelacc_gui.analyses.compare.swaps import swaps_json
-from modelacc_gui.analyses.compare.verdicts import verdict
+from modelacc_gui.analyses.compare.verdicts import verdict_from
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.compare import paired
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import value_text
 from modelacc_gui.review.state.review import Review
-from modelacc_gui.tasks.scoring import baseline_of
+from modelacc_gui.tasks.scoring import baseline_of, rules_of
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures, plain_values
 
 
@@ -46,15 +46,21 @@ def _with_holm(tests: list[Estimate], name: str) -> list[Scores]:
     ]
 
 
-def _comparison(ask: Asker, review: Review, c: Comparison, tests: Scores) -> Json:
-    found = deciding_standings(ask, review)
+def _comparison(
+    ask: Asker,
+    review: Review,
+    found: Standings,
+    second: Standings | None,
+    c: Comparison,
+    tests: Scores,
+) -> Json:
     differences = dict(c.differences)
     if found.metric in differences and differences[found.metric].interval is None:
         differences[found.metric] = found.difference(c.a, c.b)
     result: Json = {
         "a": c.a,
         "b": c.b,
-        "verdict": str(verdict(ask, review, c.a, c.b)),
+        "verdict": str(verdict_from(ask, review, found, second, (c.a, c.b))),
         "winner": found.winner(c.a, c.b),
         "equivalent": are_equivalent(ask, review, found, c.a, c.b),
         "rows_needed": rows_needed(ask, review, found, c.a, c.b),
@@ -75,12 +81,15 @@ def _comparison(ask: Asker, review: Review, c: Comparison, tests: Scores) -> Jso
 
 
 def comparisons_json(ask: Asker, review: Review) -> list[Json]:
-    pairs = [compare(ask, review, a, b) for a, b in combinations(review.data.names, 2)]
+    rules = rules_of(ask, review)
+    pairs = [compare_among(ask, review, rules, a, b) for a, b in combinations(rules, 2)]
+    found = deciding_standings(ask, review)
+    second = second_opinion(ask, review)
     delong = _with_holm([c.delong_p for c in pairs], "delong")
     mcnemar = _with_holm([c.mcnemar_p for c in pairs], "mcnemar")
     return [
-        _comparison(ask, review, c, first | second)
-        for c, first, second in zip(pairs, delong, mcnemar, strict=True)
+        _comparison(ask, review, found, second, c, by_delong | by_mcnemar)
+        for c, by_delong, by_mcnemar in zip(pairs, delong, mcnemar, strict=True)
     ]
 
 

@@ -212,6 +212,13 @@ def _against_baseline(ask: Asker, review: Review, metric: str, names: Pair) -> l
 
 def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     found = deciding_standings(ask, review)
+    return verdict_from(ask, review, found, second_opinion(ask, review), (a, b))
+
+
+def verdict_from(
+    ask: Asker, review: Review, found: Standings, second: Standings | None, pair: Pair
+) -> Verdict:
+    a, b = pair
     gap = found.difference(a, b)
     answer = _answer(ask, review, found, a, b)
     if gap.value is None:
@@ -222,7 +229,6 @@ def verdict(ask: Asker, review: Review, a: str, b: str) -> Verdict:
     if is_level and not gap.caveat and not are_equivalent(ask, review, found, a, b):
         advice += _what_would_settle_it(ask, review, found, a, b)
     advice += _against_baseline(ask, review, found.metric, (a, b))
-    second = second_opinion(ask, review)
     if second and second.p_of(a, b) is not None:
         other = number(second.difference(a, b).value or 0, signed=True)
         opinion = _outcome(ask, review, second, a, b)

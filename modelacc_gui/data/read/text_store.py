@@ -161,15 +161,22 @@ class TextStore(Store):
         return [name for name in names if _holds_fractions(self._layout.first_cells(name))]
 
     def _adopt(self, frames: list[pl.DataFrame]) -> None:
-        """A column at a time, so that no more than one is ever held twice."""
+        """A column at a time, so that no more than one is ever held twice. It empties the list."""
+        if not frames:
+            return
+        kinds = zip(frames[0].columns, *(frame.dtypes for frame in frames), strict=True)
+        uneven = [name for name, *own in kinds if own.count(own[0]) < len(own)]
+        columns = pl.concat(
+            [frame.drop(uneven) for frame in frames] if uneven else frames
+        ).to_dict()
+        frames.clear()
         texts = dict(self._kept)
-        for name in frames[0].columns if frames else ():
-            parts = [frame.drop_in_place(name) for frame in frames]
-            kinds = {part.dtype for part in parts}
-            if kinds == {pl.Float64}:
-                self.numbers[name] = np.concatenate([part.to_numpy() for part in parts])
-            elif pl.Float64 not in kinds:
-                texts[name] = pl.concat(parts)
+        for name in list(columns):
+            column = columns.pop(name)
+            if column.dtype == pl.Float64:
+                self.numbers[name] = column.to_numpy(writable=True)
+            else:
+                texts[name] = column
         self._kept = texts
 
     def _each_block(self, parse: Callable[[bytes], pl.DataFrame]) -> list[pl.DataFrame]:
