@@ -39,7 +39,7 @@ def test_a_year_of_loans_becomes_a_pdf_and_a_workbook_in_under_ten_clicks(app, t
     click("Report…")
     click("Save as Workbook…", app.dialog())
     pick(tmp_path / "pack.xlsx", "Save")
-    assert len(clicks) < 10
+    assert len(clicks) == 9  # As the guide says.
 
     pages = [
         " ".join(each.extract_text().split()) for each in PdfReader(tmp_path / "pack.pdf").pages
