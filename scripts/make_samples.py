@@ -420,26 +420,27 @@ def product_search(random: Generator, queries: int = 240, depth: int = 30) -> pl
 
 
 def main(folder: Path) -> None:
-    makers = (
-        legal_review,
-        support_tickets,
-        house_prices,
-        tree_depth_folds,
-        benchmark_scores,
-        repeated_predictions,
-        readmissions,
-        product_reviews,
-        loans,
-        monthly_churn,
-        demand_backtest,
-        stroke_cohort,
-        loan_book,
-    )
+    seeds = {
+        legal_review: 0,
+        support_tickets: 1,
+        house_prices: 2,
+        tree_depth_folds: 3,
+        benchmark_scores: 4,
+        repeated_predictions: 5,
+        readmissions: 6,
+        product_reviews: 7,
+        loans: 8,
+        monthly_churn: 9,
+        demand_backtest: 10,
+        stroke_cohort: 11,
+        loan_book: 11,
+        assistant_answers: 0,
+        product_search: 1,
+    }
     shapes(np.random.default_rng(0), folder).write_csv(
         folder / "shapes.csv", float_scientific=False
     )
-    by_unit = (assistant_answers, product_search)
-    for seed, make in (*enumerate(makers), *enumerate(by_unit)):
+    for make, seed in seeds.items():
         make(np.random.default_rng(seed)).write_csv(
             folder / f"{make.__name__}.csv", float_scientific=False
         )

@@ -44,9 +44,12 @@ class Store(ABC):
             lacking = [name for name in dict.fromkeys(names) if name not in kept]
             if lacking:
                 kept |= self._load(self._with_following(lacking)).to_dict()
-            found = [kept[name] for name in names]
-            self._keep(kept, latest=found)
-            return found
+            for name in names:  # The dictionary runs from the longest unused to the latest.
+                kept[name] = kept.pop(name)
+            if lacking:
+                _let_go(kept, spared=len(set(names)))
+            self._kept = kept
+            return [kept[name] for name in names]
 
     def cells(self, rows: Ints, names: Sequence[str]) -> list[pl.Series]:
         """Read some cells. Never waits for a whole column, since the window's thread asks too."""
@@ -66,15 +69,12 @@ class Store(ABC):
         following = self.names[start + 1 : start + _CELLS_READ_AHEAD // self.height]
         return names + [name for name in following if name not in self._kept]
 
-    def _keep(self, columns: dict[str, pl.Series], latest: Sequence[pl.Series]) -> None:
-        """The columns that were asked for longest ago are let go first."""
-        for column in latest:
-            columns.pop(column.name, None)
-            columns[column.name] = column
-        size = sum(column.estimated_size() for column in columns.values())
-        while size > _KEPT_BYTES and len(columns) > len(latest):
-            size -= columns.pop(next(iter(columns))).estimated_size()
-        self._kept = columns
+
+def _let_go(columns: dict[str, pl.Series], spared: int) -> None:
+    """Drop the first columns until the rest fit, but none of the last so many."""
+    size = sum(column.estimated_size() for column in columns.values())
+    while size > _KEPT_BYTES and len(columns) > spared:
+        size -= columns.pop(next(iter(columns))).estimated_size()
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,7 +71,8 @@ def test_names_of_people_keep_their_capital():
 
 def test_the_everyday_shares_are_percentages():
     expected = {"precision", "recall", "accuracy", "balanced_accuracy", "subset_accuracy", "wape"}
-    assert keys_with(lambda metric: metric.is_percent) == expected
+    at_k = {"precision_at_k", "recall_at_k", "hit_rate_at_k", "unjudged_at_k"}
+    assert keys_with(lambda metric: metric.is_percent) == expected | at_k
 
 
 def test_each_figure_gets_the_interval_of_its_own_draws():

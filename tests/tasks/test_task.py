@@ -92,4 +92,5 @@ def test_a_task_names_only_metrics_that_it_offers(name):
     data = TABLES[name]().review().data
     named = {task.segment_metric, *task.deciding_metrics(data), *task.never_resampled}
     named = named.union(task.headline_metrics, task.listed_metrics, *task.paired_metrics)
-    assert named <= set(task.metrics_for(data))
+    # A task's own list also has those that need a column which this table lacks.
+    assert named <= {*task.metrics_for(data), *task.metrics}

@@ -24,6 +24,7 @@ from modelacc_gui.metrics.arrays import Ints
 _BLOCK_BYTES = 1 << 22
 _WORKERS = min(4, os.cpu_count() or 1)
 _SPAN_BYTES = 512
+_FEWEST_ROWS_OF_A_PIECE = 500
 _MOST_SPANS_SOUGHT = 100_000
 _MOST_ROWS_OF_A_PAGE = 256
 _PLAIN_FRACTION = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
@@ -68,6 +69,11 @@ def _side_by_side(work: Callable[[bytes], _Result], blocks: Iterable[bytes]) -> 
             if len(running) > _WORKERS:
                 yield running.popleft().result()
         yield from (each.result() for each in running)
+
+
+def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """Short pieces are copied into one, or else every later step would pay for each of them."""
+    return pl.concat(frames, rechunk=frames[0].height < _FEWEST_ROWS_OF_A_PIECE)
 
 
 def _holds_fractions(cells: Sequence[str]) -> bool:
@@ -166,9 +172,9 @@ class TextStore(Store):
             return
         kinds = zip(frames[0].columns, *(frame.dtypes for frame in frames), strict=True)
         uneven = [name for name, *own in kinds if own.count(own[0]) < len(own)]
-        columns = pl.concat(
-            [frame.drop(uneven) for frame in frames] if uneven else frames
-        ).to_dict()
+        if uneven:
+            frames[:] = [frame.drop(uneven) for frame in frames]
+        columns = _joined(frames).to_dict()
         frames.clear()
         texts = dict(self._kept)
         for name in list(columns):
@@ -185,7 +191,7 @@ class TextStore(Store):
             return list(_side_by_side(parse, _blocks(file)))
 
     def _load(self, names: Sequence[str]) -> pl.DataFrame:
-        return pl.concat(self._each_block(lambda block: self._parse(block, names)))
+        return _joined(self._each_block(lambda block: self._parse(block, names)))
 
     def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
         if not len(rows):

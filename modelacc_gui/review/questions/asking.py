@@ -21,7 +21,7 @@ A = TypeVar("A")
 P = ParamSpec("P")
 
 CACHE_BYTES = 600_000_000
-_SMALLEST_ENTRY = 100_000
+_SMALLEST_ENTRY = 20_000
 """Charged for every answer, so that the many tiny ones of a long drag are bounded too."""
 
 

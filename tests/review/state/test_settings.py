@@ -55,6 +55,8 @@ def test_the_defaults_are_those_that_saved_reviews_leave_out():
         "lab_noise": 0.4,
         "lab_size": 40,
         "lab_family": "spline",
+        "depth": 10,
+        "report_pages": 6,
     }
 
 
@@ -116,6 +118,7 @@ def test_no_bookmark_puts_back_what_is_about_the_whole_review():
         "report_author",
         "conclusion",
         "report_chapters",
+        "report_pages",
         "requirements",
         "require_each",
         "picture_folder",
