@@ -123,7 +123,7 @@ def read_only(size):
 )
 @pytest.mark.parametrize("room", [0, -1])
 def test_an_answer_is_charged_for_what_forgetting_it_would_free(value, size, room):
-    cache = Cache(capacity=200_000 + size + room)
+    cache = Cache(capacity=40_000 + size + room)
     cache.put(doubled(1), Answer(value))
     cache.put(doubled(2), Answer(None))
     assert (cache.get(doubled(1)) is not None) == (room == 0)
@@ -136,7 +136,7 @@ def test_an_answer_larger_than_the_cache_is_still_held():
 
 
 def test_an_answer_that_is_put_twice_is_charged_once():
-    cache = Cache(capacity=200_000)
+    cache = Cache(capacity=40_000)
     for key in (1, 2, 2):
         cache.put(doubled(key), Answer(key))
     assert cache.get(doubled(1)) == Answer(1)
