@@ -297,14 +297,14 @@ def repairs(rows=10 * MILLION):
         flags = ("--conformal", "0.9") if repair == "conformal" else ("--recalibrate", repair)
         whole = best_of(2, process(*plain, *flags))
         row(
-            f"Fitting and applying a {repair} repair in five folds, {rows // MILLION}M rows",
+            f"Fitting and applying a repair in five folds, {repair}, {rows // MILLION}M rows",
             f"{own:.1f} s; the report {report:.1f} s (ratio {own / report:.2f}); "
             f"a report with it {whole:.1f} s",
         )
     for method in ("logistic", "isotonic"):
         found = least(2, "repaired_drag", path, method)
         row(
-            f"Drag step after a {method} repair, {rows // MILLION}M rows",
+            f"Drag step on a recalibrated model, {method}, {rows // MILLION}M rows",
             f"{found['step']} ms; before it {found['step before']} ms",
         )
 

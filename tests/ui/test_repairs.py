@@ -11,6 +11,8 @@ from support import SAMPLES
 from modelacc_gui import evaluate_file
 
 REPAIRED = "score (recalibrated)"
+WAITING = ("razor", "fairness", "inspector")
+"""For the user to give complexities, a column or a row."""
 
 
 @pytest.fixture
@@ -41,8 +43,7 @@ def test_every_dock_works_on_the_repaired_model(repaired):
     repaired.click("Make 90% Sets")
     for _ in repaired.every_page():
         for key, dock in repaired.window.arranger.docks.items():
-            # The razor waits for the models' complexities, which no file gives.
-            if dock.isVisible() and hasattr(dock, "state") and key != "razor":
+            if dock.isVisible() and hasattr(dock, "state") and key not in WAITING:
                 assert (key, dock.state.state) == (key, "ready")
     assert (repaired.review.model, repaired.failures) == (REPAIRED, [])
 

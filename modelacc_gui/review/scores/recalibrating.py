@@ -14,6 +14,7 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.cross_fitting import (
     NO_FOLD,
+    Folds,
     Tuning,
     folds_of,
     record_of,
@@ -51,7 +52,9 @@ class _Asked:
         )
 
 
-def _fitter(asked: _Asked, rows: Predictions) -> Logistic | Isotonic | Temperature:
+def _fitter(
+    asked: _Asked, rows: Predictions, folds: Folds | None
+) -> Logistic | Isotonic | Temperature:
     outputs = asked.base.outputs_in(rows)
     weights = rows.sample.weights
     if asked.step.positive is None:
@@ -61,7 +64,7 @@ def _fitter(asked: _Asked, rows: Predictions) -> Logistic | Isotonic | Temperatu
     scores = score_for(outputs, asked.step.positive)
     is_positive = rows.codes == asked.step.positive
     if asked.step.method == "isotonic":
-        return Isotonic(scores, is_positive, weights)
+        return Isotonic(scores, is_positive, weights, None if folds is None else folds.codes)
     are_probabilities = asked.base.outputs_in(asked.tuning.scope.data).are_probabilities
     if asked.step.method == "logistic":
         return Logistic(scores, is_positive, weights, are_probabilities)
@@ -87,7 +90,7 @@ def _fits(ask: Asker, asked: _Asked, with_folds: bool) -> _Fits:
     if not 0 < rows.sample.total_of(rows.codes == rows.codes[0]) < rows.sample.total:
         raise asked.refusal("the rows to fit it on are all of one class")
     try:
-        fitter = _fitter(asked, rows)
+        fitter = _fitter(asked, rows, folds)
         whole = asked.step.kept or KeptFit(fitter.whole(), record_of(rows, asked.base.name))
     except Unavailable as reason:
         raise asked.refusal(reason.cause) from None
@@ -95,7 +98,10 @@ def _fits(ask: Asker, asked: _Asked, with_folds: bool) -> _Fits:
     for fold in folds.used if folds else ():
         assert folds is not None
         ask.progress(fold / len(folds.used))
-        by_fold[fold] = fitter.part(folds.others(fold))
+        if isinstance(fitter, Isotonic):
+            by_fold[fold] = fitter.without(fold)
+        else:
+            by_fold[fold] = fitter.part(folds.others(fold))
     return _Fits(whole, by_fold)
 
 
