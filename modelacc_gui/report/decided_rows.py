@@ -51,7 +51,7 @@ def _summary(model: str, columns: pl.DataFrame) -> str:
     if DECISION not in columns or columns[DECISION].n_unique() > _MOST_COUNTED:
         return f"{said}."
     counts = sorted(columns[DECISION].value_counts().rows(), key=lambda each: (-each[1], each[0]))
-    parts = [f"{count:,} '{label}'" for label, count in counts]
+    parts = [f"{count:,} as '{label}'" for label, count in counts]
     return f"{said}: {', '.join(parts)}."
 
 

@@ -43,7 +43,7 @@ def test_the_command_keeps_every_row_and_column(review_on, write, tmp_path):
     review = review_on(too_bold(5000), recalibrate="logistic")
     run = modelacc("decide", review, write(NEW), "-o", tmp_path / "out.csv")
     out = pl.read_csv(tmp_path / "out.csv", infer_schema=False)
-    assert run.stderr.endswith("Decided 2 rows with 'score (recalibrated)': 1 '0', 1 '1'.\n")
+    assert run.stderr.endswith("Decided 2 rows with 'score (recalibrated)': 1 as '0', 1 as '1'.\n")
     assert out.drop("repaired_score").rows() == [
         ("007", "0.9", "'=1+1", "1"),
         ("008", None, "b", None),

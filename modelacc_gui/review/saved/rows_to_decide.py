@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import Input, ModelColumns, Roles
-from modelacc_gui.data.table import Source, Table
+from modelacc_gui.data.table import Needs, Source, Table
 from modelacc_gui.data.tables.build import outputs_alone
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Ints
@@ -106,7 +106,7 @@ def rows_to_decide(
         decimal=source.decimal or given.source.decimal,
         encoding=source.encoding or given.source.encoding,
     )
-    table = read_table(source, ask.progress, columns.columns)
+    table = read_table(source, ask.progress, Needs(columns=columns.columns, fingerprint=False))
     places: Ints = np.arange(len(table))
     own_rows = table
     if roles.model_column and not given.beside:
