@@ -85,7 +85,7 @@ def test_the_abstaining_line_is_dragged_and_the_matrix_follows(app):
     assert 1400 < answered < 1600
     app.type("or reach accuracy", "95%")
     app.go_to("Classes")
-    assert "that it answers (95.0%)" in app.dock("confusion").panel.answer
+    assert "that it answers (95.0%)" in app.dock("confusion").panel.footnote
 
 
 def test_a_label_opens_its_own_threshold(app):

@@ -36,7 +36,8 @@ def test_a_validators_choices_are_saved_and_reach_the_pack(app, write, tmp_path)
 
     write_report(tmp_path / "r.modelacc", tmp_path / "pack.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "pack.xlsx").sheetnames
-    assert {"Against expected", "By band", "Limits by period", "Outcomes"} <= set(sheets)
+    titles = {name.removesuffix(" pd") for name in sheets}
+    assert {"Against expected", "By band", "Limits by period", "Outcomes"} <= titles
 
 
 def test_a_season_is_typed_beside_the_naive_forecast(app):

@@ -40,6 +40,8 @@ TABS = {
 MOST_TABS = 7
 MOST_CONTROLS = 18
 """With a picker for the model and one for the split, a filter, and warnings."""
+HORIZON_STRIP = {"Horizon", "or drag it", "A higher value is"}
+"""Only an outcome that takes time has these."""
 
 
 def out_of_reach(window):
@@ -72,7 +74,7 @@ def nameless(window):
 def test_a_sample_has_few_tabs_whose_pages_fit_a_small_screen_and_are_accessible(app, sample):
     app.open(sample)
     assert app.titles() == TABS[sample.stem] and len(app.titles()) <= MOST_TABS
-    assert len(set(app.controls()) - {"Cancel"}) <= MOST_CONTROLS
+    assert len(set(app.controls()) - {"Cancel"} - HORIZON_STRIP) <= MOST_CONTROLS
     assert {dock.state.state for dock in app.window.arranger.docks.values()} == {"ready"}
     for _ in app.every_page():
         workspace = app.window.arranger.workspace

@@ -19,24 +19,30 @@ def opened(app, write):
 
 
 @pytest.fixture
-def dialog(stage, monkeypatch):
-    """Its preview is of three blank pages, which take no time to draw."""
-    stage.widths = []
+def blank_preview(monkeypatch):
+    """Three blank pages, which take no time to draw. It gives the widths that were asked for."""
+    widths = []
 
     def page_pictures(ask, review, width):
-        stage.widths.append(width)
+        widths.append(width)
         page = QImage(width, width // 2, QImage.Format.Format_RGB32)
         page.fill(0)
         page.save(picture := QBuffer(), "png")
         return [picture.data()] * 3
 
     monkeypatch.setattr("modelacc_gui.report.output.page_pictures", page_pictures)
+    return widths
+
+
+@pytest.fixture
+def dialog(stage, blank_preview):
     dialog = ReportDialog(stage.window, stage.engine)
     dialog.open()
     stage.settle()
     return dialog
 
 
+@pytest.mark.usefixtures("blank_preview")
 def test_the_report_keeps_its_conclusion_and_leaves_out_what_is_unticked(opened, tmp_path):
     app = opened
     app.menu("Write a Report…")
@@ -65,6 +71,7 @@ def test_the_pdf_has_the_length_that_was_typed_and_previewed(opened, tmp_path):
     assert len(PdfReader(tmp_path / "r.pdf").pages) == previewed
 
 
+@pytest.mark.usefixtures("blank_preview")
 def test_the_dialog_saves_the_workbook(opened, tmp_path):
     app = opened
     app.menu("Write a Report…")
@@ -73,9 +80,9 @@ def test_the_dialog_saves_the_workbook(opened, tmp_path):
     assert "Leaderboard" in openpyxl.load_workbook(tmp_path / "r.xlsx").sheetnames
 
 
-def test_the_pages_are_drawn_at_twice_the_size_and_shown_whole(stage, dialog):
+def test_the_pages_are_drawn_at_twice_the_size_and_shown_whole(dialog, blank_preview):
     pages = dialog.preview.widget().findChildren(QLabel)
-    assert [2 * page.pixmap().width() for page in pages] == stage.widths * 3
+    assert [2 * page.pixmap().width() for page in pages] == blank_preview * 3
     assert 0 <= dialog.preview.viewport().width() - pages[0].pixmap().width() < 45
     assert dialog.preview.horizontalScrollBar().maximum() == 0
     assert "3 pages as a PDF" in [each.text() for each in dialog.findChildren(QLabel)]

@@ -99,7 +99,8 @@ def test_a_threshold_that_nobody_chose_gets_no_tick(app):
     assert app.widget("Findings").text() == "Threshold not chosen"
     app.type("Threshold", "0.2", app.dock("threshold"))
     app.bot.waitUntil(
-        lambda: app.widget("Findings").text() == "✓ No problem found", timeout=PATIENCE_MS
+        lambda: app.has("Findings") and app.widget("Findings").text() == "✓ No problem found",
+        timeout=PATIENCE_MS,
     )
 
 
