@@ -138,7 +138,8 @@ class _ParquetStore(Store):
         self._scan = scan.rename(dict(zip(names, self.names, strict=True)))
 
     def _load(self, names: Sequence[str]) -> pl.DataFrame:
-        return self._scan.select(pl.selectors.by_name(names)).collect()
+        """In one piece, so that numpy shares a column of numbers instead of copying it."""
+        return self._scan.select(pl.selectors.by_name(names)).collect().rechunk()
 
     def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
         chosen = self._scan.select(pl.selectors.by_name(names))

@@ -28,20 +28,28 @@ class Curve:
 
 
 def roc_curve(ranking: RankedScores) -> Curve:
-    fp = np.column_stack([ranking.fp_above, ranking.fp]).ravel()
-    tp = np.column_stack([np.append(0.0, ranking.tp[:-1]), ranking.tp]).ravel()
-    return Curve(
-        np.concatenate([[0.0], fp / ranking.negatives.total, [1.0]]),
-        np.concatenate([[0.0], tp / ranking.positives.total, [1.0]]),
-    )
+    """Two corners for each step. They are written in place, since there may be many millions."""
+    size = 2 * len(ranking.steps) + 2
+    x = np.zeros(size)
+    y = np.zeros(size)
+    x[1:-1:2] = ranking.fp_above
+    x[2:-1:2] = ranking.fp
+    y[2:-1:2] = y[3::2] = ranking.tp
+    x /= ranking.negatives.total
+    y /= ranking.positives.total
+    x[-1] = y[-1] = 1
+    return Curve(x, y)
 
 
 def pr_curve(ranking: RankedScores) -> Curve:
     """Drawn as steps, so that the area under it is the average precision."""
-    recall = np.append(0.0, ranking.tp / ranking.positives.total)
-    precision = ranking.tp / (ranking.tp + ranking.fp)
-    prevalence = ranking.positives.total / (ranking.positives.total + ranking.negatives.total)
-    return Curve(np.repeat(recall, 2)[1:], np.append(np.repeat(precision, 2), prevalence))
+    size = 2 * len(ranking.steps) + 1
+    x = np.zeros(size)
+    y = np.empty(size)
+    x[1::2] = x[2::2] = ranking.tp / ranking.positives.total
+    y[:-1:2] = y[1::2] = ranking.tp / (ranking.tp + ranking.fp)
+    y[-1] = ranking.positives.total / (ranking.positives.total + ranking.negatives.total)
+    return Curve(x, y)
 
 
 def iso_f_beta(level: float, beta: float) -> Curve:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot
 from modelacc_gui.metrics.binary.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.metric import Metric
 from modelacc_gui.metrics.sorting import ascending, ascending_order
@@ -156,12 +156,6 @@ class RankedScores:
         interval = (max(0.0, auc.value - half), min(1.0, auc.value + half)) if variance else None
         return Estimate(auc.value, interval, method="DeLong")
 
-    def cell_weights(self) -> Floats:
-        """The weight in each cell of `cells_of`."""
-        edges = np.column_stack([self.fp_above, self.fp]).ravel()
-        negatives = np.diff(edges, prepend=0.0, append=self.negatives.total)
-        return np.concatenate([np.diff(self.tp, prepend=0.0), negatives])
-
     def placements(self) -> Floats:
         """The share of the other class that each cell of `cells_of` ranks correctly."""
         positives = 1 - (self.fp + self.fp_above) / (2 * self.negatives.total)
@@ -198,17 +192,28 @@ class RankedScores:
         """DeLong, DeLong and Clarke-Pearson (1988), summed over cells instead of rows."""
         if min(self.positives.total, self.negatives.total) < 2:
             return 0.0
-        squares = (self.placements() - auc) ** 2
-        weights = self.cell_weights()
-        split = len(self.steps)
-        variance = sum(
-            dot(squares[part], weights[part]) / (side.total * (side.total - 1))
-            for part, side in (
-                (slice(split), self.positives),
-                (slice(split, None), self.negatives),
-            )
-        )
+        positives = self.positives.total
+        negatives = self.negatives.total
+        of_positives = 0.0
+        of_negatives = (negatives - float(self.fp[-1])) * (1 - auc) ** 2
+        for part in chunks(len(self.steps)):
+            tp = self.tp[part]
+            fp = self.fp[part]
+            fp_above = self.fp_above[part]
+            tp_before = _before(self.tp, part)
+            outranked = 1 - (fp + fp_above) / (2 * negatives)
+            of_positives += dot((outranked - auc) ** 2, tp - tp_before)
+            between_steps = fp_above - _before(self.fp, part)
+            of_negatives += dot((tp_before / positives - auc) ** 2, between_steps)
+            of_negatives += dot(((tp_before + tp) / (2 * positives) - auc) ** 2, fp - fp_above)
+        variance = of_positives / (positives * (positives - 1))
+        variance += of_negatives / (negatives * (negatives - 1))
         return variance if variance > ROUNDING_VARIANCE else 0.0
+
+
+def _before(counts: Floats, part: slice) -> Floats:
+    """For each step of the part, the count at the step above it."""
+    return np.append(counts[part.start - 1] if part.start else 0.0, counts[part][:-1])
 
 
 def area_under_roc(tp: Floats, fp: Floats, fp_above: Floats, negatives: float) -> float:

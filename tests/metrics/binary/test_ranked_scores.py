@@ -131,10 +131,11 @@ def test_a_rows_placement_is_its_share_of_right_pairs():
     assert [*found[TRUTH], *found[~TRUTH]] == approx([*wins.mean(axis=1), *wins.mean(axis=0)])
 
 
-def test_a_cell_weighs_what_its_rows_do():
+def test_delongs_variance_is_the_same_when_summed_in_pieces(monkeypatch):
     ranking = rank_scores(TRUTH, SCORES, WEIGHTS)
-    expected = np.bincount(ranking.cells_of(TRUTH, SCORES), WEIGHTS, 3 * len(ranking.steps) + 1)
-    assert ranking.cell_weights() == approx(expected)
+    whole = ranking.delong_variance(0.7)
+    monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 2)
+    assert ranking.delong_variance(0.7) == approx(whole, rel=1e-12)
 
 
 def test_rows_placed_in_pieces_get_the_same_cells(monkeypatch):
