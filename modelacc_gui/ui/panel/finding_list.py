@@ -42,6 +42,7 @@ class FindingList(Scroller):
                 link = tool_button(caption(f"{finding.button} →"), flat=True)
                 link.setProperty("look", "link")
                 link.setAccessibleName(finding.button)
+                link.setAccessibleDescription(finding.text)
                 link.clicked.connect(partial(self._act, place))
                 row.addWidget(link)
             column.addLayout(row)

@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QRubberBand, QToolTip, QVBoxLayout, QWidget
 
 from modelacc_gui.ui.plots.axes import NamedAxis
@@ -16,6 +26,8 @@ from modelacc_gui.ui.widgets.safe_text import tool_button, tooltip
 from modelacc_gui.views.marks import Axis, Heat, Plot
 
 _CLICK_PIXELS = 4
+_FOCUS_RING = 4
+"""In pixels, of which the inner half shows."""
 _DEEPEST_ZOOM = 1e-7
 _PANS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -36,6 +48,7 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self) -> None:
         self.plot: Plot | None = None
         self._axes_shown: tuple[Axis, Axis] | None = None
+        self._is_tabbed_to = False
         super().__init__(background=None)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False)
         self.left_axis = NamedAxis("left")
@@ -112,6 +125,23 @@ class _Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         if self._axes_shown and self._axes_shown[1].ticks:
             self._restyle()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._is_tabbed_to = event.reason() == Qt.FocusReason.TabFocusReason
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._is_tabbed_to = False
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_tabbed_to:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QPen(theme.color("accent"), _FOCUS_RING))
+                painter.drawRect(self.viewport().rect())
 
     def reset_zoom(self) -> None:
         if self._axes_shown:

@@ -60,7 +60,7 @@ QLabel[look="headline"] {{ font-size: {headline}pt; font-weight: 600; }}
 QLabel[look="figure"] {{ font-size: {figure}pt; font-weight: 600; }}
 QLabel[look="muted"] {{ color: {muted}; }}
 QToolButton[look="link"] {{ color: {accent}; border: none; padding: 2px; }}
-QToolButton[look="link"]:hover, QToolButton[look="link"]:focus {{ text-decoration: underline; }}
+QToolButton[look="link"]:hover, QToolButton:focus {{ text-decoration: underline; }}
 QToolButton[look="primary"] {{
     background: {accent}; color: {paper}; border: none; border-radius: 5px; padding: 3px 10px;
 }}

@@ -104,3 +104,9 @@ def test_the_keyboard_reaches_a_second_table(qtbot, view):
     tabs = view.findChild(QTabBar)
     qtbot.keyClick(tabs, Qt.Key.Key_Right)
     assert tabs.focusPolicy() & Qt.FocusPolicy.TabFocus and view.grids[1].isVisible()
+
+
+def test_links_of_one_name_are_told_apart_by_their_findings(view):
+    show(view, findings=(finding("A", 1), finding("B", 2)))
+    links = [each for each in view.findChildren(QToolButton) if each.isVisible()]
+    assert [each.accessibleDescription()[0] for each in links] == ["A", "B"]

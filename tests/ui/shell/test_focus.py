@@ -1,8 +1,12 @@
 import pytest
+from painting import pixels_of
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QStatusBar, QToolBar, QWidget
 
+from modelacc_gui.ui.plots.plot_view import PlotView
 from modelacc_gui.ui.shell.focus import move_focus
+from modelacc_gui.ui.widgets.safe_text import tool_button
+from modelacc_gui.views.marks import Axis, Plot
 
 PLACES = {
     "bar left": ("bar", 5, 40, 20),
@@ -78,3 +82,31 @@ def test_with_no_focus_it_starts_at_the_first(window):
 
 def test_a_window_with_no_control_keeps_the_key(qapp):
     assert not move_focus(QWidget(), True)
+
+
+def shows_focus(stage, widget, reason=Qt.FocusReason.TabFocusReason):
+    stage.window.activateWindow()
+    stage.bot.waitUntil(stage.window.isActiveWindow)
+    widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    widget.clearFocus()
+    without = pixels_of(widget)
+    widget.setFocus(reason)
+    is_marked = (pixels_of(widget) != without).any()
+    widget.clearFocus()
+    return is_marked and (pixels_of(widget) == without).all()
+
+
+@pytest.mark.parametrize("look", ["", "link", "primary", "chip", "badge-problem"])
+def test_a_button_shows_that_it_has_the_focus(stage, look):
+    button = tool_button("Press")
+    button.setProperty("look", look)
+    assert shows_focus(stage, stage.put(button))
+
+
+@pytest.mark.parametrize(("reason", "is_ringed"), [("Tab", True), ("Mouse", False)])
+def test_a_plot_is_ringed_when_the_keyboard_reaches_it(stage, reason, is_ringed):
+    plot = stage.put(PlotView("test"))
+    plot.show_plot(Plot(Axis("", 0, 1), Axis("", 0, 1), ()))
+    stage.settle()
+    plot.grab()
+    assert shows_focus(stage, plot.canvas, Qt.FocusReason[f"{reason}FocusReason"]) == is_ringed
