@@ -200,3 +200,14 @@ def test_equal_models_seldom_get_a_winner():
 
 def test_a_far_better_model_mostly_wins():
     assert times(lambda random: has_winner(by_passage(random, [0, 1.3])), 30) >= 24
+
+
+def test_a_column_that_names_one_model_leaves_the_items_their_ids():
+    columns = {"item_id": ["a", "b", "c"], "model": ["small"] * 3, "passed": [1, 0, 1]}
+    assert judged(columns)["roles"]["id"] == "item_id"
+
+
+def test_an_empty_column_of_questions_names_no_items():
+    columns = {"question": [None] * 4, "model": list("aabb"), "passed": [1, 0, 1, 1]}
+    with pytest.raises(InputError, match="Nothing says which items"):
+        judged(columns)

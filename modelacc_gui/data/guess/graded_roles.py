@@ -137,12 +137,12 @@ def _item_column(columns: Columns, roles: Roles) -> str | None:
         for name in ids
         if not names.named(name, f"{_GROUP}|{names.REPEAT}|{names.MODEL_COLUMN}")
     ]
-    if not roles.model_column:
+    if not roles.model_column or len(columns.all[roles.model_column].all_values) == 1:
         return max(ids, key=lambda name: columns[name].distinct, default=None)
     table = columns.table
     for candidates in (ids, columns.matching(names.QUESTION)):
         sizes = {name: len(columns[name].all_values) for name in candidates}
-        shared = {name: size for name, size in sizes.items() if size < len(table)}
+        shared = {name: size for name, size in sizes.items() if 0 < size < len(table)}
         if shared:
             return max(shared, key=shared.__getitem__)
     return None
