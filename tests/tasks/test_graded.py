@@ -209,5 +209,4 @@ def test_a_column_that_names_one_model_leaves_the_items_their_ids():
 
 def test_an_empty_column_of_questions_names_no_items():
     columns = {"question": [None] * 4, "model": list("aabb"), "passed": [1, 0, 1, 1]}
-    with pytest.raises(InputError, match="Nothing says which items"):
-        judged(columns)
+    assert judged(columns)["roles"]["id"] is None
