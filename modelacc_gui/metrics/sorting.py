@@ -9,6 +9,7 @@ import polars as pl
 from modelacc_gui.metrics.arrays import Floats, Ints
 
 _WORTH_POLARS = 5_000
+_SIGN_BIT = 63
 
 
 def ascending(values: Floats) -> Floats:
@@ -24,6 +25,23 @@ def ascending(values: Floats) -> Floats:
 
 def ascending_order(values: Floats | Ints) -> Ints:
     return pl.Series(values).arg_sort().to_numpy()
+
+
+def sorted_with_order(values: Floats) -> tuple[Floats, Ints]:
+    """With its place in its lowest bits, a value needs only a plain sort, which is much faster."""
+    places = (1 << len(values).bit_length()) - 1
+    packed = np.array(values, np.float64).view(np.int64)
+    packed &= ~places
+    packed |= np.arange(len(values))
+    # As integers, the floats below zero would run in reverse.
+    packed ^= (packed >> _SIGN_BIT) & np.iinfo(np.int64).max & ~places
+    order = pl.Series(packed).sort(multithreaded=False).to_numpy() & places
+    ordered = values.take(order)
+    if (ordered[1:] < ordered[:-1]).any():
+        # Values that differ only in those bits are out of order, and near their own places.
+        mended = np.argsort(ordered, kind="stable")
+        return ordered.take(mended), order.take(mended)
+    return ordered, order
 
 
 def edges_below(values: Floats, edges: Floats) -> Ints:

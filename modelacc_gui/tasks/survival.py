@@ -65,8 +65,8 @@ class Survival(Binary):
         return super().baseline(ask, rule) | dict.fromkeys(CONCORDANCES, Estimate(0.5))
 
     def influence(self, ask: Asker, rule: DecisionRule, metric: str) -> Floats | None:
-        if metric in (*CONCORDANCES, "observed_expected"):
-            return own_influence(ask, rule.judged, metric)
+        if metric in ("roc_auc", *CONCORDANCES, "observed_expected"):
+            return ask(own_influence(rule.judged, metric))
         influence = super().influence(ask, rule, metric)
         if influence is None:
             return None

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.arrays import Floats, mean
+from modelacc_gui.metrics.arrays import Floats, Ints, mean
 from modelacc_gui.metrics.binary.auc_interval import auc_estimate
 from modelacc_gui.metrics.binary.weighted_rates import weighted_scores
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.survival.auc_over_time import auc_with_influence
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.concordance import OF_CONCORDANCE, Pairs, count_pairs
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
@@ -86,8 +87,31 @@ def own_values(ask: Asker, judged: ModelOnRows) -> Scores:
     return scores | {"observed_expected": ratio}
 
 
+def auc_under(censoring: Censoring, plain: Sample, levels: Ints) -> tuple[Estimate, Floats]:
+    """The AUC, which must have a value, and each row's influence on it."""
+    auc, influence = auc_with_influence(censoring, levels)
+    influence = censoring.carried(influence)
+    events, censored = _ended(censoring, plain)
+    spread = standard_error_of(influence, plain)
+    return auc_estimate(auc, spread, events, plain.cases - events - censored), influence
+
+
+@question("Measuring each row's influence")
+def _auc(ask: Asker, judged: ModelOnRows) -> tuple[Estimate, Floats | None]:
+    auc = ask(areas(judged))["roc_auc"]
+    if auc.value is None:
+        return auc, None
+    rows = restricted(ask, judged.scope)
+    levels = pairs_of(ask, judged).levels
+    found, influence = auc_under(censoring_of(rows), rows.sample.before_censoring, levels)
+    return replace(found, value=auc.value), influence
+
+
+@question("Measuring each row's influence")
 def own_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None:
-    """That of each row, censored or not, on one of `own_values`."""
+    """That of each row, censored or not, on the AUC or on one of `own_values`."""
+    if metric == "roc_auc":
+        return ask(_auc(judged))[1]
     figure = ask(own_values(judged)).get(metric)
     if figure is None or figure.value is None:
         return None
@@ -103,24 +127,16 @@ def own_influence(ask: Asker, judged: ModelOnRows, metric: str) -> Floats | None
     return (on_observed - figure.value * on_expected) / mean(risks, plain.weights)
 
 
+def _ended(censoring: Censoring, sample: Sample) -> tuple[float, float]:
+    cases = Sample(sample.size, counts=sample.counts)
+    return cases.total_of(censoring.has_event), cases.total_of(censoring.is_censored)
+
+
 @question("Counting the events", quick=True)
 def ended_by_horizon(ask: Asker, scope: Scope) -> tuple[float, float]:
     """How many cases have had the event, and how many are censored, whatever their importance."""
     rows = restricted(ask, scope)
-    cases = Sample(len(rows), counts=rows.sample.counts)
-    censoring = censoring_of(rows)
-    return cases.total_of(censoring.has_event), cases.total_of(censoring.is_censored)
-
-
-def auc_with_interval(ask: Asker, judged: ModelOnRows) -> Estimate:
-    auc = ask(areas(judged))["roc_auc"]
-    influence = score_influence(ask, judged, "roc_auc")
-    if auc.value is None or influence is None:
-        return auc
-    sample = restricted(ask, judged.scope).sample
-    events, censored = ask(ended_by_horizon(judged.scope))
-    spread = standard_error_of(influence, sample)
-    return auc_estimate(auc.value, spread, events, sample.cases - events - censored)
+    return _ended(censoring_of(rows), rows.sample)
 
 
 @question("Allowing for censoring in the intervals")
@@ -131,10 +147,10 @@ def score_intervals(ask: Asker, judged: ModelOnRows) -> Scores:
     scores = {key: losses[key] for key in ("brier", "log_loss")}
     for key in scores:
         scores = with_standard_error(scores, key, score_influence(ask, judged, key), sample)
-    scores["roc_auc"] = auc_with_interval(ask, judged)
+    scores["roc_auc"] = ask(_auc(judged))[0]
     scores["gini"] = gini_of(scores["roc_auc"])
     for key, figure in ask(own_values(judged)).items():
-        influence = own_influence(ask, judged, key)
+        influence = ask(own_influence(judged, key))
         if figure.value is None or influence is None:
             continue
         spread = standard_error_of(influence, sample.before_censoring)

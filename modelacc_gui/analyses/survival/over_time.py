@@ -11,9 +11,10 @@ from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
 from modelacc_gui.review.questions.asking import Asker, question
+from modelacc_gui.review.questions.filtering import at_any_horizon
 from modelacc_gui.review.state.review import ModelOnRows, Review
 from modelacc_gui.tasks.survival import horizon_of
-from modelacc_gui.tasks.survival_figures import auc_with_interval, pairs_of, without_horizon
+from modelacc_gui.tasks.survival_figures import auc_under, censoring_of, pairs_of, without_horizon
 from modelacc_gui.views.formatting import number, number_cell
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, Rule, floats
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
@@ -37,9 +38,13 @@ def _aucs(ask: Asker, judged: ModelOnRows, times: Times) -> Floats:
 @question("Finding the intervals over time")
 def _band(ask: Asker, judged: ModelOnRows, times: Times) -> Band:
     known = floats(times)[~np.isnan(ask(_aucs(judged, times)))]
+    rows = at_any_horizon(ask, judged.scope)
+    plain = rows.sample.before_censoring
+    levels = pairs_of(ask, judged).levels
     ends = []
     for time in known.tolist():
-        figure = auc_with_interval(ask.aside(), judged.within(replace(judged.scope, horizon=time)))
+        ask.progress(-1)
+        figure, _ = auc_under(replace(censoring_of(rows), horizon=time), plain, levels)
         ends.append(figure.interval or (0.0, 1.0))
     low, high = np.reshape(ends, (-1, 2)).T
     return Band(known, low, high, judged.scope.data.names.index(judged.name))

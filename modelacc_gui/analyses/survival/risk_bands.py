@@ -12,8 +12,9 @@ from modelacc_gui.analyses.survival.horizon import (
     round_times,
     time_axis,
 )
-from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, mean, tally
+from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import FollowUp
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.review.questions.asking import Asker, question
@@ -38,7 +39,7 @@ from modelacc_gui.views.formatting import (
     percent,
     whole_percent,
 )
-from modelacc_gui.views.marks import Axis, ColorRole, Line, Mark, Plot, Rule
+from modelacc_gui.views.marks import Axis, ColorRole, Line, Mark, Plot, Rule, floats
 from modelacc_gui.views.panel import Analysis, Cell, Grid, Panel
 from modelacc_gui.views.plain_data import Json, plain_count, plain_figures
 from modelacc_gui.wording import counted, digits
@@ -54,7 +55,9 @@ _MOST_STEPS_DRAWN = 1500
 @dataclass(frozen=True, eq=False)
 class RiskBand:
     place: int
-    rows: Predictions
+    plain: Sample
+    """Its rows, with only their own weights."""
+    follow_up: FollowUp
     scores: tuple[float, float]
     """The lowest and the highest, in the score's own units."""
     mean_score: float
@@ -63,15 +66,15 @@ class RiskBand:
     def name(self) -> str:
         return f"{_BANDS[self.place][0]} risk"
 
-    @property
-    def follow_up(self) -> FollowUp:
-        return censoring_of(self.rows).follow_up
+    def risk_by(self, horizon: float) -> Estimate:
+        censoring = Censoring(self.follow_up.afresh(), horizon, importance=self.plain.importance)
+        return risk_in(replace(self.plain, importance=censoring.row_weights, censoring=censoring))
 
 
 @question("Cutting the risks into thirds")
 def _bands(ask: Asker, judged: ModelOnRows) -> tuple[RiskBand, ...]:
     """Riskiest first. Tied scores stay together, so there may be fewer than three."""
-    rows = replace(at_any_horizon(ask, judged.scope), models=())
+    rows = at_any_horizon(ask, judged.scope)
     scores = scores_at_any_horizon(ask, judged)
     levels = pairs_of(ask, judged).levels
     sizes = tally(levels, int(levels.max()) + 1, rows.sample.before_censoring.weights)
@@ -80,8 +83,7 @@ def _bands(ask: Asker, judged: ModelOnRows) -> tuple[RiskBand, ...]:
     found = []
     for place in range(len(_BANDS)):
         own = np.flatnonzero(places == place).astype(np.int32)
-        part = rows.take(own)
-        plain = part.sample.before_censoring
+        plain = rows.sample.before_censoring.take(own)
         if not plain.total:
             continue
         values = scores[own]
@@ -89,17 +91,31 @@ def _bands(ask: Asker, judged: ModelOnRows) -> tuple[RiskBand, ...]:
             judged.units.mirrored(float(end)) for end in (values.min(), values.max())
         )
         with np.errstate(invalid="ignore"):  # Scores may be infinite.
-            found.append(RiskBand(place, part, (low, high), mean(values, plain.weights)))
+            mean_score = mean(values, plain.weights)
+        follow_up = censoring_of(rows).follow_up.take(own)
+        found.append(
+            RiskBand(
+                place=place,
+                plain=plain,
+                follow_up=follow_up,
+                scores=(low, high),
+                mean_score=mean_score,
+            )
+        )
     return tuple(found)
 
 
 @question("Estimating each third's risk", quick=True)
 def _observed(ask: Asker, judged: ModelOnRows) -> tuple[Estimate, ...]:
     horizon = censoring_of(restricted(ask, judged.scope)).horizon
-    return tuple(
-        risk_in(band.rows.under(replace(censoring_of(band.rows), horizon=horizon)).sample)
-        for band in ask(_bands(without_horizon(judged)))
-    )
+    return tuple(band.risk_by(horizon) for band in ask(_bands(without_horizon(judged))))
+
+
+@question("Counting the rows at risk", quick=True)
+def _at_risk(ask: Asker, judged: ModelOnRows, times: tuple[float, ...]) -> dict[str, list[float]]:
+    return {
+        band.name: band.follow_up.at_risk_at(floats(times)).tolist() for band in ask(_bands(judged))
+    }
 
 
 def _staircase(follow_up: FollowUp) -> tuple[Floats, Floats]:
@@ -114,15 +130,17 @@ def _staircase(follow_up: FollowUp) -> tuple[Floats, Floats]:
 @question("Tracing the Kaplan-Meier curves", quick=True)
 def _curves(ask: Asker, judged: ModelOnRows) -> tuple[tuple[Mark, ...], Axis]:
     lines = [
-        Line(*_staircase(band.follow_up), _BANDS[band.place][1], band.name, dash=band.place)
+        Line(
+            *_staircase(band.follow_up.afresh()), _BANDS[band.place][1], band.name, dash=band.place
+        )
         for band in ask(_bands(judged))
     ]
     highest = max(float(line.y.max()) for line in lines) or 1.0
     return tuple(lines), Axis("Share with the event", -0.02 * highest, 1.05 * highest)
 
 
-def _times(review: Review) -> Floats:
-    return np.append(0.0, round_times(longest(review)))
+def _times(review: Review) -> tuple[float, ...]:
+    return (0.0, *round_times(longest(review)).tolist())
 
 
 def _answer(review: Review, observed: tuple[Estimate, ...]) -> str:
@@ -150,12 +168,10 @@ def _detail(ask: Asker, review: Review) -> str:
     )
 
 
-def _at_risk_grid(review: Review, bands: tuple[RiskBand, ...]) -> Grid:
+def _at_risk_grid(ask: Asker, review: Review, judged: ModelOnRows) -> Grid:
     times = _times(review)
-    rows = [
-        [Cell(band.name), *map(amount_cell, band.follow_up.at_risk_at(times).tolist())]
-        for band in bands
-    ]
+    at_risk = ask(_at_risk(without_horizon(judged), times))
+    rows = [[Cell(name), *map(amount_cell, sizes)] for name, sizes in at_risk.items()]
     return Grid(("Still at risk at", *map(digits, times)), rows, "Numbers at risk")
 
 
@@ -169,7 +185,7 @@ def _show_curves(ask: Asker, review: Review) -> Panel:
         answer=_answer(review, observed),
         detail=_detail(ask, review),
         plots=(Plot(time_axis(review), risks, lines, live=live, on_click=drag, on_drag=drag),),
-        grids=(_at_risk_grid(review, ask(_bands(without_horizon(judged)))),),
+        grids=(_at_risk_grid(ask, review, judged),),
     )
 
 
@@ -193,11 +209,12 @@ def _show_risks(ask: Asker, review: Review) -> Panel:
 def bands_json(ask: Asker, review: Review, model: str) -> list[Json]:
     judged = review.one_class(model)
     times = _times(review)
+    sizes = ask(_at_risk(without_horizon(judged), times))
     found = []
     for band, risk in zip(
         ask(_bands(without_horizon(judged))), ask(_observed(judged)), strict=True
     ):
-        at_risk = zip(times, band.follow_up.at_risk_at(times), strict=True)
+        at_risk = zip(times, sizes[band.name], strict=True)
         found.append(
             {
                 "name": band.name,

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot
 from modelacc_gui.metrics.binary.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.metric import Metric
-from modelacc_gui.metrics.sorting import ascending, ascending_order
+from modelacc_gui.metrics.sorting import ascending, ascending_order, sorted_with_order
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE
 
@@ -51,10 +51,10 @@ class SortedScores:
     def of(cls, scores: Floats, rows: Bools, weights: Floats | None) -> "SortedScores":
         if weights is None:
             return cls(ascending(scores[rows]))
-        rows = rows & (weights > 0)
-        order = ascending_order(scores[rows])
-        ordered = weights[rows][order]
-        return cls(scores[rows][order], ordered, np.append(np.cumsum(ordered[::-1])[::-1], 0.0))
+        held = np.flatnonzero(rows & (weights > 0))
+        values, order = sorted_with_order(scores.take(held))
+        ordered = weights.take(held).take(order)
+        return cls(values, ordered, np.append(np.cumsum(ordered[::-1])[::-1], 0.0))
 
     @property
     def total(self) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, dot, ratio, tally
 from modelacc_gui.metrics.binary.confusion import (
     LIKELIHOOD_RATIOS,
     OUTCOMES,
@@ -26,23 +26,24 @@ class _Spreads:
 
     def __init__(self, codes: Ints, sample: Sample) -> None:
         self._sample = sample.before_censoring
-        influences = [(codes == code).astype(np.float64) for code in range(len(OUTCOMES))]
+        self._influences = [(codes == code).astype(np.float64) for code in range(len(OUTCOMES))]
         if sample.censoring is not None:
-            influences = list(map(sample.censoring.carried, influences))
-        self._influences = np.array(influences)
-        self._products: Floats | None = None
-        if self._sample.groups is None:
-            plain = self._sample
-            scaled = self._influences
-            if plain.weights is not None:
-                scaled = (
-                    scaled * plain.weights * (1 if plain.importance is None else plain.importance)
-                )
-            self._products = np.einsum("an,bn->ab", scaled, self._influences)
+            self._influences = list(map(sample.censoring.carried, self._influences))
+        self._products = self._sums_of_products() if self._sample.groups is None else None
+
+    def _sums_of_products(self) -> Floats:
+        plain = self._sample
+        scaled = self._influences
+        if plain.weights is not None:
+            squares = plain.weights * (1 if plain.importance is None else plain.importance)
+            scaled = [each * squares for each in scaled]
+        return np.array([[dot(left, right) for right in self._influences] for left in scaled])
 
     def of(self, slope: Floats) -> StandardError:
         if self._products is None:
-            return standard_error_of(np.einsum("a,an->n", slope, self._influences), self._sample)
+            parts = zip(slope, self._influences, strict=True)
+            influence = np.asarray(sum(factor * each for factor, each in parts))
+            return standard_error_of(influence, self._sample)
         cases = self._sample.cases
         variance = float(slope @ self._products @ slope) * cases / max(1.0, cases - 1)
         return StandardError(float(np.sqrt(max(0.0, variance))), self._sample.dof)

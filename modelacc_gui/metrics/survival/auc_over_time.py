@@ -3,6 +3,7 @@
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Floats, Ints, dot, tally
+from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import COMPETING, FollowUp
 
 
@@ -36,3 +37,21 @@ def auc_over_time(follow_up: FollowUp, levels: Ints, times: Floats) -> Floats:
         outscored = dot(events, up_to) - dot(events, others) / 2
         found[place] = outscored / (events.sum() * up_to[-1])
     return np.asarray(np.clip(found, 0, 1))
+
+
+def auc_with_influence(censoring: Censoring, levels: Ints) -> tuple[float, Floats]:
+    """At one horizon, with the influence of a unit of each row's weight. Both sides need rows."""
+    cells = 2 * levels
+    cells += censoring.has_event
+    own = censoring.follow_up.weights
+    weights = censoring.weights if own is None else censoring.weights * own
+    table = tally(cells, 2 * int(levels.max()) + 2, weights).reshape(-1, 2)
+    others, events = table.T
+    all_others = others.sum()
+    all_events = events.sum()
+    outscored = (np.cumsum(others) - others / 2) / all_others
+    outscoring = 1 - (np.cumsum(events) - events / 2) / all_events
+    auc = min(1.0, dot(events, outscored) / all_events)
+    table[:, 0] = (outscoring - auc) / all_others
+    table[:, 1] = (outscored - auc) / all_events
+    return auc, table.take(cells)

@@ -8,6 +8,9 @@ import numpy as np
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
 from modelacc_gui.metrics.survival.follow_up import CENSORED, FollowUp, totals_from
 
+_MOST_SPANS = 4096
+"""For a standard error alone, neighbouring times count as tied, so that its table stays small."""
+
 
 @dataclass(frozen=True, eq=False)
 class Censoring:
@@ -50,13 +53,10 @@ class Censoring:
         )
 
     @cached_property
-    def _exposures(self) -> Ints:
-        """At how many of the times each row has escaped censoring."""
-        return np.minimum(self.follow_up.steps, self.reached)
-
-    @cached_property
     def weights(self) -> Floats:
-        weights = self.follow_up.stands_for[self._exposures]
+        weights = self.follow_up.stands_for[: self.reached + 1].take(
+            self.follow_up.steps, mode="clip"
+        )
         weights *= ~self.is_censored & self.is_followed
         return weights
 
@@ -66,14 +66,21 @@ class Censoring:
 
     @cached_property
     def _pulls(self) -> tuple[Floats, Floats, Ints]:
-        """How log(1 / G) moves at each time with a row that outlasts it, and with one that is
-        censored there. Then each row's cell in a table that lists the first before the second.
+        """How log(1 / G) moves in each span of time with a row that outlasts it, and with one that
+        is censored there. Then each row's cell in a table that lists the first before the second.
         """
         follow_up = self.follow_up
-        before = slice(self.reached)
-        if_censored = np.nan_to_num(ratio(1, follow_up.censorable[before]))
-        if_outlasted = if_censored - np.nan_to_num(ratio(1, follow_up.at_risk[1:][before]))
-        cells = self._exposures + self.is_censored * (self.reached + 1)
+        width = self.reached // _MOST_SPANS + 1
+        starts = np.arange(0, self.reached, width)
+        outlasting = follow_up.at_risk[np.minimum(starts + width, self.reached)]
+        censored = np.add.reduceat(follow_up.ended[CENSORED, : self.reached], starts)
+        if_censored = np.nan_to_num(ratio(1, outlasting + censored))
+        if_outlasted = if_censored - np.nan_to_num(ratio(1, outlasting))
+        # The last span may be short, and the rows that outlast it must not share its cell.
+        cells = follow_up.steps + (follow_up.steps >= self.reached) * np.int32(width - 1)
+        cells //= width
+        np.minimum(cells, len(starts), out=cells)
+        cells += self.is_censored * np.int32(len(starts) + 1)
         return if_outlasted, if_censored, cells
 
     def through_weights(self, leverage: Floats) -> Floats:
@@ -82,12 +89,13 @@ class Censoring:
         `leverage` is how the figure moves with the log of each row's one over G.
         """
         if_outlasted, if_censored, cells = self._pulls
-        size = self.reached + 1
-        beyond = totals_from(tally(self._exposures, size, leverage))[1:-1]
+        size = len(if_censored) + 1
+        by_span = tally(cells, 2 * size, leverage).reshape(2, size).sum(axis=0)
+        beyond = totals_from(by_span)[1:-1]
         table = np.zeros(2 * size)
         np.cumsum(beyond * if_outlasted, out=table[1:size])
         table[size:-1] = table[: size - 1] + beyond * if_censored
-        return table[cells]
+        return table.take(cells)
 
     def carried(self, influence: Floats) -> Floats:
         """From the influence of a unit of these weights to that of a row, censored or not."""

@@ -84,7 +84,7 @@ def _later_and_lower(ranks: Ints, weights: Floats | None) -> Floats:
     return by_rank[:count]
 
 
-def _sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
+def _sorted_keys(keys: Ints) -> tuple[Ints, Ints]:
     """Keys from 0 up in rising order, and their places. Equal ones keep their order."""
     place_bits = len(keys).bit_length()
     if int(keys.max()).bit_length() + place_bits >= _WORD:
@@ -92,7 +92,8 @@ def _sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
         return keys[order], order
     # With its place in its low bits, a key needs only a plain sort, which is much faster.
     packed = pl.Series(keys << place_bits | np.arange(len(keys))).sort(multithreaded=False)
-    return np.divmod(packed.to_numpy(), 1 << place_bits)
+    ordered = packed.to_numpy()
+    return ordered >> place_bits, ordered & ((1 << place_bits) - 1)
 
 
 def _run_ends(ordered: Ints) -> Ints:
@@ -127,20 +128,18 @@ class Pairs:
         return self._share(self.follow_up.is_event, None, self.competed)[0]
 
     def uno(self, censoring: Censoring) -> float:
-        return self._share(censoring.has_event, self._stands_for, self.competed_for_all)[0]
+        return self._share(
+            censoring.has_event, self.follow_up.each_stands_for, self.competed_for_all
+        )[0]
 
     def influence_on_harrell(self) -> Floats:
         return self._influence(self.follow_up.is_event, None, self.competed)[0]
 
     def influence_on_uno(self, censoring: Censoring) -> Floats:
         direct, leverage = self._influence(
-            censoring.has_event, self._stands_for, self.competed_for_all
+            censoring.has_event, self.follow_up.each_stands_for, self.competed_for_all
         )
         return direct + censoring.through_weights(self._weighted(leverage))
-
-    @cached_property
-    def _stands_for(self) -> Floats:
-        return np.asarray(self.follow_up.stands_for[self.follow_up.steps])
 
     def _weighted(self, values: Floats) -> Floats:
         return values if self.follow_up.weights is None else values * self.follow_up.weights
@@ -219,13 +218,15 @@ class _Orders:
     def of(cls, follow_up: FollowUp, scores: Floats) -> "_Orders":
         _, levels = dense_ranks(scores)
         turns = 2 * follow_up.steps + ~follow_up.is_event
-        keys, by_score = _sorted_with_order(levels * (2 * len(follow_up.times)) + turns)
-        ordered_levels, ordered_turns = np.divmod(keys, 2 * len(follow_up.times))
+        turn_bits = (2 * len(follow_up.times)).bit_length()
+        keys, by_score = _sorted_keys(levels << turn_bits | turns)
+        ordered_levels = keys >> turn_bits
+        ordered_turns = keys & ((1 << turn_bits) - 1)
         return cls(
             levels=levels,
             turns=turns,
             by_score=by_score,
-            ranks_by_turn=_sorted_with_order(ordered_turns)[1],
+            ranks_by_turn=_sorted_keys(ordered_turns)[1],
             score_ends=_run_ends(ordered_levels),
             tie_ends=_run_ends(keys),
         )
@@ -264,5 +265,5 @@ def count_pairs(follow_up: FollowUp, scores: Floats) -> Pairs:
         levels=orders.levels,
         later=later,
         competed=orders.earlier(competing),
-        competed_for_all=orders.earlier(competing * follow_up.stands_for[follow_up.steps]),
+        competed_for_all=orders.earlier(competing * follow_up.each_stands_for),
     )

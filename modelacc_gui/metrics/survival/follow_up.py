@@ -1,12 +1,12 @@
 """How long each row was followed and how that ended, with the curves that follow from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
-from modelacc_gui.metrics.sorting import ascending_order
+from modelacc_gui.metrics.sorting import sorted_with_order
 
 CENSORED, EVENT, COMPETING = range(3)
 """How a row's follow-up ends. After a competing event, the event can never happen."""
@@ -16,12 +16,13 @@ _SORT_IN_PASSES = 16
 
 def dense_ranks(values: Floats) -> tuple[Floats, Ints]:
     """The distinct values in rising order, and each value's place among them."""
-    order = ascending_order(values).astype(np.intp)
-    ordered = values[order]
+    ordered, order = sorted_with_order(values)
     is_new = np.ones(len(values), bool)
     is_new[1:] = ordered[1:] != ordered[:-1]
     places = np.empty(len(values), np.intp)
-    places[order] = np.cumsum(is_new) - 1
+    ranks = np.cumsum(is_new)
+    ranks -= 1
+    places[order] = ranks
     return ordered[is_new], places
 
 
@@ -56,6 +57,10 @@ class FollowUp:
         steps = (np.cumsum(is_held) - 1)[steps]
         return FollowUp(self.times[is_held], steps, self.endings[rows], weights)
 
+    def afresh(self) -> "FollowUp":
+        """A copy to work on, so that one which is kept for long does not keep its curves too."""
+        return replace(self)
+
     @cached_property
     def is_event(self) -> Bools:
         return np.asarray(self.endings == EVENT)
@@ -73,16 +78,12 @@ class FollowUp:
         return totals_from(self.ended.sum(axis=0))
 
     @cached_property
-    def censorable(self) -> Floats:
-        """The weight that could be censored at each time. At a tie the event comes first."""
-        return np.asarray(self.at_risk[1:] + self.ended[CENSORED])
-
-    @cached_property
     def uncensored(self) -> Floats:
         """G, the Kaplan-Meier curve of censoring: just before each time, and then at the end."""
         stays = np.ones(len(self.times) + 1)
-        is_held = self.censorable > 0
-        np.divide(self.at_risk[1:], self.censorable, out=stays[1:], where=is_held)
+        # At a tie the event comes first, and so cannot be censored.
+        censorable = self.at_risk[1:] + self.ended[CENSORED]
+        np.divide(self.at_risk[1:], censorable, out=stays[1:], where=censorable > 0)
         return np.cumprod(stays, out=stays)
 
     @cached_property
@@ -90,6 +91,11 @@ class FollowUp:
         """One over G, or 0 where nobody is left: how many rows an uncensored one stands for."""
         inverse = np.zeros(len(self.uncensored))
         return np.divide(1, self.uncensored, out=inverse, where=self.uncensored > 0)
+
+    @cached_property
+    def each_stands_for(self) -> Floats:
+        """For each row, just before its own time."""
+        return self.stands_for.take(self.steps)
 
     @cached_property
     def risk(self) -> Floats:
@@ -106,7 +112,8 @@ class FollowUp:
         return int(self.times.searchsorted(time, "right"))
 
     def at_risk_at(self, times: Floats) -> Floats:
-        return np.asarray(self.at_risk[self.times.searchsorted(times, "left")])
+        by_step = tally(self.steps, len(self.times), self.weights)
+        return np.asarray(totals_from(by_step)[self.times.searchsorted(times, "left")])
 
     def risk_by(self, times: Floats) -> Floats:
         """NaN once the last row has been censored."""

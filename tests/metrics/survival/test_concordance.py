@@ -6,7 +6,7 @@ from cohorts import HORIZON, cohort
 from pytest import approx
 
 from modelacc_gui.metrics.survival.censoring import Censoring
-from modelacc_gui.metrics.survival.concordance import _sorted_with_order, count_pairs
+from modelacc_gui.metrics.survival.concordance import _sorted_keys, count_pairs
 from modelacc_gui.metrics.survival.follow_up import COMPETING, EVENT, FollowUp
 
 
@@ -75,7 +75,7 @@ def test_influences_foretell_how_it_moves_with_the_weights(size, tolerance, comp
 def test_keys_too_large_to_pack_give_the_same_order():
     keys = np.random.default_rng(0).integers(0, 9, 50)
     for scaled in (keys, keys << 58):
-        ordered, order = _sorted_with_order(scaled)
+        ordered, order = _sorted_keys(scaled)
         assert order.tolist() == np.argsort(keys, kind="stable").tolist()
         assert ordered.tolist() == sorted(scaled)
 

@@ -9,7 +9,7 @@ from cohorts import HORIZON, cohort
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
+from modelacc_gui.metrics.survival.auc_over_time import auc_over_time, auc_with_influence
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import EVENT, FollowUp, dense_ranks
 
@@ -112,3 +112,42 @@ def test_a_carried_influence_foretells_a_weighted_total(is_tied):
 
     foretold = Censoring(rows.follow_up(own), HORIZON).carried(rows.noisy) @ nudge
     assert foretold == approx((total(own + nudge) - total(own - nudge)) / 2, rel=1e-5)
+
+
+def test_a_long_follow_up_is_carried_in_spans_with_little_loss(monkeypatch):
+    rows = cohort(3000)
+    centred = rows.noisy + 2 * (rows.durations > 3)
+    exact = Censoring(rows.follow_up(), HORIZON).carried(centred)
+    monkeypatch.setattr("modelacc_gui.metrics.survival.censoring._MOST_SPANS", 300)
+    assert Censoring(rows.follow_up(), HORIZON).carried(centred) == approx(exact, abs=0.03)
+
+
+@with_and_without_ties
+def test_the_aucs_influence_foretells_how_it_moves(is_tied):
+    rows = cohort(competing=0.05, is_tied=is_tied)
+    random = np.random.default_rng(2)
+    own = random.uniform(0.5, 2, len(rows.risk))
+    nudge = 1e-6 * random.normal(size=len(own))
+
+    def auc_with(weights):
+        censoring = Censoring(rows.follow_up(weights), HORIZON, importance=weights)
+        return roc_auc_score(censoring.has_event, rows.risk, sample_weight=censoring.row_weights)
+
+    censoring = Censoring(rows.follow_up(own), HORIZON)
+    auc, influence = auc_with_influence(censoring, dense_ranks(rows.risk)[1])
+    moved = (auc_with(own + nudge) - auc_with(own - nudge)) / 2
+    assert (auc, censoring.carried(influence) @ nudge / moved) == approx(
+        (auc_with(own), 1), rel=1e-5
+    )
+
+
+@pytest.mark.parametrize("has_near_ties", [False, True])
+def test_ranks_are_those_of_a_plain_sort(has_near_ties):
+    values = [np.inf, -np.inf, 0.0, -0.0, -3.5, -1e-300, 7.0, 1e300, -2.0]
+    if has_near_ties:
+        values += [np.nextafter(7.0, 8), np.nextafter(-3.5, 0), 5e-324, -5e-324]
+    values = np.random.default_rng(0).choice(values, 200)
+    for found, expected in zip(
+        dense_ranks(values), np.unique(values, return_inverse=True), strict=True
+    ):
+        assert found.tolist() == expected.tolist()
