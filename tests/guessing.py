@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, softmax
 
+from modelacc_gui.cli.flags import as_flag
 from modelacc_gui.data.guess.prediction_roles import guess_roles
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table
 
@@ -47,3 +49,22 @@ def read(columns, outputs=(), **given):
     found = guess(columns, outputs, **given)
     assert found.doubt is None
     return found.roles.truth, [model.columns for model in found.roles.models]
+
+
+def columns_of(columns):
+    return Columns(table_of(columns))
+
+
+def profile(values, name="column"):
+    return columns_of({name: values})[name]
+
+
+def typed(text):
+    """A few rows, with " / " between the lines and an empty cell for a missing one."""
+    header, *rows = (line.split(",") for line in text.split(" / "))
+    return {name: [row[place] or None for row in rows] for place, name in enumerate(header)}
+
+
+def told(caution):
+    """What the command line would say."""
+    return caution and caution.told(as_flag)

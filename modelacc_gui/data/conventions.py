@@ -34,11 +34,14 @@ PREDICTION_WORDS = {
     *("predit", "predite", "prevu", "prevue", "prevision"),
     *("vorhersage", "vorhergesagt", "vorhergesagte", "vorhergesagter", "prognose"),
     *("прогноз", "предсказание", "предсказанное", "предсказанный", "预测", "予測"),
+    *("predizione", "previsione", "voorspelling", "predykcja", "tahmin", "prediksi"),
+    *("예측", "예측값"),
 }
 PROBABILITY_WORDS = {
     *("p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities", "phat"),
     *("confidence", "conf", "posterior", "propensity", "likelihood", "softmax"),
     *("probabilidad", "probabilidade", "probabilite", "wahrscheinlichkeit"),
+    *("probabilita", "probabilitas", "확률"),
     *("вероятность", "概率", "確率"),
 }
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
@@ -48,7 +51,9 @@ FILLER_WORDS = {
     *("值", "値", "标签", "类别", "ラベル"),
 }
 # These also name features, so they count only when the name holds nothing else.
-WEAK_WORDS = {"response", "assigned", "output", "estimate", "decision", "risk", "margin", "hat"}
+WEAK_WORDS = {
+    *("response", "assigned", "scored", "output", "estimate", "decision", "risk", "margin", "hat"),
+}
 _ALGORITHMS = (
     r"model|clf|classifier|regressor|baseline|champion|challenger|ensemble|blend|stack(ed|ing)?"
     r"|lr|logreg|logistic|linear|glm|glmnet|gam|ols|ridge|lasso|elasticnet|enet|lda|qda|nb|bayes"
@@ -107,7 +112,7 @@ REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{ROU
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
-    r"|logloss|n?r?mse|mae|[sw]?mape|wape|mase|r?msle|brier|ece|deviance|cost(?! complexity)"
+    r"|logloss|(n?r?mse|mae|[sw]?mape)s?|wape|mase|r?msle|brier|ece|deviance|cost(?! complexity)"
     r"|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
@@ -132,6 +137,7 @@ _TRUE_WORDS = {
     *("true", "actual", "actuals", "truth", "groundtruth", "real", "observed", "obs", "gold", "gt"),
     *("measured", "reel", "reelle", "reales", "observado", "ist"),
     *("факт", "真实", "实际", "実測", "実績"),
+    *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
 }
 _GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
@@ -189,7 +195,7 @@ def is_model_name(name: str) -> bool:
 @lru_cache(maxsize=20_000)
 def subject_of(truth: str) -> frozenset[str]:
     """What a truth's name says that it is the truth of."""
-    return frozenset(words(truth)) - TRUTH_WORDS - FILLER_WORDS
+    return frozenset(words(truth)) - TRUTH_WORDS - FILLER_WORDS - {"is", "has"}
 
 
 def is_about(output: str, truth: str) -> bool:

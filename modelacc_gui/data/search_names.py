@@ -35,7 +35,7 @@ TRAINING_SIZE = (
 )
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
-STEP = r"(global )?step|iter(ation)?"
+STEP = r"(global )?step|iter(ations?)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
@@ -49,20 +49,10 @@ _USUAL_SETTING = (
 )
 """Often tuned, though most say nothing of simplicity."""
 _METRICS = (
-    *("au(ro)?c|roc", "f 1", "mcc", "kappa", "acc(uracy)?", "rmse", "mse", "mae", "mape", "r 2"),
-    *(
-        "[sw]mape|wape|mase",
-        "ndcg",
-        "dice",
-        "m?iou",
-        "bleu",
-        "rouge",
-        "meteor",
-        "chrf",
-        "wer",
-        "cer",
-    ),
-    *("(log)?loss", "err(or)?", "precision", "recall", "sens(itivity)?", "spec(ificity)?"),
+    *("au(ro)?c|roc", "f 1", "mcc", "kappa", "acc(uracy)?", "rmses?", "mses?", "maes?", "mapes?"),
+    *("r 2", "[sw]mape|wape|mase", "ndcg", "dice", "m?iou", "bleu", "rouge", "meteor", "chrf"),
+    *("wer", "cer", "(log)?loss", "err(or)?", "precision", "recall"),
+    *("sens(itivity)?", "spec(ificity)?"),
 )
 """Those that sum a model up come before those that show one side of it."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

@@ -9,6 +9,7 @@ from modelacc_gui.data.column_profile import Profile, meaning_of
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import MANY_CLASSES, correlation
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
 
 FOLLOWS = 0.3
 """An agreement above this is more than most features reach, and less than most models do."""
@@ -105,6 +106,14 @@ def is_difference(error: Profile, output: Profile, truth: Profile) -> bool:
         slack = np.abs(np.abs(error.numbers) - np.abs(output.numbers - truth.numbers))
     slack = slack[np.isfinite(slack)]
     return bool(len(slack) and slack.mean() < _ROUNDING * error.deviation)
+
+
+def is_in_other_units(output: Profile, other: Profile, truth: Profile) -> bool:
+    """Whether an output is off the truth's scale, and in the order of one that is on it."""
+    if is_on_scale(output, truth) or not is_on_scale(other, truth):
+        return False
+    is_long = len(output.finite) >= ROWS_TO_TELL
+    return is_long and rank_correlation(output.numbers, other.numbers) >= SAME_ORDER
 
 
 def marks_the_hits(grade: Profile, output: Profile, truth: Profile) -> bool:

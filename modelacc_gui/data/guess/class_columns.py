@@ -1,6 +1,7 @@
 """Telling which lists, arrays and sets of columns are one model's scores for each class."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -64,6 +65,20 @@ def _names_its_class(group: ClassGroup, is_said: bool) -> bool:
     )
 
 
+def _completed(
+    group: ClassGroup, columns: Columns, free: list[str], classes: Collection[str]
+) -> ClassGroup | None:
+    """With the column that is named in another way for the last class, and makes up the sum."""
+    lacking = set(classes) - set(group.columns)
+    if len(lacking) != 1 or len(group.columns) < 2:
+        return None
+    for last in candidate_groups(free, lacking):
+        whole = group.columns | last.columns
+        if sums_to_one(columns, whole.values()):
+            return replace(group, columns=whole)
+    return None
+
+
 def _as_one_model(
     group: ClassGroup, columns: Columns, free: list[str], classes: Collection[str]
 ) -> ClassGroup | None:
@@ -71,6 +86,8 @@ def _as_one_model(
     says_so = conventions.is_model_name(group.template)
     if sums_to_one(columns, group.columns.values()):
         return group if says_so or any(column.is_fractional for column in own) else None
+    if says_so and (completed := _completed(group, columns, free, classes)):
+        return completed
     wider = with_siblings(group, free)
     if not sums_to_one(columns, wider.columns.values()):
         return group if _is_model_without_sum(group, own, len(classes), wider == group) else None
@@ -170,4 +187,7 @@ def whole_models(columns: Columns, truth: Profile, classes: Collection[str]) -> 
             known |= column.labels
     models = _positional_models(columns, truth)
     rest = columns.without(*(name for model in models for name in model.columns))
-    return models + [model_of(group, truth.name) for group in _class_groups(rest, known)]
+    groups = _class_groups(rest, known)
+    # Scores for none of the truth's classes are another outcome's.
+    own = [each for each in groups if len(classes) <= 2 or set(each.columns) & set(classes)]
+    return models + [model_of(group, truth.name) for group in own]

@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import high_side
+from modelacc_gui.data.guess.agreement import high_side, is_relabelling
 from modelacc_gui.data.indeterminate import indeterminate_among
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
@@ -71,9 +71,9 @@ def likely_mapping(predicted: Profile, truth: Profile) -> dict[str, str]:
 
 
 def evident_positive(
-    models: Sequence[ModelColumns], columns: Columns, classes: Collection[str]
+    models: Sequence[ModelColumns], columns: Columns, truth: Profile, classes: Collection[str]
 ) -> str | None:
-    """The class that the file's own predicted labels give to high scores."""
+    """The class that the file's own labels give to high scores, or that it codes as 1."""
     if all(polarity(label) is not None for label in classes):
         return None
     found = {
@@ -81,7 +81,15 @@ def evident_positive(
         for model in models
         if model.score and model.prediction and not model.score_is_of_prediction
     }
+    found = found or {_class_coded_as_yes(truth, column) for column in columns.values()} - {None}
     return found.pop() if len(found) == 1 else None
+
+
+def _class_coded_as_yes(truth: Profile, code: Profile) -> str | None:
+    if code.distinct != 2 or not is_relabelling(code, truth):
+        return None
+    pairs = zip(truth.cells, code.cells, strict=True)
+    return next((label for label, coded in pairs if coded and polarity(coded)), None)
 
 
 def _class_of_high_scores(score: Profile, label: Profile, classes: Collection[str]) -> str | None:

@@ -61,15 +61,16 @@ LAYOUTS = (
     ),
     Layout(
         tool="OpenML",
-        source="openml.runs.OpenMLRun, in predictions.arff",
+        source="openml.runs.OpenMLRun._generate_arff_dict",
         needs=("row_id", "prediction", "correct"),
         truth="correct",
     ),
     Layout(
         tool="SPSS Modeler",
         source="a model nugget, as others describe its fields: its source is closed",
-        needs=(r"\$(?:[A-Z]|X[FSR]|TS)\d?-(.+)",),
-        outputs=r"\$([A-Z]|X[FSR]|TS|[A-Z]RP)\d?-.+",
+        # $A- is an association rule, and $T- a cluster.
+        needs=(r"\$(?:[B-SU-Z]|X[FSR]|TS)\d?-(.+)",),
+        outputs=r"\$([B-SU-Z]|X[FSR]|TS|[A-Z]RP)\d?-.+",
         by_products=r"\$.+",
     ),
     Layout(
@@ -80,7 +81,7 @@ LAYOUTS = (
     ),
     Layout(
         tool="broom",
-        source="broom::augment.lm",
+        source="broom::augment_columns",
         needs=(r"\.fitted",),
         outputs=r"\.fitted",
         by_products=r"\.(hat|sigma|cooksd|se\.fit)",

@@ -48,6 +48,11 @@ def _delimiter(cells: set[str], is_sure: bool) -> str | None:
     return next(iter([*fitting, *present, DELIMITERS[0]] if is_sure else fitting), None)
 
 
+def _holds_numbers(column: Profile) -> bool:
+    """Sets of numbered labels are mostly single numbers too."""
+    return column.is_numeric and not any("|" in cell for cell in column.labels)
+
+
 def _label_of(column: Profile, delimiter: str) -> set[str]:
     return {label for cell in column.labels for label in labels_in(cell, delimiter) or ()}
 
@@ -72,9 +77,8 @@ def _set_models(
     offered = [columns.all[output.name] for output in outputs] or list(columns.values())
     models = _label_score_models(offered, truth, labels, are_named=bool(outputs))
     for column in offered:
-        if column.is_numeric or not (
-            outputs or names.is_model_name(column.name) or names.named(column.name, names.ALGORITHM)
-        ):
+        is_said = names.is_model_name(column.name) or names.named(column.name, names.ALGORITHM)
+        if not (outputs or is_said) or _holds_numbers(column):
             continue
         if column.vectors is not None and (is_multi_hot(truth) or (column.vectors % 1 > 0).any()):
             models.append(ModelColumns(column.name, by_position=(column.name,)))
@@ -101,9 +105,7 @@ def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles
     name = roles.truth or next(
         iter(columns.best((*names.TRUTH, r"(.* )?(labels|tags|targets)"))), None
     )
-    if name is None or (
-        columns.all[name].is_numeric and not any("|" in each for each in columns.all[name].labels)
-    ):
+    if name is None or _holds_numbers(columns.all[name]):
         return None
     truth = columns.all[name]
     delimiter = _delimiter(truth.labels, is_sure=roles.task is not None)

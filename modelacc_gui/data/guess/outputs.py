@@ -13,6 +13,8 @@ from modelacc_gui.data.guess.agreement import (
     closeness,
     decides,
     holds_labels,
+    is_difference,
+    is_in_other_units,
     is_on_scale,
     kappa,
     looks_fitted,
@@ -46,6 +48,7 @@ _OF_ANOTHER_COLUMN = -12.0
 _SAME_WORDS = 2.0
 _SAME_KIND = 1.0
 _FOLLOWS_THE_TRUTH = 1.5
+_HAS_ITS_ERRORS = 3.0
 _OFF_SCALE = -4.0
 _COPY_OF_THE_TRUTH = -3.0
 # From its company.
@@ -55,6 +58,7 @@ _AMONG_MODELS = 1.5
 _SIBLING = 3.0
 _GIVES_THE_LABEL = 2.0
 _STRAY = -4.0
+_IN_OTHER_UNITS = -10.0
 
 _STANDS_OUT = 0.5
 """Among features, a column with no telling name must agree with the truth this well."""
@@ -117,7 +121,8 @@ def candidates(
     `has_models` if some, with a score for each class, have been found already.
     """
     layout = layout_of(columns)
-    has_own_outputs = any(_is_output_for(name, truth.name) for name in columns)
+    # Beside a named output, a difference may as well be from a budget or from yesterday.
+    errors = [] if any(map(names.says_output, columns)) else columns.matching(names.ABOUT_AN_ERROR)
     found = []
     for place, (name, column) in enumerate(columns.items()):
         is_said = names.is_model_name(name)
@@ -127,9 +132,13 @@ def candidates(
         if kind is None:
             continue
         by_name = [*_by_name(column, kind, truth), *_by_layout(name, layout)]
-        if is_said and has_own_outputs and _is_for_another(name, truth.name, columns):
+        if is_said and _is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
+        by_values = list(_by_values(column, kind, agreement, truth))
+        gaps = (is_difference(columns[error], column, truth) for error in errors)
+        if kind == "quantity" and any(gaps):
+            by_values.append(for_output(name, _HAS_ITS_ERRORS, "a column holds its errors"))
         found.append(
             Candidate(
                 column=column,
@@ -137,10 +146,10 @@ def candidates(
                 agreement=agreement,
                 is_like_a_feature=kind == "quantity" and not looks_fitted(column, truth),
                 by_name=tuple(by_name),
-                by_values=tuple(_by_values(column, kind, agreement, truth)),
+                by_values=tuple(by_values),
             )
         )
-    company = _Company.of(found, has_models, _count_features(columns, found))
+    company = _Company.of(truth, found, has_models, _count_features(columns, found))
     return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
 
 
@@ -168,15 +177,18 @@ def _agreement(column: Profile, kind: Kind, truth: Profile) -> float:
     return tracks(column, truth)
 
 
-def _is_output_for(name: str, truth: str) -> bool:
-    return names.is_about(name, truth) and names.is_model_name(name)
-
-
-def _is_for_another(name: str, truth: str, columns: Columns) -> bool:
+def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
     """Whether an output belongs to another truth in the table."""
-    if names.is_about(name, truth):
+    if names.is_about(output.name, truth):
         return False
-    return any(names.is_about(name, other) and not names.says_output(other) for other in columns)
+    subjects = [name for name in columns if names.is_about(output.name, name)]
+    subjects = [name for name in subjects if not names.says_output(name)]
+    if not subjects:
+        return False
+    own = [name for name in columns if names.is_about(name, truth) and names.is_model_name(name)]
+    if any(decides(output, columns[name]) for name in own):
+        return False
+    return bool(own) or any(map(names.says_truth, subjects))
 
 
 def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
@@ -265,6 +277,7 @@ def _by_values(column: Profile, kind: Kind, agreement: float, truth: Profile) ->
 class _Company:
     """The other candidates, as their own names and values show them."""
 
+    truth: Profile
     everyone: Sequence[Candidate]
     models: list[Candidate]
     promising: list[Candidate]
@@ -272,9 +285,12 @@ class _Company:
     features: int
 
     @classmethod
-    def of(cls, everyone: Sequence[Candidate], has_models: bool, features: int) -> "_Company":
+    def of(
+        cls, truth: Profile, everyone: Sequence[Candidate], has_models: bool, features: int
+    ) -> "_Company":
         models = [each for each in everyone if each.weight >= ENOUGH]
         return cls(
+            truth=truth,
             everyone=everyone,
             models=models,
             promising=[each for each in everyone if PROMISING <= each.weight < ENOUGH],
@@ -283,6 +299,9 @@ class _Company:
         )
 
     def evidence(self, one: Candidate) -> Iterator[Evidence]:
+        if self._restates_a_model(one):
+            yield for_output(one.name, _IN_OTHER_UNITS, "another output in other units")
+            return
         if one.is_plainly_named or total(one.by_name) < 0:
             return
         if not self.has_models:
@@ -297,6 +316,11 @@ class _Company:
             yield for_output(one.name, _STRAY, "about something else")
         elif self._stands_among(one, others):
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")
+
+    def _restates_a_model(self, one: Candidate) -> bool:
+        if one.kind != "quantity" or one.weight < PROMISING:
+            return False
+        return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
 
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
         if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):

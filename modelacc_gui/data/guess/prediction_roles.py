@@ -14,7 +14,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
-from modelacc_gui.data.guess.agreement import is_relabelling, marks_the_hits
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, is_relabelling, marks_the_hits
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
 from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
 from modelacc_gui.data.guess.graded_roles import guess_graded, named_grades, with_graded_reading
@@ -205,15 +205,23 @@ def _is_supported(reading: Reading[Roles]) -> bool:
 
 
 def _could_be_features(roles: Roles, columns: Columns) -> bool:
-    """Two columns of one kind may follow each other, when no name says that either is special."""
-    if total(truth.by_name(columns[roles.truth or ""])) > 0:
+    """Two columns may follow each other, when no name says that either is special."""
+    column = columns[roles.truth or ""]
+    if total(truth.by_name(column)) > 0:
         return False
+    is_short = len(column.texts) < ROWS_TO_TELL
     return all(
-        model.columns == [model.prediction]
+        (is_short or model.columns == [model.prediction])
         and model.name in columns
-        and not (names.is_model_name(model.name) or names.named(model.name, names.ALGORITHM))
+        and not _sounds_like_a_model(names.without_subject(model.name, column.name))
         for model in roles.models
     )
+
+
+def _sounds_like_a_model(name: str) -> bool:
+    """A bare score does, and credit_score does not."""
+    is_bare = names.is_model_name(name) and not names.stem(name)
+    return is_bare or names.says_output(name) or names.named(name, names.ALGORITHM)
 
 
 def _distinct_truths(close: forks.Readings, columns: Columns) -> list[str]:

@@ -45,7 +45,10 @@ def _evidence(truth: Profile, outputs: Sequence[Profile]) -> Iterator[Evidence]:
     is_many = len(truth.labels) > MANY_CLASSES
     if is_many:
         yield for_quantities(_HINT, "it has many values")
-    if not outputs or (not is_many and all(output.is_probability for output in outputs)):
+    else:
+        # Beside the codes of a few classes, a confidence is on their scale by chance.
+        outputs = [output for output in outputs if not output.is_probability]
+    if not outputs:
         return
     if 2 * sum(_is_an_estimate(output, truth) for output in outputs) > len(outputs):
         yield for_quantities(_PROOF, "the outputs lie between its values")

@@ -112,9 +112,12 @@ def score_readings(
 
 
 def _usual_metric(rivals: Sequence[str]) -> str | None:
-    """None if one is no known metric, as a search's own objective is not, or if two tie."""
+    """None if one may be a search's own objective, or if two tie."""
     ranks = {name: rank for name in rivals if (rank := metric_rank(name)) is not None}
-    if len(rivals) < 2 or len(ranks) < len(rivals):
+    others = [name for name in rivals if name not in ranks]
+    if any(names.named(name, PLAIN_SCORE) or not is_score_name(name) for name in others):
+        return None
+    if len(rivals) < 2 or not ranks:
         return None
     first, *alike = sorted(
         (name for name in ranks if ranks[name] == min(ranks.values())),

@@ -29,6 +29,7 @@ _COMES_AGAIN = 1.0
 _BEFORE_THE_RESULTS = 1.0
 _NAMES_ITS_ROW = -2.0
 _NAMED_FOR_A_CASE = -2.0
+_MOSTLY = 0.75
 
 
 def summarised_metrics(columns: Columns) -> list[str]:
@@ -87,6 +88,17 @@ def tuned_columns(columns: Columns, is_sure: bool = False) -> list[str]:
     enough = _SURE if is_sure else _LIKELY
     settings = settings_of(columns)
     return [name for name in settings if total(_evidence(columns[name], columns)) >= enough]
+
+
+def is_a_grid(columns: Columns) -> bool:
+    """Whether several settings, and no cases, tell most of the rows apart."""
+    levelled = [each for each in columns.values() if 1 < each.distinct <= len(each.texts) / 2]
+    named = [each for each in levelled if is_usual_setting(each.name)]
+    if sum(not names.named(each.name, names.MODEL_COLUMN) for each in named) < 2:
+        return False
+    crossed = [each for each in levelled if each.is_fractional and each.is_balanced]
+    rows = list(zip(*(each.texts for each in named + crossed), strict=True))
+    return len(set(rows)) > _MOSTLY * len(rows)
 
 
 def parameters_of(columns: Columns, fold: str | None) -> list[str]:

@@ -10,7 +10,12 @@ from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
 from modelacc_gui.data.guess.score_roles import algorithm_column, is_score_name
-from modelacc_gui.data.guess.settings import is_result_or_record, summarised_metrics, tuned_columns
+from modelacc_gui.data.guess.settings import (
+    is_a_grid,
+    is_result_or_record,
+    summarised_metrics,
+    tuned_columns,
+)
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
@@ -51,7 +56,7 @@ _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
 _MOST_CANDIDATES = 100_000
-_FEWEST_EPOCHS = 3
+_FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
 _Clues = Iterator[tuple[float, str]]
@@ -77,7 +82,7 @@ def likely_kinds(table: Table) -> list[AnyRoles]:
 
 def _for_predictions(columns: Columns) -> _Clues:
     yield 0.0, "the usual kind"
-    if columns.table.log or named_grades(columns):
+    if columns.table.log or (named_grades(columns) and not is_a_grid(columns)):
         yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
     if columns.best(names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
@@ -87,6 +92,9 @@ def _for_predictions(columns: Columns) -> _Clues:
             yield _NAMED_OUTPUT, "a column is named as an output"
             if names.says(name, names.PREDICTION_WORDS) and column.distinct > MANY_CLASSES:
                 yield _NAMED_PREDICTION, "a prediction has too many values for a setting"
+    algorithms = [name for name in columns if names.is_algorithm(name) and columns[name].is_numeric]
+    if len(algorithms) > 1 and len(columns.table) > _MOST_NAMED_ROWS:
+        yield _NAMED_PREDICTION, "columns are named for algorithms, in too many rows for datasets"
     scores = [name for name in columns if names.is_model_name(name) and not _is_a_result(name)]
     if any(columns[name].distinct > 1 for name in scores):
         yield _NAMED_SCORE, "a column is named as a score"
@@ -121,7 +129,8 @@ def _for_datasets(columns: Columns) -> _Clues:
     if len(rest) > 1 and first.is_distinct and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
-    if models and columns[models].distinct > 1 and any(map(is_score_name, columns)):
+    has_models = models is not None and columns[models].distinct > 1
+    if has_models and any(map(is_score_name, columns)) and not is_a_grid(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
 
 
@@ -134,7 +143,7 @@ def _for_curves(columns: Columns) -> _Clues:
     if axis is None or not any(is_held_out(name) or is_score_name(name) for name in columns):
         return
     others = columns.without(axis)
-    if names.named(axis, EPOCH_NAME) and not _counts_up(columns[axis]):
+    if names.named(axis, f"{EPOCH_NAME}|iterations") and not _counts_up(columns[axis]):
         yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
     elif any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
         yield _SCORES_BESIDE_SETTINGS, "scores by size, or by a parameter"
@@ -143,10 +152,10 @@ def _for_curves(columns: Columns) -> _Clues:
 
 
 def _counts_up(epochs: Profile) -> bool:
-    steps = np.diff(epochs.finite)
-    if epochs.distinct < min(_FEWEST_EPOCHS, len(epochs.finite)):
-        return bool(epochs.finite.min() <= 1)  # A short run may log many steps.
-    return bool((steps < 0).sum() <= _MOST_FALLS * len(steps))
+    if epochs.distinct < min(_FEWEST_EPOCHS, len(epochs.finite)) and epochs.finite.min() > 1:
+        return False  # A short run may log many steps, but it starts at the start.
+    falls = np.count_nonzero(np.diff(epochs.finite) < 0)
+    return bool(falls <= _MOST_FALLS * len(epochs.finite))
 
 
 def _for_searches(columns: Columns) -> _Clues:
@@ -159,6 +168,8 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
     if has_scores and columns.first(f"{names.FOLD}|{TRIAL}"):
         yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
+    if named_grades(columns) and is_a_grid(columns):
+        yield _SCORES_BESIDE_SETTINGS, "one grade for each setting of the parameters"
     if has_scores and packed_parameters(columns):
         yield _SCORES_BESIDE_SETTINGS, "scores beside a dictionary of parameters"
     if has_scores and _is_mostly_a_search(columns):
@@ -178,4 +189,4 @@ def _is_mostly_a_search(columns: Columns) -> bool:
     tuned = tuned_columns(columns)
     varying = [column for column in columns.values() if column.distinct > 1]
     results = sum(map(is_result_or_record, varying))
-    return bool(tuned) and 2 * (results + len(tuned)) > len(varying)
+    return bool(tuned) and results > 0 and 2 * (results + len(tuned)) > len(varying)

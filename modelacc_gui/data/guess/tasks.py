@@ -74,7 +74,8 @@ def suppose(
     reading, found = choose(roles, own, classes, outputs)
     roles = changed(reading.roles, models=found.models)
     if roles.task == "binary" and roles.positive is None:
-        roles = changed(roles, positive=evident_positive(roles.models, own, classes))
+        positive = evident_positive(roles.models, own, own.all[name], classes)
+        roles = changed(roles, positive=positive)
     if given.task is None:
         more += _offer_of_numbers(roles, own)
     reading = replace(reading, roles=roles).noting(*notes, *more)

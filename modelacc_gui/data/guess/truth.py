@@ -52,6 +52,7 @@ _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
 _MOST_UNNAMED = 300
+_PERCENT = 100
 
 
 def for_truth(name: str, weight: float, why: str) -> Evidence:
@@ -142,12 +143,21 @@ def _against_the_unnamed(
     truth: Profile, lead: Candidate, rest: Sequence[Profile]
 ) -> Iterator[Evidence]:
     """Predictions are often saved beside their features and no truth, and follow some of those."""
-    if lead.kind == "quantity" and not is_on_scale(lead.column, truth):
+    if _is_of_something_else(lead, truth):
         yield for_truth(truth.name, _LIKE_A_FEATURE, "the outputs are on another scale")
     labels = [each for each in rest if not each.is_numeric and each.distinct <= MANY_CLASSES]
     predicted = [each for each in labels if names.is_plain_prediction(each.name)]
     if not all(holds_labels(each, truth.labels) for each in predicted):
         yield for_truth(truth.name, _LIKE_A_FEATURE, "other classes are predicted")
+
+
+def _is_of_something_else(lead: Candidate, truth: Profile) -> bool:
+    if lead.kind == "quantity":
+        return not is_on_scale(lead.column, truth)
+    # A predicted price is no score for a yes or no.
+    is_predicted = names.says(lead.name, names.PREDICTION_WORDS)
+    is_score = names.says(lead.name, names.SCORE_WORDS)
+    return lead.kind == "score" and is_predicted and not is_score and lead.column.mean > _PERCENT
 
 
 def _by_estimates(truth: Profile, output: Profile, columns: Columns) -> Iterator[Evidence]:

@@ -56,7 +56,8 @@ def read_parameter(table: Table, column: str, roles: FoldRoles, rows: Ints) -> P
     is_lone = roles.parameters == (column,)
     cells = table.column(column)
     numbers = numbers_or_nan(table, cells)
-    if is_lone and not PARAMETER_PREFIX.match(column):
+    # Words alone name the candidates. A word among numbers is a fault.
+    if is_lone and not PARAMETER_PREFIX.match(column) and np.isfinite(numbers).any():
         numbers = to_numbers(table, column)
     texts = as_text(cells).gather(rows).to_list()
     numbers = numbers[rows]
