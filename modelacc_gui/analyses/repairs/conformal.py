@@ -35,6 +35,7 @@ from modelacc_gui.views.panel import (
 from modelacc_gui.wording import shorten
 
 _MOST_PLOTTED = 12
+_LONGEST_TITLE = 36
 _SHORT = 0.03
 """How far the top of a coverage's interval must lie below the level to be spoken of."""
 
@@ -60,7 +61,7 @@ def _plot(review: Review, level: float, reached: Reached) -> Plot:
     for place, (_, held) in enumerate(shown):
         marks += whisker(held.covered, place, color)
         ends += held.covered.interval or [held.covered.value or 0.0]
-    names = Axis.of_names([shorten(title, 28) for title, _ in shown])
+    names = Axis.of_names([shorten(title, _LONGEST_TITLE) for title, _ in shown])
     return Plot(Axis.around("Share of truths held", ends), names, tuple(marks))
 
 

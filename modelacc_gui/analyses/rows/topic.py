@@ -42,7 +42,7 @@ def _workspaces(review: Review) -> list[Workspace]:
         title="Suspect labels",
         lead=None,
         top=((SUSPECTS,),),
-        top_shares=(0.2,),
+        top_shares=(0.3,),
         bottom_share=0.45,
     )
     return [rows, suspects]
