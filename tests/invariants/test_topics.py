@@ -66,11 +66,11 @@ PANELS_NOT_IN_JSON = {
 COLUMNS_NOT_IN_JSON = {
     "classes": {"AUC"},
     "confused": {"Of class"},
-    "score_bands": {"Band"},
+    "score_bands": {"Band", "Happened", "Expected rate"},  # Their last row only adds up the others.
     "segments": {"vs rest"},
     "zones": {"Share", "Their rate", "Cost"},
 }
-ONLY_ON_REQUEST = {"timeline", "weak"}
+ONLY_ON_REQUEST = {"timeline", "period_limits", "weak"}
 """The JSON has these only if an option asks, as it does for the tasks' tables."""
 
 
@@ -87,6 +87,7 @@ def task_review(task, folder):
         where="heft>=0.7",
         segment="region",
         period="month",
+        reference_part="train",
         find_weak=True,
         beta=2,
         bootstrap=20,

@@ -35,6 +35,7 @@ from modelacc_gui.views.findings import SURE
 from modelacc_gui.views.formatting import figure_cell, number, number_cell, percent
 from modelacc_gui.views.marks import Axis, Bars, Plot, floats
 from modelacc_gui.views.panel import Analysis, Cell, Choice, Control, Grid, Panel, as_options
+from modelacc_gui.views.plain_data import Json
 from modelacc_gui.wording import counted, digits
 
 _MOST_COLUMNS_LISTED = 12
@@ -102,6 +103,10 @@ def _distributions(ask: Asker, review: Review, periods: Periods, place: int) -> 
     return paired_bars(
         review, bins_axis(ask, review, found), names, (found.reference, found.bins[place])
     )
+
+
+def moved_json(moved: dict[str, float]) -> list[Json]:
+    return [{"column": name, "psi": index} for name, index in moved.items()]
 
 
 def moved_grids(moved: dict[str, float]) -> tuple[Grid, ...]:

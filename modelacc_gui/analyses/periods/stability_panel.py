@@ -12,6 +12,7 @@ from modelacc_gui.analyses.periods.drift_panels import (
     chance_of,
     independent_share,
     moved_grids,
+    moved_json,
     movement_of,
     paired_bars,
     shown_edges,
@@ -171,6 +172,11 @@ def _grid(shifts: list[Shift], title: str, reference: str, is_sure: bool) -> Gri
     return Grid(columns, rows, title, essential=len(columns))
 
 
+def _moved(ask: Asker, review: Review) -> dict[str, float]:
+    judged = ask(as_one_period(review.scope))
+    return ask(moved_columns(judged, 0, 0, ask(as_one_period(_reference(review)))))
+
+
 def _show(ask: Asker, review: Review) -> Panel:
     found = judged_against_reference(ask, review, review.model)
     judged = ask(as_one_period(review.scope))
@@ -181,7 +187,6 @@ def _show(ask: Asker, review: Review) -> Panel:
     grids = [_grid(deciles, "By class" if found.classes else "By decile", reference, is_sure)]
     if own:
         grids.insert(0, _grid(own, "By band", reference, is_sure))
-    moved = ask(moved_columns(judged, 0, 0, ask(as_one_period(_reference(review)))))
     movement = movement_of(found, 0, independent_share(ask, review, judged))
     answer = f"Against {reference}, the outputs of '{review.model}' {movement}."
     if is_sure:
@@ -202,7 +207,7 @@ def _show(ask: Asker, review: Review) -> Panel:
     return Panel(
         answer=answer,
         plots=(paired_bars(review, axis, names, shares),),
-        grids=(*grids, *moved_grids(moved)),
+        grids=(*grids, *moved_grids(_moved(ask, review))),
         footnote=" ".join(notes),
     )
 
@@ -236,6 +241,8 @@ def stability_json(ask: Asker, review: Review, model: str) -> Json:
         "deciles": list(map(_shift_json, _decile_shifts(ask, review))),
         "bands": list(map(_shift_json, own)),
         "bands_psi": sum(each.psi for each in own) if own else None,
+        # Only on request, since it reads every column.
+        "moved_columns": [] if chosen_part(review) is None else moved_json(_moved(ask, review)),
     }
     return {"psi": found.psi[0], "stability": stability}
 

@@ -12,7 +12,13 @@ from modelacc_gui.analyses.periods.checks import (
     population_shift,
     shift,
 )
-from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS, columns_moved, shown_period
+from modelacc_gui.analyses.periods.drift_panels import (
+    DRIFT,
+    NEW_ROWS,
+    columns_moved,
+    moved_json,
+    shown_period,
+)
 from modelacc_gui.analyses.periods.monitoring import Monitor, measured, monitor_of
 from modelacc_gui.analyses.periods.reference import (
     can_have_reference,
@@ -131,10 +137,12 @@ def _period_json(
         if segment is None and not math.isnan(found.flag_rate[place]):
             model["flag_rate"] = found.flag_rate[place]
             del model["undefined"]["flag_rate"]
+    is_yes_or_no = periods.scope.data.traits.has_threshold
     return {
         "period": periods.names[place],
         "rows": plain_count(periods.labelled[place] + periods.unlabelled[place]),
         "unlabelled": plain_count(periods.unlabelled[place]),
+        "share_positive": next(iter(monitors.values())).positives[place] if is_yes_or_no else None,
         "models": models,
     }
 
@@ -155,7 +163,7 @@ def periods_json(ask: Asker, review: Review) -> Json:
             _period_json(periods, n, each, monitors, _blank(review))
             for n, each in enumerate(segments)
         ],
-        "moved_columns": [{"column": name, "psi": index} for name, index in moved.items()],
+        "moved_columns": moved_json(moved),
     }
 
 
