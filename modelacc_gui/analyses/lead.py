@@ -57,10 +57,10 @@ def _mistakes(ask: Asker, rule: DecisionRule) -> str:
     name = rule.judged.name
     if task.traits.has_grades:
         unit = task.traits.unit
-        worst = np.count_nonzero(errors == errors.max())
-        if worst == len(errors):
+        at_worst = np.count_nonzero(errors == errors.max())
+        if at_worst == len(errors):
             return f"{name} does equally well on every {unit}."
-        return f"{name} has its worst grade on {worst:,} of {counted(len(errors), unit)}."
+        return f"{name} has its worst grade on {at_worst:,} of {counted(len(errors), unit)}."
     if task.traits.has_follow_up:  # Its weights only stand in for the rows that left early.
         wrong = np.count_nonzero(errors)
         return f"{name} is known to be wrong on {wrong:,} of {counted(len(errors), 'row')}."

@@ -12,12 +12,15 @@ _WORTH_POLARS = 5_000
 _SIGN_BIT = 63
 
 
+def ascending_integers(values: Ints) -> Ints:
+    return pl.Series(values).sort(multithreaded=False).to_numpy()
+
+
 def ascending(values: Floats) -> Floats:
     if len(values) < _WORTH_POLARS:
         return np.sort(values)
     # Integers sort twice as fast. A float's bits order as it does, but in reverse below zero.
-    unsorted = pl.Series(np.asarray(values, np.float64).view(np.int64))
-    bits = unsorted.sort(multithreaded=False).to_numpy()
+    bits = ascending_integers(np.asarray(values, np.float64).view(np.int64))
     if below_zero := bits.searchsorted(0):
         bits = np.concatenate([bits[below_zero - 1 :: -1], bits[below_zero:]])
     return bits.view(np.float64)
@@ -35,7 +38,7 @@ def sorted_with_order(values: Floats) -> tuple[Floats, Ints]:
     packed |= np.arange(len(values))
     # As integers, the floats below zero would run in reverse.
     packed ^= (packed >> _SIGN_BIT) & np.iinfo(np.int64).max & ~places
-    order = pl.Series(packed).sort(multithreaded=False).to_numpy() & places
+    order = ascending_integers(packed) & places
     ordered = values.take(order)
     if (ordered[1:] < ordered[:-1]).any():
         # Values that differ only in those bits are out of order, and near their own places.

@@ -26,7 +26,7 @@ def as_flags(keywords):
 def test_a_frame_gives_what_the_command_gives_for_its_file(function, sample, keywords):
     path = SAMPLES / f"{sample}.csv"
     expected = json_of(function.__name__.replace("_", "-"), path, *as_flags(keywords))
-    assert function(pd.read_csv(path, float_precision="round_trip"), **keywords) == expected
+    assert function(pd.read_csv(path, engine="pyarrow"), **keywords) == expected
     assert function(path, **keywords) == expected
 
 

@@ -209,7 +209,8 @@ def _could_be_features(roles: Roles, columns: Columns) -> bool:
     column = columns[roles.truth or ""]
     if total(truth.by_name(column)) > 0:
         return False
-    is_short = len(column.texts) < ROWS_TO_TELL
+    # In a few rows, columns may follow each other by chance. With no header, that is all there is.
+    is_short = len(column.texts) < ROWS_TO_TELL and not column.name.isdigit()
     return all(
         (is_short or model.columns == [model.prediction])
         and model.name in columns

@@ -116,7 +116,7 @@ class TextStore(Store):
             for _ in range(self._layout.skipped):
                 hashed(file.readline())
             reached = file.tell()
-            bounds = [np.array([reached], np.int64)]
+            bounds: list[Ints] = [np.array([reached], np.int64)]
             frames = []
             for found in _side_by_side(examine, map(hashed, _blocks(file))):
                 if found is None:

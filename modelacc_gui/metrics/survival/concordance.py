@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, tally
 from modelacc_gui.metrics.metric import Metric
+from modelacc_gui.metrics.sorting import ascending_integers
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import COMPETING, FollowUp, dense_ranks, totals_from
 
@@ -91,8 +91,7 @@ def _sorted_keys(keys: Ints) -> tuple[Ints, Ints]:
         order = np.argsort(keys, kind="stable")
         return keys[order], order
     # With its place in its low bits, a key needs only a plain sort, which is much faster.
-    packed = pl.Series(keys << place_bits | np.arange(len(keys))).sort(multithreaded=False)
-    ordered = packed.to_numpy()
+    ordered = ascending_integers(keys << place_bits | np.arange(len(keys)))
     return ordered >> place_bits, ordered & ((1 << place_bits) - 1)
 
 

@@ -18,7 +18,7 @@ LISTS = {
 
 
 def plot_of(analysis, k=2, **options):
-    [plot] = shown(analysis, LISTS, at=[k], **options).plots
+    [plot] = shown(analysis, LISTS, at=[str(k)], **options).plots
     return plot
 
 
@@ -67,7 +67,7 @@ def test_a_drag_along_the_depths_stays_within_the_lists(x, k):
 
 @pytest.mark.parametrize(("length", "k", "end"), [(30, 10, 30), (400, 10, 100), (400, 250, 250)])
 def test_the_slider_ends_at_the_longest_list_or_a_hundred_unless_k_is_deeper(length, k, end):
-    review = reviewing(long_lists(length), at=[k])
+    review = reviewing(long_lists(length), at=[str(k)])
     slider = DEPTH.controls(Asker(), review)[0]
     [line] = NDCG_BY_DEPTH.show(Asker(), review).plots[0].marks
     assert (slider.low, slider.high, line.x[-1]) == (1, end, end)

@@ -199,7 +199,7 @@ def test_named_censoring_asks_for_follow_up():
 def test_an_unclear_coding_is_asked_about(codes, given, events):
     found = guess({"time": DAYS, "cens": codes, "risk": RISK}, **given)
     assert found.doubt is not None
-    assert [each.roles.positive for each in found.choices] == events
+    assert sorted(each.roles.positive for each in found.choices) == events
 
 
 def test_an_ignored_code_is_no_event():
