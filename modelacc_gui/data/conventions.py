@@ -78,7 +78,7 @@ NOT_A_MODEL = (
     rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
     r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
     rf"|{PAST_VALUE}|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
-    r"|param .*"
+    r"|param .*|.*\b(interval|pi) width"
 )
 """Such things can also be predicted, so a word that the truth's name shares does not count."""
 ATTRIBUTE = r"sex|gender|(fe)?male|age|(is|has) .*"
@@ -140,6 +140,7 @@ _TRUE_WORDS = {
     *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
 }
 _GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
+_GREATER_THAN = r".+ gt \d.*"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
 """Beside a subject, as in real_price, these mark the truth of that subject."""
 RATE_WORDS = r"pd|ctr|pctr|cvr"
@@ -226,6 +227,8 @@ def is_plain_prediction(name: str) -> bool:
 def says_truth(name: str) -> bool:
     """prob_true is the probability of the class true."""
     if says(name, PREDICTION_WORDS | PROBABILITY_WORDS - {"p", "pr"}):
+        return False
+    if named(name, _GREATER_THAN) or "|" in name:  # P(age|True) is a conditional probability.
         return False
     if named(name, _GIVEN_BY_PEOPLE):
         return True

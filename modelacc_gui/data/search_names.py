@@ -31,6 +31,7 @@ _ORDERS_NOTHING = r"(.* )?(seed|random state|n jobs|verbose|verbosity|batch size
 TRAINING_SIZE = (
     r"train(ing)?( set| n| num)? (sizes?|examples|samples|rows)( abs)?|sample size"
     r"|train(ing)?( set)? (fraction|frac|ratio|share|percent|pct)"
+    r"|((data|label|subset) )?(fraction|frac)"
     r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples)"
 )
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from modelacc_gui.data.table import name_key
-from modelacc_gui.errors import InputError
+from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.review.scores.one_class import labels_only
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.steps import Percent
@@ -29,7 +29,9 @@ def parse_thresholds(given: Thresholds | None) -> ByModel:
         model = name.strip() if equals else None
         if model in found:
             whose = "all models" if model is None else f"'{model}'"
-            raise InputError(f"The threshold of {whose} is given twice.")
+            raise InputError(
+                f"The threshold of {whose} is given twice.", Remedy("Give {threshold} once.")
+            )
         try:
             found[model] = float(number)
         except ValueError:

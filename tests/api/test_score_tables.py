@@ -77,3 +77,14 @@ def test_a_wrong_value_is_refused_by_its_keyword(wrong):
 def test_what_is_no_table_is_refused(data):
     with pytest.raises(InputError):
         rank(data)
+
+
+def test_what_repeated_scores_are_averaged_across_is_named():
+    table = {
+        "dataset": list("aaaabbbb"),
+        "model": list("xxyyxxyy"),
+        "prompting": ["plain", "steps"] * 4,
+        "accuracy": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8],
+    }
+    expected = "Averaged the repeated scores in 4 cells, across 'prompting'."
+    assert expected in rank(table)["warnings"]

@@ -28,15 +28,21 @@ def _curves(review: Review) -> Curves:
     return review.curves
 
 
+def _title(curves: Curves) -> str:
+    if curves.may_be_of_training:
+        return curves.metric
+    return "Validation" if curves.is_by_epoch else "Test"
+
+
 def _plot(curves: Curves) -> Plot:
     x, x_axis = complexity_axis(curves.roles.size or "", curves.sizes)
     if curves.is_by_epoch:
         x = curves.sizes
         x_axis = Axis.around(curves.roles.size or "", x)
     half = np.nan_to_num(curves.se)
-    held_out = "Validation" if curves.is_by_epoch else "Test"
+    title = _title(curves)
     marks: list[Mark] = [
-        Line(x, curves.test, 0, f"{held_out} ± standard error" if half.any() else held_out)
+        Line(x, curves.test, 0, f"{title} ± standard error" if half.any() else title)
     ]
     if half.any():
         marks.insert(0, Band(x, curves.test - half, curves.test + half, 0))
@@ -58,7 +64,7 @@ def _plot(curves: Curves) -> Plot:
 def _show(ask: Asker, review: Review) -> Panel:
     curves = _curves(review)
     answer, detail = epoch_verdict(curves) if curves.is_by_epoch else size_verdict(curves)
-    figures = {"Test": curves.test, "Standard error": curves.se, "Training": curves.train}
+    figures = {_title(curves): curves.test, "Standard error": curves.se, "Training": curves.train}
     figures = {title: values for title, values in figures.items() if not np.isnan(values).all()}
     rows = [
         [amount_cell(size), *(number_cell(values[n]) for values in figures.values())]

@@ -37,7 +37,7 @@ def more_data_helps(curves: Curves) -> bool | None:
 
 
 def overfits(curves: Curves) -> bool | None:
-    if not curves.is_by_epoch:
+    if not curves.is_by_epoch or curves.may_be_of_training:
         return None
     return has_turned(curves.sizes, curves.sign * curves.test, _small(curves))
 
@@ -91,6 +91,11 @@ def _after_the_best(curves: Curves) -> str:
     best = best_place(curves)
     if curves.has_diverged:
         return "The run diverged later: stop there, or lower the learning rate."
+    if curves.may_be_of_training:
+        return (
+            f"Nothing says that {curves.metric} is of held-out rows. Only those can show "
+            "overfitting, and when to stop."
+        )
     if overfits(curves):
         worse = f"After that it gets worse, to {number(curves.test[-1])}"
         training_gain = curves.sign * (curves.train[-1] - curves.train[best])

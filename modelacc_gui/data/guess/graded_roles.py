@@ -17,7 +17,7 @@ from modelacc_gui.errors import Caution, InputError, Remedy, option, use
 from modelacc_gui.wording import listing
 
 LONE_MEASURE = "grade"
-_OF_A_PASS = r"(is )?(correct|passed|pass|success|solved|resolved|exact match)"
+_OF_A_PASS = r"(is )?(correct|passed|pass|success|solved|resolved|exact match|grounded)"
 _OF_QUALITY = (
     r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
     r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"
@@ -25,6 +25,15 @@ _OF_QUALITY = (
     r"|(judge|grader) (score|grade|rating|verdict)"
 )
 _GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
+_OF_AN_ANSWER = (
+    r"em|f 1|accuracy|relevance|precision|recall|hit|bleu|rouge( l| [12])?|completeness"
+    r"|\w+ match|reciprocal rank"
+)
+"""These are a whole model's metrics too, so they are grades only beside the questions."""
+_GRADE_BESIDE_QUESTIONS = re.compile(
+    rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS}|{_OF_AN_ANSWER})( score)?(?!\S)"
+)
+_FEWEST_WORDS_IN_A_QUESTION = 4
 _NO_MODEL = {"n", "num", "number", "count", "total", "pct", "percent", "rate", "answer", "option"}
 """Beside a grade's word, these make a tally or an answer key of it."""
 _BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
@@ -50,12 +59,23 @@ def _could_be_grades(column: Profile) -> bool:
     return is_scale or _holds_passes(column)
 
 
+def has_questions(columns: Columns) -> bool:
+    """Whether a column holds each row's question, written out."""
+    for name in columns.matching(names.QUESTION):
+        texts = columns[name].labels
+        words = sum(len(text.split()) for text in texts)
+        if len(texts) > 2 and words >= _FEWEST_WORDS_IN_A_QUESTION * len(texts):
+            return True
+    return False
+
+
 def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
     """The columns that are named as grades, each with the words for its model and its measure."""
     found = {}
+    pattern = _GRADE_BESIDE_QUESTIONS if has_questions(columns) else _GRADE
     for name, column in columns.items():
         phrase = " ".join(names.words(name))
-        measure = _GRADE.search(phrase)
+        measure = pattern.search(phrase)
         if measure is None or names.says_output(name) or names.named(name, _BY_PEOPLE):
             continue
         model = f"{phrase[: measure.start()]} {phrase[measure.end() :]}".split()
@@ -100,7 +120,7 @@ def models_of_grades(
     chosen: Sequence[str], columns: Columns, roles: Roles
 ) -> tuple[ModelColumns, ...]:
     """Whether these columns are measures or models, as their names say."""
-    named = named_grades(columns.without(*(name for name in columns if name not in chosen)))
+    named = {name: words for name, words in named_grades(columns).items() if name in chosen}
     log = columns.table.log
     if roles.model_column or len(chosen) == 1 or (log and log.grades):
         is_a_models = len(chosen) == 1 and not named and not roles.model_column and not log

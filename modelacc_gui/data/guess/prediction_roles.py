@@ -238,6 +238,10 @@ def _distinct_truths(close: forks.Readings, columns: Columns) -> list[str]:
 
 def _no_truth(columns: Columns, likeliest: Sequence[str] = ()) -> Caution:
     others = [name for name in columns if not names.is_model_name(name)]
+    # A truth is most often written beside its predictions.
+    header = list(columns.all)
+    first_output = next((header.index(name) for name in columns if names.says_output(name)), 0)
+    others.sort(key=lambda name: abs(header.index(name) - first_output))
     candidates = list(dict.fromkeys([*likeliest, *others]))
     among = f" The candidates are {listing(candidates)}." if candidates else ""
     return Caution(

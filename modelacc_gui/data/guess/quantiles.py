@@ -25,6 +25,7 @@ _QUANTILE = re.compile(
     r"\d\d?(?:\.\d+)?)|(?P<bare>0\.\d+)|median)",
     re.IGNORECASE,
 )
+_QUANTILE_WITHIN = re.compile(r"(?P<start>.+)[-_ ]q?(?P<share>0\.\d+)(?P<end>[-_ ]\D+)")
 # What neuralforecast's losses add with return_params=True. Those of a mixture are numbered.
 _DISTRIBUTION_PARAMETER = re.compile(
     r"(?P<base>.+)-(?:loc|scale|df|logits|total_count|log_mu"
@@ -53,6 +54,8 @@ def _quantile_of(name: str) -> tuple[str, float, bool] | None:
         written = found["share"] or found["bare"] or "0.5"
         share = float(written) if written.startswith(("0.", ".")) else float(written) / 100
         return (found["base"] or "", round(share, 6), True) if 0 < share < 1 else None
+    if found := _QUANTILE_WITHIN.fullmatch(name):
+        return found["start"] + found["end"], float(found["share"]), True
     return None
 
 

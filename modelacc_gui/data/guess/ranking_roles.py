@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.structure_roles import with_keys
-from modelacc_gui.data.id_lists import holds_lists
+from modelacc_gui.data.id_lists import holds_lists, listed_ids
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, ModelColumns, Output, Roles
@@ -40,13 +40,25 @@ _MOST_LEVELS = 11
 def _list_columns(columns: Columns) -> tuple[list[str], list[str]]:
     """The columns of retrieved ids, and those of the relevant ones, with ids before texts."""
     retrieved = [name for name in columns.matching(_RETRIEVED) if holds_lists(columns[name])]
-    wanted = [name for name in columns.matching(_WANTED) if name not in retrieved]
-    wanted = [
-        name for name in wanted if "ids" in names.words(name) or "id" in names.words(name)
-    ] or [name for name in wanted if holds_lists(columns[name])]
+    said = [name for name in columns.matching(_WANTED) if name not in retrieved]
     of_ids = [name for name in retrieved if "ids" in names.words(name)]
-    is_score = [name for name in retrieved if names.says(name, names.SCORE_WORDS)]
-    return [name for name in of_ids or retrieved if name not in is_score], wanted
+    retrieved = [name for name in of_ids or retrieved if not names.says(name, names.SCORE_WORDS)]
+    wanted = [name for name in said if names.named(name, r".*\bids?\b.*")]
+    wanted += [name for name in said if holds_lists(columns[name])]
+    found = [
+        name
+        for name in [*wanted, *said]
+        if any(_is_ever_retrieved(columns[name], columns[lists]) for lists in retrieved)
+    ]
+    return retrieved, found or wanted
+
+
+def _is_ever_retrieved(wanted: Profile, retrieved: Profile) -> bool:
+    table = wanted.table.sampled
+    pairs = listed_ids(table, wanted.name).join(
+        listed_ids(table, retrieved.name), on=["query", "item"]
+    )
+    return not pairs.is_empty()
 
 
 def _holds_relevance(column: Profile) -> bool:
@@ -151,7 +163,12 @@ def _of_lists(columns: Columns, given: Roles, named: list[ModelColumns]) -> Gues
     roles = changed(
         given, task="ranking", truth=columns.claim(truth), query=query, models=tuple(models)
     )
-    return Guess(_with_structure(roles, columns))
+    doubt = None
+    lists = [columns.all[model.columns[0]] for model in models]
+    if not given.truth and not any(_is_ever_retrieved(columns.all[truth], each) for each in lists):
+        cause = f"Nothing in '{truth}' is ever retrieved, so it may not hold the relevant ids."
+        doubt = Caution(cause, use("{truth}"))
+    return Guess(_with_structure(roles, columns), doubt)
 
 
 def guess_ranking(columns: Columns, given: Roles, outputs: Sequence[Output]) -> Guess[Roles] | None:

@@ -32,6 +32,7 @@ _FEWEST_UNNAMED_GROUPS = 20
 _MOST_ROWS_OF_A_CASE = 10
 _FEWEST_NAMED_IN_WORDS = 5
 _COUNTING_SHARE = 0.6
+_RISING_SHARE = 0.95
 
 
 def is_split(column: Profile) -> bool:
@@ -65,7 +66,10 @@ def _checked_rows(table: Table, roles: Roles, candidates: Sequence[str]) -> pl.D
 def _is_restarting_counter(frame: pl.DataFrame, name: str, roles: Roles) -> bool:
     """Whether a column counts up, with the same number for cases with different truths."""
     numbers = as_text(frame[name]).cast(pl.Float64, strict=False)
-    counts_up = (numbers.diff() == 1).sum() >= _COUNTING_SHARE * (len(frame) - 1)
+    steps = numbers.diff()
+    counts_up = (steps == 1).sum() >= _COUNTING_SHARE * (len(frame) - 1)
+    if not (steps == 0).any():  # A counter may have gaps, where rows were sampled.
+        counts_up |= (steps > 0).sum() >= _RISING_SHARE * (len(frame) - 1)
     if not counts_up or not roles.truth:
         return bool(counts_up)
     truths = frame.group_by(name).agg(pl.col(roles.truth).n_unique().alias("\0"))["\0"]

@@ -7,7 +7,7 @@ import numpy as np
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
-from modelacc_gui.data.guess.graded_roles import named_grades
+from modelacc_gui.data.guess.graded_roles import has_questions, named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
 from modelacc_gui.data.guess.score_roles import algorithm_column, is_score_name
 from modelacc_gui.data.guess.settings import (
@@ -84,6 +84,8 @@ def _for_predictions(columns: Columns) -> _Clues:
     yield 0.0, "the usual kind"
     if columns.table.log or (named_grades(columns) and not is_a_grid(columns)):
         yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
+    if has_questions(columns):
+        yield _NAMED_TRUTH, "each row is a question"
     if columns.best(names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
     for name, column in columns.items():
@@ -126,7 +128,8 @@ def _for_datasets(columns: Columns) -> _Clues:
         return
     are_results = 2 * sum(is_held_out(each.name) for each in rest) >= len(rest)
     are_models = not are_results and all(each.holds_scores for each in rest)
-    if len(rest) > 1 and first.is_distinct and are_models:
+    names_datasets = first.is_distinct and not names.named(first.name, names.ID[0])
+    if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
     has_models = models is not None and columns[models].distinct > 1

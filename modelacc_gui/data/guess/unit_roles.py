@@ -38,7 +38,8 @@ def has_evident_grades(columns: Columns) -> bool:
     others = columns.without(*grades, *graded_by_people(columns), *naming)
     truths = [*filter(names.says_truth, others), *others.best(names.TRUTH[:3])]
     has_truth = not all(_is_free_text(others[name]) for name in truths)
-    if has_truth and any(names.is_model_name(name) or names.is_algorithm(name) for name in others):
+    outputs = [name for name in others if names.is_model_name(name) or names.is_algorithm(name)]
+    if has_truth and not all(_is_free_text(others[name]) for name in outputs):
         return False
     return not any(map(_is_plainly_an_output, others.values()))
 

@@ -8,7 +8,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
-from modelacc_gui.data.search_names import EPOCH_NAME, STEP
+from modelacc_gui.data.search_names import EPOCH_NAME, STEP, is_held_out
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import (
     means_by,
@@ -52,6 +52,12 @@ class Curves:
     @property
     def is_by_epoch(self) -> bool:
         return _is_by_epoch(self.roles)
+
+    @property
+    def may_be_of_training(self) -> bool:
+        """A log with one plain loss holds that of the rows that it was trained on."""
+        is_alone = self.is_by_epoch and not self.roles.train_value and not self.roles.fold
+        return is_alone and not any(map(is_held_out, self.roles.values))
 
     @property
     def sign(self) -> int:

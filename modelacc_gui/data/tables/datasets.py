@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import DatasetRoles, Input
@@ -12,7 +13,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import finite_scores
 from modelacc_gui.errors import Caution, InputError, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
-from modelacc_gui.wording import counted
+from modelacc_gui.wording import counted, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,17 @@ def _in_file_order(table: Table, name: str) -> Labels:
     order = list(dict.fromkeys(levels.names[code] for code in levels.codes.tolist()))
     place = {level: code for code, level in enumerate(order)}
     return Labels(levels.recode(place.__getitem__), tuple(order))
+
+
+def _what_tells_repeats_apart(table: Table, roles: DatasetRoles) -> list[str]:
+    keys = list(filter(None, [roles.dataset, roles.model_column]))
+    cells = table.read(keys).n_unique()
+    others = [name for name in table.columns if name not in (*keys, *roles.values)]
+    return [
+        name
+        for name in others
+        if not Profile(table, name).is_fractional and table.read([*keys, name]).n_unique() > cells
+    ]
 
 
 def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetScores:
@@ -72,7 +84,9 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
         scores[cell] = float(sum(repeats) / len(repeats))
     warnings: list[str | Caution] = [*table.notes]
     if repeated := sum(len(repeats) > 1 for repeats in cells.values()):
-        warnings.append(f"Averaged the repeated scores in {counted(repeated, 'cell')}.")
+        over = _what_tells_repeats_apart(table, roles)
+        across = f", across {listing(over)}" if over else ""
+        warnings.append(f"Averaged the repeated scores in {counted(repeated, 'cell')}{across}.")
     higher = roles.higher_is_better
     return DatasetScores(
         input=origin,

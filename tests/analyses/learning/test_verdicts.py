@@ -81,3 +81,11 @@ def test_a_gain_must_be_sure_and_not_small(write, value, gain, noise, answer):
 def test_the_step_is_told_in_the_metrics_direction(write, gain, side):
     curves = review_of(write(by_size(gain, 0, "test_error"))).curves
     assert f"makes test_error {side} by 0.020" in size_verdict(curves)[1]
+
+
+@pytest.mark.parametrize(("name", "is_judged"), [("loss", False), ("val_loss", True)])
+def test_a_log_with_no_held_out_score_gives_no_advice(tmp_path, name, is_judged):
+    pl.DataFrame({"epoch": EPOCHS, name: 1 - TIME / 2}).write_csv(tmp_path / "log.csv")
+    _, advice = epoch_verdict(review_of(tmp_path / "log.csv").curves)
+    assert ("train for longer" in advice) is is_judged
+    assert ("Nothing says that loss is of held-out rows" in advice) is not is_judged

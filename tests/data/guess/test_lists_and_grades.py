@@ -18,6 +18,8 @@ from modelacc_gui.errors import InputError
 QUERY = ROW // 8
 PLACE = ROW % 8 + 1
 IDS = [json.dumps([f"d{n}", f"d{n + 1}"]) for n in ROW]
+ONE_ID = [f"d{n}" for n in ROW]
+QUESTIONS = [f"What is number {n}" for n in ROW]
 TEXTS = [f"text {n}" for n in ROW]
 RANKING = {"query": QUERY, "relevance": K, "score": GOOD}
 TWO_MODELS = np.array(["a", "b"])[ROW % 2]
@@ -31,7 +33,8 @@ def with_gaps(values, kept):
     ("columns", "truth", "outputs"),
     [
         ({"retrieved": IDS, "relevant": IDS}, "relevant", ["retrieved"]),
-        ({"retrieved": IDS, "gold_text": IDS, "gold_id": TEXTS}, "gold_id", ["retrieved"]),
+        ({"retrieved": IDS, "gold_text": IDS, "gold_id": ONE_ID}, "gold_id", ["retrieved"]),
+        ({"retrieved": IDS, "gold_id": TEXTS, "gold_doc": ONE_ID}, "gold_doc", ["retrieved"]),
         ({"retrieved": IDS, "gold_text": IDS, "gold_ids": IDS}, "gold_ids", ["retrieved"]),
         ({"retrieved": IDS, "gold_note": TEXTS, "gold": IDS}, "gold", ["retrieved"]),
         ({"retrieved": IDS, "retrieved_ids": IDS, "gold": IDS}, "gold", ["retrieved_ids"]),
@@ -193,10 +196,11 @@ def test_which_columns_are_named_as_grades(name, values, expected):
         ({"my_label": K, "output": K}, True),
         ({"target": K}, True),
         ({"target": K, "model": TWO_MODELS}, True),
-        ({"target": ROW, "output": TEXTS}, False),
+        ({"target": ROW, "output": TEXTS}, True),
+        ({"target": ROW, "output": ROW}, False),
         ({"target": TEXTS, "output": TEXTS}, True),
-        ({"target": TEXTS[:200] * 2, "output": TEXTS}, False),
-        ({"target": (TEXTS[:201] * 2)[:SIZE], "output": TEXTS}, True),
+        ({"target": TEXTS[:200] * 2, "output": K}, False),
+        ({"target": (TEXTS[:201] * 2)[:SIZE], "output": K}, True),
         ({"pred": SAID}, False),
         ({"score": SAID}, True),
         ({"XGBoost": GOOD}, False),
@@ -364,3 +368,18 @@ def test_ticked_scores_of_labels_keep_their_truths():
     columns = {"is_a": Y, "is_b": COIN, "p_a": GOOD, "p_b": FAIR}
     roles = ticked(columns, "p_a p_b", truth="is_a", task="multilabel", label_truths=truths)
     assert (roles.label_truths, roles.output_columns) == (truths, ["p_a", "p_b"])
+
+
+def test_relevant_ids_that_are_never_retrieved_are_asked_about():
+    columns = {"retrieved": IDS, "gold_id": TEXTS}
+    assert "'gold_id' is ever retrieved" in guess(columns).doubt.cause
+    assert guess(columns, truth="gold_id").doubt is None
+
+
+@pytest.mark.parametrize(
+    ("question", "grades"),
+    [(QUESTIONS, ["EM", "F1"]), (TEXTS, []), (QUESTIONS[:2] * (SIZE // 2), [])],
+)
+def test_the_names_of_metrics_are_grades_only_beside_written_questions(question, grades):
+    columns = columns_of({"question": question, "EM": Y, "F1": GOOD, "size": V})
+    assert list(named_grades(columns)) == grades

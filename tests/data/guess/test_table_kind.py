@@ -165,3 +165,17 @@ def test_models_by_fold_are_the_candidates_of_a_search():
     text = "model,fold,brier,auc\nelo,1,.2,.5\nelo,2,.3,.7\nnet,1,.1,.8\nnet,2,.2,.6\n"
     found = load(Input(Source(text=text)))
     assert dict(zip(found.names, found.mean.round(6), strict=True)) == {"elo": 0.6, "net": 0.7}
+
+
+def test_rows_that_are_questions_are_no_candidates():
+    questions = [f"Which one is number {n}" for n in range(12)]
+    columns = {"question": questions, "depth": [1, 2, 3] * 4, "val_loss": RANDOM.random(12)}
+    assert kinds(columns) == "predictions"
+
+
+def test_ids_beside_shares_are_no_datasets():
+    assert kinds("id,left,right / a,.1,.2 / b,.3,.4 / c,.5,.7") == "predictions"
+
+
+def test_a_fraction_is_a_training_size():
+    assert kinds("seed,fraction,f1 / 1,.25,.3 / 1,.5,.4 / 2,.25,.3 / 2,.5,.5") == "curves"
