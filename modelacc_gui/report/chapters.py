@@ -13,8 +13,8 @@ _FIRST: tuple[str, ...] = ("compare",)
 """A committee asks which model is better before it asks for any one model's figures."""
 _LIMITS = ("period_limits", "segment_limits")
 _FIRST_IN_A_VALIDATION = (*_LIMITS, "bands", "stability", "fairness", "compare", "swaps")
-_NOT_IN_A_VALIDATION = ("paper", "smooth", "benefit")
-"""What a medical journal asks for. The bands and the leaderboard say it in a validator's terms."""
+_NOT_IN_A_VALIDATION = ("smooth", "benefit")
+"""What a medical journal asks for. The bands and the costs say it in a validator's terms."""
 
 
 def is_a_validation(review: Review) -> bool:

@@ -1,6 +1,6 @@
 """Seeded simulations: the intervals of an outcome that takes time hold the true figures.
 
-COHORTS=1000 with pytest's -s gives the shares in docs/clinical.md.
+COHORTS=400 with pytest's -s gives the shares in docs/clinical.md.
 """
 
 import os
