@@ -61,6 +61,7 @@ _ALGORITHMS = (
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
     r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
     r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
+    r"|xlnet|fasttext|electra"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (
@@ -238,6 +239,9 @@ def says_truth(name: str) -> bool:
 def is_algorithm(name: str) -> bool:
     """Random Forest is one, and forest_cover is not."""
     own = words(name)
+    # Capitals inside a name, as in RoBERTa, do not always start words.
+    if re.fullmatch(_ALGORITHMS, "".join(own)):
+        return True
     return named(name, ALGORITHM) and all(re.fullmatch(_IN_AN_ALGORITHMS_NAME, w) for w in own)
 
 

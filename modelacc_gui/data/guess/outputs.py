@@ -62,6 +62,7 @@ _IN_OTHER_UNITS = -10.0
 
 _STANDS_OUT = 0.5
 """Among features, a column with no telling name must agree with the truth this well."""
+_RESIDUAL = r"residual .+ \w+"
 _LONGEST_TAG = 2
 """As in score_b or pred_v2."""
 _MOST_UNNAMED = 300
@@ -132,6 +133,8 @@ def candidates(
         if kind is None:
             continue
         by_name = [*_by_name(column, kind, truth), *_by_layout(name, layout)]
+        if kind == "quantity" and _only_sounds_like_an_error(column, truth, columns):
+            by_name.append(for_output(name, -_ANOTHER_ROLE, "its values are no errors"))
         if is_said and _is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
@@ -175,6 +178,15 @@ def _agreement(column: Profile, kind: Kind, truth: Profile) -> float:
     if kind == "label":
         return abs(kappa(column.meanings, truth.meanings))
     return tracks(column, truth)
+
+
+def _only_sounds_like_an_error(column: Profile, truth: Profile, columns: Columns) -> bool:
+    """Whether the predictions of a residual network, say, are what a column holds."""
+    if not names.named(column.name, _RESIDUAL) or not names.says_output(column.name):
+        return False
+    others = [columns[name] for name in columns.numeric() if name != column.name]
+    is_a_gap = any(is_difference(column, other, truth) for other in others)
+    return not is_a_gap and closeness(column, truth) > _STANDS_OUT
 
 
 def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
@@ -312,7 +324,7 @@ class _Company:
             yield for_output(one.name, _SIBLING, "named like another model")
         elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
-        elif one.by_name and _is_stray(one, others):
+        elif one.by_name and self._is_stray(one, others):
             yield for_output(one.name, _STRAY, "about something else")
         elif self._stands_among(one, others):
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")
@@ -343,6 +355,12 @@ class _Company:
         if one.kind == "label" and one.column.distinct > 2 and not one.column.is_numeric:
             return one.agreement > FOLLOWS
         return len(self.promising) == 1 and one.agreement > _STANDS_OUT
+
+    def _is_stray(self, one: Candidate, others: Sequence[Candidate]) -> bool:
+        """A forecast of the weather, beside a model that does follow the truth."""
+        if names.named(one.name, names.ALGORITHM) and (one.weight >= ENOUGH or not self.features):
+            return False
+        return not one.beats_chance and any(each.beats_chance for each in others)
 
     def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
         peers = [each for each in others if each.kind == one.kind]
@@ -387,10 +405,3 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
 def _gives_the_label(score: Candidate, label: Candidate) -> bool:
     is_pair = score.kind == "score" and label.kind == "label"
     return is_pair and decides(score.column, label.column)
-
-
-def _is_stray(one: Candidate, others: Sequence[Candidate]) -> bool:
-    """A forecast of the weather, beside a model that does follow the truth."""
-    if names.named(one.name, names.ALGORITHM) and one.weight >= ENOUGH:
-        return False
-    return not one.beats_chance and any(each.beats_chance for each in others)

@@ -12,6 +12,8 @@ from modelacc_gui.data.roles import Guess, Output, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.traits import TRAITS
 
+_PASSAGES = "retrieved contexts"  # RAGAS
+
 
 def _is_free_text(column: Profile) -> bool:
     return not column.is_numeric and 2 * column.distinct > len(column.texts)
@@ -44,6 +46,12 @@ def has_evident_grades(columns: Columns) -> bool:
     return not any(map(_is_plainly_an_output, others.values()))
 
 
+def _is_evident_ranking(ranked: Guess[Roles]) -> bool:
+    """A table of graded answers may also list the passages that each answer was given."""
+    lists_passages = any(names.named(model.name, _PASSAGES) for model in ranked.roles.models)
+    return ranked.doubt is None and not lists_passages
+
+
 def guess_by_unit(table: Table, given: Roles, outputs: Sequence[Output]) -> Guess[Roles] | None:
     """None for a table whose rows are judged one by one, against a truth."""
     if given.task is not None and not TRAITS[given.task].has_grades:
@@ -56,8 +64,9 @@ def guess_by_unit(table: Table, given: Roles, outputs: Sequence[Output]) -> Gues
     is_asked_for = roles.human or any(output.kind == "grade" for output in outputs)
     if roles.task == "graded" or (roles.task is None and is_asked_for):
         return guess_graded(columns, roles, outputs)
-    if ranked := guess_ranking(columns.without(), roles, outputs):
+    ranked = guess_ranking(columns.without(), roles, outputs)
+    if ranked and (roles.task or roles.query or _is_evident_ranking(ranked)):
         return ranked
     if not roles.truth and (table.log or not outputs) and has_evident_grades(columns):
         return guess_graded(columns, roles, outputs)
-    return None
+    return ranked

@@ -40,6 +40,22 @@ FINE = np.char.add(np.where(COIN == 1, "big ", "wee "), ANIMALS[K])
             {"actual": V, "hunch": POOR, "difference": np.abs(POOR - V), "size": SMALL},
             ("actual", [["hunch"]]),
         ),
+        (
+            {"actual": V, "lstm_pred": ROUGH, "Residual GRU Predictions": NEAR},
+            ("actual", [["lstm_pred"], ["Residual GRU Predictions"]]),
+        ),
+        (
+            {"actual": V - 100, "rf_pred": SMALL - 9, "residual_rf_pred": V - SMALL - 91},
+            ("actual", [["rf_pred"]]),
+        ),
+        (
+            {"actual": V, "OLS": NEAR, "Ridge": ROUGH, "PCA_SVR_rbf": UNRELATED},
+            ("actual", [["OLS"], ["Ridge"], ["PCA_SVR_rbf"]]),
+        ),
+        (
+            {"BERT": SAID, "RoBERTa": Y, "XLNet": COIN, "truth_label": Y},
+            ("truth_label", [["BERT"], ["RoBERTa"], ["XLNet"]]),
+        ),
         ({"worth": V, "worth_score": NEAR}, ("worth", [["worth_score"]])),
         ({"actual": V, "budget": ROUGH, "diff": V - ROUGH, "pred": NEAR}, ("actual", [["pred"]])),
         ({"worth": V, "score": NEAR}, ("worth", [["score"]])),

@@ -383,3 +383,23 @@ def test_relevant_ids_that_are_never_retrieved_are_asked_about():
 def test_the_names_of_metrics_are_grades_only_beside_written_questions(question, grades):
     columns = columns_of({"question": question, "EM": Y, "F1": GOOD, "size": V})
     assert list(named_grades(columns)) == grades
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"retrieved_contexts": IDS, "reference": TEXTS},
+        {"retrieved_contexts": IDS, "reference_contexts": IDS},
+        {"retrieved_files": IDS, "ground_truth": TEXTS},
+    ],
+)
+def test_graded_answers_may_list_what_was_retrieved(lists):
+    columns = {"user_input": QUESTIONS, "response": TEXTS, "faithfulness": GOOD} | lists
+    found = guess(columns)
+    assert (found.roles.task, found.doubt) == ("graded", None)
+    assert guess(columns, task="ranking").roles.task == "ranking"
+
+
+def test_lists_of_ids_stay_a_ranking_beside_their_own_figures():
+    columns = {"question": QUESTIONS, "retrieved_ids": IDS, "gold_ids": IDS, "recall": GOOD}
+    assert guess(columns).roles.task == "ranking"
