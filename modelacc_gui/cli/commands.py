@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from modelacc_gui.cli import flags as shared
 from modelacc_gui.cli.delivery import WITH_FINGERPRINTS, deliver, format_of, terminal_asker
-from modelacc_gui.cli.flags import column, role_flag, with_option_flags
+from modelacc_gui.cli.flags import column, one_of, role
 from modelacc_gui.cli.listing import SUMMARIES, without_commands
 from modelacc_gui.data.kinds import CURVE, DATASET_SCORES, ROUNDS, SEARCH
 from modelacc_gui.data.roles import (
@@ -22,7 +22,7 @@ from modelacc_gui.data.roles import (
     Output,
     RoundRoles,
 )
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
 from modelacc_gui.review.state.settings import ChooseSettings, RazorRule, VarianceSettings
@@ -30,9 +30,19 @@ from modelacc_gui.review.state.settings import ChooseSettings, RazorRule, Varian
 app = without_commands()
 
 
-def _command(name: str, *examples: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    epilog = "\b\nExamples:\n" + "\n".join(f"  modelacc {line}" for line in examples)
-    return app.command(name, cls=shared.StrictCommand, help=SUMMARIES[name], epilog=epilog)
+_ANY_FILE = "FILE is a table, a folder of part files, or a saved review."
+
+
+def _command(
+    name: str, *examples: str, takes: str = _ANY_FILE
+) -> Callable[[Callable[..., None]], click.Command]:
+    return app.command(
+        name,
+        cls=shared.StrictCommand,
+        help=f"{SUMMARIES[name]}\n\n{takes}",
+        short_help=SUMMARIES[name],
+        epilog="\b\nExamples:\n" + "\n".join(f"  modelacc {line}" for line in examples),
+    )
 
 
 def _in_flag_order(options: Options) -> list[Output]:
@@ -54,30 +64,38 @@ def _in_flag_order(options: Options) -> list[Output]:
     "report predictions.csv --bootstrap 1000 --find-weak -o review.html",
     "report next-week.csv --apply review.modelacc",
 )
-@with_option_flags
-def report(
-    file: shared.File, *, kind: shared.Format = None, output: shared.Target = None, **flags: Any
-) -> None:
-    options = Options(**{name: value for name, value in flags.items() if value is not None})
+@shared.file
+@shared.of_options
+@shared.writing
+def report(file: str, kind: str | None, output: Path | None, **flags: Any) -> None:
+    options = Options(**{name: value for name, value in flags.items() if value not in (None, ())})
     ask = terminal_asker()
     is_fingerprinted = format_of(kind, output) in WITH_FINGERPRINTS
     review = opened_with(ask, file, options, _in_flag_order(options), is_fingerprinted)
     deliver(ask, review, None, kind, output, [file, os.fspath(options.apply or "")])
 
 
-@_command("decide", "decide review.modelacc today.csv -o decided.csv")
+@_command(
+    "decide",
+    "decide review.modelacc today.csv -o decided.csv",
+    takes="REVIEW is a saved review. FILE holds predictions, which need no truth.",
+)
+@click.argument("review", metavar="REVIEW")
+@shared.file
+@click.option(
+    "-o", "--output", type=Path, required=True, metavar="FILE", help="A .csv, .xlsx or .parquet."
+)
+@click.option("--model", metavar="NAME", help="Default: the one that was on show.")
+@shared.reading
 def decide(
-    review: Annotated[str, typer.Argument(metavar="REVIEW", help="A saved review.")],
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Predictions. They need no truth.")],
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE", help="A .csv, .xlsx or .parquet.")
-    ],
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the one that was on show.")
-    ] = None,
-    sheet: shared.SheetFlag = None,
-    decimal: shared.DecimalFlag = None,
-    encoding: shared.EncodingFlag = None,
+    *,
+    review: str,
+    file: str,
+    output: Path,
+    model: str | None,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
 ) -> None:
     from modelacc_gui.cli.deciding import write_decided
 
@@ -88,36 +106,41 @@ def decide(
 @_command(
     "simplest", "simplest cv_results.csv", "simplest folds.csv --complexity depth --value error"
 )
+@shared.file
+@column("--complexity", "A parameter. Repeat for more.", multiple=True)
+@column("--value", "The score in each fold.")
+@role(FoldRoles, "train_value")
+@click.option("--resamples", type=int, help="Behind a table of means and deviations. Default: 10.")
+@click.option("--margin", type=float, help="What counts as equal, with no standard error.")
+@click.option(
+    "--rule",
+    type=one_of(RazorRule),
+    help="Default: paired, which takes none that loses fold by fold.",
+)
+@role(FoldRoles, "fold")
+@click.option(
+    "--larger-is-simpler/--smaller-is-simpler", default=None, help="Larger, for a penalty."
+)
+@shared.direction
+@shared.reading
+@shared.writing
 def simplest(
-    file: shared.File,
-    complexity: Annotated[list[str] | None, column("A parameter. Repeat for more.")] = None,
-    value: Annotated[str | None, column("The score in each fold.")] = None,
-    train_value: Annotated[str | None, role_flag(FoldRoles, "train_value")] = None,
-    resamples: Annotated[
-        int | None, typer.Option(help="Behind a table of means and deviations. Default: 10.")
-    ] = None,
-    margin: Annotated[
-        float | None, typer.Option(help="What counts as equal, where there is no standard error.")
-    ] = None,
-    rule: Annotated[
-        RazorRule | None,
-        typer.Option(help="Default: paired, which takes none that loses fold by fold."),
-    ] = None,
-    fold: Annotated[str | None, role_flag(FoldRoles, "fold")] = None,
-    larger_is_simpler: Annotated[
-        bool | None,
-        typer.Option(
-            "--larger-is-simpler/--smaller-is-simpler",
-            help="Larger, for a penalty.",
-            show_default=False,
-        ),
-    ] = None,
-    higher_is_better: shared.Direction = None,
-    sheet: shared.SheetFlag = None,
-    decimal: shared.DecimalFlag = None,
-    encoding: shared.EncodingFlag = None,
-    kind: shared.Format = None,
-    output: shared.Target = None,
+    *,
+    file: str,
+    complexity: tuple[str, ...],
+    value: str | None,
+    train_value: str | None,
+    resamples: int | None,
+    margin: float | None,
+    rule: RazorRule | None,
+    fold: str | None,
+    larger_is_simpler: bool | None,
+    higher_is_better: bool | None,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
+    kind: str | None,
+    output: Path | None,
 ) -> None:
     roles = FoldRoles(
         train_value=train_value,
@@ -125,7 +148,7 @@ def simplest(
         fold=fold,
         larger_is_simpler=larger_is_simpler,
         higher_is_better=higher_is_better,
-    ).with_parameters(complexity or [])
+    ).with_parameters(complexity)
     ask = terminal_asker()
     review = opened(
         ask, Input(Source(file, sheet=sheet, decimal=decimal, encoding=encoding), roles)
@@ -144,18 +167,27 @@ def simplest(
 @_command(
     "learning-curve", "learning-curve sizes.csv", "learning-curve metrics.csv --value val_acc"
 )
+@shared.file
+@role(CurveRoles, "size")
+@column("--value", "The score on held-out rows.")
+@role(CurveRoles, "train_value")
+@role(CurveRoles, "fold")
+@shared.direction
+@shared.reading
+@shared.writing
 def learning_curve(
-    file: shared.File,
-    size: Annotated[str | None, role_flag(CurveRoles, "size")] = None,
-    value: Annotated[str | None, column("The score on held-out rows.")] = None,
-    train_value: Annotated[str | None, role_flag(CurveRoles, "train_value")] = None,
-    fold: Annotated[str | None, role_flag(CurveRoles, "fold")] = None,
-    higher_is_better: shared.Direction = None,
-    sheet: shared.SheetFlag = None,
-    decimal: shared.DecimalFlag = None,
-    encoding: shared.EncodingFlag = None,
-    kind: shared.Format = None,
-    output: shared.Target = None,
+    *,
+    file: str,
+    size: str | None,
+    value: str | None,
+    train_value: str | None,
+    fold: str | None,
+    higher_is_better: bool | None,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
+    kind: str | None,
+    output: Path | None,
 ) -> None:
     roles = CurveRoles(
         size=size,
@@ -176,23 +208,29 @@ def learning_curve(
     "rank scores.csv --higher-is-better",
     "rank long.csv --dataset data --model-column model --value error",
     "rank north.csv south.csv west.csv --metric roc_auc",
+    takes="Give one table of scores, or several files of predictions.",
 )
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@role(DatasetRoles, "dataset")
+@role(DatasetRoles, "model_column")
+@column("--value", "In long form, the score.")
+@click.option("--metric", metavar="KEY", help="For files of predictions: one such as roc_auc.")
+@shared.direction
+@shared.reading
+@shared.writing
 def rank(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="A table of scores, or prediction files.")
-    ],
-    dataset: Annotated[str | None, role_flag(DatasetRoles, "dataset")] = None,
-    model_column: Annotated[str | None, role_flag(DatasetRoles, "model_column")] = None,
-    value: Annotated[str | None, column("In long form, the score.")] = None,
-    metric: Annotated[
-        str | None, typer.Option(help="For predictions: a key such as roc_auc.")
-    ] = None,
-    higher_is_better: shared.Direction = None,
-    sheet: shared.SheetFlag = None,
-    decimal: shared.DecimalFlag = None,
-    encoding: shared.EncodingFlag = None,
-    kind: shared.Format = None,
-    output: shared.Target = None,
+    *,
+    files: tuple[str, ...],
+    dataset: str | None,
+    model_column: str | None,
+    value: str | None,
+    metric: str | None,
+    higher_is_better: bool | None,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
+    kind: str | None,
+    output: Path | None,
 ) -> None:
     roles = DatasetRoles(
         dataset=dataset,
@@ -208,7 +246,7 @@ def rank(
         DATASET_SCORES,
         kind,
         output,
-        files,
+        list(files),
     )
 
 
@@ -217,27 +255,37 @@ def rank(
     "bias-variance rounds.csv",
     "bias-variance rounds.csv --true-value f --complexity degree",
 )
+@shared.file
+@role(RoundRoles, "round", parameter="number")
+@role(RoundRoles, "id", parameter="case")
+@role(RoundRoles, "truth")
+@column("--prediction", "Repeat if each round, or each model, has its own column.", multiple=True)
+@role(RoundRoles, "true_value")
+@role(RoundRoles, "complexity")
+@click.option("--loss", type=one_of(Loss), help="Guessed if left out.")
+@click.option("--noise", type=float, help="A known noise variance.")
+@shared.reading
+@shared.writing
 def bias_variance(
-    file: shared.File,
-    number: Annotated[str | None, role_flag(RoundRoles, "round")] = None,
-    case: Annotated[str | None, role_flag(RoundRoles, "id")] = None,
-    truth: Annotated[str | None, role_flag(RoundRoles, "truth")] = None,
-    prediction: Annotated[
-        list[str] | None, column("Repeat if each round, or each model, has its own column.")
-    ] = None,
-    true_value: Annotated[str | None, role_flag(RoundRoles, "true_value")] = None,
-    complexity: Annotated[str | None, role_flag(RoundRoles, "complexity")] = None,
-    loss: Annotated[Loss | None, typer.Option(help="Guessed if left out.")] = None,
-    noise: Annotated[float | None, typer.Option(help="A known noise variance.")] = None,
-    sheet: shared.SheetFlag = None,
-    decimal: shared.DecimalFlag = None,
-    encoding: shared.EncodingFlag = None,
-    kind: shared.Format = None,
-    output: shared.Target = None,
+    *,
+    file: str,
+    number: str | None,
+    case: str | None,
+    truth: str | None,
+    prediction: tuple[str, ...],
+    true_value: str | None,
+    complexity: str | None,
+    loss: Loss | None,
+    noise: float | None,
+    sheet: str | None,
+    decimal: DecimalMark | None,
+    encoding: str | None,
+    kind: str | None,
+    output: Path | None,
 ) -> None:
     roles = RoundRoles(
         truth=truth,
-        predictions=tuple(prediction or ()),
+        predictions=prediction,
         round=number,
         id=case,
         true_value=true_value,
@@ -252,10 +300,9 @@ def bias_variance(
     deliver(ask, review, ROUNDS, kind, output, [file])
 
 
-@_command("install-launcher", "install-launcher", "install-launcher --remove")
-def install_launcher(
-    remove: Annotated[bool, typer.Option("--remove", help="Undo it.")] = False,
-) -> None:
+@_command("install-launcher", "install-launcher", "install-launcher --remove", takes="")
+@click.option("--remove", is_flag=True, help="Undo it.")
+def install_launcher(remove: bool) -> None:
     from modelacc_gui import launcher
 
     for path in launcher.remove() if remove else launcher.install():

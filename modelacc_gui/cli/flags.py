@@ -1,25 +1,28 @@
 """The options that several commands share."""
 
-import inspect
 import shlex
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from types import NoneType
+from typing import Any, get_args
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from modelacc_gui.data.roles import roles_of
+from modelacc_gui.data.table import DecimalMark
 from modelacc_gui.errors import InputError
-from modelacc_gui.request.options import FilePath, Names, Option, Paths, option_table
+from modelacc_gui.request.options import Names, Option, Paths, option_table
 from modelacc_gui.request.thresholds import Thresholds
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+_REPEATABLE = (Names, Thresholds | None, Paths)
 
-class StrictCommand(TyperCommand):
+
+class StrictCommand(click.Command):
     """A command that refuses a flag given twice, where the parser would silently use the last."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for parameter, times in Counter(given).items():
             if times > 1 and not parameter.multiple and not getattr(parameter, "is_flag", False):
@@ -29,37 +32,28 @@ class StrictCommand(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def column(meaning: str, *names: str) -> Any:
-    return typer.Option(*names, help=meaning, metavar="COL", show_default=False)
+def together(*decorators: Decorator) -> Decorator:
+    """One decorator for several flags, which are listed in this order."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
-File = Annotated[
-    str, typer.Argument(metavar="FILE", help="A table, a folder of part files, or a saved review.")
-]
-Format = Annotated[
-    Literal["text", "json", "html", "pdf", "xlsx"] | None,
-    typer.Option("--format", help="Default: what the extension of -o says, else text."),
-]
-Target = Annotated[Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here.")]
-SheetFlag = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
-EncodingFlag = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Of a text file. Default: UTF-8.")
-]
-DecimalFlag = Annotated[
-    Literal["point", "comma"] | None, typer.Option(help="The decimal mark, if it is ambiguous.")
-]
-Direction = Annotated[
-    bool | None,
-    typer.Option(
-        "--higher-is-better/--lower-is-better",
-        help="Needed unless the column's name tells.",
-        show_default=False,
-    ),
-]
+def one_of(literal: Any) -> click.Choice[str]:
+    return click.Choice(get_args(literal))
 
 
-def role_flag(kind: type, role: str) -> Any:
-    return column(roles_of(kind)[role].meaning, as_flag(role))
+def column(flag: str, meaning: str, multiple: bool = False) -> Decorator:
+    return click.option(flag, help=meaning, metavar="COL", multiple=multiple)
+
+
+def role(kind: type, name: str, parameter: str | None = None) -> Decorator:
+    meaning = roles_of(kind)[name].meaning
+    return click.option(as_flag(name), parameter or name, help=meaning, metavar="COL")
 
 
 def as_flag(option: str, value: str | None = None) -> str:
@@ -67,32 +61,50 @@ def as_flag(option: str, value: str | None = None) -> str:
     return flag if value is None else f"{flag} {shlex.quote(value)}"
 
 
-def _parameter(option: Option) -> inspect.Parameter:
-    as_typed: dict[Any, Any] = {
-        Names: list[str] | None,
-        Thresholds | None: list[str] | None,
-        Paths: list[str] | None,
-        FilePath | None: str | None,
-        object: str | None,
-    }
-    flag = typer.Option(
-        as_flag(option.name),
+file = click.argument("file", metavar="FILE")
+reading = together(
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--decimal", type=one_of(DecimalMark), help="The decimal mark, if ambiguous."),
+    click.option("--encoding", metavar="NAME", help="Of a text file. Default: UTF-8."),
+)
+writing = together(
+    click.option(
+        "--format",
+        "kind",
+        type=click.Choice(["text", "json", "html", "pdf", "xlsx"]),
+        help="Default: what the extension of -o says, else text.",
+    ),
+    click.option("-o", "--output", type=Path, metavar="FILE", help="Write here."),
+)
+direction = click.option(
+    "--higher-is-better/--lower-is-better",
+    default=None,
+    help="Needed unless the column's name tells.",
+)
+
+
+def _value_type(kind: Any) -> Any:
+    """Text, unless the field holds a number or one of a few words."""
+    own = [each for each in get_args(kind) if each is not NoneType]
+    if own in ([int], [float]):
+        return own[0]
+    if len(own) == 1 and get_args(own[0]):
+        return one_of(own[0])
+    return str
+
+
+def _flag_of(option: Option) -> Decorator:
+    flag = as_flag(option.name)
+    if option.kind is bool:
+        return click.option(flag, is_flag=True, help=option.flag.help)
+    return click.option(
+        flag,
+        type=_value_type(option.kind),
+        multiple=option.kind in _REPEATABLE,
         help=option.flag.help,
         metavar=option.flag.metavar,
-        show_default=False,
-    )
-    return inspect.Parameter(
-        option.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=False if option.kind is bool else None,
-        annotation=Annotated[as_typed.get(option.kind, option.kind), flag],
     )
 
 
-def with_option_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command that takes `**options` one flag for each field of `Options`."""
-    signature = inspect.signature(command)
-    file, *own, _ = signature.parameters.values()
-    flags = map(_parameter, option_table())
-    command.__signature__ = signature.replace(parameters=[file, *flags, *own])  # type: ignore[attr-defined]
-    return command
+of_options = together(*map(_flag_of, option_table()))
+"""One flag for each field of `Options`."""

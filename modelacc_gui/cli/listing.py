@@ -1,8 +1,6 @@
 """The list of commands, which is shown without importing what they need."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from modelacc_gui.version import VERSION
 
@@ -17,35 +15,23 @@ SUMMARIES = {
 }
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"ModelAcc {VERSION}")
-        raise typer.Exit
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of their summaries, which starts with the one most used."""
+        return list(SUMMARIES)
 
 
-def _common(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show it.")
-    ] = False,
-) -> None:
-    pass
-
-
-def without_commands() -> typer.Typer:
-    return typer.Typer(
-        callback=_common,
+def without_commands() -> click.Group:
+    group = _Commands(
         help="How good is this model, really? For the window, run modelacc-gui.",
         epilog="\b\nExamples:\n  modelacc report predictions.csv\n  modelacc report --help",
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
     )
+    return click.version_option(VERSION, message="ModelAcc %(version)s", help="Show it.")(group)
 
 
-def listing_only() -> typer.Typer:
+def listing_only() -> click.Group:
     """For arguments that name no command, and so can run none."""
-    app = without_commands()
+    group = without_commands()
     for name, summary in SUMMARIES.items():
-        app.command(name, short_help=summary)(lambda: None)
-    return app
+        group.add_command(click.Command(name, short_help=summary))
+    return group

@@ -27,7 +27,7 @@ def test_a_plain_report_loads_none_of_scipys_slow_packages():
 
 def test_the_list_of_commands_loads_no_library_of_arrays():
     loaded = modules_loaded_by("-c", "from modelacc_gui.cli import main; main()", "--help")
-    assert loaded & {"typer", "numpy", "polars"} == {"typer"}
+    assert loaded & {"click", "numpy", "polars"} == {"click"}
 
 
 def test_a_report_with_every_check_does_without_scipys_statistics():
