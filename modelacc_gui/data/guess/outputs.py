@@ -358,8 +358,10 @@ class _Company:
 
     def _is_stray(self, one: Candidate, others: Sequence[Candidate]) -> bool:
         """A forecast of the weather, beside a model that does follow the truth."""
-        if names.named(one.name, names.ALGORITHM) and (one.weight >= ENOUGH or not self.features):
-            return False
+        if names.named(one.name, names.ALGORITHM):
+            has_peers = any(names.named(each.name, names.ALGORITHM) for each in others)
+            if one.weight >= ENOUGH or (has_peers and not self.features):
+                return False
         return not one.beats_chance and any(each.beats_chance for each in others)
 
     def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:

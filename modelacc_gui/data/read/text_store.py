@@ -4,11 +4,9 @@ import hashlib
 import math
 import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import numpy as np
 import polars as pl
@@ -16,20 +14,18 @@ import polars as pl
 from modelacc_gui.data.numbers import MISSING_NUMBERS
 from modelacc_gui.data.read.file_version import FileVersion
 from modelacc_gui.data.read.line_index import row_ends
+from modelacc_gui.data.read.side_by_side import ended, side_by_side
 from modelacc_gui.data.read.text_layout import Layout
 from modelacc_gui.data.store import Store
 from modelacc_gui.errors import Progress
 from modelacc_gui.metrics.arrays import Ints
 
 _BLOCK_BYTES = 1 << 22
-_WORKERS = min(4, os.cpu_count() or 1)
 _SPAN_BYTES = 512
 _FEWEST_ROWS_OF_A_PIECE = 500
 _MOST_SPANS_SOUGHT = 100_000
 _MOST_ROWS_OF_A_PAGE = 256
 _PLAIN_FRACTION = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
-
-_Result = TypeVar("_Result")
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
@@ -54,21 +50,6 @@ def _rest_of_quote(file: BinaryIO) -> bytes:
         rest += line
         is_open = line.count(b'"') % 2 == 0
     return bytes(rest)
-
-
-def _ended(block: bytes) -> bytes:
-    return block if block.endswith(b"\n") else block + b"\n"
-
-
-def _side_by_side(work: Callable[[bytes], _Result], blocks: Iterable[bytes]) -> Iterator[_Result]:
-    """Unlike `Executor.map`, this never holds more than a few blocks."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        running: deque[Future[_Result]] = deque()
-        for block in blocks:
-            running.append(pool.submit(work, _ended(block)))
-            if len(running) > _WORKERS:
-                yield running.popleft().result()
-        yield from (each.result() for each in running)
 
 
 def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
@@ -118,7 +99,7 @@ class TextStore(Store):
             reached = file.tell()
             bounds: list[Ints] = [np.array([reached], np.int64)]
             frames = []
-            for found in _side_by_side(examine, map(hashed, _blocks(file))):
+            for found in side_by_side(examine, map(hashed, _blocks(file))):
                 if found is None:
                     return False
                 ends, frame = found
@@ -188,7 +169,7 @@ class TextStore(Store):
     def _each_block(self, parse: Callable[[bytes], pl.DataFrame]) -> list[pl.DataFrame]:
         with self._version.opened() as file:
             file.seek(int(self._bounds[0]))
-            return list(_side_by_side(parse, _blocks(file)))
+            return list(side_by_side(parse, _blocks(file)))
 
     def _load(self, names: Sequence[str]) -> pl.DataFrame:
         return _joined(self._each_block(lambda block: self._parse(block, names)))
@@ -215,7 +196,7 @@ class TextStore(Store):
         spans, span_of_row = np.unique(rows // self._span, return_inverse=True)
         pieces = math.ceil((self._bounds[spans + 1] - self._bounds[spans]).sum() / _BLOCK_BYTES)
         blocks = map(self._text_of, np.array_split(spans, min(len(spans), pieces)))
-        frame = pl.concat(_side_by_side(lambda block: self._parse(block, names), blocks))
+        frame = pl.concat(side_by_side(lambda block: self._parse(block, names), blocks))
         return frame[span_of_row * self._span + rows % self._span]
 
     def _text_of(self, spans: Ints) -> bytes:
@@ -228,7 +209,7 @@ class TextStore(Store):
             for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
                 file.seek(start)
                 runs.append(file.read(end - start))
-        return _ended(b"".join(runs))
+        return ended(b"".join(runs))
 
     def _parse(
         self, block: bytes, names: Sequence[str], fractions: Sequence[str] = ()

@@ -4,12 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from modelacc_gui.data.limits import check_limit, check_memory
+from modelacc_gui.data.read.side_by_side import side_by_side
 from modelacc_gui.data.table import Table, ToolLog
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.metrics.arrays import Ints
@@ -63,6 +65,8 @@ class _Lines:
     """The first line that does not fit, with its place."""
     iterations: frozenset[str] = frozenset()
     """The values of the second field, which means nothing and so tells the format."""
+    size: int = 0
+    """In bytes."""
 
 
 def is_named_qrels(name: str) -> bool:
@@ -178,10 +182,21 @@ def _held_once(column: pl.Series) -> pl.Series:
     return runs["value"].cast(pl.Categorical).gather(pl.Series(places)).alias(column.name)
 
 
+def _compact_block(block: bytes, kind: _Format) -> _Lines:
+    part = _read_block(block, kind)
+    frame = part.frame
+    repeating = [_held_once(frame[name]) for name in ("query", "model") if name in kind.schema]
+    return replace(
+        part,
+        frame=frame.drop("iteration").with_columns(repeating),
+        iterations=frozenset(_of_each_run(frame["iteration"]).unique().str.to_uppercase()),
+        size=len(block),
+    )
+
+
 def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _Lines:
     first_lines = data[:_HEAD_BYTES].count(b"\n") + 1
     check_memory(len(data) * first_lines // min(len(data), _HEAD_BYTES), 2, name)
-    repeating = [column for column in ("query", "model") if column in kind.schema]
     iterations: set[str] = set()
     frames = []
     skipped = []
@@ -189,19 +204,17 @@ def _read_lines(data: bytes, kind: _Format, name: str, progress: Progress) -> _L
     comments = 0
     lines_done = 0
     bytes_done = 0
-    for block in _blocks(data):
-        part = _read_block(block, kind)
-        frame = part.frame.with_columns(_held_once(part.frame[each]) for each in repeating)
-        iterations.update(_of_each_run(frame["iteration"]).unique().str.to_uppercase())
-        frames.append(frame.drop("iteration"))
+    for part in side_by_side(partial(_compact_block, kind=kind), _blocks(data)):
+        iterations |= part.iterations
+        frames.append(part.frame)
         skipped.append(part.skipped + lines_done)
         if part.fault and not fault:
             fault = (part.fault[0] + lines_done, part.fault[1])
         comments += part.comments
         lines_done += part.frame.height + len(part.skipped)
-        bytes_done += len(block)
+        bytes_done += part.size
         check_limit("rows", lines_done, name)
-        progress(bytes_done / len(data))
+        progress(min(1.0, bytes_done / len(data)))
     return _Lines(
         frame=pl.concat(frames, rechunk=False),
         skipped=np.concatenate(skipped),
