@@ -21,6 +21,8 @@ if OWN_CAP != resource.RLIM_INFINITY:
     MOST_BYTES = min(MOST_BYTES, OWN_CAP)
 MEMORY_CAP = ["prlimit", f"--data={MOST_BYTES}"]
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
+# JSON gives the figures, as the peers do. Text also runs every check.
+FORMATS = ("json", "text")
 WITH_PANDAS = """
 import sys, pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
@@ -161,12 +163,11 @@ def arrays():
 
 def command():
     path = path_of("binary", 10 * MILLION)
-    result = beside(
-        best_of(5, process(*REPORT, path, "--score", "score_a")),
-        pandas=best_of(2, process(sys.executable, "-c", WITH_PANDAS, path)),
-        polars=with_polars(path),
-    )
-    row("`modelacc report`, one model, whole process", result)
+    pandas = best_of(2, process(sys.executable, "-c", WITH_PANDAS, path))
+    polars = with_polars(path)
+    for kind in FORMATS:
+        seconds = best_of(3, process(*REPORT, path, "--score", "score_a", "--format", kind))
+        row(f"A report as {kind}, one model", beside(seconds, pandas=pandas, polars=polars))
     plain = (*REPORT, path_of("10 features", MILLION), "--score", "score_a")
     extra = best_of(2, process(*plain, "--find-weak")) - best_of(2, process(*plain))
     row("Weak-segment search, 1M rows, 10 columns, one model", f"{extra:.1f} s")
@@ -177,9 +178,11 @@ def reading():
         ("200,000 rows by 505 columns", path_of("505 columns", 200_000), "score_a"),
         ("2M records of JSON Lines", path_of("one model", 2 * MILLION, "jsonl"), "score_m0"),
     ):
-        named = (*REPORT, path, "--truth", "y_true", "--score", score)
-        seconds, peak = min(with_peak(*named) for _ in range(3))
-        row(work, f"{beside(seconds, polars=with_polars(path, score))}; {peak:.2f} GB")
+        polars = with_polars(path, score)
+        for kind in FORMATS:
+            named = (*REPORT, path, "--truth", "y_true", "--score", score, "--format", kind)
+            seconds, peak = min(with_peak(*named) for _ in range(3))
+            row(f"{work}, as {kind}", f"{beside(seconds, polars=polars)}; {peak:.2f} GB")
     seconds = best_of(3, process(*REPORT, path_of("5,000 columns", 20)))
     row("20 rows by 5,000 columns", f"{seconds:.2f} s")
 
@@ -188,7 +191,8 @@ def starting():
     imports = best_of(9, process(sys.executable, "-c", "import polars, numpy"))
     for work, command in (
         ("`modelacc --help`", (REPORT[0], "--help")),
-        ("A report on 200 rows", (*REPORT, path_of("binary", 200))),
+        ("A report on 200 rows, as text", (*REPORT, path_of("binary", 200))),
+        ("The same as JSON", (*REPORT, path_of("binary", 200), "--format", "json")),
     ):
         seconds = best_of(9, process(*command))
         row(work, f"{seconds:.2f} s, {seconds / imports:.1f} times the imports of polars and numpy")
@@ -362,6 +366,7 @@ def window():
         "Start to first ROC curve",
         f"{medium['first curve']:.1f} s at 1M; {large['first curve']:.1f} s at 10M",
     )
+    row("The polars script, 10M rows", f"{with_polars(path_of('binary', 10 * MILLION)):.1f} s")
     row("Peak memory after opening and dragging", f"{large['peak']} GB")
     found = probe("lab")
     row(
