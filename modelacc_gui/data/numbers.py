@@ -20,6 +20,7 @@ MEAN_WITH_SPREAD = r"\s*([-+]?[\d.,]+%?)\s*(?:\(\s*±?\s*[\d.,]+%?\s*\)|(?:±|\+
 """As papers write a score: 93.3(0.5) or 93.3 ± 0.5."""
 MISSING_NUMBERS = MISSING_LABELS | {"none", "-", "–", "—", "--", ".", "n.a.", "missing"}
 
+_FEWEST_STREAMED = 50_000
 _HEAD = 100
 _LOOKS_NUMERIC = re.compile(
     r"[-+−]?[$€£¥]?((\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(e[-+]?\d+)?|inf|infinity)\s*[%€]?",
@@ -113,7 +114,9 @@ def _parse(table: Table, written: pl.Series) -> tuple[pl.Series, pl.Series, Caut
 
 
 def _as_floats(text: pl.Series) -> pl.Series:
-    """Cast text to numbers, as a streamed query so that it runs on every core."""
+    """Cast text to numbers. A long column is streamed, so that it runs on every core."""
+    if len(text) < _FEWEST_STREAMED:
+        return text.cast(pl.Float64, strict=False)
     query = text.to_frame().lazy().select(pl.first().cast(pl.Float64, strict=False))
     return query.collect(engine="streaming").to_series()
 

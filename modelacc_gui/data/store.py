@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from modelacc_gui.metrics.arrays import Floats, Ints
 _KEPT_BYTES = 600_000_000
 _WIDE = 20
 _CELLS_READ_AHEAD = 20_000_000
+_CELLS_OF_A_BATCH = 35_000_000
 
 
 class Store(ABC):
@@ -37,6 +38,18 @@ class Store(ABC):
     def prepare(self, names: Sequence[str]) -> None:
         """Load these columns in one pass, since each is about to be asked for."""
         self.read(names)
+
+    def walk(self, names: Sequence[str]) -> Iterator[str]:
+        """Load a batch of columns at a time. Numbers are kept only if one batch holds them all."""
+        size = max(1, _CELLS_OF_A_BATCH // max(1, self.height))
+        for start in range(0, len(names), size):
+            batch = names[start : start + size]
+            borrowed = [name for name in batch if name not in self.numbers]
+            self.prepare(batch)
+            yield from batch
+            if len(names) > size:
+                for name in borrowed:
+                    self.numbers.pop(name, None)
 
     def read(self, names: Sequence[str]) -> list[pl.Series]:
         with self._reading:

@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -219,6 +219,13 @@ class Table:
         """Say that these columns will be asked for, so that one pass reads them all."""
         if self.stored is not None:
             self.stored.store.prepare(self._still_stored(names))
+
+    def walk(self, names: Sequence[str]) -> Iterator[str]:
+        """Each name once its column is at hand, in no set order, without holding them all."""
+        stored = self._still_stored(names)
+        yield from set(names).difference(stored)
+        if self.stored is not None:
+            yield from self.stored.store.walk(stored)
 
     def parsed_numbers(self, name: str) -> Floats | None:
         """The column's numbers, if they were parsed without keeping their text."""

@@ -23,15 +23,15 @@ from modelacc_gui.metrics.uncertainty.proportion import shares_by
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kinds, is_readable, segment_columns
 from modelacc_gui.review.questions.filtering import restricted
-from modelacc_gui.review.questions.grouping import Grouping, grouping
+from modelacc_gui.review.questions.grouping import Grouping, grouped
 from modelacc_gui.review.scores.banding import grade_columns
 from modelacc_gui.review.state.records import Condition
+from modelacc_gui.review.state.review import Scope
 from modelacc_gui.tasks.scoring import task_for
 from modelacc_gui.tasks.task import DecisionRule, Failures
 
 _BINS = 10
 _MOST_LEVELS = 100
-_MOST_CELLS_AT_ONCE = 30_000_000
 _FEWEST_SEGMENTS = 5
 _FEWEST_FAILURES = 10
 _MANY_TIMES_WORSE = 1.5
@@ -73,6 +73,17 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
         and name not in grades
         and is_readable(ask, data, name)
     ]
+
+
+@question("Grouping rows")
+def _searched_groups(ask: Asker, scope: Scope) -> list[Grouping]:
+    columns = searched_columns(ask, scope.data)
+    rows = restricted(ask, scope)
+    groups = {}
+    for name in scope.data.table.walk(columns):
+        ask.progress(len(groups) / len(columns))
+        groups[name] = grouped(ask.aside(), rows, name, _BINS)
+    return [groups[name] for name in columns]
 
 
 def _condition(groups: list[Grouping], clause: Clause) -> Condition:
@@ -218,10 +229,9 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
     """Faults first, then by strength. Each true class is judged apart, so balance cannot count."""
     scope = rule.judged.scope
     sample = restricted(ask, scope).sample_of_these_series
-    columns = searched_columns(ask, scope.data)
-    if len(columns) * len(scope.data.table) <= _MOST_CELLS_AT_ONCE:
-        scope.data.table.prepare(columns)
-    groups = [ask(grouping(scope, name, _BINS)) for name in columns]
+    if sample.cases <= fewest:
+        return ()
+    groups = ask(_searched_groups(scope))
     failures = task_for(rule).failures(ask, rule)
     trials = Trials(
         factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],

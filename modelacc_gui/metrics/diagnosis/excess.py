@@ -8,6 +8,7 @@ with Bonferroni's correction for every candidate.
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Literal
 
@@ -99,6 +100,26 @@ def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
 
 
 @dataclass(frozen=True, eq=False)
+class _Weighted:
+    """What every column's scan needs of a signal."""
+
+    values: Floats
+    squares: Floats
+    total: float
+    variance: float
+
+    @classmethod
+    def of(cls, signal: Signal, weights: Floats) -> "_Weighted":
+        values = signal.values * weights
+        return cls(
+            values=values,
+            squares=values * signal.values,
+            total=values.sum(),
+            variance=mean(signal.values**2, weights) - mean(signal.values, weights) ** 2,
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class _Scan:
     """The strongest candidate in any column or pair of columns."""
 
@@ -107,6 +128,10 @@ class _Scan:
     sample: Sample
     fewest: float
     needed_z: float
+
+    @cached_property
+    def _weighted(self) -> list[_Weighted]:
+        return [_Weighted.of(signal, self.sample.weights_or_ones) for signal in self.signals]
 
     def _totals(self, codes: Ints, factors: list[Factor], rows: Floats | None) -> Floats:
         """The total of the rows' values in every candidate."""
@@ -119,23 +144,23 @@ class _Scan:
     def best_in(self, indexes: tuple[int, ...]) -> tuple[float, Excess | None]:
         """The most that these columns tell, and their best candidate that is large and sure."""
         factors = [self.factors[index] for index in indexes]
-        codes = factors[0].codes.astype(np.int32)
+        codes = factors[0].codes.astype(np.intp)
         if len(factors) == 2:
             codes = codes * factors[1].size + factors[1].codes
-        weights = self.sample.weights_or_ones
         cases = self._totals(codes, factors, self.sample.counts)
-        weight = self._totals(codes, factors, weights)
+        weight = cases
+        if self.sample.weights is not None:
+            weight = self._totals(codes, factors, self.sample.weights)
         other_cases = self.sample.cases - cases
         is_allowed = (cases >= self.fewest) & (other_cases >= self.fewest)
         telling = 0.0
         best = None
-        for signal in self.signals:
-            weighted = signal.values * weights
-            total = self._totals(codes, factors, weighted)
+        for signal, weighted in zip(self.signals, self._weighted, strict=True):
+            total = self._totals(codes, factors, weighted.values)
             inside = ratio(total, weight)
-            outside = ratio(weighted.sum() - total, self.sample.total - weight)
-            variance = mean(signal.values**2, weights) - mean(signal.values, weights) ** 2
-            own = ratio(self._totals(codes, factors, weighted * signal.values), weight) - inside**2
+            outside = ratio(weighted.total - total, self.sample.total - weight)
+            variance = weighted.variance
+            own = ratio(self._totals(codes, factors, weighted.squares), weight) - inside**2
             scale = np.sqrt(np.abs(ratio(1, cases) + ratio(1, other_cases)))
             z = np.nan_to_num(ratio(inside - outside, scale * math.sqrt(abs(variance))))
             z[~is_allowed] = 0

@@ -201,7 +201,8 @@ class _Scan:
 
 def count_tests(factors: Sequence[Factor]) -> int:
     sizes = [len(factor.spans()) for factor in factors]
-    return sum(sizes) + sum(a * b for a, b in combinations(sizes, 2))
+    pairs = (sum(sizes) ** 2 - sum(size**2 for size in sizes)) // 2
+    return sum(sizes) + pairs
 
 
 def _simplified(trials: Trials, clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import (
@@ -35,6 +36,8 @@ def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> F
         return np.empty(0)
     known = values[is_known]
     weights = None if counts is None else counts[is_known]
+    if weights is None:
+        known.sort()  # Several times faster than the partitions that a quantile would make.
     shares = np.arange(1, bins) / bins
     exact = np.unique(
         np.quantile(known, shares, method="inverted_cdf", weights=weights, overwrite_input=True)
@@ -52,8 +55,11 @@ def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> F
 
 @question("Grouping rows")
 def grouping(ask: Asker, scope: Scope, name: str, bins: int) -> Grouping:
-    data = restricted(ask, scope)
-    kind = ask(column_kind(scope.data.table, name))
+    return grouped(ask, restricted(ask, scope), name, bins)
+
+
+def grouped(ask: Asker, data: Predictions, name: str, bins: int) -> Grouping:
+    kind = ask(column_kind(data.table, name))
     if bins and kind.is_binned:
         values = ask(column_numbers(data, name))
         edges = _edges(values, data.sample.counts, bins, kind.is_date)

@@ -212,3 +212,26 @@ def test_blank_lines_do_not_shift_the_rows_found(large, monkeypatch, span_bytes,
 
 def test_a_file_is_hashed_only_if_its_fingerprint_is_needed(large):
     assert large(fingerprint=False).source.fingerprint == ""
+
+
+FRACTIONS = pl.DataFrame(
+    {"y_true": [n % 2 for n in range(600)]}
+    | {name: [n + step / 8 for n in range(600)] for step, name in enumerate("abc", 1)}
+)
+
+
+def test_a_walk_through_many_columns_holds_one_batch_of_numbers_at_a_time(large, monkeypatch):
+    monkeypatch.setattr("modelacc_gui.data.store._CELLS_OF_A_BATCH", 1200)
+    table = large(FRACTIONS.write_csv(), named=["b"])
+    held = {}
+    for name in table.walk(["a", "b", "c"]):
+        assert table.parsed_numbers(name).tolist() == FRACTIONS[name].to_list()
+        held[name] = [each for each in "abc" if table.parsed_numbers(each) is not None]
+    assert held == {"a": ["a", "b"], "b": ["a", "b"], "c": ["b", "c"]}
+    assert table.parsed_numbers("c") is None
+
+
+def test_a_walk_through_few_columns_keeps_their_numbers(large):
+    table = large(FRACTIONS.write_csv())
+    assert sorted(table.walk(["a", "c"])) == ["a", "c"]
+    assert table.parsed_numbers("a").tolist() == FRACTIONS["a"].to_list()
