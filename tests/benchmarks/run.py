@@ -6,6 +6,7 @@ import os
 import resource
 import subprocess
 import sys
+import sysconfig
 import time
 from pathlib import Path
 
@@ -168,7 +169,7 @@ def command():
     for kind in FORMATS:
         seconds = best_of(3, process(*REPORT, path, "--score", "score_a", "--format", kind))
         row(f"A report as {kind}, one model", beside(seconds, pandas=pandas, polars=polars))
-    plain = (*REPORT, path_of("10 features", MILLION), "--score", "score_a")
+    plain = (*REPORT, path_of("10 features", MILLION), "--score", "score_a", "--format", "json")
     extra = best_of(2, process(*plain, "--find-weak")) - best_of(2, process(*plain))
     row("Weak-segment search, 1M rows, 10 columns, one model", f"{extra:.1f} s")
 
@@ -429,7 +430,8 @@ if __name__ == "__main__":
         in_duckdb,
     )
     parts = {part.__name__: part for part in in_order}
-    # As an install does.
-    compileall.compile_dir(Path(__file__).parents[2] / "modelacc_gui", quiet=1)
+    # As pip does. Without it, imports take several times as long, and skew every ratio.
+    for folder in (Path(__file__).parents[2] / "modelacc_gui", sysconfig.get_path("purelib")):
+        compileall.compile_dir(folder, quiet=2, workers=0)
     for name in sys.argv[1:] or parts:
         parts[name]()
