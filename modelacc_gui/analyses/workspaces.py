@@ -123,7 +123,8 @@ TOPICS: tuple[Topic, ...] = (
     LAB,
 )
 _OFFERED: WeakKeyDictionary[Review, list[Workspace]] = WeakKeyDictionary()
-"""Remembered, because every menu entry and bar asks on each step of a drag."""
+_CURRENT: WeakKeyDictionary[Review, Workspace | None] = WeakKeyDictionary()
+"""Both are remembered, because every menu entry and bar asks on each step of a drag."""
 
 
 def topics_for(review: Review) -> list[Topic]:
@@ -161,6 +162,12 @@ def are_rows_shown(review: Review) -> bool:
 
 def current_workspace(review: Review) -> Workspace | None:
     """The page on show, or None when there is nothing to show yet."""
+    if review not in _CURRENT:
+        _CURRENT[review] = _chosen_or_home(review)
+    return _CURRENT[review]
+
+
+def _chosen_or_home(review: Review) -> Workspace | None:
     offered = {workspace.key: workspace for workspace in workspaces_for(review)}
     keys = [review.settings.view.workspace or ""]
     if review.predictions:

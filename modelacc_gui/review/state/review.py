@@ -306,7 +306,15 @@ class Review:
 
     def one_class(self, model: str) -> ModelOnRows:
         """The model on the positive class against the rest."""
-        return ModelOnRows(self.scope, self.model_named(model), self.positive)
+        if model not in self._on_one_class:
+            judged = ModelOnRows(self.scope, self.model_named(model), self.positive)
+            self._on_one_class[model] = judged
+        return self._on_one_class[model]
+
+    @cached_property
+    def _on_one_class(self) -> dict[str, ModelOnRows]:
+        """Remembered, because each step of a drag asks some fifty times."""
+        return {}
 
     def choice_of(self, model: str) -> ThresholdChoice:
         cuts = (

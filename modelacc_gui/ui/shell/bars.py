@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -130,6 +130,8 @@ class ReviewBar(QToolBar):
         length = 44 // max(1, min(_MOST_CHIPS, len(review.settings.scope.filters)))
         for (chip, action), conditions in zip(self._chips, self._filters_by_chip(), strict=True):
             action.setVisible(bool(conditions))
+            if not conditions:
+                continue
             chip.setText(caption(f"{shorten(describe(conditions), length)}  ✕"))
             chip.setToolTip(tooltip(f"Every figure is for {describe(conditions)}. Click to clear."))
         if data:
@@ -143,6 +145,21 @@ def _lead(ask: Asker, review: Review) -> str:
     return page.lead(ask, review) if page and page.lead else ""
 
 
+class _Steady(QWidget):
+    """Holds a line of text with no layout, so that new words do not lay out the whole window."""
+
+    def __init__(self, line: QWidget) -> None:
+        super().__init__()
+        self._line = line
+        line.setParent(self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.setFixedHeight(self._line.sizeHint().height())
+            self._line.resize(self.size())
+        return super().event(event)
+
+
 class LeadBar(QToolBar):
     """The sentence that a page opens with. It is one line, so that a drag moves nothing."""
 
@@ -151,7 +168,7 @@ class LeadBar(QToolBar):
         fix_in_place(self, "lead_bar")
         self._sentence = Elided(look="lead")
         self._sentence.setObjectName("lead")
-        self.addWidget(stretched(self._sentence))
+        self.addWidget(stretched(_Steady(self._sentence)))
         self._watcher = Watcher(engine, _lead, self)
         self._watcher.ready.connect(self._sentence.say)
         self._watcher.busy.connect(lambda _: self._sentence.say(""))

@@ -1,7 +1,7 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QMenu, QToolButton
+from PySide6.QtWidgets import QLabel, QMenu, QToolBar, QToolButton
 from reviews import CASES, reviewing
 from support import transactions
 
@@ -16,6 +16,34 @@ def test_the_first_screen_opens_with_how_well_the_model_does(app, write):
     app.open(write("truth,score\n1,0.9\n0,0.6\n1,0.4\n0,0.2\n0,0.1\n"))
     app.type("Threshold", "0.3", app.dock("threshold"))
     assert app.lead == "score finds 100% of the rows with truth = 1 by flagging 60% of all rows."
+
+
+def test_the_lead_fills_its_strip_in_small_type_and_large(app, write):
+    app.open(write(FRAME))
+    label = app.window.findChild(QLabel, "lead")
+    heights = []
+    for _ in range(2):
+        assert label.width() > 0.9 * app.window.width()
+        assert label.visibleRegion().boundingRect().height() >= label.fontMetrics().height()
+        heights.append(label.height())
+        app.press(Qt.Key.Key_F11)
+    assert heights[1] > heights[0]
+
+
+def test_a_new_lead_does_not_lay_out_the_window(app, write):
+    class Listener(QObject):
+        def eventFilter(self, watched, event):
+            heard.append(event.type())
+            return False
+
+    heard = []
+    app.open(write(FRAME))
+    before = app.lead
+    strip = app.window.findChild(QToolBar, "lead_bar")
+    strip.installEventFilter(Listener(strip))
+    app.type("Threshold", "0.123", app.dock("threshold"))
+    assert app.lead != before
+    assert QEvent.Type.LayoutRequest not in heard
 
 
 def test_a_page_whose_dock_gives_the_answer_has_no_lead(app, write):
