@@ -80,6 +80,7 @@ NOT_A_MODEL = (
     r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
     rf"|{PAST_VALUE}|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
     r"|param .*|.*\b(interval|pi) width"
+    r"|(.* )?(z|t|f 1|r 2|accuracy|auc|precision|recall) score"
 )
 """Such things can also be predicted, so a word that the truth's name shares does not count."""
 ATTRIBUTE = r"sex|gender|(fe)?male|age|(is|has) .*"

@@ -9,6 +9,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, kappa, tracks
+from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.evidence import Claim, Reading
 from modelacc_gui.data.guess.structure_roles import group_column
 from modelacc_gui.data.labels import polarity
@@ -17,6 +18,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.search_names import is_known_parameter
 from modelacc_gui.errors import Caution, Remedy, option, use
+from modelacc_gui.wording import listing
 
 Readings = list[Reading[Roles]]
 Fork = Callable[[Reading[Roles], Columns], Readings]
@@ -189,6 +191,21 @@ def _mapped(reading: Reading[Roles], column: str, minus: str, plus: str) -> Read
     options = f"{option('map', f'-1={minus}')} {option('map', f'1={plus}')}"
     claim = Claim(f"A -1 in '{column}'", f"the class '{minus}'", options)
     return _with(reading, label_map=(("-1", minus), ("1", plus))).claiming(claim)
+
+
+def unmatched_probabilities(reading: Reading[Roles], columns: Columns) -> Readings:
+    """They are named for the classes in words, say, where the truth has numbers."""
+    if reading.roles.task != "multiclass":
+        return [reading]
+    free = _free(reading, columns)
+    shares = [name for name in free if names.is_model_name(name) and free[name].is_share]
+    if len(shares) <= 2 or not sums_to_one(columns, shares):
+        return [reading]
+    cause = (
+        f"{listing(shares)} are not judged, since their names match no class of "
+        f"'{reading.roles.truth}'. Name each for its class."
+    )
+    return [reading.noting(Caution(cause))]
 
 
 def confidence(reading: Reading[Roles], columns: Columns) -> Readings:

@@ -13,13 +13,14 @@ from modelacc_gui.data.guess.model_names import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns, Output, Roles
 from modelacc_gui.errors import InputError
 
 _FEWEST_PAIRS = 3
 """Two truths, each with its own model, are more often two tasks."""
 _FEWEST_SPACED_SETS = 12
+_ROWS_OF_A_LABEL = 5
 _YES_OR_NO_SIDE = {"true", "actual", "gold", "gt", "target", "label", "truth", "y", "is", "obs"}
 
 
@@ -51,6 +52,13 @@ def _delimiter(cells: set[str], is_sure: bool) -> str | None:
 def _holds_numbers(column: Profile) -> bool:
     """Sets of numbered labels are mostly single numbers too."""
     return column.is_numeric and not any("|" in cell for cell in column.labels)
+
+
+def _lists_quantities(column: Profile) -> bool:
+    """Codes such as 250.1 are labels too, but they come again."""
+    if column.vectors is None or not (column.vectors % 1 > 0).any():
+        return False
+    return len(_label_of(column, "")) > max(MANY_CLASSES, len(column.vectors) / _ROWS_OF_A_LABEL)
 
 
 def _label_of(column: Profile, delimiter: str) -> set[str]:
@@ -115,6 +123,11 @@ def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles
         return None
     rest = columns.without(name) if name in columns else columns
     models = _set_models(rest, truth, delimiter, outputs)
+    if models and _lists_quantities(truth):
+        raise InputError(
+            f"Each cell of '{name}' is a list of quantities, such as the steps of a forecast. "
+            "Give each of them a row of its own."
+        )
     return changed(roles, truth=name, delimiter=delimiter, models=tuple(models)) if models else None
 
 

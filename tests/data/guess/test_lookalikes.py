@@ -2,9 +2,26 @@
 
 import numpy as np
 import pytest
-from guessing import COIN, GOOD, NEAR, ROW, SAID, SIZE, V, Y, guess, read
+from guessing import (
+    ANIMALS,
+    BY_ANIMAL,
+    CHANCE,
+    COIN,
+    GOOD,
+    NEAR,
+    RANKED,
+    ROW,
+    SAID,
+    SIZE,
+    K,
+    V,
+    Y,
+    guess,
+    read,
+)
 
 from modelacc_gui.data.conventions import says_truth
+from modelacc_gui.errors import InputError
 
 
 @pytest.mark.parametrize(
@@ -43,3 +60,38 @@ def test_the_question_for_a_truth_names_the_neighbours_of_the_prediction():
     said = np.array(["ham", "spam"])[SAID]
     doubt = guess(features | {"junk": COIN[:SIZE], "predicted_label": said}).doubt
     assert "'junk'" in doubt.cause
+
+
+@pytest.mark.parametrize("name", ["f1_score", "cv_f1_score", "r2_score", "z_score", "auc_score"])
+@pytest.mark.parametrize("values", [np.full(SIZE, 0.71), CHANCE], ids=["constant", "varied"])
+def test_a_statistic_beside_the_predictions_is_no_model(name, values):
+    assert read({"label": Y, "prob": GOOD, name: values}) == ("label", [["prob"]])
+
+
+def test_a_tag_that_spells_a_metric_is_still_a_model():
+    columns = {"label": Y, "score_f1": GOOD, "score_f2": CHANCE}
+    assert read(columns) == ("label", [["score_f1"], ["score_f2"]])
+
+
+def test_probabilities_that_name_no_class_are_named():
+    found = guess({"actual": K, "predicted": RANKED[:, 0]} | BY_ANIMAL)
+    assert found.doubt is None
+    [note] = found.notes
+    assert note.cause.startswith("'p_cat', 'p_dog', 'p_owl' are not judged")
+
+
+def test_probabilities_that_name_their_classes_get_no_note():
+    assert not guess({"actual": ANIMALS[K], "predicted": ANIMALS[RANKED[:, 0]]} | BY_ANIMAL).notes
+
+
+def test_lists_of_quantities_are_no_sets_of_labels():
+    def listed(values):
+        return [str([value, value + 1.5, value + 3]) for value in values.tolist()]
+
+    with pytest.raises(InputError, match="'y_true' is a list of quantities"):
+        guess({"y_true": listed(V), "y_pred": listed(NEAR)})
+
+
+def test_lists_of_codes_with_a_point_are_sets_of_labels():
+    codes = np.array(["[250.1, 401.9, 428.0]", "[250.1, 272.4, 428.0]", "[272.4, 401.9, 584.9]"])
+    assert guess({"y_true": codes[K], "y_pred": codes[RANKED[:, 0]]}).roles.task == "multilabel"
