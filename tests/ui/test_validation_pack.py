@@ -51,7 +51,7 @@ def test_a_year_of_loans_becomes_a_pdf_and_a_workbook_in_under_ten_clicks(app, t
     chapters = ["Limits by period", "Jeffreys' p", "Share of development", "Only pd_challenger"]
     places = [evidence.index(each) for each in chapters]
     assert places == sorted(places)
-    assert "Table for a paper" not in evidence
+    assert evidence.index("Table for a paper") > places[-1]
     assert "Approved by" in pages[-1]
 
     book = openpyxl.load_workbook(tmp_path / "pack.xlsx")
