@@ -61,7 +61,7 @@ _ALGORITHMS = (
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
     r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
     r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
-    r"|xlnet|fasttext|electra"
+    r"|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (
@@ -96,7 +96,7 @@ FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
     r"(model[oe]?|modell|learner|algo(rithm)?|classifier|estimator|method|framework|approach"
     r"|architecture)( name| id| version| type)?"
-    r"|wflow id|config|variable"
+    r"|wflow id|config|variable|forecaster|forecast (type|model|method)"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
 COUNT = r"(row|case) count|n rows|num rows"
@@ -120,7 +120,7 @@ LOWER_IS_BETTER = (
 HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
     r"|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice|m?iou"
-    r"|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman"
+    r"|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (

@@ -79,7 +79,7 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
 def _searched_groups(ask: Asker, scope: Scope) -> list[Grouping]:
     columns = searched_columns(ask, scope.data)
     rows = restricted(ask, scope)
-    groups = {}
+    groups: dict[str, Grouping] = {}
     for name in scope.data.table.walk(columns):
         ask.progress(len(groups) / len(columns))
         groups[name] = grouped(ask.aside(), rows, name, _BINS)

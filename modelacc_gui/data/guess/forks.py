@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, kappa, tracks
+from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, holds_labels, kappa, tracks
 from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.evidence import Claim, Reading
 from modelacc_gui.data.guess.structure_roles import group_column
@@ -206,6 +206,26 @@ def unmatched_probabilities(reading: Reading[Roles], columns: Columns) -> Readin
         f"'{reading.roles.truth}'. Name each for its class."
     )
     return [reading.noting(Caution(cause))]
+
+
+def strange_answers(reading: Reading[Roles], columns: Columns) -> Readings:
+    """Among models that answer in words, one may seldom use the truth's."""
+    if not any(names.named(model.name, names.ALGORITHM) for model in reading.roles.models):
+        return [reading]
+    truth = columns.all[reading.roles.truth or ""]
+    if truth.is_numeric:
+        return [reading]
+    free = _free(reading, columns).without(*columns.matching(names.MODEL_COLUMN))
+    passed = [name for name in free.matching(names.ALGORITHM) if not free[name].is_numeric]
+    passed = [name for name in passed if _is_strange(free[name], truth)]
+    if not passed:
+        return [reading]
+    cause = f"Not judged, since most of their words are no class of the truth: {listing(passed)}."
+    return [reading.noting(Caution(cause, Remedy("To choose the models, use {prediction}.")))]
+
+
+def _is_strange(answers: Profile, truth: Profile) -> bool:
+    return not answers.labels.isdisjoint(truth.labels) and not holds_labels(answers, truth.labels)
 
 
 def confidence(reading: Reading[Roles], columns: Columns) -> Readings:

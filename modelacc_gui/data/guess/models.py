@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
@@ -16,7 +17,12 @@ from modelacc_gui.data.guess.agreement import (
     kappa,
     tracks,
 )
-from modelacc_gui.data.guess.class_columns import by_position, top_classes, whole_models
+from modelacc_gui.data.guess.class_columns import (
+    by_position,
+    sums_to_one,
+    top_classes,
+    whole_models,
+)
 from modelacc_gui.data.guess.layouts import layout_of
 from modelacc_gui.data.guess.model_names import in_file_order, model_of, stem_of
 from modelacc_gui.data.guess.outputs import (
@@ -83,7 +89,7 @@ def classifiers(columns: Columns, truth: Profile, classes: Collection[str]) -> M
             labels.append(each.column)
         elif each.weight >= ENOUGH and not is_restated:
             scores.append(each.column)
-    models = whole + _single_scores(scores)
+    models = whole + _single_scores(_without_restating_pair(scores, rest))
     for label in labels:
         models = _with_label(models, label, columns, truth)
     if len(classes) > 2:
@@ -117,6 +123,16 @@ def _as_candidate(model: ModelColumns, columns: Columns, truth: Profile) -> Cand
         by_name=(for_output(name, ONLY_THE_ROLES_WORD, "a score for each class"),),
         by_values=(for_output(name, _ONE_FOR_EACH_CLASS, "a score for each class"),),
     )
+
+
+def _without_restating_pair(scores: list[Profile], columns: Columns) -> list[Profile]:
+    """A probability for each of two classes, beside a copy of one of them, is that one model."""
+    plain = [each for each in scores if not names.stem(each.name)]
+    pair = [each for each in scores if names.stem(each.name)]
+    if len(plain) != 1 or len(pair) != 2 or not sums_to_one(columns, [one.name for one in pair]):
+        return scores
+    is_copied = any(np.allclose(plain[0].numbers, one.numbers, equal_nan=True) for one in pair)
+    return plain if is_copied else scores
 
 
 def _single_scores(scores: list[Profile]) -> list[ModelColumns]:

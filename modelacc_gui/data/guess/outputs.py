@@ -63,6 +63,7 @@ _IN_OTHER_UNITS = -10.0
 _STANDS_OUT = 0.5
 """Among features, a column with no telling name must agree with the truth this well."""
 _RESIDUAL = r"residual .+ \w+"
+_OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 _LONGEST_TAG = 2
 """As in score_b or pred_v2."""
 _MOST_UNNAMED = 300
@@ -135,6 +136,8 @@ def candidates(
         by_name = [*_by_name(column, kind, truth), *_by_layout(name, layout)]
         if kind == "quantity" and _only_sounds_like_an_error(column, truth, columns):
             by_name.append(for_output(name, -_ANOTHER_ROLE, "its values are no errors"))
+        if _only_sounds_like_a_spread(column):
+            by_name.append(for_output(name, -_ANOTHER_ROLE, "a spread is never negative"))
         if is_said and _is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
@@ -187,6 +190,15 @@ def _only_sounds_like_an_error(column: Profile, truth: Profile, columns: Columns
     others = [columns[name] for name in columns.numeric() if name != column.name]
     is_a_gap = any(is_difference(column, other, truth) for other in others)
     return not is_a_gap and closeness(column, truth) > _STANDS_OUT
+
+
+def _only_sounds_like_a_spread(column: Profile) -> bool:
+    """In pred_std, the last word may as well mean that the inputs were standardised."""
+    if not names.named(column.name, _OUTPUTS_SPREAD) or not names.says_output(column.name):
+        return False
+    if names.named(" ".join(names.words(column.name)[:-1]), names.NOT_A_MODEL):
+        return False
+    return column.is_fractional and bool((column.finite < 0).any())
 
 
 def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:

@@ -33,6 +33,7 @@ _NEVER_VARIES = -2.0
 _NO_SCORE = -8.0
 _MEAN_SLACK = 0.01
 
+_VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
@@ -67,7 +68,8 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
         yield Evidence(name, "score", _NO_SCORE, "named as a parameter")
     if is_held_out(name):
         yield Evidence(name, "score", _HELD_OUT, "measured on held-out rows")
-    if is_score_name(name) and names.named(name, r".*\b(val|valid|validation|cv|dev)\b.*"):
+    is_of_validation = is_score_name(name) and names.named(name, rf".*\b({_VALIDATION}|cv)\b.*")
+    if is_of_validation or names.named(name, _VALIDATION):
         yield Evidence(name, "score", _VALIDATED, "a test set is not for choosing")
     is_id = names.rank_of(name, names.ID) is not None
     if is_id or names.named(name, f"{_BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
@@ -89,11 +91,10 @@ def _is_mean_of_its_kind(name: str, columns: Columns) -> bool:
 def score_readings(
     columns: Columns,
     read: Callable[[Sequence[str]], Reading[SomeRoles]],
-    takes_usual: bool = False,
 ) -> list[Reading[SomeRoles]]:
     """One for each column that could hold the scores. `read` makes the rest of a reading.
 
-    With `takes_usual`, the usual one of several known metrics is taken, and the others are named.
+    The usual one of several known metrics is taken, and the others are named.
     """
     readings = {}
     for name in columns.numeric():
@@ -104,7 +105,9 @@ def score_readings(
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
-    if takes_usual and (usual := _usual_metric(close)):
+    usual = _usual_metric(close)
+    # AUC, say, may be recorded only for the datasets that have two classes.
+    if usual and len(columns[usual].finite) == max(len(columns[name].finite) for name in close):
         others = listing(name for name in close if name != usual)
         cause = f"The score is '{usual}'. The table also has {others}."
         return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
@@ -138,13 +141,32 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     if roles.model_column and roles.dataset:
         return decide(score_readings(columns, lambda values: _reading(roles, values)))
     values, skipped = _model_columns(columns)
+    other_metrics: list[str] = []
+    if roles.dataset:
+        values, other_metrics = _of_one_metric(values)
     reading = _reading(roles, values)
+    if other_metrics:
+        cause = f"The scores are {listing(values)}. The table also has {listing(other_metrics)}."
+        reading = reading.noting(Caution(cause, Remedy("For others, use {value} for each.")))
     datasets = columns.all[roles.dataset].labels if roles.dataset else values
     if not given.dataset and _is_one_dataset(datasets):
         reading = replace(reading, doubt=_ONE_DATASET)
     if skipped:
         reading = reading.noting(Caution(f"{listing(skipped)} was not taken as a model."))
     return decide([reading])
+
+
+def _of_one_metric(values: list[str]) -> tuple[list[str], list[str]]:
+    """Where each model has a column for each of several metrics: the usual one's, and the rest."""
+    by_metric: dict[int, list[str]] = {}
+    for name in values:
+        if (rank := metric_rank(name)) is not None:
+            by_metric.setdefault(rank, []).append(name)
+    whole = [rank for rank, own in by_metric.items() if len(own) > 1]
+    if len(by_metric) < 2 or not whole:
+        return values, []
+    chosen = by_metric[min(whole)]
+    return chosen, [name for name in values if name not in chosen]
 
 
 def _is_one_dataset(supposed: Collection[str]) -> bool:

@@ -48,6 +48,8 @@ def is_result_or_record(column: Profile) -> bool:
         return False
     if is_score_name(name) or is_held_out(name) or is_of_training(name):
         return True
+    if name.endswith("SD") and name.removesuffix("SD") in column.table.columns:
+        return True  # As caret writes a deviation.
     if "rank" in names.words(name):
         return not column.is_balanced  # A matrix has a rank too.
     if names.rank_of(name, names.ID) is not None:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.settings import settings_of
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
 from modelacc_gui.data.profile import Columns
@@ -139,7 +140,17 @@ def _is_summary(table: Table, roles: FoldRoles) -> bool:
     has_spread = spread_mate(roles.values[0], table.columns) is not None
     is_marked = all(PARAMETER_PREFIX.match(name) for name in roles.parameters)
     is_trials = is_marked and {"number", "state"} <= set(table.columns)
-    return not roles.fold and (is_trials or has_spread)
+    if roles.fold or (not is_marked and _repeats_one_search(table, roles)):
+        return False
+    return is_trials or has_spread
+
+
+def _repeats_one_search(table: Table, roles: FoldRoles) -> bool:
+    """Whether every candidate comes equally often, in rows that no other setting tells apart."""
+    counts = np.bincount(_codes(table, roles.parameters))
+    if len(counts) < 2 or counts.min() < counts.max():
+        return False
+    return not settings_of(Columns(table).without(*roles.parameters))
 
 
 def _has_every_score(roles: FoldRoles, groups: Ints, counts: Floats) -> Bools:

@@ -37,7 +37,11 @@ def _refuse_other_truth(table: Table, wide: Table, truth: str, rows: pl.Series) 
     row = first_difference(table, wide.column(truth), table.column(truth).gather(rows))
     if row is not None:
         problem = f"differs from the truth for the same case at {wide.locate(row, truth)}."
-        raise table.fault(rows[row], truth, problem, Remedy("Name the column of case ids ({id})."))
+        remedy = Remedy(
+            "Name the column of case ids ({id}). If the table holds several outcomes, give each a "
+            "file of its own."
+        )
+        raise table.fault(rows[row], truth, problem, remedy)
 
 
 def widened(table: Table, roles: SettledRoles) -> tuple[Table, SettledRoles]:

@@ -7,9 +7,11 @@ from guessing import (
     BY_ANIMAL,
     CHANCE,
     COIN,
+    FAIR,
     GOOD,
     NEAR,
     RANKED,
+    ROUGH,
     ROW,
     SAID,
     SIZE,
@@ -95,3 +97,37 @@ def test_lists_of_quantities_are_no_sets_of_labels():
 def test_lists_of_codes_with_a_point_are_sets_of_labels():
     codes = np.array(["[250.1, 401.9, 428.0]", "[250.1, 272.4, 428.0]", "[272.4, 401.9, 584.9]"])
     assert guess({"y_true": codes[K], "y_pred": codes[RANKED[:, 0]]}).roles.task == "multilabel"
+
+
+def test_a_probability_for_each_class_beside_a_copy_of_one_is_one_model():
+    columns = {"y_true": Y, "prediction": GOOD, "proba_cats": 1 - GOOD, "proba_dogs": GOOD}
+    assert read(columns) == ("y_true", [["prediction"]])
+
+
+def test_a_pair_that_copies_no_other_model_is_not_dropped():
+    columns = {"y_true": Y, "prediction": FAIR, "proba_cats": 1 - GOOD, "proba_dogs": GOOD}
+    assert ["proba_dogs"] in read(columns)[1]
+
+
+@pytest.mark.parametrize(("shift", "count"), [(100, 2), (0, 1)])
+def test_an_output_named_std_is_a_model_if_it_is_ever_negative(shift, count):
+    columns = {"label": V - shift, "preds_raw_ms": NEAR - shift, "preds_ms_std": ROUGH - shift}
+    assert len(read(columns)[1]) == count
+
+
+def test_a_model_whose_answers_are_mostly_no_class_is_named():
+    rambling = np.where(ROW % 5 == 0, ANIMALS[K], [f"I think it is {row}" for row in ROW])
+    answers = {"gpt-4o": ANIMALS[RANKED[:, 0]], "claude-3": ANIMALS[RANKED[:, 0]][::-1]}
+    found = guess({"gold": ANIMALS[K], "gemini-pro": rambling} | answers)
+    assert [model.name for model in found.roles.models] == ["gpt-4o", "claude-3"]
+    [note] = found.notes
+    assert note.cause.endswith("'gemini-pro'.")
+
+
+def test_a_type_of_forecast_names_the_models():
+    columns = {
+        "forecast_type": np.repeat(["lite", "deluxe"], SIZE),
+        "actual": np.tile(V, 2),
+        "forecast": np.append(ROUGH, NEAR),
+    }
+    assert guess(columns).roles.model_column == "forecast_type"

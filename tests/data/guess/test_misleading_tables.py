@@ -6,7 +6,7 @@ from pytest import approx
 from support import review_of
 
 from modelacc_gui import InputError, evaluate_file
-from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Input, RoundRoles
+from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import result_for
@@ -139,7 +139,7 @@ def test_ranks_use_only_models_and_only_datasets(table):
     assert result(table(rates), DatasetRoles())["models"][0]["mean_rank"] == 1
     for text, cause in (
         ("dataset,svm,xgb / a,0.7,0.9* / b,0.7,0.9* / c,0.7,0.75", "line 2"),
-        ("dataset,model,metric,value / a,x,acc,0.9 / a,x,loss,0.2", "'acc' or 'loss'"),
+        ("dataset,model,metric,value / a,x,gain,0.9 / a,x,yield,0.2", "'gain' or 'yield'"),
     ):
         with pytest.raises(InputError, match=cause):
             result(table(text), DatasetRoles(higher_is_better=True))
@@ -148,3 +148,37 @@ def test_ranks_use_only_models_and_only_datasets(table):
 def test_features_are_neither_rounds_nor_complexities(table):
     text = "id,size,x1,x2,x3,y_true,pred_1,pred_2 / 1,50,.1,.2,.3,10.5,10,11 / 2,70,.4,.5,.6,20.5,20,21"
     assert [each["loss"] for each in result(table(text), RoundRoles())["results"]] == [0.25]
+
+
+def test_a_wide_table_of_two_metrics_is_ranked_on_one(table):
+    text = "dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.6,.9 / b,.6,.2,.8,1.2"
+    found = result(table(text), DatasetRoles())
+    assert [model["name"] for model in found["models"]] == ["gp_rmse", "xgb_rmse"]
+    assert found["higher_is_better"] is False
+    assert "also has 'gp_r2', 'xgb_r2'" in found["warnings"][0]
+
+
+def test_a_long_table_is_ranked_on_its_usual_metric(table):
+    text = "dataset,model,recall,accuracy / a,x,.9,.5 / a,y,.1,.6 / b,x,.9,.7 / b,y,.1,.8"
+    found = result(table(text), DatasetRoles())
+    assert {model["name"]: model["mean_rank"] for model in found["models"]} == {"x": 2, "y": 1}
+    assert "also has 'recall'" in found["warnings"][0]
+
+
+def test_a_usual_metric_that_some_datasets_lack_is_asked_about(table):
+    text = "dataset,model,auc,accuracy / a,x,.9,.5 / a,y,.1,.6 / b,x,,.7 / b,y,,.8"
+    with pytest.raises(InputError, match="'auc' or 'accuracy'"):
+        result(table(text), DatasetRoles())
+
+
+def test_a_search_that_was_repeated_has_each_candidate_once(table):
+    text = "mtry,ROC,Sens,ROCSD,SensSD / 2,.7,.4,.05,.1 / 8,.9,.5,.04,.2 / 2,.8,.4,.03,.3 / 8,.5,.6,.02,.4"
+    found = result(table(text), FoldRoles())
+    assert [round(each["mean"], 9) for each in found["candidates"]] == [0.75, 0.7]
+    assert not any("no role" in warning for warning in found["warnings"])
+
+
+def test_a_curve_follows_validation_and_not_the_test_set(table):
+    text = "train_size,train,val,test / 10,.9,.5,.1 / 20,.9,.6,.2 / 40,.9,.7,.3"
+    found = result(table(text), CurveRoles(higher_is_better=True))
+    assert [size["test"] for size in found["sizes"]] == [0.5, 0.6, 0.7]
