@@ -92,7 +92,7 @@ def _rust_crates(package: Distribution) -> dict[str, str]:
     return crates
 
 
-def _required_packages() -> list[Distribution]:
+def required_packages() -> list[Distribution]:
     """ModelAcc and all that it needs, without extras."""
     found: dict[str, Distribution] = {}
     waiting = ["modelacc"]
@@ -125,4 +125,4 @@ def all_licences() -> str:
     """The licences of the bundle, as its build wrote them, or else of the installed packages."""
     if getattr(sys, "frozen", False):
         return files("modelacc_gui.resources").joinpath(BUNDLED_NOTICES).read_text("utf-8")
-    return document([python_notice(), font_notice(), *map(package_notice, _required_packages())])
+    return document([python_notice(), font_notice(), *map(package_notice, required_packages())])

@@ -3,24 +3,27 @@ import re
 import runpy
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
-from modelacc_gui.licences import BUNDLED_NOTICES
+from modelacc_gui.licences import BUNDLED_NOTICES, required_packages
 
 HERE = Path(SPECPATH)
 RESOURCES = HERE.parent
 PACKAGE = "modelacc_gui/resources"
-# Optional companions of our libraries, which a developer's environment may hold.
-COMPANIONS = [
-    *("pandas", "pyarrow", "sklearn", "statsmodels", "duckdb", "pyspark", "IPython", "ipykernel"),
-    *("tkinter", "pytest", "hypothesis", "mypy", "setuptools", "yaml", "tornado", "pygments"),
-    *("sqlite3", "lxml", "pytz", "certifi", "zmq", "deltalake", "arro3", "openpyxl", "pypdf"),
+REQUIRED = {package.name for package in required_packages()}
+# Our libraries import many others if they can, and a developer's environment may hold them.
+NOT_REQUIRED = [
+    module
+    for module, owners in packages_distributions().items()
+    if REQUIRED.isdisjoint(owners) and module not in sys.stdlib_module_names
 ]
 NEVER_IMPORTED = [
     *("modelacc_gui.api", "narwhals", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtDBus"),
     *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft"),
     *("numpy.f2py.tests", "pyqtgraph.examples", "pyqtgraph.flowchart", "readline", "curses"),
     *("pydoc_data", "ssl", "_ssl", "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"),
+    *("tkinter", "sqlite3"),
 ]
 NEVER_LOADED = re.compile(
     r"Qt6?(Qml|Quick|Pdf|VirtualKeyboard|Network|EglFS|EglFs)|opengl32sw"
@@ -43,7 +46,7 @@ analysis = Analysis(
     ],
     hiddenimports=["matplotlib.backends.backend_svg", "matplotlib.backends.backend_pdf"],
     hooksconfig={"matplotlib": {"backends": ["Agg"]}},
-    excludes=[*COMPANIONS, *NEVER_IMPORTED],
+    excludes=[*NOT_REQUIRED, *NEVER_IMPORTED],
 )
 
 

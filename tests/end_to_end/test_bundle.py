@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from support import ROOT, SAMPLES, json_of, transactions
 
+from modelacc_gui.licences import required_packages
+
 pytestmark = pytest.mark.bundle
 
 BUNDLE = ROOT / "dist" / "ModelAcc"
@@ -62,6 +64,10 @@ def bundled_packages():
     names += [path.name for path in (BUNDLE / "_internal").iterdir()]
     owners = packages_distributions()
     return {owner for name in names for owner in owners.get(name.partition(".")[0], ())}
+
+
+def test_it_holds_only_what_modelacc_requires():
+    assert bundled_packages() <= {package.name for package in required_packages()}
 
 
 def test_every_package_has_its_licence_text(notices):
