@@ -137,6 +137,7 @@ CATEGORY_ID = (
 )
 _TRUE_WORDS = {
     *("true", "actual", "actuals", "truth", "groundtruth", "real", "observed", "obs", "gold", "gt"),
+    *("experimental", "expt", "realized", "realised"),
     *("measured", "reel", "reelle", "reales", "observado", "ist"),
     *("факт", "真实", "实际", "実測", "実績"),
     *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
@@ -145,6 +146,7 @@ _GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
 _GREATER_THAN = r".+ gt \d.*"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
 """Beside a subject, as in real_price, these mark the truth of that subject."""
+DETECTORS_SCORE = r"(anomaly|outlier|novelty) scores?"
 RATE_WORDS = r"pd|ctr|pctr|cvr"
 """A field's own word for a probability. It counts only if the values are probabilities."""
 RATE_NAMES = rf"(.* )?({RATE_WORDS})( .*)?"
@@ -199,6 +201,12 @@ def is_model_name(name: str) -> bool:
 def subject_of(truth: str) -> frozenset[str]:
     """What a truth's name says that it is the truth of."""
     return frozenset(words(truth)) - TRUTH_WORDS - FILLER_WORDS - {"is", "has"}
+
+
+@lru_cache(maxsize=20_000)
+def twin_of(name: str) -> tuple[str, ...]:
+    """What a truth's name and its own prediction's have in common."""
+    return tuple(word for word in words(name) if word not in _TRUE_WORDS | PREDICTION_WORDS)
 
 
 def is_about(output: str, truth: str) -> bool:

@@ -32,7 +32,7 @@ TRAINING_SIZE = (
     r"train(ing)?( set| n| num)? (sizes?|examples|samples|rows)( abs)?|sample size"
     r"|train(ing)?( set)? (fraction|frac|ratio|share|percent|pct)"
     r"|((data|label|subset) )?(fraction|frac)"
-    r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples)"
+    r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples|labell?ed)"
 )
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"

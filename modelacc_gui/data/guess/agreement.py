@@ -156,6 +156,15 @@ def decides(score: Profile, label: Profile) -> bool:
     return high_side(score, label) is not None
 
 
+def gives_the_prediction(score: Profile, label: Profile) -> bool:
+    """As `decides`, but also for a model that flags only a few of very many rows."""
+    if not score.is_fractional or len(label.labels) != 2:
+        return False
+    orders = math.comb(label.counts.total(), min(label.counts.values()))
+    is_beyond_chance = orders >= math.comb(2 * _FEWEST_ON_A_SIDE, _FEWEST_ON_A_SIDE)
+    return is_beyond_chance and high_side(score, label) is not None
+
+
 def is_cut_from(label: Profile, score: Profile) -> bool:
     """Whether the scores run right up to the threshold. A perfect model's leave a gap."""
     if not decides(score, label):

@@ -26,6 +26,8 @@ Fork = Callable[[Reading[Roles], Columns], Readings]
 _ROWS_CHECKED = 100_000
 _MOST_DISTINCT_IDS = 0.75
 """Of the rows, in long form, where each case comes once for each model."""
+_MOST_CHANGES = 0.4
+"""From one row to the next, as a share of those that a random order would give."""
 _MOST_MEAN_WEIGHT = 10
 _LEAST_WEIGHT_SPREAD = 0.5
 """The deviation over the mean. Bodies and parcels vary less than a survey's weights do."""
@@ -134,7 +136,9 @@ def long_form(reading: Reading[Roles], columns: Columns) -> Readings:
 def _comes_in_blocks(column: Profile) -> bool:
     """Whether a column's values come in runs, as when one model's rows are put under another's."""
     changes = np.count_nonzero(np.diff(column.meanings))
-    return bool(changes < len(column.labels))
+    shares = np.array(list(column.counts.values())) / column.counts.total()
+    by_chance = (1 - shares @ shares) * len(column.meanings)
+    return bool(changes < max(len(column.labels), _MOST_CHANGES * by_chance))
 
 
 def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: bool) -> bool:

@@ -12,6 +12,7 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import (
     ROWS_TO_TELL,
     decides,
+    gives_the_prediction,
     holds_labels,
     is_confidence_in,
     kappa,
@@ -162,7 +163,7 @@ def _with_label(
 
 def _gives(model: ModelColumns, label: Profile, columns: Columns, truth: Profile) -> bool:
     if model.score:
-        return decides(columns.all[model.score], label)
+        return gives_the_prediction(columns.all[model.score], label)
     if len(label.texts) < ROWS_TO_TELL:
         return False
     if model.class_scores and len(model.class_scores) <= 2:

@@ -12,6 +12,7 @@ from modelacc_gui.data.guess.agreement import (
     ROWS_TO_TELL,
     closeness,
     decides,
+    gives_the_prediction,
     holds_labels,
     is_difference,
     is_in_other_units,
@@ -203,6 +204,8 @@ def _only_sounds_like_a_spread(column: Profile) -> bool:
 
 def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
     """Whether an output belongs to another truth in the table."""
+    if _is_twin_of_another(output.name, truth, columns):
+        return True
     if names.is_about(output.name, truth):
         return False
     subjects = [name for name in columns if names.is_about(output.name, name)]
@@ -210,9 +213,23 @@ def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
     if not subjects:
         return False
     own = [name for name in columns if names.is_about(name, truth) and names.is_model_name(name)]
-    if any(decides(output, columns[name]) for name in own):
+    if output.is_share and any(decides(output, columns[name]) for name in own):
         return False
     return bool(own) or any(map(names.says_truth, subjects))
+
+
+def _is_twin_of_another(output: str, truth: str, columns: Columns) -> bool:
+    """Whether each of two truths has an output that is named just like it, as in y_a_true."""
+    if not names.says_truth(truth) or names.twin_of(output) == names.twin_of(truth):
+        return False
+    if not any(map(names.says_truth, _twins(output, columns))):
+        return False
+    return any(map(names.says_output, _twins(truth, columns)))
+
+
+def _twins(name: str, columns: Columns) -> list[str]:
+    shared = names.twin_of(name)
+    return [other for other in columns if names.twin_of(other) == shared]
 
 
 def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
@@ -264,6 +281,8 @@ def _weight_of_role_words(own: str, column: Profile, kind: Kind) -> float:
         return _PREDICTION_WORD
     if kind != "score":
         return 0.0
+    if names.named(own, names.DETECTORS_SCORE):
+        return _PREDICTION_WORD
     is_probable = names.says(own, names.PROBABILITY_WORDS) or names.named(own, names.RATE_NAMES)
     if is_probable and column.is_fractional:
         weight = _PROBABILITY_WORD
@@ -418,4 +437,4 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
 
 def _gives_the_label(score: Candidate, label: Candidate) -> bool:
     is_pair = score.kind == "score" and label.kind == "label"
-    return is_pair and decides(score.column, label.column)
+    return is_pair and gives_the_prediction(score.column, label.column)

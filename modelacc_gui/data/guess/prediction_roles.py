@@ -26,7 +26,7 @@ from modelacc_gui.data.guess.outputs import ENOUGH, for_output
 from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
 from modelacc_gui.data.guess.tasks import Supposition, suppose
-from modelacc_gui.data.guess.unit_roles import guess_by_unit
+from modelacc_gui.data.guess.unit_roles import guess_by_unit, is_free_text
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Output, Roles
 from modelacc_gui.data.table import Table
@@ -47,9 +47,10 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
         return _beside_grades(guess, table)
     if guess.doubt is None or given.task:
         return guess
-    if guess.roles.truth and not guess.doubt.cause.startswith(_NO_TRUTH):
-        return guess
     columns = Columns(table)
+    has_truth = guess.roles.truth and not guess.doubt.cause.startswith(_NO_TRUTH)
+    if has_truth and (given.truth or not is_free_text(columns[guess.roles.truth or ""])):
+        return guess
     scores = [_claimed(output, columns) for output in outputs if output.kind == "score"]
     return with_graded_reading(guess, guess_graded(columns, columns.claim_roles(given), scores))
 

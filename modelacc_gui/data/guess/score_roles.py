@@ -8,6 +8,8 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading, decide
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
@@ -37,7 +39,8 @@ _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
-    r"|(n|num|no)( .*)?|.* (std|sd|se)"
+    r"|(n|num|no)( .*)?|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
+    r"|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
 )
 NO_DIRECTION = Caution(
     "Nothing says whether higher or lower scores are better.",
@@ -152,7 +155,8 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     if not given.dataset and _is_one_dataset(datasets):
         reading = replace(reading, doubt=_ONE_DATASET)
     if skipped:
-        reading = reading.noting(Caution(f"{listing(skipped)} was not taken as a model."))
+        verb = "was not taken as a model" if len(skipped) == 1 else "were not taken as models"
+        reading = reading.noting(Caution(f"{listing(skipped)} {verb}."))
     return decide([reading])
 
 
@@ -203,7 +207,16 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
             skipped.append(name)
         else:
             models.append(name)
-    return models, skipped
+    if 2 * sum(columns[name].is_share for name in models) > len(models):
+        skipped += [name for name in models if _counts_or_flags(columns[name])]
+    return [name for name in models if name not in skipped], skipped
+
+
+def _counts_or_flags(column: Profile) -> bool:
+    """On a few datasets, a model may well score only 0 and 1."""
+    if not column.is_whole:
+        return False
+    return bool(column.finite.max(initial=0) > 1 or len(column.finite) >= ROWS_TO_TELL)
 
 
 def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:

@@ -145,7 +145,10 @@ def _id_column(columns: Columns) -> str | None:
     for name in columns.best(names.ID):
         is_outcome = names.rank_of(name, names.TRUTH) is not None or names.says_output(name)
         is_model = names.named(name, names.MODEL_COLUMN)
-        if not (is_outcome or is_model or names.says_truth(name) or columns[name].is_fractional):
+        is_of_a_pixel = names.named(name, "row") and columns.first("col(umn)?") is not None
+        if is_outcome or is_model or is_of_a_pixel:
+            continue
+        if not (names.says_truth(name) or columns[name].is_fractional):
             ids.append(name)
     finest = max(ids, key=lambda name: columns[name].distinct, default=None)
     return None if finest is None or _is_a_category(columns[finest]) else finest

@@ -92,7 +92,9 @@ def _for_predictions(columns: Columns) -> _Clues:
         is_said = names.says_output(name) or names.says_truth(name)
         if is_said and not is_score_name(name) and column.distinct > 1:
             yield _NAMED_OUTPUT, "a column is named as an output"
-            if names.says(name, names.PREDICTION_WORDS) and column.distinct > MANY_CLASSES:
+            is_varied = column.distinct > MANY_CLASSES
+            is_varied = is_varied or (column.is_fractional and names.is_plain_prediction(name))
+            if names.says(name, names.PREDICTION_WORDS) and is_varied:
                 yield _NAMED_PREDICTION, "a prediction has too many values for a setting"
     algorithms = [name for name in columns if names.is_algorithm(name) and columns[name].is_numeric]
     if len(algorithms) > 1 and len(columns.table) > _MOST_NAMED_ROWS:

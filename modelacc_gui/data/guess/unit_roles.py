@@ -15,7 +15,7 @@ from modelacc_gui.data.traits import TRAITS
 _PASSAGES = "retrieved contexts"  # RAGAS
 
 
-def _is_free_text(column: Profile) -> bool:
+def is_free_text(column: Profile) -> bool:
     return not column.is_numeric and 2 * column.distinct > len(column.texts)
 
 
@@ -39,9 +39,9 @@ def has_evident_grades(columns: Columns) -> bool:
     naming = [name for name in columns.matching(names.MODEL_COLUMN) if not columns[name].is_numeric]
     others = columns.without(*grades, *graded_by_people(columns), *naming)
     truths = [*filter(names.says_truth, others), *others.best(names.TRUTH[:3])]
-    has_truth = not all(_is_free_text(others[name]) for name in truths)
+    has_truth = not all(is_free_text(others[name]) for name in truths)
     outputs = [name for name in others if names.is_model_name(name) or names.is_algorithm(name)]
-    if has_truth and not all(_is_free_text(others[name]) for name in outputs):
+    if has_truth and not all(is_free_text(others[name]) for name in outputs):
         return False
     return not any(map(_is_plainly_an_output, others.values()))
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _HEAD_CELLS = 30_000
 _FEWEST_HEAD_ROWS = 30
+_FEWEST_TELLING_ROWS = 10
+"""Under a wrong separator, a stray quote may swallow all but a few rows."""
 
 csv.field_size_limit(1 << 27)
 # In order of preference: a comma is the likelier of two to be part of the data.
@@ -36,8 +38,11 @@ def records_of(lines: Iterable[str], separator: str, strict: bool = False) -> "R
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _evidence(lines: list[str], separator: str) -> int:
-    """How many rows this separator splits alike, with an unbroken run of them counted twice."""
+def _evidence(lines: list[str], separator: str) -> float:
+    """The share of rows that this separator splits alike, with an unbroken run counted twice.
+
+    A count would favour a wrong separator, which takes each line of a quoted cell for a row.
+    """
     rows = [row for row in records_of(lines, separator) if filled(row)]
     widths = [len(row) for row in rows]
     usual, count = Counter(reversed(widths)).most_common(1)[0] if widths else (1, 0)
@@ -46,7 +51,7 @@ def _evidence(lines: list[str], separator: str) -> int:
         if any(re.search(r"[\t;|]|,$", c) or ("," in c and not looks_numeric(c)) for c in cells):
             return 0
     runs = [len(list(run)) for width, run in groupby(widths) if width == usual]
-    return count + max(runs) if usual > 1 else 0
+    return (count + max(runs)) / max(len(rows), _FEWEST_TELLING_ROWS) if usual > 1 else 0
 
 
 def _separator(lines: list[str]) -> str:
@@ -54,7 +59,9 @@ def _separator(lines: list[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0]):
         lines[0] = "\n"
         return declared[1]
-    return max(_SEPARATORS, key=lambda separator: _evidence(lines, separator) or separator == ",")
+    evidence = {separator: _evidence(lines, separator) for separator in _SEPARATORS}
+    best = max(evidence, key=evidence.__getitem__)
+    return best if evidence[best] else ","
 
 
 def _refuse_split_decimals(rows: Sequence[Row], skipped: int) -> None:

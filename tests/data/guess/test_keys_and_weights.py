@@ -252,7 +252,8 @@ HALVES = np.repeat(["a", "b"], 200)
     [
         ({"y": TWICE, "model": HALVES}, ["model"]),
         ({"y": Y, "model": HALVES}, ["model", ""]),
-        ({"y": Y, "model": np.repeat(["a", "b", "b", "a"], 100)}, [None]),
+        ({"y": Y, "model": np.repeat(["a", "b", "b", "a"], 100)}, ["model", ""]),
+        ({"y": Y, "model": np.array(["a", "b"])[ROW // 4 % 2]}, [None]),
         ({"y": Y, "model": cycle("a b")}, [None]),
         ({"y": Y, "by": cycle("SVM KNN")}, ["by", ""]),
         ({"y": TWICE, "shop": HALVES}, [None]),

@@ -15,11 +15,13 @@ from guessing import (
     ROW,
     SAID,
     SIZE,
+    SMALL,
     K,
     V,
     Y,
     guess,
     read,
+    told,
 )
 
 from modelacc_gui.data.conventions import says_truth
@@ -131,3 +133,52 @@ def test_a_type_of_forecast_names_the_models():
         "forecast": np.append(ROUGH, NEAR),
     }
     assert guess(columns).roles.model_column == "forecast_type"
+
+
+def test_a_score_joins_a_label_that_flags_only_a_few_rows():
+    flagged = (np.sort(GOOD)[-4] <= GOOD).astype(int)
+    columns = {"y_true": Y, "y_pred": flagged, "alarm_score": GOOD}
+    [model] = guess(columns).roles.models
+    assert (model.score, model.prediction) == ("alarm_score", "y_pred")
+
+
+def test_one_flagged_row_could_be_the_highest_by_chance():
+    columns = {"y_true": Y, "y_pred": (CHANCE.max() == CHANCE).astype(int), "alarm_score": CHANCE}
+    assert read(columns) == ("y_true", [["y_pred"]])
+
+
+def test_a_detectors_score_is_a_model_however_poor():
+    columns = {"label": Y, "amount": V, "age": SMALL, "anomaly_score": CHANCE}
+    assert read(columns) == ("label", [["anomaly_score"]])
+
+
+def test_a_prediction_that_is_named_just_like_another_truth_is_that_ones():
+    columns = {
+        "y_class_true": K,
+        "y_class_pred": K,
+        "y_reg_true": V / 100,
+        "y_reg_pred": NEAR / 100,
+    }
+    assert read(columns, truth="y_reg_true") == ("y_reg_true", [["y_reg_pred"]])
+
+
+def test_a_predicted_amount_is_no_score_for_whether_there_is_any():
+    columns = {"restock": Y, "units": Y * V, "pred_restock": SAID, "pred_units": SAID * NEAR}
+    assert read(columns, truth="restock") == ("restock", [["pred_restock"]])
+
+
+def test_the_row_of_a_pixel_is_no_id():
+    roles = guess({"row": ROW // 3, "col": ROW % 7, "label": Y, "prob": GOOD}).roles
+    assert not roles.id
+    assert not roles.group
+
+
+def test_models_that_come_again_in_several_blocks_are_asked_about():
+    columns = {"model": np.array(["first", "second"])[ROW // 50 % 2], "actual": V, "pred": NEAR}
+    assert "'model' could be the model's name" in guess(columns).doubt.cause
+
+
+def test_a_written_out_truth_with_no_output_offers_grades():
+    answers = [f"It is because of {row}" for row in ROW]
+    columns = {"ground_truth": answers, "correctness": K, "weighted_score": V}
+    assert "--task graded" in told(guess(columns).doubt)

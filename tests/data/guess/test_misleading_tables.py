@@ -182,3 +182,14 @@ def test_a_curve_follows_validation_and_not_the_test_set(table):
     text = "train_size,train,val,test / 10,.9,.5,.1 / 20,.9,.6,.2 / 40,.9,.7,.3"
     found = result(table(text), CurveRoles(higher_is_better=True))
     assert [size["test"] for size in found["sizes"]] == [0.5, 0.6, 0.7]
+
+
+def test_columns_that_describe_the_datasets_are_no_models(table):
+    text = "file,lof,pca,knn,series_len,outliers / a,.1,.2,.3,900,4 / b,.4,.5,.6,700,9"
+    found = result(table(text), DatasetRoles(higher_is_better=True))
+    assert [model["name"] for model in found["models"]] == ["lof", "pca", "knn"]
+
+
+def test_a_model_may_score_only_nothing_or_everything_on_a_few_datasets(table):
+    text = "dataset,lof,pca,knn / a,.1,.2,0 / b,.4,.5,1"
+    assert len(result(table(text), DatasetRoles(higher_is_better=True))["models"]) == 3

@@ -104,3 +104,8 @@ def test_only_the_headers_own_quotes_speak_of_r(titles, quote, is_refused):
             layout(text)
     else:
         assert layout(text).width == 3
+
+
+def test_commas_in_cells_of_many_lines_are_no_separators():
+    row = '1;"Vectorizer(a=1, b=2,\n c=3, d=4,\n e=5, f=6,\n g=7, h=8,\n i=9)";0.7\n'
+    assert layout("id;step;accuracy\n" + 40 * row).separator == ";"
