@@ -16,7 +16,8 @@ OUTPUT = ROOT / "dist" / "ModelAcc-Setup.exe"
 def bundle() -> None:
     if sys.platform != "win32":
         sys.exit("This needs Windows' Python. On Linux, run scripts/wine installer.")
-    pyinstaller = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN"]
+    # Without -P the recipe would import this folder's package, which has no resources in it.
+    pyinstaller = [sys.executable, "-P", "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN"]
     subprocess.run([*pyinstaller, RECIPES / "modelacc.spec"], cwd=ROOT, check=True)
 
 
