@@ -18,7 +18,8 @@ TRUTH = (  # Best first.
     r"|факт|истина|(фактическ|истинн|реальн)\w+( (значение|класс|метка))?"
     r"|(真实|实际|実測|実績|実際|正解|真)( (值|値|标签|类别|ラベル))?",
     r"labels?|target|y|label value|true|y val|y valid|label ids?",
-    r"class|outcome|reference|real|clase|classe|klasse|etiqueta|rotulo|класс|метка|标签|类别|ラベル",
+    r"expected|class|outcome|reference|real"
+    r"|clase|classe|klasse|etiqueta|rotulo|класс|метка|标签|类别|ラベル",
     r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
     r"label)\b.*",
 )
@@ -79,7 +80,7 @@ NOT_A_MODEL = (
     rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
     r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
     rf"|{PAST_VALUE}|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
-    r"|param .*|.*\b(interval|pi) width"
+    r"|param .*|.*\b(interval|pi) width|in (pred|prediction) set"
     r"|(.* )?(z|t|f 1|r 2|accuracy|auc|precision|recall) score"
 )
 """Such things can also be predicted, so a word that the truth's name shares does not count."""
@@ -128,7 +129,7 @@ ENTITY = (
     r"member|account"
     r"|household|student|speaker|donor|animal|borrower|paciente|cliente|kunde)( (id|no|num|"
     r"number|nr|key|code))?"
-    r"|mrn|pid|usubjid|(group|cluster) id"
+    r"|mrn|pid( (no|num))?|usubjid|(group|cluster) id"
 )
 ANY_ID = r".* (id|uuid)|id .*"
 CATEGORY_ID = (
@@ -143,6 +144,7 @@ _TRUE_WORDS = {
     *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
 }
 _GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
+_HAS_A_TRUTH = r"(is|was) measured|has (ground )?(truth|actuals?)"
 _GREATER_THAN = r".+ gt \d.*"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
 """Beside a subject, as in real_price, these mark the truth of that subject."""
@@ -156,12 +158,14 @@ _UNSPACED_WORDS = re.compile(
 """Chinese and Japanese put no space between words."""
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=Pred|Prob|True|Classifier|Regressor)")
 """As in rowIndex and SVMPred. XGBoost is one word."""
+_RUN_TOGETHER = re.compile(r"\b(predicted|pred|true|actual)(class|label|value|prob)", re.IGNORECASE)
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
     spaced = _UNSPACED_WORDS.sub(r" \1 ", _WORD_START.sub(" ", name))
+    spaced = _RUN_TOGETHER.sub(r"\1 \2", spaced)
     plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", spaced.casefold()))
     # The p of a code such as RAC1P or 1080p is no word of its own, and means no probability.
     return tuple(re.findall(r"[^\W\d_]+|\d+(?:p(?![^\W_]))?", unicodedata.normalize("NFC", plain)))
@@ -234,11 +238,14 @@ def is_plain_prediction(name: str) -> bool:
     return says(name, PREDICTION_WORDS - WEAK_WORDS) and not stem(name)
 
 
+@lru_cache(maxsize=20_000)
 def says_truth(name: str) -> bool:
     """prob_true is the probability of the class true."""
     if says(name, PREDICTION_WORDS | PROBABILITY_WORDS - {"p", "pr"}):
         return False
     if named(name, _GREATER_THAN) or "|" in name:  # P(age|True) is a conditional probability.
+        return False
+    if named(name, _HAS_A_TRUTH):
         return False
     if named(name, _GIVEN_BY_PEOPLE):
         return True

@@ -12,7 +12,7 @@ COMPLEXITY = (
     r"|estimators|components|features|trees|units|layers|mtry|c)"
 )
 _LARGER_IS_SIMPLER = (
-    r"(.* )?(alpha|lambda|penalty|k|neighbou?rs|cp|cost complexity|samples (leaf|split)"
+    r"(.* )?(alpha|lambda|penalty|k( ?values?)?|neighbou?rs|cp|cost complexity|samples (leaf|split)"
     r"|min n|impurity decrease|node size|child (weight|samples)|weight decay|dropout|decay"
     r"|weight fraction leaf|data in leaf|minobsinnode|regulari[sz]ation|smoothing|split gain"
     r"|min (df|count|freq|frequency|split loss|gain to split|info gain|instances per node)"

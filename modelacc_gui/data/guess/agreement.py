@@ -25,6 +25,7 @@ _MEAN_SLACK = 0.2
 _SOME_SKILL = 0.1
 _ROUNDING = 0.05
 _NARROW_GAP = 0.1
+_FLOAT_NOISE = 1e-9
 
 
 def holds_labels(column: Profile, classes: Collection[str]) -> bool:
@@ -129,7 +130,11 @@ def noise_level(column: Profile) -> float:
 
 def is_relabelling(left: Profile, right: Profile) -> bool:
     """Whether each value of one always stands beside the same value of the other."""
-    if left.distinct != right.distinct or len(left.texts) < ROWS_TO_TELL:
+    if len(left.texts) < ROWS_TO_TELL:
+        return False
+    if left.is_fractional and right.is_fractional:
+        return np.allclose(left.numbers, right.numbers, rtol=_FLOAT_NOISE, atol=0, equal_nan=True)
+    if left.distinct != right.distinct:
         return False
     if left.is_fractional or len(left.texts) < 2 * left.distinct:
         return left.texts == right.texts

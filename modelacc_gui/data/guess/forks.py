@@ -17,6 +17,7 @@ from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.search_names import is_known_parameter
+from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.wording import listing
 
@@ -130,7 +131,28 @@ def long_form(reading: Reading[Roles], columns: Columns) -> Readings:
                 _with(reading, model_column=name).claiming(as_models),
                 _with(reading, model_column="").claiming(as_feature),
             ]
+    if unnamed := _repeats_the_quantities(reading, columns):
+        return [_with(reading, model_column=unnamed)]
     return [reading]
+
+
+def _repeats_the_quantities(reading: Reading[Roles], columns: Columns) -> str:
+    """Classes may come in the same order by chance, but measurements do not. No name is needed."""
+    truth = columns.all.get(reading.roles.truth or "")
+    if truth is None or not truth.is_fractional or truth.distinct < ROWS_TO_TELL:
+        return ""
+    if len(columns.table) > _ROWS_CHECKED:
+        return ""
+    for name, column in _free(reading, columns).items():
+        is_few = not column.is_numeric and 1 < column.distinct <= LIMITS["models"]
+        if is_few and _has_the_same_truths(name, truth.name, columns.table):
+            return name
+    return ""
+
+
+def _has_the_same_truths(name: str, truth: str, table: Table) -> bool:
+    """Under each of a column's values, and in the same order."""
+    return table.read([name, truth]).group_by(name).agg(truth)[truth].n_unique() == 1
 
 
 def _comes_in_blocks(column: Profile) -> bool:
@@ -150,9 +172,7 @@ def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: 
         cases = table.read([roles.id, truth]).n_unique()
         is_once_each = table.read([roles.id, name]).n_unique() == len(table)
         return is_once_each and cases * columns.all[name].distinct == len(table)
-    if not names_models:
-        return False
-    return table.read([name, truth]).group_by(name).agg(truth)[truth].n_unique() == 1
+    return names_models and _has_the_same_truths(name, truth, table)
 
 
 def groups(reading: Reading[Roles], columns: Columns) -> Readings:

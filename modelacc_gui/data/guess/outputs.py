@@ -11,7 +11,6 @@ from modelacc_gui.data.guess.agreement import (
     FOLLOWS,
     ROWS_TO_TELL,
     closeness,
-    decides,
     gives_the_prediction,
     holds_labels,
     is_difference,
@@ -25,6 +24,7 @@ from modelacc_gui.data.guess.agreement import (
 )
 from modelacc_gui.data.guess.evidence import Evidence, total
 from modelacc_gui.data.guess.layouts import Layout, is_by_product, layout_of
+from modelacc_gui.data.guess.other_truths import is_for_another
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
 
@@ -139,7 +139,7 @@ def candidates(
             by_name.append(for_output(name, -_ANOTHER_ROLE, "its values are no errors"))
         if _only_sounds_like_a_spread(column):
             by_name.append(for_output(name, -_ANOTHER_ROLE, "a spread is never negative"))
-        if is_said and _is_for_another(column, truth.name, columns):
+        if is_said and is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
         by_values = list(_by_values(column, kind, agreement, truth))
@@ -200,36 +200,6 @@ def _only_sounds_like_a_spread(column: Profile) -> bool:
     if names.named(" ".join(names.words(column.name)[:-1]), names.NOT_A_MODEL):
         return False
     return column.is_fractional and bool((column.finite < 0).any())
-
-
-def _is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
-    """Whether an output belongs to another truth in the table."""
-    if _is_twin_of_another(output.name, truth, columns):
-        return True
-    if names.is_about(output.name, truth):
-        return False
-    subjects = [name for name in columns if names.is_about(output.name, name)]
-    subjects = [name for name in subjects if not names.says_output(name)]
-    if not subjects:
-        return False
-    own = [name for name in columns if names.is_about(name, truth) and names.is_model_name(name)]
-    if output.is_share and any(decides(output, columns[name]) for name in own):
-        return False
-    return bool(own) or any(map(names.says_truth, subjects))
-
-
-def _is_twin_of_another(output: str, truth: str, columns: Columns) -> bool:
-    """Whether each of two truths has an output that is named just like it, as in y_a_true."""
-    if not names.says_truth(truth) or names.twin_of(output) == names.twin_of(truth):
-        return False
-    if not any(map(names.says_truth, _twins(output, columns))):
-        return False
-    return any(map(names.says_output, _twins(truth, columns)))
-
-
-def _twins(name: str, columns: Columns) -> list[str]:
-    shared = names.twin_of(name)
-    return [other for other in columns if names.twin_of(other) == shared]
 
 
 def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:

@@ -147,7 +147,8 @@ def _of_guessed_classifiers(
         return reading.doubting(_no_output(found)), found
     reading = Reading(roles=changed(roles, task=roles.task or "binary"))
     if roles.positive is None:
-        doubt = _too_many_classes(truth.name, classes)
+        unmatched = _unmatched_classes(of_two.models, columns, classes)
+        doubt = unmatched or _too_many_classes(truth.name, classes)
         return reading.doubting(doubt), replace(of_two, candidates=[])
     return reading, of_two
 
@@ -190,6 +191,18 @@ def _too_many_classes(truth: str, classes: Sequence[str]) -> Caution:
     return Caution(
         f"One score cannot rank the {len(classes)} classes of '{truth}': {listing(classes)}.",
         AGAINST_THE_REST,
+    )
+
+
+def _unmatched_classes(
+    models: Sequence[ModelColumns], columns: Columns, classes: Sequence[str]
+) -> Caution | None:
+    scores = [model.score for model in models if model.score]
+    if len(scores) < len(classes) or not sums_to_one(columns, scores):
+        return None
+    return Caution(
+        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
+        "each belongs to. Name each column for its class."
     )
 
 

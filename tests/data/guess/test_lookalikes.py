@@ -182,3 +182,46 @@ def test_a_written_out_truth_with_no_output_offers_grades():
     answers = [f"It is because of {row}" for row in ROW]
     columns = {"ground_truth": answers, "correctness": K, "weighted_score": V}
     assert "--task graded" in told(guess(columns).doubt)
+
+
+def test_a_flag_for_having_a_truth_is_not_the_truth():
+    columns = {"is_measured": COIN, "in_prediction_set": 1 - COIN, "label": Y, "bart_prob": FAIR}
+    assert read(columns) == ("label", [["bart_prob"]])
+
+
+def test_words_that_are_run_together_are_read_apart():
+    columns = {"followers": V, "predictedclass": COIN, "trueclass": Y}
+    assert read(columns) == ("trueclass", [["predictedclass"]])
+
+
+def test_what_was_expected_is_the_truth_of_models_that_agree_with_each_other():
+    said = ANIMALS[RANKED[:, 0]]
+    assert read({"Q_Network": said, "cnn": said, "expected": ANIMALS[K]})[0] == "expected"
+
+
+def test_the_same_measurements_under_each_value_name_the_models():
+    columns = {"pred": np.append(NEAR, ROUGH), "obs": np.tile(V, 2)}
+    sites = np.array(["north", "south"])[np.arange(2 * SIZE) % 2]
+    found = guess(columns | {"site": sites, "how": np.repeat(["full", "plain"], SIZE)})
+    assert found.roles.model_column == "how"
+
+
+def test_truths_that_differ_by_rounding_alone_are_one():
+    truth, models = read({"price": V, "revenue": V * (1 + 1e-13), "pred": NEAR})
+    assert truth in ("price", "revenue")
+    assert models == [["pred"]]
+
+
+def test_probabilities_that_name_no_class_are_not_called_one_score():
+    assert "do not say which of '0', '1', '2'" in guess({"target": K} | BY_ANIMAL).doubt.cause
+
+
+def test_each_truth_keeps_the_models_that_have_its_word():
+    columns = {
+        "oil_actual_price": V,
+        "oil_arima_pred": NEAR,
+        "blend_pred": ROUGH,
+        "gas_actual_price": V + SMALL,
+        "gas_arima_pred": NEAR + SMALL,
+    }
+    assert read(columns, truth="oil_actual_price")[1] == [["oil_arima_pred"], ["blend_pred"]]
