@@ -148,8 +148,7 @@ def decision_drag(path):
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
     probe.engine.change(
-        ViewSettings.workspace.to("decision")
-        | ViewSettings.tab.to("zones")
+        ViewSettings.workspace.to("zones")
         | ThresholdSettings.fn_column.to("amount")
         | DecisionSettings.review_from.to({"score_a": 0.01})
     )

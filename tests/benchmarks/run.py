@@ -332,8 +332,9 @@ def wide():
 
 def largest():
     path = path_of("one model", 100 * MILLION, "parquet")
-    seconds, peak = with_peak(*REPORT, path)
-    row("`modelacc report`, 100M rows of Parquet", f"{seconds:.0f} s; {peak:.1f} GB")
+    for kind in FORMATS:
+        seconds, peak = with_peak(*REPORT, path, "--format", kind)
+        row(f"A report as {kind}, 100M rows of Parquet", f"{seconds:.0f} s; {peak:.1f} GB")
     found = probe("first_view", path)
     row("Start to first ROC curve, the same", f"{found['seconds']:.0f} s; {found['peak']} GB")
 

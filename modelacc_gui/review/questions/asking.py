@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -21,6 +22,8 @@ A = TypeVar("A")
 P = ParamSpec("P")
 
 CACHE_BYTES = 600_000_000
+_ROOM_FOR_THE_LARGEST = 1.5
+"""Or else the next small answer would push out the one that was the most work."""
 _SMALLEST_ENTRY = 20_000
 """Charged for every answer, so that the many tiny ones of a long drag are bounded too."""
 
@@ -88,22 +91,26 @@ class Cache:
         self._capacity = capacity
         self._used = 0
         self._answers: OrderedDict[Question[Any], tuple[Answer, int]] = OrderedDict()
+        self._in_use: WeakValueDictionary[Question[Any], Answer] = WeakValueDictionary()
+        """An answer that a dock still holds takes no more room if it is given again."""
         self._under_way: set[Question[Any]] = set()
         self._changed = threading.Condition()
 
     def get(self, asked: Question[Any]) -> Answer | None:
         with self._changed:
             if (entry := self._answers.get(asked)) is None:
-                return None
+                return self._in_use.get(asked)
             self._answers.move_to_end(asked)
             return entry[0]
 
     def put(self, asked: Question[Any], answer: Answer) -> None:
         size = _SMALLEST_ENTRY + _size(answer.value)
         with self._changed:
+            self._capacity = max(self._capacity, round(_ROOM_FOR_THE_LARGEST * size))
+            self._in_use[asked] = answer
             self._used += size - self._answers.pop(asked, (None, 0))[1]
             self._answers[asked] = (answer, size)
-            while self._used > self._capacity and len(self._answers) > 1:
+            while self._used > self._capacity:
                 self._used -= self._answers.popitem(last=False)[1][1]
 
     def claim(self, asked: Question[Any], patience: float) -> bool:

@@ -135,6 +135,23 @@ def test_an_answer_larger_than_the_cache_is_still_held():
     assert cache.get(doubled(1)) == Answer(1)
 
 
+def test_a_small_answer_does_not_push_out_one_that_is_larger_than_the_cache():
+    cache = Cache(capacity=100_000)
+    cache.put(doubled(1), Answer(np.zeros(125_000)))
+    cache.put(doubled(2), Answer(2))
+    assert cache.get(doubled(1)) is not None
+
+
+def test_an_answer_is_given_for_as_long_as_anyone_holds_it():
+    cache = Cache(capacity=1)
+    held = Answer(1)
+    cache.put(doubled(1), held)
+    cache.put(doubled(2), Answer(2))
+    assert cache.get(doubled(1)) is held
+    del held
+    assert cache.get(doubled(1)) is None
+
+
 def test_an_answer_that_is_put_twice_is_charged_once():
     cache = Cache(capacity=40_000)
     for key in (1, 2, 2):
