@@ -1,7 +1,7 @@
 """The frozen state of a review, and the hashable pieces of it that questions are made of."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from msgspec.structs import replace as changed
@@ -75,6 +75,14 @@ class ModelOnRows:
     model: Model
     positive: str | None = None
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Remembered, because it is part of nearly every question."""
+        return hash((self.scope, self.model, self.positive))
+
     @property
     def name(self) -> str:
         return self.model.name
@@ -127,6 +135,14 @@ class Resampling:
         for.
         """
         return self if self.rounds > 1 else replace(self, rounds=AUTOMATIC_ROUNDS)
+
+
+@lru_cache(maxsize=1_000)
+def _metric(key: str, depth: int, beta: float) -> Metric:
+    metric = replace(metric_named(at_depth(key, depth)), key=key)
+    if not key.endswith("fbeta"):
+        return metric
+    return replace(metric, label=metric.label.replace("F-beta", f"F{beta:g}"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,12 +291,7 @@ class Review:
 
     def metric(self, key: str) -> Metric:
         """What a key stands for here, with the parameters that it or this review gives it."""
-        metric = replace(metric_named(at_depth(key, self.depth)), key=key)
-        if not key.endswith("fbeta"):
-            return metric
-        return replace(
-            metric, label=metric.label.replace("F-beta", f"F{self.settings.threshold.beta:g}")
-        )
+        return _metric(key, self.depth, self.settings.threshold.beta)
 
     def reading_of(self, model: str) -> ScoreReading:
         model = self.base_of(model)

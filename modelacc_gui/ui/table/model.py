@@ -1,6 +1,7 @@
 """A virtual model: only the cells on screen are ever turned into text."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -156,6 +157,12 @@ def _readable(text: str) -> str:
     """Six digits of a long fraction. Its tooltip, the inspector and every export have them all."""
     if not _MANY_DIGITS.fullmatch(text):
         return without_midnight(text[:_LONGEST_CELL])
+    return _rounded(text)
+
+
+@lru_cache(maxsize=8 * _PAGE)
+def _rounded(text: str) -> str:
+    """Remembered, because each step of a drag asks for a repaired model's scores again."""
     value = float(text)
     if abs(value) >= 1000:
         return f"{value:.2f}"
