@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from modelacc_gui.ui.plots.axes import NamedAxis
 from modelacc_gui.ui.plots.painter import Frame, paint
 from modelacc_gui.ui.widgets import theme
-from modelacc_gui.views.marks import Heat, Mark, floats
+from modelacc_gui.views.marks import Heat, Mark, Points, floats
 from modelacc_gui.views.movement import moved_edges
 
 _WIDEST_EDGE = 4
@@ -42,7 +42,10 @@ class MarksItem(QGraphicsItem):
             frame = self.frame()
             places = frame.x(floats(edges))
             strip = QRectF(places.min(), 0, places.max() - places.min(), frame.height)
-            self.update(strip.adjusted(-_WIDEST_EDGE, 0, _WIDEST_EDGE, 0))
+            dots = [mark.size for mark in live if isinstance(mark, Points)]
+            above = max(dots, default=0)
+            beside = max(_WIDEST_EDGE, above)
+            self.update(strip.adjusted(-beside, -above, beside, above))
 
     def repaint_all(self) -> None:
         self.prepareGeometryChange()

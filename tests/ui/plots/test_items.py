@@ -68,6 +68,15 @@ def test_a_drag_repaints_only_the_strip_that_it_crossed(view):
     assert box.top() <= start.y() and box.bottom() >= end.y() - 1
 
 
+@pytest.mark.parametrize("to", [(45, 12), (60, 18)], ids=["sideways", "upwards"])
+def test_a_dot_that_moves_repaints_a_strip_that_covers_it(view, to):
+    show(view, live=(Points(floats(60), floats(12), "bad", size=13),))
+    box = repainted(view, (Points(floats(to[0]), floats(to[1]), "bad", size=13),))
+    start, end = view.canvas.pixel_at(*to), view.canvas.pixel_at(60, 12)
+    assert 9 <= start.x() - box.left() <= 18 and 9 <= box.right() - end.x() <= 18
+    assert box.top() < start.y() - 9 and box.bottom() > end.y() + 9
+
+
 def test_a_mark_that_stays_repaints_nothing(view):
     show(view, live=(rule(60),))
     assert repainted(view, (rule(60),)).isEmpty()
