@@ -94,10 +94,12 @@ def _is_mean_of_its_kind(name: str, columns: Columns) -> bool:
 def score_readings(
     columns: Columns,
     read: Callable[[Sequence[str]], Reading[SomeRoles]],
+    takes_usual: bool = False,
 ) -> list[Reading[SomeRoles]]:
     """One for each column that could hold the scores. `read` makes the rest of a reading.
 
-    The usual one of several known metrics is taken, and the others are named.
+    With `takes_usual`, the usual one of several known metrics is taken, and the others are named.
+    That suits a table whose page has a picker of metrics.
     """
     readings = {}
     for name in columns.numeric():
@@ -108,9 +110,7 @@ def score_readings(
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
-    usual = _usual_metric(close)
-    # AUC, say, may be recorded only for the datasets that have two classes.
-    if usual and len(columns[usual].finite) == max(len(columns[name].finite) for name in close):
+    if takes_usual and (usual := _usual_metric(close)):
         others = listing(name for name in close if name != usual)
         cause = f"The score is '{usual}'. The table also has {others}."
         return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
@@ -144,13 +144,9 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     if roles.model_column and roles.dataset:
         return decide(score_readings(columns, lambda values: _reading(roles, values)))
     values, skipped = _model_columns(columns)
-    other_metrics: list[str] = []
-    if roles.dataset:
-        values, other_metrics = _of_one_metric(values)
+    if roles.dataset and (by_metric := _by_metric(values)):
+        return decide(_metric_reading(roles, own) for own in by_metric)
     reading = _reading(roles, values)
-    if other_metrics:
-        cause = f"The scores are {listing(values)}. The table also has {listing(other_metrics)}."
-        reading = reading.noting(Caution(cause, Remedy("For others, use {value} for each.")))
     datasets = columns.all[roles.dataset].labels if roles.dataset else values
     if not given.dataset and _is_one_dataset(datasets):
         reading = replace(reading, doubt=_ONE_DATASET)
@@ -160,17 +156,19 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     return decide([reading])
 
 
-def _of_one_metric(values: list[str]) -> tuple[list[str], list[str]]:
-    """Where each model has a column for each of several metrics: the usual one's, and the rest."""
+def _by_metric(values: list[str]) -> list[list[str]]:
+    """Each metric's columns, if the models have one for each of several metrics."""
     by_metric: dict[int, list[str]] = {}
     for name in values:
         if (rank := metric_rank(name)) is not None:
             by_metric.setdefault(rank, []).append(name)
-    whole = [rank for rank, own in by_metric.items() if len(own) > 1]
-    if len(by_metric) < 2 or not whole:
-        return values, []
-    chosen = by_metric[min(whole)]
-    return chosen, [name for name in values if name not in chosen]
+    whole = [own for _, own in sorted(by_metric.items()) if len(own) > 1]
+    return whole if len(whole) > 1 else []
+
+
+def _metric_reading(roles: DatasetRoles, values: list[str]) -> Reading[DatasetRoles]:
+    options = " ".join(option("value", name) for name in values)
+    return _reading(roles, values).claiming(Claim("The score", f"in {listing(values)}", options))
 
 
 def _is_one_dataset(supposed: Collection[str]) -> bool:

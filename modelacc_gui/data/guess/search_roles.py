@@ -113,7 +113,7 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         free = columns.without(*directed.parameters)
         read = partial(_with_scores, replace(tuned, roles=directed).noting(*notes), free)
         known = values or summarised_metrics(free)[:1]
-        readings += [read(known)] if known else score_readings(free, read)
+        readings += [read(known)] if known else score_readings(free, read, takes_usual=True)
     if not given.parameters:
         readings = [_naming_the_rest(reading, columns) for reading in readings]
     return decide(readings)
@@ -212,4 +212,4 @@ def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
     read = partial(_with_scores, reading, columns)
     known = values or _evident_scores(columns, size)
-    return decide([read(known)] if known else score_readings(columns, read))
+    return decide([read(known)] if known else score_readings(columns, read, takes_usual=True))

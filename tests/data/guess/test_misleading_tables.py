@@ -139,7 +139,7 @@ def test_ranks_use_only_models_and_only_datasets(table):
     assert result(table(rates), DatasetRoles())["models"][0]["mean_rank"] == 1
     for text, cause in (
         ("dataset,svm,xgb / a,0.7,0.9* / b,0.7,0.9* / c,0.7,0.75", "line 2"),
-        ("dataset,model,metric,value / a,x,gain,0.9 / a,x,yield,0.2", "'gain' or 'yield'"),
+        ("dataset,model,metric,value / a,x,acc,0.9 / a,x,loss,0.2", "'acc' or 'loss'"),
     ):
         with pytest.raises(InputError, match=cause):
             result(table(text), DatasetRoles(higher_is_better=True))
@@ -150,25 +150,10 @@ def test_features_are_neither_rounds_nor_complexities(table):
     assert [each["loss"] for each in result(table(text), RoundRoles())["results"]] == [0.25]
 
 
-def test_a_wide_table_of_two_metrics_is_ranked_on_one(table):
+def test_a_wide_table_of_two_metrics_is_asked_about(table):
     text = "dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.6,.9 / b,.6,.2,.8,1.2"
-    found = result(table(text), DatasetRoles())
-    assert [model["name"] for model in found["models"]] == ["gp_rmse", "xgb_rmse"]
-    assert found["higher_is_better"] is False
-    assert "also has 'gp_r2', 'xgb_r2'" in found["warnings"][0]
-
-
-def test_a_long_table_is_ranked_on_its_usual_metric(table):
-    text = "dataset,model,recall,accuracy / a,x,.9,.5 / a,y,.1,.6 / b,x,.9,.7 / b,y,.1,.8"
-    found = result(table(text), DatasetRoles())
-    assert {model["name"]: model["mean_rank"] for model in found["models"]} == {"x": 2, "y": 1}
-    assert "also has 'recall'" in found["warnings"][0]
-
-
-def test_a_usual_metric_that_some_datasets_lack_is_asked_about(table):
-    text = "dataset,model,auc,accuracy / a,x,.9,.5 / a,y,.1,.6 / b,x,,.7 / b,y,,.8"
-    with pytest.raises(InputError, match="'auc' or 'accuracy'"):
-        result(table(text), DatasetRoles())
+    with pytest.raises(InputError, match="in 'gp_rmse', 'xgb_rmse' or in 'gp_r2', 'xgb_r2'"):
+        result(table(text), DatasetRoles(higher_is_better=True))
 
 
 def test_a_search_that_was_repeated_has_each_candidate_once(table):
