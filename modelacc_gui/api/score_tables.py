@@ -149,7 +149,7 @@ def rank(
     *,
     dataset: str | None = None,
     model_column: str | None = None,
-    value: str | None = None,
+    value: Names | None = None,
     metric: str | None = None,
     higher_is_better: bool | None = None,
 ) -> dict[str, Any]:
@@ -160,7 +160,7 @@ def rank(
     """
     roles = DatasetRoles(
         dataset=dataset,
-        values=(value,) if value else (),
+        values=tuple(listed(value or ())),
         model_column=model_column,
         higher_is_better=higher_is_better,
     )

@@ -213,7 +213,7 @@ def learning_curve(
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @role(DatasetRoles, "dataset")
 @role(DatasetRoles, "model_column")
-@column("--value", "In long form, the score.")
+@column("--value", "In long form, the score. Otherwise repeat it for each model.", multiple=True)
 @click.option("--metric", metavar="KEY", help="For files of predictions: one such as roc_auc.")
 @shared.direction
 @shared.reading
@@ -223,7 +223,7 @@ def rank(
     files: tuple[str, ...],
     dataset: str | None,
     model_column: str | None,
-    value: str | None,
+    value: tuple[str, ...],
     metric: str | None,
     higher_is_better: bool | None,
     sheet: str | None,
@@ -234,7 +234,7 @@ def rank(
 ) -> None:
     roles = DatasetRoles(
         dataset=dataset,
-        values=(value,) if value else (),
+        values=tuple(filter(None, value)),
         model_column=model_column,
         higher_is_better=higher_is_better,
     )

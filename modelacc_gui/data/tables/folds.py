@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.settings import settings_of
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
 from modelacc_gui.data.profile import Columns
@@ -150,7 +149,11 @@ def _repeats_one_search(table: Table, roles: FoldRoles) -> bool:
     counts = np.bincount(_codes(table, roles.parameters))
     if len(counts) < 2 or counts.min() < counts.max():
         return False
-    return not settings_of(Columns(table).without(*roles.parameters))
+    others = Columns(table).without(*roles.parameters)
+    levelled = [
+        name for name, column in others.items() if 1 < column.distinct <= len(column.texts) / 2
+    ]
+    return all(names.named(name, names.ROUND) for name in levelled)
 
 
 def _has_every_score(roles: FoldRoles, groups: Ints, counts: Floats) -> Bools:

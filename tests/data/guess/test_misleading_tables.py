@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 from pytest import approx
-from support import review_of
+from support import json_of, review_of
 
-from modelacc_gui import InputError, evaluate_file
+from modelacc_gui import InputError, evaluate_file, rank
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Input, RoundRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.report.output import rendered
@@ -154,6 +154,15 @@ def test_a_wide_table_of_two_metrics_is_asked_about(table):
     text = "dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.6,.9 / b,.6,.2,.8,1.2"
     with pytest.raises(InputError, match="in 'gp_rmse', 'xgb_rmse' or in 'gp_r2', 'xgb_r2'"):
         result(table(text), DatasetRoles(higher_is_better=True))
+
+
+def test_the_flags_that_answer_it_choose_one_metric(tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_text("dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse\na,.7,.5,.6,.9\nb,.6,.2,.8,1.2\n")
+    found = json_of("rank", path, "--value", "gp_rmse", "--value", "xgb_rmse")
+    ranks = {model["name"]: model["mean_rank"] for model in found["models"]}
+    assert ranks == {"gp_rmse": 1, "xgb_rmse": 2}
+    assert rank(path, value=["gp_rmse", "xgb_rmse"]) == found
 
 
 def test_a_search_that_was_repeated_has_each_candidate_once(table):
