@@ -194,16 +194,20 @@ def _too_many_classes(truth: str, classes: Sequence[str]) -> Caution:
     )
 
 
+def _match_no_class(scores: Sequence[str], classes: Sequence[str]) -> str:
+    return (
+        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
+        "each belongs to."
+    )
+
+
 def _unmatched_classes(
     models: Sequence[ModelColumns], columns: Columns, classes: Sequence[str]
 ) -> Caution | None:
     scores = [model.score for model in models if model.score]
     if len(scores) < len(classes) or not sums_to_one(columns, scores):
         return None
-    return Caution(
-        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
-        "each belongs to. Name each column for its class."
-    )
+    return Caution(f"{_match_no_class(scores, classes)} Name each column for its class.")
 
 
 def _unmatched_pair(
@@ -213,8 +217,7 @@ def _unmatched_pair(
     if len(scores) != 2 or not sums_to_one(columns, scores):
         return None
     return Caution(
-        f"{listing(scores)} sum to one, but their names do not say which of {listing(classes)} "
-        "each belongs to.",
+        _match_no_class(scores, classes),
         Remedy("Name the positive class and its column with {positive} and {score}."),
     )
 

@@ -134,19 +134,20 @@ def _is_summary(table: Table, roles: FoldRoles) -> bool:
     """Whether a row is a whole candidate, with one score."""
     if len(roles.values) > 1:
         return False
-    if _codes(table, roles.parameters).max() + 1 == len(table):
-        return True
-    has_spread = spread_mate(roles.values[0], table.columns) is not None
-    is_marked = all(PARAMETER_PREFIX.match(name) for name in roles.parameters)
-    is_trials = is_marked and {"number", "state"} <= set(table.columns)
-    if roles.fold or (not is_marked and _repeats_one_search(table, roles)):
-        return False
-    return is_trials or has_spread
-
-
-def _repeats_one_search(table: Table, roles: FoldRoles) -> bool:
-    """Whether every candidate comes equally often, in rows that no other setting tells apart."""
     counts = np.bincount(_codes(table, roles.parameters))
+    if len(counts) == len(table):
+        return True
+    if roles.fold:
+        return False
+    has_spread = spread_mate(roles.values[0], table.columns) is not None
+    if all(PARAMETER_PREFIX.match(name) for name in roles.parameters):
+        is_trials = {"number", "state"} <= set(table.columns)
+        return is_trials or has_spread
+    return has_spread and not _repeats_one_search(table, roles, counts)
+
+
+def _repeats_one_search(table: Table, roles: FoldRoles, counts: Ints) -> bool:
+    """Whether every candidate comes equally often, in rows that no other setting tells apart."""
     if len(counts) < 2 or counts.min() < counts.max():
         return False
     others = Columns(table).without(*roles.parameters)
