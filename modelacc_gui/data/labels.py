@@ -5,17 +5,18 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
 
 from modelacc_gui.data.numbers import MISSING_LABELS
 from modelacc_gui.data.table import as_text
-from modelacc_gui.metrics.arrays import Ints, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _WEKA_LABEL = re.compile(r"""\s*['"]?(\d+):['"]?(.+?)['"]?\s*""")
+_LARGEST_SMALL_CODE = 100_000
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "p", "+", "wahr", "ja", "vrai", "oui"}
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "falsch", "nein", "faux", "non"}
 
@@ -26,9 +27,17 @@ class Labels:
     """An index into `names`, or -1 where the cell is missing."""
     names: tuple[str, ...]
 
+    @cached_property
+    def sizes(self) -> Floats:
+        """How many rows hold each name."""
+        return tally(self.codes + 1, len(self.names) + 1)[1:]
+
     def recode(self, code_of: Callable[[str], int]) -> Ints:
         lookup = np.array([*map(code_of, self.names), -1])
-        return np.asarray(lookup.astype(_code_type(int(lookup.max())))[self.codes])
+        kind = _code_type(int(lookup.max()))
+        if np.array_equal(lookup[:-1], np.arange(len(self.names))):
+            return self.codes.astype(kind, copy=False)
+        return np.asarray(lookup.astype(kind)[self.codes])
 
     def renamed(self, rename: Callable[[str], str | None]) -> "Labels":
         """Merge the names that `rename` maps to one, and drop those it maps to None."""
@@ -41,7 +50,7 @@ class Labels:
 
     def without_absent(self) -> "Labels":
         """These labels without the names that no row holds."""
-        is_held = tally(self.codes + 1, len(self.names) + 1)[1:] > 0
+        is_held = self.sizes > 0
         names = tuple(name for name, held in zip(self.names, is_held, strict=True) if held)
         place = {name: code for code, name in enumerate(names)}
         return Labels(self.recode(lambda name: place.get(name, -1)), names)
@@ -87,20 +96,33 @@ def distinct(column: pl.Series) -> pl.Series:
 def as_written(column: pl.Series) -> Labels:
     """Each distinct spelling as its own label."""
     values = distinct(column)
-    kind = _code_type(len(values))
-    names = tuple(as_text(values).to_list())
-    if column.dtype == pl.Categorical:
-        own = values.to_physical().to_numpy()
-        lookup = np.full(int(own.max(initial=0)) + 2, -1, kind)
-        lookup[own] = np.arange(len(own))
-        parts = column.to_physical().fill_null(len(lookup) - 1).get_chunks()
-        return Labels(np.concatenate([lookup.take(part.to_numpy()) for part in parts]), names)
+    if _are_small_codes(values):
+        return _looked_up(column, values.sort())  # Most often the final order.
     if values.dtype == pl.String:
         codes = as_text(column).cast(pl.Enum(values)).to_physical().cast(pl.Int32)
     else:
         places = pl.int_range(len(values), dtype=pl.Int32, eager=True)
         codes = column.replace_strict(values, places, default=None, return_dtype=pl.Int32)
-    return Labels(codes.fill_null(-1).to_numpy().astype(kind), names)
+    names = tuple(as_text(values).to_list())
+    return Labels(codes.fill_null(-1).to_numpy().astype(_code_type(len(values))), names)
+
+
+def _are_small_codes(values: pl.Series) -> bool:
+    if values.dtype.is_integer():
+        return values.cast(pl.Float64).is_between(0, _LARGEST_SMALL_CODE).all()
+    return values.dtype == pl.Categorical
+
+
+def _looked_up(column: pl.Series, values: pl.Series) -> Labels:
+    own = values.to_physical().cast(pl.Int64).to_numpy()
+    missing = int(own.max(initial=0)) + 1
+    lookup = np.full(missing + 1, -1, _code_type(len(values)))
+    lookup[own] = np.arange(len(own))
+    codes = np.empty(len(column), lookup.dtype)
+    for part in chunks(len(column)):
+        places = column[part].to_physical().cast(pl.Int64).fill_null(missing)
+        codes[part] = lookup.take(places.to_numpy())
+    return Labels(codes, tuple(as_text(values).to_list()))
 
 
 def to_levels(column: pl.Series) -> Labels:

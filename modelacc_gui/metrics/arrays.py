@@ -13,6 +13,8 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 _CHUNK = 1 << 18
+_FEW_CODES = 8
+"""Up to here, a comparison for each code is quicker than `bincount`."""
 _FEWEST_FOR_THREADS = 4
 _MOST_THREADS = 4
 _Item = TypeVar("_Item")
@@ -48,11 +50,25 @@ def tally(codes: Ints, size: int, weights: Floats | None = None) -> Floats:
         return np.bincount(codes, weights, size).astype(np.float64, copy=False)
     totals = np.zeros(size)
     for part in chunks(len(codes)):
-        totals += np.bincount(codes[part], None if weights is None else weights[part], size)
+        if weights is None and size <= _FEW_CODES:
+            totals += [np.count_nonzero(codes[part] == code) for code in range(size)]
+        else:
+            totals += np.bincount(codes[part], None if weights is None else weights[part], size)
     return totals
 
 
-def taken(values: _Array | None, rows: Ints) -> _Array | None:
+def places_of(rows: Bools) -> Ints:
+    """`flatnonzero` in half the memory."""
+    places = np.empty(np.count_nonzero(rows), np.int32)
+    filled = 0
+    for part in chunks(len(rows)):
+        found = np.flatnonzero(rows[part])
+        places[filled : filled + len(found)] = found + part.start
+        filled += len(found)
+    return places
+
+
+def taken(values: _Array | None, rows: Ints | slice) -> _Array | None:
     return None if values is None else cast(_Array, values[rows])
 
 

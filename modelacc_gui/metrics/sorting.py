@@ -6,7 +6,7 @@ polars does it, because numpy's AVX-512 sort is six times slower than its others
 import numpy as np
 import polars as pl
 
-from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
 _WORTH_POLARS = 5_000
 _SIGN_BIT = 63
@@ -16,11 +16,14 @@ def ascending_integers(values: Ints) -> Ints:
     return pl.Series(values).sort(multithreaded=False).to_numpy()
 
 
-def ascending(values: Floats) -> Floats:
+def ascending(values: Floats, among: Bools | None = None) -> Floats:
     if len(values) < _WORTH_POLARS:
-        return np.sort(values)
+        return np.sort(values if among is None else values[among])
     # Integers sort twice as fast. A float's bits order as it does, but in reverse below zero.
-    bits = ascending_integers(np.asarray(values, np.float64).view(np.int64))
+    integers = pl.Series(np.asarray(values, np.float64).view(np.int64))
+    if among is not None:
+        integers = integers.filter(pl.Series(among))
+    bits = integers.sort(multithreaded=False).to_numpy()
     if below_zero := bits.searchsorted(0):
         bits = np.concatenate([bits[below_zero - 1 :: -1], bits[below_zero:]])
     return bits.view(np.float64)

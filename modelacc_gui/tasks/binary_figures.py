@@ -82,7 +82,13 @@ def is_probability(ask: Asker, judged: ModelOnRows) -> bool:
     """Judged on all rows: a few margins that happen to lie in 0 to 1 are still margins."""
     if not judged.has_scores or judged.scope.lacks_horizon:
         return False
-    return ask(ranked_scores(judged.on_every_row())).is_probability
+    return ask(_lies_in_0_to_1(judged.on_every_row()))
+
+
+@question("Sorting scores")
+def _lies_in_0_to_1(ask: Asker, judged: ModelOnRows) -> bool:
+    """Kept apart from the sorted scores, which a large file cannot always keep."""
+    return ask(ranked_scores(judged)).is_probability
 
 
 def why_no_probability(judged: ModelOnRows) -> str:

@@ -110,3 +110,11 @@ def test_codes_have_room_for_one_more(code, dtype):
 
 def test_case_variants_are_grouped():
     assert case_variants(["a", "b", "A", "c"]) == [["a", "A"]]
+
+
+@pytest.mark.parametrize("kind", [pl.Int8, pl.Int64, pl.Categorical])
+@pytest.mark.parametrize("lowest", [0, -1])
+def test_codes_are_read_alike_in_every_piece_of_a_column(monkeypatch, kind, lowest):
+    monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 2)
+    cells = ["127", None, "9", str(lowest), "127", "10", None]
+    assert read(pl.Series(cells).cast(kind)) == cells

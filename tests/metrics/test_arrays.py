@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scored_rows import TRUTH, VALUES, WEIGHTS
 
-from modelacc_gui.metrics.arrays import chunks, in_parallel, mean, ratio, tally
+from modelacc_gui.metrics.arrays import chunks, in_parallel, mean, places_of, ratio, tally
 
 MANY = 2**18 + 1000
 
@@ -49,3 +49,14 @@ def test_a_tally_has_a_total_for_every_code(length, is_weighted):
 @pytest.mark.parametrize("count", [0, 3, 9])
 def test_parallel_work_keeps_its_order(count):
     assert in_parallel(str, range(count)) == [str(n) for n in range(count)]
+
+
+@pytest.mark.parametrize("size", [2, 8, 9])
+def test_many_rows_of_few_codes_are_tallied_as_bincount_does(size):
+    codes = np.random.default_rng(0).geometric(0.3, MANY).clip(max=size) - 1
+    assert tally(codes, size).tolist() == np.bincount(codes).tolist()
+
+
+def test_places_are_those_of_flatnonzero():
+    rows = np.random.default_rng(0).random(MANY) < 0.2
+    assert np.array_equal(places_of(rows), np.flatnonzero(rows))

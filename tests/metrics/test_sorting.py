@@ -37,3 +37,9 @@ def test_the_median_of_counts_is_that_of_repeated_rows(size):
 )
 def test_the_median_lies_where_half_the_weight_is_reached(weights, expected):
     assert median(np.array([9.0, 1, 5]), 10 * np.array(weights, float)) == expected
+
+
+@pytest.mark.parametrize("size", [50, 6_000])
+def test_only_the_chosen_rows_are_sorted(size):
+    values, draws = np.random.default_rng(0).normal(size=(2, size))
+    assert ascending(values, among=draws > 1).tolist() == sorted(values[draws > 1])

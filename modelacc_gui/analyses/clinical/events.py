@@ -12,5 +12,8 @@ def events_in(ask: Asker, scope: Scope, positive: str) -> tuple[float, float]:
     rows = restricted(ask, scope)
     cases = Sample(len(rows), counts=rows.sample.counts)
     is_positive = rows.codes == rows.classes.index(positive)
-    has_weight = rows.sample.weights_or_ones > 0
+    if rows.sample.weights is None:
+        events = cases.total_of(is_positive)
+        return events, len(rows) - events
+    has_weight = rows.sample.weights > 0
     return cases.total_of(is_positive & has_weight), cases.total_of(~is_positive & has_weight)

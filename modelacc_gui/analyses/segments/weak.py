@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, places_of, ratio
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.diagnosis.excess import Signal, find_excess
 from modelacc_gui.metrics.diagnosis.weak_segments import (
@@ -193,7 +193,7 @@ class _Search:
 
     def with_more_failures(self, left: Bools) -> Iterator[WeakSegment]:
         """Where there are signals, they have already shown every fault."""
-        places = np.flatnonzero(left)
+        places = places_of(left)
         signals = self.signals(places)
         sample = self.sample.take(places)
         tests = len(self.failures.searches) * count_tests(self.trials.factors)

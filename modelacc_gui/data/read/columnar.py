@@ -26,6 +26,8 @@ _SPARK_VECTOR = {"type", "size", "indices", "values"}
 _OFFSET = re.compile(r"([-+])(\d\d):?(\d\d)")
 _MONTHS_IN_PERIOD = {"M": 1, "Q": 3, "Y": 12, "A": 12}
 _UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
+_ROWS_TRIED = 1_000
+_FEWEST_REPEATS = 3
 LARGE_CELLS = 60_000_000
 
 
@@ -139,7 +141,10 @@ class _ParquetStore(Store):
 
     def _load(self, names: Sequence[str]) -> pl.DataFrame:
         """In one piece, so that numpy shares a column of numbers instead of copying it."""
-        return self._scan.select(pl.selectors.by_name(names)).collect().rechunk()
+        chosen = self._scan.select(pl.selectors.by_name(names))
+        repeating = filter(_repeats_words, chosen.head(_ROWS_TRIED).collect())
+        held_once = {column.name: pl.Categorical() for column in repeating}
+        return chosen.cast(pl.Schema(held_once)).collect(engine="streaming").rechunk()
 
     def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
         chosen = self._scan.select(pl.selectors.by_name(names))
@@ -148,6 +153,10 @@ class _ParquetStore(Store):
             return chosen.slice(first, len(rows)).collect()
         numbered = chosen.with_row_index("\0").filter(pl.col("\0").is_in(rows.tolist()))
         return numbered.drop("\0").collect(engine="streaming")
+
+
+def _repeats_words(column: pl.Series) -> bool:
+    return column.dtype == pl.String and _FEWEST_REPEATS * column.n_unique() < len(column)
 
 
 def _needs_no_mending(kind: pl.DataType) -> bool:

@@ -7,7 +7,7 @@ from modelacc_gui.data.conventions import PROBABILITY_WORDS, is_model_name, says
 from modelacc_gui.data.labels import Labels, canonical, case_variants, in_order, polarity
 from modelacc_gui.data.roles import SettledRoles, unknown_labels
 from modelacc_gui.errors import Caution, InputError, Remedy
-from modelacc_gui.metrics.arrays import Floats, tally
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.wording import listing
 
 _OPPOSITES = {"0": "1", "-1": "1", "false": "true", "no": "yes", "n": "y", "negative": "positive"}
@@ -16,7 +16,7 @@ _OPPOSITES |= {yes: no for no, yes in reversed(_OPPOSITES.items())}
 
 def present(labels: Labels) -> dict[str, float]:
     """How many rows hold each label that occurs."""
-    counts = tally(labels.codes + 1, len(labels.names) + 1)[1:]
+    counts = labels.sizes
     return {name: count for name, count in zip(labels.names, counts.tolist(), strict=True) if count}
 
 

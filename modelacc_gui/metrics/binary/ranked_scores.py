@@ -19,6 +19,8 @@ from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE
 
 _PLACED_AT_ONCE = 1 << 21
 """Bounds the memory of an argsort."""
+_TINY = float(np.finfo(float).tiny)
+"""Lost in any sum but 0, which it keeps from dividing."""
 AREAS = (
     Metric(
         key="roc_auc",
@@ -50,7 +52,7 @@ class SortedScores:
     @classmethod
     def of(cls, scores: Floats, rows: Bools, weights: Floats | None) -> "SortedScores":
         if weights is None:
-            return cls(ascending(scores[rows]))
+            return cls(ascending(scores, among=rows))
         held = np.flatnonzero(rows & (weights > 0))
         values, order = sorted_with_order(scores.take(held))
         ordered = weights.take(held).take(order)
@@ -91,6 +93,11 @@ class RankedScores:
     fp: Floats
     fp_above: Floats
     """Negatives strictly above each step; `fp` includes those tied with it."""
+
+    @property
+    def gained(self) -> Floats:
+        """The positives at each step."""
+        return np.diff(self.tp, prepend=0.0)
 
     @property
     def has_both_classes(self) -> bool:
@@ -140,12 +147,12 @@ class RankedScores:
     def roc_auc(self) -> Estimate:
         if not self.has_both_classes:
             return undefined(self.missing_class)
-        return Estimate(area_under_roc(self.tp, self.fp, self.fp_above, self.negatives.total))
+        return Estimate(area_under_roc(self.gained, self.fp, self.fp_above, self.negatives.total))
 
     def average_precision(self) -> Estimate:
         if not self.positives.total:
             return undefined(NO_POSITIVES)
-        return Estimate(step_sum_of_precision(self.tp, self.fp))
+        return Estimate(step_sum_of_precision(self.gained, self.tp, self.fp))
 
     def roc_auc_with_delong(self) -> Estimate:
         auc = self.roc_auc()
@@ -216,14 +223,14 @@ def _before(counts: Floats, part: slice) -> Floats:
     return np.append(counts[part.start - 1] if part.start else 0.0, counts[part][:-1])
 
 
-def area_under_roc(tp: Floats, fp: Floats, fp_above: Floats, negatives: float) -> float:
-    outranked = dot(np.diff(tp, prepend=0.0), 2 * negatives - fp - fp_above)
-    return min(1.0, outranked / (2 * negatives * float(tp[-1])))
+def area_under_roc(gained: Floats, fp: Floats, fp_above: Floats, negatives: float) -> float:
+    outranked = dot(gained, 2 * negatives - fp - fp_above)
+    return min(1.0, outranked / (2 * negatives * float(gained.sum())))
 
 
-def step_sum_of_precision(tp: Floats, fp: Floats) -> float:
-    precision = tp / np.maximum(tp + fp, np.finfo(float).tiny)
-    return min(1.0, dot(np.diff(tp, prepend=0.0), precision) / float(tp[-1]))
+def step_sum_of_precision(gained: Floats, tp: Floats, fp: Floats) -> float:
+    flagged = tp + fp + _TINY
+    return min(1.0, dot(gained, tp / flagged) / float(tp[-1]))
 
 
 def rank_scores(is_positive: Bools, scores: Floats, weights: Floats | None = None) -> RankedScores:

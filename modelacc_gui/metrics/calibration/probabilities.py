@@ -204,7 +204,7 @@ class Recalibration:
 def rising_levels(ranking: RankedScores) -> tuple[Floats, Blocks]:
     """The isotonic fit of the outcomes, and the lowest score in each of its blocks."""
     # Negatives just above a step always pool with it, so the steps are enough to fit on.
-    positives = np.append(np.diff(ranking.tp, prepend=0.0), 0.0)[::-1]
+    positives = np.append(ranking.gained, 0.0)[::-1]
     weight = positives + np.diff(ranking.fp, prepend=0.0, append=ranking.negatives.total)[::-1]
     starts = np.append(ranking.steps, ranking.lowest)[::-1][weight > 0]
     fit = isotonic(positives[weight > 0], weight[weight > 0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, mean, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel, mean
 from modelacc_gui.metrics.calibration.probabilities import logit
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import two_sided_p
@@ -50,21 +50,30 @@ def calibration_tests(is_positive: Bools, scores: Floats, sample: Sample) -> Cal
     They sum w (y − p) and w (y − p) (logit p − its mean). Each variance is the sandwich's, which
     allows for weights and groups, and is never less than the probabilities themselves imply.
     """
-    odds = np.empty(len(scores))
-    information = np.empty(len(scores))
-    for part in chunks(len(scores)):
-        own = scores[part]
-        odds[part] = logit(np.clip(own, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
-        information[part] = own * (1 - own) * sample.weights_or_ones[part]
-    of_total = float(information.sum())
-    odds -= np.nan_to_num(ratio(dot(odds, information), of_total))
-    information *= odds
-    of_slope = dot(information, odds)
-    # Arrays are used again, since on a large file a new one costs more than its sums.
-    gaps = np.subtract(is_positive, scores, out=information)
-    odds *= gaps
-    _, total_error, total_p = _score_test(gaps, of_total, sample)
-    lean, _, slope_p = _score_test(odds, of_slope, sample)
+    # One array holds each set of terms in turn: on a large file a new one costs more than its sums.
+    terms = np.empty(len(scores))
+    parts = chunks(len(scores))
+
+    def information(part: slice) -> Floats:
+        variance = scores[part] * (1 - scores[part])
+        return variance if sample.weights is None else variance * sample.weights[part]
+
+    def write_logits(part: slice) -> tuple[float, float]:
+        terms[part] = logit(np.clip(scores[part], _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+        own = information(part)
+        return float(own.sum()), dot(terms[part], own)
+
+    def write_leans(part: slice) -> float:
+        centred = terms[part] - mean_logit
+        terms[part] = centred * (is_positive[part] - scores[part])
+        return dot(information(part) * centred, centred)
+
+    of_total, of_logits = np.sum(in_parallel(write_logits, parts), axis=0).tolist()
+    mean_logit = of_logits / of_total if of_total else 0.0
+    of_slope = sum(in_parallel(write_leans, parts))
+    lean, _, slope_p = _score_test(terms, of_slope, sample)
+    np.subtract(is_positive, scores, out=terms)
+    _, total_error, total_p = _score_test(terms, of_total, sample)
     return CalibrationTests(
         expected=dot(scores, sample.before_censoring.weights_or_ones),
         observed=sample.total_of(is_positive),

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from modelacc_gui.errors import Progress, ignore_progress
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
+from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, places_of, ratio, tally
 from modelacc_gui.metrics.diagnosis.weak_segments import (
     MOST_FINDINGS,
     MOST_PAIRED_COLUMNS,
@@ -239,12 +239,12 @@ def find_excess(
     progress: Progress = ignore_progress,
 ) -> Iterator[Excess]:
     """Strongest first. Each finding's rows are set aside, and the others' signals taken anew."""
-    rows = np.flatnonzero(sample.weights_or_ones > 0)
+    rows = places_of(sample.weights_or_ones > 0)
     for _ in range(MOST_FINDINGS):
-        own = _taken(factors, rows)
         signals = signals_of(rows)
-        if not own or not signals:
+        if not factors or not signals:
             return
+        own = _taken(factors, rows)
         found = _strongest(own, signals, sample.take(rows), fewest, progress)
         if found is None:
             return

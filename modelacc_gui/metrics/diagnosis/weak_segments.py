@@ -13,7 +13,17 @@ from itertools import combinations
 import numpy as np
 
 from modelacc_gui.errors import Progress, ignore_progress
-from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, ratio, tally
+from modelacc_gui.metrics.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    chunks,
+    mean,
+    places_of,
+    ratio,
+    taken,
+    tally,
+)
 from modelacc_gui.metrics.diagnosis.fisher import fisher_p
 from modelacc_gui.metrics.metric import LOWER_IS_BETTER, Metric
 from modelacc_gui.metrics.sample import Sample
@@ -91,7 +101,7 @@ class Trials:
         return self.sample.counts
 
     def take(self, rows: Bools) -> "Trials":
-        at = np.flatnonzero(rows)
+        at = places_of(rows)
         factors = [replace(factor, codes=factor.codes[at]) for factor in self.factors]
         return Trials(factors, self.failed[at], self.strata[at], self.sample.take(at))
 
@@ -164,20 +174,27 @@ class _Scan:
         if np.ptp(trials.strata):
             self.expected = trials.chance_of_failure() * trials.sample.weights_or_ones
 
+    def _cells(self, factors: Sequence[Factor], part: slice) -> Floats:
+        """The cases, the failures and the expected failures in each cell, among some rows."""
+        codes = factors[0].codes[part].astype(np.intp)
+        if len(factors) == 2:
+            codes = codes * factors[1].size + factors[1].codes[part]
+        size = math.prod(factor.size for factor in factors)
+        counts = taken(self.trials.counts, part)
+        split = tally(codes * 2 + self.trials.failed[part], 2 * size, counts).reshape(-1, 2)
+        expected = np.zeros(size)
+        if self.expected is not None:
+            expected = tally(codes, size, self.expected[part])
+        return np.stack([split.sum(axis=1), split[:, 1], expected])
+
     def best_in(self, indexes: tuple[int, ...]) -> tuple[float, tuple[Clause, ...]]:
         factors = [self.trials.factors[index] for index in indexes]
         shape = tuple(factor.size for factor in factors)
-        codes = factors[0].codes.astype(np.int32)
-        if len(factors) == 2:
-            codes = codes * shape[1] + factors[1].codes
-        size = math.prod(shape)
-        split = tally(codes * 2 + self.trials.failed, 2 * size, self.trials.counts).reshape(-1, 2)
-        cases = split.sum(axis=1)
+        parts = chunks(len(self.trials.failed))
+        cases, failures, expected = np.sum([self._cells(factors, part) for part in parts], axis=0)
         if self.expected is None:
-            expected = cases * ratio(split[:, 1].sum(), cases.sum())
-        else:
-            expected = tally(codes, size, self.expected)
-        tables = np.stack([cases, split[:, 1], expected]).reshape(3, *shape)
+            expected = cases * ratio(failures.sum(), cases.sum())
+        tables = np.stack([cases, failures, expected]).reshape(3, *shape)
         for factor in factors:
             tables = np.tensordot(tables, factor.membership(), (1, 1))
         strength = _excess(tables[0], tables[1], tables[2], float(cases.sum()))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, ratio, tally
 from modelacc_gui.metrics.multiclass.class_rates import ClassColumns, probability_of_truth
 
 _ALL_BUT_RULED_OUT = 0.01
@@ -21,26 +21,33 @@ class Suspects:
     """How many such rows right labels and honest probabilities would give."""
 
 
+def _bars(given: Ints, columns: ClassColumns, weights: Floats | None) -> Floats:
+    """Each class's mean probability among its own rows."""
+    totals = np.zeros(len(columns))
+    for part in chunks(len(given)):
+        own = probability_of_truth(given[part], [column[part] for column in columns])
+        totals += tally(given[part], len(columns), own if weights is None else own * weights[part])
+    return ratio(totals, tally(given, len(columns), weights))
+
+
 def find_suspects(given: Ints, columns: ClassColumns, weights: Floats | None) -> Suspects:
     """A row counts as a class whose probability reaches the mean among that class's own rows."""
-    own = probability_of_truth(given, columns)
-    bars = ratio(
-        tally(given, len(columns), own if weights is None else own * weights),
-        tally(given, len(columns), weights),
-    )
+    bars = _bars(given, columns, weights)
     suggested = given.copy()
-    best = own.copy()
+    gaps = []
+    ruled_out = 0
     expected = 0.0
-    for code, column in enumerate(columns):
-        is_better = (column >= bars[code]) & (column > best)
-        suggested[is_better] = code
-        best[is_better] = column[is_better]
-        expected += float(column[column < _ALL_BUT_RULED_OUT].sum())
+    for part in chunks(len(given)):
+        chances = [column[part] for column in columns]
+        own = probability_of_truth(given[part], chances)
+        best = own.copy()
+        for code, chance in enumerate(chances):
+            is_better = (chance >= bars[code]) & (chance > best)
+            suggested[part][is_better] = code
+            best[is_better] = chance[is_better]
+            expected += float(chance[chance < _ALL_BUT_RULED_OUT].sum())
+        gaps.append((own - best)[suggested[part] != given[part]])
+        ruled_out += int(np.count_nonzero(own < _ALL_BUT_RULED_OUT))
     rows = np.flatnonzero(suggested != given)
-    rows = rows[np.argsort(own[rows] - best[rows], kind="stable")]
-    return Suspects(
-        rows=rows,
-        suggested=suggested[rows],
-        ruled_out=int((own < _ALL_BUT_RULED_OUT).sum()),
-        expected=expected,
-    )
+    rows = rows[np.argsort(np.concatenate(gaps), kind="stable")]
+    return Suspects(rows=rows, suggested=suggested[rows], ruled_out=ruled_out, expected=expected)

@@ -130,18 +130,21 @@ def ranking_scorer(ranking: RankedScores, cells: Ints, bands: bool = False) -> S
         totals.fill(0)
         for part in chunks(len(cells)):
             np.add.at(totals, cells[part], drawn[part])
-        tp, negatives = (np.cumsum(side, out=side) for side in (totals[:steps], totals[steps:]))
-        fp_above = negatives[:-1:2]
-        fp = negatives[1::2]
+        gained = totals[:steps]
+        tied = totals[steps + 1 :: 2]
+        tp = gained.cumsum()
+        fp = (totals[steps:-1:2] + tied).cumsum()
+        fp_above = fp - tied
+        negatives = totals[-1] + fp[-1:].sum()
         figures: Figures = dict.fromkeys(("roc_auc", "average_precision"), math.nan)
         if bands:
             figures |= dict.fromkeys(("roc_band", "pr_band"), BAND_GRID * math.nan)
-        if not (steps and tp[-1] and negatives[-1]):
+        if not (steps and tp[-1] and negatives):
             return figures
-        figures["roc_auc"] = area_under_roc(tp, fp, fp_above, negatives[-1])
-        figures["average_precision"] = step_sum_of_precision(tp, fp)
+        figures["roc_auc"] = area_under_roc(gained, fp, fp_above, negatives)
+        figures["average_precision"] = step_sum_of_precision(gained, tp, fp)
         if bands:
-            figures["roc_band"] = _recall_at(BAND_GRID * negatives[-1], tp, fp, fp_above)
+            figures["roc_band"] = _recall_at(BAND_GRID * negatives, tp, fp, fp_above)
             reached = tp.searchsorted(np.maximum(np.sqrt(BAND_GRID), 1e-12) * tp[-1])
             figures["pr_band"] = ratio(tp[reached], tp[reached] + fp[reached])
         return figures

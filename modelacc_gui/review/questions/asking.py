@@ -26,6 +26,8 @@ _ROOM_FOR_THE_LARGEST = 1.5
 """Or else the next small answer would push out the one that was the most work."""
 _SMALLEST_ENTRY = 20_000
 """Charged for every answer, so that the many tiny ones of a long drag are bounded too."""
+_SMALL_ANSWER = 2 * _SMALLEST_ENTRY
+"""These have room of their own, or one array would push out figures that took as long to find."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,34 @@ def _size(value: object) -> int:
     return 0
 
 
+class _Shelf:
+    """Answers from the longest unused to the latest, each with its size."""
+
+    def __init__(self, capacity: float) -> None:
+        self._capacity = capacity
+        self._used = 0
+        self._answers: OrderedDict[Question[Any], tuple[Answer, int]] = OrderedDict()
+
+    def get(self, asked: Question[Any]) -> Answer | None:
+        if (entry := self._answers.get(asked)) is None:
+            return None
+        self._answers.move_to_end(asked)
+        return entry[0]
+
+    def put(self, asked: Question[Any], answer: Answer, size: int) -> None:
+        self._capacity = max(self._capacity, _ROOM_FOR_THE_LARGEST * size)
+        self._used += size - self._answers.pop(asked, (None, 0))[1]
+        self._answers[asked] = (answer, size)
+        while self._used > self._capacity:
+            self._used -= self._answers.popitem(last=False)[1][1]
+
+
 class Cache:
     """Recent answers, up to a number of bytes. Safe on any thread."""
 
     def __init__(self, capacity: int = CACHE_BYTES) -> None:
-        self._capacity = capacity
-        self._used = 0
-        self._answers: OrderedDict[Question[Any], tuple[Answer, int]] = OrderedDict()
+        self._small = _Shelf(capacity)
+        self._large = _Shelf(capacity)
         self._in_use: WeakValueDictionary[Question[Any], Answer] = WeakValueDictionary()
         """An answer that a dock still holds takes no more room if it is given again."""
         self._under_way: set[Question[Any]] = set()
@@ -98,20 +121,14 @@ class Cache:
 
     def get(self, asked: Question[Any]) -> Answer | None:
         with self._changed:
-            if (entry := self._answers.get(asked)) is None:
-                return self._in_use.get(asked)
-            self._answers.move_to_end(asked)
-            return entry[0]
+            return self._small.get(asked) or self._large.get(asked) or self._in_use.get(asked)
 
     def put(self, asked: Question[Any], answer: Answer) -> None:
         size = _SMALLEST_ENTRY + _size(answer.value)
         with self._changed:
-            self._capacity = max(self._capacity, round(_ROOM_FOR_THE_LARGEST * size))
             self._in_use[asked] = answer
-            self._used += size - self._answers.pop(asked, (None, 0))[1]
-            self._answers[asked] = (answer, size)
-            while self._used > self._capacity:
-                self._used -= self._answers.popitem(last=False)[1][1]
+            shelf = self._small if size <= _SMALL_ANSWER else self._large
+            shelf.put(asked, answer, size)
 
     def claim(self, asked: Question[Any], patience: float) -> bool:
         """Take on a question, or wait a little for the thread that already has."""

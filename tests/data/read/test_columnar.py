@@ -71,3 +71,11 @@ def test_only_a_large_file_is_read_on_demand(monkeypatch, cells, is_stored):
     monkeypatch.setattr("modelacc_gui.data.read.columnar.LARGE_CELLS", cells)
     frame = pl.DataFrame({"a": range(10), "b": range(10), "t": [datetime(2025, 1, 1)] * 10})
     assert (through_parquet(frame).stored is not None) == is_stored
+
+
+def test_a_large_file_holds_repeated_words_once(monkeypatch):
+    monkeypatch.setattr("modelacc_gui.data.read.columnar.LARGE_CELLS", 0)
+    frame = pl.DataFrame({"region": ["north", None, "south"] * 5, "id": list("abcdefghijklmno")})
+    read = through_parquet(frame).read(frame.columns)
+    assert read.dtypes == [pl.Categorical, pl.String]
+    assert read.rows() == frame.rows()

@@ -38,3 +38,13 @@ def test_labels_all_but_ruled_out_are_counted_against_what_chance_gives():
 def test_another_class_must_reach_its_bar_but_pass_the_label(second, rows):
     shares = np.array([[0.25, 0.75], second])
     assert find_suspects(np.array([1, 0]), list(shares.T), None).rows.tolist() == rows
+
+
+@pytest.mark.parametrize("weights", [None, np.array([3.0, 1, 1, 2, 9, 1, 5])])
+def test_suspects_do_not_depend_on_how_the_rows_are_cut_up(monkeypatch, weights):
+    whole = find_suspects(GIVEN, list(SHARES.T), weights)
+    monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 3)
+    cut = find_suspects(GIVEN, list(SHARES.T), weights)
+    assert cut.rows.tolist() == whole.rows.tolist() != []
+    assert cut.suggested.tolist() == whole.suggested.tolist()
+    assert (cut.ruled_out, cut.expected) == approx((whole.ruled_out, whole.expected))

@@ -164,3 +164,11 @@ def test_a_question_can_be_claimed_again_once_it_is_released():
     claims = [cache.claim(doubled(1), 0), cache.claim(doubled(1), 0)]
     cache.release(doubled(1))
     assert [*claims, cache.claim(doubled(1), 0)] == [True, False, True]
+
+
+def test_large_answers_do_not_push_out_a_small_one():
+    cache = Cache(capacity=100_000)
+    cache.put(doubled(1), Answer(1))
+    for key in (2, 3):
+        cache.put(doubled(key), Answer(np.zeros(125_000)))
+    assert [cache.get(doubled(key)) is not None for key in (1, 2, 3)] == [True, False, True]
