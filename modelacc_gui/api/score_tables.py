@@ -20,6 +20,7 @@ from modelacc_gui.data.roles import (
     Loss,
     RoundRoles,
 )
+from modelacc_gui.data.runs import run_from
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import InputError
 from modelacc_gui.report.results import result_for
@@ -129,10 +130,12 @@ def learning_curve(
     value: str | None = None,
     train_value: str | None = None,
     fold: str | None = None,
+    where: Names = (),
     higher_is_better: bool | None = None,
 ) -> dict[str, Any]:
     """Would more data help? `data` holds scores by training size, or by epoch."""
     roles = CurveRoles(
+        run=run_from(listed(where)),
         size=size,
         values=(value,) if value else (),
         train_value=train_value,

@@ -22,6 +22,7 @@ from modelacc_gui.data.roles import (
     Output,
     RoundRoles,
 )
+from modelacc_gui.data.runs import run_from
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
@@ -172,6 +173,7 @@ def simplest(
 @column("--value", "The score on held-out rows.")
 @role(CurveRoles, "train_value")
 @role(CurveRoles, "fold")
+@click.option("--where", multiple=True, metavar="COL=VALUE", help="One of several curves.")
 @shared.direction
 @shared.reading
 @shared.writing
@@ -182,6 +184,7 @@ def learning_curve(
     value: str | None,
     train_value: str | None,
     fold: str | None,
+    where: tuple[str, ...],
     higher_is_better: bool | None,
     sheet: str | None,
     decimal: DecimalMark | None,
@@ -190,6 +193,7 @@ def learning_curve(
     output: Path | None,
 ) -> None:
     roles = CurveRoles(
+        run=run_from(where),
         size=size,
         values=(value,) if value else (),
         train_value=train_value,

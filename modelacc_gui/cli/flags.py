@@ -79,7 +79,7 @@ writing = together(
 direction = click.option(
     "--higher-is-better/--lower-is-better",
     default=None,
-    help="Needed unless the column's name tells.",
+    help="Needed unless a name or the scores tell.",
 )
 
 

@@ -25,6 +25,8 @@ from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
 _CLEAN_BY_TABLE: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
 _STARTS_A_NUMBER = re.compile(r"(?im)^\W*(\d|inf)")
+_ROWS_FOR_DIGITS = 50
+_WORDS_OF_A_SENTENCE = 8
 _USUAL_SHARE = 0.9
 """A few odd cells are a fault to report, not a sign of another kind of column."""
 
@@ -133,6 +135,14 @@ class Profile:
         return self.is_numeric and not self.is_whole
 
     @cached_property
+    def digits(self) -> float:
+        """How many significant digits its numbers usually have."""
+        written = (
+            np.format_float_scientific(abs(value)) for value in self.finite[:_ROWS_FOR_DIGITS]
+        )
+        return float(np.median([text.index("e") - 1 for text in written] or [0]))
+
+    @cached_property
     def is_probability(self) -> bool:
         return self.is_numeric and bool(self.finite.min() >= 0 and self.finite.max() <= 1)
 
@@ -147,6 +157,13 @@ class Profile:
         if self.is_numeric:
             return self.is_fractional
         return any(re.fullmatch(MEAN_WITH_SPREAD, text) for text in self.texts if text)
+
+    @property
+    def means(self) -> Floats:
+        """The numbers, also of cells that give a deviation after them."""
+        cells = pl.Series(self.texts, dtype=pl.String).str.extract(f"^{MEAN_WITH_SPREAD}$")
+        stated = cells.cast(pl.Float64, strict=False).to_numpy()
+        return np.where(np.isnan(stated), self.numbers, stated)
 
     @cached_property
     def lists_algorithms(self) -> bool:
@@ -203,6 +220,14 @@ class Profile:
         if self.is_plain_numbers:
             return len(np.unique(self.numbers[~np.isnan(self.numbers)]))
         return len(set(self.texts) - {None})
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether most rows have a sentence of their own."""
+        if self.is_numeric or 2 * self.distinct <= len(self.texts):
+            return False
+        words = [len(text.split()) for text in self.texts if text]
+        return sum(words) >= _WORDS_OF_A_SENTENCE * len(words)
 
     @property
     def is_distinct(self) -> bool:

@@ -23,7 +23,7 @@ TRUTH = (  # Best first.
     r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
     r"label)\b.*",
 )
-MAYBE_TRUTH = r"response|(.* )?(target|labels?|outcome|class|result)( .*)?"
+MAYBE_TRUTH = r"response|(.* )?(target|labels?|outcome|class|result)( .*)?|answer( .*)?"
 """Features are called so too."""
 
 PREDICTION_WORDS = {
@@ -48,7 +48,7 @@ PROBABILITY_WORDS = {
 SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk"}
 FILLER_WORDS = {
     *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max"),
-    *("valor", "valeur", "wert", "clase", "classe", "klasse", "значение", "класс"),
+    *("idx", "valor", "valeur", "wert", "clase", "classe", "klasse", "значение", "класс"),
     *("值", "値", "标签", "类别", "ラベル"),
 }
 # These also name features, so they count only when the name holds nothing else.
@@ -62,7 +62,7 @@ _ALGORITHMS = (
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
     r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
     r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
-    r"|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek"
+    r"|automl|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (
@@ -75,6 +75,7 @@ ABOUT_AN_ERROR = (
     r"|(is )?(true|false) (positive|negative)"
 )
 RIGHT_OR_WRONG = r"(is )?(correct|right|wrong|match(es)?)"
+DERIVED = r".*\b(cum|cumsum|cumulative|scaled|norm|normali[sz]ed|standardi[sz]ed)\b.*"
 PAST_VALUE = r"lag|lagged|prev|previous|rolling"
 NOT_A_MODEL = (
     rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
@@ -96,7 +97,7 @@ FOLD = r"(cv |outer |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
     r"(model[oe]?|modell|learner|algo(rithm)?|classifier|estimator|method|framework|approach"
-    r"|architecture)( name| id| version| type)?"
+    r"|architecture|system)( name| id| version| type)?"
     r"|wflow id|config|variable|forecaster|forecast (type|model|method)"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
@@ -114,13 +115,13 @@ REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{ROU
 """What numbers the tries at one item."""
 TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
-    r"(?!((mean|split \d+) test )?neg )(1 .*|.*\b(false .*|fnr|err|errors?|loss"
+    r"(?!((mean|split \d+) test )?neg )(1 \D.*|.*\b(false .*|fnr|err|errors?|loss"
     r"|logloss|(n?r?mse|mae|[sw]?mape)s?|wape|mase|r?msle|brier|ece|deviance|cost(?! complexity)"
-    r"|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
+    r"|[ab]icc?|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc|auroc|auprc"
-    r"|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice|m?iou"
+    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc(roc|pr)?|auroc"
+    r"|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice|m?iou"
     r"|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
@@ -143,7 +144,7 @@ _TRUE_WORDS = {
     *("факт", "真实", "实际", "実測", "実績"),
     *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
 }
-_GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)"
+_GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)|human"
 _HAS_A_TRUTH = r"(is|was) measured|has (ground )?(truth|actuals?)"
 _GREATER_THAN = r".+ gt \d.*"
 TRUTH_WORDS = _TRUE_WORDS | {"outcome", "target"}
@@ -234,6 +235,12 @@ def says_output(name: str) -> bool:
     return is_probable and TRUTH_WORDS.isdisjoint(words(name)[-1:])
 
 
+def sounds_like_a_model(name: str) -> bool:
+    """A bare score does, and credit_score does not."""
+    is_bare = is_model_name(name) and not stem(name)
+    return is_bare or says_output(name) or named(name, ALGORITHM)
+
+
 def is_plain_prediction(name: str) -> bool:
     return says(name, PREDICTION_WORDS - WEAK_WORDS) and not stem(name)
 
@@ -281,7 +288,7 @@ ROW_INDEX = r"index|idx|unnamed( \d+)*|index level \d+|level \d+"
 """What a data frame's own row labels are called once they are written out."""
 
 ANSWER = (
-    r"(model |generated |llm )?(answer|response|output|completion|generation|prediction)( text)?"
+    r"(model |generated |llm )?(answer|response|output|completion|generation|predictions?)( text)?"
 )
 QUESTION = r"(user )?(input|prompt|question|query|instruction)( text)?|problem"
 COST = r"(total )?(cost|price)( usd| eur| in usd)?|usd"

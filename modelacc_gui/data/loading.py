@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.joint_names import joint_model_column, with_joint_column
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
@@ -30,9 +31,12 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.score_shapes import (
     with_a_column_for_each_metric,
     with_a_column_for_each_parameter,
+    with_a_row_for_each_model,
     with_epochs,
 )
 from modelacc_gui.data.table import Needs, Table
+from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
     Caution,
@@ -121,6 +125,10 @@ def _names_no_model(roles: Roles) -> bool:
 
 def reshaped(table: Table, roles: AnyRoles) -> Table:
     """The table with the columns that roles of this kind can name."""
+    if isinstance(roles, Roles):
+        table = with_joint_column(table, roles.model_column)
+    if isinstance(roles, DatasetRoles):
+        table = with_a_row_for_each_model(table, roles.values)
     if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):
         table = with_a_column_for_each_metric(table, roles.values)
     if isinstance(roles, FoldRoles):
@@ -175,6 +183,10 @@ def interpret(
     origin = changed(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin, choices=guessed.choices)
+    is_open = isinstance(given, Roles) and given.model_column is None and not given.models
+    if is_open and isinstance(roles, Roles) and (joint := joint_model_column(table, roles)):
+        jointly = changed(wanted, roles=changed(given, model_column=joint))
+        return interpret(table, jointly, outputs, progress)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
         doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))
@@ -183,6 +195,9 @@ def interpret(
     data = kind.build(table.noting(*guessed.notes), roles, origin)
     if isinstance(data, Predictions):
         return dataclasses.replace(data, as_read=table, unused=guessed.unused)
+    if isinstance(data, FoldScores | Curves):
+        # It is read again for another metric, of which the guess's notes would be untrue.
+        return dataclasses.replace(data, table=table)
     return data
 
 

@@ -223,6 +223,8 @@ class CurveRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="cur
     train_value: Annotated[str | None, _TRAIN_VALUE] = None
     fold: Annotated[str | None, Role("Fold", "The cross-validation fold.")] = None
     higher_is_better: bool | None = None
+    run: tuple[tuple[str, str], ...] = ()
+    """In a table of several curves: columns, each with its value in the rows that are taken."""
 
 
 class FoldRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="folds"):

@@ -54,6 +54,24 @@ def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:
     return wide
 
 
+def with_a_row_for_each_model(table: Table, named: Sequence[str]) -> Table:
+    """Metrics under one another with the models side by side, in long form."""
+    columns = Columns(table)
+    metric = columns.first(METRIC_COLUMN)
+    if (
+        not metric
+        or columns[metric].distinct < 2
+        or columns.first(f"{_VALUE}|{names.MODEL_COLUMN}")
+    ):
+        return table
+    models = [name for name in columns.numeric() if columns[name].is_fractional]
+    if len(models) < 2 or not set(models).isdisjoint(named):
+        return table
+    values = pl.concat([as_text(table.column(name)) for name in models])
+    long = table.take(np.tile(np.arange(len(table)), len(models))).without(models)
+    return long.beside([pl.Series("model", np.repeat(models, len(table))), values.alias("value")])
+
+
 def _row_keys(table: Table, kinds: pl.Series) -> pl.Series:
     """Equal for the rows of one measurement. A repeat of it under one metric is another."""
     cells = [as_text(table.column(name)).fill_null("") for name in table.columns]
@@ -71,7 +89,7 @@ def packed_parameters(columns: Columns) -> str | None:
     if any(PARAMETER_PREFIX.match(name) for name in columns):
         return None
     for name, column in columns.items():
-        if column.is_plain_numbers:
+        if column.is_plain_numbers or name.startswith("_"):
             continue
         if all(text and text.startswith("{") for text in column.texts):
             keys = {frozenset(_entries(text)) for text in column.texts}
@@ -98,7 +116,8 @@ def lacks_epochs(columns: Columns) -> bool:
     if len(columns.numeric()) < len(columns):
         return False
     held_out = [name for name in columns if is_held_out(name) and "loss" in names.words(name)]
-    return any(training_mate(name, columns) for name in held_out)
+    is_all_scores = all(column.is_fractional for column in columns.values())
+    return any(is_all_scores or training_mate(name, columns) for name in held_out)
 
 
 def with_epochs(table: Table) -> Table:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from modelacc_gui.data import conventions as names
 
 SPLIT_COLUMN = re.compile(r"(?i)(?:user_attrs_)?split\d+_test_(.+)|fold[ _]?\d+()")
-PARAMETER_PREFIX = re.compile(r"^params?[_.]")
+PARAMETER_PREFIX = re.compile(r"^params?[_.](?!(?i:count|total|millions?|m)$)")
 COMPLEXITY = (
     r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
     r"|estimators|components|features|trees|units|layers|mtry|c)"
@@ -30,7 +30,7 @@ _COUNTS_WHAT_IS_KEPT = r".*\b(select\w*|k ?best|best|features?|top|chi|anova|fil
 _ORDERS_NOTHING = r"(.* )?(seed|random state|n jobs|verbose|verbosity|batch size)"
 TRAINING_SIZE = (
     r"train(ing)?( set| n| num)? (sizes?|examples|samples|rows)( abs)?|sample size"
-    r"|train(ing)?( set)? (fraction|frac|ratio|share|percent|pct)"
+    r"|train(ing)?( set| data)? (fraction|frac|ratio|share|percent|percentage|pct)"
     r"|((data|label|subset) )?(fraction|frac)"
     r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples|labell?ed)"
 )
@@ -50,7 +50,18 @@ _USUAL_SETTING = (
 )
 """Often tuned, though most say nothing of simplicity."""
 _METRICS = (
-    *("au(ro)?c|roc", "f 1", "mcc", "kappa", "acc(uracy)?", "rmses?", "mses?", "maes?", "mapes?"),
+    *(
+        r"(?<!pr )(?<!prc )au(ro)?c(?! pr)|roc",
+        "prc?|auprc",
+        "f 1",
+        "mcc",
+        "kappa",
+        "acc(uracy)?",
+        "rmses?",
+        "mses?",
+        "maes?",
+        "mapes?",
+    ),
     *("r 2", "[sw]mape|wape|mase", "ndcg", "dice", "m?iou", "bleu", "rouge", "meteor", "chrf"),
     *("wer", "cer", "(log)?loss", "err(or)?", "precision", "recall"),
     *("sens(itivity)?", "spec(ificity)?"),

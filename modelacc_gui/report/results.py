@@ -9,6 +9,7 @@ from modelacc_gui.data.kinds import DATASET_SCORES, PREDICTIONS, TableKind, kind
 from modelacc_gui.data.roles import (
     SEVERAL,
     AnyRoles,
+    CurveRoles,
     FoldRoles,
     PredictionRoles,
     SettledRoles,
@@ -82,6 +83,8 @@ def _columns_by_role(roles: AnyRoles | SettledRoles) -> Json:
     found = {role: getattr(roles, role) or None for role in roles_of(kind)}
     if isinstance(roles, FoldRoles):
         found["parameters"] = roles.parameters
+    if isinstance(roles, CurveRoles):
+        found["run"] = dict(roles.run)
     field = kind_of(roles).outputs_field
     return found | {field: getattr(roles, field)}
 

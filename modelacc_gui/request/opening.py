@@ -13,6 +13,7 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import DATASET, TRUTH
 from modelacc_gui.data.dates import holds_dates
 from modelacc_gui.data.guess.structure_roles import is_split
+from modelacc_gui.data.guess.table_kind import truths_among
 from modelacc_gui.data.loading import interpret, read_input, refuse_other_kinds
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, DatasetRoles, Input, Output, Roles
@@ -119,7 +120,7 @@ def table_for_ranking(
     table: Table, wanted: Input, roles: DatasetRoles, metric: str | None
 ) -> Review:
     review = Review(settings=WITHOUT_BOOTSTRAP)
-    has_truth = bool(Columns(table).best(TRUTH[:3]))
+    has_truth = bool(truths_among(Columns(table), TRUTH[:3]))
     if metric is None and (roles.values or not has_truth):
         return review.holding(interpret(table, wanted))
     column = roles.dataset or Columns(table).first(DATASET)

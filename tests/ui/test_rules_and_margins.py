@@ -26,6 +26,24 @@ def test_a_log_is_read_by_the_picked_metric(app, write):
     assert app.dock("learning").panel.answer == "The best epoch is 3, with val_accuracy 0.900."
 
 
+TWO_LOGS = "model,epoch,val_loss\na,1,.8\na,2,.5\na,3,.6\nb,1,.9\nb,2,.7\nb,3,.4\n"
+
+
+def test_another_curve_is_picked_and_named(app, write):
+    app.open(write(TWO_LOGS))
+    app.press(Qt.Key.Key_Down, app.widget("Curve"))
+    panel = app.dock("learning").panel
+    assert panel.answer == "The best epoch is 3, with val_loss 0.400."
+    assert panel.footnote == "Of the table's 2 curves, this is that of model = b."
+
+
+def test_the_note_on_the_guessed_metric_goes_when_another_is_picked(app, write):
+    app.open(write("train_size,val_auc,val_loss\n10,.6,.8\n20,.7,.5\n30,.9,.6\n"))
+    assert "The score is 'val_auc'" in app.dock("learning").panel.footnote
+    app.press(Qt.Key.Key_Down, app.widget("Metric"))
+    assert "val_auc" not in app.dock("learning").panel.footnote
+
+
 def test_a_typed_margin_shows_two_models_to_be_the_same(app, write):
     random = np.random.default_rng(0)
     actual = random.normal(size=200)

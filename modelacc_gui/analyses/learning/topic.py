@@ -1,6 +1,7 @@
 """Learning curves: would more data help, and is the error bias or variance?"""
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from modelacc_gui.analyses.learning.verdicts import (
     best_place,
@@ -11,13 +12,15 @@ from modelacc_gui.analyses.learning.verdicts import (
 )
 from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.kinds import CURVE
+from modelacc_gui.data.roles import Reread
+from modelacc_gui.data.runs import runs_in, title_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount_cell, number_cell
 from modelacc_gui.views.marks import Axis, Band, Line, Mark, Plot, Points, complexity_axis
-from modelacc_gui.views.panel import Analysis, Grid, Panel
+from modelacc_gui.views.panel import Analysis, Choice, Control, Grid, Panel, as_options
 from modelacc_gui.views.plain_data import Result, finished, plain_count
 from modelacc_gui.views.topic import FIT_TAB, Chapter, Topic, Workspace
 
@@ -79,6 +82,25 @@ def _show(ask: Asker, review: Review) -> Panel:
     )
 
 
+def _run_choice(curves: Curves) -> list[Control]:
+    if not curves.roles.run:
+        return []
+    columns = [column for column, _ in curves.roles.run]
+    runs = {title_of(run): run for run in runs_in(curves.table, columns)}
+
+    def pick(title: str) -> Reread:
+        roles = changed(curves.roles, run=runs[title])
+        return Reread(curves.table, changed(curves.input, roles=roles))
+
+    return [Choice("Curve", pick, title_of(curves.roles.run), as_options(runs))]
+
+
+def _controls(_: Asker, review: Review) -> list[Control]:
+    if review.curves is None:
+        return []
+    return [*_run_choice(review.curves), *score_choice(review.curves)]
+
+
 def learning_result(ask: Asker, review: Review) -> Result:
     curves = _curves(review)
     sizes = [
@@ -103,7 +125,7 @@ LEARNING_CURVE = Analysis(
     "learning",
     "Learning curve",
     _show,
-    lambda _, review: score_choice(review.curves) if review.curves else [],
+    _controls,
     method="More data helps if each fold's gain over the last three sizes is sure and not small. "
     "A run overfits if its validation score has turned worse by more than its noise.",
 )

@@ -133,7 +133,8 @@ def is_relabelling(left: Profile, right: Profile) -> bool:
     if len(left.texts) < ROWS_TO_TELL:
         return False
     if left.is_fractional and right.is_fractional:
-        return np.allclose(left.numbers, right.numbers, rtol=_FLOAT_NOISE, atol=0, equal_nan=True)
+        # As degrees Celsius and Fahrenheit are.
+        return correlation(left.numbers, right.numbers) > 1 - _FLOAT_NOISE
     if left.distinct != right.distinct:
         return False
     if left.is_fractional or len(left.texts) < 2 * left.distinct:

@@ -10,6 +10,8 @@ from modelacc_gui.errors import Caution, use
 CLEAR_LEAD = 2.0
 """A reading that leads the next by less than this is only one side of a question."""
 _MOST_CHOICES = 6
+DECIMALS = 6
+"""Readings that differ only by rounding keep their order."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def weightiest(evidence: Iterable[Evidence]) -> str:
 
 def contenders(readings: Iterable[Reading[SomeRoles]]) -> list[Reading[SomeRoles]]:
     """The best, and after it those that it does not clearly lead."""
-    ranked = sorted(readings, key=lambda reading: -reading.score)
+    ranked = sorted(readings, key=lambda reading: -round(reading.score, DECIMALS))
     close = [each for each in ranked if ranked[0].score - each.score < CLEAR_LEAD]
     return close[:_MOST_CHOICES]
 

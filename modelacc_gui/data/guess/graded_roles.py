@@ -25,8 +25,9 @@ _OF_QUALITY = (
     r"|(judge|grader) (score|grade|rating|verdict)"
 )
 _GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
+_OF_A_TEXT = r"(sacre)?bleu|rouge( l| [12])?|bleurt|comet|chrf|meteor|bert ?score|bert (p|r|f 1)"
 _OF_AN_ANSWER = (
-    r"em|f 1|accuracy|relevance|precision|recall|hit|bleu|rouge( l| [12])?|completeness"
+    rf"{_OF_A_TEXT}|em|f 1|accuracy|relevance|precision|recall|hit|completeness"
     r"|\w+ match|reciprocal rank"
 )
 """These are a whole model's metrics too, so they are grades only beside the questions."""
@@ -60,8 +61,8 @@ def _could_be_grades(column: Profile) -> bool:
 
 
 def has_questions(columns: Columns) -> bool:
-    """Whether a column holds each row's question, written out."""
-    for name in columns.matching(names.QUESTION):
+    """Whether a column holds each row's question, or its answer, written out."""
+    for name in columns.matching(f"{names.QUESTION}|{names.ANSWER}"):
         texts = columns[name].labels
         words = sum(len(text.split()) for text in texts)
         if len(texts) > 2 and words >= _FEWEST_WORDS_IN_A_QUESTION * len(texts):
@@ -69,10 +70,18 @@ def has_questions(columns: Columns) -> bool:
     return False
 
 
+def _scores_texts(columns: Columns) -> bool:
+    """Whether a metric of texts stands beside the items' ids, and is so no whole model's."""
+    ids = [column for name, column in columns.all.items() if names.named(name, names.ID[0])]
+    has_ids = any(not column.is_counter for column in ids)
+    return has_ids and columns.first(rf".*\b({_OF_A_TEXT})\b.*") is not None
+
+
 def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
     """The columns that are named as grades, each with the words for its model and its measure."""
     found = {}
-    pattern = _GRADE_BESIDE_QUESTIONS if has_questions(columns) else _GRADE
+    is_by_item = has_questions(columns) or _scores_texts(columns)
+    pattern = _GRADE_BESIDE_QUESTIONS if is_by_item else _GRADE
     for name, column in columns.items():
         phrase = " ".join(names.words(name))
         measure = pattern.search(phrase)

@@ -63,6 +63,7 @@ _IN_OTHER_UNITS = -10.0
 
 _STANDS_OUT = 0.5
 """Among features, a column with no telling name must agree with the truth this well."""
+_ALL_BUT_EXACT = 1 - 1e-9
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 _LONGEST_TAG = 2
@@ -282,7 +283,7 @@ def _by_values(column: Profile, kind: Kind, agreement: float, truth: Profile) ->
         yield for_output(name, _OFF_SCALE, "not on the truth's scale")
     if follows:
         yield for_output(name, _FOLLOWS_THE_TRUTH, "it follows the truth")
-    if agreement > 1 - 1e-9 and len(truth.numbers) >= ROWS_TO_TELL:
+    if agreement > _ALL_BUT_EXACT and len(truth.numbers) >= ROWS_TO_TELL:
         yield for_output(name, _COPY_OF_THE_TRUTH, "a copy of the truth")
 
 
@@ -407,4 +408,6 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
 
 def _gives_the_label(score: Candidate, label: Candidate) -> bool:
     is_pair = score.kind == "score" and label.kind == "label"
+    if label.agreement > _ALL_BUT_EXACT and not score.by_name:
+        return False  # The truth itself was cut from this feature.
     return is_pair and gives_the_prediction(score.column, label.column)

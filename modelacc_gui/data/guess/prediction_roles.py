@@ -215,26 +215,24 @@ def _could_be_features(roles: Roles, columns: Columns) -> bool:
     return all(
         (is_short or model.columns == [model.prediction])
         and model.name in columns
-        and not _sounds_like_a_model(names.without_subject(model.name, column.name))
+        and not names.sounds_like_a_model(names.without_subject(model.name, column.name))
         for model in roles.models
     )
 
 
-def _sounds_like_a_model(name: str) -> bool:
-    """A bare score does, and credit_score does not."""
-    is_bare = names.is_model_name(name) and not names.stem(name)
-    return is_bare or names.says_output(name) or names.named(name, names.ALGORITHM)
-
-
 def _distinct_truths(close: forks.Readings, columns: Columns) -> list[str]:
     """A class's name and its number are one truth."""
-    found: list[str] = []
+    found: dict[str, Reading[Roles]] = {}
     for reading in close:
         name = reading.roles.truth or ""
         is_swap = any(each in reading.roles.output_columns for each in found)
-        if is_swap or not any(is_relabelling(columns[name], columns[each]) for each in found):
-            found.append(name)
-    return found
+        twins = [each for each in found if is_relabelling(columns[name], columns[each])]
+        if is_swap or not twins:
+            found[name] = reading
+        elif found[twins[0]].doubt and not reading.doubt:
+            del found[twins[0]]
+            found[name] = reading
+    return list(found)
 
 
 def _no_truth(columns: Columns, likeliest: Sequence[str] = ()) -> Caution:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace as changed
@@ -10,6 +11,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
+from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading, decide
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
@@ -35,19 +37,15 @@ _NEVER_VARIES = -2.0
 _NO_SCORE = -8.0
 _MEAN_SLACK = 0.01
 
+_ONE_SIDED = r"(?!.*\b(average|auc)\b).*\b(precision|recall|sens(itivity)?|spec(ificity)?)\b.*"
+_NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
-    r"|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
+    r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
 )
-NO_DIRECTION = Caution(
-    "Nothing says whether higher or lower scores are better.",
-    use("{higher_is_better} or {lower_is_better}"),
-)
-
-
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
     "Open the models' predictions, or their scores on several datasets."
@@ -75,7 +73,7 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
     if is_of_validation or names.named(name, _VALIDATION):
         yield Evidence(name, "score", _VALIDATED, "a test set is not for choosing")
     is_id = names.rank_of(name, names.ID) is not None
-    if is_id or names.named(name, f"{_BESIDE_THE_POINT}|{TRIAL}|{names.ROUND}|duration"):
+    if is_id or names.named(name, f"{_BESIDE_THE_POINT}|(n|num) .*|{TRIAL}|{names.ROUND}|duration"):
         yield Evidence(name, "score", _NO_SCORE, "named for another role")
 
 
@@ -110,11 +108,18 @@ def score_readings(
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
-    if takes_usual and (usual := _usual_metric(close)):
+    if usual := _usual_metric(close) if takes_usual else _only_summary(close):
         others = listing(name for name in close if name != usual)
         cause = f"The score is '{usual}'. The table also has {others}."
         return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
     return list(readings.values())
+
+
+def _only_summary(rivals: Sequence[str]) -> str | None:
+    """The one metric among several that does not show only one kind of error."""
+    summaries = [name for name in rivals if not names.named(name, _ONE_SIDED)]
+    is_alone = len(summaries) == 1 < len(rivals)
+    return summaries[0] if is_alone and metric_rank(summaries[0]) is not None else None
 
 
 def _usual_metric(rivals: Sequence[str]) -> str | None:
@@ -140,13 +145,13 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     roles = _with_keys(columns, given)
     _refuse_mixed_metrics(columns)
     if values:
-        return decide([_reading(roles, values)])
+        return decide([_reading(roles, columns, values)])
     if roles.model_column and roles.dataset:
-        return decide(score_readings(columns, lambda values: _reading(roles, values)))
+        return decide(score_readings(columns, partial(_reading, roles, columns)))
     values, skipped = _model_columns(columns)
     if roles.dataset and (by_metric := _by_metric(values)):
-        return decide(_metric_reading(roles, own) for own in by_metric)
-    reading = _reading(roles, values)
+        return decide(_metric_reading(roles, columns, own) for own in by_metric)
+    reading = _reading(roles, columns, values)
     datasets = columns.all[roles.dataset].labels if roles.dataset else values
     if not given.dataset and _is_one_dataset(datasets):
         reading = replace(reading, doubt=_ONE_DATASET)
@@ -166,9 +171,12 @@ def _by_metric(values: list[str]) -> list[list[str]]:
     return whole if len(whole) > 1 else []
 
 
-def _metric_reading(roles: DatasetRoles, values: list[str]) -> Reading[DatasetRoles]:
+def _metric_reading(
+    roles: DatasetRoles, columns: Columns, values: list[str]
+) -> Reading[DatasetRoles]:
     options = " ".join(option("value", name) for name in values)
-    return _reading(roles, values).claiming(Claim("The score", f"in {listing(values)}", options))
+    claim = Claim("The score", f"in {listing(values)}", options)
+    return _reading(roles, columns, values).claiming(claim)
 
 
 def _is_one_dataset(supposed: Collection[str]) -> bool:
@@ -177,13 +185,13 @@ def _is_one_dataset(supposed: Collection[str]) -> bool:
     return len(set(metrics)) > 1 or len(metrics) == len(supposed) == 1
 
 
-def _reading(roles: DatasetRoles, values: Sequence[str]) -> Reading[DatasetRoles]:
+def _reading(roles: DatasetRoles, columns: Columns, values: Sequence[str]) -> Reading[DatasetRoles]:
     directions = {names.higher_is_better(name) for name in values}
     higher = roles.higher_is_better
     if higher is None and len(directions) == 1:
         higher = directions.pop()
     roles = changed(roles, values=tuple(values), higher_is_better=higher)
-    return Reading(roles=roles, doubt=NO_DIRECTION if higher is None else None)
+    return with_direction(Reading(roles=roles), columns)
 
 
 def _refuse_mixed_metrics(columns: Columns) -> None:
@@ -259,7 +267,7 @@ def _crossed_with(dataset: str, columns: Columns) -> str | None:
     """The column of a long table whose words come again for dataset after dataset."""
     datasets = columns.all[dataset]
     for name, column in columns.items():
-        if column.is_numeric or names.named(name, f"{METRIC_COLUMN}|{names.FOLD}|split"):
+        if column.is_numeric or names.named(name, _NO_MODEL):
             continue
         pairs = set(zip(datasets.texts, column.texts, strict=True))
         if len(pairs) > max(datasets.distinct, column.distinct):

@@ -1,4 +1,4 @@
-"""Guessing the roles in the results of a search, and in a learning curve."""
+"""Guessing the roles in the results of a search."""
 
 import re
 from collections.abc import Sequence
@@ -6,30 +6,24 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
-from modelacc_gui.data.guess.score_roles import NO_DIRECTION, score_readings
+from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
 from modelacc_gui.data.guess.settings import parameters_of, settings_of, summarised_metrics
-from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, FoldRoles, Guess
 from modelacc_gui.data.search_names import (
-    EPOCH_NAME,
     SPLIT_COLUMN,
-    STEP,
     TRAINING_SIZE,
-    is_held_out,
     larger_is_simpler,
     training_mate,
 )
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, Remedy, option, use
-from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.wording import listing
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles)
@@ -54,15 +48,17 @@ def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRol
         doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
         return [Reading(roles=roles, doubt=doubt)]
     readings = []
-    for name in settings_of(columns):
-        if columns[name].is_whole:
+    numeric = [name for name in settings_of(columns) if columns[name].is_numeric]
+    for name in numeric:
+        is_lone = len(numeric) == 1 and any(map(is_score_name, columns))
+        if columns[name].is_whole or is_lone:
             claim = Claim("The complexity", f"'{name}'", option("complexity", name))
             readings.append(Reading(roles=roles.with_parameters([name]), claims=(claim,)))
     doubt = Caution("No column is clearly the complexity.", use("{complexity}"))
     return readings or [Reading(roles=roles, doubt=doubt)]
 
 
-def _with_direction(
+def _with_simpler_end(
     roles: FoldRoles, table: Table, is_named: bool
 ) -> tuple[FoldRoles, list[Caution]]:
     """A lone parameter that the user named counts upwards, whatever it is called."""
@@ -109,9 +105,9 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         roles = changed(roles, train_value=roles.train_value or "")
     readings = []
     for tuned in _with_parameters(roles, columns):
-        directed, notes = _with_direction(tuned.roles, table, is_named=bool(given.parameters))
+        directed, notes = _with_simpler_end(tuned.roles, table, is_named=bool(given.parameters))
         free = columns.without(*directed.parameters)
-        read = partial(_with_scores, replace(tuned, roles=directed).noting(*notes), free)
+        read = partial(with_scores, replace(tuned, roles=directed).noting(*notes), free)
         known = values or summarised_metrics(free)[:1]
         readings += [read(known)] if known else score_readings(free, read, takes_usual=True)
     if not given.parameters:
@@ -133,7 +129,7 @@ def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[F
     return reading.noting(Caution(f"{listing(passed)} varied too, and got no role.", remedy))
 
 
-def _with_scores(
+def with_scores(
     reading: Reading[_Scored], columns: Columns, values: Sequence[str]
 ) -> Reading[_Scored]:
     """A reading with the training score and the direction that go with these columns."""
@@ -143,73 +139,4 @@ def _with_scores(
         train_value=_training_column(reading.roles.train_value, values, columns),
         higher_is_better=_is_higher_better(reading.roles.higher_is_better, values, columns),
     )
-    doubt = NO_DIRECTION if roles.higher_is_better is None else None
-    return replace(reading, roles=roles).doubting(doubt)
-
-
-def _logged_rows(columns: Columns, name: str) -> Bools:
-    """Which rows have this column, among all of them, since a sample may miss the few."""
-    return ~np.isnan(numbers_or_nan(columns.table, columns.table.column(name)))
-
-
-def _without_run_summaries(columns: Columns) -> Columns:
-    """Trainer's train_loss is the mean of a whole run. Its loss is the curve."""
-    is_summary = summary_rows(columns.table)
-    if not is_summary.any():
-        return columns
-    for name in list(columns):
-        if not _logged_rows(columns, name)[~is_summary].any():
-            columns = columns.without(name)
-    return columns
-
-
-def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
-    """The score that a log follows through training, and not that of a closing test."""
-    epochs = numbers_or_nan(columns.table, columns.table.column(size))
-
-    def drawbacks(name: str) -> tuple[bool, ...]:
-        words = names.words(name)
-        is_one_point = len(np.unique(epochs[_logged_rows(columns, name)])) < 2
-        is_no_metric = names.higher_is_better(name) is None
-        return is_one_point, is_no_metric, "loss" not in words, "test" in words, "step" in words
-
-    return min(held_out, key=drawbacks)
-
-
-def _evident_scores(columns: Columns, size: str | None) -> list[str]:
-    """A column for each fold, or the score that a training log follows."""
-    held_out = [
-        name
-        for name in columns.numeric()
-        if is_held_out(name) and not names.named(name, r".*\b(std|sd|se|time)\b.*")
-    ]
-    numbered = [
-        name
-        for name in held_out
-        if names.words(name)[-1].isdigit() and not names.named(name, r".*(f 1|r 2|top \d+)")
-    ]
-    if len(numbered) > 1:
-        return numbered
-    if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
-        return [_followed_score(columns, held_out, size)]
-    return []
-
-
-def _size_column(columns: Columns) -> str | None:
-    """A number of rows says more than a share of them."""
-    sizes = columns.best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
-    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
-
-
-def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
-    columns = Columns(table)
-    roles = columns.claim_roles(given)
-    size = roles.size or columns.claim(_size_column(columns))
-    doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
-    fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
-    values = [columns.claim(name) or "" for name in given.values]
-    columns = _without_run_summaries(columns)
-    reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
-    read = partial(_with_scores, reading, columns)
-    known = values or _evident_scores(columns, size)
-    return decide([read(known)] if known else score_readings(columns, read, takes_usual=True))
+    return with_direction(replace(reading, roles=roles), columns)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Evidence, total
@@ -42,18 +44,26 @@ def summarised_metrics(columns: Columns) -> list[str]:
     return [name for name in scores if spread_mate(name, columns) and not is_of_training(name)]
 
 
+def _holds_options(column: Profile) -> bool:
+    """A few words that come again, such as the losses that were tried."""
+    is_few = 2 * column.distinct <= len(column.texts)
+    return is_few and not np.isfinite(column.means).any()
+
+
 def is_result_or_record(column: Profile) -> bool:
     name = column.name
     if PARAMETER_PREFIX.match(name):
         return False
     if is_score_name(name) or is_held_out(name) or is_of_training(name):
-        return True
+        return column.is_numeric or not _holds_options(column)
+    if name.startswith("_"):
+        return True  # As Weights & Biases marks its own.
     if name.endswith("SD") and name.removesuffix("SD") in column.table.columns:
         return True  # As caret writes a deviation.
     if "rank" in names.words(name):
         return not column.is_balanced  # A matrix has a rank too.
     if names.rank_of(name, names.ID) is not None:
-        return column.is_distinct or not names.named(name, names.ANY_ID)
+        return column.is_distinct or names.named(name, TRIAL) or not names.named(name, names.ANY_ID)
     return names.named(name, f"{BOOKKEEPING}|{TRAINING_SIZE}|{names.FOLD}")
 
 
@@ -64,6 +74,10 @@ def settings_of(columns: Columns) -> list[str]:
         for name, column in columns.items()
         if not is_result_or_record(column) and as_text(columns.table.column(name)).n_unique() > 1
     ]
+
+
+def _names_its_row(column: Profile) -> bool:
+    return column.is_distinct and not column.is_numeric
 
 
 def _evidence(column: Profile, columns: Columns) -> Iterator[Evidence]:
@@ -78,7 +92,7 @@ def _evidence(column: Profile, columns: Columns) -> Iterator[Evidence]:
         yield for_parameter(_OF_A_GRID, "its values come equally often")
     elif 2 * column.distinct <= len(column.texts):
         yield for_parameter(_COMES_AGAIN, "its values come again")
-    elif column.is_distinct and not column.is_numeric:
+    elif _names_its_row(column):
         yield for_parameter(_NAMES_ITS_ROW, "it names each row")
     header = list(columns.all)
     if not any(map(is_score_name, header[: header.index(column.name)])):
@@ -103,21 +117,32 @@ def is_a_grid(columns: Columns) -> bool:
     return len(set(rows)) > _MOSTLY * len(rows)
 
 
+def _tell_the_rows_apart(marked: list[str], columns: Columns, fold: str | None) -> bool:
+    """Whether these are all that was tuned. A random search may try a candidate twice."""
+    table = columns.table
+    others = [name for name in tuned_columns(columns, is_sure=True) if name not in marked]
+    keys = list(filter(None, [*marked, fold]))
+    return table.read([*keys, *others]).n_unique() == table.read(keys).n_unique()
+
+
 def parameters_of(columns: Columns, fold: str | None) -> list[str]:
     """The first is the complexity."""
     if plain := columns.matching("complexity"):
         return plain
     settings = settings_of(columns)
-    if marked := [name for name in settings if PARAMETER_PREFIX.match(name)]:
+    marked = [name for name in settings if PARAMETER_PREFIX.match(name)]
+    if marked and _tell_the_rows_apart(marked, columns, fold):
         return marked
     if summarised := summarised_metrics(columns):
-        # caret puts its parameters before its metrics.
+        # caret puts its parameters before its metrics, and a run's name often stands there alone.
         order = list(columns)
-        return [name for name in settings if order.index(name) < order.index(summarised[0])]
+        before = [name for name in settings if order.index(name) < order.index(summarised[0])]
+        if not all(_names_its_row(columns[name]) for name in before) or not tuned_columns(columns):
+            return before
     if columns.first(TRIAL) and any(map(is_score_name, columns)):
         return settings
     # Beside folds, a column that varies may only do so from one fold to the next.
-    chosen = tuned_columns(columns, is_sure=bool(fold))
+    chosen = list(dict.fromkeys([*marked, *tuned_columns(columns, is_sure=bool(fold))]))
     repeats = [*filter(None, [fold]), *columns.matching(names.ROUND)]
     others = [name for name in settings if chosen and name not in chosen]
     for name in sorted(others, key=lambda name: columns[name].is_fractional):

@@ -1,6 +1,6 @@
 """Telling which kind of table this is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from modelacc_gui.data.guess.settings import (
     summarised_metrics,
     tuned_columns,
 )
+from modelacc_gui.data.guess.time_roles import time_column
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import (
     AnyRoles,
@@ -28,6 +29,7 @@ from modelacc_gui.data.roles import (
 from modelacc_gui.data.score_shapes import lacks_epochs, packed_parameters
 from modelacc_gui.data.search_names import (
     EPOCH_NAME,
+    METRIC_COLUMN,
     PARAMETER_PREFIX,
     SPLIT_COLUMN,
     STEP,
@@ -43,6 +45,7 @@ from modelacc_gui.data.table import Table
 _REPEATED_TRUTH = 16.0
 _NAMED_TRUTH = 13.0
 _TOOLS_OWN_NAMES = 10.0
+_MODELS_ON_DATASETS = 9.0
 _NAMED_PREDICTION = 6.5
 _NAMED_OUTPUT = 5.5
 _NAMED_AXIS = 5.0
@@ -50,12 +53,17 @@ _SCORES_BESIDE_SETTINGS = 4.0
 _SCORES_BESIDE_MODELS = 3.75
 _NAMED_SCORE = 3.5
 _ONLY_THE_SHAPE = 2.0
+_A_LAST_RESORT = -0.5
+"""Close to the usual kind, so that it is taken only if the table has no predictions."""
 _MOST_FALLS = 0.34
 """Of the rows. A log's epochs fall only where a run starts again."""
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
+_OF_MANY_CASES = r".*\b((test|val|best|mean) acc(uracy)?|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
+_FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
+_MOST_FOLDS = 10
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -86,8 +94,10 @@ def _for_predictions(columns: Columns) -> _Clues:
         yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
     if has_questions(columns):
         yield _NAMED_TRUTH, "each row is a question"
-    if columns.best(names.TRUTH[:3]):
+    if truths_among(columns, names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
+    if _has_summary_metrics(columns) and not any(map(_names_a_prediction, columns)):
+        return
     for name, column in columns.items():
         is_said = names.says_output(name) or names.says_truth(name)
         if is_said and not is_score_name(name) and column.distinct > 1:
@@ -97,13 +107,39 @@ def _for_predictions(columns: Columns) -> _Clues:
             if names.says(name, names.PREDICTION_WORDS) and is_varied:
                 yield _NAMED_PREDICTION, "a prediction has too many values for a setting"
     algorithms = [name for name in columns if names.is_algorithm(name) and columns[name].is_numeric]
-    if len(algorithms) > 1 and len(columns.table) > _MOST_NAMED_ROWS:
+    if _are_models(algorithms, columns) and len(columns.table) > _MOST_NAMED_ROWS:
         yield _NAMED_PREDICTION, "columns are named for algorithms, in too many rows for datasets"
     scores = [name for name in columns if names.is_model_name(name) and not _is_a_result(name)]
     if any(columns[name].distinct > 1 for name in scores):
         yield _NAMED_SCORE, "a column is named as a score"
-    if any(columns[name].distinct > 1 for name in columns.best(names.TRUTH)):
+    if any(columns[name].distinct > 1 for name in truths_among(columns, names.TRUTH)):
         yield _NAMED_OUTPUT, "a column is named like a truth"
+
+
+def truths_among(columns: Columns, patterns: tuple[str, ...]) -> list[str]:
+    """Where each row is a dataset, Class is how many classes it has."""
+    dataset = columns.first(names.DATASET)
+    if dataset is not None and columns[dataset].is_distinct and len(columns.table) > 2:
+        return columns.best(names.TRUTH[:2])
+    return columns.best(patterns)
+
+
+def _has_summary_metrics(columns: Columns) -> bool:
+    """Whether each row has its own accuracy or AUC, which no single case has."""
+    if len(columns.table) < _FEWEST_RESULTS or columns.first("f 2"):
+        return False  # Features are numbered so.
+    most_shared = min(_MOST_FOLDS, len(columns.table) / 2)
+    metrics = [columns[name] for name in columns.matching(_OF_MANY_CASES)]
+    return any(each.is_fractional and each.distinct > most_shared for each in metrics)
+
+
+def _names_a_prediction(name: str) -> bool:
+    return names.says(name, names.PREDICTION_WORDS) and not is_score_name(name)
+
+
+def _are_models(algorithms: Sequence[str], columns: Columns) -> bool:
+    """A lone lr with only small values is a learning rate."""
+    return len(algorithms) > 1 or any(not columns[name].is_share for name in algorithms)
 
 
 def _is_a_result(name: str) -> bool:
@@ -112,7 +148,7 @@ def _is_a_result(name: str) -> bool:
 
 
 def _for_rounds(columns: Columns) -> _Clues:
-    if not columns.best(names.TRUTH):
+    if not columns.best(names.TRUTH) or named_grades(columns):
         return
     ids = columns.best(names.ID[:2])
     if columns.first(names.ROUND) and ids and not columns[ids[0]].is_distinct:
@@ -123,18 +159,26 @@ def _for_rounds(columns: Columns) -> _Clues:
 
 
 def _for_datasets(columns: Columns) -> _Clues:
-    if columns.first(names.DATASET):
+    dataset = columns.first(names.DATASET)
+    models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
+    has_models = models is not None and columns[models].distinct > 1
+    if dataset:
         yield _NAMED_AXIS, "a column names datasets"
+    is_crossed = has_models and dataset is not None and columns[dataset].distinct > 1
+    has_curves = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}") is not None
+    if is_crossed and not has_curves and any(metric_rank(name) is not None for name in columns):
+        yield _MODELS_ON_DATASETS, "metrics of several models on several datasets"
+    if columns.first(METRIC_COLUMN) and columns.first(rf".*\b({names.DATASET})\b.*"):
+        yield _NAMED_AXIS, "metrics under one another, for each dataset"
     first, *rest = columns.values()
     if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
         return
     are_results = 2 * sum(is_held_out(each.name) for each in rest) >= len(rest)
     are_models = not are_results and all(each.holds_scores for each in rest)
     names_datasets = first.is_distinct and not names.named(first.name, names.ID[0])
+    names_datasets = names_datasets and time_column(columns.only(first.name)) is None
     if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
-    models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
-    has_models = models is not None and columns[models].distinct > 1
     if has_models and any(map(is_score_name, columns)) and not is_a_grid(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
 
@@ -145,13 +189,20 @@ def _for_curves(columns: Columns) -> _Clues:
         if len(columns.table) >= _EPOCHS_TO_TELL:
             yield _NAMED_AXIS + _ONLY_THE_SHAPE, "too long for a search of the learning rate"
     axis = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
-    if axis is None or not any(is_held_out(name) or is_score_name(name) for name in columns):
+    if axis is None or columns[axis].distinct < 2:
+        return
+    if names.named(axis, TRAINING_SIZE):
+        yield _ONLY_THE_SHAPE, "a column is named as a training size"
+    if not any(is_held_out(name) or is_score_name(name) for name in columns):
         return
     others = columns.without(axis)
+    is_tuned = any(is_known_parameter(name) and others[name].distinct > 1 for name in others)
     if names.named(axis, f"{EPOCH_NAME}|iterations") and not _counts_up(columns[axis]):
         yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
-    elif any(is_known_parameter(name) and column.distinct > 1 for name, column in others.items()):
-        yield _SCORES_BESIDE_SETTINGS, "scores by size, or by a parameter"
+    elif names.named(axis, STEP) and packed_parameters(columns):
+        yield _ONLY_THE_SHAPE, "each step has parameters of its own"
+    elif is_tuned and not names.named(axis, TRAINING_SIZE):
+        yield _SCORES_BESIDE_SETTINGS, "scores by epoch, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
 
@@ -183,6 +234,8 @@ def _for_searches(columns: Columns) -> _Clues:
             yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
         elif any(metric_rank(name) is not None for name in columns):
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
+    if _has_summary_metrics(columns):
+        yield _A_LAST_RESORT, "each row has a metric of its own"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
         yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import (
+    FOLLOWS,
     closeness,
     decides,
     has_same_mean,
@@ -15,7 +16,7 @@ from modelacc_gui.data.guess.agreement import (
     kappa,
     tracks,
 )
-from modelacc_gui.data.guess.evidence import Evidence, total
+from modelacc_gui.data.guess.evidence import DECIMALS, Evidence, total
 from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
 from modelacc_gui.data.guess.outputs import Candidate
@@ -32,6 +33,8 @@ _TRUTH_WORD = 6.0
 _WEAK_WORD = 1.0
 _ATTRIBUTE = -3.0
 _ALGORITHM_WORD = -3.0
+_PROSE = -6.0
+_DERIVED = -2.5
 _SCORE_WORD = -2.0
 _ANOTHER_ROLE = -12.0
 # From the outputs.
@@ -45,6 +48,8 @@ _SAME_VALUES = 1.5
 _SAME_MEAN = 1.0
 _NOTHING_ELSE = 1.5
 _LIKE_A_FEATURE = -6.0
+_NAMED_LIKE_THE_MODELS = -5.0
+_FINER_THAN_A_MEASUREMENT = -5.0
 _MADE_FROM_A_SCORE = -6.0
 _HAS_NO_PROBABILITY = -10.0
 
@@ -53,6 +58,9 @@ _MOST_TRIED = 5
 _MOST_LEADS = 4
 _MOST_UNNAMED = 300
 _PERCENT = 100
+_DIGITS_OF_A_FIT = 7
+"""As a 32-bit float is written out. Few things are measured so finely."""
+_FEWER_DIGITS = 3
 
 
 def for_truth(name: str, weight: float, why: str) -> Evidence:
@@ -77,6 +85,10 @@ def by_name(column: Profile) -> Iterator[Evidence]:
         yield for_truth(name, _SCORE_WORD, "named like a score")
     elif names.named(name, names.ATTRIBUTE) and not names.named(name, "(is|has) .*"):
         yield for_truth(name, _ATTRIBUTE, "named like a feature")
+    if column.is_prose:
+        yield for_truth(name, _PROSE, "it holds a text for each row, and no classes")
+    if names.named(name, names.DERIVED) and names.says_truth(name):
+        yield for_truth(name, _DERIVED, "made from another column")
     if names.named(name, names.MODEL_COLUMN) and not column.is_numeric:
         yield for_truth(name, _LIKE_A_FEATURE, "it names models")
     elif names.named(name, names.ALGORITHM) and not names.says_truth(name):
@@ -133,10 +145,30 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     if found.lead.kind == "quantity":
         yield from _by_estimates(truth, found.lead.column, columns)
     rest = [each for each in columns.values() if each not in outputs]
+    if not names.says_truth(name) and name not in subjects:
+        yield from _like_a_model(truth, found.lead, outputs, columns)
     if total(by_name(truth)) <= 0 and name not in subjects:
         yield from _against_the_unnamed(truth, found.lead, rest)
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
+
+
+def _like_a_model(
+    truth: Profile, lead: Candidate, outputs: Sequence[Profile], columns: Columns
+) -> Iterator[Evidence]:
+    """Models follow each other better than they follow the truth."""
+    algorithms = [each.name for each in outputs if names.named(each.name, names.ALGORITHM)]
+    ends = [names.words(name)[-1:] for name in algorithms if len(names.words(name)) > 1]
+    own = names.words(truth.name)
+    is_of_the_family = len(own) > 1 and ends.count(own[-1:]) > 1
+    if is_of_the_family or (algorithms and names.named(truth.name, names.ALGORITHM)):
+        yield for_truth(truth.name, _NAMED_LIKE_THE_MODELS, "named like the models")
+    if lead.kind != "quantity" or truth.digits < _DIGITS_OF_A_FIT:
+        return
+    unnamed = [columns[name] for name in columns.numeric() if not names.sounds_like_a_model(name)]
+    followed = [each for each in unnamed[:_MOST_UNNAMED] if closeness(truth, each) > FOLLOWS]
+    if any(each.digits <= truth.digits - _FEWER_DIGITS for each in followed):
+        yield for_truth(truth.name, _FINER_THAN_A_MEASUREMENT, "it estimates a rounder column")
 
 
 def _against_the_unnamed(
@@ -217,7 +249,7 @@ def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
         if weight > 0 or place < _MOST_UNNAMED:
             agreements = [_rough_agreement(lead, column) for lead in leads if lead is not column]
             promise[name] = weight + _FULL_AGREEMENT * max(agreements, default=0.0)
-    ranked = sorted(promise, key=lambda name: -promise[name])[:_MOST_TRIED]
+    ranked = sorted(promise, key=lambda name: -round(promise[name], DECIMALS))[:_MOST_TRIED]
     return [name for name in ranked if promise[ranked[0]] - promise[name] < _OUT_OF_REACH]
 
 

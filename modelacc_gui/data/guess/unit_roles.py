@@ -12,6 +12,8 @@ from modelacc_gui.data.roles import Guess, Output, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.traits import TRAITS
 
+_LENGTH = r".*\b(len|length|words|tokens|chars)\b.*"
+"""Of an answer or its reference, and so neither a truth nor an output."""
 _PASSAGES = "retrieved contexts"  # RAGAS
 
 
@@ -37,7 +39,8 @@ def has_evident_grades(columns: Columns) -> bool:
     if not grades:
         return False
     naming = [name for name in columns.matching(names.MODEL_COLUMN) if not columns[name].is_numeric]
-    others = columns.without(*grades, *graded_by_people(columns), *naming)
+    lengths = columns.matching(_LENGTH)
+    others = columns.without(*grades, *graded_by_people(columns), *naming, *lengths)
     truths = [*filter(names.says_truth, others), *others.best(names.TRUTH[:3])]
     has_truth = not all(is_free_text(others[name]) for name in truths)
     outputs = [name for name in others if names.is_model_name(name) or names.is_algorithm(name)]

@@ -130,8 +130,16 @@ def _is_pandas_numbering(rows: Sequence[Row]) -> bool:
     return not rows[0][0].strip() or not any(cell.isdigit() for cell in last_column)
 
 
+def _heads_an_index(rows: Sequence[Row]) -> bool:
+    """An empty corner, above a name for each row and beside a different number for each column."""
+    corner, *heads = (cell.strip() for cell in rows[0])
+    sides = [row[0].strip() for row in rows[1:] if filled(row)]
+    are_names = all(sides) and len(set(sides)) == len(sides) and not any(map(_is_figure, sides))
+    return not corner and are_names and len(set(heads)) == len(heads) > 2
+
+
 def _without_header(rows: Sequence[Row], body: _Body, unit: str) -> Header:
-    if _is_pandas_numbering(rows):
+    if _is_pandas_numbering(rows) or _heads_an_index(rows):
         note = f"The first {unit} only numbers the columns, so it was read as the header."
         return Header(names=unique_names(rows[0]), cells=rows[0], first_data_row=1, notes=(note,))
     first = next(n for n, row in enumerate(rows) if len(row) == body.width and filled(row))

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
+from modelacc_gui.data.runs import other_runs, rows_of
 from modelacc_gui.data.search_names import EPOCH_NAME, STEP, is_held_out
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import (
@@ -82,13 +84,15 @@ def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested
             raise InputError(
                 f"'{name}' names several runs, which repeat the values of '{roles.size}'. Keep "
                 "the rows of one, or make that column the fold to average them.",
-                Remedy("Name the fold with {fold}."),
+                Remedy("Use {where=COL=VALUE}, or {fold}."),
             )
 
 
-def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
+def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
+    roles = changed(roles, run=tuple(pair for pair in roles.run if pair[0] != roles.fold))
     if not roles.size or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the size, the test scores, and which direction is better.")
+    table = rows_of(whole, roles.run)
     written = to_numbers(table, roles.size)
     scores = scores_or_nan(table, roles.values)
     training = training_scores(table, roles)
@@ -127,7 +131,7 @@ def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
     return Curves(
         by_fold=None if by_fold is None else by_fold[kept],
         input=origin,
-        table=table,
+        table=whole,
         roles=roles,
         metric=metric_name(roles.values),
         sizes=sizes[kept],
@@ -135,5 +139,5 @@ def build_curves(table: Table, roles: CurveRoles, origin: Input) -> Curves:
         test=test.mean[kept],
         se=test.se[kept],
         has_diverged=diverges,
-        warnings=as_cautions([*table.notes, *notes]),
+        warnings=as_cautions([*table.notes, *other_runs(whole, roles.run), *notes]),
     )

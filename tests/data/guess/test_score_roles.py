@@ -109,9 +109,9 @@ def test_rival_complexities_are_asked_about():
 
 
 def test_rival_scores_each_have_their_own_direction():
-    found = choices_of("depth,auprc,deviance / 1,.5,.3 / 2,.6,.2", FoldRoles())
+    found = choices_of("depth,mrr,deviance / 1,.5,.3 / 2,.6,.2", FoldRoles())
     assert [(roles.values, roles.higher_is_better) for roles in found] == [
-        (("auprc",), True),
+        (("mrr",), True),
         (("deviance",), False),
     ]
 

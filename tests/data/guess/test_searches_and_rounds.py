@@ -3,9 +3,10 @@
 import pytest
 from guessing import ROW, V, columns_of, table_of, told, typed
 
+from modelacc_gui.data.guess.curve_roles import guess_curves
 from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
 from modelacc_gui.data.guess.score_roles import guess_datasets
-from modelacc_gui.data.guess.search_roles import guess_curves, guess_folds
+from modelacc_gui.data.guess.search_roles import guess_folds
 from modelacc_gui.data.guess.settings import is_result_or_record, parameters_of, tuned_columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, RoundRoles
 
@@ -179,7 +180,11 @@ def test_the_training_score_is_guessed_unless_the_roles_are_complete(given, trai
     ("text", "given", "cause"),
     [
         ("train_size,auc / 1,.5 / 2,.6", FoldRoles(), "'train_size' is a training size"),
-        ("heat,auc / .1,.5 / .2,.6", FoldRoles(), "No column is clearly the complexity."),
+        (
+            "heat,cold,auc / .1,.3,.5 / .2,.7,.6",
+            FoldRoles(),
+            "No column is clearly the complexity.",
+        ),
         ("depth,note / 1,a / 2,b", FoldRoles(), "No column holds scores."),
         ("depth,heat / 1,.5 / 2,.6", FoldRoles(), "Nothing says whether higher"),
         ("depth,auc,objective / 1,.5,.1 / 2,.6,.2", FoldRoles(), "The score could be"),

@@ -246,3 +246,9 @@ def test_the_notes_count_the_lines_on_either_side(titles, units):
     found = header_of(*["Results"] * titles, ",".join(NAMES), *[",,(cm),[kg]"] * units)
     assert found.first_data_row == titles + 1 + units
     assert [int(note.split()[1]) for note in found.notes] == list(filter(None, [titles, units]))
+
+
+@pytest.mark.parametrize(("corner", "first_data_row"), [("", 1), ("pear", 0)])
+def test_numbers_beside_an_empty_corner_are_a_header(corner, first_data_row):
+    body = [[name, ".8", ".7", ".6"] for name in ("fig", "lime", "plum")]
+    assert header_of(f"{corner},0.2,0.4,0.6", body=body).first_data_row == first_data_row

@@ -1,0 +1,127 @@
+"""Guessing the roles in a learning curve or a training log."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace as changed
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.evidence import Reading, decide
+from modelacc_gui.data.guess.score_roles import score_readings
+from modelacc_gui.data.guess.search_roles import with_scores
+from modelacc_gui.data.guess.settings import is_result_or_record
+from modelacc_gui.data.numbers import numbers_or_nan
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import CurveRoles, Guess
+from modelacc_gui.data.runs import rows_of, runs_in
+from modelacc_gui.data.search_names import EPOCH_NAME, STEP, TRAINING_SIZE, is_held_out
+from modelacc_gui.data.table import Table
+from modelacc_gui.data.training_logs import summary_rows
+from modelacc_gui.errors import Caution, use
+from modelacc_gui.metrics.arrays import Bools
+
+_NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
+_SHARED_SIZES = 0.5
+"""Of a curve's sizes, or else a column such as a phase of training only cuts one curve up."""
+
+
+def _logged_rows(columns: Columns, name: str) -> Bools:
+    """Which rows have this column, among all of them, since a sample may miss the few."""
+    return ~np.isnan(numbers_or_nan(columns.table, columns.table.column(name)))
+
+
+def _without_run_summaries(columns: Columns) -> Columns:
+    """Trainer's train_loss is the mean of a whole run. Its loss is the curve."""
+    is_summary = summary_rows(columns.table)
+    if not is_summary.any():
+        return columns
+    for name in list(columns):
+        if not _logged_rows(columns, name)[~is_summary].any():
+            columns = columns.without(name)
+    return columns
+
+
+def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
+    """The score that a log follows through training, and not that of a closing test."""
+    epochs = numbers_or_nan(columns.table, columns.table.column(size))
+
+    def drawbacks(name: str) -> tuple[bool, ...]:
+        words = names.words(name)
+        is_one_point = len(np.unique(epochs[_logged_rows(columns, name)])) < 2
+        is_no_metric = names.higher_is_better(name) is None
+        return is_one_point, is_no_metric, "loss" not in words, "test" in words, "step" in words
+
+    return min(held_out, key=drawbacks)
+
+
+def _evident_scores(columns: Columns, size: str | None) -> list[str]:
+    """A column for each fold, or the score that a training log follows."""
+    held_out = [
+        name
+        for name in columns.numeric()
+        if is_held_out(name) and not names.named(name, _NO_RESULT)
+    ]
+    numbered = [
+        name
+        for name in held_out
+        if names.words(name)[-1].isdigit() and not names.named(name, r".*(f 1|r 2|top \d+)")
+    ]
+    if len(numbered) > 1:
+        return numbered
+    if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
+        return [_followed_score(columns, held_out, size)]
+    return []
+
+
+def _size_column(columns: Columns) -> str | None:
+    """A number of rows says more than a share of them."""
+    sizes = columns.best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
+    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
+
+
+def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
+    columns = Columns(table)
+    run = tuple((columns.claim(column) or "", value) for column, value in given.run)
+    roles = changed(columns.claim_roles(given), run=run)
+    size = roles.size or columns.claim(_size_column(columns))
+    doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
+    fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
+    values = [columns.claim(name) or "" for name in given.values]
+    columns = _without_run_summaries(columns)
+    reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
+    read = partial(with_scores, reading, columns)
+    known = values or _evident_scores(columns, size)
+    readings = [read(known)] if known else score_readings(columns, read, takes_usual=True)
+    if given.size and given.values and given.higher_is_better is not None:
+        return decide(readings)
+    return decide(_with_one_run(each, columns) for each in readings)
+
+
+def _with_one_run(reading: Reading[CurveRoles], columns: Columns) -> Reading[CurveRoles]:
+    """The curves of rival models are not averaged. The first is taken."""
+    roles = reading.roles
+    if reading.doubt:
+        return reading
+    table = rows_of(columns.table, roles.run)
+    naming = _run_columns(roles, columns.without(*roles.values, roles.train_value or ""), table)
+    first = runs_in(table, naming)[0] if naming else ()
+    return replace(reading, roles=changed(roles, run=(*roles.run, *first)))
+
+
+def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]:
+    """The settings under which the same sizes come again. Seeds and folds are only repeats."""
+    size = roles.size or ""
+    is_scored = ~np.isnan(numbers_or_nan(table, table.column(roles.values[0])))
+    scored = table.take(np.flatnonzero(is_scored))
+    keys = list(filter(None, [size, roles.fold, *columns.matching(names.ROUND)]))
+    found = []
+    for name in sorted(columns, key=lambda name: columns[name].is_numeric):
+        if name in keys or is_result_or_record(columns[name]):
+            continue
+        places = scored.read(keys).n_unique()
+        is_finer = scored.read([*keys, name]).n_unique() >= (1 + _SHARED_SIZES) * places > 0
+        if is_finer and 2 * scored.column(name).n_unique() <= len(scored):
+            keys.append(name)
+            found.append(name)
+    return found

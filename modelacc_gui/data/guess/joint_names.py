@@ -1,0 +1,67 @@
+"""Finding models that take several columns to name, such as an algorithm and its prompt."""
+
+import polars as pl
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
+from modelacc_gui.data.limits import LIMITS
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.table import Table, as_text
+
+_JOINT = " + "
+_MOST_ROWS = 1_000_000
+_MOST_TRIED = 8
+_NO_MODEL = rf"{names.REPEAT}|{names.FOLD}|.*\b(horizon|lead|h|step|ahead|rater|judge|grader)\b.*"
+"""The cases come again under these too, and for the same model."""
+
+
+def with_joint_column(table: Table, name: str | None) -> Table:
+    """The table with a column such as 'model + prompt', if the name is one of that kind."""
+    parts = (name or "").split(_JOINT)
+    if name in table.columns or len(parts) < 2 or not set(parts) <= set(table.columns):
+        return table
+    cells = [pl.lit(as_text(table.column(part))) for part in parts]
+    joint = pl.select(pl.concat_str(cells, separator=", ", ignore_nulls=True).alias(name or ""))
+    return table.beside(joint)
+
+
+def joint_model_column(table: Table, roles: Roles) -> str | None:
+    """The name of such a column, if each model's cases come again under further columns."""
+    if not roles.model_column or len(table) > _MOST_ROWS:
+        return None
+    columns = Columns(table).without(*roles.columns)
+    case = _case_column(roles, columns)
+    if case is None:
+        return None
+    settings = [
+        name
+        for name, column in columns.items()
+        if 1 < column.distinct <= LIMITS["models"] and not names.named(name, _NO_MODEL)
+    ]
+    settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
+    keys = [roles.model_column]
+    for name in settings[:_MOST_TRIED]:
+        if _is_finer(table, keys, name) and _have_the_same_cases(table, [*keys, name], case):
+            keys.append(name)
+    return _JOINT.join(keys) if len(keys) > 1 else None
+
+
+def _case_column(roles: Roles, columns: Columns) -> str | None:
+    """What tells cases apart: their id, or else a measurement."""
+    if roles.id and len(columns.all[roles.id].all_values) < len(columns.table):
+        return roles.id
+    truth = columns.all.get(roles.truth or "")
+    if truth is not None and truth.is_fractional and truth.distinct >= ROWS_TO_TELL:
+        return truth.name
+    return None
+
+
+def _is_finer(table: Table, keys: list[str], name: str) -> bool:
+    models = table.read([*keys, name]).n_unique()
+    return table.read(keys).n_unique() < models <= LIMITS["models"]
+
+
+def _have_the_same_cases(table: Table, keys: list[str], case: str) -> bool:
+    cases = table.read([*keys, case]).group_by(keys).agg(pl.col(case).cast(pl.String).sort())[case]
+    return cases.n_unique() == 1

@@ -1,0 +1,90 @@
+"""Which way is better, where no column's name says."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from modelacc_gui import InputError, rank, simplest
+from modelacc_gui.data.guess.direction import crowds_under
+
+ACCURACIES = np.array([[0.98, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 0.96]])
+
+
+def by_dataset(scores, names=("alpha net", "beta net")):
+    return {"dataset": list("abcde")} | dict(zip(names, scores.T.tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        (ACCURACIES, True),
+        (ACCURACIES[:3], False),
+        (ACCURACIES - 0.02, False),
+        (ACCURACIES + 0.03, False),
+        (1 - ACCURACIES, False),
+        (1.6 - ACCURACIES, False),
+        (ACCURACIES / ACCURACIES.max(axis=1, keepdims=True), False),
+        (np.where(ACCURACIES < 0.75, 0.05, ACCURACIES), False),
+    ],
+    ids=["accuracy", "few", "short", "over", "errors", "tail above", "of the worst", "chances"],
+)
+def test_which_scores_crowd_under_one(scores, expected):
+    assert crowds_under(1, scores) is expected
+
+
+def test_losses_of_any_size_seldom_pass_for_accuracies():
+    random = np.random.default_rng(0)
+    mistaken = 0
+    for _ in range(4000):
+        size = 10 ** random.uniform(-2, 3)
+        losses = size * random.lognormal(0, random.uniform(0.02, 1), (random.integers(4, 30), 3))
+        mistaken += crowds_under(1, losses) or crowds_under(100, losses)
+    assert mistaken <= 4
+
+
+@pytest.mark.parametrize("ceiling", [1, 100])
+def test_scores_under_a_ceiling_are_better_higher(ceiling):
+    found = rank(by_dataset(ceiling * ACCURACIES))
+    assert found["higher_is_better"] is True
+    assert f"they crowd just under {ceiling}." in found["warnings"][0]
+
+
+def test_means_with_deviations_crowd_too():
+    cells = np.char.add((100 * ACCURACIES).round().astype(str), "(0.5)")
+    assert rank(by_dataset(cells))["higher_is_better"] is True
+
+
+def test_a_searchs_objective_under_a_ceiling_is_better_higher():
+    trials = {"number": range(10), "value": ACCURACIES.ravel(), "params_depth": range(1, 11)}
+    assert simplest(trials)["best"]["mean"] == 0.98
+
+
+def test_a_stated_direction_stands():
+    assert rank(by_dataset(ACCURACIES), higher_is_better=False)["higher_is_better"] is False
+
+
+def test_a_column_that_is_named_as_an_error_keeps_the_question():
+    with pytest.raises(InputError, match="higher or lower"):
+        rank(by_dataset(ACCURACIES, ("alpha net", "beta error")))
+
+
+@pytest.mark.parametrize(
+    ("name", "scores", "expected"),
+    [
+        ("all_rmse", 7 * ACCURACIES, False),
+        ("AUCROC_tabular", ACCURACIES / 2, True),
+        ("all_rmse", ACCURACIES, None),
+        ("loss_functions", ACCURACIES / 2, None),
+        ("results", ACCURACIES / 2, None),
+    ],
+)
+def test_a_files_name_gives_the_direction_unless_the_scores_disagree(
+    tmp_path, name, scores, expected
+):
+    path = tmp_path / f"{name}.csv"
+    pl.DataFrame(by_dataset(scores)).write_csv(path)
+    if expected is None:
+        with pytest.raises(InputError, match="higher or lower"):
+            rank(path)
+    else:
+        assert rank(path)["higher_is_better"] is expected

@@ -1,0 +1,238 @@
+"""Shapes of table that people write by hand. Lines are separated by " / "."""
+
+import numpy as np
+import pytest
+from guessing import GOOD, NEAR, ROUGH, ROW, SAID, SIZE, SMALL, V, Y, guess, read, table_of, typed
+
+from modelacc_gui import learning_curve, rank, simplest
+from modelacc_gui.data.guess.table_kind import likely_kinds
+from modelacc_gui.data.kinds import kind_of
+from modelacc_gui.data.loading import evident_kind
+from modelacc_gui.data.roles import Input
+from modelacc_gui.data.table import Source
+
+RANDOM = np.random.default_rng(5)
+FIT = V + RANDOM.normal(0, 12, SIZE)
+OTHER_FIT = FIT + RANDOM.normal(0, 2, SIZE)
+THIRD_FIT = FIT + RANDOM.normal(0, 2, SIZE)
+SENTENCES = [f"This is the answer to the question that has the number {n}" for n in ROW]
+
+
+@pytest.mark.parametrize(
+    ("columns", "truth", "outputs"),
+    [
+        (
+            {
+                "actual": V,
+                "predicted": NEAR,
+                "actual_cumulative": V.cumsum(),
+                "predicted_cumulative": NEAR.cumsum(),
+            },
+            "actual",
+            ["predicted"],
+        ),
+        (
+            {
+                "actual_c": V,
+                "predicted_c": NEAR,
+                "actual_f": 1.8 * V + 32,
+                "predicted_f": 1.8 * NEAR + 32,
+            },
+            "actual_c",
+            ["predicted_c"],
+        ),
+        (
+            {
+                "span": V,
+                "ridge_est": FIT.round(2),
+                "forest_est": OTHER_FIT.round(2),
+                "knn_est": THIRD_FIT.round(2),
+            },
+            "span",
+            ["ridge_est", "forest_est", "knn_est"],
+        ),
+        ({"span": V.round(), "ridge": FIT, "zeta": OTHER_FIT}, "span", ["ridge", "zeta"]),
+        ({"human": V, "automl": FIT, "words": SMALL}, "human", ["automl"]),
+        (
+            {"margin_share": np.where(Y, 0.5 + GOOD / 2, GOOD / 2), "prediction": Y, "actual": Y},
+            "actual",
+            ["prediction"],
+        ),
+    ],
+    ids=[
+        "running totals",
+        "two units",
+        "a family of names",
+        "rounder truth",
+        "a person",
+        "cut from a feature",
+    ],
+)
+def test_the_truth_and_its_outputs(columns, truth, outputs):
+    assert read(columns) == (truth, [[name] for name in outputs])
+
+
+def test_an_answer_is_the_truth_of_a_response():
+    letters = np.array(list("ABCD"))
+    answers = RANDOM.integers(0, 4, SIZE)
+    responses = np.where(ROW % 2, answers, 0)
+    assert (
+        read({"answer_idx": letters[answers], "response_idx": letters[responses]})[0]
+        == "answer_idx"
+    )
+
+
+def test_of_a_truth_in_numbers_and_in_words_the_one_that_the_scores_name_is_taken():
+    words = np.array(["slow", "quick"])
+    columns = {
+        "actual_number": Y,
+        "actual_word": words[Y],
+        "slow_prob": 1 - GOOD,
+        "quick_prob": GOOD,
+    }
+    assert read(columns)[0] == "actual_word"
+
+
+@pytest.mark.parametrize(
+    ("columns", "grades"),
+    [
+        (
+            {
+                "predictions": SENTENCES,
+                "bleurt": V,
+                "target_n_words": ROW % 9,
+                "pred_n_words": ROW % 8,
+            },
+            ["bleurt"],
+        ),
+        ({"id": [f"t{n}" for n in ROW], "rouge_l": GOOD, "gold_len": ROW % 9}, ["rouge_l"]),
+        (
+            {"prompt": SENTENCES, "gold_response": SENTENCES, "bert_p": GOOD, "bert_f1": GOOD**2},
+            ["bert_p", "bert_f1"],
+        ),
+    ],
+)
+def test_metrics_of_texts_are_grades(columns, grades):
+    roles = guess(columns).roles
+    assert (roles.task, roles.output_columns) == ("graded", grades)
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters"),
+    [
+        (
+            "run_name,mean_f1,std_f1,hidden_size / a,.8,.01,64 / b,.9,.02,128 / c,.7,.01,32",
+            ["hidden_size"],
+        ),
+        (
+            "_runtime,_wandb,mae,max_depth / 4,{'runtime': 4},.8,3 / 5,{'runtime': 5},.9,5",
+            ["max_depth"],
+        ),
+        ("loss_kind,accuracy / ce,.8 / mse,.7 / ce,.82 / mse,.71", ["loss_kind"]),
+        ("heat,auc / .1,.5 / .2,.6 / .4,.7", ["heat"]),
+        (
+            "num_layers,params_millions,val_f1 / 2,1.5,.6 / 4,1.5,.7 / 6,3.5,.8",
+            ["num_layers"],
+        ),
+        ("param_alpha,depth,auc / .1,2,.5 / .1,4,.6 / .2,2,.7 / .2,4,.8", ["param_alpha", "depth"]),
+        ("p,q,aic / 1,1,90.5 / 1,2,80.5 / 2,1,70.5 / 2,2,95.5", ["p", "q"]),
+    ],
+)
+def test_the_parameters_of_a_search(text, parameters):
+    assert simplest(typed(text))["roles"]["parameters"] == parameters
+
+
+def test_the_area_under_roc_goes_before_that_under_precision():
+    assert simplest(typed("depth,PRC-AUC,ROC-AUC / 1,.5,.6 / 2,.6,.7"))["roles"]["values"] == [
+        "ROC-AUC"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "epoch,val_pred_label_0,val_pred_label_1,val_loss / 1,0,1,.5 / 2,1,1,.4",
+        "val_loss,accuracy,f1 / .5,.6,.55 / .4,.7,.65",
+    ],
+)
+def test_the_score_of_a_log(text):
+    assert [each["test"] for each in learning_curve(typed(text))["sizes"]] == [0.5, 0.4]
+
+
+def test_metrics_under_one_another_with_a_column_for_each_model():
+    table = typed("dataset,metric,u,v / a,MASE,1.5,2.5 / a,Rank,1,2 / b,MASE,.5,.7 / b,Rank,1,2")
+    assert [(each["name"], each["wins"]) for each in rank(table)["models"]] == [("u", 2), ("v", 0)]
+
+
+def test_accuracy_ranks_the_datasets_before_precision_or_recall():
+    table = typed(
+        "dataset,model,precision,accuracy,n_test_rows / a,x,.9,.5,7 / a,y,.1,.6,7 / "
+        "b,x,.9,.5,9 / b,y,.1,.7,9"
+    )
+    found = rank(table)
+    assert found["roles"]["values"] == ["accuracy"]
+    assert "also has 'precision'" in found["warnings"][0]
+
+
+def test_the_date_of_a_run_names_no_model():
+    table = typed(
+        "date,dataset,u,v / 2024-01-01,a,.5,.6 / 2024-01-02,a,.5,.7 / "
+        "2024-01-01,b,.5,.6 / 2024-01-02,c,.5,.6"
+    )
+    assert [each["name"] for each in rank(table, higher_is_better=True)["models"]] == ["u", "v"]
+
+
+def test_a_datasets_number_of_classes_is_no_truth():
+    table = typed("dataset,Class,u,v / a,2,.5,.6 / b,7,.5,.7 / c,3,.6,.5")
+    assert [each["name"] for each in rank(table, higher_is_better=True)["models"]] == ["u", "v"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "slot"),
+    [
+        (typed("p,q,aic / 1,1,90.5 / 1,2,80.5 / 2,1,70.5 / 2,2,95.5"), "folds"),
+        (typed("aug_prob,test_acc / .1,.5 / .2,.6 / .4,.7 / .8,.65"), "folds"),
+        (typed("iteration,params,loss / 1,{'depth': 2},.5 / 2,{'depth': 5},.4"), "folds"),
+        (
+            typed("dataset,model,iteration,acc / a,x,0,.5 / a,y,0,.6 / b,x,1,.5 / b,y,1,.7"),
+            "datasets",
+        ),
+        (
+            typed("dataset,model,epoch,val_acc / a,x,1,.5 / a,x,2,.6 / b,y,1,.5 / b,y,2,.7"),
+            "curves",
+        ),
+        (
+            typed("model,train_size,parameters,val_f1 / x,1,5,.5 / x,2,5,.6 / y,1,9,.5 / y,2,9,.7"),
+            "curves",
+        ),
+        ({"f1": GOOD, "f2": GOOD**2, "churn": Y, "churn_prob": GOOD}, "predictions"),
+        ({"auc": V, "predicted": ROUGH}, "predictions"),
+        (
+            {
+                "id": ROW % 50,
+                "repeat": ROW // 50,
+                "gold": Y,
+                "prediction": SAID,
+                "correct": (Y == SAID).astype(int),
+            },
+            "predictions",
+        ),
+        (
+            {
+                "value": np.tile(ROW % 9, 3),
+                "points": np.tile(V, 3),
+                "LR": np.tile(NEAR.round(-1), 3),
+            },
+            "predictions",
+        ),
+    ],
+)
+def test_the_kind_of_table(columns, slot):
+    assert kind_of(evident_kind(table_of(columns), Input(Source()))).slot == slot
+
+
+def test_dates_name_no_datasets():
+    table = table_of(
+        typed("ngay,a,b / 2024-01-01,1.5,1.4 / 2024-01-02,2.5,2.2 / 2024-01-03,3.5,3.1")
+    )
+    assert [kind_of(roles).slot for roles in likely_kinds(table)] == ["predictions"]

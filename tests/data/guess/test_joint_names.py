@@ -1,0 +1,71 @@
+"""Models that take several columns to name."""
+
+import numpy as np
+import polars as pl
+import pytest
+from guessing import ROW, SIZE, V
+from pytest import approx
+
+from modelacc_gui import evaluate_table
+
+BIASES = {("ridge", "raw"): 1, ("ridge", "scaled"): 2, ("knn", "raw"): 3, ("knn", "scaled"): 5}
+
+
+def stacked(second="inputs", **more):
+    return pl.concat(
+        pl.DataFrame({"model": model, second: setting, "actual": V, "predicted": V + bias} | more)
+        for (model, setting), bias in BIASES.items()
+    )
+
+
+def errors(table, **options):
+    return {each["name"]: each["mae"] for each in evaluate_table(table, **options)["models"]}
+
+
+@pytest.mark.parametrize("more", [{}, {"id": ROW}], ids=["by order", "by id"])
+def test_each_setting_of_an_algorithm_is_a_model(more):
+    expected = {", ".join(names): bias for names, bias in BIASES.items()}
+    assert errors(stacked(**more)) == approx(expected)
+
+
+def test_the_roles_name_both_columns():
+    assert evaluate_table(stacked())["roles"]["model_column"] == "model + inputs"
+
+
+def test_a_column_that_splits_the_cases_names_no_model():
+    assert len(errors(stacked(site=np.where(ROW < SIZE / 2, "north", "south")))) == 4
+
+
+@pytest.mark.parametrize("second", ["seed", "horizon"])
+def test_repeats_of_one_model_stay_one(second):
+    assert errors(stacked(second)) == approx({"ridge": 1.5, "knn": 4})
+
+
+def test_a_named_model_column_stands_alone():
+    assert errors(stacked(), model_column="model") == approx({"ridge": 1.5, "knn": 4})
+
+
+def test_several_columns_can_be_named():
+    assert errors(stacked("seed"), model_column="seed + model")["scaled, knn"] == approx(5)
+
+
+def test_each_prompt_of_a_language_model_is_a_model():
+    rows = [
+        {
+            "item_id": item,
+            "repeat": repeat,
+            "model": model,
+            "style": style,
+            "correct": int(item < passes),
+        }
+        for model, style, passes in [
+            ("a", "plain", 3),
+            ("a", "steps", 9),
+            ("b", "plain", 6),
+            ("b", "steps", 12),
+        ]
+        for item in range(30)
+        for repeat in range(2)
+    ]
+    found = evaluate_table(pl.DataFrame(rows))["models"]
+    assert [each["name"] for each in found] == ["a, plain", "a, steps", "b, plain", "b, steps"]

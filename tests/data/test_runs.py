@@ -1,0 +1,75 @@
+"""A table of several curves."""
+
+import polars as pl
+import pytest
+
+from modelacc_gui import InputError, learning_curve
+
+SCORES = {
+    ("svm", "words"): 0.5,
+    ("svm", "letters"): 0.3,
+    ("knn", "words"): 0.4,
+    ("knn", "letters"): 0.1,
+}
+TABLE = pl.DataFrame(
+    {
+        "model": model,
+        "inputs": inputs,
+        "seed": seed,
+        "train_size": size,
+        "test_f1": score + size / 1000 + seed / 50,
+    }
+    for (model, inputs), score in SCORES.items()
+    for seed in (0, 1)
+    for size in (200, 100)
+)
+
+
+def scores(table=TABLE, **options):
+    return [round(each["test"], 6) for each in learning_curve(table, **options)["sizes"]]
+
+
+def test_the_first_curve_is_taken_with_its_seeds_averaged():
+    assert scores() == [0.61, 0.71]
+
+
+def test_the_curve_is_named_with_a_way_to_the_next():
+    found = learning_curve(TABLE)
+    assert found["roles"]["run"] == {"model": "svm", "inputs": "words"}
+    assert found["warnings"][0].startswith(
+        "Of the table's 4 curves, this is that of model = svm and inputs = words."
+    )
+    assert "inputs=letters" in found["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("where", "first"), [("model=knn", 0.51), (["Model = knn", "inputs=letters"], 0.21)]
+)
+def test_a_curve_is_chosen_in_whole_or_in_part(where, first):
+    assert scores(where=where)[0] == first
+
+
+def test_models_are_averaged_as_folds():
+    assert scores(fold="model", where="inputs=letters")[0] == 0.31
+
+
+def test_complete_roles_take_no_new_guess():
+    one_model = TABLE.filter(model="svm")
+    assert scores(one_model, size="train_size", value="test_f1", higher_is_better=True)[0] == 0.51
+
+
+def test_phases_of_one_log_are_no_curves():
+    log = {
+        "phase": ["frozen"] * 3 + ["free"] * 3,
+        "epoch": range(6),
+        "val_loss": [0.9, 0.8, 0.7, 0.6, 0.5, 0.4],
+    }
+    assert len(scores(log)) == 6
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"), [("model", "COL=VALUE"), ("model=tree", "'svm', 'knn'")]
+)
+def test_a_curve_that_is_not_there_is_refused(where, cause):
+    with pytest.raises(InputError, match=cause):
+        learning_curve(TABLE, where=where)
