@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from modelacc_gui.data.conventions import UNSPACED_WORDS
 from modelacc_gui.data.labels import canonical, polarity
 
 _LONGEST_NAME = 120
@@ -41,7 +42,10 @@ def _spellings(classes: Collection[str]) -> dict[str, str]:
 def _splits(name: str, spellings: dict[str, str]) -> Iterator[tuple[str, str, str]]:
     """Every way to read the name as prefix, class and suffix, cutting only between words."""
     pieces = re.finditer(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|\d+|.", name[:_LONGEST_NAME])
-    cuts = [0, *(piece.end() for piece in pieces)]
+    unspaced = (
+        end for word in UNSPACED_WORDS.finditer(name[:_LONGEST_NAME]) for end in word.span()
+    )
+    cuts = sorted({0, *(piece.end() for piece in pieces), *unspaced})
     for place, start in enumerate(cuts):
         for end in cuts[place + 1 :]:
             middle = name[start:end]

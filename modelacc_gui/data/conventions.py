@@ -6,6 +6,7 @@ A pattern must match the whole name, written as lower-case words joined by singl
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 TRUTH = (  # Best first.
@@ -153,19 +154,20 @@ DETECTORS_SCORE = r"(anomaly|outlier|novelty) scores?"
 RATE_WORDS = r"pd|ctr|pctr|cvr"
 """A field's own word for a probability. It counts only if the values are probabilities."""
 RATE_NAMES = rf"(.* )?({RATE_WORDS})( .*)?"
-_UNSPACED_WORDS = re.compile(
+UNSPACED_WORDS = re.compile(
     "(真实|实际|预测|概率|标签|类别|実測|実績|実際|正解|予測|確率|ラベル|[值値]$)"
 )
 """Chinese and Japanese put no space between words."""
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=Pred|Prob|True|Classifier|Regressor)")
 """As in rowIndex and SVMPred. XGBoost is one word."""
 _RUN_TOGETHER = re.compile(r"\b(predicted|pred|true|actual)(class|label|value|prob)", re.IGNORECASE)
+_LONGEST_USUAL_NAME = 40
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
 @lru_cache(maxsize=20_000)
 def words(name: str) -> tuple[str, ...]:
-    spaced = _UNSPACED_WORDS.sub(r" \1 ", _WORD_START.sub(" ", name))
+    spaced = UNSPACED_WORDS.sub(r" \1 ", _WORD_START.sub(" ", name))
     spaced = _RUN_TOGETHER.sub(r"\1 \2", spaced)
     plain = _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", spaced.casefold()))
     # The p of a code such as RAC1P or 1080p is no word of its own, and means no probability.
@@ -271,6 +273,13 @@ def is_algorithm(name: str) -> bool:
 def is_known_name(name: str) -> bool:
     """Whether a cell reads like a column name, which helps to find the header."""
     return rank_of(name, TRUTH[:3] + ID[:1]) is not None or (is_model_name(name) and not stem(name))
+
+
+def has_truth_and_output(cells: Sequence[str]) -> bool:
+    """As a header with Actual Price and Predicted Price has."""
+    short = [cell for cell in cells if len(cell) <= _LONGEST_USUAL_NAME]
+    truths = set(map(twin_of, filter(says_truth, short)))
+    return any(twin_of(cell) in truths for cell in short if says(cell, PREDICTION_WORDS))
 
 
 def higher_is_better(name: str) -> bool | None:

@@ -152,7 +152,8 @@ def high_side(score: Profile, label: Profile) -> str | None:
     if not all(map(len, sides.values())):
         return None
     low, high = sorted(sorted(sides), key=lambda each: sides[each].mean())
-    return high if sides[low].max() <= sides[high].min() else None
+    is_parted = sides[low].max() <= sides[high].min() and sides[low].min() < sides[high].max()
+    return high if is_parted else None
 
 
 def decides(score: Profile, label: Profile) -> bool:

@@ -1,5 +1,6 @@
 """Telling whether higher or lower scores are better, where their columns' names do not say."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -13,6 +14,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.metrics.diagnosis.same_order import rank_correlation
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles, DatasetRoles)
 
@@ -26,6 +28,9 @@ _NEAR_THE_CEILING = 0.97
 _LEAST_MEDIAN = 0.7
 _LEAST_FIRST_DECILE = 0.4
 """Probabilities crowd under 1 too, but also over 0."""
+_MOST_TRIALS = 2_000
+_SURE_Z = 3.3
+"""A random search passes it once in a thousand."""
 _A_SUBJECT = r".*\b(loss|errors?|cost|precision|latency|false)\b.*"
 """A file of accuracies may well be named for the losses or the precisions that it compares."""
 
@@ -52,6 +57,11 @@ def _clues(values: Sequence[str], columns: Columns) -> dict[bool, str]:
     for ceiling in _CEILINGS:
         if crowds_under(ceiling, scores):
             clues[True] = f"they crowd just under {ceiling}"
+    if (
+        _is_optunas_objective(values, columns)
+        and (rises := trend_of_trials(scores[:, 0])) is not None
+    ):
+        clues[rises] = "the search moved towards them"
     stem = columns.table.source.stem
     by_file = names.higher_is_better(stem)
     if by_file is not None and not names.named(stem, _A_SUBJECT):
@@ -59,6 +69,13 @@ def _clues(values: Sequence[str], columns: Columns) -> dict[bool, str]:
     if False in map(names.higher_is_better, values):
         clues.pop(True, None)
     return clues
+
+
+def _is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:
+    """In the order of the trials, and with nothing else that the search aimed at."""
+    if list(values) != ["value"] or not {"number", "state"} <= set(columns.all):
+        return False
+    return bool((np.diff(columns.all["number"].finite) > 0).all())
 
 
 def crowds_under(ceiling: float, scores: Floats) -> bool:
@@ -71,7 +88,18 @@ def crowds_under(ceiling: float, scores: Floats) -> bool:
         return False
     if np.mean((scores == ceiling).any(axis=1)) > 0.5:
         return False  # They may be errors, as shares of each row's worst.
-    middle = np.median(known)
-    is_high = known.max() >= _NEAR_THE_CEILING * ceiling and middle >= _LEAST_MEDIAN * ceiling
-    has_no_low_pile = np.quantile(known, 0.1) >= _LEAST_FIRST_DECILE * ceiling
-    return bool(is_high and has_no_low_pile and known.mean() < middle)
+    shares = known / ceiling
+    low, middle = np.quantile(shares, [0.1, 0.5])
+    if np.count_nonzero(shares == 1) > 1:  # Chance does not hit the very ceiling twice.
+        return bool(middle > 0.5 and low >= _LEAST_FIRST_DECILE / 2)
+    is_high = shares.max() >= _NEAR_THE_CEILING and middle >= _LEAST_MEDIAN
+    return bool(is_high and low >= _LEAST_FIRST_DECILE and shares.mean() < middle)
+
+
+def trend_of_trials(scores: Floats) -> bool | None:
+    """Whether a search that learns from its trials went up, or None if it is not sure."""
+    known = scores[np.isfinite(scores)][:_MOST_TRIALS]
+    if len(known) < _FEWEST_SCORES or known.min() == known.max():
+        return None
+    z = rank_correlation(np.arange(len(known), dtype=float), known) * math.sqrt(len(known) - 1)
+    return None if abs(z) < _SURE_Z else z > 0

@@ -22,10 +22,12 @@ _OF_QUALITY = (
     r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
     r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"
     r"|context (precision|recall|relevance|relevancy|utilization|entity recall)|fluency"
-    r"|(judge|grader) (score|grade|rating|verdict)"
+    r"|(judge|grader) (?!model|id|cost|latency|tokens|time|temperature)\w+"
 )
 _GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
-_OF_A_TEXT = r"(sacre)?bleu|rouge( l| [12])?|bleurt|comet|chrf|meteor|bert ?score|bert (p|r|f 1)"
+_OF_A_TEXT = (
+    r"(sacre)?bleu|rouge( l| [12])?|bleurt|comet|chrf|meteor|bert ?score|bert (p|r|f 1)|sem ?sim"
+)
 _OF_AN_ANSWER = (
     rf"{_OF_A_TEXT}|em|f 1|accuracy|relevance|precision|recall|hit|completeness"
     r"|\w+ match|reciprocal rank"
@@ -35,6 +37,8 @@ _GRADE_BESIDE_QUESTIONS = re.compile(
     rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS}|{_OF_AN_ANSWER})( score)?(?!\S)"
 )
 _FEWEST_WORDS_IN_A_QUESTION = 4
+_WORD = re.compile(r"(?<!\S)(?![-\[]*\d+\.\d)\S+")
+"""The items of a list of fractions are none."""
 _NO_MODEL = {"n", "num", "number", "count", "total", "pct", "percent", "rate", "answer", "option"}
 """Beside a grade's word, these make a tally or an answer key of it."""
 _BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
@@ -64,7 +68,7 @@ def has_questions(columns: Columns) -> bool:
     """Whether a column holds each row's question, or its answer, written out."""
     for name in columns.matching(f"{names.QUESTION}|{names.ANSWER}"):
         texts = columns[name].labels
-        words = sum(len(text.split()) for text in texts)
+        words = sum(len(_WORD.findall(text)) for text in texts)
         if len(texts) > 2 and words >= _FEWEST_WORDS_IN_A_QUESTION * len(texts):
             return True
     return False

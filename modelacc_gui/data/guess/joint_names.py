@@ -12,6 +12,7 @@ from modelacc_gui.data.table import Table, as_text
 _JOINT = " + "
 _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
+_LEAST_SHARED = 0.8
 _NO_MODEL = rf"{names.REPEAT}|{names.FOLD}|.*\b(horizon|lead|h|step|ahead|rater|judge|grader)\b.*"
 """The cases come again under these too, and for the same model."""
 
@@ -27,8 +28,11 @@ def with_joint_column(table: Table, name: str | None) -> Table:
 
 
 def joint_model_column(table: Table, roles: Roles) -> str | None:
-    """The name of such a column, if each model's cases come again under further columns."""
-    if not roles.model_column or len(table) > _MOST_ROWS:
+    """The name of such a column, if each model's cases come again under further columns.
+
+    Graded items that come again under a column are those of several models, whatever its name.
+    """
+    if not (roles.model_column or roles.task == "graded") or table.log or len(table) > _MOST_ROWS:
         return None
     columns = Columns(table).without(*roles.columns)
     case = _case_column(roles, columns)
@@ -40,11 +44,12 @@ def joint_model_column(table: Table, roles: Roles) -> str | None:
         if 1 < column.distinct <= LIMITS["models"] and not names.named(name, _NO_MODEL)
     ]
     settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
-    keys = [roles.model_column]
+    keys = list(filter(None, [roles.model_column]))
     for name in settings[:_MOST_TRIED]:
-        if _is_finer(table, keys, name) and _have_the_same_cases(table, [*keys, name], case):
+        if _is_finer(table, keys, name) and _share_cases(table, [*keys, name], case, roles):
             keys.append(name)
-    return _JOINT.join(keys) if len(keys) > 1 else None
+    joint = _JOINT.join(keys)
+    return joint if joint and joint != roles.model_column else None
 
 
 def _case_column(roles: Roles, columns: Columns) -> str | None:
@@ -59,9 +64,14 @@ def _case_column(roles: Roles, columns: Columns) -> str | None:
 
 def _is_finer(table: Table, keys: list[str], name: str) -> bool:
     models = table.read([*keys, name]).n_unique()
-    return table.read(keys).n_unique() < models <= LIMITS["models"]
+    before = table.read(keys).n_unique() if keys else 1
+    return before < models <= LIMITS["models"]
 
 
-def _have_the_same_cases(table: Table, keys: list[str], case: str) -> bool:
+def _share_cases(table: Table, keys: list[str], case: str, roles: Roles) -> bool:
+    """With ids, a model may lack a few. Without, rows pair off by their order."""
+    if case == roles.id:
+        possible = table.read(keys).n_unique() * table.column(case).n_unique()
+        return table.read([*keys, case]).n_unique() >= _LEAST_SHARED * possible
     cases = table.read([*keys, case]).group_by(keys).agg(pl.col(case).cast(pl.String).sort())[case]
     return cases.n_unique() == 1

@@ -64,6 +64,7 @@ _IN_OTHER_UNITS = -10.0
 _STANDS_OUT = 0.5
 """Among features, a column with no telling name must agree with the truth this well."""
 _ALL_BUT_EXACT = 1 - 1e-9
+_PERCENT = 100
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 _LONGEST_TAG = 2
@@ -161,6 +162,13 @@ def candidates(
     return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
 
 
+def predicts_an_amount(column: Profile) -> bool:
+    """A predicted price is no score for a yes or no."""
+    is_predicted = names.says(column.name, names.PREDICTION_WORDS)
+    is_score = names.says(column.name, names.SCORE_WORDS)
+    return is_predicted and not is_score and column.mean > _PERCENT
+
+
 def _identifies_rows(column: Profile) -> bool:
     if names.rank_of(column.name, names.ID) is None:
         return False
@@ -170,11 +178,19 @@ def _identifies_rows(column: Profile) -> bool:
 def _kind_of(column: Profile, classes: Collection[str] | None) -> Kind | None:
     if classes is None:
         return "quantity" if column.is_numeric else None
-    if holds_labels(column, classes):
+    if holds_labels(column, classes) or _answers_in_open_words(column, classes):
         return "label"
     # Two whole numbers are labels in another code, and nothing says which stands for which class.
     is_graded = column.is_fractional or (column.is_numeric and column.distinct != 2)
     return "score" if is_graded and len(classes) <= 2 else None
+
+
+def _answers_in_open_words(column: Profile, classes: Collection[str]) -> bool:
+    """Where most classes come only once, a wrong answer is seldom another row's truth."""
+    if column.is_numeric or 2 * len(classes) <= len(column.texts):
+        return False
+    is_predicted = names.says(column.name, names.PREDICTION_WORDS)
+    return is_predicted and not column.is_prose and not column.labels.isdisjoint(classes)
 
 
 def _agreement(column: Profile, kind: Kind, truth: Profile) -> float:
@@ -360,6 +376,8 @@ class _Company:
 
     def _is_stray(self, one: Candidate, others: Sequence[Candidate]) -> bool:
         """A forecast of the weather, beside a model that does follow the truth."""
+        if one.kind == "score" and predicts_an_amount(one.column):
+            return not all(predicts_an_amount(each.column) for each in others)
         if names.named(one.name, names.ALGORITHM):
             has_peers = any(names.named(each.name, names.ALGORITHM) for each in others)
             if one.weight >= ENOUGH or (has_peers and not self.features):

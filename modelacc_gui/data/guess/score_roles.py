@@ -39,11 +39,12 @@ _MEAN_SLACK = 0.01
 
 _ONE_SIDED = r"(?!.*\b(average|auc)\b).*\b(precision|recall|sens(itivity)?|spec(ificity)?)\b.*"
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
+_WAYS_TO_AVERAGE = {"macro", "micro", "weighted"}
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 _ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
-    r"|(n|num|no)( .*)?|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
+    r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
     r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
 )
 _ONE_DATASET = Caution(
@@ -135,7 +136,8 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
         key=lambda name: len(names.words(name)),
     )
     # val_pr_auc is a variant of val_auc.
-    is_plainest = all(set(names.words(first)) < set(names.words(name)) for name in alike)
+    own = set(names.words(first)) - _WAYS_TO_AVERAGE
+    is_plainest = all(own < set(names.words(name)) for name in alike)
     return first if is_plainest else None
 
 
@@ -235,7 +237,8 @@ def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
         model = columns.claim(_models_down_the_side(columns))
     if dataset is None:
         dataset = columns.claim(_unnamed_dataset(columns, has_models=bool(model)))
-    if model is None and dataset and may_be_long:
+    is_wide = sum(map(names.is_algorithm, columns.numeric())) > 1
+    if model is None and dataset and may_be_long and not is_wide:
         model = columns.claim(_crossed_with(dataset, columns))
     return changed(given, dataset=dataset, model_column=model)
 
@@ -267,7 +270,7 @@ def _crossed_with(dataset: str, columns: Columns) -> str | None:
     """The column of a long table whose words come again for dataset after dataset."""
     datasets = columns.all[dataset]
     for name, column in columns.items():
-        if column.is_numeric or names.named(name, _NO_MODEL):
+        if column.is_numeric or column.is_distinct or names.named(name, _NO_MODEL):
             continue
         pairs = set(zip(datasets.texts, column.texts, strict=True))
         if len(pairs) > max(datasets.distinct, column.distinct):

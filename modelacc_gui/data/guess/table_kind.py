@@ -60,7 +60,9 @@ _MOST_FALLS = 0.34
 _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
-_OF_MANY_CASES = r".*\b((test|val|best|mean) acc(uracy)?|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
+_OF_MANY_CASES = (
+    r".*\b((test|val|best|mean) acc(uracy)?|val loss|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
+)
 _FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
@@ -96,7 +98,7 @@ def _for_predictions(columns: Columns) -> _Clues:
         yield _NAMED_TRUTH, "each row is a question"
     if truths_among(columns, names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
-    if _has_summary_metrics(columns) and not any(map(_names_a_prediction, columns)):
+    if _has_summary_metrics(columns) and not any(map(_holds_predictions, columns.values())):
         return
     for name, column in columns.items():
         is_said = names.says_output(name) or names.says_truth(name)
@@ -133,8 +135,10 @@ def _has_summary_metrics(columns: Columns) -> bool:
     return any(each.is_fractional and each.distinct > most_shared for each in metrics)
 
 
-def _names_a_prediction(name: str) -> bool:
-    return names.says(name, names.PREDICTION_WORDS) and not is_score_name(name)
+def _holds_predictions(column: Profile) -> bool:
+    """A list of them is a whole run's."""
+    is_said = names.says(column.name, names.PREDICTION_WORDS) and not is_score_name(column.name)
+    return is_said and column.vectors is None
 
 
 def _are_models(algorithms: Sequence[str], columns: Columns) -> bool:
@@ -196,12 +200,16 @@ def _for_curves(columns: Columns) -> _Clues:
     if not any(is_held_out(name) or is_score_name(name) for name in columns):
         return
     others = columns.without(axis)
-    is_tuned = any(is_known_parameter(name) and others[name].distinct > 1 for name in others)
+    tuned = [name for name in others if is_known_parameter(name) and others[name].distinct > 1]
     if names.named(axis, f"{EPOCH_NAME}|iterations") and not _counts_up(columns[axis]):
         yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
-    elif names.named(axis, STEP) and packed_parameters(columns):
+    elif (
+        names.named(axis, STEP)
+        and columns[axis].is_distinct
+        and (packed_parameters(columns) or len(tuned) > 1)
+    ):
         yield _ONLY_THE_SHAPE, "each step has parameters of its own"
-    elif is_tuned and not names.named(axis, TRAINING_SIZE):
+    elif tuned and not names.named(axis, TRAINING_SIZE):
         yield _SCORES_BESIDE_SETTINGS, "scores by epoch, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"

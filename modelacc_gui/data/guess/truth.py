@@ -19,7 +19,7 @@ from modelacc_gui.data.guess.agreement import (
 from modelacc_gui.data.guess.evidence import DECIMALS, Evidence, total
 from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
-from modelacc_gui.data.guess.outputs import Candidate
+from modelacc_gui.data.guess.outputs import Candidate, predicts_an_amount
 from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 
@@ -57,7 +57,6 @@ _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
 _MOST_UNNAMED = 300
-_PERCENT = 100
 _DIGITS_OF_A_FIT = 7
 """As a 32-bit float is written out. Few things are measured so finely."""
 _FEWER_DIGITS = 3
@@ -143,7 +142,7 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         yield for_truth(name, _FULL_AGREEMENT * found.lead.agreement, "the outputs follow it")
         yield from _by_shared_values(truth, found.lead, found.models)
     if found.lead.kind == "quantity":
-        yield from _by_estimates(truth, found.lead.column, columns)
+        yield from _by_estimates(truth, found.lead.column, outputs, columns)
     rest = [each for each in columns.values() if each not in outputs]
     if not names.says_truth(name) and name not in subjects:
         yield from _like_a_model(truth, found.lead, outputs, columns)
@@ -186,17 +185,18 @@ def _against_the_unnamed(
 def _is_of_something_else(lead: Candidate, truth: Profile) -> bool:
     if lead.kind == "quantity":
         return not is_on_scale(lead.column, truth)
-    # A predicted price is no score for a yes or no.
-    is_predicted = names.says(lead.name, names.PREDICTION_WORDS)
-    is_score = names.says(lead.name, names.SCORE_WORDS)
-    return lead.kind == "score" and is_predicted and not is_score and lead.column.mean > _PERCENT
+    return lead.kind == "score" and predicts_an_amount(lead.column)
 
 
-def _by_estimates(truth: Profile, output: Profile, columns: Columns) -> Iterator[Evidence]:
-    if names.says(output.name, names.PROBABILITY_WORDS - {"p"}):
+def _by_estimates(
+    truth: Profile, lead: Profile, outputs: Sequence[Profile], columns: Columns
+) -> Iterator[Evidence]:
+    if names.says(lead.name, names.PROBABILITY_WORDS - {"p"}):
         yield for_truth(truth.name, _HAS_NO_PROBABILITY, "a quantity has no probability")
     errors = columns.matching(names.ABOUT_AN_ERROR)
-    if any(is_difference(columns[name], output, truth) for name in errors):
+    # An error is as far from its model as from the truth, so only the name can tell which is which.
+    ends = [lead] if names.named(truth.name, names.ALGORITHM) else outputs
+    if any(is_difference(columns[name], output, truth) for name in errors for output in ends):
         yield for_truth(truth.name, _ERROR_IS_MEASURED_FROM_IT, "errors are measured from it")
 
 
@@ -246,6 +246,8 @@ def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
             continue
         if any(_subjects_of(lead.name, [column]) for lead in leads):
             weight += _NAMED_FOR_IT
+        if len(algorithms) > 1 and weight < 0 and names.named(name, names.ALGORITHM):
+            weight += _NAMED_LIKE_THE_MODELS
         if weight > 0 or place < _MOST_UNNAMED:
             agreements = [_rough_agreement(lead, column) for lead in leads if lead is not column]
             promise[name] = weight + _FULL_AGREEMENT * max(agreements, default=0.0)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from modelacc_gui.data.conventions import is_known_name
+from modelacc_gui.data.conventions import has_truth_and_output, is_known_name
 from modelacc_gui.data.numbers import MEAN_WITH_SPREAD, MISSING_NUMBERS, looks_numeric
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.wording import counted
@@ -98,7 +98,8 @@ class _Body:
         own = self.copies[tuple(row)]
         cells = zip(map(str.strip, row), self.values, strict=False)
         labels = [cell for cell, values in cells if values[cell] > max(1, own)]
-        return sum(is_known_name(cell) for cell in filled(row) if cell.strip() not in labels)
+        names = [cell for cell in filled(row) if cell.strip() not in labels]
+        return max(sum(map(is_known_name, names)), 2 * has_truth_and_output(names))
 
     def holds_units(self, row: Row) -> bool:
         """One word among numbers is a bad cell, but a row without a single digit is no data."""

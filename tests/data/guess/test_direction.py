@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from modelacc_gui import InputError, rank, simplest
-from modelacc_gui.data.guess.direction import crowds_under
+from modelacc_gui.data.guess.direction import crowds_under, trend_of_trials
 
 ACCURACIES = np.array([[0.98, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 0.96]])
 
@@ -18,6 +18,8 @@ def by_dataset(scores, names=("alpha net", "beta net")):
     ("scores", "expected"),
     [
         (ACCURACIES, True),
+        (np.where(ACCURACIES > 0.955, 1, ACCURACIES - 0.3), True),
+        (np.where(ACCURACIES > 0.955, 1, ACCURACIES - 0.5), False),
         (ACCURACIES[:3], False),
         (ACCURACIES - 0.02, False),
         (ACCURACIES + 0.03, False),
@@ -26,7 +28,18 @@ def by_dataset(scores, names=("alpha net", "beta net")):
         (ACCURACIES / ACCURACIES.max(axis=1, keepdims=True), False),
         (np.where(ACCURACIES < 0.75, 0.05, ACCURACIES), False),
     ],
-    ids=["accuracy", "few", "short", "over", "errors", "tail above", "of the worst", "chances"],
+    ids=[
+        "accuracy",
+        "perfect twice",
+        "capped errors",
+        "few",
+        "short",
+        "over",
+        "errors",
+        "tail above",
+        "of the worst",
+        "chances",
+    ],
 )
 def test_which_scores_crowd_under_one(scores, expected):
     assert crowds_under(1, scores) is expected
@@ -88,3 +101,30 @@ def test_a_files_name_gives_the_direction_unless_the_scores_disagree(
             rank(path)
     else:
         assert rank(path)["higher_is_better"] is expected
+
+
+def trials(values):
+    count = len(values)
+    return {
+        "number": range(count),
+        "value": values,
+        "params_depth": range(count),
+        "state": ["COMPLETE"] * count,
+    }
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_search_moves_towards_its_better_scores(sign):
+    values = 50 + sign * (np.sqrt(np.arange(60)) + np.random.default_rng(0).normal(size=60))
+    assert simplest(trials(values))["best"]["mean"] == pytest.approx(sign * (sign * values).max())
+
+
+def test_trials_that_are_sorted_by_score_show_no_movement():
+    with pytest.raises(InputError, match="higher or lower"):
+        simplest(trials(np.arange(60.0)) | {"number": np.random.default_rng(0).permutation(60)})
+
+
+def test_a_random_search_seldom_seems_to_move():
+    random = np.random.default_rng(0)
+    moved = [trend_of_trials(random.lognormal(size=random.integers(8, 200))) for _ in range(2000)]
+    assert len(moved) - moved.count(None) <= 5

@@ -236,3 +236,56 @@ def test_dates_name_no_datasets():
         typed("ngay,a,b / 2024-01-01,1.5,1.4 / 2024-01-02,2.5,2.2 / 2024-01-03,3.5,3.1")
     )
     assert [kind_of(roles).slot for roles in likely_kinds(table)] == ["predictions"]
+
+
+def test_a_truth_is_found_among_more_models_than_are_tried():
+    models = {
+        name: FIT + RANDOM.normal(size=SIZE)
+        for name in ("ridge", "lasso", "knn", "svr", "xgb", "mlp")
+    }
+    assert (
+        read(models | {"votes": V.round(), "mlp_residual": V.round() - models["mlp"]})[0] == "votes"
+    )
+
+
+def test_a_predicted_amount_is_no_score_beside_a_probability():
+    columns = {
+        "actual": Y,
+        "lr_prob": GOOD,
+        "lr_pred": SAID,
+        "lstm_pred_price": np.full(SIZE, 2240.5),
+    }
+    assert read(columns) == ("actual", [["lr_pred", "lr_prob"]])
+
+
+def test_wrong_answers_need_be_no_other_rows_truth():
+    tools = [f"tool {n}" for n in ROW]
+    answers = [tool if n % 4 == 0 else f"guess {n}" for n, tool in enumerate(tools)]
+    assert read({"actual_tool": tools, "predicted_tool": answers}) == (
+        "actual_tool",
+        [["predicted_tool"]],
+    )
+
+
+def test_classes_are_found_in_names_without_spaces():
+    columns = {"真实类别": np.array(["无毒", "有毒"])[Y], "无毒概率": 1 - GOOD, "有毒概率": GOOD}
+    assert read(columns)[1] == [["无毒概率", "有毒概率"]]
+
+
+def test_ways_to_average_one_metric_are_no_question():
+    table = typed(
+        "depth,val_micro_f1,val_macro_f1,Runtime / 1,.5,.4,7 / 1,.6,.5,9 / 2,.7,.6,8 / 2,.8,.7,8"
+    )
+    roles = simplest(table)["roles"]
+    assert (roles["values"], roles["parameters"]) == (["val_micro_f1"], ["depth"])
+
+
+def test_a_series_of_a_dataset_is_no_model():
+    table = typed("series,knn,svm,dataset / s,.5,.6,a / t,.5,.7,a / u,.5,.6,b / v,.4,.6,b")
+    assert [each["name"] for each in rank(table, higher_is_better=True)["models"]] == ["knn", "svm"]
+
+
+def test_a_search_may_keep_each_runs_predictions_in_a_list():
+    lists = [str((GOOD[:9] + n).tolist()) for n in range(12)]
+    table = table_of({"depth": ROW[:12], "val_rmse": V[:12], "predictions": lists})
+    assert kind_of(evident_kind(table, Input(Source()))).slot == "folds"

@@ -69,3 +69,15 @@ def test_each_prompt_of_a_language_model_is_a_model():
     ]
     found = evaluate_table(pl.DataFrame(rows))["models"]
     assert [each["name"] for each in found] == ["a, plain", "a, steps", "b, plain", "b, steps"]
+
+
+@pytest.mark.parametrize(
+    ("column", "models"), [("style", ["plain", "rushed"]), ("attempt", ["model"])]
+)
+def test_graded_items_that_come_again_under_a_column_are_of_several_models(column, models):
+    rows = [
+        {"question_id": item, column: style, "judge_empathy": 1 + (item + len(style)) % 5}
+        for style in ("plain", "rushed")
+        for item in range(30)
+    ]
+    assert [each["name"] for each in evaluate_table(pl.DataFrame(rows[1:]))["models"]] == models

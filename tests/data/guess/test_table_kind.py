@@ -121,7 +121,7 @@ def test_a_long_history_is_no_search_of_the_learning_rate(rows, expected):
 
 
 def test_a_long_history_is_no_surer_than_a_named_truth():
-    assert kinds(fractions(10, "loss", "val_loss", "prob")) == "curves predictions"
+    assert kinds(fractions(10, "loss", "val_loss", "pred")) == "curves predictions"
 
 
 @pytest.mark.parametrize(("levels", "is_curve"), [(5, False), (6, True), (7, True)])

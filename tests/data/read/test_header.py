@@ -252,3 +252,13 @@ def test_the_notes_count_the_lines_on_either_side(titles, units):
 def test_numbers_beside_an_empty_corner_are_a_header(corner, first_data_row):
     body = [[name, ".8", ".7", ".6"] for name in ("fig", "lime", "plum")]
     assert header_of(f"{corner},0.2,0.4,0.6", body=body).first_data_row == first_data_row
+
+
+def test_a_role_word_among_free_texts_does_not_make_a_header():
+    body = [[f"task {n}", f"A{n}", f"B{n}"] for n in range(5)]
+    assert (
+        header_of(
+            "Task,Actual Tool,Predicted Tool", "name a disk,LABEL,VOL", body=body
+        ).first_data_row
+        == 1
+    )
