@@ -57,10 +57,6 @@ class DateFormat:
     def is_unclear(self) -> bool:
         return len(self.patterns) > 1
 
-    @property
-    def has_days(self) -> bool:
-        return not self.patterns or "%d" in self.patterns[0]
-
 
 def _date_parts(text: pl.Series) -> pl.Series:
     bare = (

@@ -56,12 +56,14 @@ def test_a_log_sorted_by_its_score_is_one_run(write):
     assert curve_of(path) == [(0, 0.9, 0.8), (1, 0.7, 0.6), (2, 0.5, 0.65)]
 
 
-@pytest.mark.parametrize(
-    "log", [SEEDS, "model,train_size,val_loss\na,10,.8\nb,10,.6\na,20,.5\nb,20,.3\n"]
-)
-def test_named_runs_are_not_mixed_unasked(write, log):
+def test_named_runs_are_not_mixed_unasked(write):
     with pytest.raises(InputError, match=r"names several runs.*fold="):
-        review_of(write(log))
+        review_of(write(SEEDS))
+
+
+def test_the_curves_of_two_models_are_not_mixed(write):
+    path = write("model,train_size,val_loss\na,10,.8\nb,10,.6\na,20,.5\nb,20,.3\n")
+    assert review_of(path).curves.test.tolist() == [0.8, 0.5]
 
 
 def test_runs_named_as_folds_are_averaged(write):

@@ -298,14 +298,6 @@ def test_a_stray_cell_is_refused_only_when_strict():
 
 
 @pytest.mark.parametrize(
-    ("cell", "has_days"),
-    [("2025-03", False), ("2025-03-16", True), (datetime.date(2025, 3, 16), True)],
-)
-def test_a_month_has_no_days(cell, has_days):
-    assert date_format(table_of({"t": [cell]}), "t").has_days == has_days
-
-
-@pytest.mark.parametrize(
     ("cells", "are"),
     [
         ([190001010000, 219912312359], True),

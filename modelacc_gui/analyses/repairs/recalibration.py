@@ -25,6 +25,8 @@ from modelacc_gui.views.panel import Analysis, Choice, Control, Panel, button
 from modelacc_gui.views.plain_data import Json
 from modelacc_gui.wording import counted
 
+_SAME_SLOPE = 0.05
+
 
 def derived_json(ask: Asker, review: Review, model: str) -> Json:
     if model not in review.recalibrated:
@@ -41,13 +43,20 @@ def derived_json(ask: Asker, review: Review, model: str) -> Json:
     return {"derived": derived}
 
 
+def _effect_of(fit: LogisticFit) -> str:
+    if fit.slope < 0:
+        return "turns the order of the scores round"
+    if fit.floor is None:
+        return "lays the scores on an S-shaped curve"
+    if abs(fit.slope - 1) > _SAME_SLOPE:
+        return "draws the probabilities together" if fit.slope < 1 else "spreads the probabilities"
+    return "keeps the spread of the probabilities, and corrects their level"
+
+
 def _described(fit: Fit) -> str:
     if isinstance(fit, LogisticFit):
-        of = "score" if fit.floor is None else "logit"
-        return (
-            f"The fit on the {of} has slope {number(fit.slope)} and intercept "
-            f"{number(fit.intercept)}."
-        )
+        line = f"slope {number(fit.slope)}, intercept {number(fit.intercept)}"
+        return f"It {_effect_of(fit)} ({line})."
     if isinstance(fit, TemperatureFit):
         effect = "less sure" if fit.temperature > 1 else "surer"
         return f"A temperature of {number(fit.temperature)} makes the model {effect}."

@@ -18,6 +18,13 @@ from modelacc_gui.data.guess.agreement import (
     kappa,
     tracks,
 )
+from modelacc_gui.data.guess.candidate import (
+    ENOUGH,
+    ONLY_THE_ROLES_WORD,
+    PROMISING,
+    Candidate,
+    for_output,
+)
 from modelacc_gui.data.guess.class_columns import (
     by_position,
     sums_to_one,
@@ -26,14 +33,7 @@ from modelacc_gui.data.guess.class_columns import (
 )
 from modelacc_gui.data.guess.layouts import layout_of
 from modelacc_gui.data.guess.model_names import in_file_order, model_of, stem_of
-from modelacc_gui.data.guess.outputs import (
-    ENOUGH,
-    ONLY_THE_ROLES_WORD,
-    PROMISING,
-    Candidate,
-    candidates,
-    for_output,
-)
+from modelacc_gui.data.guess.outputs import candidates
 from modelacc_gui.data.guess.quantiles import describing_columns, quantile_columns, with_quantiles
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName

@@ -15,6 +15,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, is_relabelling, marks_the_hits
+from modelacc_gui.data.guess.candidate import ENOUGH, for_output
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
 from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
 from modelacc_gui.data.guess.graded_roles import guess_graded, named_grades, with_graded_reading
@@ -22,7 +23,6 @@ from modelacc_gui.data.guess.label_guesses import classes_of, with_ignored, with
 from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
-from modelacc_gui.data.guess.outputs import ENOUGH, for_output
 from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
 from modelacc_gui.data.guess.tasks import Supposition, suppose

@@ -16,10 +16,10 @@ from modelacc_gui.data.guess.agreement import (
     kappa,
     tracks,
 )
+from modelacc_gui.data.guess.candidate import Candidate, predicts_an_amount
 from modelacc_gui.data.guess.evidence import DECIMALS, Evidence, total
 from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
-from modelacc_gui.data.guess.outputs import Candidate, predicts_an_amount
 from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 

@@ -31,13 +31,6 @@ def _rates(ranking: RankedScores, thresholds: Floats) -> tuple[Floats, Floats]:
     )
 
 
-def cost_per_row(
-    ranking: RankedScores, thresholds: Floats, cost_fp: float, cost_fn: float, prevalence: float
-) -> Floats:
-    recall, fpr = _rates(ranking, thresholds)
-    return cost_fn * prevalence * (1 - recall) + cost_fp * (1 - prevalence) * fpr
-
-
 def net_benefit(ranking: RankedScores, thresholds: Floats) -> Floats:
     """Vickers and Elkin (2006): hits per row, less false alarms weighed by the threshold's odds."""
     recall, fpr = _rates(ranking, thresholds)

@@ -211,3 +211,22 @@ def test_tuning_rows_of_one_class_are_refused():
 def test_many_classes_are_pointed_to_the_temperature():
     with pytest.raises(InputError, match="temperature"):
         reviewing(too_bold_of_three(), recalibrate="isotonic")
+
+
+@pytest.mark.parametrize(
+    ("stretch", "is_probability", "effect"),
+    [
+        (2, True, "draws the probabilities together"),
+        (0.5, True, "spreads the probabilities"),
+        (1, True, "keeps the spread"),
+        (-1, True, "turns the order"),
+        (2, False, "lays the scores on an S-shaped curve"),
+    ],
+)
+def test_a_logistic_fit_is_told_by_its_effect(stretch, is_probability, effect):
+    random = np.random.default_rng(0)
+    odds = random.normal(0, 2, 20_000)
+    truth = (random.logistic(size=len(odds)) < odds).astype(int)
+    score = 1 / (1 + np.exp(-stretch * odds)) if is_probability else stretch * odds
+    review = reviewing({"y_true": truth, "score": score}, recalibrate="logistic")
+    assert RECALIBRATION.show(Asker(), review).detail.startswith(f"It {effect}")

@@ -4,7 +4,6 @@ from scored_rows import SCORES, TRUTH, WEIGHTS
 
 from modelacc_gui.metrics.binary.curves import Curve
 from modelacc_gui.metrics.binary.gains import (
-    cost_per_row,
     gains_curve,
     lift_curve,
     net_benefit,
@@ -27,12 +26,6 @@ def test_lift_is_the_gain_over_the_share_flagged():
     lift = lift_curve(Curve(np.array([0, 0.2, 1]), np.array([0, 0.6, 1])))
     assert lift.x == approx(np.arange(1, 1001) / 1000)
     assert lift.y[[0, 199, 599, 999]] == approx([3, 3, 0.8 / 0.6, 1])
-
-
-def test_the_cost_per_row_is_at_the_given_prevalence():
-    misses = (~FLAGGED & TRUTH) @ SHARES / (TRUTH @ SHARES)
-    alarms = (FLAGGED & ~TRUTH) @ SHARES / (~TRUTH @ SHARES)
-    assert cost_per_row(RANKING, THRESHOLDS, 3, 7, 0.1) == approx(0.7 * misses + 2.7 * alarms)
 
 
 def test_net_benefit_weighs_false_alarms_by_the_thresholds_odds():

@@ -1,0 +1,168 @@
+"""The evidence for an output that comes from the other candidates beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import (
+    FOLLOWS,
+    gives_the_prediction,
+    is_in_other_units,
+)
+from modelacc_gui.data.guess.candidate import (
+    ALL_BUT_EXACT,
+    ENOUGH,
+    PROMISING,
+    STANDS_OUT,
+    Candidate,
+    for_output,
+    identifies_rows,
+    predicts_an_amount,
+)
+from modelacc_gui.data.guess.evidence import Evidence, total
+from modelacc_gui.data.profile import Columns
+
+_NO_BETTER_CANDIDATE = 2.0
+_ONLY_CANDIDATE = 1.0
+_AMONG_MODELS = 1.5
+_SIBLING = 3.0
+_GIVES_THE_LABEL = 2.0
+_STRAY = -4.0
+_IN_OTHER_UNITS = -10.0
+
+
+def in_company(
+    found: Sequence[Candidate], columns: Columns, truth: Profile, has_models: bool
+) -> list[Candidate]:
+    company = _Company.of(truth, found, has_models, _count_features(columns, found))
+    return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Company:
+    """The other candidates, as their own names and values show them."""
+
+    truth: Profile
+    everyone: Sequence[Candidate]
+    models: list[Candidate]
+    promising: list[Candidate]
+    has_models: bool
+    features: int
+
+    @classmethod
+    def of(
+        cls, truth: Profile, everyone: Sequence[Candidate], has_models: bool, features: int
+    ) -> "_Company":
+        models = [each for each in everyone if each.weight >= ENOUGH]
+        return cls(
+            truth=truth,
+            everyone=everyone,
+            models=models,
+            promising=[each for each in everyone if PROMISING <= each.weight < ENOUGH],
+            has_models=has_models or bool(models),
+            features=features,
+        )
+
+    def evidence(self, one: Candidate) -> Iterator[Evidence]:
+        if self._restates_a_model(one):
+            yield for_output(one.name, _IN_OTHER_UNITS, "another output in other units")
+            return
+        if one.is_plainly_named or total(one.by_name) < 0:
+            return
+        if not self.has_models:
+            yield from self._where_none_is_named(one)
+            return
+        others = [each for each in self.models if each is not one]
+        if any(_are_named_alike(one, each) for each in others):
+            yield for_output(one.name, _SIBLING, "named like another model")
+        elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
+            yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
+        elif one.by_name and self._is_stray(one, others):
+            yield for_output(one.name, _STRAY, "about something else")
+        elif self._stands_among(one, others):
+            yield for_output(one.name, _AMONG_MODELS, "it stands among models")
+
+    def _restates_a_model(self, one: Candidate) -> bool:
+        if one.kind != "quantity" or one.weight < PROMISING:
+            return False
+        return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
+
+    def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
+        if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):
+            return
+        if len(self.everyone) == 1:
+            yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
+        if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
+            if one.by_name or self._stands_out(one) or not self.features:
+                yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
+            return
+        peers = [each for each in self.promising if each.kind == one.kind]
+        if any(_are_named_alike(one, each) for each in peers):
+            yield for_output(one.name, _SIBLING, "named like another model")
+        elif not self.features and not names.named(one.name, names.ATTRIBUTE):
+            weight = min(_SIBLING, _AMONG_MODELS * len(peers))
+            yield for_output(one.name, weight, "it stands among models")
+
+    def _stands_out(self, one: Candidate) -> bool:
+        """Features follow a truth too, but seldom name its many classes."""
+        if one.kind == "label" and one.column.distinct > 2 and not one.column.is_numeric:
+            return one.agreement > FOLLOWS
+        return len(self.promising) == 1 and one.agreement > STANDS_OUT
+
+    def _is_stray(self, one: Candidate, others: Sequence[Candidate]) -> bool:
+        """A forecast of the weather, beside a model that does follow the truth."""
+        if one.kind == "score" and predicts_an_amount(one.column):
+            return not all(predicts_an_amount(each.column) for each in others)
+        if names.named(one.name, names.ALGORITHM):
+            has_peers = any(names.named(each.name, names.ALGORITHM) for each in others)
+            if one.weight >= ENOUGH or (has_peers and not self.features):
+                return False
+        return not one.beats_chance and any(each.beats_chance for each in others)
+
+    def _stands_among(self, one: Candidate, others: Sequence[Candidate]) -> bool:
+        peers = [each for each in others if each.kind == one.kind]
+        if len(peers) <= self.features or names.named(one.name, names.ATTRIBUTE):
+            return False
+        return not any(each.is_the_only_model for each in peers)
+
+
+def _count_features(columns: Columns, found: Sequence[Candidate]) -> int:
+    """The columns of numbers that are not of an output's kind, and that no name explains."""
+    numeric = columns.numeric()
+    if len(numeric) == 1:
+        return 0
+    explained = {each.name for each in found if each.by_name or _is_of_an_outputs_kind(each)}
+    return sum(
+        not (names.is_model_name(name) or names.named(name, names.NOT_A_MODEL))
+        for name in numeric
+        if name not in explained and not identifies_rows(columns[name])
+    )
+
+
+def _is_of_an_outputs_kind(one: Candidate) -> bool:
+    if one.kind == "score":
+        return one.column.is_share
+    return total(one.by_values) > 0
+
+
+def _are_named_alike(one: Candidate, other: Candidate) -> bool:
+    """Whether two names are of one family, as v1 and v2 are, or forest_prob and tabnet_prob."""
+    if one.kind != other.kind or other.is_the_only_model:
+        return False
+    if names.is_algorithm(one.name) and names.is_algorithm(other.name):
+        return True
+    if re.sub(r"\d+", "", one.name) == re.sub(r"\d+", "", other.name):
+        return True
+    words = names.words(one.name)
+    others = names.words(other.name)
+    shared = {words[end] for end in (0, -1) if words and others and words[end] == others[end]}
+    return names.says(" ".join(shared), names.PREDICTION_WORDS | names.PROBABILITY_WORDS)
+
+
+def _gives_the_label(score: Candidate, label: Candidate) -> bool:
+    is_pair = score.kind == "score" and label.kind == "label"
+    if label.agreement > ALL_BUT_EXACT and not score.by_name:
+        return False  # The truth itself was cut from this feature.
+    return is_pair and gives_the_prediction(score.column, label.column)
