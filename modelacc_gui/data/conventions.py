@@ -24,7 +24,10 @@ TRUTH = (  # Best first.
     r"(?!.*\b(pred\w*|scored?|prob\w*|rate|id|positive|negative)\b).*\b(true|actual|truth|target|"
     r"label)\b.*",
 )
-MAYBE_TRUTH = r"response|(.* )?(target|labels?|outcome|class|result)( .*)?|answer( .*)?"
+MAYBE_TRUTH = (
+    r"response|(.* )?(target|labels?|outcome|class|result)( .*)?|answer( .*)?"
+    r"|(is )?(churn(ed)?|fraud|default(ed)?|survived|spam|attrition|diagnosis|sentiment)"
+)
 """Features are called so too."""
 
 PREDICTION_WORDS = {
@@ -98,7 +101,7 @@ FOLD = r"(cv |outer |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
     r"(model[oe]?|modell|learner|algo(rithm)?|classifier|estimator|method|framework|approach"
-    r"|architecture|system)( name| id| version| type)?"
+    r"|architecture|system|predictor)( name| id| version| type)?"
     r"|wflow id|config|variable|forecaster|forecast (type|model|method)"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
@@ -121,16 +124,16 @@ LOWER_IS_BETTER = (
     r"|[ab]icc?|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accuracy|auc(roc|pr)?|auroc"
-    r"|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice|m?iou"
-    r"|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
+    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(roc|pr)?"
+    r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
+    r"|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"
     r"member|account"
     r"|household|student|speaker|donor|animal|borrower|paciente|cliente|kunde)( (id|no|num|"
-    r"number|nr|key|code))?"
+    r"number|nb?r|key|code))?"
     r"|mrn|pid( (no|num))?|usubjid|(group|cluster) id"
 )
 ANY_ID = r".* (id|uuid)|id .*"

@@ -85,7 +85,7 @@ def _entries(cell: str | None) -> dict[str, str]:
 
 
 def packed_parameters(columns: Columns) -> str | None:
-    """The column whose cells each hold the same parameters, as in {'depth': 3, 'rate': 0.1}."""
+    """The column whose cells each hold parameters, as in {'depth': 3, 'rate': 0.1}."""
     if any(PARAMETER_PREFIX.match(name) for name in columns):
         return None
     for name, column in columns.items():
@@ -93,7 +93,8 @@ def packed_parameters(columns: Columns) -> str | None:
             continue
         if all(text and text.startswith("{") for text in column.texts):
             keys = {frozenset(_entries(text)) for text in column.texts}
-            if len(keys) == 1 and all(keys):
+            is_named = names.named(name, "(hyper)?param(eter)?s|config")
+            if (len(keys) == 1 or is_named) and all(keys):
                 return name
     return None
 
@@ -103,8 +104,9 @@ def with_a_column_for_each_parameter(table: Table) -> Table:
     if name is None:
         return table
     rows = [_entries(cell) for cell in as_text(table.column(name))]
+    keys = dict.fromkeys(key for row in rows for key in row)
     return table.beside(
-        pl.Series(f"param_{key}", [row.get(key) for row in rows], pl.String) for key in rows[0]
+        pl.Series(f"param_{key}", [row.get(key) for row in rows], pl.String) for key in keys
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from modelacc_gui.data import conventions as names
 
 SPLIT_COLUMN = re.compile(r"(?i)(?:user_attrs_)?split\d+_test_(.+)|fold[ _]?\d+()")
-PARAMETER_PREFIX = re.compile(r"^params?[_.](?!(?i:count|total|millions?|m)$)")
+PARAMETER_PREFIX = re.compile(r"^(params?[_.](?!(?i:count|total|millions?|m)$)|config/)")
 COMPLEXITY = (
     r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
     r"|estimators|components|features|trees|units|layers|mtry|c)"
@@ -47,7 +47,7 @@ BOOKKEEPING = (
 SETTING_IN_WORDS = r"(.* )?(optimi[sz]er|kernel|solver|activation|criterion|(hyper)?param(eter)?s)"
 _USUAL_SETTING = (
     rf"{SETTING_IN_WORDS}|{names.MODEL_COLUMN}|lr|eta|batch|((n|num|max) )?epochs|gamma|subsample"
-    r"|(.* )?(learning rate|momentum|activation function)|colsample.*|hidden.*"
+    r"|(.* )?(learning rate|momentum|activation function)|colsample.*|hidden.*|l [12]( reg)?"
 )
 """Often tuned, though most say nothing of simplicity."""
 _METRICS = (

@@ -15,7 +15,7 @@ from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
 from modelacc_gui.data.runs import rows_of, runs_in
-from modelacc_gui.data.search_names import EPOCH_NAME, STEP, TRAINING_SIZE, is_held_out
+from modelacc_gui.data.search_names import EPOCH_NAME, STEP, TRAINING_SIZE, is_held_out, metric_rank
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, use
@@ -46,11 +46,12 @@ def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
     """The score that a log follows through training, and not that of a closing test."""
     epochs = numbers_or_nan(columns.table, columns.table.column(size))
 
-    def drawbacks(name: str) -> tuple[bool, ...]:
+    def drawbacks(name: str) -> tuple[int, ...]:
         words = names.words(name)
         is_one_point = len(np.unique(epochs[_logged_rows(columns, name)])) < 2
         is_no_metric = names.higher_is_better(name) is None
-        return is_one_point, is_no_metric, "loss" not in words, "test" in words, "step" in words
+        lesser = ("loss" not in words, "test" in words, "step" in words)
+        return is_one_point, is_no_metric, *lesser, len(words)
 
     return min(held_out, key=drawbacks)
 
@@ -67,9 +68,11 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
         for name in held_out
         if names.words(name)[-1].isdigit() and not names.named(name, r".*(f 1|r 2|top \d+)")
     ]
-    if len(numbered) > 1:
+    is_log = any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all)
+    has_plain = any(metric_rank(name) is not None for name in held_out if name not in numbered)
+    if len(numbered) > 1 and not (is_log and has_plain):
         return numbered
-    if held_out and size and any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all):
+    if held_out and size and is_log:
         return [_followed_score(columns, held_out, size)]
     return []
 

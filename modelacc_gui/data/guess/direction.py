@@ -1,7 +1,7 @@
 """Telling whether higher or lower scores are better, where their columns' names do not say."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,9 +12,10 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
+from modelacc_gui.data.search_names import EPOCH_NAME, STEP
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
-from modelacc_gui.metrics.diagnosis.same_order import rank_correlation
+from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles, DatasetRoles)
 
@@ -24,6 +25,7 @@ NO_DIRECTION = Caution(
 )
 _CEILINGS = (1, 100)
 _FEWEST_SCORES = 8
+_FEWEST_GAPS = 5
 _NEAR_THE_CEILING = 0.97
 _LEAST_MEDIAN = 0.7
 _LEAST_FIRST_DECILE = 0.4
@@ -40,8 +42,10 @@ def with_direction(reading: Reading[_Scored], columns: Columns) -> Reading[_Scor
     roles = reading.roles
     if roles.higher_is_better is not None:
         return reading
-    clues = _clues(roles.values, columns) if roles.values else {}
-    if len(clues) != 1:
+    found = _clues(roles, columns) if roles.values else ()
+    clues = {is_higher: why for is_higher, why in found if is_higher is not None}
+    named = set(map(names.higher_is_better, roles.values)) - {None}
+    if not clues or len(named | set(clues)) > 1:
         return reading.doubting(NO_DIRECTION)
     is_higher, why = clues.popitem()
     side = "Higher" if is_higher else "Lower"
@@ -50,32 +54,38 @@ def with_direction(reading: Reading[_Scored], columns: Columns) -> Reading[_Scor
     return replace(reading, roles=changed(roles, higher_is_better=is_higher)).noting(note)
 
 
-def _clues(values: Sequence[str], columns: Columns) -> dict[bool, str]:
-    """For each direction that something speaks for, what does."""
-    clues = {}
-    scores = np.column_stack([columns.all[name].means for name in values])
+def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]]:
+    """Whether each clue says that higher is better, and what it is."""
+    scores = np.column_stack([columns.all[name].means for name in roles.values])
     for ceiling in _CEILINGS:
         if crowds_under(ceiling, scores):
-            clues[True] = f"they crowd just under {ceiling}"
-    if (
-        _is_optunas_objective(values, columns)
-        and (rises := trend_of_trials(scores[:, 0])) is not None
-    ):
-        clues[rises] = "the search moved towards them"
+            yield True, f"they crowd just under {ceiling}"
+    if is_optunas_objective(roles.values, columns):
+        if (np.diff(columns.all["number"].finite) > 0).all():
+            yield trend_of_trials(scores[:, 0]), "the search moved towards them"
+        for name in columns.numeric():
+            if rank_correlation(scores[:, 0], columns[name].numbers) >= SAME_ORDER:
+                yield names.higher_is_better(name), f"they follow '{name}'"
+    # Within a log, dropout may well put the training score on the worse side.
+    is_log = any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all)
+    if not isinstance(roles, DatasetRoles) and roles.train_value and not is_log:
+        gaps = columns.all[roles.train_value].numbers - scores[:, 0]
+        yield _side_of_all(gaps), "those of the training rows lie that way"
     stem = columns.table.source.stem
-    by_file = names.higher_is_better(stem)
-    if by_file is not None and not names.named(stem, _A_SUBJECT):
-        clues[by_file] = "the file's name says what they are"
-    if False in map(names.higher_is_better, values):
-        clues.pop(True, None)
-    return clues
+    if not names.named(stem, _A_SUBJECT):
+        yield names.higher_is_better(stem), "the file's name says what they are"
 
 
-def _is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:
-    """In the order of the trials, and with nothing else that the search aimed at."""
-    if list(values) != ["value"] or not {"number", "state"} <= set(columns.all):
-        return False
-    return bool((np.diff(columns.all["number"].finite) > 0).all())
+def is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:
+    return list(values) == ["value"] and {"number", "state"} <= set(columns.all)
+
+
+def _side_of_all(gaps: Floats) -> bool | None:
+    """Whether they are all above 0, or None if they are few or of both signs."""
+    known = gaps[np.isfinite(gaps) & (gaps != 0)]
+    if len(known) < _FEWEST_GAPS or known.min() < 0 < known.max():
+        return None
+    return bool(known[0] > 0)
 
 
 def crowds_under(ceiling: float, scores: Floats) -> bool:

@@ -25,6 +25,7 @@ Readings = list[Reading[Roles]]
 Fork = Callable[[Reading[Roles], Columns], Readings]
 
 _ROWS_CHECKED = 100_000
+_MOST_TRIED = 5
 _MOST_DISTINCT_IDS = 0.75
 """Of the rows, in long form, where each case comes once for each model."""
 _MOST_CHANGES = 0.4
@@ -131,28 +132,41 @@ def long_form(reading: Reading[Roles], columns: Columns) -> Readings:
                 _with(reading, model_column=name).claiming(as_models),
                 _with(reading, model_column="").claiming(as_feature),
             ]
-    if unnamed := _repeats_the_quantities(reading, columns):
+    if unnamed := _repeats_the_particulars(reading, columns):
         return [_with(reading, model_column=unnamed)]
     return [reading]
 
 
-def _repeats_the_quantities(reading: Reading[Roles], columns: Columns) -> str:
-    """Classes may come in the same order by chance, but measurements do not. No name is needed."""
+def _repeats_the_particulars(reading: Reading[Roles], columns: Columns) -> str:
+    """Classes may come in the same order by chance, but measurements and texts do not."""
     truth = columns.all.get(reading.roles.truth or "")
-    if truth is None or not truth.is_fractional or truth.distinct < ROWS_TO_TELL:
+    if truth is None or len(columns.table) > _ROWS_CHECKED:
         return ""
-    if len(columns.table) > _ROWS_CHECKED:
-        return ""
-    for name, column in _free(reading, columns).items():
-        is_few = not column.is_numeric and 1 < column.distinct <= LIMITS["models"]
-        if is_few and _has_the_same_truths(name, truth.name, columns.table):
+    free = _free(reading, columns)
+    few = [
+        name
+        for name, each in free.items()
+        if not each.is_numeric and 1 < each.distinct <= LIMITS["models"]
+    ]
+    for name in few:
+        if not _repeats_under(name, truth.name, columns.table):
+            continue
+        others = [truth, *free.values()]
+        particulars = [
+            each for each in others if each.distinct >= ROWS_TO_TELL and not each.is_whole
+        ]
+        if any(
+            _repeats_under(name, each.name, columns.table)
+            for each in particulars[:_MOST_TRIED]
+            if each.name != name
+        ):
             return name
     return ""
 
 
-def _has_the_same_truths(name: str, truth: str, table: Table) -> bool:
-    """Under each of a column's values, and in the same order."""
-    return table.read([name, truth]).group_by(name).agg(truth)[truth].n_unique() == 1
+def _repeats_under(name: str, repeated: str, table: Table) -> bool:
+    """Whether each of a column's values has the same cells of another, and in the same order."""
+    return table.read([name, repeated]).group_by(name).agg(repeated)[repeated].n_unique() == 1
 
 
 def _comes_in_blocks(column: Profile) -> bool:
@@ -172,7 +186,7 @@ def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: 
         cases = table.read([roles.id, truth]).n_unique()
         is_once_each = table.read([roles.id, name]).n_unique() == len(table)
         return is_once_each and cases * columns.all[name].distinct == len(table)
-    return names_models and _has_the_same_truths(name, truth, table)
+    return names_models and _repeats_under(name, truth, table)
 
 
 def groups(reading: Reading[Roles], columns: Columns) -> Readings:

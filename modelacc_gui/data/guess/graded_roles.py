@@ -22,7 +22,7 @@ _OF_QUALITY = (
     r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
     r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"
     r"|context (precision|recall|relevance|relevancy|utilization|entity recall)|fluency"
-    r"|(judge|grader) (?!model|id|cost|latency|tokens|time|temperature)\w+"
+    r"|overall score|(judge|grader) (?!model|id|cost|latency|tokens|time|temperature)\w+"
 )
 _GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
 _OF_A_TEXT = (
@@ -45,6 +45,7 @@ _BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
 _GROUP = (
     r"(passage|template|context|article|story|paragraph|conversation|scenario|cluster)( id| no)?"
 )
+_OF_AN_ITEM = r"((question|item|problem|case) )?id"
 _NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{names.REPEAT}|{_GROUP}"
 _MOST_POINTS = 11
 """A scale of whole numbers has no more than this, as from 0 to 10."""
@@ -170,6 +171,10 @@ def _item_column(columns: Columns, roles: Roles) -> str | None:
         for name in ids
         if not names.named(name, f"{_GROUP}|{names.REPEAT}|{names.MODEL_COLUMN}")
     ]
+    if any(names.named(name, _OF_AN_ITEM) for name in ids):
+        ids = [
+            name for name in ids if names.named(name, _OF_AN_ITEM) or not columns[name].is_counter
+        ]
     if not roles.model_column or len(columns.all[roles.model_column].all_values) == 1:
         return max(ids, key=lambda name: columns[name].distinct, default=None)
     table = columns.table

@@ -52,6 +52,7 @@ _FOLLOWS_THE_TRUTH = 1.5
 _HAS_ITS_ERRORS = 3.0
 _OFF_SCALE = -4.0
 _COPY_OF_THE_TRUTH = -3.0
+_HOW_IT_WAS_MADE = {"lag", "lagged", "rolling", "type", "version", "time", "year", "loss", "rank"}
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 _MOST_UNNAMED = 300
@@ -79,6 +80,8 @@ def candidates(
         by_name = [*_by_name(column, kind, truth), *_by_layout(name, layout)]
         if kind == "quantity" and _only_sounds_like_an_error(column, truth, columns):
             by_name.append(for_output(name, -_ANOTHER_ROLE, "its values are no errors"))
+        if _only_describes_the_model(column, kind, truth):
+            by_name.append(for_output(name, -_ANOTHER_ROLE, "the word says how it was made"))
         if _only_sounds_like_a_spread(column):
             by_name.append(for_output(name, -_ANOTHER_ROLE, "a spread is never negative"))
         if is_said and is_for_another(column, truth.name, columns):
@@ -134,6 +137,17 @@ def _only_sounds_like_an_error(column: Profile, truth: Profile, columns: Columns
     others = [columns[name] for name in columns.numeric() if name != column.name]
     is_a_gap = any(is_difference(column, other, truth) for other in others)
     return not is_a_gap and closeness(column, truth) > STANDS_OUT
+
+
+def _only_describes_the_model(column: Profile, kind: Kind, truth: Profile) -> bool:
+    """A forest on lags is a model, if it follows the truth."""
+    own = [word for word in names.words(column.name) if word not in names.words(truth.name)]
+    rest = " ".join(word for word in own if word not in _HOW_IT_WAS_MADE)
+    if not names.named(" ".join(own), names.NOT_A_MODEL) or names.named(rest, names.NOT_A_MODEL):
+        return False
+    is_predicted = names.says(rest, names.PREDICTION_WORDS) and bool(names.stem(rest))
+    is_named = is_predicted or names.is_algorithm(rest)
+    return is_named and column.is_fractional and _agreement(column, kind, truth) > FOLLOWS
 
 
 def _only_sounds_like_a_spread(column: Profile) -> bool:

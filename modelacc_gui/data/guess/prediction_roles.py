@@ -48,6 +48,8 @@ def guess_roles(table: Table, given: Roles, outputs: Sequence[Output] = ()) -> G
     if guess.doubt is None or given.task:
         return guess
     columns = Columns(table)
+    if not (guess.roles.models or given.truth or outputs) and named_grades(columns):
+        return guess_graded(columns, columns.claim_roles(given), [])
     has_truth = guess.roles.truth and not guess.doubt.cause.startswith(_NO_TRUTH)
     if has_truth and (given.truth or not is_free_text(columns[guess.roles.truth or ""])):
         return guess

@@ -11,7 +11,7 @@ from msgspec.structs import replace as changed
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
-from modelacc_gui.data.guess.direction import with_direction
+from modelacc_gui.data.guess.direction import is_optunas_objective, with_direction
 from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading, decide
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
@@ -32,6 +32,7 @@ from modelacc_gui.wording import listing
 _NAMED_AS_A_SCORE = 4.0
 _HELD_OUT = 3.0
 _VALIDATED = 2.0
+_AIMED_AT = 8.0
 _SUMS_UP = 3.0
 _NEVER_VARIES = -2.0
 _NO_SCORE = -8.0
@@ -68,6 +69,8 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
         yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its name")
     elif PARAMETER_PREFIX.match(name) or is_known_parameter(name):
         yield Evidence(name, "score", _NO_SCORE, "named as a parameter")
+    if is_optunas_objective([name], columns):
+        yield Evidence(name, "score", _AIMED_AT, "the search aimed at it")
     if is_held_out(name):
         yield Evidence(name, "score", _HELD_OUT, "measured on held-out rows")
     is_of_validation = is_score_name(name) and names.named(name, rf".*\b({_VALIDATION}|cv)\b.*")

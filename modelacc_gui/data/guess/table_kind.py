@@ -61,8 +61,9 @@ _MOST_NAMED_ROWS = 1_000
 """A table of scores by dataset is never longer than this."""
 
 _OF_MANY_CASES = (
-    r".*\b((test|val|best|mean) acc(uracy)?|val loss|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
+    r"accuracy|.*\b((test|val|best|mean) acc(uracy)?|val loss|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
 )
+_A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
@@ -98,7 +99,7 @@ def _for_predictions(columns: Columns) -> _Clues:
         yield _NAMED_TRUTH, "each row is a question"
     if truths_among(columns, names.TRUTH[:3]):
         yield _NAMED_TRUTH, "a column is named as the truth"
-    if _has_summary_metrics(columns) and not any(map(_holds_predictions, columns.values())):
+    if _has_only_results(columns):
         return
     for name, column in columns.items():
         is_said = names.says_output(name) or names.says_truth(name)
@@ -119,11 +120,17 @@ def _for_predictions(columns: Columns) -> _Clues:
 
 
 def truths_among(columns: Columns, patterns: tuple[str, ...]) -> list[str]:
-    """Where each row is a dataset, Class is how many classes it has."""
+    """Where each row is a dataset, Class counts its classes. Beside an AUC, Target is a dataset."""
+    if _has_only_results(columns):
+        return [name for name in columns.best(names.TRUTH[:1]) if columns[name].vectors is None]
     dataset = columns.first(names.DATASET)
     if dataset is not None and columns[dataset].is_distinct and len(columns.table) > 2:
         return columns.best(names.TRUTH[:2])
     return columns.best(patterns)
+
+
+def _has_only_results(columns: Columns) -> bool:
+    return _has_summary_metrics(columns) and not any(map(_holds_predictions, columns.values()))
 
 
 def _has_summary_metrics(columns: Columns) -> bool:
@@ -137,8 +144,10 @@ def _has_summary_metrics(columns: Columns) -> bool:
 
 def _holds_predictions(column: Profile) -> bool:
     """A list of them is a whole run's."""
-    is_said = names.says(column.name, names.PREDICTION_WORDS) and not is_score_name(column.name)
-    return is_said and column.vectors is None
+    is_said = names.says(column.name, names.PREDICTION_WORDS) or names.named(
+        column.name, _A_PROBABILITY
+    )
+    return is_said and not _is_a_result(column.name) and column.vectors is None
 
 
 def _are_models(algorithms: Sequence[str], columns: Columns) -> bool:

@@ -130,7 +130,10 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
             return  # That they agree then says nothing.
     if not (found.lead.beats_chance or found.lead.by_name):
         return
-    subjects = _subjects_of(found.lead.name, [truth, *columns.values()])
+    among = [truth, *columns.values()]
+    subjects = _subjects_of(found.lead.name, among)
+    if not subjects and any(_subjects_of(each.name, among) == [name] for each in outputs):
+        subjects = [name]
     if name in subjects:
         yield for_truth(name, _NAMED_FOR_IT, "outputs are named for it")
     elif subjects:
@@ -209,7 +212,8 @@ def _by_shared_values(
     if lead.kind == "quantity":
         is_alike = closeness(output, truth) > tracks(output, truth) / 2
     else:
-        is_alike = lead.kind == "label" and (truth.distinct > 2 or not truth.is_numeric)
+        is_telling = not truth.is_numeric or min(truth.distinct, output.distinct) > 2
+        is_alike = lead.kind == "label" and is_telling
     if is_alike:
         yield for_truth(truth.name, _SAME_VALUES, "outputs share its values")
     if not lead.by_name:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from modelacc_gui import InputError, rank, simplest
+from modelacc_gui import InputError, learning_curve, rank, simplest
 from modelacc_gui.data.guess.direction import crowds_under, trend_of_trials
 
 ACCURACIES = np.array([[0.98, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 0.96]])
@@ -128,3 +128,28 @@ def test_a_random_search_seldom_seems_to_move():
     random = np.random.default_rng(0)
     moved = [trend_of_trials(random.lognormal(size=random.integers(8, 200))) for _ in range(2000)]
     assert len(moved) - moved.count(None) <= 5
+
+
+@pytest.mark.parametrize(("name", "best"), [("user_attrs_f1", 7.0), ("user_attrs_mae", 2.0)])
+def test_an_objective_goes_the_way_of_the_metric_that_it_follows(name, best):
+    values = np.array([3.0, 7, 2, 5])
+    assert simplest(trials(values) | {name: values / 10})["best"]["mean"] == best
+
+
+def sized(size_name, gaps):
+    held_out = np.linspace(0.3, 0.5, len(gaps))
+    return {size_name: 1 + np.arange(len(gaps)), "train_mean": held_out + gaps, "cv_mean": held_out}
+
+
+@pytest.mark.parametrize(("gap", "side"), [(0.1, "Higher"), (-0.1, "Lower")])
+def test_the_training_rows_score_better(gap, side):
+    assert learning_curve(sized("train_size", [gap] * 5))["warnings"][0].startswith(side)
+
+
+@pytest.mark.parametrize(
+    ("size_name", "gaps"),
+    [("train_size", [0.1] * 4), ("train_size", [0.1] * 5 + [-0.1]), ("epoch", [0.1] * 5)],
+)
+def test_training_scores_that_are_few_or_mixed_or_logged_say_nothing(size_name, gaps):
+    with pytest.raises(InputError, match="higher or lower"):
+        learning_curve(sized(size_name, gaps))

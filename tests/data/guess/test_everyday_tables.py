@@ -2,7 +2,24 @@
 
 import numpy as np
 import pytest
-from guessing import GOOD, NEAR, ROUGH, ROW, SAID, SIZE, SMALL, V, Y, guess, read, table_of, typed
+from guessing import (
+    CHANCE,
+    COIN,
+    GOOD,
+    NEAR,
+    ROUGH,
+    ROW,
+    SAID,
+    SIZE,
+    SMALL,
+    UNRELATED,
+    V,
+    Y,
+    guess,
+    read,
+    table_of,
+    typed,
+)
 
 from modelacc_gui import learning_curve, rank, simplest
 from modelacc_gui.data.guess.table_kind import likely_kinds
@@ -289,3 +306,70 @@ def test_a_search_may_keep_each_runs_predictions_in_a_list():
     lists = [str((GOOD[:9] + n).tolist()) for n in range(12)]
     table = table_of({"depth": ROW[:12], "val_rmse": V[:12], "predictions": lists})
     assert kind_of(evident_kind(table, Input(Source()))).slot == "folds"
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_model"),
+    [
+        ("xgb_lag", ROUGH, True),
+        ("pred_meta_type", ROUGH, True),
+        ("xgb_lag", UNRELATED, False),
+        ("pred_lag", ROUGH, False),
+        ("xgb_lag_upper", ROUGH, False),
+    ],
+)
+def test_a_word_on_how_a_model_was_made_does_not_hide_it(name, values, is_model):
+    assert ([name] in read({"y_true": V, "ets": NEAR, name: values})[1]) is is_model
+
+
+def test_any_output_may_be_named_for_the_truth():
+    weak = np.where(ROW % 6, COIN, Y)
+    columns = {"insulin": COIN, "risk_score": CHANCE, "readmitted": Y, "predicted_readmitted": weak}
+    assert read(columns)[0] == "readmitted"
+
+
+def test_a_yes_or_no_shares_no_values_with_a_count():
+    count = np.where(ROW % 4, RANDOM.integers(0, 5, SIZE), SAID)
+    assert read({"children": count, "income": Y, "preds": SAID})[0] == "income"
+
+
+@pytest.mark.parametrize(
+    ("texts", "model_column"), [(SENTENCES * 2, "tag"), (SENTENCES + SENTENCES[::-1], None)]
+)
+def test_the_same_texts_under_each_value_of_a_column_are_several_models(texts, model_column):
+    columns = {
+        "tag": np.repeat(["base", "new"], SIZE),
+        "gold": np.tile(Y, 2),
+        "pred": np.append(SAID, COIN),
+        "text": texts,
+    }
+    assert guess(columns).roles.model_column == model_column
+
+
+def test_an_items_id_goes_before_a_count_of_the_lines():
+    columns = {"row_index": ROW, "id": [f"q{n % 40}" for n in ROW], "is_correct": Y}
+    assert guess(columns).roles.id == "id"
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters"),
+    [
+        ("config/lr,pid,val_mae / .1,7,.5 / .2,9,.6", ["config/lr"]),
+        (
+            "params,auc / {'depth': 2},.5 / {'alpha': 5},.6 / {'depth': 3},.7 / {'alpha': 1},.4",
+            ["param_depth", "param_alpha"],
+        ),
+    ],
+)
+def test_parameters_that_a_tool_marks(text, parameters):
+    assert simplest(typed(text))["roles"]["parameters"] == parameters
+
+
+def test_losses_by_dose_are_no_folds_of_a_log():
+    table = typed("epoch,val_loss_dose_1,val_loss_dose_5,val_loss / 1,.1,.2,.5 / 2,.1,.3,.4")
+    assert learning_curve(table)["roles"]["values"] == ["val_loss"]
+
+
+def test_a_target_beside_an_accuracy_is_a_dataset():
+    table = typed("predictor,target,accuracy / u,a,.5 / v,a,.6 / u,b,.55 / v,b,.7")
+    assert rank(table)["datasets"] == ["a", "b"]

@@ -178,10 +178,10 @@ def test_models_that_come_again_in_several_blocks_are_asked_about():
     assert "'model' could be the model's name" in guess(columns).doubt.cause
 
 
-def test_a_written_out_truth_with_no_output_offers_grades():
+def test_a_written_out_truth_with_no_output_leaves_the_grades():
     answers = [f"It is because of {row}" for row in ROW]
     columns = {"ground_truth": answers, "correctness": K, "weighted_score": V}
-    assert "--task graded" in told(guess(columns).doubt)
+    assert read(columns) == ("", [["correctness"]])
 
 
 def test_a_flag_for_having_a_truth_is_not_the_truth():
