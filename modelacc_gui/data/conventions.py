@@ -187,6 +187,7 @@ def named(name: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, _phrase(name)))
 
 
+@lru_cache(maxsize=50_000)
 def rank_of(name: str, patterns: tuple[str, ...]) -> int | None:
     return next((rank for rank, pattern in enumerate(patterns) if named(name, pattern)), None)
 
@@ -203,6 +204,7 @@ def says(name: str, vocabulary: set[str]) -> bool:
     return bool(found - WEAK_WORDS or (found and not stem(name)))
 
 
+@lru_cache(maxsize=20_000)
 def is_model_name(name: str) -> bool:
     return says(name, PREDICTION_WORDS | PROBABILITY_WORDS | SCORE_WORDS)
 
@@ -232,6 +234,7 @@ def without_subject(name: str, truth: str) -> str:
     return " ".join(word for word in words(name) if word not in subject_of(truth))
 
 
+@lru_cache(maxsize=20_000)
 def says_output(name: str) -> bool:
     """More plainly than a score does, since a truth can be one. The p of logP says nothing."""
     if says(name, PREDICTION_WORDS):

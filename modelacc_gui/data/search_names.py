@@ -68,6 +68,7 @@ _METRICS = (
     *("sens(itivity)?", "spec(ificity)?"),
 )
 """Those that sum a model up come before those that show one side of it."""
+_HOLDING_A_METRIC = tuple(rf".*\b({metric})\b.*" for metric in _METRICS)
 METRIC_COLUMN = r"(metric|measure)( name)?"
 PLAIN_SCORE = (
     r"((mean|avg|best) )?((test|val|validation|cv) )?(value|score|estimate|objective( value)?)"
@@ -115,7 +116,7 @@ def is_of_training(name: str) -> bool:
 
 def metric_rank(name: str) -> int | None:
     """Which of the usual metrics a name holds, as its place among them."""
-    return names.rank_of(name, tuple(rf".*\b({metric})\b.*" for metric in _METRICS))
+    return names.rank_of(name, _HOLDING_A_METRIC)
 
 
 def training_mate(value: str, columns: Iterable[str]) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.agreement import (
@@ -112,10 +113,17 @@ APPENDED_LABEL = Layout(
 
 
 def layout_of(columns: Columns) -> Layout | None:
-    for layout in LAYOUTS:
-        if all(_matches(pattern, list(columns.all)) for pattern in layout.needs):
-            return layout
+    if layout := _layout_of_header(tuple(columns.all)):
+        return layout
     return APPENDED_LABEL if _truths_before_label(columns) else None
+
+
+@lru_cache(maxsize=4)
+def _layout_of_header(header: tuple[str, ...]) -> Layout | None:
+    for layout in LAYOUTS:
+        if all(_matches(pattern, header) for pattern in layout.needs):
+            return layout
+    return None
 
 
 def is_by_product(name: str, layout: Layout | None) -> bool:

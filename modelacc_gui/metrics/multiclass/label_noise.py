@@ -35,9 +35,13 @@ def _chances(logs: Floats, fit: Floats) -> Floats:
 
     `fit` holds the log odds of noise, the inverse temperature, and the offsets.
     """
-    from scipy.special import softmax
-
-    return np.asarray(softmax(fit[1] * logs + fit[2:], axis=1))
+    # A softmax in place, since the fit asks for it a hundred times.
+    chances = fit[1] * logs
+    chances += fit[2:]
+    chances -= chances.max(axis=1, keepdims=True)
+    np.exp(chances, out=chances)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return np.asarray(chances)
 
 
 def _right_and_wrong(own: Floats, classes: int, fit: Floats) -> tuple[Floats, Floats]:

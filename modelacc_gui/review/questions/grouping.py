@@ -35,13 +35,13 @@ def _edges(values: Floats, counts: Floats | None, bins: int, is_date: bool) -> F
     if not is_known.any():
         return np.empty(0)
     known = values[is_known]
-    weights = None if counts is None else counts[is_known]
-    if weights is None:
-        known.sort()  # Several times faster than the partitions that a quantile would make.
     shares = np.arange(1, bins) / bins
-    exact = np.unique(
-        np.quantile(known, shares, method="inverted_cdf", weights=weights, overwrite_input=True)
-    )
+    if counts is None:
+        known.sort()  # Several times faster than the partitions that a quantile would make.
+        exact = known[np.ceil(len(known) * shares - 1).astype(int)]
+    else:
+        exact = np.quantile(known, shares, method="inverted_cdf", weights=counts[is_known])
+    exact = np.unique(exact)
     for digits in () if is_date else range(3, 11):
         rounded = np.unique([float(f"{edge:.{digits}g}") for edge in exact])
         if len(rounded) == len(exact):

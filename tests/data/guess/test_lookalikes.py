@@ -21,7 +21,6 @@ from guessing import (
     Y,
     guess,
     read,
-    told,
 )
 
 from modelacc_gui.data.conventions import says_truth
