@@ -126,7 +126,7 @@ LOWER_IS_BETTER = (
 HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(roc|pr)?"
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
-    r"|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
+    r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (

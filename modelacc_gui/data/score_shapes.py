@@ -104,7 +104,7 @@ def with_a_column_for_each_parameter(table: Table) -> Table:
     if name is None:
         return table
     rows = [_entries(cell) for cell in as_text(table.column(name))]
-    keys = dict.fromkeys(key for row in rows for key in row)
+    keys = dict.fromkeys(key for row in rows for key in row if not key.startswith("_"))
     return table.beside(
         pl.Series(f"param_{key}", [row.get(key) for row in rows], pl.String) for key in keys
     )

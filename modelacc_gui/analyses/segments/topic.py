@@ -16,6 +16,7 @@ from modelacc_gui.analyses.segments.wording import evidence_of, title_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import has_segment_column
+from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import SegmentSettings
@@ -59,9 +60,11 @@ def _findings(review: Review, model: str, found: tuple[WeakSegment, ...]) -> Ite
 
 
 def _weak_segments(ask: Asker, review: Review) -> list[Finding]:
+    fewest = review.settings.segments.smallest
+    if restricted(ask, review.scope).sample.cases <= fewest:
+        raise TooFewRows("there are too few rows for a segment")
     if not searched_columns(ask, review.data):
         raise Unavailable("there is no column to search")
-    fewest = review.settings.segments.smallest
     rules = rules_of(ask, review)
     findings = [
         finding

@@ -31,6 +31,7 @@ _LEAST_MEDIAN = 0.7
 _LEAST_FIRST_DECILE = 0.4
 """Probabilities crowd under 1 too, but also over 0."""
 _MOST_TRIALS = 2_000
+_LIKELY_Z = 2.33
 _SURE_Z = 3.3
 """A random search passes it once in a thousand."""
 _A_SUBJECT = r".*\b(loss|errors?|cost|precision|latency|false)\b.*"
@@ -112,4 +113,7 @@ def trend_of_trials(scores: Floats) -> bool | None:
     if len(known) < _FEWEST_SCORES or known.min() == known.max():
         return None
     z = rank_correlation(np.arange(len(known), dtype=float), known) * math.sqrt(len(known) - 1)
-    return None if abs(z) < _SURE_Z else z > 0
+    rises = z > 0
+    # A search's scores also bunch at their good end, with a tail of failures.
+    bunches_there = rises == (known.mean() < np.median(known))
+    return rises if abs(z) >= (_LIKELY_Z if bunches_there else _SURE_Z) else None

@@ -269,6 +269,9 @@ def _is_strange(answers: Profile, truth: Profile) -> bool:
 def confidence(reading: Reading[Roles], columns: Columns) -> Readings:
     """A probability that is never low may be that of a predicted label, which the table lacks."""
     roles = reading.roles
+    scores = [columns.all[model.score] for model in roles.models if model.score]
+    if any(score.is_share and score.finite.min() < 0.5 for score in scores):
+        return [reading]  # Beside scores for a class, it is a baseline's.
     for model in roles.models if roles.task == "binary" else ():
         if model.columns != [model.score]:
             continue

@@ -9,7 +9,6 @@ from typing import TypeVar
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
 from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
@@ -115,14 +114,8 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     return decide(readings)
 
 
-def _is_unpacked(column: Profile) -> bool:
-    """A dictionary of parameters has a column for each of them."""
-    return all(label.startswith("{") for label in column.labels)
-
-
 def _naming_the_rest(reading: Reading[FoldRoles], columns: Columns) -> Reading[FoldRoles]:
     passed = settings_of(columns.without(*reading.roles.parameters, *reading.roles.values))
-    passed = [name for name in passed if not _is_unpacked(columns[name])]
     if not passed:
         return reading
     remedy = Remedy("To choose the parameters, use {complexity}.")

@@ -44,6 +44,12 @@ def summarised_metrics(columns: Columns) -> list[str]:
     return [name for name in scores if spread_mate(name, columns) and not is_of_training(name)]
 
 
+def _is_unpacked(column: Profile) -> bool:
+    """A dictionary of parameters has a column for each of them."""
+    is_dictionary = not column.is_numeric and all(label.startswith("{") for label in column.labels)
+    return is_dictionary and any(map(PARAMETER_PREFIX.match, column.table.columns))
+
+
 def _holds_options(column: Profile) -> bool:
     """A few words that come again, such as the losses that were tried."""
     is_few = 2 * column.distinct <= len(column.texts)
@@ -58,6 +64,8 @@ def is_result_or_record(column: Profile) -> bool:
         return column.is_numeric or not _holds_options(column)
     if name.startswith("_"):
         return True  # As Weights & Biases marks its own.
+    if _is_unpacked(column):
+        return True
     if name.endswith("SD") and name.removesuffix("SD") in column.table.columns:
         return True  # As caret writes a deviation.
     if "rank" in names.words(name):
@@ -80,6 +88,11 @@ def _names_its_row(column: Profile) -> bool:
     return column.is_distinct and not column.is_numeric
 
 
+def _is_before_the_results(name: str, columns: Columns) -> bool:
+    header = list(columns.all)
+    return not any(map(is_score_name, header[: header.index(name)]))
+
+
 def _evidence(column: Profile, columns: Columns) -> Iterator[Evidence]:
     def for_parameter(weight: float, why: str) -> Evidence:
         return Evidence(column=column.name, role="parameter", weight=weight, why=why)
@@ -94,8 +107,7 @@ def _evidence(column: Profile, columns: Columns) -> Iterator[Evidence]:
         yield for_parameter(_COMES_AGAIN, "its values come again")
     elif _names_its_row(column):
         yield for_parameter(_NAMES_ITS_ROW, "it names each row")
-    header = list(columns.all)
-    if not any(map(is_score_name, header[: header.index(column.name)])):
+    if _is_before_the_results(column.name, columns):
         yield for_parameter(_BEFORE_THE_RESULTS, "it stands before the results")
 
 
@@ -132,7 +144,14 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
     settings = settings_of(columns)
     marked = [name for name in settings if PARAMETER_PREFIX.match(name)]
     if marked and _tell_the_rows_apart(marked, columns, fold):
-        return marked
+        return [
+            *marked,
+            *(
+                name
+                for name in settings
+                if names.named(name, names.MODEL_COLUMN) and name not in marked
+            ),
+        ]
     if summarised := summarised_metrics(columns):
         # caret puts its parameters before its metrics, and a run's name often stands there alone.
         order = list(columns)

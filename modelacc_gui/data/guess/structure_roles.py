@@ -25,6 +25,7 @@ STRUCTURE_REASONS = {
     "model_column": "rows repeat under it",
 }
 """The other roles of this kind go by their names."""
+_SPLIT = r"(data )?(split|set|subset|partition)"
 _MOST_PARTS = 8
 _ROWS_CHECKED = 50_000
 _FEWEST_UNNAMED_GROUPS = 20
@@ -43,9 +44,9 @@ def is_split(column: Profile) -> bool:
         return kind_of_flag(column.name) is not None and len(values) == 2
     kinds = [kind_of_value(value) for value in values]
     known = [kind for kind in kinds if kind != "other"]
-    return len(set(known)) > 1 and (
-        len(known) == len(kinds) or ("train" in known and 2 * len(known) > len(kinds))
-    )
+    is_telling = "train" in known or names.named(column.name, _SPLIT)
+    is_mostly_known = len(known) == len(kinds) or (is_telling and 2 * len(known) > len(kinds))
+    return len(set(known)) > 1 and is_mostly_known
 
 
 def _split_column(columns: Columns) -> str | None:

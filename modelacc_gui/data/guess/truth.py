@@ -14,6 +14,7 @@ from modelacc_gui.data.guess.agreement import (
     is_difference,
     is_on_scale,
     kappa,
+    marks_the_hits,
     tracks,
 )
 from modelacc_gui.data.guess.candidate import Candidate, predicts_an_amount
@@ -146,6 +147,14 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         yield from _by_shared_values(truth, found.lead, found.models)
     if found.lead.kind == "quantity":
         yield from _by_estimates(truth, found.lead.column, outputs, columns)
+    flags = [columns[each] for each in columns.matching(names.ABOUT_AN_ERROR)]
+    if any(
+        marks_the_hits(flag, output, truth)
+        for flag in flags
+        if flag.distinct == 2
+        for output in outputs
+    ):
+        yield for_truth(name, _ERROR_IS_MEASURED_FROM_IT, "errors are measured from it")
     rest = [each for each in columns.values() if each not in outputs]
     if not names.says_truth(name) and name not in subjects:
         yield from _like_a_model(truth, found.lead, outputs, columns)

@@ -46,7 +46,11 @@ def has_evident_grades(columns: Columns) -> bool:
     outputs = [name for name in others if names.is_model_name(name) or names.is_algorithm(name)]
     if has_truth and not all(is_free_text(others[name]) for name in outputs):
         return False
-    return not any(map(_is_plainly_an_output, others.values()))
+    if has_truth or any(columns[name].distinct <= 2 for name in grades):
+        return not any(map(_is_plainly_an_output, others.values()))
+    return not any(
+        _is_plainly_an_output(others[name]) for name in others if names.sounds_like_a_model(name)
+    )
 
 
 def _is_evident_ranking(ranked: Guess[Roles]) -> bool:

@@ -124,10 +124,17 @@ def test_trials_that_are_sorted_by_score_show_no_movement():
         simplest(trials(np.arange(60.0)) | {"number": np.random.default_rng(0).permutation(60)})
 
 
-def test_a_random_search_seldom_seems_to_move():
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_random_search_seldom_seems_to_move_the_wrong_way(sign):
     random = np.random.default_rng(0)
-    moved = [trend_of_trials(random.lognormal(size=random.integers(8, 200))) for _ in range(2000)]
-    assert len(moved) - moved.count(None) <= 5
+    losses = (random.lognormal(0, 0.3, random.integers(8, 200)) for _ in range(3000))
+    assert [trend_of_trials(sign * each) for each in losses].count(sign > 0) <= 6
+
+
+@pytest.mark.parametrize(("power", "rises"), [(0.25, True), (4, None)])
+def test_a_slight_movement_counts_if_the_scores_bunch_at_that_end(power, rises):
+    places = np.array([3, 1, 6, 2, 9, 4, 5, 11, 7, 12, 8, 10.0])
+    assert trend_of_trials(places**power) is rises
 
 
 @pytest.mark.parametrize(("name", "best"), [("user_attrs_f1", 7.0), ("user_attrs_mae", 2.0)])

@@ -373,3 +373,45 @@ def test_losses_by_dose_are_no_folds_of_a_log():
 def test_a_target_beside_an_accuracy_is_a_dataset():
     table = typed("predictor,target,accuracy / u,a,.5 / v,a,.6 / u,b,.55 / v,b,.7")
     assert rank(table)["datasets"] == ["a", "b"]
+
+
+@pytest.mark.parametrize(("name", "split"), [("split", "split"), ("remark", None)])
+def test_a_named_split_needs_no_training_rows(name, split):
+    parts = np.array(["val", "test", "future"])[ROW % 3]
+    assert guess({"y": V, "yhat": NEAR, name: parts}).roles.split == split
+
+
+def test_a_flag_of_right_answers_shows_the_truth():
+    columns = {
+        "neutral": ROW % 2,
+        "home_win": Y,
+        "pred": COIN,
+        "is_correct_final": (Y == COIN).astype(int),
+    }
+    assert read(columns) == ("home_win", [["pred"]])
+
+
+def test_a_score_of_the_item_does_not_hide_its_grades():
+    columns = {"id": [f"t{n}" for n in ROW], "chrf": V, "difficulty_score": GOOD}
+    assert read(columns) == ("", [["chrf"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters"),
+    [
+        ("params,auc,model / {'k': 2},.5,a / {'k': 3},.6,b", ["param_k", "model"]),
+        ("params,auc / {'_id': 1; 'k': 2},.5 / {'_id': 2; 'k': 3},.6", ["param_k"]),
+        ("depth,smape,coverage / 1,.5,.9 / 1,.6,.8 / 2,.7,.9 / 2,.8,.8", ["depth"]),
+        ("depth,epochs_completed,fitness / 1,4,.5 / 1,5,.6 / 2,4,.7 / 2,5,.8", ["depth"]),
+    ],
+)
+def test_what_a_run_recorded_is_no_parameter(text, parameters):
+    table = {
+        name: [cell.replace(";", ",") for cell in cells] for name, cells in typed(text).items()
+    }
+    assert simplest(table)["roles"]["parameters"] == parameters
+
+
+def test_a_baseline_that_is_never_low_stands_beside_other_scores():
+    columns = {"y": Y, "prob_baseline": 0.55 + CHANCE / 100, "prob_forest": GOOD}
+    assert read(columns)[1] == [["prob_baseline"], ["prob_forest"]]
