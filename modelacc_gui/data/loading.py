@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.joint_names import joint_model_column, with_joint_column
+from modelacc_gui.data.guess.joint_names import with_joint_column, with_joint_names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
@@ -127,6 +127,7 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     """The table with the columns that roles of this kind can name."""
     if isinstance(roles, Roles):
         table = with_joint_column(table, roles.model_column)
+        table = with_joint_column(table, roles.id)
     if isinstance(roles, DatasetRoles):
         table = with_a_row_for_each_model(table, roles.values)
     if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):
@@ -183,10 +184,10 @@ def interpret(
     origin = changed(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin, choices=guessed.choices)
-    is_open = isinstance(given, Roles) and given.model_column is None and not given.models
-    if is_open and isinstance(roles, Roles) and (joint := joint_model_column(table, roles)):
-        jointly = changed(wanted, roles=changed(given, model_column=joint))
-        return interpret(table, jointly, outputs, progress)
+    if isinstance(given, Roles) and isinstance(roles, Roles):
+        jointly = with_joint_names(table, given, roles)
+        if jointly is not None:
+            return interpret(table, changed(wanted, roles=jointly), outputs, progress)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
         doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))

@@ -24,7 +24,11 @@ def run_from(rules: Sequence[str]) -> Run:
     return tuple(pairs)
 
 
-def title_of(run: Run) -> str:
+def values_of(run: Run) -> str:
+    return " · ".join(value or "(empty)" for _, value in run)
+
+
+def _title_of(run: Run) -> str:
     return and_list([f"{column} = {value or '(empty)'}" for column, value in run])
 
 
@@ -41,7 +45,7 @@ def other_runs(table: Table, run: Run) -> list[Caution]:
         return []
     following = runs[(runs.index(run) + 1) % len(runs)]
     options = " ".join(option("where", f"{column}={value}") for column, value in following)
-    cause = f"Of the table's {len(runs):,} curves, this is that of {title_of(run)}."
+    cause = f"Of the table's {len(runs):,} curves, this is that of {_title_of(run)}."
     return [Caution(cause, Remedy(f"For the next, use {options}.", ""))]
 
 

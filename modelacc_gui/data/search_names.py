@@ -40,7 +40,8 @@ STEP = r"(global )?step|iter(ations?)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
-    r"|runtime|created|coverage|(best|final|last|stopped|epoch) (epoch|iteration)|epochs (completed|run|trained)"
+    r"|runtime|created|coverage|(best|final|last|stopped|epoch) (epoch|iteration)"
+    r"|epochs (completed|run|trained)"
     r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )
 """What a search records of each trial, and does not vary."""

@@ -37,6 +37,28 @@ def test_another_curve_is_picked_and_named(app, write):
     assert panel.footnote == "Of the table's 2 curves, this is that of model = b."
 
 
+def test_the_picked_curve_is_saved_with_the_review(app, launch, write, tmp_path):
+    app.open(write(TWO_LOGS))
+    app.press(Qt.Key.Key_Down, app.widget("Curve"))
+    app.save_as(tmp_path / "logs.modelacc")
+    again = launch()
+    again.open(tmp_path / "logs.modelacc")
+    assert again.review.curves.test.tolist() == [0.9, 0.7, 0.4]
+
+
+def test_models_that_two_columns_name_are_saved_with_the_review(app, launch, write, tmp_path):
+    rows = [
+        {"id": case, "model": model, "inputs": inputs, "actual": case + 0.5, "pred": case + bias}
+        for model, inputs, bias in [("a", "u", 1), ("a", "v", 2), ("b", "u", 3), ("b", "v", 4)]
+        for case in range(30)
+    ]
+    app.open(write(pl.DataFrame(rows)))
+    app.save_as(tmp_path / "joint.modelacc")
+    again = launch()
+    again.open(tmp_path / "joint.modelacc")
+    assert list(again.review.data.names) == ["a + u", "a + v", "b + u", "b + v"]
+
+
 def test_the_note_on_the_guessed_metric_goes_when_another_is_picked(app, write):
     app.open(write("train_size,val_auc,val_loss\n10,.6,.8\n20,.7,.5\n30,.9,.6\n"))
     assert "The score is 'val_auc'" in app.dock("learning").panel.footnote

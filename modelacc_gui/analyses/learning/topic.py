@@ -13,7 +13,7 @@ from modelacc_gui.analyses.learning.verdicts import (
 from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.kinds import CURVE
 from modelacc_gui.data.roles import Reread
-from modelacc_gui.data.runs import runs_in, title_of
+from modelacc_gui.data.runs import runs_in, values_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.review.questions.asking import Asker
@@ -86,13 +86,13 @@ def _run_choice(curves: Curves) -> list[Control]:
     if not curves.roles.run:
         return []
     columns = [column for column, _ in curves.roles.run]
-    runs = {title_of(run): run for run in runs_in(curves.table, columns)}
+    runs = {values_of(run): run for run in runs_in(curves.table, columns)}
 
     def pick(title: str) -> Reread:
         roles = changed(curves.roles, run=runs[title])
         return Reread(curves.table, changed(curves.input, roles=roles))
 
-    return [Choice("Curve", pick, title_of(curves.roles.run), as_options(runs))]
+    return [Choice("Curve", pick, values_of(curves.roles.run), as_options(runs))]
 
 
 def _controls(_: Asker, review: Review) -> list[Control]:

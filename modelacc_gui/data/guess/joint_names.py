@@ -1,6 +1,7 @@
-"""Finding models that take several columns to name, such as an algorithm and its prompt."""
+"""Finding models and items that take several columns to name, such as a model and its prompt."""
 
 import polars as pl
+from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
@@ -13,6 +14,7 @@ _JOINT = " + "
 _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
+_BENCHMARK = f"{names.DATASET}|subset|suite"
 _NO_MODEL = rf"{names.REPEAT}|{names.FOLD}|.*\b(horizon|lead|h|step|ahead|rater|judge|grader)\b.*"
 """The cases come again under these too, and for the same model."""
 
@@ -23,16 +25,37 @@ def with_joint_column(table: Table, name: str | None) -> Table:
     if name in table.columns or len(parts) < 2 or not set(parts) <= set(table.columns):
         return table
     cells = [pl.lit(as_text(table.column(part))) for part in parts]
-    joint = pl.select(pl.concat_str(cells, separator=", ", ignore_nulls=True).alias(name or ""))
+    joint = pl.select(pl.concat_str(cells, separator=_JOINT, ignore_nulls=True).alias(name or ""))
     return table.beside(joint)
 
 
-def joint_model_column(table: Table, roles: Roles) -> str | None:
+def with_joint_names(table: Table, given: Roles, guessed: Roles) -> Roles | None:
+    """The given roles with one more that several columns fill, if there is such a role."""
+    if given.models or table.log or len(table) > _MOST_ROWS:
+        return None
+    if given.id is None and (item := _joint_id(table, guessed)):
+        return changed(given, id=item)
+    if given.model_column is None and (model := _joint_model_column(table, guessed)):
+        return changed(given, model_column=model)
+    return None
+
+
+def _joint_id(table: Table, roles: Roles) -> str | None:
+    """Ids that start again in each benchmark are of different items."""
+    if roles.task != "graded" or not roles.id:
+        return None
+    for name in Columns(table).without(*roles.columns).matching(_BENCHMARK):
+        if table.read([name, roles.id]).n_unique() > table.column(roles.id).n_unique():
+            return _JOINT.join([name, roles.id])
+    return None
+
+
+def _joint_model_column(table: Table, roles: Roles) -> str | None:
     """The name of such a column, if each model's cases come again under further columns.
 
     Graded items that come again under a column are those of several models, whatever its name.
     """
-    if not (roles.model_column or roles.task == "graded") or table.log or len(table) > _MOST_ROWS:
+    if not roles.model_column and roles.task != "graded":
         return None
     columns = Columns(table).without(*roles.columns)
     case = _case_column(roles, columns)

@@ -24,7 +24,7 @@ def errors(table, **options):
 
 @pytest.mark.parametrize("more", [{}, {"id": ROW}], ids=["by order", "by id"])
 def test_each_setting_of_an_algorithm_is_a_model(more):
-    expected = {", ".join(names): bias for names, bias in BIASES.items()}
+    expected = {" + ".join(names): bias for names, bias in BIASES.items()}
     assert errors(stacked(**more)) == approx(expected)
 
 
@@ -46,7 +46,7 @@ def test_a_named_model_column_stands_alone():
 
 
 def test_several_columns_can_be_named():
-    assert errors(stacked("seed"), model_column="seed + model")["scaled, knn"] == approx(5)
+    assert errors(stacked("seed"), model_column="seed + model")["scaled + knn"] == approx(5)
 
 
 def test_each_prompt_of_a_language_model_is_a_model():
@@ -68,7 +68,7 @@ def test_each_prompt_of_a_language_model_is_a_model():
         for repeat in range(2)
     ]
     found = evaluate_table(pl.DataFrame(rows))["models"]
-    assert [each["name"] for each in found] == ["a, plain", "a, steps", "b, plain", "b, steps"]
+    assert [each["name"] for each in found] == ["a + plain", "a + steps", "b + plain", "b + steps"]
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,16 @@ def test_graded_items_that_come_again_under_a_column_are_of_several_models(colum
         for item in range(30)
     ]
     assert [each["name"] for each in evaluate_table(pl.DataFrame(rows[1:]))["models"]] == models
+
+
+@pytest.mark.parametrize(
+    ("second_starts_at", "id_column"), [(0, "task + item_id"), (30, "item_id")]
+)
+def test_ids_that_start_again_in_each_benchmark_are_different_items(second_starts_at, id_column):
+    rows = [
+        {"task": task, "item_id": first + item, "correct": int(item < passes)}
+        for task, first, passes in [("sums", 0, 6), ("dates", second_starts_at, 21)]
+        for item in range(30)
+    ]
+    found = evaluate_table(pl.DataFrame(rows))
+    assert (found["roles"]["id"], found["rows"]["used"]) == (id_column, 60)
