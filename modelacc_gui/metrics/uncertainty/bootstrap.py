@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from typing import TypeAlias
+from itertools import chain
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -38,51 +39,65 @@ BAND_GRID = np.linspace(0, 1, 81) ** 2
 
 # Up to here counts are drawn one case at a time, and so match the expanded file draw for draw.
 _EXPANDABLE = 2_000_000
-_PICKS_AT_ONCE = 1 << 17
+_PICKS_AT_ONCE = 1 << 19
 _WORTH_A_THREAD = 30_000
+_Item = TypeVar("_Item")
 
 
 def resample(sample: Sample, rounds: int, seed: int) -> Iterator[Floats]:
-    """Each round's weight for every row, in an array that a later round overwrites."""
+    """Each round's weight for every row, in an array that a later round may overwrite."""
     random = np.random.default_rng(seed)
-    size = sample.size
-    counts = sample.counts
-    cases = size if counts is None else round(counts.sum())
-    row_of_case = None
-    if counts is not None and cases <= _EXPANDABLE:
-        row_of_case = np.repeat(np.arange(size), counts.astype(np.int64))
-
-    def draw(drawn: Floats) -> Floats:
-        if sample.groups is not None:
-            # Where blocks of time cut across groups, both are drawn (Owen 2007).
-            drawn.fill(1)
-            for each in sample.groupings:
-                picked = random.integers(0, each.units, each.units)
-                drawn *= np.bincount(picked, minlength=each.units)[each.groups]
-            if counts is not None:
-                drawn *= counts
-        elif counts is not None and row_of_case is None:
-            drawn[:] = random.multinomial(cases, counts / cases)
-        else:
-            # In place and in pieces: fresh arrays would cost more in page faults than the draws do.
-            drawn.fill(0)
-            for start in range(0, cases, _PICKS_AT_ONCE):
-                picks = random.integers(0, cases, min(_PICKS_AT_ONCE, cases - start))
-                np.add.at(drawn, picks if row_of_case is None else row_of_case[picks], 1.0)
+    if sample.groups is None and (sample.counts is None or sample.cases <= _EXPANDABLE):
+        found = _case_by_case(sample, rounds, random)
+    else:
+        found = _ahead((_in_bulk(sample, random) for _ in range(rounds)), sample)
+    for drawn in found:
         if sample.importance is not None:
             drawn *= sample.importance
-        return drawn
+        yield drawn
 
-    arrays = np.empty((2, size))
-    if size < _WORTH_A_THREAD:
-        yield from (draw(arrays[0]) for _ in range(rounds))
+
+def _case_by_case(sample: Sample, rounds: int, random: np.random.Generator) -> Iterator[Floats]:
+    cases = round(sample.cases)
+    row_of_case = None
+    if sample.counts is not None:
+        row_of_case = np.repeat(np.arange(sample.size), sample.counts.astype(np.int64))
+    # Handing over a short round would take about as long as drawing it.
+    together = max(1, _PICKS_AT_ONCE // max(1, cases))
+    shapes = ((min(together, rounds - done), cases) for done in range(0, rounds, together))
+    batches = (random.integers(0, cases, shape, np.int32) for shape in shapes)
+    drawn = np.empty(sample.size)
+    for picks in chain.from_iterable(_ahead(batches, sample)):
+        drawn.fill(0)
+        for part in chunks(cases):
+            rows = picks[part].astype(np.intp) if row_of_case is None else row_of_case[picks[part]]
+            np.add.at(drawn, rows, 1.0)
+        yield drawn
+
+
+def _in_bulk(sample: Sample, random: np.random.Generator) -> Floats:
+    if sample.groups is None:
+        assert sample.counts is not None
+        cases = round(sample.cases)
+        return random.multinomial(cases, sample.counts / cases).astype(np.float64)
+    # Where blocks of time cut across groups, both are drawn (Owen 2007).
+    drawn = np.ones(sample.size) if sample.counts is None else sample.counts.astype(np.float64)
+    for each in sample.groupings:
+        picked = random.integers(0, each.units, each.units)
+        drawn *= np.bincount(picked, minlength=each.units)[each.groups]
+    return drawn
+
+
+def _ahead(items: Iterator[_Item], sample: Sample) -> Iterator[_Item]:
+    """The next is drawn on another thread while this one is scored."""
+    if sample.size < _WORTH_A_THREAD:
+        yield from items
         return
-    with ThreadPoolExecutor(1) as ahead:  # The next round is drawn while this one is scored.
-        coming = ahead.submit(draw, arrays[0])
-        for number in range(1, rounds + 1):
-            drawn = coming.result()
-            coming = ahead.submit(draw, arrays[number % 2])
-            yield drawn
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def bootstrap(
