@@ -30,7 +30,9 @@ class Labels:
     @cached_property
     def sizes(self) -> Floats:
         """How many rows hold each name."""
-        return tally(self.codes + 1, len(self.names) + 1)[1:]
+        size = len(self.names) + 1
+        parts = (tally(self.codes[part] + 1, size) for part in chunks(len(self.codes)))
+        return sum(parts, np.zeros(size))[1:]
 
     def recode(self, code_of: Callable[[str], int]) -> Ints:
         lookup = np.array([*map(code_of, self.names), -1])
@@ -120,8 +122,10 @@ def _looked_up(column: pl.Series, values: pl.Series) -> Labels:
     lookup[own] = np.arange(len(own))
     codes = np.empty(len(column), lookup.dtype)
     for part in chunks(len(column)):
-        places = column[part].to_physical().cast(pl.Int64).fill_null(missing)
-        codes[part] = lookup.take(places.to_numpy())
+        places = column[part].to_physical()
+        if places.has_nulls():
+            places = places.cast(pl.Int64).fill_null(missing)
+        codes[part] = lookup.take(places.to_numpy().astype(np.intp))
     return Labels(codes, tuple(as_text(values).to_list()))
 
 

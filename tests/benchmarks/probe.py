@@ -106,7 +106,7 @@ def drag(path):
 
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
-    found = {"first curve": time.time() - STARTED}
+    found = {"first curve": time.time() - STARTED, "processor": time.process_time()}
     probe.settle()
     found["stall"] = round(1000 * probe.stall)
     slider = probe.window.findChild(QSlider, "threshold_slider")

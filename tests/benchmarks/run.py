@@ -44,6 +44,18 @@ t = scan(sys.argv[1]).select(sys.argv[2:]).collect()
 y, s = t["y_true"].cast(pl.Boolean), t[sys.argv[3]]
 print(m.roc_auc(y, s), m.average_precision(y, s), m.confusion_matrix(y, s >= 0.5))
 """
+# The least that a report could take: our reader and our sort, and only the peers' three figures.
+FLOOR = """
+import sys
+from modelacc_gui.data.labels import to_labels
+from modelacc_gui.data.numbers import to_numbers
+from modelacc_gui.data.read.reader import read_table
+from modelacc_gui.data.table import Needs, Source
+from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+t = read_table(Source(sys.argv[1]), needs=Needs(columns=sys.argv[2:], fingerprint=False))
+r = rank_scores(to_labels(t.column("y_true")).codes == 1, to_numbers(t, sys.argv[2]))
+print(r.roc_auc(), r.average_precision(), r.confusion_at(0.5))
+"""
 WITH_PYTREC_EVAL = """
 import sys, pytrec_eval as p
 run, qrels = p.parse_run(open(sys.argv[1])), p.parse_qrel(open(sys.argv[2]))
@@ -97,6 +109,10 @@ def with_peak(*command):
 
 def with_polars(path, score="score_a"):
     return best_of(3, process(sys.executable, "-c", WITH_POLARS, path, "y_true", score))
+
+
+def floor(path, score="score_a"):
+    return best_of(3, process(sys.executable, "-c", FLOOR, path, score))
 
 
 def probe(*arguments):
@@ -166,6 +182,7 @@ def command():
     path = path_of("binary", 10 * MILLION)
     pandas = best_of(2, process(sys.executable, "-c", WITH_PANDAS, path))
     polars = with_polars(path)
+    row("The floor, one model", beside(floor(path), pandas=pandas, polars=polars))
     for kind in FORMATS:
         seconds = best_of(3, process(*REPORT, path, "--score", "score_a", "--format", kind))
         row(f"A report as {kind}, one model", beside(seconds, pandas=pandas, polars=polars))
@@ -180,6 +197,7 @@ def reading():
         ("2M records of JSON Lines", path_of("one model", 2 * MILLION, "jsonl"), "score_m0"),
     ):
         polars = with_polars(path, score)
+        row(f"{work}, the floor", beside(floor(path, score), polars=polars))
         for kind in FORMATS:
             named = (*REPORT, path, "--truth", "y_true", "--score", score, "--format", kind)
             seconds, peak = min(with_peak(*named) for _ in range(3))
@@ -366,7 +384,8 @@ def window():
     )
     row(
         "Start to first ROC curve",
-        f"{medium['first curve']:.1f} s at 1M; {large['first curve']:.1f} s at 10M",
+        f"{medium['first curve']:.1f} s at 1M; {large['first curve']:.1f} s at 10M, "
+        f"in {large['processor']:.1f} s of processor time",
     )
     row("The polars script, 10M rows", f"{with_polars(path_of('binary', 10 * MILLION)):.1f} s")
     row("Peak memory after opening and dragging", f"{large['peak']} GB")
