@@ -30,3 +30,5 @@ def main() -> None:
     except MemoryError:
         print("Error: there is not enough memory for this file.", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Or else the exit spends a twentieth of a short run on collecting.
