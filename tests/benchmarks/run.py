@@ -355,6 +355,7 @@ def largest():
         row(f"A report as {kind}, 100M rows of Parquet", f"{seconds:.0f} s; {peak:.1f} GB")
     found = probe("first_view", path)
     row("Start to first ROC curve, the same", f"{found['seconds']:.0f} s; {found['peak']} GB")
+    row("Its peak once every check has run", f"{probe('opening', path)['peak']} GB")
 
 
 def in_duckdb():

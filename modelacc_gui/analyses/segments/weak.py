@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from msgspec.structs import replace as changed
@@ -193,9 +194,12 @@ class _Search:
 
     def with_more_failures(self, left: Bools) -> Iterator[WeakSegment]:
         """Where there are signals, they have already shown every fault."""
-        places = places_of(left)
-        signals = self.signals(places)
-        sample = self.sample.take(places)
+
+        @cache  # Only if a spot is found, since on the largest files they set the peak of memory.
+        def signals_left() -> tuple[list[Signal], Sample]:
+            places = places_of(left)
+            return self.signals(places), self.sample.take(places)
+
         tests = len(self.failures.searches) * count_tests(self.trials.factors)
         for metric, searched in self.failures.searches.items():
             among = searched & left & (self.sample.weights_or_ones > 0)
@@ -208,8 +212,9 @@ class _Search:
                 remaining = remaining & ~within
                 if worse is None:
                     continue
+                signals, sample = signals_left()
                 excuse = ""
-                if not any(each.is_large_in(within[places], sample) for each in signals):
+                if not any(each.is_large_in(within[left], sample) for each in signals):
                     excuse = task_for(self.rule).excuse(self.ask, self.rule, within)
                 yield WeakSegment(
                     conditions=self.conditions(spot.clauses),
@@ -233,10 +238,11 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
         return ()
     groups = ask(_searched_groups(scope))
     failures = task_for(rule).failures(ask, rule)
+    one_stratum = np.broadcast_to(np.int8(0), sample.size)
     trials = Trials(
         factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],
         failed=failures.failed,
-        strata=np.zeros(sample.size, np.int16) if failures.strata is None else failures.strata,
+        strata=one_stratum if failures.strata is None else failures.strata,
         sample=replace(sample, importance=None, censoring=None, rows=None),
     )
     search = _Search(ask, rule, groups, trials, failures, sample, fewest)

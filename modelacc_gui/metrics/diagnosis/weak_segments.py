@@ -103,7 +103,8 @@ class Trials:
     def take(self, rows: Bools) -> "Trials":
         at = places_of(rows)
         factors = [replace(factor, codes=factor.codes[at]) for factor in self.factors]
-        return Trials(factors, self.failed[at], self.strata[at], self.sample.take(at))
+        sample = replace(self.sample.take(at), rows=None)
+        return Trials(factors, self.failed[at], self.strata[at], sample)
 
     def inside(self, clauses: Sequence[Clause]) -> Bools:
         return rows_inside(self.factors, clauses)
