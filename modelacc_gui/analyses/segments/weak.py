@@ -238,11 +238,10 @@ def weak_segments(ask: Asker, rule: DecisionRule, fewest: int) -> tuple[WeakSegm
         return ()
     groups = ask(_searched_groups(scope))
     failures = task_for(rule).failures(ask, rule)
-    one_stratum = np.broadcast_to(np.int8(0), sample.size)
     trials = Trials(
         factors=[Factor(group.codes, len(group.conditions), group.ordered) for group in groups],
         failed=failures.failed,
-        strata=one_stratum if failures.strata is None else failures.strata,
+        strata=np.zeros(sample.size, np.int8) if failures.strata is None else failures.strata,
         sample=replace(sample, importance=None, censoring=None, rows=None),
     )
     search = _Search(ask, rule, groups, trials, failures, sample, fewest)

@@ -104,7 +104,8 @@ class Trials:
         at = places_of(rows)
         factors = [replace(factor, codes=factor.codes[at]) for factor in self.factors]
         sample = replace(self.sample.take(at), rows=None)
-        return Trials(factors, self.failed[at], self.strata[at], sample)
+        del at  # On the largest files, this is the peak of memory.
+        return Trials(factors, self.failed[rows], self.strata[rows], sample)
 
     def inside(self, clauses: Sequence[Clause]) -> Bools:
         return rows_inside(self.factors, clauses)

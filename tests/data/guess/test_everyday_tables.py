@@ -15,6 +15,7 @@ from guessing import (
     UNRELATED,
     V,
     Y,
+    columns_of,
     guess,
     read,
     table_of,
@@ -22,7 +23,9 @@ from guessing import (
 )
 
 from modelacc_gui import learning_curve, rank, simplest
+from modelacc_gui.data.guess.models import regressors
 from modelacc_gui.data.guess.table_kind import likely_kinds
+from modelacc_gui.data.guess.truth import by_outputs, worth_trying
 from modelacc_gui.data.kinds import kind_of
 from modelacc_gui.data.loading import evident_kind
 from modelacc_gui.data.roles import Input
@@ -415,3 +418,17 @@ def test_what_a_run_recorded_is_no_parameter(text, parameters):
 def test_a_baseline_that_is_never_low_stands_beside_other_scores():
     columns = {"y": Y, "prob_baseline": 0.55 + CHANCE / 100, "prob_forest": GOOD}
     assert read(columns)[1] == [["prob_baseline"], ["prob_forest"]]
+
+
+@pytest.mark.parametrize(("sibling", "is_of_the_family"), [("zeta_est", True), ("zeta", False)])
+def test_a_name_that_ends_as_the_models_do_speaks_against_a_truth(sibling, is_of_the_family):
+    columns = columns_of({sibling: FIT, "ridge_est": OTHER_FIT, "knn_est": THIRD_FIT})
+    free = columns.without(sibling)
+    evidence = by_outputs(columns[sibling], regressors(free, columns[sibling]), free)
+    assert ("named like the models" in [each.why for each in evidence]) is is_of_the_family
+
+
+def test_an_algorithm_that_is_named_as_the_truth_is_tried_before_the_others():
+    models = {name: FIT + RANDOM.normal(size=SIZE) for name in ("ridge", "lasso", "knn", "svr")}
+    columns = columns_of(models | {"forest_target": FIT, "votes": FIT + RANDOM.normal(size=SIZE)})
+    assert worth_trying(columns, [])[0] == "forest_target"

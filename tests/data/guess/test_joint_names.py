@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from guessing import ROW, SIZE, V
+from guessing import GOOD, ROW, SIZE, V, Y
 from pytest import approx
 
 from modelacc_gui import evaluate_table
@@ -32,8 +32,9 @@ def test_the_roles_name_both_columns():
     assert evaluate_table(stacked())["roles"]["model_column"] == "model + inputs"
 
 
-def test_a_column_that_splits_the_cases_names_no_model():
-    assert len(errors(stacked(site=np.where(ROW < SIZE / 2, "north", "south")))) == 4
+@pytest.mark.parametrize("more", [{}, {"id": ROW}], ids=["by order", "by id"])
+def test_a_column_that_splits_the_cases_names_no_model(more):
+    assert len(errors(stacked(site=np.where(ROW < SIZE / 2, "north", "south"), **more))) == 4
 
 
 @pytest.mark.parametrize("second", ["seed", "horizon"])
@@ -94,3 +95,19 @@ def test_ids_that_start_again_in_each_benchmark_are_different_items(second_start
     ]
     found = evaluate_table(pl.DataFrame(rows))
     assert (found["roles"]["id"], found["rows"]["used"]) == (id_column, 60)
+
+
+@pytest.mark.parametrize(("lacking", "models"), [(300, 4), (340, 2)])
+def test_a_model_may_lack_a_fifth_of_all_the_cases(lacking, models):
+    roles = evaluate_table(stacked(id=ROW).head(-lacking))["roles"]
+    assert (roles["model_column"] == "model + inputs") is (models == 4)
+
+
+def test_ids_of_predictions_are_not_joined_to_their_dataset():
+    table = {
+        "dataset": np.repeat(["u", "v"], SIZE // 2),
+        "id": ROW % 200,
+        "y_true": Y,
+        "y_prob": GOOD,
+    }
+    assert evaluate_table(pl.DataFrame(table))["roles"]["id"] == "id"
