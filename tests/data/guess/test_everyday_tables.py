@@ -428,7 +428,7 @@ def test_a_name_that_ends_as_the_models_do_speaks_against_a_truth(sibling, is_of
     assert ("named like the models" in [each.why for each in evidence]) is is_of_the_family
 
 
-def test_an_algorithm_that_is_named_as_the_truth_is_tried_before_the_others():
-    models = {name: FIT + RANDOM.normal(size=SIZE) for name in ("ridge", "lasso", "knn", "svr")}
-    columns = columns_of(models | {"forest_target": FIT, "votes": FIT + RANDOM.normal(size=SIZE)})
-    assert worth_trying(columns, [])[0] == "forest_target"
+def test_many_models_leave_room_for_a_truth_that_they_follow_less():
+    algorithms = ("ridge", "lasso", "knn", "svr", "xgb", "mlp")
+    models = {name: FIT + RANDOM.normal(size=SIZE) for name in algorithms}
+    assert worth_trying(columns_of(models | {"votes": (V + UNRELATED) / 2}), [])[0] == "votes"

@@ -6,7 +6,7 @@ import pytest
 from guessing import GOOD, ROW, SIZE, V, Y
 from pytest import approx
 
-from modelacc_gui import evaluate_table
+from modelacc_gui import InputError, evaluate_table
 
 BIASES = {("ridge", "raw"): 1, ("ridge", "scaled"): 2, ("knn", "raw"): 3, ("knn", "scaled"): 5}
 
@@ -97,10 +97,13 @@ def test_ids_that_start_again_in_each_benchmark_are_different_items(second_start
     assert (found["roles"]["id"], found["rows"]["used"]) == (id_column, 60)
 
 
-@pytest.mark.parametrize(("lacking", "models"), [(300, 4), (340, 2)])
-def test_a_model_may_lack_a_fifth_of_all_the_cases(lacking, models):
-    roles = evaluate_table(stacked(id=ROW).head(-lacking))["roles"]
-    assert (roles["model_column"] == "model + inputs") is (models == 4)
+def test_the_models_may_lack_a_fifth_of_their_cases():
+    assert len(errors(stacked(id=ROW).head(-300))) == 4
+
+
+def test_settings_that_share_fewer_cases_are_not_pooled_either():
+    with pytest.raises(InputError, match="duplicate id"):
+        errors(stacked(id=ROW).head(-340))
 
 
 def test_ids_of_predictions_are_not_joined_to_their_dataset():
