@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.keys import positions_among
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.search_names import (
+    ABOUT_THE_DATASET,
     EPOCH_NAME,
     METRIC_COLUMN,
     PARAMETER_PREFIX,
@@ -64,12 +66,23 @@ def with_a_row_for_each_model(table: Table, named: Sequence[str]) -> Table:
         or columns.first(f"{_VALUE}|{names.MODEL_COLUMN}")
     ):
         return table
-    models = [name for name in columns.numeric() if columns[name].is_fractional]
+    keys = [name for name, column in columns.without(metric).items() if _is_a_key(column)]
+    others = columns.without(
+        metric, *keys, *columns.matching(f"{ABOUT_THE_DATASET}|{names.ROW_INDEX}")
+    )
+    datasets = table.read(keys).n_unique() if keys else len(table)
+    # What describes a dataset is the same under each metric.
+    models = [name for name in others if table.read([*keys, name]).n_unique() > datasets]
     if len(models) < 2 or not set(models).isdisjoint(named):
         return table
     values = pl.concat([as_text(table.column(name)) for name in models])
-    long = table.take(np.tile(np.arange(len(table)), len(models))).without(models)
+    long = table.take(np.tile(np.arange(len(table)), len(models))).only([*keys, metric])
     return long.beside([pl.Series("model", np.repeat(models, len(table))), values.alias("value")])
+
+
+def _is_a_key(column: Profile) -> bool:
+    is_id = names.named(column.name, names.ANY_ID)
+    return is_id or not column.is_numeric or names.named(column.name, names.DATASET)
 
 
 def _row_keys(table: Table, kinds: pl.Series) -> pl.Series:

@@ -70,6 +70,12 @@ _METRICS = (
 )
 """Those that sum a model up come before those that show one side of it."""
 _HOLDING_A_METRIC = tuple(rf".*\b({metric})\b.*" for metric in _METRICS)
+ABOUT_THE_DATASET = (
+    r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
+    r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
+    r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
+)
+"""In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"
 PLAIN_SCORE = (
     r"((mean|avg|best) )?((test|val|validation|cv) )?(value|score|estimate|objective( value)?)"

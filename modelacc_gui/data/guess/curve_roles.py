@@ -1,5 +1,6 @@
 """Guessing the roles in a learning curve or a training log."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Reading, decide
 from modelacc_gui.data.guess.score_roles import score_readings
 from modelacc_gui.data.guess.search_roles import with_scores
@@ -14,16 +16,25 @@ from modelacc_gui.data.guess.settings import is_result_or_record
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
-from modelacc_gui.data.runs import rows_of, runs_in
-from modelacc_gui.data.search_names import EPOCH_NAME, STEP, TRAINING_SIZE, is_held_out, metric_rank
+from modelacc_gui.data.runs import Run, rows_of, runs_in
+from modelacc_gui.data.search_names import (
+    EPOCH_NAME,
+    STEP,
+    TRAINING_SIZE,
+    is_held_out,
+    is_usual_setting,
+    metric_rank,
+)
+from modelacc_gui.data.splits import kind_of_value
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, use
 from modelacc_gui.metrics.arrays import Bools
 
 _NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
-_SHARED_SIZES = 0.5
-"""Of a curve's sizes, or else a column such as a phase of training only cuts one curve up."""
+_OF_REPEATS = r".*\b(seed|random state|folds?|shuffle|repeat)\b.*"
+_A_REPEAT = rf"(?i)(fold|split|resample|{names.ROUND_WORDS})[ _-]?\d+"
+_SHARED_SIZES = 0.55
 
 
 def _logged_rows(columns: Columns, name: str) -> Bools:
@@ -108,7 +119,7 @@ def _with_one_run(reading: Reading[CurveRoles], columns: Columns) -> Reading[Cur
         return reading
     table = rows_of(columns.table, roles.run)
     naming = _run_columns(roles, columns.without(*roles.values, roles.train_value or ""), table)
-    first = runs_in(table, naming)[0] if naming else ()
+    first = min(runs_in(table, naming), key=_is_of_training, default=())
     return replace(reading, roles=changed(roles, run=(*roles.run, *first)))
 
 
@@ -120,11 +131,31 @@ def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]
     keys = list(filter(None, [size, roles.fold, *columns.matching(names.ROUND)]))
     found = []
     for name in sorted(columns, key=lambda name: columns[name].is_numeric):
-        if name in keys or is_result_or_record(columns[name]):
+        if name in keys or not _could_name_runs(columns[name]):
             continue
-        places = scored.read(keys).n_unique()
-        is_finer = scored.read([*keys, name]).n_unique() >= (1 + _SHARED_SIZES) * places > 0
-        if is_finer and 2 * scored.column(name).n_unique() <= len(scored):
+        if _crosses_the_sizes(scored, name, keys, size):
             keys.append(name)
             found.append(name)
     return found
+
+
+def _is_of_training(run: Run) -> bool:
+    return any(kind_of_value(value) == "train" for _, value in run)
+
+
+def _could_name_runs(column: Profile) -> bool:
+    if is_result_or_record(column) or names.named(column.name, _OF_REPEATS):
+        return False
+    if not column.is_numeric:
+        return not all(re.fullmatch(_A_REPEAT, label) for label in column.labels)
+    counts_up = column.is_whole and column.finite.max() <= column.distinct
+    return is_usual_setting(column.name) or not counts_up
+
+
+def _crosses_the_sizes(table: Table, name: str, keys: list[str], size: str) -> bool:
+    """Whether most sizes come again under each value. A phase or a measurement follows the size."""
+    levels = table.column(name).n_unique()
+    sizes = table.column(size).n_unique()
+    is_finer = table.read([*keys, name]).n_unique() > table.read(keys).n_unique()
+    is_crossed = table.read([size, name]).n_unique() > _SHARED_SIZES * levels * sizes
+    return is_finer and is_crossed and sizes > 1

@@ -26,15 +26,16 @@ NO_DIRECTION = Caution(
 _CEILINGS = (1, 100)
 _FEWEST_SCORES = 8
 _FEWEST_GAPS = 5
-_NEAR_THE_CEILING = 0.97
-_LEAST_MEDIAN = 0.7
-_LEAST_FIRST_DECILE = 0.4
+_LEAST_FIRST_DECILE = 0.2
 """Probabilities crowd under 1 too, but also over 0."""
 _MOST_TRIALS = 2_000
 _LIKELY_Z = 2.33
 _SURE_Z = 3.3
 """A random search passes it once in a thousand."""
-_A_SUBJECT = r".*\b(loss|errors?|cost|precision|latency|false)\b.*"
+_A_SUBJECT = (
+    r".*\b(loss|errors?|cost|precision|latency|false|forecast\w*|gaps?|ranks?|diff\w*|delta|drop"
+    r"|gain|improvement|reduction|skill|std)\b.*"
+)
 """A file of accuracies may well be named for the losses or the precisions that it compares."""
 
 
@@ -60,7 +61,7 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     scores = np.column_stack([columns.all[name].means for name in roles.values])
     for ceiling in _CEILINGS:
         if crowds_under(ceiling, scores):
-            yield True, f"they crowd just under {ceiling}"
+            yield True, f"they reach {ceiling} and never pass it"
     if is_optunas_objective(roles.values, columns):
         if (np.diff(columns.all["number"].finite) > 0).all():
             yield trend_of_trials(scores[:, 0]), "the search moved towards them"
@@ -73,12 +74,20 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
         gaps = columns.all[roles.train_value].numbers - scores[:, 0]
         yield _side_of_all(gaps), "those of the training rows lie that way"
     stem = columns.table.source.stem
-    if not names.named(stem, _A_SUBJECT):
-        yield names.higher_is_better(stem), "the file's name says what they are"
+    by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
+    if by_file is False or (by_file and _could_be_accuracies(scores)):
+        yield by_file, "the file's name says what they are"
 
 
 def is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:
     return list(values) == ["value"] and {"number", "state"} <= set(columns.all)
+
+
+def _could_be_accuracies(scores: Floats) -> bool:
+    known = scores[np.isfinite(scores)]
+    if not len(known):
+        return False
+    return any(ceiling / 2 < np.median(known) and known.max() <= ceiling for ceiling in _CEILINGS)
 
 
 def _side_of_all(gaps: Floats) -> bool | None:
@@ -90,7 +99,7 @@ def _side_of_all(gaps: Floats) -> bool | None:
 
 
 def crowds_under(ceiling: float, scores: Floats) -> bool:
-    """Accuracies pile up under their ceiling with a tail below, and errors have none to pile under.
+    """Accuracies reach their ceiling and never pass it. Errors come near it only by chance.
 
     `scores` has a row for each dataset or candidate.
     """
@@ -99,12 +108,9 @@ def crowds_under(ceiling: float, scores: Floats) -> bool:
         return False
     if np.mean((scores == ceiling).any(axis=1)) > 0.5:
         return False  # They may be errors, as shares of each row's worst.
-    shares = known / ceiling
-    low, middle = np.quantile(shares, [0.1, 0.5])
-    if np.count_nonzero(shares == 1) > 1:  # Chance does not hit the very ceiling twice.
-        return bool(middle > 0.5 and low >= _LEAST_FIRST_DECILE / 2)
-    is_high = shares.max() >= _NEAR_THE_CEILING and middle >= _LEAST_MEDIAN
-    return bool(is_high and low >= _LEAST_FIRST_DECILE and shares.mean() < middle)
+    low, middle = np.quantile(known / ceiling, [0.1, 0.5])
+    is_reached = np.count_nonzero(known == ceiling) > 1
+    return bool(is_reached and middle > 0.5 and low >= _LEAST_FIRST_DECILE)
 
 
 def trend_of_trials(scores: Floats) -> bool | None:

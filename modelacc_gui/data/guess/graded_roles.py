@@ -22,7 +22,7 @@ _OF_QUALITY = (
     r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
     r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"
     r"|context (precision|recall|relevance|relevancy|utilization|entity recall)|fluency"
-    r"|overall score|(judge|grader) (?!model|id|cost|latency|tokens|time|temperature)\w+"
+    r"|overall score|(judge|grader) (score|grade|rating|verdict)"
 )
 _GRADE = re.compile(rf"(?<!\S)({_OF_QUALITY}|{_OF_A_PASS})( score)?(?!\S)")
 _OF_A_TEXT = (
@@ -45,6 +45,8 @@ _BY_PEOPLE = r"(.* )?(human|people|expert|annotator|manual)( .*)?"
 _GROUP = (
     r"(passage|template|context|article|story|paragraph|conversation|scenario|cluster)( id| no)?"
 )
+_OF_A_JUDGE = r"(judge|grader) .+"
+_FEWEST_CRITERIA = 3
 _OF_AN_ITEM = r"((question|item|problem|case) )?id"
 _NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{names.REPEAT}|{_GROUP}"
 _MOST_POINTS = 11
@@ -100,7 +102,16 @@ def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
         )
         if fits and _NO_MODEL.isdisjoint(model):
             found[name] = (" ".join(model), measure[0])
-    return found
+    return found or _rubric(columns)
+
+
+def _rubric(columns: Columns) -> dict[str, tuple[str, str]]:
+    """A judge's marks on several criteria, which all end at the same top mark."""
+    marks = [columns[name] for name in columns.matching(_OF_A_JUDGE)]
+    marks = [each for each in marks if each.is_numeric and _could_be_grades(each)]
+    tops = [each.finite.max() for each in marks]
+    alike = [each.name for each, top in zip(marks, tops, strict=True) if tops.count(top) > 1]
+    return {name: ("", name) for name in alike} if len(alike) >= _FEWEST_CRITERIA else {}
 
 
 def graded_by_people(columns: Columns) -> list[str]:

@@ -15,8 +15,12 @@ _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
 _BENCHMARK = f"{names.DATASET}|subset|suite"
-_NO_MODEL = rf"{names.REPEAT}|{names.FOLD}|.*\b(horizon|lead|h|step|ahead|rater|judge|grader)\b.*"
-"""The cases come again under these too, and for the same model."""
+_OF_A_MODEL = (
+    r"(?!.*\b(judge|grader|tokens|text)\b).*\b(prompt|strategy|condition|setting|config|variant"
+    r"|style|mode|method|template|temperature|shots?|quantization|version|features?|inputs"
+    r"|descriptor|representation|encoding|embedding|preprocessing|scaler|optimi[sz]er)\b.*"
+)
+"""Cases also come again under a visit, a rater or a try, so the values alone cannot tell."""
 
 
 def with_joint_column(table: Table, name: str | None) -> Table:
@@ -53,7 +57,7 @@ def _joint_id(table: Table, roles: Roles) -> str | None:
 def _joint_model_column(table: Table, roles: Roles) -> str | None:
     """The name of such a column, if each model's cases come again under further columns.
 
-    Graded items that come again under a column are those of several models, whatever its name.
+    Graded items need no other column of models.
     """
     if not roles.model_column and roles.task != "graded":
         return None
@@ -64,7 +68,7 @@ def _joint_model_column(table: Table, roles: Roles) -> str | None:
     settings = [
         name
         for name, column in columns.items()
-        if 1 < column.distinct <= LIMITS["models"] and not names.named(name, _NO_MODEL)
+        if 1 < column.distinct <= LIMITS["models"] and names.named(name, _OF_A_MODEL)
     ]
     settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
     keys = list(filter(None, [roles.model_column]))
@@ -94,7 +98,8 @@ def _is_finer(table: Table, keys: list[str], name: str) -> bool:
 def _share_cases(table: Table, keys: list[str], case: str, roles: Roles) -> bool:
     """With ids, a model may lack a few. Without, rows pair off by their order."""
     if case == roles.id:
-        possible = table.read(keys).n_unique() * table.column(case).n_unique()
-        return table.read([*keys, case]).n_unique() >= _LEAST_SHARED * possible
+        marks = list(filter(None, [case, roles.truth]))
+        possible = table.read(keys).n_unique() * table.read(marks).n_unique()
+        return table.read([*keys, *marks]).n_unique() >= _LEAST_SHARED * possible
     cases = table.read([*keys, case]).group_by(keys).agg(pl.col(case).cast(pl.String).sort())[case]
     return cases.n_unique() == 1

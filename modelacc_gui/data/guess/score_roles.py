@@ -16,6 +16,7 @@ from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Readin
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
 from modelacc_gui.data.search_names import (
+    ABOUT_THE_DATASET,
     METRIC_COLUMN,
     PARAMETER_PREFIX,
     PLAIN_SCORE,
@@ -43,11 +44,6 @@ _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _WAYS_TO_AVERAGE = {"macro", "micro", "weighted"}
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
-_ABOUT_THE_DATASET = (
-    r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
-    r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
-    r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
-)
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
     "Open the models' predictions, or their scores on several datasets."
@@ -214,7 +210,7 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
         # Any cell that starts as a number makes a model's column, whose other cells must be read.
         if not any(re.match(r"[-+.]?\d", label) for label in column.labels):
             continue
-        if names.named(name, _ABOUT_THE_DATASET) or names.rank_of(name, names.ID) is not None:
+        if names.named(name, ABOUT_THE_DATASET) or names.rank_of(name, names.ID) is not None:
             skipped.append(name)
         else:
             models.append(name)

@@ -130,7 +130,9 @@ def truths_among(columns: Columns, patterns: tuple[str, ...]) -> list[str]:
 
 
 def _has_only_results(columns: Columns) -> bool:
-    return _has_summary_metrics(columns) and not any(map(_holds_predictions, columns.values()))
+    if not _has_summary_metrics(columns) or any(map(_holds_predictions, columns.values())):
+        return False
+    return not any(columns[name].labels == {"0", "1"} for name in columns.best(names.TRUTH))
 
 
 def _has_summary_metrics(columns: Columns) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from modelacc_gui import InputError, learning_curve, rank, simplest
 from modelacc_gui.data.guess.direction import crowds_under, trend_of_trials
 
-ACCURACIES = np.array([[0.98, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 0.96]])
+ACCURACIES = np.array([[1, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 1]])
 
 
 def by_dataset(scores, names=("alpha net", "beta net")):
@@ -18,28 +18,15 @@ def by_dataset(scores, names=("alpha net", "beta net")):
     ("scores", "expected"),
     [
         (ACCURACIES, True),
-        (np.where(ACCURACIES > 0.955, 1, ACCURACIES - 0.3), True),
-        (np.where(ACCURACIES > 0.955, 1, ACCURACIES - 0.5), False),
-        (ACCURACIES[:3], False),
-        (ACCURACIES - 0.02, False),
-        (ACCURACIES + 0.03, False),
-        (1 - ACCURACIES, False),
-        (1.6 - ACCURACIES, False),
+        (ACCURACIES[[0, 1, 4]], False),
+        (np.vstack([ACCURACIES[:4], ACCURACIES[1:2]]), False),
+        (ACCURACIES - 0.01, False),
+        (np.where(ACCURACIES == 0.95, 1.01, ACCURACIES), False),
+        (np.where(ACCURACIES == 1, 1, ACCURACIES - 0.42), False),
         (ACCURACIES / ACCURACIES.max(axis=1, keepdims=True), False),
         (np.where(ACCURACIES < 0.75, 0.05, ACCURACIES), False),
     ],
-    ids=[
-        "accuracy",
-        "perfect twice",
-        "capped errors",
-        "few",
-        "short",
-        "over",
-        "errors",
-        "tail above",
-        "of the worst",
-        "chances",
-    ],
+    ids=["accuracy", "few", "once", "short", "over", "capped errors", "of the worst", "chances"],
 )
 def test_which_scores_crowd_under_one(scores, expected):
     assert crowds_under(1, scores) is expected
@@ -51,7 +38,7 @@ def test_losses_of_any_size_seldom_pass_for_accuracies():
     for _ in range(4000):
         size = 10 ** random.uniform(-2, 3)
         losses = size * random.lognormal(0, random.uniform(0.02, 1), (random.integers(4, 30), 3))
-        mistaken += crowds_under(1, losses) or crowds_under(100, losses)
+        mistaken += crowds_under(1, losses.round(2)) or crowds_under(100, losses.round())
     assert mistaken <= 4
 
 
@@ -59,7 +46,7 @@ def test_losses_of_any_size_seldom_pass_for_accuracies():
 def test_scores_under_a_ceiling_are_better_higher(ceiling):
     found = rank(by_dataset(ceiling * ACCURACIES))
     assert found["higher_is_better"] is True
-    assert f"they crowd just under {ceiling}." in found["warnings"][0]
+    assert f"they reach {ceiling} and never pass it." in found["warnings"][0]
 
 
 def test_means_with_deviations_crowd_too():
@@ -69,7 +56,7 @@ def test_means_with_deviations_crowd_too():
 
 def test_a_searchs_objective_under_a_ceiling_is_better_higher():
     trials = {"number": range(10), "value": ACCURACIES.ravel(), "params_depth": range(1, 11)}
-    assert simplest(trials)["best"]["mean"] == 0.98
+    assert simplest(trials)["best"]["mean"] == 1
 
 
 def test_a_stated_direction_stands():
@@ -85,7 +72,11 @@ def test_a_column_that_is_named_as_an_error_keeps_the_question():
     ("name", "scores", "expected"),
     [
         ("all_rmse", 7 * ACCURACIES, False),
-        ("AUCROC_tabular", ACCURACIES / 2, True),
+        ("AUCROC_tabular", ACCURACIES - 0.1, True),
+        ("accuracy_percent", 90 * ACCURACIES, True),
+        ("accuracy", 30 * ACCURACIES, None),
+        ("forecast_accuracy", 90 * ACCURACIES, None),
+        ("rmse_reduction", 7 * ACCURACIES, None),
         ("all_rmse", ACCURACIES, None),
         ("loss_functions", ACCURACIES / 2, None),
         ("results", ACCURACIES / 2, None),

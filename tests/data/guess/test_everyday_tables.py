@@ -432,3 +432,34 @@ def test_many_models_leave_room_for_a_truth_that_they_follow_less():
     algorithms = ("ridge", "lasso", "knn", "svr", "xgb", "mlp")
     models = {name: FIT + RANDOM.normal(size=SIZE) for name in algorithms}
     assert worth_trying(columns_of(models | {"votes": (V + UNRELATED) / 2}), [])[0] == "votes"
+
+
+@pytest.mark.parametrize(
+    ("columns", "grades"),
+    [
+        (
+            {"judge_seed": 1 + ROW % 3, "judge_error": COIN, "judge_score": ROW % 10},
+            ["judge_score"],
+        ),
+        (
+            {"judge_seed": 1 + ROW % 3}
+            | {f"judge_{word}": 1 + ROW % 5 for word in ("tone", "tact", "wit")},
+            ["judge_tone", "judge_tact", "judge_wit"],
+        ),
+    ],
+)
+def test_what_a_judge_recorded_is_no_grade(columns, grades):
+    assert guess({"question_id": ROW} | columns).roles.output_columns == grades
+
+
+def test_models_under_stacked_metrics_are_the_columns_that_differ_by_metric():
+    table = typed(
+        "dataset,skew,metric,u,v,v_std / a,1.5,accuracy,90,60.5,.1 / a,1.5,f1,91,61.5,.2 / "
+        "b,9.5,accuracy,92,70.5,.3 / b,9.5,f1,93,71.5,.4"
+    )
+    assert [each["name"] for each in rank(table, value="accuracy")["models"]] == ["u", "v"]
+
+
+def test_a_feature_named_auc_leaves_predictions_as_they_are():
+    table = table_of({"auc": V, "outcome": Y, "risk_score": GOOD})
+    assert [kind_of(roles).slot for roles in likely_kinds(table)] == ["predictions"]

@@ -37,7 +37,7 @@ def test_a_column_that_splits_the_cases_names_no_model(more):
     assert len(errors(stacked(site=np.where(ROW < SIZE / 2, "north", "south"), **more))) == 4
 
 
-@pytest.mark.parametrize("second", ["seed", "horizon"])
+@pytest.mark.parametrize("second", ["seed", "horizon", "eye"])
 def test_repeats_of_one_model_stay_one(second):
     assert errors(stacked(second)) == approx({"ridge": 1.5, "knn": 4})
 
@@ -73,11 +73,11 @@ def test_each_prompt_of_a_language_model_is_a_model():
 
 
 @pytest.mark.parametrize(
-    ("column", "models"), [("style", ["plain", "rushed"]), ("attempt", ["model"])]
+    ("column", "models"), [("style", ["plain", "rushed"]), ("annotator", ["model"])]
 )
 def test_graded_items_that_come_again_under_a_column_are_of_several_models(column, models):
     rows = [
-        {"question_id": item, column: style, "judge_empathy": 1 + (item + len(style)) % 5}
+        {"question_id": item, column: style, "judge_score": 1 + (item + len(style)) % 5}
         for style in ("plain", "rushed")
         for item in range(30)
     ]
@@ -114,3 +114,8 @@ def test_ids_of_predictions_are_not_joined_to_their_dataset():
         "y_prob": GOOD,
     }
     assert evaluate_table(pl.DataFrame(table))["roles"]["id"] == "id"
+
+
+def test_cases_with_other_truths_under_a_setting_are_other_cases():
+    table = stacked(id=ROW).with_columns(actual=pl.col("actual") + (pl.col("inputs") == "raw"))
+    assert len(errors(table)) == 2

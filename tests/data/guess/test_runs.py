@@ -73,3 +73,24 @@ def test_phases_of_one_log_are_no_curves():
 def test_a_curve_that_is_not_there_is_refused(where, cause):
     with pytest.raises(InputError, match=cause):
         learning_curve(TABLE, where=where)
+
+
+def test_the_held_out_rows_of_a_long_log_are_its_curve():
+    log = {"epoch": [1, 1, 2, 2], "phase": ["train", "val"] * 2, "loss": [0.5, 0.6, 0.2, 0.7]}
+    assert scores(log) == [0.6, 0.7]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "expected"),
+    [
+        ("random_state", [42, 7, 42, 7], [0.55, 0.75]),
+        ("draw", [0, 1, 0, 1], [0.55, 0.75]),
+        ("part", ["fold_1", "fold_2"] * 2, [0.55, 0.75]),
+        ("tree_depth", [3, 4, 5, 6], [0.55, 0.75]),
+        ("tree_depth", [1, 2, 1, 2], [0.5, 0.7]),
+        ("bits", [64, 128, 64, 128], [0.5, 0.7]),
+    ],
+)
+def test_repeats_are_averaged_where_settings_are_not(name, values, expected):
+    table = {"train_size": [10, 10, 20, 20], name: values, "test_f1": [0.5, 0.6, 0.7, 0.8]}
+    assert scores(table) == expected
