@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
+
+from modelacc_gui.records import replace
 
 Spelling = Callable[[str, str | None], str]
 """Writes an option, with its value if it has one."""
@@ -15,19 +18,17 @@ def as_keyword(option: str, value: str | None) -> str:
     return f"{option}=" if value is None else f"{option}={value!r}"
 
 
-class Action:
+class Action(Struct, frozen=True):
     """What the window does at the press of a button."""
 
 
-@dataclass(frozen=True)
-class Command(Action):
+class Command(Action, frozen=True):
     """An action that needs a conversation with the user."""
 
     name: Literal["columns", "open", "add-models", "picture-folder", "lab-table"]
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(Struct, frozen=True):
     advice: str
     """For a script: a sentence that names options as {truth}, {task=binary} or {group=}."""
     button: str = "Choose Columns…"
@@ -35,8 +36,7 @@ class Remedy:
     action: Action = Command("columns")
 
 
-@dataclass(frozen=True)
-class Caution:
+class Caution(Struct, frozen=True):
     cause: str
     remedy: Remedy | None = None
 

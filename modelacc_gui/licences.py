@@ -7,10 +7,11 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.metadata import Distribution, PackageNotFoundError, PackagePath, distribution
 from importlib.resources import files
 from pathlib import Path
+
+from msgspec import Struct
 
 BUNDLED_NOTICES = "LICENCES.txt"
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice", re.IGNORECASE)
@@ -19,8 +20,7 @@ _QT_PACKAGES = ("pyside6", "shiboken6")
 _RULE = "=" * 79
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     title: str
     text: str
     """Empty if no licence was found."""

@@ -24,7 +24,6 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
 import coverage
@@ -32,6 +31,7 @@ import pytest
 from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
+from msgspec import Struct
 
 ROOT = Path(__file__).resolve().parents[1]
 MAP = ROOT / "build" / "mutate.json"
@@ -51,8 +51,7 @@ MOST_BYTES = 8 * 2**30
 PUNCTUATION = {"(", ")", "[", "]", ",", ".", ":", "="}
 
 
-@dataclass
-class Mutant:
+class Mutant(Struct):
     path: str
     operator: object
     occurrence: int
@@ -243,8 +242,7 @@ def covering(mutant, tests):
     )
 
 
-@dataclass(eq=False)
-class Chooser:
+class Chooser(Struct, eq=False):
     """A pytest plugin that runs the named tests, with their files in that order."""
 
     names: list

@@ -2,9 +2,9 @@
 
 import tempfile
 import time
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct, field
 from PySide6.QtWidgets import QApplication
 
 from modelacc_gui.app import start
@@ -25,8 +25,7 @@ GOALS = tuple(
 )
 
 
-@dataclass(frozen=True)
-class Shot:
+class Shot(Struct, frozen=True):
     name: str
     page: str
     sample: str | None = None

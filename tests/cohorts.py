@@ -1,9 +1,8 @@
 """Synthetic cohorts, whose true risks are known."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from reviews import reviewing
 
 from modelacc_gui import evaluate_table
@@ -12,8 +11,7 @@ from modelacc_gui.metrics.survival.follow_up import CENSORED, COMPETING, EVENT, 
 HORIZON = 5.0
 
 
-@dataclass(frozen=True)
-class Cohort:
+class Cohort(Struct, frozen=True):
     durations: np.ndarray
     endings: np.ndarray
     risk: np.ndarray

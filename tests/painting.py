@@ -1,16 +1,15 @@
 """What a widget or a painter really draws: its words with their places, and its ink."""
 
 from contextlib import contextmanager
-from dataclasses import dataclass
 from unittest.mock import patch
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     text: str
     box: QRectF
     """What the text takes up, in the pixels of whatever is painted on."""

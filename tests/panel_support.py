@@ -1,7 +1,5 @@
 """Synthetic reviews, and ways to read the panels that analyses make of them."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 from scipy import stats
@@ -11,6 +9,7 @@ from table_support import built, by_class, predicted, scored, table_of
 
 from modelacc_gui.data.roles import Input, ModelColumns, RoundRoles
 from modelacc_gui.data.tables.rounds import build_rounds
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.codec import SAVED_KEYS
 from modelacc_gui.review.state.declaration import Change

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import polars as pl
+from msgspec import StructMeta
 from pytest import approx
 
 from modelacc_gui.data.read.reader import read_table
@@ -87,13 +88,13 @@ class CountingStore(Store):
 
 
 def changeable_records(package):
-    """The dataclasses of a package's imported modules that are not frozen."""
+    """The records of a package's imported modules that are not frozen."""
     modules = [module for name, module in list(sys.modules.items()) if name.startswith(package)]
     records = [
         each
         for module in modules
         for each in vars(module).values()
-        if hasattr(each, "__dataclass_params__")
+        if isinstance(each, StructMeta) and each.__module__.startswith(package)
     ]
     assert records
-    return [each for each in records if not each.__dataclass_params__.frozen]
+    return [each for each in records if not each.__struct_config__.frozen]

@@ -4,16 +4,16 @@ The rows are in no order, and the classes are of different sizes.
 """
 
 import json
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.loading import interpret, load
 from modelacc_gui.data.read.frames import read_frame
 from modelacc_gui.data.roles import Input, ModelColumns, Roles
 from modelacc_gui.data.table import Source
+from modelacc_gui.records import replace
 from modelacc_gui.request.opening import with_options
 from modelacc_gui.request.options import options_from
 from modelacc_gui.review.questions.asking import Asker
@@ -26,8 +26,7 @@ MODELS = ("poor", "good")
 LABELS = ("dog", "ant", "fox", "cat", "eel", "bee")
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True, weakref=True):
     frame: pl.DataFrame
     roles: Roles
     options: tuple = ()
@@ -37,7 +36,7 @@ class Table:
         return self.frame[column].to_numpy()
 
     def with_roles(self, **roles):
-        return replace(self, roles=changed(self.roles, **roles))
+        return replace(self, roles=replace(self.roles, **roles))
 
     def with_columns(self, **columns):
         return replace(self, frame=self.frame.with_columns(**columns))

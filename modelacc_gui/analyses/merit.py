@@ -1,13 +1,13 @@
 """How models stand against each other and against having none, as several analyses ask."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.errors import Command, Remedy, Unavailable
 from modelacc_gui.metrics.arrays import Bools, ratio
 from modelacc_gui.metrics.catalogue import metric_named
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import (

@@ -2,8 +2,6 @@
 
 import re
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.roles import CurveRoles, FoldRoles, Reread
@@ -11,6 +9,7 @@ from modelacc_gui.data.search_names import SPLIT_COLUMN, is_held_out, training_m
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.scores import metric_name
+from modelacc_gui.records import replace
 from modelacc_gui.views.panel import Choice, Control, as_options
 
 _NO_TEST_SCORE = r".*\b(train\w*|std|sd|se|rank|time|runtime|seconds?)\b.*"
@@ -54,7 +53,7 @@ def _read_by(scores: FoldScores | Curves, columns: tuple[str, ...]) -> FoldRoles
     if columns == scores.roles.values:
         return scores.roles
     mate = training_mate(columns[0], scores.table.columns) if len(columns) == 1 else None
-    return changed(
+    return replace(
         scores.roles,
         values=columns,
         train_value=mate or "",
@@ -69,6 +68,6 @@ def score_choice(scores: FoldScores | Curves) -> list[Control]:
         return []
 
     def pick(metric: str) -> Reread:
-        return Reread(scores.table, changed(scores.input, roles=_read_by(scores, columns[metric])))
+        return Reread(scores.table, replace(scores.input, roles=_read_by(scores, columns[metric])))
 
     return [Choice("Metric", pick, scores.metric, as_options(columns))]

@@ -1,6 +1,5 @@
 """The one list of analyses, and the workspaces that they make for the open data."""
 
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from modelacc_gui.analyses.binned.topic import BINNED_SCORES
@@ -47,6 +46,7 @@ from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.tables.rounds import Rounds
 from modelacc_gui.errors import Caution, as_cautions
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import cautions, task_of

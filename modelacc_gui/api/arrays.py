@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace as changed
 from numpy.typing import ArrayLike
 
 from modelacc_gui.data.guess.prediction_roles import guess_roles
@@ -17,6 +16,7 @@ from modelacc_gui.data.table import Source, names_beside
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.wording import listing
 
@@ -62,7 +62,7 @@ def _with_classes(model: ModelColumns, classes: list[str] | None) -> ModelColumn
             f"classes, not {listing(classes)}."
         )
     pairs = tuple(zip(classes, model.by_position, strict=True))
-    return changed(model, by_position=(), class_scores=pairs)
+    return replace(model, by_position=(), class_scores=pairs)
 
 
 def _check_classes(data: Predictions) -> None:
@@ -92,7 +92,7 @@ def predictions_from(
         return interpret(table, wanted, options.outputs())
     roles = guess_roles(table, wanted.roles, options.outputs()).roles
     models = tuple(_with_classes(model, named.get(model.name)) for model in roles.models)
-    complete = changed(wanted, roles=changed(roles, models=models))
+    complete = replace(wanted, roles=replace(roles, models=models))
     data = interpret(table, complete)
     if isinstance(data, Predictions):
         _check_classes(data)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from msgspec.structs import replace as changed
 from numpy.typing import ArrayLike
 
 from modelacc_gui.api.arrays import Arrays, NamedArrays, predictions_from
@@ -16,6 +15,7 @@ from modelacc_gui.api.window import check_display, handed_over, start_window
 from modelacc_gui.data.loading import NeedsChoice
 from modelacc_gui.data.roles import NamedColumns, TaskName, roles_of
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result
 from modelacc_gui.request.frames import is_in_an_engine, opened_frame
@@ -116,7 +116,7 @@ def evaluate_table(frame: object, **keywords: Unpack[Keywords]) -> dict[str, Any
 
 def _reported(ask: Asker, data: object, options: Options) -> Review:
     """With no keyword about the data, it may be any kind of table that the window opens."""
-    if changed(options, pages=None) == Options() and not is_in_an_engine(data):
+    if replace(options, pages=None) == Options() and not is_in_an_engine(data):
         with suppress(NeedsChoice):
             review = review_with(ask, data, None)
             return (

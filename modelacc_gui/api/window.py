@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import threading
-from dataclasses import replace
 from pathlib import Path
 
 from modelacc_gui.analyses.rows.pictures import picture_column
@@ -14,6 +13,7 @@ from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.launcher import window_command
+from modelacc_gui.records import replace
 from modelacc_gui.request.frames import opened_table, take_frame
 from modelacc_gui.request.opening import opened_with
 from modelacc_gui.request.options import Options, is_path, path_of

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import UNSPACED_WORDS
 from modelacc_gui.data.labels import canonical, polarity
@@ -10,8 +11,7 @@ from modelacc_gui.data.labels import canonical, polarity
 _LONGEST_NAME = 120
 
 
-@dataclass(frozen=True)
-class ClassGroup:
+class ClassGroup(Struct, frozen=True):
     prefix: str
     suffix: str
     columns: dict[str, str]

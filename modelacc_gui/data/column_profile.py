@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from modelacc_gui.data.conventions import is_algorithm
 from modelacc_gui.data.labels import distinct, label_by_spelling, polarity
@@ -61,8 +61,7 @@ def meaning_of(label: str) -> int:
     return hash(label.casefold() if side is None else str(side)) or 1
 
 
-@dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Struct, frozen=True, eq=False, dict=True):
     table: Table
     name: str
     renames: Mapping[str, str | None] = field(default_factory=dict)

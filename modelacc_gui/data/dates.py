@@ -1,11 +1,11 @@
 """Dates as people write them. A column has one format, and a time counts as its clock shows it."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.labels import as_written
 from modelacc_gui.data.numbers import MISSING_NUMBERS, numbers_or_nan, to_numbers
@@ -47,8 +47,7 @@ _FEWEST_EPOCH_SECONDS = 3e8
 """About ten years. Smaller numbers are more likely to count something else."""
 
 
-@dataclass(frozen=True)
-class DateFormat:
+class DateFormat(Struct, frozen=True):
     patterns: tuple[str, ...]
     """Several while the order is unclear. Empty for dates that are stored as such."""
     is_iso: bool = False

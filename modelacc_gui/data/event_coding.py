@@ -1,7 +1,8 @@
 """Which of a column's codes is the event, which are censored, and which compete with the event."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.labels import canonical, polarity
@@ -23,8 +24,7 @@ _AS_IN_R = {"1", "2"}
 """Its survival package takes 1 as censored and 2 as the event."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class EventCoding:
+class EventCoding(Struct, frozen=True, kw_only=True):
     column: str
     event: str
     censored: tuple[str, ...]

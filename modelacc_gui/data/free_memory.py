@@ -1,12 +1,12 @@
 """How much more memory this process may take, on the machine and in its container."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class _Hierarchy:
+
+class _Hierarchy(Struct, frozen=True):
     """Where one version of Linux's control groups keeps its figures."""
 
     mount: str

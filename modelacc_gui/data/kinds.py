@@ -1,8 +1,9 @@
 """The kinds of table. Each gives its roles, how they are guessed, and how it is built."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from modelacc_gui.data.guess.curve_roles import guess_curves
 from modelacc_gui.data.guess.prediction_roles import guess_roles
@@ -37,8 +38,7 @@ Account = list[tuple[str, str | None]]
 """What a table was taken to hold, as pairs such as ("truth", "y")."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TableKind:
+class TableKind(Struct, frozen=True, eq=False, kw_only=True):
     title: str
     slot: Literal["predictions", "folds", "curves", "datasets", "rounds", "numbers"]
     """Where a review holds its one table of this kind."""

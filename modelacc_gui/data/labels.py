@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.numbers import MISSING_LABELS
 from modelacc_gui.data.table import as_text
@@ -21,8 +21,7 @@ _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "p", "+", "wahr", "ja",
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "falsch", "nein", "faux", "non"}
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
+class Labels(Struct, frozen=True, eq=False, dict=True):
     codes: Ints
     """An index into `names`, or -1 where the cell is missing."""
     names: tuple[str, ...]

@@ -1,10 +1,7 @@
 """From an input to validated data, one way: read, join, guess the roles, build."""
 
-import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.joint_names import with_joint_column, with_joint_names
@@ -47,6 +44,7 @@ from modelacc_gui.errors import (
     ignore_progress,
     use,
 )
+from modelacc_gui.records import replace
 
 
 class NeedsChoice(InputError):
@@ -107,7 +105,7 @@ def with_joins(
     read = Input(table.source, wanted.roles, tuple(joins), tuple(each.source for each in beside))
     if wanted.earlier is None or not isinstance(wanted.roles, Roles) or wanted.roles.has_grades:
         return table, read
-    return _beside_earlier_rows(table, read, changed(wanted.earlier, roles=wanted.roles), progress)
+    return _beside_earlier_rows(table, read, replace(wanted.earlier, roles=wanted.roles), progress)
 
 
 def _names_no_model(roles: Roles) -> bool:
@@ -151,7 +149,7 @@ def evident_kind(table: Table, wanted: Input) -> AnyRoles:
     if len(choices) > 1:
         commands = " or ".join(kind_of(choice.roles).command for choice in choices)
         doubt = Caution("This could be more than one kind of table.", use(commands))
-        raise NeedsChoice(doubt, table, changed(wanted, roles=choices[0].roles), choices=choices)
+        raise NeedsChoice(doubt, table, replace(wanted, roles=choices[0].roles), choices=choices)
     return kind_of(choices[0].roles).roles() if choices else blanks[0]
 
 
@@ -181,13 +179,13 @@ def interpret(
     if guess_rest and isinstance(wanted.roles, Roles) and wanted.roles.models:
         guessed = with_other_roles(table, wanted.roles)
     roles = guessed.roles
-    origin = changed(wanted, roles=roles)
+    origin = replace(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin, choices=guessed.choices)
     if isinstance(given, Roles) and isinstance(roles, Roles):
         jointly = with_joint_names(table, given, roles)
         if jointly is not None:
-            return interpret(table, changed(wanted, roles=jointly), outputs, progress)
+            return interpret(table, replace(wanted, roles=jointly), outputs, progress)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
         doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))
@@ -195,10 +193,10 @@ def interpret(
     progress(-1)
     data = kind.build(table.noting(*guessed.notes), roles, origin)
     if isinstance(data, Predictions):
-        return dataclasses.replace(data, as_read=table, unused=guessed.unused)
+        return replace(data, as_read=table, unused=guessed.unused)
     if isinstance(data, FoldScores | Curves):
         # It is read again for another metric, of which the guess's notes would be untrue.
-        return dataclasses.replace(data, table=table)
+        return replace(data, table=table)
     return data
 
 
@@ -235,6 +233,6 @@ def _beside_earlier_rows(
                 f"about it; measured figures are those of {earlier.source.name}.",
                 Remedy("If its outcomes are in another file, use {join}.", ""),
             )
-            both = dataclasses.replace(labelled, later=table, notes=()).noting(note, *table.notes)
-            return both, changed(read, earlier=changed(earlier, roles=None))
+            both = replace(labelled, later=table, notes=()).noting(note, *table.notes)
+            return both, replace(read, earlier=replace(earlier, roles=None))
     return table, read

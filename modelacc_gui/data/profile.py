@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import named, rank_of
 from modelacc_gui.data.roles import AnyRoles, Roles, roles_of
 from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.records import replace, with_fields
 
 MANY_CLASSES = 20
 """Whole numbers with more distinct values than this are more likely quantities than classes."""
@@ -67,11 +67,11 @@ class Columns(dict[str, Profile]):
         """Take out the columns that were named, and spell their names as the table does."""
         kind: type = type(roles)
         claimed = {role: self.claim(getattr(roles, role)) for role in roles_of(kind)}
-        roles = changed(roles, **claimed)
+        roles = with_fields(roles, claimed)
         if not isinstance(roles, Roles):
             return roles
         more = tuple((role, self.claim(name) or "") for role, name in roles.more_columns)
-        return changed(roles, more_columns=more)
+        return replace(roles, more_columns=more)
 
     def claim_best(self, patterns: tuple[str, ...]) -> str | None:
         return self.claim(next(iter(self.best(patterns)), None))

@@ -1,13 +1,11 @@
 """Which column plays which part, in each kind of table. These structs are saved as they are."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import FOLD
 from modelacc_gui.data.dates import DateOrder
@@ -16,6 +14,7 @@ from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.data.traits import TaskName as TaskName
 from modelacc_gui.errors import Action, Caution, InputError, Remedy
+from modelacc_gui.records import replace, with_fields
 from modelacc_gui.wording import listing
 
 Loss = Literal["squared", "zero-one"]
@@ -50,7 +49,7 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
         return [column for column in (*named, *self.by_position) if column is not None]
 
     def with_columns(self, rename: Callable[[str], str]) -> "ModelColumns":
-        return changed(
+        return replace(
             self,
             prediction=self.prediction and rename(self.prediction),
             score=self.score and rename(self.score),
@@ -62,8 +61,7 @@ class ModelColumns(Struct, frozen=True, omit_defaults=True):
         )
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(Struct, frozen=True):
     """One part that a column can play."""
 
     title: str
@@ -209,7 +207,7 @@ class Roles(
 
     def with_nothing_to_guess(self) -> "Roles":
         unset = [role for role, name in self.named_columns().items() if name is None]
-        return changed(self, **dict.fromkeys(unset, ""))
+        return with_fields(self, dict.fromkeys(unset, ""))
 
 
 _TRAIN_VALUE = Role("Training score", "The score on the training rows; '' for none.")
@@ -245,7 +243,7 @@ class FoldRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="fold
         return (self.complexity, *self.more_parameters) if self.complexity else ()
 
     def with_parameters(self, names: Sequence[str]) -> "FoldRoles":
-        return changed(self, complexity=next(iter(names), None), more_parameters=tuple(names[1:]))
+        return replace(self, complexity=next(iter(names), None), more_parameters=tuple(names[1:]))
 
 
 class DatasetRoles(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="datasets"):
@@ -340,11 +338,11 @@ class Input(Struct, frozen=True, omit_defaults=True):
         return [*self.own_sources, *self.earlier.sources]
 
     def with_sources(self, move: Callable[[Source], Source]) -> "Input":
-        return changed(
+        return replace(
             self,
             source=move(self.source),
             beside=tuple(map(move, self.beside)),
-            joins=tuple(changed(join, source=move(join.source)) for join in self.joins),
+            joins=tuple(replace(join, source=move(join.source)) for join in self.joins),
             earlier=self.earlier and self.earlier.with_sources(move),
         )
 
@@ -357,16 +355,14 @@ WHAT_IS_NEEDED = (
 SomeRoles = TypeVar("SomeRoles", bound=AnyRoles, covariant=True)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Choice:
+class Choice(Struct, frozen=True, kw_only=True):
     """One of several readings that the evidence cannot part."""
 
     title: str
     roles: AnyRoles
 
 
-@dataclass(frozen=True)
-class Guess(Generic[SomeRoles]):
+class Guess(Struct, Generic[SomeRoles], frozen=True):
     roles: SomeRoles
     doubt: Caution | None = None
     """Why the guess is not safe to use: the candidates, and the flag that decides."""
@@ -376,8 +372,7 @@ class Guess(Generic[SomeRoles]):
     choices: tuple[Choice, ...] = ()
 
 
-@dataclass(frozen=True)
-class Recast(Action):
+class Recast(Action, frozen=True):
     """Give the columns of the open predictions these roles."""
 
     roles: Roles
@@ -385,8 +380,7 @@ class Recast(Action):
     """Columns to add as models."""
 
 
-@dataclass(frozen=True)
-class Reread(Action):
+class Reread(Action, frozen=True):
     """Read an open table of scores again, with other roles."""
 
     table: Table

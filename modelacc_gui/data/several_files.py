@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.guess.unit_roles import guess_by_unit
@@ -17,13 +15,14 @@ from modelacc_gui.data.roles import Input, Join, ModelColumns, Output, Roles
 from modelacc_gui.data.table import Source, Table, name_key, names_beside
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Progress
+from modelacc_gui.records import replace
 
 
 def _named_by_file(models: tuple[ModelColumns, ...], source: Source) -> tuple[ModelColumns, ...]:
     """A lone model that is called only "score" or the like takes its file's name."""
     if len(models) > 1 or names.stem(models[0].name):
         return models
-    return (changed(models[0], name=source.stem),)
+    return (replace(models[0], name=source.stem),)
 
 
 def load_beside(
@@ -32,9 +31,9 @@ def load_beside(
     """Several files as several models of the same items."""
     table = read_table(wanted.source, progress)
     given = wanted.roles if isinstance(wanted.roles, Roles) else Roles()
-    wanted = changed(wanted, roles=given)
+    wanted = replace(wanted, roles=given)
     if guess_by_unit(table, given, outputs) is not None:
-        wanted = changed(wanted, beside=tuple(others), roles=changed(given, model_column=MODEL))
+        wanted = replace(wanted, beside=tuple(others), roles=replace(given, model_column=MODEL))
         return interpret(*with_joins(table, wanted, progress), outputs, progress)
     data = interpret(*with_joins(table, wanted, progress), outputs, progress)
     for source in others:
@@ -45,8 +44,8 @@ def load_beside(
             first = _named_by_file(both.roles.models[:own], wanted.source)
             added = both.roles.models[own:]
             unique = names_beside([model.name for model in first], [model.name for model in added])
-            added = tuple(changed(m, name=name) for m, name in zip(added, unique, strict=True))
-            both = changed(both, roles=changed(both.roles, models=first + added))
+            added = tuple(replace(m, name=name) for m, name in zip(added, unique, strict=True))
+            both = replace(both, roles=replace(both.roles, models=first + added))
         data = load(both, progress=progress)
     return data
 
@@ -57,8 +56,8 @@ def with_models_of(
     """The input that adds another file's models to these predictions."""
     roles = data.input.roles
     if isinstance(roles, Roles) and roles.has_grades:
-        long_form = changed(roles, model_column=MODEL)
-        return changed(data.input, beside=(*data.input.beside, source), roles=long_form)
+        long_form = replace(roles, model_column=MODEL)
+        return replace(data.input, beside=(*data.input.beside, source), roles=long_form)
     if not isinstance(roles, Roles) or roles.model_column:
         raise InputError("Add the model's rows to the file instead: it is in long form.")
     other = read_table(source, progress)
@@ -69,7 +68,7 @@ def with_models_of(
     theirs = {new: old for old, new in renames.items() if new in both.columns}
     known = Roles(truth=roles.truth, task=roles.task, positive=roles.positive)
     if data.traits.has_follow_up:
-        known = changed(
+        known = replace(
             known,
             duration=roles.duration,
             start=roles.start,
@@ -87,12 +86,12 @@ def with_models_of(
     wanted = [m.name if m.name not in data.names else f"{m.name} ({label})" for m in found]
     unique = names_beside(data.names, wanted)
     added = [
-        changed(model.with_columns(renames.__getitem__), name=name)
+        replace(model.with_columns(renames.__getitem__), name=name)
         for model, name in zip(found, unique, strict=True)
     ]
     return Input(
         source=data.input.source,
-        roles=changed(roles, models=(*roles.models, *added)),
+        roles=replace(roles, models=(*roles.models, *added)),
         joins=(*data.input.joins, Join(other.source, on)),
     )
 
@@ -131,7 +130,7 @@ def _of_logs(logs: Sequence[Table], progress: Progress) -> Data:
     if len(runs) > 1:
         table = stacked(runs)
         beside = tuple(each.source for each in runs[1:])
-        wanted = changed(wanted, beside=beside, roles=Roles(model_column=MODEL))
+        wanted = replace(wanted, beside=beside, roles=Roles(model_column=MODEL))
     if judgements:
         table = with_judgements(table, judgements[0])
     return interpret(table, wanted, progress=progress)

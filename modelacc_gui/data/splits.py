@@ -1,10 +1,10 @@
 """The parts of a split: which rows were for training, for validation and for testing."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.labels import canonical, polarity
@@ -55,8 +55,7 @@ def kinds_of(column: str, values: Sequence[str]) -> tuple[PartKind, ...]:
     return tuple(map(kind_of_value, values))
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
+class Split(Struct, frozen=True, eq=False):
     column: str
     codes: Ints
     values: tuple[str, ...]

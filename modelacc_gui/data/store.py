@@ -3,12 +3,13 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.records import replace
 
 _KEPT_BYTES = 600_000_000
 _WIDE = 20
@@ -90,8 +91,7 @@ def _let_go(columns: dict[str, pl.Series], spared: int) -> None:
         size -= columns.pop(next(iter(columns))).estimated_size()
 
 
-@dataclass(frozen=True, eq=False)
-class Stored:
+class Stored(Struct, frozen=True, eq=False):
     """The part of a store that a table shows."""
 
     store: Store

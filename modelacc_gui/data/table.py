@@ -3,18 +3,18 @@
 import difflib
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import polars as pl
-from msgspec import Struct
+from msgspec import Struct, field
 
 from modelacc_gui.data.store import Store, Stored
 from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Remedy, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing, shorten
 
 DecimalMark = Literal["point", "comma"]
@@ -46,8 +46,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return Path(path.stem).stem if path.suffix in (".gz", ".zip", ".zst") else path.stem
 
 
-@dataclass(frozen=True, kw_only=True)
-class Needs:
+class Needs(Struct, frozen=True, kw_only=True):
     """What will be asked of a file, so that its first pass does that much and no more."""
 
     columns: Collection[str] = ()
@@ -57,8 +56,7 @@ class Needs:
 USUAL_NEEDS = Needs()
 
 
-@dataclass(frozen=True, kw_only=True)
-class ToolLog:
+class ToolLog(Struct, frozen=True, kw_only=True):
     """What a known tool's file says of itself. The name of a column that it lacks is empty."""
 
     tool: str
@@ -77,8 +75,7 @@ class ToolLog:
     relevance: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """Columns come on request, so that no caller depends on how they are held."""
 
     _frame: pl.DataFrame

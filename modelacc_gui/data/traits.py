@@ -1,8 +1,9 @@
 """What each task's rows are like. Code asks for a trait, never for a task by its name or shape."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 TaskName = Literal[
     "binary", "multiclass", "regression", "multilabel", "survival", "graded", "ranking"
@@ -14,8 +15,7 @@ Trait = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, kw_only=True)
-class Traits:
+class Traits(Struct, frozen=True, kw_only=True):
     unit: Literal["row", "item", "query"] = "row"
     """What one record stands for. Filters and resampling never cut one apart."""
     needs_truth: bool = True

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
 
 from modelacc_gui.errors import Cancelled, InputError, Progress
@@ -23,8 +23,7 @@ _WORKERS: dict[Lane, int] = {
 _CLOSING_SECONDS = 0.5
 
 
-@dataclass(eq=False)
-class Job:
+class Job(Struct, eq=False):
     label: str
     lane: Lane
     done: Callable[[Answer], None]

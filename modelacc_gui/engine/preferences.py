@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace as changed
 from PySide6.QtCore import QByteArray, QSettings
 
 from modelacc_gui.data.roles import AnyRoles, Roles
+from modelacc_gui.records import replace
 
 _MOST_RECENT = 10
 
@@ -23,7 +23,7 @@ def _lasting(roles: AnyRoles) -> AnyRoles:
     if roles.has_grades:
         # A model that is named after its file is another model in the next file.
         is_of_the_header = all(model.name in model.columns for model in roles.models)
-        return roles if is_of_the_header else changed(roles, models=(), model_column=None)
+        return roles if is_of_the_header else replace(roles, models=(), model_column=None)
     return Roles(
         truth=roles.truth,
         task=roles.task,

@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct, field
 from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.saved.codec import SavedReview
@@ -27,8 +28,7 @@ def _do_nothing() -> None:
     pass
 
 
-@dataclass(eq=False)
-class _Tie:
+class _Tie(Struct, eq=False):
     """Between one review and its file. Each review that is opened gets a new one."""
 
     base: SavedReview = field(default_factory=SavedReview)
@@ -36,8 +36,7 @@ class _Tie:
     content: tuple[object, ...] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class SaveRequest:
+class SaveRequest(Struct, frozen=True, eq=False):
     """A save that waits its turn.
 
     It holds the review that was open when it was made, whatever is opened before its turn.

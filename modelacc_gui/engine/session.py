@@ -1,12 +1,11 @@
 """Opening and reloading. Whatever fails leaves the open review as it was."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec.structs import replace as changed
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
 from modelacc_gui.data import loading, several_files
@@ -24,6 +23,7 @@ from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.preferences import Preferences, header_key
 from modelacc_gui.engine.review_file import ReviewFile
 from modelacc_gui.errors import Caution, InputError, NotText
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.saved.carrying import Carrier, carrier_to
@@ -45,8 +45,7 @@ Loaded = Callable[[list[Data], bool], None]
 """Takes a review's tables, and whether the user had to mend their paths or columns."""
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(Struct, frozen=True):
     """Why a review's data cannot be read, and how to try again."""
 
     error: InputError
@@ -90,7 +89,7 @@ class Session(QObject):
         def work(ask: Asker) -> Data:
             table, read = loading.read_input(wanted, ask.progress)
             roles = read.roles or remembered.get(header_key(table.columns))
-            return _interpreted(ask, table, changed(read, roles=roles))
+            return _interpreted(ask, table, replace(read, roles=roles))
 
         def refused(error: InputError) -> None:
             if isinstance(error, NotText):
@@ -99,7 +98,7 @@ class Session(QObject):
                 self._refused(error)
 
         def with_encoding(name: str) -> None:
-            self.open_input(changed(wanted, source=changed(wanted.source, encoding=name)))
+            self.open_input(replace(wanted, source=replace(wanted.source, encoding=name)))
 
         self._load(f"Opening {wanted.source.name}", work, self.adopt, refused)
 
@@ -119,11 +118,11 @@ class Session(QObject):
             roles = recast.roles
             if recast.added:
                 outputs = roles.output_columns
-                more = with_chosen_models(data.as_read, changed(roles, models=()), recast.added)
+                more = with_chosen_models(data.as_read, replace(roles, models=()), recast.added)
                 new = [model for model in more.models if set(model.columns).isdisjoint(outputs)]
-                roles = changed(roles, models=(*roles.models, *new))
+                roles = replace(roles, models=(*roles.models, *new))
             return loading.interpret(
-                data.as_read, changed(data.input, roles=roles), progress=ask.progress
+                data.as_read, replace(data.input, roles=roles), progress=ask.progress
             )
 
         self._load("Reading the columns", work, self.adopt_in_review)

@@ -3,7 +3,10 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+
+from modelacc_gui.records import replace
 
 HIGHER_IS_BETTER = 1
 LOWER_IS_BETTER = -1
@@ -18,8 +21,7 @@ def usual_key(name: str) -> str:
     return _CLINICAL_NAMES.get(name.casefold(), name)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Metric:
+class Metric(Struct, frozen=True, kw_only=True):
     key: str
     label: str
     meaning: str
@@ -35,8 +37,7 @@ class Metric:
     """Whether a headline gives it as a percentage."""
 
 
-@dataclass(frozen=True)
-class MetricFamily:
+class MetricFamily(Struct, frozen=True):
     """Metrics that differ in one whole number, which stands for {} in the template's texts."""
 
     template: Metric

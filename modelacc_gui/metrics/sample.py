@@ -1,18 +1,18 @@
 """Which rows count, and how. Every interval and test takes a `Sample`."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, taken, tally
 from modelacc_gui.metrics.survival.censoring import Censoring
+from modelacc_gui.records import replace
 
 _BLOCKS_OF_TIME = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+class Sample(Struct, frozen=True, eq=False, dict=True):
     size: int
     rows: Ints | None = None
     """Where each row is in its table; None when they are all there."""

@@ -3,9 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
+from msgspec import Struct
+
+from modelacc_gui.records import replace
 from modelacc_gui.report.fonts import text_width, wrapped
 from modelacc_gui.views.marks import Axis
 from modelacc_gui.wording import cut_off, shorten
@@ -21,8 +23,7 @@ _LONGEST_WORD_IN_A_TITLE = 24
 _WORD = re.compile(r"[^\s_/-]+[\s_/-]*|[\s_/-]+")
 
 
-@dataclass(frozen=True)
-class Ticks:
+class Ticks(Struct, frozen=True):
     places: list[float]
     texts: list[str]
     size: float

@@ -1,10 +1,9 @@
 """Which parts a review's report can have, and which it has."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.periods.reference import is_validation
 from modelacc_gui.analyses.periods.topic import is_without_truth
 from modelacc_gui.analyses.workspaces import topics_for
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.storage import inputs_of
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.topic import Chapter

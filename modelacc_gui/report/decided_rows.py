@@ -2,11 +2,11 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.table import Source, Table, names_beside
 from modelacc_gui.errors import Progress
@@ -22,8 +22,7 @@ _BLOCK_CELLS = 2_000_000
 _MOST_COUNTED = 4
 
 
-@dataclass(frozen=True, eq=False)
-class DecidedRows:
+class DecidedRows(Struct, frozen=True, eq=False):
     table: Table
     added: pl.DataFrame
     """One line for each of the table's rows. It is blank where the model said nothing."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.panels import HEADLINE, RANKED, attention_panel
@@ -15,6 +16,7 @@ from modelacc_gui.analyses.workspaces import ATTENTION, all_cautions, checks_of,
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable, as_cautions
+from modelacc_gui.records import replace
 from modelacc_gui.report.assumptions import assumptions_of
 from modelacc_gui.report.chapters import (
     chapters_of,
@@ -43,8 +45,7 @@ _MOST_MODELS_DRAWN = 3
 """The best ones. The leaderboard has them all."""
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     analysis: Analysis
     panel: Panel
@@ -61,8 +62,7 @@ class Section:
         return self.panel.grids if self.panel.plots else self.grids
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     title: str
     sections: list[Section]
     note: str = ""
@@ -75,8 +75,7 @@ class Part:
         return any(section.printed_grids for section in self.sections)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     title: str
     author: str
     conclusion: str

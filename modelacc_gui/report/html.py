@@ -2,10 +2,10 @@
 
 import base64
 import datetime
-from dataclasses import dataclass
 from importlib.resources import files
 
 import jinja2
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress
 from modelacc_gui.report.document import Document, Part, Section
@@ -24,8 +24,7 @@ _MOST_ROWS = 26
 _LARGEST_MATRIX = 8
 
 
-@dataclass(frozen=True)
-class _Table:
+class _Table(Struct, frozen=True):
     title: str
     columns: list[str]
     is_number: list[bool]
@@ -33,8 +32,7 @@ class _Table:
     left_off: str
 
 
-@dataclass(frozen=True)
-class _Block:
+class _Block(Struct, frozen=True):
     section: Section
     images: list[str]
     tables: list[_Table]

@@ -1,10 +1,12 @@
 """The evidence in two columns of paper, in more detail or less. Lengths are in points."""
 
-from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct, field
+
 from modelacc_gui.errors import Progress
+from modelacc_gui.records import replace
 from modelacc_gui.report import plot_frame
 from modelacc_gui.report.axis_labels import TYPE_SIZE
 from modelacc_gui.report.document import Document, Part, Section
@@ -26,8 +28,7 @@ _WIDEST_NAME_IN_HALF = 190
 _MOST_IN_TWO_COLUMNS = 4
 
 
-@dataclass(frozen=True)
-class Detail:
+class Detail(Struct, frozen=True):
     most_models: int = 3
     most_rows: int = 200
     has_minor_plots: bool = True
@@ -47,22 +48,19 @@ Form = Literal["whole", "tables", "words"]
 """How much of a part is printed. With "tables", a section that has a table loses its plots."""
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     svg: str
     description: str
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     is_wide: bool
     picture: Picture | None = None
     table: SetTable | None = None
     is_tall: bool = False
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     title: str
     answer: str
     detail: str
@@ -74,8 +72,7 @@ class Block:
     """Its plots and tables. Narrow ones that follow each other share a line of two columns."""
 
 
-@dataclass(frozen=True)
-class SetPart:
+class SetPart(Struct, frozen=True):
     title: str
     notes: list[str]
     lines: list[list[Block]]

@@ -1,7 +1,8 @@
 """A table fitted to a width of paper. Text wraps and columns go on below, so nothing is cut off."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.report.fonts import printable, text_width, wrapped
 from modelacc_gui.views.palette import LIGHT
@@ -26,14 +27,12 @@ _MOST_RUNS = 8
 _TELLING_COLORS = ("good", "bad", "warning", "muted")
 
 
-@dataclass(frozen=True)
-class SetCell:
+class SetCell(Struct, frozen=True):
     text: str
     color: str
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True):
     """Some of a table's columns or rows, which the page sets as one table."""
 
     headings: list[str]
@@ -49,8 +48,7 @@ class Run:
         return lines * _LINE_HEIGHT + len(texts) * _ROW_PADDING
 
 
-@dataclass(frozen=True)
-class SetTable:
+class SetTable(Struct, frozen=True):
     title: str
     runs: list[Run]
     left_off: str
@@ -62,8 +60,7 @@ class SetTable:
         return max(heights) if self.are_runs_abreast else sum(heights)
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(Struct, frozen=True):
     heading: str
     cells: list[SetCell]
     is_number: bool

@@ -4,14 +4,15 @@ import datetime
 import re
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, Literal, cast
 
 import msgspec
 import typst
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress
+from modelacc_gui.records import replace
 from modelacc_gui.report import page_layout, page_tables
 from modelacc_gui.report.document import Document, Part
 from modelacc_gui.report.fonts import families_for, folders_for, printable
@@ -137,8 +138,7 @@ def _compiler(contents: Json) -> typst.Compiler:
     )
 
 
-@dataclass(frozen=True)
-class _Draft:
+class _Draft(Struct, frozen=True):
     compiler: typst.Compiler
     pages: int
     forms: list[Form]

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.report.axis_labels import (
     LINE_SPACING,
@@ -34,8 +35,7 @@ _MOST_STEPS = 8
 _NUMBER_OR_PERIOD = re.compile(r"[\d.,%−QW -]*")
 
 
-@dataclass(frozen=True)
-class Size:
+class Size(Struct, frozen=True):
     width: float
     inner_height: float
     """Within the axes. Labels, a legend or a long list of names add to it."""
@@ -47,8 +47,7 @@ WIDE = Size(width=630, inner_height=125)
 """With `HALF`, for a page that has two columns."""
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     width: float
     height: float
     inner_width: float

@@ -1,7 +1,8 @@
 """The requirements, passed and failed: in a sentence, in brief, and in full."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.overview.gate import Checked, checked_requirements
 from modelacc_gui.review.questions.asking import Asker
@@ -14,8 +15,7 @@ _MOST_LINES = 8
 _MOST_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Requirements:
+class Requirements(Struct, frozen=True):
     verdict: str
     are_met: bool
     """By the model that the report is about."""

@@ -1,7 +1,5 @@
 """The results as plain data: the JSON output and the Python API. Keys may be added, never moved."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.overview.gate import requirements_json
 from modelacc_gui.analyses.periods.topic import is_without_truth, new_rows_json, periods_json
 from modelacc_gui.analyses.workspaces import TOPICS, all_cautions, findings_json
@@ -15,6 +13,7 @@ from modelacc_gui.data.roles import (
     SettledRoles,
     roles_of,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import describe, restricted
 from modelacc_gui.review.scores.thresholds import chosen_threshold

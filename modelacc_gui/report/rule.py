@@ -1,8 +1,7 @@
 """The current decision rule as SQL or Python, on the file's own columns and at full precision."""
 
-from dataclasses import replace
-
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.records import replace
 from modelacc_gui.report.rule_languages import Language, Python, Spelling, Sql, spelling_of
 from modelacc_gui.report.rule_limits import cases_of, in_file, raw_columns
 from modelacc_gui.report.rule_program import program_of

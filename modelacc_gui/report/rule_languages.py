@@ -3,11 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.numbers import MISSING_NUMBERS, numbers_or_nan
 from modelacc_gui.data.table import Table, as_text
@@ -23,8 +23,7 @@ Choices = Sequence[tuple[str, str]]
 """Pairs of a condition and a value."""
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(Struct, frozen=True):
     """How a column of text writes its numbers."""
 
     missing: tuple[str, ...] = ()
@@ -73,8 +72,7 @@ def spelling_of(table: Table, name: str) -> Spelling:
     return spelling
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     """A rule of several outputs, which names its steps so as not to repeat them."""
 
     remarks: Sequence[str]

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.classes import find_class
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.deciding import ABSTAIN, Ladder
 from modelacc_gui.review.scores.one_class import scored_class
@@ -19,8 +20,7 @@ from modelacc_gui.review.state.review import ModelOnRows
 from modelacc_gui.review.state.steps import Complement, least_float
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     """That a column, less another, is at least or at most a value."""
 
     columns: tuple[str, ...]
@@ -32,14 +32,12 @@ class Limit:
         return replace(self, relation="<" if self.relation == ">=" else ">")
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Struct, frozen=True):
     limits: tuple[Limit, ...]
     label: str
 
 
-@dataclass(frozen=True)
-class InFile:
+class InFile(Struct, frozen=True):
     """Where a model's outputs are."""
 
     columns: ModelColumns

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.views.panel import Cell, Grid
 
@@ -15,8 +16,7 @@ _INTERVAL = re.compile(r"\([^a-z()]*( to [^a-z()]*)?\)")
 _NO_FIGURE = ("", "–")
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     value: float
     format: str
 
@@ -24,8 +24,7 @@ class Number:
 Content = str | Number | None
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     title: str
     headings: list[str]
     rows: list[list[Content]]

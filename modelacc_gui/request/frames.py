@@ -1,16 +1,16 @@
 """A review of a data frame, whether its rows are here or in an engine."""
 
 import tempfile
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from msgspec.structs import replace as changed
+from msgspec import Struct, field
 
 from modelacc_gui.data.loading import interpret, with_joins
 from modelacc_gui.data.read.frames import read_frame
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.request.opening import opened_with, with_options
 from modelacc_gui.request.options import Options
 from modelacc_gui.review.questions.asking import Asker
@@ -23,8 +23,7 @@ _ENGINE_PACKAGES = ("duckdb", "_duckdb", "pyspark")
 _ONLY_FOR_FILES = ("sheet", "encoding")
 
 
-@dataclass(frozen=True)
-class TakenFrame:
+class TakenFrame(Struct, frozen=True):
     table: Table
     roles: Roles | None = None
     """Settled already, if the rows were reduced to counts."""
@@ -67,7 +66,7 @@ def opened_table(ask: Asker, taken: TakenFrame, options: Options) -> Review:
     if taken.roles is None:
         data = interpret(*with_joins(table, wanted), options.outputs())
     else:
-        data = interpret(table, changed(wanted, roles=taken.roles))
+        data = interpret(table, replace(wanted, roles=taken.roles))
     return with_options(
         ask, Review(settings=WITHOUT_BOOTSTRAP.changed(taken.readings)).holding(data), options
     )

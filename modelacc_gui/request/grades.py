@@ -1,13 +1,12 @@
 """The options that say which measure decides, which way it runs, and how deep lists are judged."""
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data.loading import interpret
 from modelacc_gui.data.roles import Recast, Roles
 from modelacc_gui.data.table import name_key
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.ranking.figures import depth_in
+from modelacc_gui.records import replace
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import DEEPEST, RankingSettings
@@ -19,7 +18,7 @@ def _recast(review: Review, recast: Recast) -> Review:
     data = review.data
     if recast.roles == data.input.roles:
         return review
-    return review.holding(interpret(data.as_read, changed(data.input, roles=recast.roles)))
+    return review.holding(interpret(data.as_read, replace(data.input, roles=recast.roles)))
 
 
 def _reversed_by(data: Predictions, typed: str) -> str:
@@ -71,4 +70,4 @@ def with_grade_options(options: Options, review: Review) -> tuple[Options, Revie
         review = review.changed(
             RankingSettings.depth.to(first) | RankingSettings.further_depths.to(tuple(further))
         )
-    return changed(options, reverse=(), metric=metric), review
+    return replace(options, reverse=(), metric=metric), review

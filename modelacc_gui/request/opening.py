@@ -4,9 +4,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-from msgspec.structs import replace as changed
-
 from modelacc_gui.analyses.overview.gate import requirements_change
 from modelacc_gui.analyses.periods.calendar_periods import periods_of
 from modelacc_gui.data.column_profile import Profile
@@ -26,6 +23,7 @@ from modelacc_gui.metrics.binary.assurance import ASSURABLE
 from modelacc_gui.metrics.binary.goals import Goal
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.metric import usual_key
+from modelacc_gui.records import replace
 from modelacc_gui.request.decisions import column_change, queue_change
 from modelacc_gui.request.grades import with_grade_options
 from modelacc_gui.request.options import Options, listed
@@ -197,7 +195,7 @@ def _choice(ask: Asker, options: Options, review: Review, model: str) -> Thresho
         choice = ThresholdChoice.at(model, review.positive, value)
     elif options.goal is not None:
         choice = ThresholdChoice(model, review.positive, goal=options.goal)
-    return changed(choice, assured=True) if options.assured and choice.goal else choice
+    return replace(choice, assured=True) if options.assured and choice.goal else choice
 
 
 def with_readings(options: Options, review: Review) -> Review:

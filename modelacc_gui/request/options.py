@@ -8,13 +8,12 @@ import numbers
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, get_args, get_type_hints
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.labels import canonical
@@ -33,6 +32,7 @@ from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.binary.goals import GOAL_FORMS, Goal
 from modelacc_gui.metrics.repairs.fits import Method
+from modelacc_gui.records import replace
 from modelacc_gui.request.thresholds import ByModel, Thresholds, parse_thresholds
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.settings import (
@@ -60,8 +60,7 @@ Paths = FilePath | Sequence[FilePath]
 _MAY_BE_NUMBERS = ("reference", "reference_period", "reference_part")
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(Struct, frozen=True):
     help: str
     metavar: str | None = None
     sets: Setting[Any] | None = None
@@ -282,7 +281,7 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
             censored=tuple(listed(self.censored)),
         )
         return Input(
-            source=changed(source, sheet=self.sheet, decimal=self.decimal, encoding=self.encoding),
+            source=replace(source, sheet=self.sheet, decimal=self.decimal, encoding=self.encoding),
             roles=roles,
             joins=tuple(joins),
         )
@@ -297,8 +296,7 @@ class Options(NamedColumns[str | None], frozen=True, kw_only=True):
         return change
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     name: str
     kind: Any
     default: object

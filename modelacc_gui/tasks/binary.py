@@ -1,7 +1,6 @@
 """Two classes, or one class against the rest."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from modelacc_gui.metrics.diagnosis.foreseen import is_foreseen_by_scores, usual
 from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.costs import (

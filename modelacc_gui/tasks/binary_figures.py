@@ -1,7 +1,6 @@
 """The figures of one class against the rest, with the intervals that its rows allow."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -25,6 +24,7 @@ from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined, widest
 from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_on_mean
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import (

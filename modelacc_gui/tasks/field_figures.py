@@ -1,7 +1,5 @@
 """The figures that credit and medicine ask of a score: Gini, KS, and its logistic calibration."""
 
-from dataclasses import replace
-
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.binary.ks import OF_SEPARATION, Separation, widest_gap
 from modelacc_gui.metrics.calibration.logistic import (
@@ -14,6 +12,7 @@ from modelacc_gui.metrics.calibration.logistic import (
 from modelacc_gui.metrics.metric import keys_of
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
 from modelacc_gui.metrics.uncertainty.influence import StandardError, standard_error_of
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, ranked_for_curves, ranked_scores

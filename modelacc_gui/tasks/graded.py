@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.roles import Recast, Roles
@@ -17,6 +16,7 @@ from modelacc_gui.metrics.grades.means import LOSS_OF, MEAN_OF
 from modelacc_gui.metrics.grades.repeats import PASS_ALL, PASS_AT, pass_all, pass_at
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
 from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
@@ -67,10 +67,10 @@ def deciding_by(data: Predictions, measure: str) -> Recast:
     roles = data.input.roles
     assert isinstance(roles, Roles)
     models = [
-        changed(model, grades=tuple(sorted(model.grades, key=lambda pair: pair[0] != measure)))
+        replace(model, grades=tuple(sorted(model.grades, key=lambda pair: pair[0] != measure)))
         for model in roles.models
     ]
-    return Recast(changed(roles, models=tuple(models)))
+    return Recast(replace(roles, models=tuple(models)))
 
 
 def with_direction(data: Predictions, name: str, is_lower_better: bool) -> Recast:
@@ -78,7 +78,7 @@ def with_direction(data: Predictions, name: str, is_lower_better: bool) -> Recas
     roles = data.input.roles
     assert isinstance(roles, Roles)
     others = tuple(each for each in roles.lower_is_better if each != name)
-    return Recast(changed(roles, lower_is_better=(*others, name) if is_lower_better else others))
+    return Recast(replace(roles, lower_is_better=(*others, name) if is_lower_better else others))
 
 
 def _beside_people(ask: Asker, judged: ModelOnRows) -> tuple[Floats, Floats] | None:

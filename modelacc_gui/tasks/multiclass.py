@@ -1,6 +1,5 @@
 """Three or more classes, of which each row has one."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,6 +30,7 @@ from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Figures, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean
 from modelacc_gui.metrics.uncertainty.proportion import Proportion, mean_of_shares
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns

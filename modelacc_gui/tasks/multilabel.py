@@ -1,7 +1,5 @@
 """Rows that can each have several labels. Each label is a binary task with its own threshold."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -24,6 +22,7 @@ from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores, estimate
 from modelacc_gui.metrics.uncertainty.influence import influence_on_ratio
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, ranked_scores

@@ -1,7 +1,5 @@
 """Predicted numbers."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -19,6 +17,7 @@ from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.metrics.uncertainty.influence import is_heavy_tailed
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review, Scope

@@ -1,7 +1,5 @@
 """What the name in a requirement stands for, in the data of one review."""
 
-from dataclasses import replace
-
 from modelacc_gui.metrics.catalogue import find_metric
 from modelacc_gui.metrics.diagnosis.drift import PSI
 from modelacc_gui.metrics.diagnosis.jeffreys import TOTAL_P
@@ -9,6 +7,7 @@ from modelacc_gui.metrics.metric import Metric
 from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.metrics.regression.forecasts import COVERAGE
 from modelacc_gui.metrics.regression.naive import RELATIVE_MAE
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.requirements import SCORED, Requirement
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import task_of

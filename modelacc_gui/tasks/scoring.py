@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data.roles import TaskName
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, Remedy, as_cautions
@@ -13,6 +11,7 @@ from modelacc_gui.metrics.uncertainty import bootstrap
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, undefined
 from modelacc_gui.metrics.uncertainty.influence import effective_size
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.saved.row_notes import FLATTERS, disputed_labels
@@ -231,7 +230,7 @@ def _reading_offers(review: Review) -> list[Caution]:
             f"The class scores of '{outputs.name}' mean something only against each other, but "
             "this review reads each alone."
         )
-        action = review.with_reading(outputs.name, changed(reading, scale=outputs.scale))
+        action = review.with_reading(outputs.name, replace(reading, scale=outputs.scale))
         offers.append(Caution(cause, Remedy("Use {logits}.", "Read Them Together", action)))
     return offers
 

@@ -1,7 +1,6 @@
 """An event that takes time. At a horizon it is a yes or no, with weights for the censored rows."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from modelacc_gui.metrics.binary.confusion import OUTCOMES, outcome_codes
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Figures, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns

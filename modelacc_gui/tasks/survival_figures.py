@@ -1,7 +1,5 @@
 """The figures of an outcome that takes time, with intervals that allow for the censoring."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
@@ -16,6 +14,7 @@ from modelacc_gui.metrics.survival.concordance import OF_CONCORDANCE, Pairs, cou
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean, standard_error_of
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import at_any_horizon, restricted
 from modelacc_gui.review.scores.one_class import binary_columns, outcomes

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from modelacc_gui.data.tables.predictions import Predictions
@@ -22,14 +22,14 @@ from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.bootstrap import Draws, Scorer
 from modelacc_gui.metrics.uncertainty.estimate import Scores
 from modelacc_gui.metrics.uncertainty.influence import standard_error_of
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Resampling, Review
 from modelacc_gui.views.plain_data import Json
 
 
-@dataclass(frozen=True)
-class DecisionRule:
+class DecisionRule(Struct, frozen=True):
     """A model, with all that turns its output into a decision."""
 
     judged: ModelOnRows
@@ -44,8 +44,7 @@ class DecisionRule:
     """How far down ranked lists are judged. The first is k."""
 
 
-@dataclass(frozen=True)
-class DerivedColumn:
+class DerivedColumn(Struct, frozen=True):
     """A column of the table that is worked out only for the rows that are asked for."""
 
     name: str
@@ -71,8 +70,7 @@ def worded(
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Failures:
+class Failures(Struct, frozen=True, eq=False):
     """What the search for weak segments looks at."""
 
     failed: Bools

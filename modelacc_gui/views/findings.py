@@ -1,8 +1,9 @@
 """What a check found, and how a check is declared."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from modelacc_gui.errors import Action, Unavailable
 from modelacc_gui.review.questions.asking import Asker
@@ -16,15 +17,14 @@ SURE = 0.01
 """The p below which a finding is sure. Several checks run, so 5% each would be too loose."""
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     kind: str
     severity: Severity
     title: str
     evidence: str
     model: str | None = None
     button: str = ""
-    action: Action | None = field(default=None, compare=False)
+    action: Action | None = None
     """What shows it, or mends it."""
     explains: tuple[str, ...] = ()
     """The kinds of finding that follow from this one, and so are not listed for the same model."""
@@ -44,8 +44,7 @@ def _always(review: Review) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     """One test of a review, which yields findings.
 
     `run` raises `Unavailable` if the file lacks what it needs.

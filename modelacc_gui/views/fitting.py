@@ -1,15 +1,15 @@
 """Fitting a table into a width, so that it neither scrolls sideways nor runs off a page."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.views.panel import Cell, Grid
 
 _MEASURED_ROWS = 60
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Struct, frozen=True):
     widths: list[float]
     """Of the columns that are shown, which are the first ones."""
     short: frozenset[int]

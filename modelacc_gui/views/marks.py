@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import force_setattr
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.declaration import Change
 
 ColorRole = Literal[
@@ -28,8 +30,7 @@ def floats(values: ArrayLike) -> Floats:
     return np.atleast_1d(np.asarray(values, np.float64))
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(Struct, frozen=True, eq=False):
     """A curve. Its x never falls, which is what lets it be thinned."""
 
     x: Floats
@@ -40,8 +41,7 @@ class Line:
     dash: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
+class Points(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats
     color: Color
@@ -51,8 +51,7 @@ class Points:
     opacity: float = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
+class Bars(Struct, frozen=True, eq=False):
     left: Floats
     right: Floats
     bottom: Floats
@@ -62,8 +61,7 @@ class Bars:
     opacity: float = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Band:
+class Band(Struct, frozen=True, eq=False):
     x: Floats
     low: Floats
     high: Floats
@@ -71,8 +69,7 @@ class Band:
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Strokes:
+class Strokes(Struct, frozen=True, eq=False):
     """Separate straight lines, such as intervals."""
 
     x0: Floats
@@ -84,8 +81,7 @@ class Strokes:
     width: float = 1.5
 
 
-@dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Struct, frozen=True, eq=False):
     """A line right across the plot."""
 
     at: float
@@ -96,8 +92,7 @@ class Rule:
     width: float = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Text:
+class Text(Struct, frozen=True, eq=False):
     x: float
     y: float
     text: str
@@ -106,8 +101,7 @@ class Text:
     label: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Heat:
+class Heat(Struct, frozen=True, eq=False):
     """Shades from 0 to 1, with NaN for none. Row 0 is at the box's low y."""
 
     shades: Floats
@@ -119,8 +113,7 @@ class Heat:
 Mark = Line | Points | Bars | Band | Strokes | Rule | Text | Heat
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     label: str
     low: float
     high: float
@@ -129,8 +122,8 @@ class Axis:
 
     def __post_init__(self) -> None:
         # Comparing numpy's scalars gives numpy's booleans, which Qt refuses.
-        object.__setattr__(self, "low", float(self.low))
-        object.__setattr__(self, "high", float(self.high))
+        force_setattr(self, "low", float(self.low))
+        force_setattr(self, "high", float(self.high))
 
     @classmethod
     def around(cls, label: str, *values: ArrayLike, margin: float = 0.06) -> "Axis":
@@ -150,8 +143,7 @@ class Axis:
         return cls(label, -0.5, len(names) - 0.5, ticks, flipped)
 
 
-@dataclass(frozen=True, eq=False)
-class Plot:
+class Plot(Struct, frozen=True, eq=False):
     x: Axis
     y: Axis
     marks: tuple[Mark, ...]

@@ -1,7 +1,8 @@
 """Colours, dashes and symbols, shared by the window and the reports."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.views.marks import Color
 
@@ -12,8 +13,7 @@ _EVEN_LUMINANCE = 0.179
 """Black and white have the same contrast with this."""
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(Struct, frozen=True):
     paper: str
     window: str
     roles: dict[str, str]

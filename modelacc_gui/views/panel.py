@@ -1,8 +1,9 @@
 """What an analysis shows: a finding in words, the plots and tables behind it, and its controls."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from modelacc_gui.errors import Action
 from modelacc_gui.review.questions.asking import Asker
@@ -12,8 +13,7 @@ from modelacc_gui.views.findings import Finding
 from modelacc_gui.views.marks import Color, Plot
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     text: str
     value: float | None = None
     """At full precision, for sorting and export."""
@@ -24,8 +24,7 @@ class Cell:
     """What to show instead where room is scarce."""
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Struct, frozen=True, eq=False):
     columns: tuple[str, ...]
     rows: list[list[Cell]]
     title: str = ""
@@ -36,8 +35,7 @@ class Grid:
     """Columns after these give way, last first, where there is no room. Exports keep them all."""
 
 
-@dataclass(frozen=True)
-class Quadrant:
+class Quadrant(Struct, frozen=True):
     name: str
     count: str
     share: str
@@ -47,8 +45,7 @@ class Quadrant:
     action: Change
 
 
-@dataclass(frozen=True)
-class TwoByTwo:
+class TwoByTwo(Struct, frozen=True):
     row_title: str
     column_title: str
     classes: tuple[str, str]
@@ -59,8 +56,7 @@ class TwoByTwo:
     total: str
 
 
-@dataclass(frozen=True)
-class KeyFigure:
+class KeyFigure(Struct, frozen=True):
     """A large figure with its interval, on a track that also shows what to measure it against."""
 
     label: str
@@ -74,8 +70,7 @@ class KeyFigure:
     tip: str = ""
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
+class Panel(Struct, frozen=True, eq=False):
     answer: str = ""
     """One sentence, shown first and largest."""
     plots: tuple[Plot, ...] = ()
@@ -94,26 +89,26 @@ class Panel:
     """Texts to read against each other, each wrapped in full. Only the inspector shows them."""
 
 
-@dataclass(frozen=True)
-class Control:
+class _Placed(Struct, frozen=True, kw_only=True):
+    is_rare: bool = False
+    """Rare controls sit behind the dock's menu."""
+
+
+class Control(_Placed, frozen=True):
     label: str
     sets: Setting[Any] | Callable[[Any], Action]
     """A setting, or how a value becomes an action."""
     value: Any
-    is_rare: bool = field(default=False, kw_only=True)
-    """Rare controls sit behind the dock's menu."""
 
     def change(self, value: object) -> Action:
         return self.sets.to(value) if isinstance(self.sets, Setting) else self.sets(value)
 
 
-@dataclass(frozen=True)
-class Choice(Control):
+class Choice(Control, frozen=True):
     options: tuple[tuple[Any, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class Number(Control):
+class Number(Control, frozen=True):
     limits: tuple[float, float] = (0, 1e300)
     """A setting's own limits take the place of these."""
     blank: str | None = None
@@ -137,34 +132,29 @@ class Number(Control):
         return isinstance(self.sets, Setting) and self.sets.kind in (int, int | None)
 
 
-@dataclass(frozen=True)
-class Toggle(Control):
+class Toggle(Control, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Typed(Control):
+class Typed(Control, frozen=True):
     """A line of text. Its `sets` may refuse it with an `InputError`."""
 
     blank: str = ""
 
 
-@dataclass(frozen=True)
-class Slider(Control):
+class Slider(Control, frozen=True):
     low: int = 0
     high: int = 1
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Ticks(Control):
+class Ticks(Control, frozen=True):
     """Any of some options. It is a submenu of the dock's menu."""
 
     options: tuple[tuple[Any, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class Button(Control):
+class Button(Control, frozen=True):
     pass
 
 
@@ -180,8 +170,7 @@ def _no_controls(ask: Asker, review: Review) -> list[Control]:
     return []
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(Struct, frozen=True):
     key: str
     title: str
     show: Callable[[Asker, Review], Panel]

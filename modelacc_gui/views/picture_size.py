@@ -1,6 +1,6 @@
 """The size at which a plot is saved."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from modelacc_gui.errors import InputError
 
@@ -17,8 +17,7 @@ def _check(what: str, value: float, limits: tuple[int, int], unit: str) -> None:
         raise InputError(f"The {what} must be from {low} to {high} {unit}.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class PictureSize:
+class PictureSize(Struct, frozen=True, kw_only=True):
     width: float = 150
     height: float | None = None
     """In millimetres. None leaves it to the plot, which may have many names to list."""

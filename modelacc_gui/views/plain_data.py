@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Caution, Spelling, as_cautions, as_keyword
 from modelacc_gui.metrics.binary.confusion import Confusion
@@ -48,8 +48,7 @@ def plain_cells(confusion: Confusion) -> Json:
     return {key: plain_count(getattr(confusion, key)) for key in ("tp", "fp", "fn", "tn")}
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     """What a command or a function gives, before its warnings are worded for one or the other."""
 
     keys: Json

@@ -1,10 +1,10 @@
 """An axis for scores that gives room to wherever the rows are."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Floats
@@ -17,8 +17,7 @@ from modelacc_gui.wording import digits
 _ODDS_TICKS = (1e-12, 1e-9, 1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999, 0.9999)
 
 
-@dataclass(frozen=True)
-class ScoreScale:
+class ScoreScale(Struct, frozen=True, dict=True):
     """Maps scores to positions from 0 to 1, and back."""
 
     kind: Literal["linear", "log-odds", "log"]

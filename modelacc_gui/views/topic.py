@@ -1,9 +1,10 @@
 """What one subject adds to the product: pages, checks, JSON keys and parts of the report."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
+
+from msgspec import Struct, field
 
 from modelacc_gui.data.kinds import TableKind
 from modelacc_gui.data.traits import Trait
@@ -17,8 +18,7 @@ from modelacc_gui.views.plain_data import Json, Result
 Stack = tuple[Analysis, ...]
 
 
-@dataclass(frozen=True)
-class Tab:
+class Tab(Struct, frozen=True):
     """One question that a reviewer asks. Its pages are workspaces."""
 
     title: str
@@ -36,8 +36,7 @@ TIME_TAB = Tab("Time", "Is it getting worse?")
 REVIEW_TABS = (OVERVIEW_TAB, TASK_TAB, DECIDE_TAB, ERRORS_TAB, COMPARE_TAB, FIT_TAB, TIME_TAB)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Workspace:
+class Workspace(Struct, frozen=True, kw_only=True):
     """One page of the window. It opens with its lead, or else with the answer of its first dock."""
 
     key: str
@@ -69,8 +68,7 @@ class Workspace:
         return self.tab not in REVIEW_TABS
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(Struct, frozen=True):
     """A part of the report, with a tick of its own in the Report dialog."""
 
     key: str
@@ -99,8 +97,7 @@ def _no_cautions(ask: Asker, review: Review) -> list[str]:
     return []
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(Struct, frozen=True):
     workspaces: Callable[[Review], list[Workspace]] = _no_workspaces
     """Only those that the open data can fill."""
     chapters: Callable[[Review], list[Chapter]] = _no_chapters

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import sysconfig
 from collections import defaultdict
-from dataclasses import replace
 from functools import cache
 from importlib.metadata import distribution, distributions
 from pathlib import Path
@@ -20,6 +19,7 @@ from modelacc_gui.licences import (
     quoted,
     standard_texts,
 )
+from modelacc_gui.records import replace
 
 ROOT = Path(__file__).resolve().parents[2]
 OWN_FOLDERS = (ROOT / "modelacc_gui", ROOT / "resources")

@@ -3,7 +3,6 @@
 import datetime
 import json
 import math
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -26,6 +25,7 @@ from modelacc_gui.data.dates import (
 from modelacc_gui.data.read.frames import read_array
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.records import replace
 
 RANDOM = np.random.default_rng(5)
 TIMES = pd.Timestamp("2025-01-01") + pd.to_timedelta(RANDOM.integers(0, 89 * 24, 300), "h")

@@ -1,7 +1,6 @@
 """The kinds of table, and their accounts of what they hold."""
 
 import pytest
-from msgspec.structs import replace as changed
 from table_support import built, changeable_records, predicted, table_of
 
 from modelacc_gui.data.kinds import KINDS, PREDICTIONS, ROUNDS, SEARCH, TableKind, kind_of
@@ -11,6 +10,7 @@ from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.folds import build_folds
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.data.tables.rounds import RoundGroup, build_rounds
+from modelacc_gui.records import replace
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.slot)
@@ -23,7 +23,7 @@ def test_roles_know_their_kind(kind):
     "roles", [FoldRoles(complexity="n"), CurveRoles(size="n"), DatasetRoles(dataset="n")]
 )
 def test_a_table_of_scores_says_which_way_is_better(roles, higher, better):
-    roles = changed(roles, values=("score",), higher_is_better=higher)
+    roles = replace(roles, values=("score",), higher_is_better=higher)
     kind = kind_of(roles)
     account = kind.account(
         kind.build(table_of({"n": [1, 2], "score": [0.5, 0.6]}), roles, Input(Source(), roles))
@@ -52,7 +52,7 @@ def test_data_that_threads_share_cannot_be_changed():
     "record", [*(kind.data for kind in KINDS), Table, Outputs, Split, RoundGroup, TableKind]
 )
 def test_data_is_a_cache_key_by_its_identity(record):
-    assert record.__hash__ is object.__hash__
+    assert not record.__struct_config__.eq
 
 
 def test_a_long_list_of_models_or_parameters_is_cut_short():

@@ -3,7 +3,6 @@
 import hashlib
 
 import pytest
-from msgspec.structs import replace as changed
 from table_support import mentions, notes_of, scored
 
 from modelacc_gui.data.loading import NeedsChoice, load
@@ -11,6 +10,7 @@ from modelacc_gui.data.roles import DatasetRoles, Input, Join, Roles
 from modelacc_gui.data.several_files import load_predictions, with_models_of
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError, ignore_progress
+from modelacc_gui.records import replace
 
 ROLES = Roles(
     task="binary", truth="y_true", models=scored("score"), id="id"
@@ -78,7 +78,7 @@ def test_a_fault_among_several_files_names_its_file(write):
 
 def test_long_form_takes_no_other_files_model(write):
     text = "model,id,y_true,score\na,u,1,0.9\nb,u,1,0.2\n"
-    data = load(Input(Source(write(text)), changed(ROLES, model_column="model")))
+    data = load(Input(Source(write(text)), replace(ROLES, model_column="model")))
     with pytest.raises(InputError, match="long form"):
         with_models_of(data, Source(write(LABELLED, "new.csv")), ignore_progress)
 

@@ -2,7 +2,6 @@
 
 import msgspec
 import pytest
-from msgspec.structs import replace as changed
 from table_support import scored
 
 from modelacc_gui.data.roles import (
@@ -19,6 +18,7 @@ from modelacc_gui.data.roles import (
 )
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 
 MODEL = ModelColumns(
     "m",
@@ -92,7 +92,7 @@ def test_every_source_of_an_input_can_be_moved():
     ],
 )
 def test_saved_structs_are_keys_that_leave_their_defaults_out(roles):
-    assert {roles: 1}[changed(roles)] == 1
+    assert {roles: 1}[replace(roles)] == 1
     assert b"null" not in msgspec.json.encode(roles)
 
 

@@ -4,7 +4,6 @@ import itertools
 import os
 import shutil
 import threading
-from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -19,6 +18,7 @@ from modelacc_gui.engine import autosave
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.engine.session import Session
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.saved.row_notes import note_on

@@ -1,17 +1,15 @@
 """What holds for every metric of every task. A new one is tested as soon as it is listed."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
-from msgspec.structs import replace as changed
 from pytest import approx
 from task_tables import MODELS, ROWS, TABLES
 
 from modelacc_gui.metrics.catalogue import FAMILIES, METRICS, metric_named
 from modelacc_gui.metrics.diagnosis.weak_segments import OF_WEAK_SEGMENTS
 from modelacc_gui.metrics.ranking.figures import at_depth
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.tasks.scoring import TASKS, model_scores, rule_of
 
@@ -187,7 +185,7 @@ def in_long_form(table):
         for model in table.roles.models
     ]
     model = first.with_columns(lambda name: name.replace(first.name, "output"))
-    roles = changed(table.roles, models=(model,), model_column="model", id="case")
+    roles = replace(table.roles, models=(model,), model_column="model", id="case")
     long = replace(table, frame=pl.concat(parts), roles=roles)
     return long.take(np.random.default_rng(0).permutation(len(long.frame)))
 

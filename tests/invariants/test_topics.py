@@ -1,12 +1,11 @@
 """What holds for every topic on every task and kind of table, with no window."""
 
-import dataclasses
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 from markupsafe import escape
+from msgspec import Struct
 from pytest import approx
 from support import SAMPLES, leaves, review_of
 from task_tables import MODELS, ROWS, TABLES
@@ -21,6 +20,7 @@ from modelacc_gui.data.roles import Input, NumberRoles
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import Unavailable, ignore_progress
 from modelacc_gui.metrics.ranking.figures import at_depth
+from modelacc_gui.records import replace
 from modelacc_gui.report.chapters import chapters_of, is_ticked
 from modelacc_gui.report.document import compose
 from modelacc_gui.report.html import as_html
@@ -146,8 +146,8 @@ def json_of(ask, review):
 
 def comparable(value):
     """Every text and number of a panel, its plots included, without what a click would do."""
-    if dataclasses.is_dataclass(value):
-        names = [each.name for each in dataclasses.fields(value) if "action" not in each.name]
+    if isinstance(value, Struct):
+        names = [name for name in value.__struct_fields__ if "action" not in name]
         return {name: comparable(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {key: comparable(each) for key, each in value.items()}
@@ -162,8 +162,7 @@ def grids_of(panel):
     return [*panel.grids, *filter(None, [panel.behind])]
 
 
-@dataclass
-class Case:
+class Case(Struct):
     name: str
     review: Review
     ask: Asker

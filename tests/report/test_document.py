@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from reviews import CASES, having, reviewing
 
 from modelacc_gui.analyses.workspaces import ATTENTION
+from modelacc_gui.records import replace
 from modelacc_gui.report.document import as_reported, compose
 from modelacc_gui.report.output import rendered
 from modelacc_gui.report.results import report_result

@@ -1,7 +1,6 @@
 import io
 import re
 import zipfile
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import fastexcel
@@ -10,6 +9,7 @@ import polars as pl
 import pytest
 from support import AWKWARD, SAMPLES, review_of, transactions
 
+from modelacc_gui.records import replace
 from modelacc_gui.report import spreadsheets
 from modelacc_gui.report.drawing import render
 from modelacc_gui.report.output import rendered

@@ -2,7 +2,6 @@ import io
 import re
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +11,7 @@ from scipy.special import expit
 from support import SAMPLES, review_of
 
 from modelacc_gui.errors import ignore_progress
+from modelacc_gui.records import replace
 from modelacc_gui.report import fonts
 from modelacc_gui.report.document import Part, Section, compose
 from modelacc_gui.report.output import page_pictures, rendered

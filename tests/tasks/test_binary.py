@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from scored_rows import pairwise_wins, t_interval
 from task_tables import ROWS, TABLES, as_read, labelled, scored
 
 from modelacc_gui.data.roles import ModelColumns
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.tasks.binary import BINARY, outcome_names
 

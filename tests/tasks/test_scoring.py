@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -9,6 +7,7 @@ from task_tables import ROWS, TABLES, as_read, labelled
 
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import ScoreReading
 from modelacc_gui.review.state.review import Resampling

@@ -94,7 +94,7 @@ def test_moved_data_is_located_and_next_weeks_is_checked_against_the_goal(opened
 
 DOOMED = """
 import sys
-from dataclasses import replace
+from modelacc_gui.records import replace
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from modelacc_gui.app import start

@@ -1,6 +1,5 @@
 """The reliability diagram, and the Brier score with its parts."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +10,7 @@ from modelacc_gui.analyses.threshold.curve_panels import color_of
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.calibration import probabilities
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.state.review import TOP_LABEL, ModelOnRows, Review

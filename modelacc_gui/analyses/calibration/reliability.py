@@ -1,9 +1,9 @@
 """A model's scores in bins, and whether the bins are off."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, mean
 from modelacc_gui.metrics.calibration import probabilities
@@ -32,8 +32,7 @@ def calibrated_model(review: Review, model: str) -> ModelOnRows:
     return task.judged(review, model).on_top_label()
 
 
-@dataclass(frozen=True, eq=False)
-class Binned:
+class Binned(Struct, frozen=True, eq=False):
     bins: probabilities.Reliability
     shares: list[Proportion]
 

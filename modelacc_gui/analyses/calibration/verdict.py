@@ -1,13 +1,13 @@
 """One verdict on a model's probabilities, for the finding and for the diagram."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.calibration.reliability import Binned, binned, calibrated_model
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import ratio
 from modelacc_gui.metrics.calibration.score_tests import CalibrationTests, calibration_tests
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
@@ -30,16 +30,14 @@ _Z_TO_SHOW = 3.4
 """Standard errors that a fault must span to be shown, at 1%, in four files of five."""
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     how: str
     """Such as "far too low"."""
     evidence: str
     is_large: bool
 
 
-@dataclass(frozen=True)
-class CalibrationVerdict:
+class CalibrationVerdict(Struct, frozen=True):
     fault: Fault | None
     totals: str
     """What was expected, and what happened."""
@@ -52,8 +50,7 @@ def _worded(direction: str, is_large: bool, is_huge: bool = False) -> str:
     return direction if is_large else f"slightly {direction}"
 
 
-@dataclass(frozen=True)
-class _Count:
+class _Count(Struct, frozen=True):
     """The expected and seen numbers of the outcome that the model takes to be the rarer."""
 
     expected: float

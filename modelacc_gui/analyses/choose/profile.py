@@ -1,8 +1,7 @@
 """A search along one parameter: where it underfits, where it overfits, and what to try next."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.choose.search import Search
 from modelacc_gui.data import conventions as names
@@ -19,8 +18,7 @@ _TENFOLD = 10
 _SHARES = r".*\b(subsample|colsample\w*|fraction|ratio|max (features|samples))\b.*"
 
 
-@dataclass(frozen=True, eq=False)
-class Levels:
+class Levels(Struct, frozen=True, eq=False):
     """A parameter's values in rising order, or ranges of them where it has many."""
 
     codes: Ints
@@ -74,8 +72,7 @@ def held_path(search: Search, parameter: Parameter) -> Ints | None:
     return path[np.argsort(values)]
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     underfit: list[int]
     overfit: list[int]
     """Candidates, from simple to complex."""

@@ -1,8 +1,7 @@
 """Occam's razor, on a table of fold scores or on the open predictions."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.choose.rule import folds_lost, pairing_sentence, rule_in_force
 from modelacc_gui.analyses.compare.fold_tests import fold_values
@@ -16,6 +15,7 @@ from modelacc_gui.metrics.compare.occam import (
     without_the_worse,
 )
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import RazorRule
@@ -27,8 +27,7 @@ from modelacc_gui.tasks.scoring import (
 )
 
 
-@dataclass(frozen=True)
-class Recommendation:
+class Recommendation(Struct, frozen=True):
     metric: str
     razor: Razor
     by_folds: bool

@@ -1,10 +1,10 @@
 """Occam's razor on the candidates of a search."""
 
 import math
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.choose.rule import folds_lost, pairing_sentence, rule_in_force
 from modelacc_gui.data.tables.folds import FoldScores
@@ -33,8 +33,7 @@ _SMALLEST_SAVING = 0.1
 Simpler = Literal["smaller", "larger", "neither"]
 
 
-@dataclass(frozen=True, eq=False)
-class Search:
+class Search(Struct, frozen=True, eq=False):
     folds: FoldScores
     razor: Razor
     se: Floats

@@ -1,6 +1,5 @@
 """A search as a curve for one parameter, and as a heat map for two."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -28,6 +27,7 @@ from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.tables.parameters import Parameter
 from modelacc_gui.errors import as_cautions, causes
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.declaration import Change, Setting
 from modelacc_gui.review.state.records import Selection

@@ -1,13 +1,12 @@
 """One table of every model's figures, over all rows and in each segment, under clinical names."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.clinical.abstentions import abstention_cases
 from modelacc_gui.analyses.clinical.events import events_in
 from modelacc_gui.analyses.segments.breakdown import BINS, breakdown, segment_columns_of
 from modelacc_gui.metrics.binary.predictive_values import at_prevalence
 from modelacc_gui.metrics.calibration.smooth import ENOUGH_EVENTS
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.questions.filtering import describe, restricted

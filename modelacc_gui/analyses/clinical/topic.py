@@ -1,7 +1,5 @@
 """What the table for a paper, and its two curves, add to the window, the report and the JSON."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.analyses.clinical.abstentions import abstentions_json
@@ -10,6 +8,7 @@ from modelacc_gui.analyses.clinical.smooth_curve import SMOOTH_CURVE, curve_json
 from modelacc_gui.analyses.decision.panels import BENEFIT
 from modelacc_gui.metrics.binary.gains import net_benefit
 from modelacc_gui.metrics.binary.predictive_values import at_prevalence
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.one_class import ranked_scores
 from modelacc_gui.review.state.review import Review

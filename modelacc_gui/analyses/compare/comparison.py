@@ -1,9 +1,9 @@
 """Whether model B is better than model A on the same rows."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.merit import turned
 from modelacc_gui.data.tables.predictions import Predictions
@@ -22,6 +22,7 @@ from modelacc_gui.metrics.uncertainty.influence import (
     influence_on_mean,
     standard_error_of,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, outcomes, ranked_scores, roc
@@ -43,8 +44,7 @@ _WEIGHTED = "importance weights are not sample sizes, so only the bootstrap appl
 _NO_CURVES = "both models need scores for one class, and the truth both classes"
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     a: str
     b: str
     differences: Scores

@@ -1,8 +1,7 @@
 """Comparing models fold by fold."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.segments.breakdown import Segment, breakdown
 from modelacc_gui.errors import Unavailable
@@ -16,8 +15,7 @@ from modelacc_gui.tasks.scoring import deciding_metric, main_metric, rules_of
 from modelacc_gui.tasks.task import DecisionRule
 
 
-@dataclass(frozen=True, eq=False)
-class FoldValues:
+class FoldValues(Struct, frozen=True, eq=False):
     folds: tuple[Segment, ...]
     values: dict[str, Floats]
     """Each model's value in each fold, with NaN where it is undefined."""

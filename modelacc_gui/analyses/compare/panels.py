@@ -1,7 +1,5 @@
 """The leaderboard, one pair of models in detail, and all pairs."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.compare.comparison import Comparison, compare, has_right_and_wrong
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence, luck_sentence, verdict, winner
@@ -9,6 +7,7 @@ from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.metric_names import metric_choice, shown_metrics
 from modelacc_gui.analyses.rows.selections import changes_by_b, select
 from modelacc_gui.metrics.catalogue import find_metric
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import Selection

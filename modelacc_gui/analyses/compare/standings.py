@@ -1,13 +1,15 @@
 """Which model is best on one metric, and which it is not shown to beat."""
 
-from dataclasses import dataclass, replace
 from itertools import combinations
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.compare.comparison import paired_test
 from modelacc_gui.analyses.merit import model_order
 from modelacc_gui.metrics.compare import paired
 from modelacc_gui.metrics.compare.paired import PairedTest
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Resampling, Review
 from modelacc_gui.tasks.scoring import deciding_metric, rules_of, task_of
@@ -16,8 +18,7 @@ from modelacc_gui.tasks.task import DecisionRule
 Pair = tuple[str, str]
 
 
-@dataclass(frozen=True, eq=False)
-class Standings:
+class Standings(Struct, frozen=True, eq=False):
     metric: str
     order: tuple[str, ...]
     """Best first."""

@@ -1,8 +1,7 @@
 """Champion against challenger: the rows that only one of them flags, and how those turned out."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.compare.panels import pair_choices
 from modelacc_gui.analyses.merit import pair_of
@@ -33,8 +32,7 @@ _ALIKE = 0.1
 """Two models flag about as many rows if they differ by less than this share of the more."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Swaps:
+class Swaps(Struct, frozen=True, kw_only=True):
     """The share of positives among the rows, by which of two models flags them."""
 
     neither: Proportion

@@ -1,6 +1,6 @@
 """A comparison in plain sentences that claim no more than the data shows."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from modelacc_gui.analyses.compare.comparison import Comparison
 from modelacc_gui.analyses.compare.doubts import (
@@ -72,8 +72,7 @@ def leads_sentence(name: str, ranges: tuple[Interval, ...]) -> str:
     return f"'{name}' leads at false-positive rates {and_list(parts)}." if ranges else ""
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     answer: str
     advice: tuple[str, ...] = ()
     """What to make of the answer, for someone who reads no further."""

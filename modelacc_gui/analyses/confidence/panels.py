@@ -1,7 +1,5 @@
 """Accuracy against coverage, with the line below which the model abstains."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.analyses.threshold.matrix import heat_map
@@ -10,6 +8,7 @@ from modelacc_gui.metrics.binary.goals import Solution
 from modelacc_gui.metrics.calibration import probabilities
 from modelacc_gui.metrics.multiclass.abstention import coverage_and_accuracy
 from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.abstaining import (
     abstention,

@@ -1,9 +1,9 @@
 """Ranks across datasets, from a table of scores or from open predictions."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.segments.breakdown import breakdown
 from modelacc_gui.data.table import unique_names
@@ -12,6 +12,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Caution, InputError, Unavailable
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.compare.friedman import Ranks, rank_models
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import value_text
 from modelacc_gui.review.state.review import Resampling, Review
@@ -91,8 +92,7 @@ def dataset_scores(ask: Asker, review: Review) -> DatasetScores:
     return review.datasets
 
 
-@dataclass(frozen=True, eq=False)
-class Ranked:
+class Ranked(Struct, frozen=True, eq=False):
     table: DatasetScores
     """Only the datasets on which every model has a score."""
     ranks: Ranks

@@ -1,10 +1,11 @@
 """What ranks across datasets add to the window and the report."""
 
-from dataclasses import asdict, replace
+from msgspec.structs import asdict
 
 from modelacc_gui.analyses.datasets.panels import RANK_TESTS, RANKS
 from modelacc_gui.analyses.datasets.ranked import dataset_scores, ranked
 from modelacc_gui.data.kinds import DATASET_SCORES
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import has_segment_column
 from modelacc_gui.review.state.review import Review

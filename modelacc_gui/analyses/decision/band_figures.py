@@ -1,9 +1,9 @@
 """What each band holds, against what its probabilities expected."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats, Ints, mean, ratio, tally
@@ -20,8 +20,7 @@ from modelacc_gui.review.state.review import ModelOnRows
 from modelacc_gui.tasks.binary_figures import is_probability
 
 
-@dataclass(frozen=True, kw_only=True)
-class Backtest:
+class Backtest(Struct, frozen=True, kw_only=True):
     """Some rows' positives, against the sum of their probabilities."""
 
     rows: float
@@ -31,8 +30,7 @@ class Backtest:
     p: Estimate
 
 
-@dataclass(frozen=True, kw_only=True)
-class ScoreBand(Backtest):
+class ScoreBand(Backtest, frozen=True, kw_only=True):
     name: str
     threshold: float
     """Flags this band and all that score higher. In the units of the ranking."""

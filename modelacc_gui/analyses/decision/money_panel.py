@@ -1,7 +1,6 @@
 """Total cost against the threshold, and what the model saves."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from modelacc_gui.metrics.binary import gains, money
 from modelacc_gui.metrics.binary.confusion import NO_POSITIVES
 from modelacc_gui.metrics.binary.goals import Stakes
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kinds
 from modelacc_gui.review.scores.costs import (

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from modelacc_gui.analyses.decision.band_verdict import (
     band_level,
     reading_of,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kind, segment_columns
 from modelacc_gui.review.scores.banding import (

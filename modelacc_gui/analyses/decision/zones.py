@@ -2,11 +2,11 @@
 
 import math
 import sys
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.analyses.threshold.panels import distribution, scale_of
@@ -31,8 +31,7 @@ from modelacc_gui.views.panel import Analysis, Cell, Control, Grid, Number, Pane
 from modelacc_gui.views.plain_data import Json, plain_count
 
 
-@dataclass(frozen=True)
-class Zone:
+class Zone(Struct, frozen=True):
     name: str
     scores: tuple[float | None, float | None]
     """In the units of the ranking."""

@@ -1,9 +1,9 @@
 """Each group's rates, as ratios to those of a reference group."""
 
-from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats, Ints, taken, tally
@@ -18,6 +18,7 @@ from modelacc_gui.metrics.uncertainty.shared_groups import (
     for_their_ratio,
     surprises,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted, value_text
 from modelacc_gui.review.questions.grouping import grouping
@@ -35,8 +36,7 @@ FEWEST_TRIALS = 30
 _BINS = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Group:
+class Group(Struct, frozen=True, eq=False):
     name: str
     condition: Condition
     places: Ints
@@ -124,8 +124,7 @@ def _correlations(
     ]
 
 
-@dataclass(frozen=True, eq=False)
-class Standing:
+class Standing(Struct, frozen=True, eq=False):
     group: Group
     shares: dict[str, Proportion]
     reference: dict[str, Proportion]

@@ -1,7 +1,6 @@
 """What fairness adds to the window, the report, the findings and the JSON."""
 
 import math
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -19,6 +18,7 @@ from modelacc_gui.analyses.fairness.ratios import (
 )
 from modelacc_gui.analyses.metric_names import in_sentence
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.state.review import Review

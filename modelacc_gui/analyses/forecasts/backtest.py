@@ -1,9 +1,8 @@
 """A backtest's horizons and series."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
 from modelacc_gui.data.dates import holds_dates, read_moments
@@ -83,8 +82,7 @@ def by_horizon(ask: Asker, rules: tuple[DecisionRule, ...]) -> dict[float, Segme
     return {horizon: segment for horizon, segment in found.items() if segment}
 
 
-@dataclass(frozen=True)
-class SeriesError:
+class SeriesError(Struct, frozen=True):
     name: str
     rows: float
     mae: float
@@ -120,8 +118,7 @@ def worst_series(ask: Asker, judged: ModelOnRows) -> tuple[SeriesError, ...]:
     return tuple(sorted(found, key=lambda each: -each.mae))
 
 
-@dataclass(frozen=True, eq=False)
-class Course:
+class Course(Struct, frozen=True, eq=False):
     """Some rows of a backtest, to be added up at each time."""
 
     rows: Predictions

@@ -1,10 +1,10 @@
 """Each row's naive forecast, and a model's errors beside it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.forecasts.backtest import horizons_of, table_moments, table_series
 from modelacc_gui.data.dates import holds_dates
@@ -76,8 +76,7 @@ def _keys_to_try(ask: Asker, data: Predictions) -> Iterator[tuple[str, ...]]:
         yield from combinations(others[:_MOST_COLUMNS_PAIRED], 2)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Naive:
+class Naive(Struct, frozen=True, eq=False, kw_only=True):
     series: tuple[str, ...]
     """The columns that tell the series apart."""
     forecasts: Floats
@@ -109,8 +108,7 @@ def naive_of(ask: Asker, data: Predictions, season: int) -> Naive:
     raise Unavailable("the rows are no series")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class PairedErrors:
+class PairedErrors(Struct, frozen=True, eq=False, kw_only=True):
     """A model's errors and the naive forecast's, on the rows that have both."""
 
     rows: Predictions
@@ -139,8 +137,7 @@ def paired_errors(ask: Asker, judged: ModelOnRows, season: int) -> PairedErrors:
     return errors
 
 
-@dataclass(frozen=True, kw_only=True)
-class Benchmark:
+class Benchmark(Struct, frozen=True, kw_only=True):
     rows: float
     mae: float
     naive_mae: float

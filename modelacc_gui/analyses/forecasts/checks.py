@@ -1,8 +1,7 @@
 """Forecasts that lose to the last known value, and intervals that miss their level."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.forecasts.baselines import (
     along_time,
@@ -15,6 +14,7 @@ from modelacc_gui.metrics.regression.forecasts import interval_pairs
 from modelacc_gui.metrics.regression.naive import AgainstNaive, against_naive
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, critical_value, wilson
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Review
@@ -76,8 +76,7 @@ def has_quantiles(review: Review) -> bool:
     return any(model.quantiles for model in review.data.roles.models)
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(Struct, frozen=True):
     """What share of the truths a prediction interval holds."""
 
     level: float

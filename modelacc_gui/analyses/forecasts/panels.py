@@ -1,7 +1,6 @@
 """A forecast against what happened, its error by horizon, its worst series and its intervals."""
 
 import datetime
-from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats, mean
 from modelacc_gui.metrics.regression.forecasts import interval_pairs
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import EPOCH
 from modelacc_gui.review.state.review import ModelOnRows, Review

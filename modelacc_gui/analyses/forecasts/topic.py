@@ -1,7 +1,8 @@
 """What forecasts add to the window, the report and the JSON."""
 
-import dataclasses
 from contextlib import suppress
+
+from msgspec.structs import asdict
 
 from modelacc_gui.analyses.forecasts.backtest import by_horizon, interval_figures, worst_series
 from modelacc_gui.analyses.forecasts.baselines import (
@@ -158,12 +159,9 @@ def _model_json(ask: Asker, review: Review, model: str) -> Json:
             for each in covered
         ],
         "pinball": [{"quantile": share, "loss": loss} for share, loss in losses.items()],
-        "worst_series": [
-            dataclasses.asdict(each) for each in ask(worst_series(judged))[:_SERIES_LISTED]
-        ],
+        "worst_series": [asdict(each) for each in ask(worst_series(judged))[:_SERIES_LISTED]],
         "series_bias": [
-            dataclasses.asdict(each)
-            for each in most_biased(ask, review, model)[:MOST_SERIES_LISTED]
+            asdict(each) for each in most_biased(ask, review, model)[:MOST_SERIES_LISTED]
         ],
         **_naive_json(ask, review, model),
     }

@@ -1,6 +1,6 @@
 """Quality against cost or latency, and the cheapest model that is not shown to be worse."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from modelacc_gui.analyses.compare.standings import Standings, standings
 from modelacc_gui.analyses.metric_names import in_sentence
@@ -25,8 +25,7 @@ _SUPERLATIVES = {"mean_cost": "cheapest", "mean_latency": "quickest"}
 _SHARES = {"mean_cost": "It costs {} as much.", "mean_latency": "It takes {} as long."}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Bargain:
+class Bargain(Struct, frozen=True, kw_only=True):
     price: str
     """The metric."""
     prices: dict[str, Estimate]

@@ -1,6 +1,5 @@
 """The grades themselves, and what repeats say of several tries."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats, mean, tally
 from modelacc_gui.metrics.grades.repeats import pass_all, pass_at
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import ModelOnRows, Review

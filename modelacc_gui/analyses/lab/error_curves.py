@@ -1,7 +1,6 @@
 """The lab's errors, against flexibility and against the training size."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from modelacc_gui.analyses.lab.experiments import SIZES, Run, experiment, runs_b
 from modelacc_gui.analyses.variance.error_split import TERMS
 from modelacc_gui.analyses.variance.panels import TERM_COLORS
 from modelacc_gui.metrics.teaching.boundary_lab import Classified
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review

@@ -1,7 +1,6 @@
 """Learning curves: would more data help, and is the error bias or variance?"""
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.analyses.learning.verdicts import (
     best_place,
@@ -16,6 +15,7 @@ from modelacc_gui.data.roles import Reread
 from modelacc_gui.data.runs import runs_in, values_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.formatting import amount_cell, number_cell
@@ -89,8 +89,8 @@ def _run_choice(curves: Curves) -> list[Control]:
     runs = {values_of(run): run for run in runs_in(curves.table, columns)}
 
     def pick(title: str) -> Reread:
-        roles = changed(curves.roles, run=runs[title])
-        return Reread(curves.table, changed(curves.input, roles=roles))
+        roles = replace(curves.roles, run=runs[title])
+        return Reread(curves.table, replace(curves.input, roles=roles))
 
     return [Choice("Curve", pick, values_of(curves.roles.run), as_options(runs))]
 

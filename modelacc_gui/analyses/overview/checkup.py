@@ -1,7 +1,8 @@
 """Running every check, and putting the findings in order."""
 
-from dataclasses import dataclass
 from typing import get_args
+
+from msgspec import Struct
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.review.questions.asking import Asker, question
@@ -14,8 +15,7 @@ from modelacc_gui.views.findings import Check, Finding, Severity, TooFewRows
 from modelacc_gui.wording import counted
 
 
-@dataclass(frozen=True)
-class Checkup:
+class Checkup(Struct, frozen=True):
     findings: tuple[Finding, ...]
     """Gravest first."""
     passed: tuple[str, ...]

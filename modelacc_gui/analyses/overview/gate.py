@@ -4,8 +4,9 @@ import difflib
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from itertools import product
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.overview.required_figures import (
     figure_of,
@@ -32,6 +33,7 @@ from modelacc_gui.metrics.catalogue import find_metric
 from modelacc_gui.metrics.diagnosis.drift import PSI
 from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, estimate, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.requirements import SCORED, USUALLY_SCORED, Requirement
@@ -48,8 +50,7 @@ from modelacc_gui.wording import and_list, counted
 _MOST_NAMED = 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class Checked:
+class Checked(Struct, frozen=True, kw_only=True):
     rule: str
     label: str
     """Of the figure."""

@@ -1,9 +1,10 @@
 """A table by period or by segment, with the requirements drawn in as limits."""
 
 import math
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.overview.gate import each_toggle, requirements_field
 from modelacc_gui.analyses.overview.subsets import Subset, figures_in_each, subsets_of
@@ -20,6 +21,7 @@ from modelacc_gui.analyses.segments.breakdown import segment_columns_of
 from modelacc_gui.metrics.diagnosis.drift import PSI
 from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.requirements import Requirement
 from modelacc_gui.review.state.review import Review
@@ -35,8 +37,7 @@ from modelacc_gui.wording import and_list, counted
 _MOST_NAMED = 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Column:
+class _Column(Struct, frozen=True, kw_only=True):
     """One figure in each subset, with its limit if it has one."""
 
     key: str

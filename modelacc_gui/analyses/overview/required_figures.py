@@ -1,9 +1,9 @@
 """The figure that a requirement is about, on all the judged rows or on some of them."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.decision.band_figures import total_of
 from modelacc_gui.analyses.forecasts.backtest import interval_figures
@@ -19,6 +19,7 @@ from modelacc_gui.metrics.diagnosis.jeffreys import TOTAL_P
 from modelacc_gui.metrics.regression.forecasts import COVERAGE, interval_pairs
 from modelacc_gui.metrics.regression.naive import RELATIVE_MAE
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, estimate, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import rows_in
 from modelacc_gui.review.state.records import Condition
@@ -58,8 +59,7 @@ def scored_share(ask: Asker, scope: Scope) -> float:
     return float(ratio(scored, scored + blank.sample.total_of(in_view)))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Gauge:
+class Gauge(Struct, frozen=True, kw_only=True):
     """One figure of one model, with all that it depends on but the rows."""
 
     rule: DecisionRule

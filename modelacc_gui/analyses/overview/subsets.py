@@ -1,7 +1,8 @@
 """The periods or segments in which requirements must hold, and a figure in each."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.analyses.overview.required_figures import (
     figures_within,
@@ -25,8 +26,7 @@ from modelacc_gui.tasks.scoring import rules_of
 _NO_WEIGHT = "its rows have no weight"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Subset:
+class Subset(Struct, frozen=True, kw_only=True):
     """One period or segment."""
 
     where: dict[str, str]

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions
 from modelacc_gui.data.roles import Recast, Roles
 from modelacc_gui.data.tables.dependence import error_signals
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.diagnosis.clustering import clustering
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kind, column_levels
 from modelacc_gui.review.questions.filtering import restricted
@@ -78,7 +77,7 @@ def _unnamed_group(ask: Asker, review: Review) -> Iterator[Finding]:
             evidence=f"If the model will meet other values of '{column}' than these, the intervals "
             f"should be about {effect**0.5:.1f} times as wide. In that case, make it the group.",
             button="Make it the group",
-            action=Recast(changed(roles, group=column)) if isinstance(roles, Roles) else None,
+            action=Recast(replace(roles, group=column)) if isinstance(roles, Roles) else None,
         )
         return
 

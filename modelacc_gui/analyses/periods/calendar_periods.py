@@ -2,17 +2,18 @@
 
 import datetime
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.build import unlabelled_rows
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, tally
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import EPOCH, column_days
 from modelacc_gui.review.questions.filtering import restricted, rows_in
@@ -30,8 +31,7 @@ _THURSDAY = 3
 _NO_PART = "\0none"
 
 
-@dataclass(frozen=True, eq=False)
-class FollowedRows:
+class FollowedRows(Struct, frozen=True, eq=False, dict=True):
     """The rows that are followed over time: the judged ones, and then those that have no truth."""
 
     parts: tuple[Predictions, ...]
@@ -138,8 +138,7 @@ def _name(start: int, unit: PeriodUnit) -> str:
     return spellings[unit]
 
 
-@dataclass(frozen=True, eq=False)
-class Periods:
+class Periods(Struct, frozen=True, eq=False, dict=True):
     scope: Scope
     followed: FollowedRows
     names: tuple[str, ...]

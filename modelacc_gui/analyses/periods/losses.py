@@ -1,8 +1,7 @@
 """Each period's loss, as measured and as it would be had the rows stayed alike."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.periods.calendar_periods import Periods
 from modelacc_gui.errors import Unavailable
@@ -13,6 +12,7 @@ from modelacc_gui.metrics.diagnosis.drift import calibrated, expected_figures
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean, standard_error_of
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns
@@ -24,8 +24,7 @@ _FEWEST_CASES = 2
 """In a period, and in each of its classes for AUC."""
 
 
-@dataclass(frozen=True)
-class _OfPeriod:
+class _OfPeriod(Struct, frozen=True):
     measured: float
     adjusted: float
     error: float
@@ -33,8 +32,7 @@ class _OfPeriod:
     """What its variance is inversely proportional to."""
 
 
-@dataclass(frozen=True, eq=False)
-class Losses:
+class Losses(Struct, frozen=True, eq=False):
     """Higher is worse. For a metric in which higher is better, the loss is one minus it."""
 
     metric: str
@@ -46,8 +44,7 @@ class Losses:
     variances: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class _ByRanking:
+class _ByRanking(Struct, frozen=True, eq=False):
     is_positive: Bools
     scores: Floats
     cells: Ints
@@ -84,8 +81,7 @@ class _ByRanking:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class _ByRow:
+class _ByRow(Struct, frozen=True, eq=False):
     errors: Floats
     unexpected: Floats
 

@@ -3,11 +3,11 @@ expect.
 """
 
 import math
-from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.analyses.periods.calendar_periods import FollowedRows, Periods
 from modelacc_gui.analyses.segments.breakdown import Segment, measure
@@ -24,6 +24,7 @@ from modelacc_gui.metrics.diagnosis.drift import (
 )
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.sorting import edges_below
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kind, segment_columns
 from modelacc_gui.review.questions.grouping import grouping
@@ -56,8 +57,7 @@ def measured(
     return in_parallel(of_period, range(len(periods.names)))
 
 
-@dataclass(frozen=True, eq=False)
-class Monitor:
+class Monitor(Struct, frozen=True, eq=False):
     edges: Floats
     """The reference's deciles."""
     classes: tuple[str, ...]

@@ -1,9 +1,8 @@
 """The part of the split that stability is measured from, such as the development sample."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.periods.calendar_periods import is_on_time
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review, Scope
 from modelacc_gui.review.state.settings import TimeSettings

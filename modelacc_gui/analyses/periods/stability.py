@@ -1,9 +1,9 @@
 """A model's outputs, counted in the deciles of a reference part."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.periods.calendar_periods import FollowedRows, Periods
 from modelacc_gui.analyses.periods.monitoring import (
@@ -23,8 +23,7 @@ from modelacc_gui.tasks.scoring import rule_of
 from modelacc_gui.tasks.task import DecisionRule
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Distributions:
+class Distributions(Struct, frozen=True, eq=False, kw_only=True):
     """How many rows each bin holds, in a reference and in each period."""
 
     edges: Floats

@@ -1,9 +1,9 @@
 """The judged rows against the development sample: the PSI, and the bands that moved."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.periods.checks import how_far
 from modelacc_gui.analyses.periods.drift_panels import (
@@ -57,8 +57,7 @@ _SIZEABLE_TERM = SIZEABLE_PSI / 5
 """What one band must add to the PSI to be said to have moved."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shift:
+class Shift(Struct, frozen=True, kw_only=True):
     """One band's share of the rows, in the reference and in the judged rows."""
 
     name: str

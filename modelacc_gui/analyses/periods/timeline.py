@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.metric_names import in_sentence, metric_choice
 from modelacc_gui.analyses.periods.calendar_periods import Periods, is_on_time, periods_of
@@ -86,8 +86,7 @@ def _plot(review: Review, periods: Periods, y: Axis, marks: Sequence[Mark]) -> P
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Track:
+class _Track(Struct, frozen=True, eq=False):
     """One model's figure in each period."""
 
     figures: list[Estimate]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from modelacc_gui.analyses.periods.calendar_periods import Periods, known_and_new, periods_of
 from modelacc_gui.analyses.periods.checks import (
@@ -32,6 +31,7 @@ from modelacc_gui.analyses.periods.timeline import TIMELINE
 from modelacc_gui.analyses.segments.breakdown import Segment
 from modelacc_gui.analyses.segments.results import models_json
 from modelacc_gui.metrics.uncertainty.estimate import Scores, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import metrics_for, rules_of

@@ -1,9 +1,9 @@
 """The slider of k, and the curves that it moves along."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.metrics.arrays import Floats, mean
@@ -30,8 +30,7 @@ from modelacc_gui.views.panel import (
 _DRAWN_DEPTHS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 60, 75, 100)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Curves:
+class _Curves(Struct, frozen=True, eq=False, kw_only=True):
     depths: Floats
     precision: tuple[Line, ...]
     """Against recall, for each model."""

@@ -1,8 +1,7 @@
 """What conformal sets or intervals hold: of all rows, of each class and of each segment."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.segments.breakdown import BINS, segment_columns_of
 from modelacc_gui.data.dates import read_moments
@@ -37,8 +36,7 @@ _OVERLAP = 0.1
 """Two parts follow each other if no more than this share of either lies in the other's time."""
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(Struct, frozen=True):
     title: str
     rows: float
     covered: Estimate
@@ -47,8 +45,7 @@ class Held:
     condition: Condition | None = None
 
 
-@dataclass(frozen=True)
-class Reached:
+class Reached(Struct, frozen=True):
     overall: Held
     by_class: tuple[Held, ...]
     by_prediction: tuple[Held, ...]

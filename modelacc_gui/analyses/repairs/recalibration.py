@@ -1,7 +1,6 @@
 """Recalibrating, and whether it helped."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from msgspec.structs import asdict
@@ -13,6 +12,7 @@ from modelacc_gui.analyses.repairs.fitted_on import FIT_AGAIN, fitted_on
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.repairs.fits import Fit, LogisticFit, TemperatureFit
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.recalibrating import is_cross_fitted, whole_fit
 from modelacc_gui.review.state.amended import methods_for

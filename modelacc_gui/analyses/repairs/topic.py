@@ -1,13 +1,12 @@
 """What repairs add to the window, the report and the JSON."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.calibration.panels import BINS, RELIABILITY
 from modelacc_gui.analyses.calibration.topic import is_scored
 from modelacc_gui.analyses.repairs.conformal import CONFORMAL
 from modelacc_gui.analyses.repairs.coverage import conformal_json, time_warning
 from modelacc_gui.analyses.repairs.recalibration import RECALIBRATION, derived_json
 from modelacc_gui.analyses.rows.suspect_labels import before_and_after
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.conformal import conformal_models
 from modelacc_gui.review.state.repairing import recalibrated_of

@@ -1,6 +1,5 @@
 """One row in full: every cell, what each model says of it, and the reviewer's verdict."""
 
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -42,16 +41,14 @@ _MOST_CELLS = 600
 _LONG_TEXT = 40
 
 
-@dataclass(frozen=True)
-class Relabel(Action):
+class Relabel(Action, frozen=True):
     """Keep the reviewer's verdict on a row, and go on to the next."""
 
     row: int
     label: str | None
 
 
-@dataclass(frozen=True)
-class Step(Action):
+class Step(Action, frozen=True):
     """Select a row this far below the current one."""
 
     rows: int

@@ -1,10 +1,10 @@
 """Searching and sorting the rows of the central table."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.dates import read_moments
 from modelacc_gui.data.numbers import numbers_or_nan
@@ -12,6 +12,7 @@ from modelacc_gui.data.table import Table, as_text, names_beside
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, Question, question
 from modelacc_gui.review.questions.column_values import column_kind
 from modelacc_gui.review.questions.filtering import restricted
@@ -58,8 +59,7 @@ def added_order(ask: Asker, rule: DecisionRule, name: str, down: bool) -> Ints:
     return _order(column.values(np.arange(len(restricted(ask, rule.judged.scope)))), down)
 
 
-@dataclass(frozen=True)
-class Arrangement:
+class Arrangement(Struct, frozen=True):
     table: Table
     data: Predictions | None
     search: str

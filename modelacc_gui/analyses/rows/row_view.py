@@ -1,10 +1,10 @@
 """What the central table shows: which rows, in which order, with which added columns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct, field
 
 from modelacc_gui.analyses.merit import pair_of
 from modelacc_gui.analyses.rows.row_order import (
@@ -29,6 +29,7 @@ from modelacc_gui.data.table import Table, names_beside, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, Question, question
 from modelacc_gui.review.questions.column_values import column_kinds
 from modelacc_gui.review.questions.filtering import restricted
@@ -45,8 +46,7 @@ _MOST_LEADING_OUTPUTS = 3
 """A model with more columns than this would push its outcome out of sight."""
 
 
-@dataclass(frozen=True, eq=False)
-class RowView:
+class RowView(Struct, frozen=True, eq=False):
     table: Table
     total: int
     """How many rows there are to choose from."""

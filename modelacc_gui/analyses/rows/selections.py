@@ -1,10 +1,10 @@
 """The sets of rows that the table can be asked to show."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.lead import WORST_SHARE
 from modelacc_gui.analyses.merit import turned
@@ -30,8 +30,7 @@ _FEWEST_LISTED = 20
 SWAP_KINDS: dict[SelectionKind, str] = {"only-a": "Only A flags", "only-b": "Only B flags"}
 
 
-@dataclass(frozen=True)
-class Picking:
+class Picking(Struct, frozen=True):
     """What a selection is worked out from."""
 
     selection: Selection

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -15,6 +14,7 @@ from modelacc_gui.metrics.multiclass.class_rates import probability_fault
 from modelacc_gui.metrics.multiclass.label_noise import are_probably_wrong
 from modelacc_gui.metrics.multiclass.suspects import Suspects, find_suspects
 from modelacc_gui.metrics.uncertainty.estimate import Scores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.saved.row_notes import FLATTERS, checked_labels

@@ -1,7 +1,5 @@
 """What looking at single rows adds to the window, the report, the findings and the JSON."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.lead import mistakes_sentence
 from modelacc_gui.analyses.rows.inspector import INSPECTOR
 from modelacc_gui.analyses.rows.pictures import GALLERY, picture_column
@@ -13,6 +11,7 @@ from modelacc_gui.analyses.rows.suspect_labels import (
     suspect_finding,
     suspects_json,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_notes import checked_labels
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.views.findings import Check

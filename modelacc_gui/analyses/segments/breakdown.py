@@ -1,9 +1,9 @@
 """Breaking the figures down by one or two columns."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
@@ -12,6 +12,7 @@ from modelacc_gui.metrics.binary.confusion import Confusion
 from modelacc_gui.metrics.calibration.logistic import FIT_METRICS
 from modelacc_gui.metrics.calibration.probabilities import PROBABILITY_METRICS
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, gap_between, undefined
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.questions.grouping import grouping
@@ -31,8 +32,7 @@ BINS = 5
 MOST_SEGMENTS = 1_000
 
 
-@dataclass(frozen=True)
-class Segment:
+class Segment(Struct, frozen=True):
     conditions: tuple[Condition, ...]
     code: int
     rows: float

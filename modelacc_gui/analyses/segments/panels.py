@@ -1,7 +1,6 @@
 """A metric by segment."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from modelacc_gui.analyses.segments.breakdown import (
 from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import segment_columns
 from modelacc_gui.review.questions.filtering import describe, value_text

@@ -1,11 +1,10 @@
 """Where a model does worse than it does elsewhere."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
@@ -21,6 +20,7 @@ from modelacc_gui.metrics.diagnosis.weak_segments import (
 )
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.proportion import shares_by
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import column_kinds, is_readable, segment_columns
 from modelacc_gui.review.questions.filtering import restricted
@@ -41,8 +41,7 @@ _LARGE_GAP = 0.1
 _ABOUT_THE_RESULT = r".*\b(err|errors?|resid|residuals?|loss|correct)\b.*"
 
 
-@dataclass(frozen=True)
-class WeakSegment:
+class WeakSegment(Struct, frozen=True):
     conditions: tuple[Condition, ...]
     rows: float
     metric: str
@@ -90,7 +89,7 @@ def _searched_groups(ask: Asker, scope: Scope) -> list[Grouping]:
 def _condition(groups: list[Grouping], clause: Clause) -> Condition:
     index, first, last = clause
     conditions = groups[index].conditions
-    return changed(conditions[first], high=conditions[last].high)
+    return replace(conditions[first], high=conditions[last].high)
 
 
 def _worse_figure(
@@ -138,8 +137,7 @@ def _is_far_worse(inside: float, outside: float) -> bool:
     return is_many_times and outside - inside > _LARGE_GAP
 
 
-@dataclass(frozen=True, eq=False)
-class _Search:
+class _Search(Struct, frozen=True, eq=False):
     ask: Asker
     rule: DecisionRule
     groups: list[Grouping]

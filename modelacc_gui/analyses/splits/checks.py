@@ -1,11 +1,10 @@
 """Checks that the test rows are a fair test."""
 
-from dataclasses import replace
-
 from modelacc_gui.analyses.merit import best_first, skill, usual_metric
 from modelacc_gui.data.splits import Split
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.uncertainty.estimate import gap_between
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import checked_figure, rule_of, task_for

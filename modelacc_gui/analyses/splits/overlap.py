@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.analyses.splits.checks import training_parts
 from modelacc_gui.data.keys import key_text
@@ -75,8 +75,7 @@ def _copied_share(ask: Asker, scope: Scope, training: tuple[str, ...]) -> float:
     return share if share > most_by_chance(chance, len(tested), len(trained)) else 0.0
 
 
-@dataclass(frozen=True)
-class _SharedIds:
+class _SharedIds(Struct, frozen=True):
     share: float
     """Of the judged rows, those whose id is also a training row's."""
     has_same_truths: bool

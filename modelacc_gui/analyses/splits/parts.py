@@ -1,7 +1,6 @@
 """Every model's figures in each part of the split, at the same thresholds."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from modelacc_gui.analyses.segments.plot import segments_plot
 from modelacc_gui.analyses.segments.results import models_json
 from modelacc_gui.analyses.splits.checks import overfitting_of
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.state.review import Resampling, Review

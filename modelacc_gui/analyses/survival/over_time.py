@@ -1,6 +1,5 @@
 """Each model's AUC, were the horizon earlier or later."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +9,7 @@ from modelacc_gui.data.named_horizon import time_unit
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.survival.auc_over_time import auc_over_time
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import at_any_horizon
 from modelacc_gui.review.state.review import ModelOnRows, Review

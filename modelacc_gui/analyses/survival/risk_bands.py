@@ -1,9 +1,9 @@
 """Kaplan-Meier curves for the thirds of a model's scores, with the numbers at risk."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.analyses.survival.horizon import (
     ASSUMPTION,
@@ -17,6 +17,7 @@ from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import FollowUp
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import at_any_horizon, restricted
 from modelacc_gui.review.state.review import ModelOnRows, Review
@@ -52,8 +53,7 @@ _BANDS: tuple[tuple[str, ColorRole], ...] = (
 _MOST_STEPS_DRAWN = 1500
 
 
-@dataclass(frozen=True, eq=False)
-class RiskBand:
+class RiskBand(Struct, frozen=True, eq=False):
     place: int
     plain: Sample
     """Its rows, with only their own weights."""

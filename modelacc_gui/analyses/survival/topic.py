@@ -1,6 +1,6 @@
 """What a follow-up adds to the window, the report and the JSON."""
 
-from dataclasses import asdict
+from msgspec.structs import asdict
 
 from modelacc_gui.analyses.survival.over_time import AUC_OVER_TIME, over_time_json
 from modelacc_gui.analyses.survival.risk_bands import BAND_RISKS, KAPLAN_MEIER, bands_json

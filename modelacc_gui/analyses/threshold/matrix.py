@@ -1,13 +1,12 @@
 """The confusion matrix: four cells for one class against the rest, or a heat map for many."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.analyses.rows.selections import select
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio
 from modelacc_gui.metrics.multiclass.class_order import confusion_order
 from modelacc_gui.metrics.multiclass.class_rates import most_confused
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.abstaining import answered_rows, follows_abstention, is_abstaining
 from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion

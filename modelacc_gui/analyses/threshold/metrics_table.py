@@ -1,13 +1,13 @@
 """The table of one model's figures."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from modelacc_gui.analyses.metric_names import shown_metrics
 from modelacc_gui.metrics.binary.confusion import OUTCOMES
 from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, gap_between
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.thresholds import confusion_of, pinned_confusion
 from modelacc_gui.review.state.review import Review

@@ -1,13 +1,13 @@
 """The scores by class, and precision, recall and F-beta against the threshold."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.binary.confusion import Confusion, rates
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.scores.one_class import labels_only, ranked_scores
 from modelacc_gui.review.scores.points import in_points

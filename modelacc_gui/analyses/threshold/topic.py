@@ -1,9 +1,6 @@
 """What thresholds add to the window, the report and the findings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.analyses.lead import lead_sentence
 from modelacc_gui.analyses.threshold.curve_panels import PR, ROC
@@ -11,6 +8,7 @@ from modelacc_gui.analyses.threshold.matrix import CONFUSION
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
 from modelacc_gui.analyses.threshold.panels import THRESHOLD
 from modelacc_gui.metrics.binary.assurance import ASSURABLE
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.aims import aim_of
 from modelacc_gui.review.scores.thresholds import chosen_threshold, confusion_of
@@ -59,7 +57,7 @@ def _tuned_on_judged(ask: Asker, review: Review) -> Iterator[Finding]:
     if assurable and (goal := tuned[assurable[0]].goal):
         evidence = f"On new rows it will fail to {aim_of(goal)} about half of the time."
         action = review.with_choices(
-            *(changed(review.choice_of(model), assured=True) for model in assurable)
+            *(replace(review.choice_of(model), assured=True) for model in assurable)
         )
     yield Finding(
         kind="tuned-on-judged",

@@ -1,9 +1,8 @@
 """Bias and variance, measured on a file of repeated predictions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.roles import WHAT_IS_NEEDED
 from modelacc_gui.data.table import Table
@@ -36,8 +35,7 @@ def _decomposition(ask: Asker, group: RoundGroup, loss: str) -> Decomposition:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class ErrorSplit:
+class ErrorSplit(Struct, frozen=True, eq=False):
     rounds: Rounds
     results: dict[RoundGroup, Decomposition]
     best: RoundGroup

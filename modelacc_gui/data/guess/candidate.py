@@ -1,7 +1,8 @@
 """A column that may be a model's output, with the evidence for it."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -23,8 +24,7 @@ LONGEST_TAG = 2
 Kind = Literal["label", "score", "quantity"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Candidate:
+class Candidate(Struct, frozen=True, kw_only=True):
     column: Profile
     kind: Kind
     agreement: float

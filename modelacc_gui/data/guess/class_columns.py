@@ -1,7 +1,6 @@
 """Telling which lists, arrays and sets of columns are one model's scores for each class."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _SUM_SLACK = 0.02

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -23,6 +24,7 @@ from modelacc_gui.data.guess.candidate import (
 )
 from modelacc_gui.data.guess.evidence import Evidence, total
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.records import replace
 
 _NO_BETTER_CANDIDATE = 2.0
 _ONLY_CANDIDATE = 1.0
@@ -40,8 +42,7 @@ def in_company(
     return [replace(each, by_company=tuple(company.evidence(each))) for each in found]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Company:
+class _Company(Struct, frozen=True, kw_only=True):
     """The other candidates, as their own names and values show them."""
 
     truth: Profile

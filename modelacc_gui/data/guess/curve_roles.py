@@ -1,11 +1,9 @@
 """Guessing the roles in a learning curve or a training log."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -30,6 +28,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.training_logs import summary_rows
 from modelacc_gui.errors import Caution, use
 from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.records import replace
 
 _NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
 _OF_REPEATS = r".*\b(seed|random state|folds?|shuffle|repeat)\b.*"
@@ -97,13 +96,13 @@ def _size_column(columns: Columns) -> str | None:
 def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     columns = Columns(table)
     run = tuple((columns.claim(column) or "", value) for column, value in given.run)
-    roles = changed(columns.claim_roles(given), run=run)
+    roles = replace(columns.claim_roles(given), run=run)
     size = roles.size or columns.claim(_size_column(columns))
     doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
     fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
     values = [columns.claim(name) or "" for name in given.values]
     columns = _without_run_summaries(columns)
-    reading = Reading(roles=changed(roles, size=size, fold=fold), doubt=doubt)
+    reading = Reading(roles=replace(roles, size=size, fold=fold), doubt=doubt)
     read = partial(with_scores, reading, columns)
     known = values or _evident_scores(columns, size)
     readings = [read(known)] if known else score_readings(columns, read, takes_usual=True)
@@ -120,7 +119,7 @@ def _with_one_run(reading: Reading[CurveRoles], columns: Columns) -> Reading[Cur
     table = rows_of(columns.table, roles.run)
     naming = _run_columns(roles, columns.without(*roles.values, roles.train_value or ""), table)
     first = min(runs_in(table, naming), key=_is_of_training, default=())
-    return replace(reading, roles=changed(roles, run=(*roles.run, *first)))
+    return replace(reading, roles=replace(roles, run=(*roles.run, *first)))
 
 
 def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]:

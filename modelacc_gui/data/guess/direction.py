@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
@@ -16,6 +14,7 @@ from modelacc_gui.data.search_names import EPOCH_NAME, STEP
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
+from modelacc_gui.records import replace
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles, DatasetRoles)
 
@@ -53,7 +52,7 @@ def with_direction(reading: Reading[_Scored], columns: Columns) -> Reading[_Scor
     side = "Higher" if is_higher else "Lower"
     flag = "{lower_is_better}" if is_higher else "{higher_is_better}"
     note = Caution(f"{side} scores were taken as better: {why}.", Remedy(f"{flag} reverses that."))
-    return replace(reading, roles=changed(roles, higher_is_better=is_higher)).noting(note)
+    return replace(reading, roles=replace(roles, higher_is_better=is_higher)).noting(note)
 
 
 def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]]:

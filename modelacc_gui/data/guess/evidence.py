@@ -1,11 +1,13 @@
 """Clues with weights, the readings that they support, and the one decision between those."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from typing import Generic
+
+from msgspec import Struct
 
 from modelacc_gui.data.roles import Choice, Guess, SomeRoles
 from modelacc_gui.errors import Caution, use
+from modelacc_gui.records import replace
 
 CLEAR_LEAD = 2.0
 """A reading that leads the next by less than this is only one side of a question."""
@@ -14,8 +16,7 @@ DECIMALS = 6
 """Readings that differ only by rounding keep their order."""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     column: str
     role: str
     weight: float
@@ -23,8 +24,7 @@ class Evidence:
     why: str
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     """What sets one reading apart from its rivals, such as that the truth is 'sales'."""
 
     subject: str
@@ -33,8 +33,7 @@ class Claim:
     """Those that choose it, as a remedy's advice writes them."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reading(Generic[SomeRoles]):
+class Reading(Struct, Generic[SomeRoles], frozen=True, kw_only=True):
     roles: SomeRoles
     evidence: tuple[Evidence, ...] = ()
     claims: tuple[Claim, ...] = ()

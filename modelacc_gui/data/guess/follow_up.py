@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -28,6 +26,7 @@ from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.errors import Caution, InputError, Remedy, option, use
 from modelacc_gui.metrics.survival.concordance import count_pairs
 from modelacc_gui.metrics.survival.follow_up import FollowUp
+from modelacc_gui.records import replace
 
 Readings = list[Reading[Roles]]
 
@@ -84,7 +83,7 @@ def _timings(roles: Roles, columns: Columns) -> list[Roles]:
     if roles.duration is None and not roles.start and not roles.end:
         found = [name for name in columns.matching(_DURATION) if _could_be_duration(columns[name])]
         if found:
-            return [changed(roles, duration=name) for name in found]
+            return [replace(roles, duration=name) for name in found]
 
     def dates(given: str | None, pattern: str) -> list[str]:
         if given is not None:
@@ -93,7 +92,7 @@ def _timings(roles: Roles, columns: Columns) -> list[Roles]:
         return [name for name in columns.matching(pattern) if holds_moments(sampled, name)]
 
     pairs = [(start, end) for start in dates(roles.start, _START) for end in dates(roles.end, _END)]
-    return [changed(roles, start=start, end=end) for start, end in pairs if start != end]
+    return [replace(roles, start=start, end=end) for start, end in pairs if start != end]
 
 
 def _has_event_codes(column: Profile) -> bool:
@@ -151,7 +150,7 @@ def _paired(roles: Roles, columns: Columns) -> list[Roles]:
     """os_time goes with os_status, and not with pfs_status."""
     events = _events(roles, columns)
     timings = _timings(roles, columns) if events else []
-    pairs = [changed(timing, truth=event) for timing in timings for event in events]
+    pairs = [replace(timing, truth=event) for timing in timings for event in events]
     alike = [
         each
         for each in pairs
@@ -252,7 +251,7 @@ def _directions(reading: Reading[Roles], columns: Columns) -> Readings:
                 turned = ModelColumns(name, prediction=name)
             models = tuple(turned if each is model else each for each in roles.models)
             claim = Claim(f"'{name}'", meaning, option(flag, name))
-            rivals.append(replace(reading, roles=changed(roles, models=models)).claiming(claim))
+            rivals.append(replace(reading, roles=replace(roles, models=models)).claiming(claim))
         return rivals
     return [reading]
 
@@ -269,7 +268,7 @@ def _completed(
 ) -> Readings:
     """`taken` are the columns of every rival duration and event, none of which is an output."""
     free = columns.without(*taken)
-    roles = with_keys(changed(roles, task="survival"), free)
+    roles = with_keys(replace(roles, task="survival"), free)
     truth = columns.all[roles.truth or ""]
     claims = (
         Claim("The event", f"'{truth.name}'", option("truth", truth.name)),
@@ -282,7 +281,7 @@ def _completed(
     codings, refusal = _codings(roles, truth)
     if not models:
         models = _guessed_models(free, truth, codings[0].event if codings else "")
-    reading = Reading(roles=changed(roles, models=tuple(models)), claims=claims, doubt=refusal)
+    reading = Reading(roles=replace(roles, models=tuple(models)), claims=claims, doubt=refusal)
     if not models:
         doubt = Caution(
             "No column is clearly a model's risk, chance of survival or predicted time.",
@@ -290,7 +289,7 @@ def _completed(
         )
         return [reading.doubting(doubt)]
     readings = [
-        replace(reading, roles=changed(reading.roles, positive=each.event)).claiming(
+        replace(reading, roles=replace(reading.roles, positive=each.event)).claiming(
             Claim(f"The event in '{truth.name}'", f"'{each.event}'", option("positive", each.event))
         )
         for each in codings
@@ -364,7 +363,7 @@ def followed_readings(
             "No two columns are clearly an event and the time until it.",
             use("{truth} with {duration}, or with {start} and {end}"),
         )
-        return [Reading(roles=changed(roles, task="survival"), doubt=doubt)]
+        return [Reading(roles=replace(roles, task="survival"), doubt=doubt)]
     if not pairs:
         return []
     taken = [name for each in pairs for name in each.columns]

@@ -1,10 +1,8 @@
 """What a truth and its models leave open. Each step gives a reading back, or its rival readings."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -19,6 +17,7 @@ from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.search_names import is_known_parameter
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, option, use
+from modelacc_gui.records import replace, with_fields
 from modelacc_gui.wording import listing
 
 Readings = list[Reading[Roles]]
@@ -37,7 +36,7 @@ _MOST_WEIGHT_LEVELS = 5
 
 
 def _with(reading: Reading[Roles], **roles: object) -> Reading[Roles]:
-    return replace(reading, roles=changed(reading.roles, **roles))
+    return replace(reading, roles=with_fields(reading.roles, roles))
 
 
 def _free(reading: Reading[Roles], columns: Columns) -> Columns:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -14,6 +13,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Choice, Guess, ModelColumns, Output, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, Remedy, option, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 LONE_MEASURE = "grade"
@@ -201,15 +201,15 @@ def _with_structure(roles: Roles, columns: Columns) -> Roles:
     log = columns.table.log
     if roles.model_column is None:
         found = log.model_column if log else columns.first(names.MODEL_COLUMN)
-        roles = changed(roles, model_column=columns.claim(found) or None)
+        roles = replace(roles, model_column=columns.claim(found) or None)
     if roles.id is None:
         found = log.id if log else _item_column(columns, roles)
-        roles = changed(roles, id=columns.claim(found) or "")
+        roles = replace(roles, id=columns.claim(found) or "")
     if roles.group is None:
         groups = [name for name in columns.matching(_GROUP) if not columns[name].is_distinct]
-        roles = changed(roles, group=columns.claim(next(iter(groups), "")))
+        roles = replace(roles, group=columns.claim(next(iter(groups), "")))
     if roles.weight is None:
-        roles = changed(roles, weight=columns.claim(columns.first(names.WEIGHT)))
+        roles = replace(roles, weight=columns.claim(columns.first(names.WEIGHT)))
     return with_keys(roles, columns)
 
 
@@ -235,9 +235,9 @@ def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> G
     table = columns.table
     if given.truth:
         raise InputError("A table of grades has no truth column.", use("{grade} or {score}"))
-    roles = _with_structure(changed(given, task="graded", truth=""), columns)
+    roles = _with_structure(replace(given, task="graded", truth=""), columns)
     if roles.human is None:
-        roles = changed(roles, human=columns.claim(next(iter(graded_by_people(columns)), None)))
+        roles = replace(roles, human=columns.claim(next(iter(graded_by_people(columns)), None)))
     chosen = [output.name for output in outputs]
     kinds = {output.kind for output in outputs}
     if len(kinds) > 1 or kinds - {"grade", "score"}:
@@ -247,7 +247,7 @@ def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> G
     doubt = None if given.id else _doubt_of_repeats(roles, columns)
     if chosen:
         models = _as_measures(chosen, table, roles) if "grade" in kinds else _as_models(chosen)
-        return Guess(changed(roles, models=models), doubt)
+        return Guess(replace(roles, models=models), doubt)
     chosen = list(table.log.grades if table.log else named_grades(columns))
     chosen = chosen or [name for name, column in columns.items() if _could_be_grades(column)]
     if not (kept := _mostly_graded(chosen, table)):
@@ -257,7 +257,7 @@ def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> G
         notes.append(
             Caution(f"Left aside, as most items lack them: {listing(sparse)}.", use("{grade}"))
         )
-    return Guess(changed(roles, models=models_of_grades(kept, columns, roles)), doubt, tuple(notes))
+    return Guess(replace(roles, models=models_of_grades(kept, columns, roles)), doubt, tuple(notes))
 
 
 def with_graded_reading(guess: Guess[Roles], graded: Guess[Roles]) -> Guess[Roles]:

@@ -1,7 +1,6 @@
 """Finding models and items that take several columns to name, such as a model and its prompt."""
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
@@ -9,6 +8,7 @@ from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.records import replace
 
 _JOINT = " + "
 _MOST_ROWS = 1_000_000
@@ -38,9 +38,9 @@ def with_joint_names(table: Table, given: Roles, guessed: Roles) -> Roles | None
     if given.models or table.log or len(table) > _MOST_ROWS:
         return None
     if given.id is None and (item := _joint_id(table, guessed)):
-        return changed(given, id=item)
+        return replace(given, id=item)
     if given.model_column is None and (model := _joint_model_column(table, guessed)):
-        return changed(given, model_column=model)
+        return replace(given, model_column=model)
     return None
 
 

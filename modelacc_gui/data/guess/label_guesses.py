@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -15,6 +14,7 @@ from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.wording import and_list
 
 _PADDING = "-100"
@@ -114,7 +114,7 @@ def with_ignored(roles: Roles, columns: Columns, is_final: bool) -> tuple[Roles,
         ]
     if ignored:
         columns.read_as(name, dict.fromkeys(ignored))
-    return changed(roles, ignored=ignored), notes
+    return replace(roles, ignored=ignored), notes
 
 
 def with_label_map(
@@ -129,7 +129,7 @@ def with_label_map(
         columns.read_as(truth.name, {**truth.renames, **merged})
     notes = []
     if not roles.label_map and (numbered := _numbered_labels(columns, classes)):
-        roles = changed(roles, label_map=numbered)
+        roles = replace(roles, label_map=numbered)
         pairs = and_list([f"'{label}' as '{true}'" for label, true in numbered], 3)
         remedy = Remedy("For another mapping, use {map=FROM=TO}.")
         notes.append(Caution(f"Read the predicted {pairs}.", remedy))

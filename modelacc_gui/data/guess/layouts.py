@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.agreement import (
@@ -15,8 +16,7 @@ from modelacc_gui.data.guess.agreement import (
 from modelacc_gui.data.profile import Columns
 
 
-@dataclass(frozen=True, kw_only=True)
-class Layout:
+class Layout(Struct, frozen=True, kw_only=True):
     """Each pattern must match a whole name, as it is written."""
 
     tool: str

@@ -2,13 +2,12 @@
 
 import re
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import ClassGroup
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.data.table import unique_names
+from modelacc_gui.records import replace
 
 
 def stem_of(name: str, truth: str) -> frozenset[str]:
@@ -27,4 +26,4 @@ def in_file_order(models: list[ModelColumns], columns: Columns) -> tuple[ModelCo
     order = {name: place for place, name in enumerate(columns.all)}
     models = sorted(models, key=lambda model: min(order[name] for name in model.columns))
     unique = unique_names([model.name or model.prediction or "model" for model in models])
-    return tuple(changed(model, name=name) for model, name in zip(models, unique, strict=True))
+    return tuple(replace(model, name=name) for model, name in zip(models, unique, strict=True))

@@ -1,10 +1,9 @@
 """The models that a supposed truth has: which outputs are taken, and which belong together."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
@@ -38,6 +37,7 @@ from modelacc_gui.data.guess.quantiles import describing_columns, quantile_colum
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _ONE_FOR_EACH_CLASS = 2.5
@@ -45,8 +45,7 @@ _RESTATES = 0.98
 """A label that agrees this well with a model's most probable class is that model's."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Models:
+class Models(Struct, frozen=True, kw_only=True):
     models: tuple[ModelColumns, ...]
     candidates: Sequence[Candidate]
     """Every column that was weighed, whether or not it was taken."""
@@ -183,7 +182,7 @@ def _is_sure_of(model: ModelColumns, label: Profile, columns: Columns) -> bool:
 
 def _labelled(model: ModelColumns, label: Profile, columns: Columns) -> ModelColumns:
     is_confidence = _is_sure_of(model, label, columns)
-    return changed(model, prediction=label.name, score_is_of_prediction=is_confidence)
+    return replace(model, prediction=label.name, score_is_of_prediction=is_confidence)
 
 
 def _with_confidence(model: ModelColumns, columns: Columns, is_alone: bool) -> ModelColumns:
@@ -202,7 +201,7 @@ def _with_confidence(model: ModelColumns, columns: Columns, is_alone: bool) -> M
         own = [name for name in shares if set(names.stem(name)) <= {"top", "1"}]
     if len(own) != 1:
         return model
-    return changed(model, score=own[0], score_is_of_prediction=True)
+    return replace(model, score=own[0], score_is_of_prediction=True)
 
 
 def named_models(
@@ -243,9 +242,9 @@ def _of_class_columns(
         )
     model = model_of(group, truth)
     if len(labels) == 1:
-        return [changed(model, name=model.name or labels[0], prediction=labels[0])]
+        return [replace(model, name=model.name or labels[0], prediction=labels[0])]
     others = [ModelColumns(name, prediction=name) for name in labels]
-    return [changed(model, name=model.name or "model"), *others]
+    return [replace(model, name=model.name or "model"), *others]
 
 
 def _of_score(name: str, columns: Columns, truth: str, classes: Collection[str]) -> ModelColumns:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
@@ -16,6 +14,7 @@ from modelacc_gui.data.numbers import looks_numeric
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
 from modelacc_gui.data.roles import ModelColumns, Output, Roles
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 
 _FEWEST_PAIRS = 3
 """Two truths, each with its own model, are more often two tasks."""
@@ -128,7 +127,7 @@ def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles
             f"Each cell of '{name}' is a list of quantities, such as the steps of a forecast. "
             "Give each of them a row of its own."
         )
-    return changed(roles, truth=name, delimiter=delimiter, models=tuple(models)) if models else None
+    return replace(roles, truth=name, delimiter=delimiter, models=tuple(models)) if models else None
 
 
 def _is_flag(column: Profile) -> bool:
@@ -140,7 +139,7 @@ def _is_flag(column: Profile) -> bool:
 
 
 def _from_truths(roles: Roles, truths: dict[str, str], models: list[ModelColumns]) -> Roles:
-    return changed(
+    return replace(
         roles,
         truth=next(iter(truths.values())),
         label_truths=tuple(truths.items()),
@@ -275,6 +274,6 @@ def guess_multilabel(roles: Roles, columns: Columns, outputs: Sequence[Output]) 
             'No labels were found. Give sets such as a|b or ["a", "b"], a pair of columns for '
             "each label such as true_a and prob_a, or two files with one header."
         )
-    return found and changed(
+    return found and replace(
         found, task="multilabel", models=in_file_order(list(found.models), columns)
     )

@@ -1,7 +1,6 @@
 """A scorecard's points, which are its probability in another unit and so no model of their own."""
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import named
@@ -9,6 +8,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import SEVERAL, Roles, as_fields
 from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
+from modelacc_gui.records import replace
 
 _POINTS = r"(.* )?(points?|pts|score|scorecard|punkte|puntos|pontos)( .*)?"
 _FEWEST_VALUES = 20
@@ -54,4 +54,4 @@ def with_points(roles: Roles, columns: Columns, were_models_named: bool) -> Role
         return roles
     several = {role: roles.columns_of(role) for role in SEVERAL if getattr(roles, role)}
     models = tuple(model for model in roles.models if model.score not in points)
-    return changed(roles, models=models, **as_fields({**several, "points": points}))
+    return replace(roles, models=models, **as_fields({**several, "points": points}))

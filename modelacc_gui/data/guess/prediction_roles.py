@@ -7,10 +7,7 @@ the evidence for its truth and for its leading output, and one decision is taken
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
@@ -31,6 +28,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, Output, Roles
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, option, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing, shorten
 
 _NO_TRUTH = "No column is clearly the truth."
@@ -89,7 +87,7 @@ def _guess_by_row(table: Table, given: Roles, outputs: Sequence[Output]) -> Gues
     outputs = [_claimed(output, columns) for output in outputs]
     if roles.models:
         models = tuple(model.with_columns(table.find) for model in roles.models)
-        roles = changed(roles, models=models)
+        roles = replace(roles, models=models)
         if roles.has_grades:
             return Guess(roles)
         return Guess(roles, notes=offers(roles, columns), unused=_unused(roles, columns))
@@ -144,13 +142,13 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     if not is_known:
         named = [columns.all[output.name] for output in outputs if output.name in columns.all]
         tried = truth.worth_trying(columns, named)
-        close = _close([_weighed(changed(roles, truth=name), columns, outputs) for name in tried])
+        close = _close([_weighed(replace(roles, truth=name), columns, outputs) for name in tried])
         if not close or not (close[0].roles.models or _is_supported(close[0])):
             return [Reading(roles=roles, doubt=_no_truth(columns))]
         truths = _distinct_truths(close, columns)
     readings = []
     for name in truths:
-        reading = _final(changed(roles, truth=name), columns, outputs, len(truths) == 1)
+        reading = _final(replace(roles, truth=name), columns, outputs, len(truths) == 1)
         readings.append(reading.claiming(Claim("The truth", f"'{name}'", option("truth", name))))
     if is_known:
         return readings

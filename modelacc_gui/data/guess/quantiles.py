@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.errors import Caution
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _JOINT = r"[-_ .]*"
@@ -92,7 +92,7 @@ def with_quantiles(
         if owner is None and 0.5 in own and (not models or not is_generic):
             owner = ModelColumns(base or own[0.5], prediction=own[0.5])
         if owner is not None:
-            by_name[owner.name] = changed(owner, quantiles=tuple(sorted(own.items())))
+            by_name[owner.name] = replace(owner, quantiles=tuple(sorted(own.items())))
     return list(by_name.values())
 
 

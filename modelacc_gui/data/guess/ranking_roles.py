@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.structure_roles import with_keys
@@ -13,6 +11,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Guess, ModelColumns, Output, Roles
 from modelacc_gui.data.table import ToolLog
 from modelacc_gui.errors import Caution, InputError, Remedy, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _QUERY = r"(search )?query( id| no| number| key| text)?|qid|q id|(search|srch) id"
@@ -125,7 +124,7 @@ def _named_model(output: Output, columns: Columns) -> ModelColumns:
 
 def _of_log(log: ToolLog, columns: Columns, given: Roles) -> Guess[Roles]:
     name = log.model or columns.table.source.stem
-    roles = changed(
+    roles = replace(
         given,
         task="ranking",
         query=log.query,
@@ -147,10 +146,10 @@ def _with_structure(roles: Roles, columns: Columns) -> Roles:
     if roles.model_column is None:
         found = columns.first(f"{names.MODEL_COLUMN}|run|system|retriever|ranker")
         is_text = found is not None and not columns[found].is_fractional
-        roles = changed(roles, model_column=columns.claim(found) if is_text else None)
+        roles = replace(roles, model_column=columns.claim(found) if is_text else None)
     if roles.id is None and not any(model.prediction for model in roles.models):
-        roles = changed(roles, id=columns.claim(columns.first(_ITEM)) or "")
-    return changed(with_keys(roles, columns), group=roles.group or "")
+        roles = replace(roles, id=columns.claim(columns.first(_ITEM)) or "")
+    return replace(with_keys(roles, columns), group=roles.group or "")
 
 
 def _of_lists(columns: Columns, given: Roles, named: list[ModelColumns]) -> Guess[Roles] | None:
@@ -160,7 +159,7 @@ def _of_lists(columns: Columns, given: Roles, named: list[ModelColumns]) -> Gues
     if not models or truth is None or not all(model.prediction for model in models):
         return None
     query = given.query or columns.claim(columns.first(f"{_QUERY}|{_ASKER}|{names.QUESTION}"))
-    roles = changed(
+    roles = replace(
         given, task="ranking", truth=columns.claim(truth), query=query, models=tuple(models)
     )
     doubt = None
@@ -201,7 +200,7 @@ def guess_ranking(columns: Columns, given: Roles, outputs: Sequence[Output]) -> 
     nearest_first = [
         model.name for model in models if model.score and names.named(model.name, _DISTANCE)
     ]
-    roles = changed(
+    roles = replace(
         given,
         task="ranking",
         query=query,

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -16,6 +13,7 @@ from modelacc_gui.data.roles import WHAT_IS_NEEDED, Guess, Loss, RoundRoles
 from modelacc_gui.data.search_names import KNOWN_PARAMETER
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, option, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 
@@ -118,27 +116,27 @@ def _doubt(roles: RoundRoles, columns: Columns) -> Caution | None:
 def _with_keys(roles: RoundRoles, columns: Columns) -> RoundRoles:
     """The round, the point and the complexity, which together tell the rows apart."""
     if roles.round is None and len(roles.predictions) < 2:
-        roles = changed(roles, round=columns.claim(_round_column(columns)))
+        roles = replace(roles, round=columns.claim(_round_column(columns)))
     if not roles.id:
-        roles = changed(roles, id=columns.claim_best(names.ID[:2]))
+        roles = replace(roles, id=columns.claim_best(names.ID[:2]))
     if roles.round is None and roles.id and not columns.all[roles.id].is_distinct:
         # Points that come again have their rounds in rows, so the columns are models.
-        roles = changed(roles, round=columns.claim(_round_column(columns)))
+        roles = replace(roles, round=columns.claim(_round_column(columns)))
     has_repeats = roles.round or (roles.id and not columns.all[roles.id].is_distinct)
     if roles.complexity is None and has_repeats:
         known = KNOWN_PARAMETER
         found = columns.first(names.MODEL_COLUMN) or columns.first(known)
-        roles = changed(roles, complexity=columns.claim(found))
+        roles = replace(roles, complexity=columns.claim(found))
     return roles
 
 
 def guess_rounds(table: Table, given: RoundRoles) -> Guess[RoundRoles]:
     columns = Columns(table)
     predictions = tuple(columns.claim(name) or "" for name in given.predictions)
-    roles = changed(columns.claim_roles(given), predictions=predictions)
+    roles = replace(columns.claim_roles(given), predictions=predictions)
     # A column called f may be a feature, so one who names the truth must name this too.
     if roles.true_value is None and roles.truth is None:
-        roles = changed(roles, true_value=columns.claim(_true_function(columns)))
+        roles = replace(roles, true_value=columns.claim(_true_function(columns)))
     truths = [] if roles.truth else columns.best(names.TRUTH)
     if not truths:
         return decide(_readings(roles, columns))
@@ -146,7 +144,7 @@ def guess_rounds(table: Table, given: RoundRoles) -> Guess[RoundRoles]:
     for name in truths:
         claim = Claim("The truth", f"'{name}'", option("truth", name))
         evidence = tuple(truth_by_name(columns[name]))
-        for reading in _readings(changed(roles, truth=name), columns.without(name)):
+        for reading in _readings(replace(roles, truth=name), columns.without(name)):
             readings.append(replace(reading, evidence=evidence).claiming(claim))
     return decide(readings)
 
@@ -165,7 +163,7 @@ def _readings(roles: RoundRoles, columns: Columns) -> list[Reading[RoundRoles]]:
 
 
 def _reading(roles: RoundRoles, columns: Columns, found: Sequence[str]) -> Reading[RoundRoles]:
-    roles = changed(roles, predictions=tuple(found))
+    roles = replace(roles, predictions=tuple(found))
     if roles.loss is None and roles.truth and found:
-        roles = changed(roles, loss=_loss(columns.all[roles.truth], columns.all[found[0]]))
+        roles = replace(roles, loss=_loss(columns.all[roles.truth], columns.all[found[0]]))
     return Reading(roles=roles, doubt=_doubt(roles, columns))

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -28,6 +26,7 @@ from modelacc_gui.data.search_names import (
 )
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, Remedy, option, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _NAMED_AS_A_SCORE = 4.0
@@ -191,7 +190,7 @@ def _reading(roles: DatasetRoles, columns: Columns, values: Sequence[str]) -> Re
     higher = roles.higher_is_better
     if higher is None and len(directions) == 1:
         higher = directions.pop()
-    roles = changed(roles, values=tuple(values), higher_is_better=higher)
+    roles = replace(roles, values=tuple(values), higher_is_better=higher)
     return with_direction(Reading(roles=roles), columns)
 
 
@@ -239,7 +238,7 @@ def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     is_wide = sum(map(names.is_algorithm, columns.numeric())) > 1
     if model is None and dataset and may_be_long and not is_wide:
         model = columns.claim(_crossed_with(dataset, columns))
-    return changed(given, dataset=dataset, model_column=model)
+    return replace(given, dataset=dataset, model_column=model)
 
 
 def _models_down_the_side(columns: Columns) -> str | None:

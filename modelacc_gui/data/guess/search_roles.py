@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.direction import with_direction
@@ -23,6 +20,7 @@ from modelacc_gui.data.search_names import (
 )
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, Remedy, option, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles)
@@ -73,7 +71,7 @@ def _with_simpler_end(
         notes.append(
             Caution(f"{side} '{name}' was taken as simpler.", Remedy(f"{flag} reverses that.", ""))
         )
-    return changed(roles, larger_is_simpler=is_larger), notes
+    return replace(roles, larger_is_simpler=is_larger), notes
 
 
 def _is_higher_better(given: bool | None, values: Sequence[str], columns: Columns) -> bool | None:
@@ -98,10 +96,10 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
     wide = _fold_columns(columns, given.values)
     values = [columns.claim(name) or "" for name in wide or given.values]
     fold = given.fold or (None if wide else columns.first(names.FOLD + "|split|id"))
-    roles = changed(given, fold=columns.claim(fold), train_value=columns.claim(given.train_value))
+    roles = replace(given, fold=columns.claim(fold), train_value=columns.claim(given.train_value))
     is_complete = bool(given.values and given.parameters) and given.larger_is_simpler is not None
     if is_complete:
-        roles = changed(roles, train_value=roles.train_value or "")
+        roles = replace(roles, train_value=roles.train_value or "")
     readings = []
     for tuned in _with_parameters(roles, columns):
         directed, notes = _with_simpler_end(tuned.roles, table, is_named=bool(given.parameters))
@@ -126,7 +124,7 @@ def with_scores(
     reading: Reading[_Scored], columns: Columns, values: Sequence[str]
 ) -> Reading[_Scored]:
     """A reading with the training score and the direction that go with these columns."""
-    roles = changed(
+    roles = replace(
         reading.roles,
         values=tuple(values),
         train_value=_training_column(reading.roles.train_value, values, columns),

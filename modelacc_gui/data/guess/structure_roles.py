@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -17,6 +16,7 @@ from modelacc_gui.data.roles import Recast, Roles, roles_of
 from modelacc_gui.data.splits import kind_of_flag, kind_of_value
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.records import replace, with_fields
 
 STRUCTURE_REASONS = {
     "split": "its values name parts",
@@ -129,15 +129,15 @@ def with_keys(roles: Roles, columns: Columns) -> Roles:
     """Add the time, the split, the fold and the id, and take them out of `columns`."""
     roles = with_time(roles, columns)
     if roles.split is None:
-        roles = changed(roles, split=columns.claim(_split_column(columns)))
+        roles = replace(roles, split=columns.claim(_split_column(columns)))
     for role, about in roles_of(Roles).items():
         if about.names and getattr(roles, role) is None:
-            roles = changed(roles, **{role: columns.claim(columns.first(about.names))})
+            roles = with_fields(roles, {role: columns.claim(columns.first(about.names))})
     if roles.fold is None:
         fold = columns.holding_only("id|id 2|split", names.FOLD_VALUE)
-        roles = changed(roles, fold=columns.claim(fold))
+        roles = replace(roles, fold=columns.claim(fold))
     if roles.id is None:
-        roles = changed(roles, id=columns.claim(_id_column(columns)))
+        roles = replace(roles, id=columns.claim(_id_column(columns)))
     return roles
 
 
@@ -171,13 +171,13 @@ def offers(roles: Roles, columns: Columns) -> tuple[Caution, ...]:
     found = []
     if roles.split is None and (split := _split_column(free)):
         cause = f"'{split}' seems to split the rows, but all of them are judged together."
-        found.append(_offer(cause, "Use the Split", changed(roles, split=split)))
+        found.append(_offer(cause, "Use the Split", replace(roles, split=split)))
     if roles.group is None and (group := group_column(columns.table, roles)):
         cause = f"Values of '{group}' repeat, but the rows are taken as independent."
-        found.append(_offer(cause, "Count Groups", changed(roles, group=group)))
+        found.append(_offer(cause, "Count Groups", replace(roles, group=group)))
     if roles.time is None and (time := time_column(free)):
         cause = f"'{time}' holds dates, but the rows are not followed over time."
-        found.append(_offer(cause, "Use the Dates", changed(roles, time=time)))
+        found.append(_offer(cause, "Use the Dates", replace(roles, time=time)))
     return tuple(found)
 
 

@@ -1,10 +1,9 @@
 """The task and the models that follow from supposing a column to be the truth."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile, meaning_of
@@ -31,14 +30,14 @@ from modelacc_gui.data.roles import (
     unknown_labels,
 )
 from modelacc_gui.errors import Caution, InputError, Remedy, use
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _FEWEST_ORDERED_CLASSES = 5
 _FEWEST_MISSES = 10
 
 
-@dataclass(frozen=True, kw_only=True)
-class Supposition:
+class Supposition(Struct, frozen=True, kw_only=True):
     reading: Reading[Roles]
     found: Models
     columns: Columns
@@ -61,7 +60,7 @@ def suppose(
     roles, notes = with_ignored(given, own, is_final)
     if given.task == "regression" or holds_quantities(roles, own, outputs):
         ignored = roles.ignored if given.ignored else ()
-        return _of_quantities(changed(given, task="regression", ignored=ignored), own, outputs)
+        return _of_quantities(replace(given, task="regression", ignored=ignored), own, outputs)
     truth = own.all[name]
     if truth.is_fractional and truth.distinct > MANY_CLASSES:
         raise InputError(f"'{name}' holds quantities, not classes.", use("{task=regression}"))
@@ -72,10 +71,10 @@ def suppose(
     roles, more = with_label_map(roles, own, classes)
     choose = _of_named_classifiers if outputs else _of_guessed_classifiers
     reading, found = choose(roles, own, classes, outputs)
-    roles = changed(reading.roles, models=found.models)
+    roles = replace(reading.roles, models=found.models)
     if roles.task == "binary" and roles.positive is None:
         positive = evident_positive(roles.models, own, own.all[name], classes)
-        roles = changed(roles, positive=positive)
+        roles = replace(roles, positive=positive)
     if given.task is None:
         more += _offer_of_numbers(roles, own)
     reading = replace(reading, roles=roles).noting(*notes, *more)
@@ -93,7 +92,7 @@ def _of_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) ->
     else:
         found = regressors(columns, truth)
     reading = Reading(
-        roles=changed(roles, models=found.models),
+        roles=replace(roles, models=found.models),
         doubt=None if found.models else _no_output(found),
         notes=tuple(unstated_levels(found.models)),
     )
@@ -120,7 +119,7 @@ def _of_named_classifiers(
     if roles.positive and scored == 1:
         task = "binary"
     task = roles.task or task
-    reading = Reading(roles=changed(roles, task=task))
+    reading = Reading(roles=replace(roles, task=task))
     if task == "multiclass" and scored == 1:
         doubt = _too_many_classes(truth.name, classes)
         return reading.doubting(doubt), Models(models=(), candidates=[])
@@ -134,7 +133,7 @@ def _of_guessed_classifiers(
     truth = columns.all[roles.truth or ""]
     found = classifiers(columns, truth, classes)
     task = roles.task or _task_of(found.models, columns, classes)
-    reading = Reading(roles=changed(roles, task=task))
+    reading = Reading(roles=replace(roles, task=task))
     if found.models:
         return reading.doubting(_unmatched_pair(found.models, columns, classes)), found
     if strange := _strange_labels(columns, classes):
@@ -145,7 +144,7 @@ def _of_guessed_classifiers(
     of_two = classifiers(columns, truth, classes[:2])
     if not of_two.models:
         return reading.doubting(_no_output(found)), found
-    reading = Reading(roles=changed(roles, task=roles.task or "binary"))
+    reading = Reading(roles=replace(roles, task=roles.task or "binary"))
     if roles.positive is None:
         unmatched = _unmatched_classes(of_two.models, columns, classes)
         doubt = unmatched or _too_many_classes(truth.name, classes)
@@ -236,7 +235,7 @@ def _offer_of_numbers(roles: Roles, columns: Columns) -> list[Caution]:
     remedy = Remedy(
         "To measure how near, use {task=regression}.",
         "Read as Numbers",
-        Recast(changed(roles, task="regression")),
+        Recast(replace(roles, task="regression")),
     )
     cause = f"'{truth.name}' was judged as classes, and most errors are near misses."
     return [Caution(cause, remedy)]

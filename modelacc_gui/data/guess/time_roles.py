@@ -1,11 +1,10 @@
 """Guessing the date, and a backtest's series and cutoff."""
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.dates import date_format, holds_dates, holds_timestamps
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
+from modelacc_gui.records import replace
 
 _TIME = (
     r"ds|date|time|timestamp|datetime|day|week|month|period",
@@ -67,15 +66,15 @@ def time_column(columns: Columns) -> str | None:
 
 def with_time(roles: Roles, columns: Columns) -> Roles:
     if roles.time is None:
-        roles = changed(roles, time=columns.claim(time_column(columns)))
+        roles = replace(roles, time=columns.claim(time_column(columns)))
     if not roles.time:
         return roles
     cutoff = columns.first(_CUTOFF)
     if roles.cutoff is None and cutoff and (roles.time == "ds" or _has_dates(columns, cutoff)):
-        roles = changed(roles, cutoff=columns.claim(cutoff))
+        roles = replace(roles, cutoff=columns.claim(cutoff))
     series = columns.first(r"(time )?series( (id|name))?")
     if roles.cutoff or roles.time == "ds":
         series = series or columns.first(_SERIES)
     if roles.series is None and series and not columns[series].is_distinct:
-        roles = changed(roles, series=columns.claim(series))
+        roles = replace(roles, series=columns.claim(series))
     return roles

@@ -1,7 +1,6 @@
 """Several models' files of grades or ranked lists as one table, and a run with its judgements."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from modelacc_gui.data.keys import first_repeat
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, as_text, name_key, unique_names
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 MODEL = "model"

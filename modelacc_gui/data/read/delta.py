@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_memory, check_shape
 from modelacc_gui.data.read.columnar import flattened
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import InputError, NoRows
+from modelacc_gui.records import replace
 
 if TYPE_CHECKING:
     from deltalake import DeltaTable
@@ -45,7 +45,7 @@ def read_delta(source: Source, root: Path, partition: dict[str, str | None]) -> 
     # A table's files never change, so their names stand for their bytes.
     state = repr((sorted(files), frame.columns, frame.height, partition))
     fingerprint = hashlib.sha256(state.encode()).hexdigest()
-    return Table(flattened(frame), source=changed(source, fingerprint=fingerprint))
+    return Table(flattened(frame), source=replace(source, fingerprint=fingerprint))
 
 
 def _sidecars(root: Path) -> list[str]:

@@ -5,19 +5,18 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.read.delta import EXPORT_ADVICE, LOG, read_delta
 from modelacc_gui.data.read.log_folder import as_one_log
 from modelacc_gui.data.table import Source, Table, as_text
 from modelacc_gui.errors import InputError, NoRows, Progress, as_cautions
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
@@ -94,7 +93,7 @@ def read_folder(source: Source, read_file: Callable[[Source], Table], progress: 
     for done, path in enumerate(paths):
         progress(done / len(paths))
         try:
-            part = read_file(changed(source, path=str(folder / path)))
+            part = read_file(replace(source, path=str(folder / path)))
         except NoRows:
             continue
         except InputError as error:
@@ -137,7 +136,7 @@ def _stacked(parts: dict[Path, Table], source: Source) -> Table:
     return Table(
         pl.concat(frames, how="diagonal"),
         locate=locate,
-        source=changed(source, fingerprint=digest.hexdigest()),
+        source=replace(source, fingerprint=digest.hexdigest()),
         notes=as_cautions(note for table in tables for note in table.notes),
     )
 

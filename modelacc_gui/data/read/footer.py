@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import TRUTH, rank_of
 from modelacc_gui.data.numbers import MISSING_NUMBERS, looks_numeric, numbers_or_nan
@@ -52,8 +52,7 @@ def is_footer_text(cell: str) -> bool:
     return bool(_FOOTER.fullmatch(cell.strip()))
 
 
-@dataclass(frozen=True)
-class _Cell:
+class _Cell(Struct, frozen=True):
     """A cell of a doubtful row, with a sample of the cells above it."""
 
     column: str

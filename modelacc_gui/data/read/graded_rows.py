@@ -3,10 +3,10 @@
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
+from msgspec import Struct, field
 
 from modelacc_gui.data.limits import check_limit, check_memory, check_shape
 from modelacc_gui.data.table import Table, ToolLog, name_key, names_beside
@@ -21,8 +21,7 @@ _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _LONGEST_FACT = 2_000
 
 
-@dataclass(kw_only=True, slots=True)
-class GradedRow:
+class GradedRow(Struct, kw_only=True):
     """One model's one attempt at one item."""
 
     place: str

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import has_truth_and_output, is_known_name
 from modelacc_gui.data.numbers import MEAN_WITH_SPREAD, MISSING_NUMBERS, looks_numeric
@@ -24,8 +25,7 @@ _ORANGE_FLAG = re.compile(r"|(class|meta|ignore|weight|[cmiw]|\S+=\S*)( .*)?")
 _ORANGE_PREFIX = re.compile(r"([cmiw]?[CDST]|[cmiw])#(.+)")
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     names: list[str]
     cells: Row
     """As written; empty when the file has no header."""

@@ -1,6 +1,5 @@
 """Adding the columns of one table to the rows of another."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -10,6 +9,7 @@ from modelacc_gui.data.keys import first_difference, first_repeat, key_text, pos
 from modelacc_gui.data.limits import check_shape
 from modelacc_gui.data.table import Table, name_key, unique_names
 from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted
 
 _SHARED_KEYS = 0.9

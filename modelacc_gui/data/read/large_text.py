@@ -1,7 +1,6 @@
 """Opening a large CSV file without parsing the columns that have no role."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +13,7 @@ from modelacc_gui.data.read.text_store import TextStore
 from modelacc_gui.data.read.tidy import tidied
 from modelacc_gui.data.table import Needs, Source, Table, name_key
 from modelacc_gui.errors import Progress
+from modelacc_gui.records import replace
 
 _CHEAP_CELLS = 4_000_000
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -10,6 +9,7 @@ import polars as pl
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.table import Table, ToolLog, names_beside
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 
 
 def _log_of(table: Table) -> ToolLog:

@@ -4,10 +4,10 @@ import codecs
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from modelacc_gui.errors import InputError, Progress
 
@@ -71,8 +71,7 @@ def without_mark(data: bytes) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8)
 
 
-@dataclass(frozen=True)
-class Records:
+class Records(Struct, frozen=True):
     """Records that are not yet decoded, each with its place in the file."""
 
     placed: Sequence[tuple[str, Json]]

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -95,8 +94,7 @@ class _Export(Struct):
     results: _Summary | list[Raw]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Attempt:
+class _Attempt(Struct, frozen=True, kw_only=True):
     row: GradedRow
     column: tuple[int, str, str]
     """promptfoo's number for the pair, then the provider and the prompt's label."""

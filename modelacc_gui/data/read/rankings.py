@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -14,6 +13,7 @@ from modelacc_gui.data.limits import check_limit, check_memory
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.read.trec import QRELS, RUN, is_named_qrels
 from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.records import replace
 
 _BEIR_COLUMNS = ["query-id", "corpus-id", "score"]
 _NESTED = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{')

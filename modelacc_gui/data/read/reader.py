@@ -8,11 +8,9 @@ import re
 import zipfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.read.arff import read_arff
@@ -36,6 +34,7 @@ from modelacc_gui.data.read.weka import is_weka_list, read_weka
 from modelacc_gui.data.read.workbook import read_workbook
 from modelacc_gui.data.table import USUAL_NEEDS, Needs, Source, Table
 from modelacc_gui.errors import InputError, NoRows, NotText, Progress, ignore_progress
+from modelacc_gui.records import replace
 
 _BY_SIGNATURE = {
     b"PAR1": read_parquet,
@@ -76,7 +75,7 @@ def read_table(
         raise InputError(f"{source.name} is damaged or cut short: {cause}") from None
     if not len(table):
         raise NoRows(f"{source.name} has no rows of data.")
-    read = changed(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint)
+    read = replace(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint)
     return with_beir_roles(replace(table, source=read), source.name)
 
 
@@ -173,7 +172,7 @@ def _read(source: Source, needs: Needs, progress: Progress) -> Table:
     with ThreadPoolExecutor(1) as pool:
         digest = pool.submit(hashlib.sha256, data)
         table = _parse(data, source, progress)
-    return replace(table, source=changed(table.source, fingerprint=digest.result().hexdigest()))
+    return replace(table, source=replace(table.source, fingerprint=digest.result().hexdigest()))
 
 
 def _is_large_text(name: str) -> bool:

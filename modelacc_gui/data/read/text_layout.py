@@ -5,13 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice, pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, BinaryIO
 
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.numbers import looks_numeric
@@ -78,8 +78,7 @@ def too_many_cells(line: int, row: Row, width: int) -> InputError:
     )
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True, dict=True):
     separator: str
     header: Header
     skipped: int

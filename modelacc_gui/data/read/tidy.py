@@ -1,7 +1,6 @@
 """Removing what is not data from below the header: blank rows, repeated headers and a footer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -12,6 +11,7 @@ from modelacc_gui.data.read.footer import footer_rows
 from modelacc_gui.data.read.header import Header
 from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, listing
 
 _NARROW = 6

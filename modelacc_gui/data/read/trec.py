@@ -3,18 +3,19 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.limits import check_limit, check_memory
 from modelacc_gui.data.read.side_by_side import side_by_side
 from modelacc_gui.data.table import Table, ToolLog
 from modelacc_gui.errors import InputError, Progress
 from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, cut_off
 
 RUN = ToolLog(tool="TREC run", task="ranking", query="query", item="item", score="score")
@@ -35,8 +36,7 @@ _DISTINCT_PAIRS = 0.75
 """Qrels judge a query's item once, though merged ones may repeat some."""
 
 
-@dataclass(frozen=True)
-class _Format:
+class _Format(Struct, frozen=True):
     title: str
     schema: Mapping[str, type[pl.DataType]]
     fields: str
@@ -55,8 +55,7 @@ _QRELS = _Format(
 )
 
 
-@dataclass(frozen=True)
-class _Lines:
+class _Lines(Struct, frozen=True):
     frame: pl.DataFrame
     skipped: Ints
     """The places of the lines that are not in the frame, counted from 0."""

@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -14,6 +13,7 @@ from modelacc_gui.data.read.header import HEAD_ROWS, filled, find_header
 from modelacc_gui.data.read.tidy import tidied
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import Caution, InputError, NoRows, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _NEWER_ERRORS = re.compile(

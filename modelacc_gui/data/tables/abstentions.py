@@ -1,7 +1,5 @@
 """Leaving out the rows on which a test gave an indeterminate result."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.data.indeterminate import indeterminate_among
@@ -9,6 +7,7 @@ from modelacc_gui.data.tables.cells import NoUsableRows, RoleCells
 from modelacc_gui.data.tables.classes import present
 from modelacc_gui.data.tables.predictions import LeftOut, Predictions
 from modelacc_gui.errors import Caution, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, listing
 
 

@@ -1,11 +1,9 @@
 """Turning a table and its roles into validated predictions."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import date_format, order_shown_by, unclear_dates
 from modelacc_gui.data.limits import check_limit
@@ -27,6 +25,7 @@ from modelacc_gui.data.tables.structure import split_of
 from modelacc_gui.data.tables.survival import read_survival
 from modelacc_gui.errors import InputError, as_cautions, use
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _READERS: dict[TaskName, Callable[[RoleCells], Outcomes]] = {
@@ -52,7 +51,7 @@ def build_predictions(as_read: Table, asked: Roles, origin: Input) -> Prediction
         return data
     later_roles = _roles_in(as_read.later, roles)
     if roles.time and not roles.dates:  # A few days of new rows seldom show their own order.
-        later_roles = changed(later_roles, dates=order_shown_by(data.table, roles.time))
+        later_roles = replace(later_roles, dates=order_shown_by(data.table, roles.time))
     new_rows = _built(as_read.later, later_roles, origin, like=data)
     if lacking := [name for name in data.names if name not in new_rows.names]:
         raise InputError(f"{as_read.later.source.name} has no rows of {listing(lacking)}.")
@@ -65,7 +64,7 @@ def unlabelled_rows(data: Predictions) -> Predictions | None:
         return None
     places = np.flatnonzero(~data.truth.labelled).astype(np.int32)
     table = data.table.take(places)
-    roles = changed(_roles_in(table, data.roles), confidence="")
+    roles = replace(_roles_in(table, data.roles), confidence="")
     try:
         rows = _built(table, roles, data.input, like=data)
     except NoUsableRows:
@@ -83,7 +82,7 @@ def outputs_alone(
     unread: dict[str, Any] = dict.fromkeys(roles.named_columns(), "")
     if model.columns == [model.prediction]:
         unread["confidence"] = roles.confidence
-    alone = changed(roles, **unread, models=(model,), more_columns=(), blank_is_wrong=False)
+    alone = replace(roles, **unread, models=(model,), more_columns=(), blank_is_wrong=False)
     return _built(table, _roles_in(table, alone), origin, like)
 
 
@@ -111,7 +110,7 @@ def _roles_in(table: Table, roles: SettledRoles) -> SettledRoles:
     models = tuple(model.with_columns(table.find) for model in roles.models)
     more = [(role, name) for role, name in roles.more_columns if name_key(name) in names]
     found["more_columns"] = tuple((role, table.find(name)) for role, name in more)
-    return changed(roles, **found, models=models, label_truths=())
+    return replace(roles, **found, models=models, label_truths=())
 
 
 def _read(
@@ -196,8 +195,8 @@ def _with_confidence(roles: SettledRoles) -> SettledRoles:
             f"'{roles.confidence}' can be the confidence only of one column of predicted labels.",
             use("{prediction}"),
         )
-    sure = changed(plain[0], score=roles.confidence, score_is_of_prediction=True)
-    return changed(
+    sure = replace(plain[0], score=roles.confidence, score_is_of_prediction=True)
+    return replace(
         roles, models=tuple(sure if model is plain[0] else model for model in roles.models)
     )
 

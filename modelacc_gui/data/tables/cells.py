@@ -1,10 +1,10 @@
 """The columns that play a role, parsed and then cut down to the rows that have them all."""
 
-from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Protocol
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelacc_gui.data.event_coding import EventCoding
@@ -152,8 +152,7 @@ class RoleCells:
         }
 
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
+class Outcomes(Struct, frozen=True, eq=False):
     """What the cells of one kind of truth come to."""
 
     truth: NDArray[Any] | None

@@ -1,7 +1,6 @@
 """The truth and the models of a table whose every row has one class."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -24,6 +23,7 @@ from modelacc_gui.data.tables.predictions import NO_ANSWER, Outputs
 from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints, tally
 from modelacc_gui.metrics.multiclass.class_rates import most_probable, probability_fault
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, listing
 
 _LOGIT_WORDS = {"logit", "logits"}

@@ -1,9 +1,7 @@
 """Scores by training size, or by epoch."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import to_levels
@@ -27,6 +25,7 @@ from modelacc_gui.data.training_logs import (
 )
 from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions, causes
 from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, digits
 
 
@@ -34,8 +33,7 @@ def _is_by_epoch(roles: CurveRoles) -> bool:
     return names.named(roles.size or "", f"{EPOCH_NAME}|{STEP}")
 
 
-@dataclass(frozen=True, eq=False)
-class Curves:
+class Curves(Struct, frozen=True, eq=False):
     input: Input
     table: Table
     roles: CurveRoles
@@ -89,7 +87,7 @@ def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested
 
 
 def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
-    roles = changed(roles, run=tuple(pair for pair in roles.run if pair[0] != roles.fold))
+    roles = replace(roles, run=tuple(pair for pair in roles.run if pair[0] != roles.fold))
     if not roles.size or not roles.values or roles.higher_is_better is None:
         raise InputError("Choose the size, the test scores, and which direction is better.")
     table = rows_of(whole, roles.run)

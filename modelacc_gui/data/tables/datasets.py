@@ -1,9 +1,9 @@
 """Scores of models on datasets."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.labels import Labels, to_levels
@@ -16,8 +16,7 @@ from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import counted, listing
 
 
-@dataclass(frozen=True, eq=False)
-class DatasetScores:
+class DatasetScores(Struct, frozen=True, eq=False):
     input: Input | None
     table: Table | None
     metric: str

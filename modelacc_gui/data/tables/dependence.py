@@ -1,7 +1,6 @@
 """Counting series and blocks of time, and not rows, where a model's errors cluster in them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -14,6 +13,7 @@ from modelacc_gui.errors import Caution, InputError, Remedy
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
 from modelacc_gui.metrics.diagnosis.clustering import clustering, clusters_in_time
 from modelacc_gui.metrics.sample import group_codes
+from modelacc_gui.records import replace
 
 _FEWEST_SERIES = 5
 """With fewer, the figures are about those series alone."""

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import to_levels
@@ -31,8 +31,7 @@ _MOST_NAMED = 3
 _DURATION = re.compile(r"(\d+) days? (\d+):(\d+):([\d.]+)")
 
 
-@dataclass(frozen=True, eq=False)
-class FoldScores:
+class FoldScores(Struct, frozen=True, eq=False):
     """Each array has one entry for each candidate that competes."""
 
     input: Input

@@ -1,14 +1,14 @@
 """What one model earned on each item, or ranked for each query."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.ranking.lists import RankedLists
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ItemGrades:
+class ItemGrades(Struct, frozen=True, eq=False, kw_only=True):
     measures: dict[str, Floats]
     """The first decides."""
     is_pass_or_fail: bool
@@ -23,15 +23,13 @@ class ItemGrades:
     """Those that tell how a model did, and not what an item is like."""
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(Struct, frozen=True):
     item: str
     relevance: float
     """NaN if nobody judged it."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class QueryLists:
+class QueryLists(Struct, frozen=True, eq=False, kw_only=True):
     ranked: RankedLists
     ideal: RankedLists
     top_of: Callable[[int, int], list[Listed]]

@@ -1,10 +1,8 @@
 """A table of grades as one row for each item, with each model's repeats averaged."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -24,14 +22,14 @@ from modelacc_gui.data.tables.units import (
 )
 from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.metrics.arrays import Floats, Ints, ratio, tally
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, listing
 
 _AVERAGED = rf"{names.COST}|{names.LATENCY}|(.* )?tokens"
 _ERROR = r"error( message)?|exception"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Graded:
+class _Graded(Struct, frozen=True, eq=False, kw_only=True):
     """One model, once it has a row for each item."""
 
     columns: ModelColumns
@@ -68,8 +66,7 @@ def _items(table: Table, roles: SettledRoles, by_model: dict[str, Ints]) -> Unit
     return Units.of_keys(pl.DataFrame({"place": places}))
 
 
-@dataclass(frozen=True, eq=False)
-class _Tries:
+class _Tries(Struct, frozen=True, eq=False):
     """One model's rows."""
 
     rows: Ints
@@ -256,7 +253,7 @@ def read_graded(table: Table, roles: SettledRoles) -> tuple[RoleCells, Outcomes]
         )
     columns = tuple(model.columns for model in models)
     human = roles.human if roles.human in table.columns else ""
-    cells = RoleCells(table, changed(roles, models=columns, model_column="", human=human))
+    cells = RoleCells(table, replace(roles, models=columns, model_column="", human=human))
     for model in models:
         for measure, column in model.columns.grades:
             cells.leave_out(np.isnan(model.measures[measure]), f"'{column}' has no grade", "output")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.keys import first_difference, first_repeat, key_text, positions_among
 from modelacc_gui.data.labels import Labels, to_levels
@@ -12,6 +11,7 @@ from modelacc_gui.data.roles import SettledRoles
 from modelacc_gui.data.table import Table, names_beside
 from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Remedy
+from modelacc_gui.records import replace
 
 
 def _model_levels(table: Table, roles: SettledRoles) -> Labels:
@@ -66,8 +66,8 @@ def widened(table: Table, roles: SettledRoles) -> tuple[Table, SettledRoles]:
         )
         for model in roles.models:
             name = level if len(roles.models) == 1 else f"{level} {model.name}"
-            models.append(changed(model.with_columns(renames.__getitem__), name=name))
-    return wide, changed(roles, models=tuple(models), model_column="")
+            models.append(replace(model.with_columns(renames.__getitem__), name=name))
+    return wide, replace(roles, models=tuple(models), model_column="")
 
 
 def _case_keys(table: Table, roles: SettledRoles, model: pl.Series) -> pl.DataFrame:

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.label_sets import is_bracketed, is_multi_hot, labels_in
@@ -16,11 +16,11 @@ from modelacc_gui.data.tables.cells import Outcomes, RoleCells
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.errors import InputError, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, listing
 
 
-@dataclass(frozen=True, eq=False)
-class _Sets:
+class _Sets(Struct, frozen=True, eq=False):
     """Each distinct cell is parsed once."""
 
     codes: Ints

@@ -1,6 +1,6 @@
 """A plain table of numbers, which only the Lab uses."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.roles import Input, NumberRoles
@@ -8,8 +8,7 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError
 
 
-@dataclass(frozen=True, eq=False)
-class NumberTable:
+class NumberTable(Struct, frozen=True, eq=False):
     input: Input
     table: Table
     roles: NumberRoles

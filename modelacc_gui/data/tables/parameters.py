@@ -1,9 +1,9 @@
 """The parameters of a search: their values, and which way each is simpler."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
@@ -14,8 +14,7 @@ from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.wording import digits
 
 
-@dataclass(frozen=True, eq=False)
-class Parameter:
+class Parameter(Struct, frozen=True, eq=False):
     """One entry for each candidate."""
 
     column: str

@@ -1,11 +1,11 @@
 """Risks that are written from 0 to 100."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.tables.cells import RoleCells
 from modelacc_gui.data.tables.predictions import Outputs
+from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _PERCENT = r".*\b(pct|perc|percent|percentage|per cent|prozent|porcentaje|pourcentage)\b.*"

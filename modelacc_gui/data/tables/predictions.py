@@ -1,11 +1,11 @@
 """A table of predictions as read-only arrays, ready for the metrics."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelacc_gui.data.event_coding import EventCoding
@@ -20,6 +20,7 @@ from modelacc_gui.errors import Caution, Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.survival.censoring import Censoring
+from modelacc_gui.records import replace
 
 Scale = Literal["probability", "plain", "logit", "margin", "percent"]
 """What a model's scores are. With "margin", a class's score is its lead over the other class's."""
@@ -28,8 +29,7 @@ NO_ANSWER = "(no answer)"
 """The class that a blank prediction names, where that counts as wrong."""
 
 
-@dataclass(frozen=True, eq=False)
-class Outputs:
+class Outputs(Struct, frozen=True, eq=False, dict=True):
     """What one model says of each row."""
 
     name: str
@@ -77,16 +77,14 @@ class Outputs:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class LeftOut:
+class LeftOut(Struct, frozen=True, eq=False):
     reason: str
     rows: Ints
     """Positions in the table."""
     lacks: Lack = "other"
 
 
-@dataclass(frozen=True, eq=False)
-class Truth:
+class Truth(Struct, frozen=True, eq=False):
     columns: tuple[str, ...]
     values: NDArray[Any]
     """For each row in use: a class's code, a quantity, or a yes or no for each label."""
@@ -96,8 +94,7 @@ class Truth:
     """Of an event. The values then say whether it came by the horizon of the sample's censoring."""
 
 
-@dataclass(frozen=True, eq=False)
-class Predictions:
+class Predictions(Struct, frozen=True, eq=False, dict=True, weakref=True):
     input: Input
     """As the user would give it again."""
     as_read: Table

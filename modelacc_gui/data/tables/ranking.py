@@ -1,12 +1,11 @@
 """Ranked lists as one row for each query, so that no filter or resample can cut one apart."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelacc_gui.data.grade_cells import to_grades
@@ -30,6 +29,7 @@ from modelacc_gui.errors import InputError, Remedy, use
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 from modelacc_gui.metrics.ranking.figures import NDCG, USUAL_DEPTH, by_query
 from modelacc_gui.metrics.ranking.lists import RankedLists
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted
 
 _RELEVANT_ITEMS = "relevant items"
@@ -38,8 +38,7 @@ _ONE_LIST_EACH = Remedy(
 )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Candidates:
+class _Candidates(Struct, frozen=True, eq=False, kw_only=True):
     """Items that could be retrieved, in any order."""
 
     query: Ints
@@ -176,7 +175,7 @@ def _by_query(
     table: Table, roles: SettledRoles
 ) -> tuple[Table, SettledRoles, dict[str, QueryLists]]:
     if all(model.prediction for model in roles.models):
-        roles = changed(roles, id=roles.query or roles.id)
+        roles = replace(roles, id=roles.query or roles.id)
         if roles.model_column:
             table, roles = widened(table, roles)
         return table, roles, _of_listed_ids(table, roles)
@@ -193,7 +192,7 @@ def _by_query(
     [counter] = names_beside(kept, [_RELEVANT_ITEMS])
     table = table.beside([pl.Series(counter, next(iter(lists.values())).ideal.lengths)])
     models = tuple(map(ModelColumns, lists))
-    return table, changed(roles, id=roles.query, truth="", model_column="", models=models), lists
+    return table, replace(roles, id=roles.query, truth="", model_column="", models=models), lists
 
 
 def read_ranking(table: Table, roles: SettledRoles) -> tuple[RoleCells, Outcomes]:

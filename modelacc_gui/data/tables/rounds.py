@@ -1,9 +1,7 @@
 """Repeated predictions: the same points, predicted by models trained on different sets."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.labels import Labels, in_order, to_labels, to_levels
 from modelacc_gui.data.limits import check_shape
@@ -13,11 +11,11 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.classes import present, spelling_map
 from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions
 from modelacc_gui.metrics.arrays import Floats, Ints
+from modelacc_gui.records import replace
 from modelacc_gui.wording import counted
 
 
-@dataclass(frozen=True, eq=False)
-class RoundGroup:
+class RoundGroup(Struct, frozen=True, eq=False):
     """One model's arrays of rounds by points, with NaN where a round skipped a point."""
 
     name: str
@@ -28,8 +26,7 @@ class RoundGroup:
     true_value: Floats | None
 
 
-@dataclass(frozen=True, eq=False)
-class Rounds:
+class Rounds(Struct, frozen=True, eq=False):
     input: Input
     table: Table
     roles: RoundRoles
@@ -80,7 +77,7 @@ def build_rounds(table: Table, roles: RoundRoles, origin: Input) -> Rounds:
     models = [(name,) for name in roles.predictions] if roles.round else [roles.predictions]
     built = []
     for columns in models:
-        own_roles = changed(roles, predictions=columns)
+        own_roles = replace(roles, predictions=columns)
         own = []
         for code, name in enumerate(groups.names):
             rows = np.flatnonzero(groups.codes == code)

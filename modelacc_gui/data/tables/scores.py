@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.numbers import MEAN_WITH_SPREAD, to_numbers
 from modelacc_gui.data.roles import CurveRoles, FoldRoles
@@ -37,8 +37,7 @@ def scores_or_nan(table: Table, columns: tuple[str, ...]) -> Floats:
     return np.where(np.isinf(scores), np.nan, scores)
 
 
-@dataclass(frozen=True, eq=False)
-class Means:
+class Means(Struct, frozen=True, eq=False):
     """One entry for each group of rows. NaN where it has too few scores."""
 
     count: Floats

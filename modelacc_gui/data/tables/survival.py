@@ -1,7 +1,5 @@
 """The truth and the models of a table whose rows were each followed for some time."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.data.dates import date_format, unclear_dates
@@ -16,6 +14,7 @@ from modelacc_gui.errors import Caution, InputError, Remedy, option, use
 from modelacc_gui.metrics.arrays import Floats, Ints
 from modelacc_gui.metrics.survival.censoring import Censoring
 from modelacc_gui.metrics.survival.follow_up import CENSORED, COMPETING, EVENT, FollowUp
+from modelacc_gui.records import replace
 
 _CLASSES = ("event-free", "event")
 """By the horizon. A code would mislead: a row that has it may have its event only later."""

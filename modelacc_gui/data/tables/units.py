@@ -1,11 +1,11 @@
 """Rows that belong to one item or query, and the table that has a row for each of those."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import to_levels
@@ -18,8 +18,7 @@ from modelacc_gui.metrics.arrays import Ints
 _ROWS_TRIED_FIRST = 5_000
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
+class Units(Struct, frozen=True, eq=False, dict=True):
     codes: Ints
     """Each row's unit. They are numbered in the order of their first rows."""
     firsts: Ints

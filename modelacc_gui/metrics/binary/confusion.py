@@ -1,8 +1,7 @@
 """The two-by-two table and every figure that follows from it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio
@@ -197,8 +196,7 @@ def grouped_scores(by_group: Floats, beta: float) -> Scores:
     return scores
 
 
-@dataclass(frozen=True)
-class Confusion:
+class Confusion(Struct, frozen=True):
     tn: float
     fp: float
     fn: float

@@ -1,10 +1,10 @@
 """ROC and precision-recall curves in full, and the comparisons made on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, dot, ratio
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
@@ -12,8 +12,7 @@ from modelacc_gui.metrics.calibration.isotonic import isotonic
 from modelacc_gui.metrics.uncertainty.estimate import Interval
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(Struct, frozen=True, eq=False):
     """A line whose x never falls."""
 
     x: Floats
@@ -64,8 +63,7 @@ def partial_auc(roc: Curve, low: float, high: float) -> float:
     return dot(np.diff(x), roc.limit(x[:-1], "right") + roc.limit(x[1:], "left")) / 2
 
 
-@dataclass(frozen=True)
-class Dominance:
+class Dominance(Struct, frozen=True):
     a_leads: tuple[Interval, ...]
     b_leads: tuple[Interval, ...]
 

@@ -2,9 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Floats, ratio
@@ -25,8 +25,7 @@ GOAL_FORMS = ", ".join(
 )
 
 
-@dataclass(frozen=True)
-class Stakes:
+class Stakes(Struct, frozen=True):
     beta: float = 1.0
     cost_fp: float = 1.0
     cost_fn: float = 1.0
@@ -61,15 +60,13 @@ def candidates(ranking: RankedScores) -> tuple[Floats, Floats, Floats]:
     )
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(Struct, frozen=True):
     threshold: float
     shortfall: str = ""
     """Empty when the goal is met; otherwise how near one can get."""
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Struct, frozen=True):
     kind: str
     level: float = 0.0
 

@@ -1,9 +1,9 @@
 """The Kolmogorov-Smirnov statistic: the widest gap between the two classes' scores."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores
@@ -30,8 +30,7 @@ _KOLMOGOROV_95 = 1.22
 """Times √(1/m + 1/n), the most that noise adds to the widest gap in 95% of samples."""
 
 
-@dataclass(frozen=True)
-class Separation:
+class Separation(Struct, frozen=True):
     threshold: float
     recall: float
     fpr: float

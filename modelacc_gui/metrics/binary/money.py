@@ -5,7 +5,6 @@ outcomes a factor, and sums the stakes times those.
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from modelacc_gui.metrics.metric import FROM_ZERO, LOWER_IS_BETTER, Metric
 from modelacc_gui.metrics.sorting import ascending_order
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate
 from modelacc_gui.metrics.uncertainty.influence import StandardError
+from modelacc_gui.records import replace
 
 COST = np.array([0.0, 1, 1, 0])
 SAVED_OVER_NOBODY = np.array([0.0, -1, 0, 1])

@@ -5,9 +5,9 @@ at a positive's score, so those few "steps" describe it completely.
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot
@@ -41,8 +41,7 @@ AREAS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class SortedScores:
+class SortedScores(Struct, frozen=True, eq=False):
     """One class's scores in rising order. Rows without weight are not among them."""
 
     values: Floats
@@ -83,8 +82,7 @@ class SortedScores:
         return starts, ends
 
 
-@dataclass(frozen=True, eq=False)
-class RankedScores:
+class RankedScores(Struct, frozen=True, eq=False):
     positives: SortedScores
     negatives: SortedScores
     steps: Floats

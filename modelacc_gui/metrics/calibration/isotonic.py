@@ -1,14 +1,12 @@
 """The rising step function nearest to a weighted sequence."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints
 
 
-@dataclass(frozen=True, eq=False)
-class Blocks:
+class Blocks(Struct, frozen=True, eq=False):
     """Runs of neighbouring cells that share one level."""
 
     starts: Ints

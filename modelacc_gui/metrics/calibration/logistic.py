@@ -5,10 +5,10 @@ second fit, with the slope fixed at 1. Scores of exactly 0 or 1 have no logit an
 """
 
 import math
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel, ratio
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, SortedScores
@@ -23,6 +23,7 @@ from modelacc_gui.metrics.metric import (
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, Scores, estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_on_ratio
+from modelacc_gui.records import replace
 
 _ROUGH_POINTS = 4_000
 _MOST_STEPS = 60
@@ -61,8 +62,7 @@ OF_THE_FIT = (
 FIT_METRICS = keys_of(OF_THE_FIT)
 
 
-@dataclass(frozen=True, eq=False)
-class LogisticCalibration:
+class LogisticCalibration(Struct, frozen=True, eq=False):
     line: Floats
     """The free fit's intercept and slope, and then the intercept at a slope of 1."""
     covariance: Floats

@@ -1,9 +1,9 @@
 """Whether scores can be read as probabilities."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, chunks, dot, ratio
 from modelacc_gui.metrics.binary.curves import Curve
@@ -24,6 +24,7 @@ from modelacc_gui.metrics.uncertainty.estimate import (
     widening,
 )
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.records import replace
 
 NOT_PROBABILITIES = "the scores are not probabilities: they lie outside 0 to 1"
 ECE_BINS = 10
@@ -97,8 +98,7 @@ def equal_count_edges(ranking: RankedScores, count: int) -> Floats:
     return np.unique(edges)
 
 
-@dataclass(frozen=True, eq=False)
-class Reliability:
+class Reliability(Struct, frozen=True, eq=False):
     """The bins (low, high] that hold any weight."""
 
     low: Floats
@@ -191,8 +191,7 @@ def certain_misses(ranking: RankedScores) -> float:
     return float(at_zero + ranking.negatives.at_or_above(1.0))
 
 
-@dataclass(frozen=True, eq=False)
-class Recalibration:
+class Recalibration(Struct, frozen=True, eq=False):
     """The isotonic fit, and the Brier score's split by it (Dimitriadis, Gneiting, Jordan 2021)."""
 
     curve: Curve

@@ -1,9 +1,9 @@
 """Whether probabilities add up to what happened, and are as bold as they should be."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel, mean
 from modelacc_gui.metrics.calibration.probabilities import logit
@@ -14,8 +14,7 @@ from modelacc_gui.metrics.uncertainty.influence import standard_error_of
 _NEAREST_TO_CERTAIN = 1e-6
 
 
-@dataclass(frozen=True)
-class CalibrationTests:
+class CalibrationTests(Struct, frozen=True):
     expected: float
     observed: float
     """The sums of the probabilities and of the positives."""

@@ -3,10 +3,10 @@
 It is fitted on narrow bins of the sorted scores, so its cost hardly grows with the rows.
 """
 
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats
@@ -45,8 +45,7 @@ def _basis(x: Floats, knots: Floats) -> Floats:
     return np.column_stack([np.ones(len(x)), x, (bends[:, :-1] - bends[:, -1:]) / np.ptp(knots)])
 
 
-@dataclass(frozen=True, eq=False)
-class SmoothCalibration:
+class SmoothCalibration(Struct, frozen=True, eq=False):
     bins: Reliability
     knots: Floats
     terms: Floats

@@ -1,11 +1,11 @@
 """Comparing models over many datasets, after Demšar (2006)."""
 
 import math
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats
@@ -15,8 +15,7 @@ from modelacc_gui.metrics.uncertainty.estimate import ALPHA, Scores, estimate, t
 EXACT_WILCOXON_LIMIT = 300
 
 
-@dataclass(frozen=True)
-class PairedRecord:
+class PairedRecord(Struct, frozen=True):
     a: int
     b: int
     wins: int
@@ -26,8 +25,7 @@ class PairedRecord:
     holm_p: float
 
 
-@dataclass(frozen=True, eq=False)
-class Ranks:
+class Ranks(Struct, frozen=True, eq=False):
     ranks: Floats
     """Datasets by models; 1 is best and ties share their mean rank."""
     friedman: Scores

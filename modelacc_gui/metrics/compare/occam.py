@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, critical_value
+from modelacc_gui.records import replace
 
 _FLOAT_NOISE = 1e-13
 _SMALL_GAP = 0.005
@@ -18,8 +19,7 @@ _PERCENT = 100
 _ROUNDING = 1e-9
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     complexity: float
     mean: float
     se: float
@@ -33,8 +33,7 @@ class Candidate:
         return cls(complexity, math.fsum(values) / len(values), error, name)
 
 
-@dataclass(frozen=True)
-class Razor:
+class Razor(Struct, frozen=True):
     candidates: tuple[Candidate, ...]
     """Simplest first."""
     best: Candidate

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, mean
 from modelacc_gui.metrics.binary.auc_interval import influence_on_auc
@@ -30,8 +30,7 @@ _Z_FOR_POWER = 2.8
 _MORE_THAN_CAN_BE = 1e15
 
 
-@dataclass(frozen=True)
-class PairedTest:
+class PairedTest(Struct, frozen=True):
     difference: Estimate
     p: Estimate
 

@@ -1,8 +1,7 @@
 """Whether errors cluster, so that rows are worth less than their number."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints, dot, mean, ratio, tally
 from modelacc_gui.metrics.regression.forecasts import follows_in_time
@@ -16,8 +15,7 @@ _SMALLEST_EFFECT = 1.2
 """Below this, an interval that ignores it is less than a tenth too narrow."""
 
 
-@dataclass(frozen=True)
-class Clustering:
+class Clustering(Struct, frozen=True):
     design_effect: float
     """The variance of a mean by clusters, over that by rows."""
     p: float

@@ -7,12 +7,12 @@ with Bonferroni's correction for every candidate.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from modelacc_gui.errors import Progress, ignore_progress
@@ -28,6 +28,7 @@ from modelacc_gui.metrics.diagnosis.weak_segments import (
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, critical_value, one_sided_p
 from modelacc_gui.metrics.uncertainty.influence import standard_error_of
+from modelacc_gui.records import replace
 
 Fault = Literal["too high", "too low", "errors", "mistakes"]
 _LARGE_BIAS = 0.5
@@ -40,8 +41,7 @@ _MOST_ROWS_SCANNED = 300_000
 """Candidates are picked on so many rows, and tested on all."""
 
 
-@dataclass(frozen=True, eq=False)
-class Signal:
+class Signal(Struct, frozen=True, eq=False):
     fault: Fault
     values: Floats
     """Higher is worse."""
@@ -68,8 +68,7 @@ def signals_of_errors(standardised: Floats) -> list[Signal]:
     ]
 
 
-@dataclass(frozen=True)
-class Excess:
+class Excess(Struct, frozen=True):
     clauses: tuple[Clause, ...]
     fault: Fault
     p: float
@@ -99,8 +98,7 @@ def _p_value(values: Floats, inside: Bools, sample: Sample) -> float:
     return one_sided_p((means[0] - means[1]) / error, min(sizes) - 1)
 
 
-@dataclass(frozen=True, eq=False)
-class _Weighted:
+class _Weighted(Struct, frozen=True, eq=False):
     """What every column's scan needs of a signal."""
 
     values: Floats
@@ -119,8 +117,7 @@ class _Weighted:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class _Scan:
+class _Scan(Struct, frozen=True, eq=False, dict=True):
     """The strongest candidate in any column or pair of columns."""
 
     factors: Sequence[Factor]

@@ -4,9 +4,9 @@
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean, ratio
 from modelacc_gui.metrics.calibration.isotonic import isotonic
@@ -28,8 +28,7 @@ _FEWEST_ROWS = 30
 _ENOUGH_ROWS = 300
 
 
-@dataclass(frozen=True, eq=False)
-class LastingChange:
+class LastingChange(Struct, frozen=True, eq=False):
     before: Bools
     after: Bools
     """The periods whose figures show it. Between them lie those of a gradual change."""

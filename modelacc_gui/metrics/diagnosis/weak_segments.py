@@ -7,10 +7,10 @@ search, which removes its redundant parents and children.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import (
@@ -29,6 +29,7 @@ from modelacc_gui.metrics.metric import LOWER_IS_BETTER, Metric
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import ALPHA, two_sided_p
 from modelacc_gui.metrics.uncertainty.influence import standard_error_of_groups
+from modelacc_gui.records import replace
 
 MOST_FINDINGS = 6
 MOST_PAIRED_COLUMNS = 12
@@ -48,8 +49,7 @@ OF_WEAK_SEGMENTS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Factor:
+class Factor(Struct, frozen=True, eq=False):
     """A column as level codes. Its first `ordered` levels are bins, which may be joined."""
 
     codes: Ints
@@ -77,8 +77,7 @@ def rows_inside(factors: Sequence[Factor], clauses: Sequence[Clause]) -> Bools:
     return rows
 
 
-@dataclass(frozen=True)
-class WeakSpot:
+class WeakSpot(Struct, frozen=True):
     clauses: tuple[Clause, ...]
     p: float
     """Adjusted for all the tests made."""
@@ -86,8 +85,7 @@ class WeakSpot:
     """The log likelihood ratio, which still orders findings whose p is 0 in floating point."""
 
 
-@dataclass(frozen=True, eq=False)
-class Trials:
+class Trials(Struct, frozen=True, eq=False):
     """The rows under test, and whether the model failed on each."""
 
     factors: Sequence[Factor]

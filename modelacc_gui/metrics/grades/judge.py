@@ -1,9 +1,9 @@
 """A judge's grades against people's, which only some items have."""
 
 import math
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, dot, mean, ratio, tally
 from modelacc_gui.metrics.grades.means import influence_on_known, mean_estimate, mean_of_known
@@ -12,6 +12,7 @@ from modelacc_gui.metrics.multiclass.ordered import quadratic_kappa
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import Estimate, estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import StandardError, standard_error_of
+from modelacc_gui.records import replace
 
 HUMAN_MEAN = Metric(
     key="human_mean",
@@ -27,8 +28,7 @@ _UNSEEN_SLIPS = 2
 _NO_PEOPLE = "people graded none of these items"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Agreement:
+class Agreement(Struct, frozen=True, kw_only=True):
     items: float
     agreement: Estimate
     kappa: Estimate

@@ -1,9 +1,9 @@
 """The mean of one grade for each unit. A unit whose grade is NaN has none, and does not count."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, mean, ratio
 from modelacc_gui.metrics.metric import (
@@ -52,8 +52,7 @@ OF_RUNNING = (
 )
 
 
-@dataclass(frozen=True)
-class MeasureFamily:
+class MeasureFamily(Struct, frozen=True):
     """The means of measures that the file names, such as mean_of_faithfulness."""
 
     prefix: str

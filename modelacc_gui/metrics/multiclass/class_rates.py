@@ -1,11 +1,11 @@
 """Metrics for three or more classes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, dot, mean, ratio, tally
@@ -208,8 +208,7 @@ def top_k_credit(truth: Ints, columns: ClassColumns) -> dict[str, Floats]:
     return {f"top_{k}_accuracy": np.clip((k - better) / tied, 0, 1) for k in wanted}
 
 
-@dataclass(frozen=True, eq=False)
-class ClassAucs:
+class ClassAucs(Struct, frozen=True, eq=False):
     one_vs_rest: Floats
     macro: float
     hand_till: float

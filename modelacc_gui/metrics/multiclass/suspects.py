@@ -1,8 +1,7 @@
 """Labels that are probably wrong, by confident learning (Northcutt, Jiang and Chuang 2021)."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, ratio, tally
 from modelacc_gui.metrics.multiclass.class_rates import ClassColumns, probability_of_truth
@@ -10,8 +9,7 @@ from modelacc_gui.metrics.multiclass.class_rates import ClassColumns, probabilit
 _ALL_BUT_RULED_OUT = 0.01
 
 
-@dataclass(frozen=True, eq=False)
-class Suspects:
+class Suspects(Struct, frozen=True, eq=False):
     rows: Ints
     """Likeliest first."""
     suggested: Ints

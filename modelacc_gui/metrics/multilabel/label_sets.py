@@ -1,9 +1,9 @@
 """Metrics for rows that each have a set of labels. Averages skip whatever is undefined."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, mean, ratio, tally
 from modelacc_gui.metrics.metric import (
@@ -44,8 +44,7 @@ def _fractions(
     }
 
 
-@dataclass(frozen=True, eq=False)
-class LabelSets:
+class LabelSets(Struct, frozen=True, eq=False, dict=True):
     """Rows by labels, as true or false.
 
     Only the cells that are set are kept, since most labels are rare.

@@ -4,16 +4,15 @@ Items with the same score form a tie, and every figure is its mean over the orde
 (McSherry and Najork 2008). An item that ties with no other is a tie of one.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, tally
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Ties:
+class Ties(Struct, frozen=True, eq=False, kw_only=True):
     """Those that hold some kind of item, ordered by place so that a depth needs only the first."""
 
     query: Ints

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints, dot, mean, ratio
 from modelacc_gui.metrics.metric import NEITHER_IS_BETTER, Metric, MetricFamily
@@ -40,8 +40,7 @@ def follows_in_time(errors: Floats, steps: Ints, counts: Floats | None = None) -
         return bool(ratio(dot(means[1:], means[:-1]), dot(means, means)) > needed)
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(Struct, frozen=True):
     level: float
     covered: Estimate
     mean_width: float

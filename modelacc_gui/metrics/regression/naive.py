@@ -1,8 +1,7 @@
 """The naive forecast, which repeats the last value that was known, or that of a season before."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, Ints, mean
 from modelacc_gui.metrics.metric import FROM_ZERO, LOWER_IS_BETTER, Metric
@@ -79,8 +78,7 @@ def relative_mae(errors: Floats, naive_errors: Floats, sample: Sample) -> Estima
     return spread.around_ratio(figure.value)
 
 
-@dataclass(frozen=True)
-class AgainstNaive:
+class AgainstNaive(Struct, frozen=True):
     rmse: float
     naive_rmse: float
     p: float

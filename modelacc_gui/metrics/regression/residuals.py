@@ -1,9 +1,9 @@
 """Metrics for predicted numbers. An error is the prediction minus the truth."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats, chunks, mean, ratio, tally
 from modelacc_gui.metrics.metric import (
@@ -148,8 +148,7 @@ def extent(values: Floats) -> Interval:
     return low - margin, high + margin
 
 
-@dataclass(frozen=True, eq=False)
-class Histogram:
+class Histogram(Struct, frozen=True, eq=False):
     totals: Floats
     extents: tuple[Interval, ...]
 

@@ -1,10 +1,10 @@
 """Logistic and temperature scaling, by maximum likelihood with no penalty."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, taken
@@ -156,8 +156,7 @@ class Logistic:
         return self._fit(self._line(rows))
 
 
-@dataclass(frozen=True, eq=False)
-class _Logs:
+class _Logs(Struct, frozen=True, eq=False):
     """Log probabilities, less each row's highest."""
 
     by_class: Floats

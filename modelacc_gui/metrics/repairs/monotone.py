@@ -1,9 +1,9 @@
 """Isotonic recalibration: the rising map that is nearest to the outcomes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, taken
 from modelacc_gui.metrics.binary.ranked_scores import SortedScores
@@ -12,8 +12,7 @@ from modelacc_gui.metrics.repairs.fits import IsotonicFit
 from modelacc_gui.metrics.sorting import ascending
 
 
-@dataclass(frozen=True, eq=False)
-class _Fold:
+class _Fold(Struct, frozen=True, eq=False):
     """Its scores in order, and its weight from each edge on."""
 
     sides: tuple[SortedScores, SortedScores]

@@ -1,19 +1,19 @@
 """Weights that let the rows whose outcome is known at a horizon stand for the censored ones."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
 from modelacc_gui.metrics.survival.follow_up import CENSORED, FollowUp, totals_from
+from modelacc_gui.records import replace
 
 _MOST_SPANS = 4096
 """For a standard error alone, neighbouring times count as tied, so that its table stays small."""
 
 
-@dataclass(frozen=True, eq=False)
-class Censoring:
+class Censoring(Struct, frozen=True, eq=False, dict=True):
     """A follow-up as it stands at a horizon.
 
     A row that ends by then weighs one over G just before its time, or 0 if it is censored. A row

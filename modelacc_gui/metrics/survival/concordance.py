@@ -5,11 +5,11 @@ time. A row with a competing event never has the event, and so outlasts them all
 others 2009). Tied scores count half.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, tally
@@ -101,16 +101,14 @@ def _run_ends(ordered: Ints) -> Ints:
     return np.repeat(ends, np.diff(ends, prepend=0))
 
 
-@dataclass(frozen=True, eq=False)
-class Rivals:
+class Rivals(Struct, frozen=True, eq=False):
     """For each event, the weight of some rows, and of those among them that it outscores."""
 
     total: Floats
     outscored: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Pairs:
+class Pairs(Struct, frozen=True, eq=False, dict=True):
     """Every event's pairs. They hold no horizon, so any horizon takes only a few more passes."""
 
     follow_up: FollowUp
@@ -200,8 +198,7 @@ def _event_weights(counts: Bools, factors: Floats | None) -> tuple[Floats, Float
     return once, once * factors
 
 
-@dataclass(frozen=True, eq=False)
-class _Orders:
+class _Orders(Struct, frozen=True, eq=False):
     """The rows by score and by time, with ties broken so that none looks like a pair in order."""
 
     levels: Ints

@@ -1,12 +1,13 @@
 """How long each row was followed and how that ended, with the curves that follow from it."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
 from modelacc_gui.metrics.sorting import sorted_with_order
+from modelacc_gui.records import replace
 
 CENSORED, EVENT, COMPETING = range(3)
 """How a row's follow-up ends. After a competing event, the event can never happen."""
@@ -33,8 +34,7 @@ def totals_from(values: Floats) -> Floats:
     return totals
 
 
-@dataclass(frozen=True, eq=False)
-class FollowUp:
+class FollowUp(Struct, frozen=True, eq=False, dict=True):
     times: Floats
     """The distinct durations, rising."""
     steps: Ints

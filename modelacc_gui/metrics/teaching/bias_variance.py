@@ -5,13 +5,14 @@ equally, and is averaged over the rounds that it has.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, Scores, undefined
+from modelacc_gui.records import replace
 
 RESAMPLES = 200
 _SIGNED_TERMS = ("cross", "net_variance", "bias2_plus_noise")
@@ -21,8 +22,7 @@ Terms = Callable[[Floats], dict[str, Floats]]
 """Gives each term at each point, when the rounds have the given weights."""
 
 
-@dataclass(frozen=True, eq=False)
-class Decomposition:
+class Decomposition(Struct, frozen=True, eq=False):
     terms: Scores
     per_point: dict[str, Floats]
     tied_votes: int = 0

@@ -4,9 +4,8 @@ A point is positive if its height, plus noise, lies above the true function. Tha
 therefore the Bayes boundary, and the chance of each class is known everywhere.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, ignore_progress
 from modelacc_gui.metrics.arrays import Bools, Floats
@@ -19,8 +18,7 @@ _TEST_POINTS = 20
 """Along each side."""
 
 
-@dataclass(frozen=True, eq=False)
-class Classified:
+class Classified(Struct, frozen=True, eq=False):
     levels: Floats
     """Numbers of neighbours, from least to most flexible."""
     terms: dict[str, Floats]

@@ -1,15 +1,16 @@
 """Seeded experiments that make the bias-variance trade-off visible."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.errors import Progress, Unavailable, ignore_progress
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.compare.occam import Candidate, Razor, one_standard_error
 from modelacc_gui.metrics.teaching.bias_variance import decompose_squared
 from modelacc_gui.metrics.teaching.smoothers import Family, fit_polynomials
+from modelacc_gui.records import replace
 
 ROUNDS = 50
 TEST_POINTS = 150
@@ -25,8 +26,7 @@ TRUE_FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Samples:
+class Samples(Struct, frozen=True, eq=False):
     """Training sets (rounds by size) and test points, with x in its own units."""
 
     train_x: Floats
@@ -36,8 +36,7 @@ class Samples:
     true_value: Floats | None
 
 
-@dataclass(frozen=True, eq=False)
-class Experiment:
+class Experiment(Struct, frozen=True, eq=False):
     samples: Samples
     levels: Floats
     fits: Floats
@@ -113,8 +112,7 @@ def run_experiment(
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Duel:
+class Duel(Struct, frozen=True, eq=False):
     """A simple and a complex polynomial through the same few points, judged on new ones."""
 
     train_x: Floats

@@ -1,9 +1,9 @@
 """The lab's model families. Each fits all its levels of flexibility at once, for x in [0, 1]."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.polynomial.legendre import legvander
 
 from modelacc_gui.metrics.arrays import Floats
@@ -55,8 +55,7 @@ def fit_splines(x: Floats, y: Floats, at: Floats, freedoms: Floats) -> Floats:
     return np.asarray(np.where(freedoms[:, None] < 2, y.mean(), fits))
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     label: str
     unit: str
     fit: Callable[[Floats, Floats, Floats, Floats], Floats]

@@ -1,13 +1,14 @@
 """A figure with its uncertainty, or the reason why there is none."""
 
 import math
-from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.sample import Sample
+from modelacc_gui.records import replace
 
 Z95 = 1.959963984540054
 ALPHA = 0.05
@@ -32,8 +33,7 @@ def widening(sample: Sample) -> float:
     return critical_value(sample.dof) / Z95 * math.sqrt((sample.dof + 1) / sample.dof)
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     value: float | None
     interval: Interval | None = None
     reason: str = ""

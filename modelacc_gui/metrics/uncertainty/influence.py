@@ -6,9 +6,9 @@ influence of each and n_g / n its share of the rows, the variance is the jackkni
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, dot, mean, ratio, tally
 from modelacc_gui.metrics.sample import Sample, dof_of_groups
@@ -21,8 +21,7 @@ _HEAVY_KURTOSIS = 6
 _MOST_SKEW_OF_A_MEAN = 0.15
 
 
-@dataclass(frozen=True)
-class StandardError:
+class StandardError(Struct, frozen=True):
     error: float
     dof: float
     method: str = "t"

@@ -1,9 +1,9 @@
 """Proportions, with as many trials as their rows are worth."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, ratio, taken, tally
 from modelacc_gui.metrics.sample import Sample
@@ -24,8 +24,7 @@ from modelacc_gui.metrics.uncertainty.influence import (
 )
 
 
-@dataclass(frozen=True)
-class Proportion:
+class Proportion(Struct, frozen=True):
     hits: float
     trials: float
     effective: float | None

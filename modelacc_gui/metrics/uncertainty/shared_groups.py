@@ -1,13 +1,13 @@
 """Two shares whose rows lie in the same groups, such as two age bands in the same months."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, dot, ratio, tally
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.proportion import Proportion
+from modelacc_gui.records import replace
 
 
 def surprises(rows: Ints, is_hit: Bools, sample: Sample) -> list[Floats]:

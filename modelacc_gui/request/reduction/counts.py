@@ -7,13 +7,13 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.conventions import far_end_of
 from modelacc_gui.data.roles import Roles
 from modelacc_gui.data.table import Table, names_beside
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.records import replace
 from modelacc_gui.request.opening import with_readings
 from modelacc_gui.request.options import Options
 from modelacc_gui.request.reduction.plan import (
@@ -189,6 +189,6 @@ def reduced(native: object, options: Options) -> tuple[Table, Roles, Change]:
     readings = {name: review.reading_of(name) for name in sample.names}
     return (
         table.noting(*guessed, note),
-        changed(plan.roles, count=count),
+        replace(plan.roles, count=count),
         ThresholdSettings.readings.to(readings),
     )

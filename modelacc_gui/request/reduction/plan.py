@@ -1,12 +1,11 @@
 """Which columns a reduction groups by, as the options and a sample of the rows call for."""
 
 import math
-from dataclasses import dataclass
 
 import narwhals.stable.v2 as nw
 import numpy as np
 import polars as pl
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.loading import interpret
@@ -18,6 +17,7 @@ from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.data.vectors import to_vectors
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Floats
+from modelacc_gui.records import replace
 from modelacc_gui.request.options import Options, listed
 from modelacc_gui.request.reduction.remote_frame import RemoteFrame
 from modelacc_gui.request.thresholds import as_scored
@@ -39,8 +39,7 @@ _USUAL_THRESHOLDS = (0.0, 0.5)
 """Of a logit, and of a probability."""
 
 
-@dataclass(frozen=True)
-class Binned:
+class Binned(Struct, frozen=True):
     name: str
     values: nw.Expr
     sample: Floats
@@ -48,8 +47,7 @@ class Binned:
     is_reversed: bool = False
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     roles: Roles
     keys: tuple[str, ...]
     """The columns whose values are kept as they are."""
@@ -96,7 +94,7 @@ def exact_plan(data: Predictions, options: Options) -> Plan:
     roles = data.input.roles
     assert isinstance(roles, Roles)
     is_over_time = options.time or options.period or options.reference_period or roles.cutoff
-    roles = changed(
+    roles = replace(
         roles.with_nothing_to_guess(), id="", time=roles.time or "" if is_over_time else ""
     )
     amounts = filter(None, (options.cost_fn_column, options.cost_fp_column))
@@ -166,7 +164,7 @@ def _binned_score(
     )
     columns = ModelColumns(model.name, prediction=model.prediction, score=name)
     if data.classes[formula.column] != review.positive:
-        columns = changed(columns, score=None, class_scores=((data.classes[formula.column], name),))
+        columns = replace(columns, score=None, class_scores=((data.classes[formula.column], name),))
     return binned, columns
 
 
@@ -189,7 +187,7 @@ def binned_plan(remote: RemoteFrame, review: Review, exact: Plan, options: Optio
             continue
         scores.append(found[0])
         models.append(found[1])
-        roles = changed(roles, positive=data.positive)
+        roles = replace(roles, positive=data.positive)
     describing = []
     for name in dict.fromkeys(_describing_columns(data.table, options)):
         column = data.table.column(name)
@@ -198,7 +196,7 @@ def binned_plan(remote: RemoteFrame, review: Review, exact: Plan, options: Optio
             edges = _filter_edges(data.table, name, options)
             sample = column.cast(pl.Float64).to_numpy()
             describing.append(Binned(name, _as_numbers(remote.column(name)), sample, edges))
-    roles = changed(roles, models=tuple(models))
+    roles = replace(roles, models=tuple(models))
     gone = set(exact.roles.columns) - set(roles.columns)
     gone |= {each.name for each in (*scores, *describing)}
     return Plan(

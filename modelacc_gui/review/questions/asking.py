@@ -4,16 +4,16 @@ A question is a function with its arguments. It holds only what its answer depen
 both the cache key and the proof that an answer is not stale.
 """
 
-import dataclasses
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from modelacc_gui.errors import InputError, Progress, ignore_progress
 
@@ -30,14 +30,13 @@ _SMALL_ANSWER = 2 * _SMALLEST_ENTRY
 """These have room of their own, or one array would push out figures that took as long to find."""
 
 
-@dataclass(frozen=True)
-class Question(Generic[T]):
+class Question(Struct, Generic[T], frozen=True):
     compute: Callable[..., T]
     arguments: tuple[Hashable, ...]
-    label: str = field(compare=False)
-    is_quick: bool = field(compare=False)
+    label: str
+    is_quick: bool
     """One pass over the rows, which a small file can afford between two frames."""
-    is_shared: bool = field(compare=False, default=False)
+    is_shared: bool = False
     """About the whole review, so that work set aside for one segment must not repeat it."""
 
 
@@ -56,8 +55,7 @@ def question(
     return decorate
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True, weakref=True):
     """A result, or the reason why there is none."""
 
     value: Any = None
@@ -76,8 +74,8 @@ def _size(value: object) -> int:
     if isinstance(value, np.ndarray):
         # Read-only arrays belong to the loaded file, and would not be freed by forgetting them.
         return value.nbytes if value.flags.writeable else 0
-    if dataclasses.is_dataclass(value):
-        return sum(_size(getattr(value, each.name)) for each in dataclasses.fields(value))
+    if isinstance(value, Struct):
+        return sum(map(_size, astuple(value)))
     if isinstance(value, dict):
         return _size(tuple(value.values()))
     if isinstance(value, tuple | list) and value:
@@ -109,7 +107,10 @@ class _Shelf:
 
 
 class Cache:
-    """Recent answers, up to a number of bytes. Safe on any thread."""
+    """Recent answers. The small ones and the large ones each have `capacity` bytes.
+
+    Safe on any thread.
+    """
 
     def __init__(self, capacity: int = CACHE_BYTES) -> None:
         self._small = _Shelf(capacity)

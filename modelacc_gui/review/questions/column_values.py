@@ -2,10 +2,10 @@
 
 import datetime
 import re
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.dates import date_format, read_days
@@ -23,8 +23,7 @@ EPOCH = datetime.date(1970, 1, 1)
 _CAN_GROUP: WeakKeyDictionary[Predictions, bool] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     is_number: bool
     is_date: bool
     levels: int

@@ -1,13 +1,13 @@
 """The rows that a scope picks, and its conditions in words."""
 
 import datetime
-from dataclasses import replace
 
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Remedy, Unavailable
 from modelacc_gui.metrics.arrays import Bools
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.column_values import (
     EPOCH,

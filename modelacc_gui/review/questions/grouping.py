@@ -1,9 +1,9 @@
 """A column as segments: its levels, or its bins."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
@@ -20,8 +20,7 @@ from modelacc_gui.review.state.review import Scope
 MOST_LEVELS = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Grouping:
+class Grouping(Struct, frozen=True, eq=False):
     """A column's groups. The first `ordered` of them are bins, in rising order."""
 
     codes: Ints

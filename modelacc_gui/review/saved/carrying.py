@@ -1,13 +1,13 @@
 """Carrying a review over to tables that were read anew, and may have changed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
 
-from msgspec.structs import replace as changed
+from msgspec import Struct, field
 
 from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.codec import SavedReview
 from modelacc_gui.review.saved.references import Renames, followed, renames_to, vanished_columns
 from modelacc_gui.review.saved.row_identity import Places, places_of
@@ -37,8 +37,7 @@ def _note_notices(notes: Sequence[RowNote]) -> list[str]:
     return notices
 
 
-@dataclass(frozen=True, eq=False)
-class Carrier:
+class Carrier(Struct, frozen=True, eq=False):
     """All the slow work of a carry, done beforehand, so that any step of Undo can
     follow at once.
     """
@@ -68,7 +67,7 @@ class Carrier:
     def carry(self, work: Review | SavedReview, decided: Iterable[ThresholdChoice] = ()) -> Review:
         settings, gone = self._settings(work.settings, decided)
         bookmarks = tuple(
-            changed(mark, settings=self._settings(mark.settings, mark.decided)[0], decided=())
+            replace(mark, settings=self._settings(mark.settings, mark.decided)[0], decided=())
             for mark in work.bookmarks
         )
         notes = placed(work.row_notes, self.places)

@@ -5,12 +5,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.binary.goals import Goal
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.migrations import migrate
 from modelacc_gui.review.state.declaration import Setting
 from modelacc_gui.review.state.fitted import Fitted, Outline
@@ -59,7 +59,7 @@ class SavedReview(Struct, frozen=True):
         return [*self.inputs, *self.dataset_files]
 
     def with_sources(self, move: Callable[[Source], Source]) -> "SavedReview":
-        return changed(
+        return replace(
             self,
             inputs=tuple(each.with_sources(move) for each in self.inputs),
             dataset_files=tuple(each.with_sources(move) for each in self.dataset_files),
@@ -67,7 +67,7 @@ class SavedReview(Struct, frozen=True):
         )
 
     def with_paths(self, move: Callable[[str], str]) -> "SavedReview":
-        return self.with_sources(lambda s: changed(s, path=move(s.path)) if s.path else s)
+        return self.with_sources(lambda s: replace(s, path=move(s.path)) if s.path else s)
 
 
 SAVED_KEYS: dict[str, Setting[Any]] = {setting.key: setting for setting in SETTINGS}

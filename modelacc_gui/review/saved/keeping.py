@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.abstaining import abstention
 from modelacc_gui.review.scores.conformal import promise_of, whole_cutoff
@@ -24,20 +23,20 @@ def _fitted(ask: Asker, review: Review, model: str) -> Fitted:
     fitted = Fitted()
     with suppress(InputError):
         if model in review.recalibrated:
-            fitted = changed(fitted, recalibration=whole_fit(ask, review.model_named(model)))
+            fitted = replace(fitted, recalibration=whole_fit(ask, review.model_named(model)))
     with suppress(InputError):
         if promise := promise_of(review, model):
-            fitted = changed(fitted, conformal=whole_cutoff(ask, promise))
+            fitted = replace(fitted, conformal=whole_cutoff(ask, promise))
     confidence = review.settings.confidence
     with suppress(InputError):
         if confidence.goal is not None:
             below = min(abstention(ask, review, model).threshold, _ABOVE_EVERY_CONFIDENCE)
             kept = KeptAbstention(goal=confidence.goal, assured=confidence.assured, below=below)
-            fitted = changed(fitted, abstention=kept)
+            fitted = replace(fitted, abstention=kept)
     if fitted.is_empty:
         return fitted
     reading, positive = review.terms_of(model)
-    return changed(fitted, reading=reading, positive=positive)
+    return replace(fitted, reading=reading, positive=positive)
 
 
 def fitted_in(ask: Asker, review: Review) -> dict[str, Fitted]:

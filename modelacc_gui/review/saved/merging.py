@@ -1,14 +1,14 @@
 """Merging two reviews that both began as one saved file."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.roles import Input
 from modelacc_gui.errors import Progress
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.filtering import describe
 from modelacc_gui.review.saved.codec import VERSION, SavedReview
 from modelacc_gui.review.saved.migrations import as_first_read
@@ -40,8 +40,7 @@ _IN_A_MODELS_UNITS: tuple[Setting[Any], ...] = (
 )
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(Struct, frozen=True):
     """A decision that the two windows changed in different ways."""
 
     title: str
@@ -49,8 +48,7 @@ class Conflict:
     theirs: str
 
 
-@dataclass(frozen=True)
-class Merged:
+class Merged(Struct, frozen=True):
     review: Review
     conflicts: list[Conflict]
     """Those that are still to be settled. Until then, the review holds this window's side."""
@@ -235,7 +233,7 @@ def _comparable(review: Review, work: Review | SavedReview) -> SavedReview:
         return pinned(review, settings)
 
     bookmarks = [
-        changed(mark, settings=written(mark.settings), decided=()) for mark in work.bookmarks
+        replace(mark, settings=written(mark.settings), decided=()) for mark in work.bookmarks
     ]
     return SavedReview(
         settings=written(work.settings), bookmarks=tuple(bookmarks), row_notes=work.row_notes

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import order_if_year_is_last
 from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.loading import interpret
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_identity import anchored
 from modelacc_gui.review.state.records import RowNote, ScoreReading
 from modelacc_gui.review.state.settings import DecisionSettings, Settings, ThresholdSettings
@@ -91,7 +91,7 @@ def _without_its_row(note: RowNote, roles: Roles) -> Raw:
     """The words that told how the row had changed quoted its cells, and so go too."""
     kept = anchored(note, note.cells, roles)
     if note.change:
-        kept = changed(kept, change="some cells differ", is_outdated=note.label is not None)
+        kept = replace(kept, change="some cells differ", is_outdated=note.label is not None)
     return dict(msgspec.to_builtins(kept))
 
 
@@ -119,7 +119,7 @@ def as_first_read(settings: Settings, data: Predictions, version: int) -> Settin
         if outputs.scale is not None:
             # A list of logits always went through a softmax.
             scale = outputs.scale if columns.by_position else reading.scale
-            readings[outputs.name] = changed(reading, scale=scale)
+            readings[outputs.name] = replace(reading, scale=scale)
         if outputs.name in starts and reading.is_reversed and not outputs.are_probabilities:
             # Scores within -1 to 0 were shown 1 too high.
             is_below_zero = all(-1 <= c.min() <= c.max() <= 0 for c in outputs.score_columns)
@@ -134,10 +134,10 @@ def with_saved_date_order(data: Data, version: int) -> Data:
     """A date such as 05-01-25 once always ended in its year. A review of that time keeps that."""
     if version >= _FIRST_WITH_YEAR_FIRST or not isinstance(data, Predictions):
         return data
-    if data.roles.dates or data.input.roles is None:
+    if data.roles.dates or not isinstance(data.input.roles, Roles):
         return data
     for name in sorted(data.table.columns, key=lambda name: name != data.roles.time):
         if order := order_if_year_is_last(data.table, name):
-            roles = changed(data.input.roles, dates=order)
-            return interpret(data.as_read, changed(data.input, roles=roles))
+            roles = replace(data.input.roles, dates=order)
+            return interpret(data.as_read, replace(data.input, roles=roles))
     return data

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.table import name_key
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import InputError, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.amended import RECALIBRATED
 from modelacc_gui.review.state.declaration import Setting, Subject
 from modelacc_gui.review.state.records import Condition, PinnedPoint, ScoreReading, ThresholdChoice
@@ -21,8 +21,7 @@ Renames = Mapping[Reference, str | None]
 NO_RENAMES: Renames = {}
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(Struct, frozen=True):
     """A name that a decision depends on, and that the data no longer has."""
 
     reference: Reference
@@ -57,13 +56,13 @@ def _renamed(value: Any, rename: Callable[[str], str | None]) -> Any:
             return tuple(each for each in entries if each is not None)
         case Condition():
             column = rename(value.column)
-            return None if column is None else changed(value, column=column)
+            return None if column is None else replace(value, column=column)
         case ThresholdChoice():
             model = rename(value.model)
-            return None if model is None else changed(value, model=model)
+            return None if model is None else replace(value, model=model)
         case PinnedPoint():
             cut = _renamed(value.cut, rename)
-            return None if cut is None else changed(value, cut=cut)
+            return None if cut is None else replace(value, cut=cut)
     return value
 
 

@@ -3,10 +3,10 @@
 import hashlib
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import ROW_INDEX, named
 from modelacc_gui.data.keys import key_text
@@ -77,8 +77,7 @@ def has_lasting_ids(data: Predictions) -> bool:
     return not (is_in_sequence or is_shuffled_count or named(name, ROW_INDEX))
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(Struct, frozen=True):
     row: int | None
     change: str = ""
     is_same_case: bool = True

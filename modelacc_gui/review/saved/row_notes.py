@@ -1,14 +1,13 @@
 """Notes on rows. When the data changes, a note follows its row or else attaches to none."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import polars as pl
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.table import as_text
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_identity import (
     Place,
     Places,
@@ -36,7 +35,7 @@ def _at(note: RowNote, place: Place) -> RowNote:
     """A checked label is about one outcome. It holds while the row is as it was, or is mended."""
     is_mended = place.new_truth is None or plain_cell(place.new_truth) == plain_cell(note.label)
     is_outdated = note.label is not None and not (place.is_same_case and is_mended)
-    return changed(note, row=place.row, change=place.change, is_outdated=is_outdated)
+    return replace(note, row=place.row, change=place.change, is_outdated=is_outdated)
 
 
 def placed(notes: Iterable[RowNote], places: Places) -> tuple[RowNote, ...]:
@@ -49,12 +48,12 @@ def with_checked_label(review: Review, row: int, label: str | None) -> Review:
     """Keep the reviewer's verdict on a row's label. None takes it away."""
     notes = [note for note in review.row_notes if note.row != row or note.label is None]
     notes += [
-        changed(note, label=None)
+        replace(note, label=None)
         for note in review.row_notes
         if note.row == row and note.label is not None and note.note
     ]
     if label is not None:
-        notes.append(changed(note_on(review.data, row, ""), label=label))
+        notes.append(replace(note_on(review.data, row, ""), label=label))
     return replace(review, row_notes=tuple(notes))
 
 

@@ -1,9 +1,7 @@
 """A saved review, put on rows that have no truth. It needs none of the review's own data."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.read.reader import read_table
@@ -12,6 +10,7 @@ from modelacc_gui.data.table import Needs, Source, Table
 from modelacc_gui.data.tables.build import outputs_alone
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.saved.codec import SavedReview
@@ -25,8 +24,7 @@ from modelacc_gui.wording import listing
 _ROWS_TO_TELL_A_SCALE = 20
 
 
-@dataclass(frozen=True, eq=False)
-class RowsToDecide:
+class RowsToDecide(Struct, frozen=True, eq=False):
     table: Table
     review: Review
     """It holds one of the file's models, and shows that or its recalibration."""
@@ -101,7 +99,7 @@ def rows_to_decide(
     roles = given.roles
     assert isinstance(roles, Roles)
     columns, name_in_file = _columns_of(roles, base)
-    source = changed(
+    source = replace(
         source,
         decimal=source.decimal or given.source.decimal,
         encoding=source.encoding or given.source.encoding,
@@ -112,7 +110,7 @@ def rows_to_decide(
     if roles.model_column and not given.beside:
         places = _rows_named(table, roles.model_column, name_in_file)
         own_rows = table.take(places)
-    rows = outputs_alone(own_rows, Input(table.source, roles), changed(columns, name=base), outline)
+    rows = outputs_alone(own_rows, Input(table.source, roles), replace(columns, name=base), outline)
     review = Review(predictions=rows, settings=document.settings)
     review = review.changed(
         review.with_choices(*_held(document, outline, rows.traits.has_top_label))

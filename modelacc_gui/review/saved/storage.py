@@ -3,10 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.kinds import Data
@@ -15,6 +12,7 @@ from modelacc_gui.data.mending import mended_roles
 from modelacc_gui.data.roles import Input, Join, Roles
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.errors import Caution, InputError, NoSuchColumn, Progress, Remedy
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import codec
 from modelacc_gui.review.saved.carrying import carrier_to
@@ -109,7 +107,7 @@ def pinned(review: Review, settings: Settings) -> Settings:
 
 def document_of(ask: Asker, review: Review) -> SavedReview:
     bookmarks = tuple(
-        changed(
+        replace(
             mark,
             settings=pinned(review, mark.settings),
             decided=decided_choices(ask, replace(review, settings=mark.settings)),
@@ -163,13 +161,13 @@ def save(
         return Path(os.path.relpath(target, folder) if is_same_drive else target).as_posix()
 
     home = base.home if base else None
-    document = changed(document_of(ask, review), home=home, base=base if home else None)
+    document = replace(document_of(ask, review), home=home, base=base if home else None)
     content = codec.encode(document.with_paths(relative))
     with written_whole(path, input_paths(review)) as stream:
         stream.write(content)
         if expected is not None and fingerprint_of(path) not in ("", expected):
             raise ChangedOnDisk(path)
-    return changed(document, home=home or Home(str(path), hashlib.sha256(content).hexdigest()))
+    return replace(document, home=home or Home(str(path), hashlib.sha256(content).hexdigest()))
 
 
 def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
@@ -183,7 +181,7 @@ def read_document(path: Path, is_autosave: bool = False) -> SavedReview:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
     document = codec.decode(content, path.name)
     if not is_autosave:
-        document = changed(document, home=Home(str(path), hashlib.sha256(content).hexdigest()))
+        document = replace(document, home=Home(str(path), hashlib.sha256(content).hexdigest()))
     return document.with_paths(lambda name: os.path.normpath(path.resolve().parent / name))
 
 
@@ -197,7 +195,7 @@ def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
         try:
             loaded.append(interpret(table, read, progress=progress))
         except NoSuchColumn as error:
-            best = changed(read, roles=mended_roles(table, read.roles or Roles()))
+            best = replace(read, roles=mended_roles(table, read.roles or Roles()))
             raise UnfitColumns(error, table, best, place) from None
     return loaded
 
@@ -213,7 +211,7 @@ def _as_first_read(review: Review, version: int) -> Review:
     if review.predictions is None:
         return review
     bookmarks = tuple(
-        changed(mark, settings=as_first_read(mark.settings, review.data, version))
+        replace(mark, settings=as_first_read(mark.settings, review.data, version))
         for mark in review.bookmarks
     )
     settings = as_first_read(review.settings, review.data, version)
@@ -230,7 +228,7 @@ def reopened(
     if is_of_this_release or carrier.holds_thresholds:
         return review
     bookmarks = tuple(
-        changed(
+        replace(
             mark, settings=_as_decided(ask, replace(review, settings=mark.settings), old.decided)
         )
         for mark, old in zip(review.bookmarks, document.bookmarks, strict=True)
@@ -267,21 +265,21 @@ def applied_to(
     What it joined belongs to the earlier rows, and is never joined to the new ones.
     """
     first = predictions_input(document.inputs)
-    new = changed(
+    new = replace(
         source,
         fingerprint=first.source.fingerprint,
         decimal=source.decimal or first.source.decimal,
         encoding=source.encoding or first.source.encoding,
     )
-    earlier = first.earlier or changed(first, roles=None)
+    earlier = first.earlier or replace(first, roles=None)
     key = next((join.on for join in earlier.joins if join.on), None)
-    keyed = tuple(changed(join, on=join.on or key) for join in joins)
+    keyed = tuple(replace(join, on=join.on or key) for join in joins)
     applied = Input(source=new, roles=first.roles, joins=keyed, earlier=earlier)
     if beside and not first.beside:
         raise InputError("This review was not made on several models' files side by side.")
-    applied = changed(applied, beside=tuple(beside))
+    applied = replace(applied, beside=tuple(beside))
     if dates is not None and isinstance(first.roles, Roles):
-        applied = changed(applied, roles=changed(first.roles, dates=dates))
-    return changed(
+        applied = replace(applied, roles=replace(first.roles, dates=dates))
+    return replace(
         document, inputs=tuple(applied if each is first else each for each in document.inputs)
     )

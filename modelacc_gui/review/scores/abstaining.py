@@ -1,13 +1,12 @@
 """The confidence below which a model abstains, and the rows that it then answers."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.errors import Remedy, Unavailable, use
 from modelacc_gui.metrics.binary.goals import Goal, Solution
 from modelacc_gui.metrics.multiclass.abstention import assured_threshold, widest_threshold
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, outputs_of, ranked_scores

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.conventions import named
 from modelacc_gui.data.labels import Labels
@@ -35,8 +35,7 @@ _FOLLOWS_THE_SCORE = 0.85
 _AS_CLOSELY = 0.005
 
 
-@dataclass(frozen=True)
-class Banding:
+class Banding(Struct, frozen=True):
     """How to cut. A column comes before edges, and edges before a count."""
 
     count: int = USUAL_BANDS

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.errors import Remedy, Unavailable
@@ -12,6 +12,7 @@ from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.multiclass.class_rates import probability_fault
 from modelacc_gui.metrics.repairs.conformal import cutoff_of, rows_needed, rows_worth
 from modelacc_gui.metrics.repairs.folds import FOLDS
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.cross_fitting import (
@@ -41,8 +42,7 @@ def conformal_models(data: Predictions) -> list[str]:
     return scored_in_full(data)
 
 
-@dataclass(frozen=True)
-class Promise:
+class Promise(Struct, frozen=True):
     """That a model's sets or intervals hold this share of the truths."""
 
     model: Model
@@ -146,8 +146,7 @@ def _fold_cutoffs(ask: Asker, promise: Promise, folds: Folds) -> Floats:
     return cutoffs
 
 
-@dataclass(frozen=True, eq=False)
-class Coverage:
+class Coverage(Struct, frozen=True, eq=False):
     is_covered: Bools
     sizes: Floats
     """How many classes are in each row's set, or how wide its interval is."""

@@ -1,7 +1,6 @@
 """What a miss and a false alarm cost, where a column may say so for each row."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from modelacc_gui.metrics.binary.goals import Goal, Solution, Stakes
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, rank_scores
 from modelacc_gui.metrics.uncertainty.estimate import Estimate
 from modelacc_gui.metrics.uncertainty.influence import StandardError, standard_error_of
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.one_class import binary_columns, outcomes, ranked_scores

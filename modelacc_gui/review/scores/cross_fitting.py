@@ -1,9 +1,9 @@
 """The rows that a repair is fitted on, and the folds that keep them from being judged by it."""
 
 import hashlib
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Ints, tally
@@ -40,8 +40,7 @@ def _found_again(ask: Asker, tuning: Scope, model: str, earlier: FittedRows) -> 
     return rows if len(rows) == earlier.count else rows.take(np.arange(earlier.count))
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Struct, frozen=True):
     """Which rows a model's repair is fitted on."""
 
     scope: Scope
@@ -56,8 +55,7 @@ class Tuning:
         return ask(_found_again(self.scope, self.model, self.earlier))
 
 
-@dataclass(frozen=True, eq=False)
-class Folds:
+class Folds(Struct, frozen=True, eq=False):
     rows: Predictions
     codes: Ints
     """For each of those rows."""

@@ -1,14 +1,15 @@
 """All that turns one model's outputs into decisions, and what it makes of rows with no truth."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import Unavailable
 from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.abstaining import abstention, is_abstaining, top_label
 from modelacc_gui.review.scores.conformal import Promise, promise_of, whole_cutoff
@@ -37,8 +38,7 @@ def of_class(column: str, label: str) -> str:
     return f"{column}_{label}"
 
 
-@dataclass(frozen=True)
-class Ladder:
+class Ladder(Struct, frozen=True):
     """A row gets the label of the first threshold that its score for one class reaches."""
 
     judged: ModelOnRows
@@ -46,8 +46,7 @@ class Ladder:
     otherwise: str
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(Struct, frozen=True):
     """Nothing in it is left to fit or to solve."""
 
     judged: ModelOnRows

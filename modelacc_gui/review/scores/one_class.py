@@ -1,7 +1,5 @@
 """One model on one class against the rest: its scores, its ranking and its curves."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Outputs, holds_class
@@ -11,6 +9,7 @@ from modelacc_gui.metrics.binary import curves
 from modelacc_gui.metrics.binary.confusion import outcome_codes
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, rank_scores
 from modelacc_gui.metrics.multiclass.class_rates import probability_of_truth
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.recalibrating import recalibrated_outputs

@@ -1,8 +1,7 @@
 """Fitting a model's recalibration, and giving each row the scores of a fit that never saw it."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.errors import Remedy, Unavailable
@@ -10,6 +9,7 @@ from modelacc_gui.metrics.multiclass.class_rates import probability_fault
 from modelacc_gui.metrics.repairs.fits import Fit
 from modelacc_gui.metrics.repairs.likelihood import Logistic, Temperature
 from modelacc_gui.metrics.repairs.monotone import Isotonic
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.cross_fitting import (
@@ -29,8 +29,7 @@ from modelacc_gui.review.state.settings import RepairSettings
 _STOP = Remedy("", "Stop Recalibrating", RepairSettings.method.to(None))
 
 
-@dataclass(frozen=True)
-class _Asked:
+class _Asked(Struct, frozen=True):
     base: Model
     step: ToFit
     tuning: Tuning
@@ -73,8 +72,7 @@ def _fitter(
     return Temperature([1 - scores, scores], is_positive.astype(np.int8), weights)
 
 
-@dataclass(frozen=True, eq=False)
-class _Fits:
+class _Fits(Struct, frozen=True, eq=False):
     whole: KeptFit
     by_fold: dict[int, Fit]
     """Each is fitted on the other folds."""

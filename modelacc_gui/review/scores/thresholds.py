@@ -1,8 +1,7 @@
 """Where a model's threshold is, why it is there, and whether it meets its goal."""
 
-from dataclasses import dataclass, field, replace
-
 import numpy as np
+from msgspec import Struct, field
 
 from modelacc_gui.metrics.arrays import Ints, dot, ratio
 from modelacc_gui.metrics.binary.assurance import ASSURABLE, assure
@@ -10,6 +9,7 @@ from modelacc_gui.metrics.binary.confusion import OUTCOMES, Confusion, cells_of_
 from modelacc_gui.metrics.binary.goals import OPTIMA, Goal, Solution, Stakes, starting_threshold
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.influence import effective_size
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.questions.filtering import restricted
 from modelacc_gui.review.scores.aims import aim_of
@@ -76,8 +76,7 @@ def _assured(ask: Asker, judged: ModelOnRows, goal: Goal) -> Solution:
     return assure(goal, ask(ranked_scores(judged)), trial_worth(ask, judged, goal, plain.threshold))
 
 
-@dataclass(frozen=True)
-class Threshold:
+class Threshold(Struct, frozen=True):
     value: float
     """In the units of the ranking."""
     why: str

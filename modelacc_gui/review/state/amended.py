@@ -1,14 +1,12 @@
 """The predictions as a review shows them: with its corrected labels and its further models."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from weakref import WeakKeyDictionary
-
-from msgspec.structs import replace as changed
 
 from modelacc_gui.data.table import names_beside
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
 from modelacc_gui.metrics.repairs.fits import Method
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.records import RowNote
 
 RECALIBRATED = " (recalibrated)"
@@ -99,14 +97,14 @@ def _with_models(data: Predictions, recalibrated: Pairs) -> Predictions:
     roles = list(data.roles.models)
     for name, base in recalibrated:
         models.append(replace(data.model(base), name=name, scale=None))
-        columns = changed(roles[data.names.index(base)], name=name)
+        columns = replace(roles[data.names.index(base)], name=name)
         if data.traits.has_threshold and not columns.score_is_of_prediction:
-            columns = changed(columns, prediction=None)  # Those labels came from the old scores.
+            columns = replace(columns, prediction=None)  # Those labels came from the old scores.
         roles.append(columns)
     return replace(
         data,
         models=tuple(models),
-        roles=changed(data.roles, models=tuple(roles)),
+        roles=replace(data.roles, models=tuple(roles)),
         new_rows=data.new_rows and _with_models(data.new_rows, recalibrated),
     )
 

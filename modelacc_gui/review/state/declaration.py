@@ -1,8 +1,9 @@
 """One choice that a user can make, and typed changes of such choices."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar, cast, get_args, overload
+
+from msgspec import field
 
 from modelacc_gui.errors import Action, InputError
 from modelacc_gui.wording import digits
@@ -87,16 +88,18 @@ class Setting(Generic[T]):
 Values = Mapping[Setting[Any], Any]
 
 
-@dataclass(frozen=True)
 class SettingGroup:
-    values: Values
+    def __init__(self, values: Values) -> None:
+        self.values = values
 
 
-@dataclass(frozen=True)
-class Change(Action):
+class Change(Action, frozen=True):
     """New values for some settings. Join changes with `|`."""
 
-    values: Values = field(default_factory=dict, hash=False)
+    values: Values = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.values))
 
     def __or__(self, other: "Change") -> "Change":
         return Change({**self.values, **other.values})

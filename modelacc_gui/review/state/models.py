@@ -1,11 +1,11 @@
 """A model, described once. Every figure, the JSON, the engines and the exported rule read this."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 
-from msgspec.structs import replace as changed
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Outputs, Predictions
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.records import ScoreReading
 from modelacc_gui.review.state.steps import (
     Complement,
@@ -21,8 +21,7 @@ from modelacc_gui.review.state.steps import (
 )
 
 
-@dataclass(frozen=True)
-class Units:
+class Units(Struct, frozen=True):
     """A reversed score is ranked as its mirror image, but given and shown in its own units."""
 
     mirror: ScoreMap | None = None
@@ -40,23 +39,20 @@ class Units:
         return "at or below" if self.is_reversed else "at or above"
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(Struct, frozen=True):
     """The outputs that the file holds under this name."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Derived:
+class Derived(Struct, frozen=True):
     base: "Model"
     steps: tuple[Step, ...]
     fitted_on: Hashable | None = None
     """The scope of the rows that the steps are still to be fitted on."""
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """A named source of outputs.
 
     It holds no rows, so making one changes no data and keeps every cached answer.
@@ -107,7 +103,7 @@ def settled(reading: ScoreReading, outputs: Outputs) -> ScoreReading:
     """A reading with nothing left that other rows could change."""
     if reading.scale is not None:
         return reading
-    return changed(reading, scale="probability" if outputs.are_probabilities else "plain")
+    return replace(reading, scale="probability" if outputs.are_probabilities else "plain")
 
 
 def _mirror(reading: ScoreReading, outputs: Outputs) -> ScoreMap:

@@ -1,18 +1,16 @@
 """Recalibration as a step: first as it is asked for, and then as it was fitted."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.metrics.arrays import Floats, chunks
 from modelacc_gui.metrics.repairs.fits import METHODS, Fit, LogisticFit, Method, TemperatureFit
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.fitted import KeptFit
 from modelacc_gui.review.state.steps import Formula, ScoreMap, Step, least_float
 
 
-@dataclass(frozen=True)
-class ToFit(Step):
+class ToFit(Step, frozen=True):
     """Fitting takes a pass over the rows, so a question does it: see `scores.recalibrating`."""
 
     method: Method
@@ -45,8 +43,7 @@ def score_for(outputs: Outputs, code: int) -> Floats:
     return np.asarray(outputs.class_scores[code])
 
 
-@dataclass(frozen=True)
-class Recalibrated(ScoreMap):
+class Recalibrated(ScoreMap, frozen=True):
     """The positive class's score as a probability. The other class has the rest."""
 
     fit: Fit
@@ -77,8 +74,7 @@ class Recalibrated(ScoreMap):
         return replace(outputs, values=None, class_scores=by_class)
 
 
-@dataclass(frozen=True)
-class Tempered(Step):
+class Tempered(Step, frozen=True):
     """Every class's probability, made surer or less sure. Their order stays as it was."""
 
     fit: TemperatureFit

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from msgspec.structs import replace as changed
-
 from modelacc_gui.metrics.repairs.fits import Method
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import RepairSettings, ViewSettings
@@ -18,7 +17,7 @@ def fitting_again(review: Review, part: Part) -> Change:
     if part == "recalibration":
         rest = {model: each for model, each in kept.items() if each.recalibration is None}
     else:
-        rest = {model: changed(each, **{part: None}) for model, each in kept.items()}
+        rest = {model: replace(each, **{part: None}) for model, each in kept.items()}
     return RepairSettings.kept.to(
         {model: each for model, each in rest.items() if not each.is_empty}
     )
@@ -39,7 +38,7 @@ def recalibrating(review: Review, model: str, method: Method | None) -> Change:
     base = review.base_of(model)
     if review.data.traits.has_threshold:
         goals = [
-            changed(review.choice_of(own), model=name, threshold=None)
+            replace(review.choice_of(own), model=name, threshold=None)
             for name, own in after.recalibrated.items()
             if review.choice_of(own).goal and name not in review.recalibrated
         ]

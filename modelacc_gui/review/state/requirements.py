@@ -2,8 +2,9 @@
 
 import math
 import re
-from dataclasses import dataclass
 from decimal import Decimal
+
+from msgspec import Struct
 
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.diagnosis.drift import PSI
@@ -28,8 +29,7 @@ def _unspaced(text: str) -> str:
     return "".join(text.split())
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     metric: str
     """As it was typed, spelled like a key. Only the data can say what it stands for."""
     end: str

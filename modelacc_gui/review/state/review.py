@@ -1,10 +1,9 @@
 """The frozen state of a review, and the hashable pieces of it that questions are made of."""
 
-from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from msgspec.structs import replace as changed
+from msgspec import Struct, field
 
 from modelacc_gui.data.kinds import DATASET_SCORES, KINDS, Data, kind_of
 from modelacc_gui.data.tables.curves import Curves
@@ -19,6 +18,7 @@ from modelacc_gui.metrics.catalogue import metric_named
 from modelacc_gui.metrics.metric import Metric
 from modelacc_gui.metrics.ranking.figures import at_depth
 from modelacc_gui.metrics.repairs.fits import METHODS
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.amended import Labels, amended, corrected_labels, recalibrated_names
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.fitted import Fitted
@@ -42,8 +42,7 @@ confidence.
 """
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """Which rows: those in some parts of the split that meet every filter."""
 
     data: Predictions
@@ -67,8 +66,7 @@ class Scope:
         return replace(self, parts=() if is_all else parts)
 
 
-@dataclass(frozen=True)
-class ModelOnRows:
+class ModelOnRows(Struct, frozen=True, dict=True):
     """One model on some rows. With `positive`, it is judged on that class against the rest."""
 
     scope: Scope
@@ -124,8 +122,7 @@ class ModelOnRows:
         return replace(self, scope=scope)
 
 
-@dataclass(frozen=True)
-class Resampling:
+class Resampling(Struct, frozen=True):
     rounds: int = 0
     seed: int = 0
 
@@ -145,8 +142,7 @@ def _metric(key: str, depth: int, beta: float) -> Metric:
     return replace(metric, label=metric.label.replace("F-beta", f"F{beta:g}"))
 
 
-@dataclass(frozen=True, eq=False)
-class Review:
+class Review(Struct, frozen=True, eq=False, dict=True, weakref=True):
     predictions: Predictions | None = None
     folds: FoldScores | None = None
     curves: Curves | None = None
@@ -353,10 +349,10 @@ class Review:
             scale = "logit"
         elif scale == "logit":
             scale = None
-        return self.with_reading(model, changed(self.reading_of(model), scale=scale))
+        return self.with_reading(model, replace(self.reading_of(model), scale=scale))
 
     def with_reversal(self, model: str, is_reversed: bool = True) -> Change:
-        return self.with_reading(model, changed(self.reading_of(model), is_reversed=is_reversed))
+        return self.with_reading(model, replace(self.reading_of(model), is_reversed=is_reversed))
 
     def with_reading(self, model: str, reading: ScoreReading) -> Change:
         """A fixed threshold means nothing on the new scale, but a goal still does."""
@@ -365,7 +361,7 @@ class Review:
         if settled(reading, outputs) == settled(self.reading_of(model), outputs):
             return Change()
         goals = [
-            changed(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
+            replace(c, threshold=None) for c in self.settings.threshold.choices if c.model == model
         ]
         queues = {
             name: start

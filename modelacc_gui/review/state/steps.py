@@ -2,16 +2,17 @@
 
 import math
 import struct
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from modelacc_gui.data.tables.predictions import Outputs
 from modelacc_gui.metrics.arrays import Bools, Floats
 from modelacc_gui.metrics.calibration.probabilities import sigmoid
 from modelacc_gui.metrics.multiclass.class_rates import softmax
+from modelacc_gui.records import AbstractRecord, replace
 
 _DECIMALS_KEPT = 15
 _RANK_OF_INFINITY = 0x7FF << 52
@@ -35,8 +36,7 @@ def least_float(holds: Callable[[Floats], Bools]) -> float:
     return _float_at(low)
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(Struct, frozen=True):
     """One class's score in terms of the file: a column, less another, and then some maps."""
 
     column: int
@@ -72,7 +72,7 @@ class Formula:
         return score
 
 
-class Step(ABC):
+class Step(Struct, frozen=True, metaclass=AbstractRecord):
     @property
     @abstractmethod
     def name(self) -> str: ...
@@ -85,7 +85,7 @@ class Step(ABC):
         """The formula with this step at its end. `outputs` are the file's own."""
 
 
-class ScoreMap(Step):
+class ScoreMap(Step, frozen=True):
     """A step that takes each score alone, and keeps or reverses their order."""
 
     is_fitted = False
@@ -114,8 +114,7 @@ class ScoreMap(Step):
         return replace(formula, maps=(*formula.maps, self))
 
 
-@dataclass(frozen=True)
-class Negate(ScoreMap):
+class Negate(ScoreMap, frozen=True):
     name = "negate"
     is_falling = True
 
@@ -126,8 +125,7 @@ class Negate(ScoreMap):
         return 0.0 - score
 
 
-@dataclass(frozen=True)
-class Complement(ScoreMap):
+class Complement(ScoreMap, frozen=True):
     """Rounded, so that 1 - 0.9 is the 0.1 that a user would type as a threshold."""
 
     name = "complement"
@@ -142,8 +140,7 @@ class Complement(ScoreMap):
         return float(np.round(1 - score, _DECIMALS_KEPT))
 
 
-@dataclass(frozen=True)
-class Percent(ScoreMap):
+class Percent(ScoreMap, frozen=True):
     """Rounded, so that 12.3 is the 0.123 that a user would type as a threshold."""
 
     name = "percent"
@@ -155,8 +152,7 @@ class Percent(ScoreMap):
         return round(100 * score, _DECIMALS_KEPT - 2)
 
 
-@dataclass(frozen=True)
-class Sigmoid(ScoreMap):
+class Sigmoid(ScoreMap, frozen=True):
     name = "sigmoid"
 
     def of(self, scores: Floats) -> Floats:
@@ -170,8 +166,7 @@ class Sigmoid(ScoreMap):
         return math.log(score / (1 - score))
 
 
-@dataclass(frozen=True)
-class OtherClass(Step):
+class OtherClass(Step, frozen=True):
     """The mirror image of a score, for the one of two classes that has no column."""
 
     mirror: ScoreMap
@@ -191,8 +186,7 @@ class OtherClass(Step):
         return Formula(column=1 - formula.column, maps=(self.mirror,))
 
 
-@dataclass(frozen=True)
-class Difference(Step):
+class Difference(Step, frozen=True):
     """Each of two classes scores its lead over the other."""
 
     name = "difference"
@@ -205,8 +199,7 @@ class Difference(Step):
         return replace(formula, less=1 - formula.column)
 
 
-@dataclass(frozen=True)
-class Softmax(Step):
+class Softmax(Step, frozen=True):
     name = "softmax"
 
     def applied(self, outputs: Outputs) -> Outputs:

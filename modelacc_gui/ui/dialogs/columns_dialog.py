@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, get_args
 
-from msgspec.structs import replace as changed
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from modelacc_gui.analyses.overview.further_columns import further_columns
@@ -36,6 +34,7 @@ from modelacc_gui.data.traits import TRAITS
 from modelacc_gui.engine.jobs import Job
 from modelacc_gui.engine.session import Session
 from modelacc_gui.errors import InputError, causes
+from modelacc_gui.records import replace, with_fields
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.ui.dialogs.form import FormDialog
 from modelacc_gui.ui.dialogs.join_dialog import join_file
@@ -163,7 +162,7 @@ class ColumnsDialog(FormDialog):
         self._kind.picked.connect(lambda kind: self._show_roles(self._guess(kind.roles())))
         self._sheet.picked.connect(
             lambda sheet: self._read_again(
-                changed(self._input.source, sheet=sheet), self._input.joins
+                replace(self._input.source, sheet=sheet), self._input.joins
             )
         )
         self._join.clicked.connect(
@@ -193,7 +192,7 @@ class ColumnsDialog(FormDialog):
             return
         self.readings.picked.connect(lambda place: self._show_roles(choices[place].roles))
         table = self._table
-        inputs = [changed(self._input, roles=choice.roles) for choice in choices]
+        inputs = [replace(self._input, roles=choice.roles) for choice in choices]
         self._weighing = self._session.engine.run(
             "Trying the readings",
             lambda ask: [_figure_of(ask, table, wanted) for wanted in inputs],
@@ -295,9 +294,9 @@ class ColumnsDialog(FormDialog):
             if name in old.__struct_fields__
         }
         if isinstance(old, FoldRoles) and list(old.parameters) != view.lists["parameter"]:
-            old = changed(old.with_parameters(view.lists["parameter"]), larger_is_simpler=None)
+            old = replace(old.with_parameters(view.lists["parameter"]), larger_is_simpler=None)
         if not isinstance(old, Roles):
-            return changed(old, **given, **{kind_of(old).outputs_field: tuple(view.outputs)})
+            return with_fields(old, given | {kind_of(old).outputs_field: tuple(view.outputs)})
         return self._prediction_roles(old, given)
 
     def _prediction_roles(self, old: Roles, given: dict[str, Any]) -> Roles:
@@ -316,7 +315,7 @@ class ColumnsDialog(FormDialog):
         if not is_same_truth and given["task"] == old.task:
             given["task"] = None
         positive = self._positive.text().strip() or None
-        return changed(
+        return replace(
             old,
             **given,
             models=old.models if is_same and old.task else (),
@@ -328,8 +327,8 @@ class ColumnsDialog(FormDialog):
 
     def _interpreter(self) -> Callable[[Asker], Data]:
         """Holds plain values only, since it runs on a worker."""
-        source = changed(self._input.source, decimal=self._decimal.value)
-        wanted = changed(self._input, source=source, roles=self._chosen_roles())
+        source = replace(self._input.source, decimal=self._decimal.value)
+        wanted = replace(self._input, source=source, roles=self._chosen_roles())
         table = replace(self._table, source=source)
         outputs = [name for name in table.columns if name in self.roles_view.outputs]
 
@@ -337,7 +336,7 @@ class ColumnsDialog(FormDialog):
             roles = wanted.roles
             if isinstance(roles, Roles) and not roles.models:
                 roles = with_chosen_models(table, roles, outputs)
-            return loading.interpret(table, changed(wanted, roles=roles), progress=ask.progress)
+            return loading.interpret(table, replace(wanted, roles=roles), progress=ask.progress)
 
         return work
 

@@ -1,8 +1,5 @@
 """Bookmarks and notes on rows: go to one, edit it or remove it."""
 
-from dataclasses import replace
-
-from msgspec.structs import replace as changed
 from PySide6.QtCore import QPoint, QSignalBlocker
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -14,6 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from modelacc_gui.engine.session import Session
+from modelacc_gui.records import replace, with_fields
 from modelacc_gui.review.state.declaration import Change
 from modelacc_gui.review.state.records import RowNote, Selection
 from modelacc_gui.review.state.settings import FACTS, Bookmark, ChooseSettings, TableSettings
@@ -124,13 +122,13 @@ class NotesDock(QDockWidget):
             entries = list(self._entries)
             identities = list(map(_identity, entries))
             if _identity(entry) not in identities:
-                entries.append(entry if isinstance(entry, Bookmark) else changed(entry, row=None))
+                entries.append(entry if isinstance(entry, Bookmark) else replace(entry, row=None))
                 identities.append(_identity(entry))
             at = identities.index(_identity(entry))
             words = (
                 {"title": title, "note": note} if isinstance(entry, Bookmark) else {"note": note}
             )
-            entries[at] = changed(entries[at], **words)
+            entries[at] = with_fields(entries[at], words)
             self._keep(entries)
 
         title = entry.title if isinstance(entry, Bookmark) else None

@@ -1,7 +1,6 @@
 """The dock that shows any analysis: its answer, its controls, its evidence and its menu."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMenu, QVBoxLayout, QWid
 from modelacc_gui.engine.engine import MetricsEngine
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.report.spreadsheets import grid_frame
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.review import Review

@@ -1,11 +1,10 @@
 """A legend that wraps above its plot, where it can hide no data."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from modelacc_gui.records import replace
 from modelacc_gui.ui.plots.painter import BAND_OPACITY, Frame, paint
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.ui.widgets.safe_text import tooltip

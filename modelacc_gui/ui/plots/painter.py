@@ -1,11 +1,11 @@
 """Painting marks in pixels."""
 
 import re
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
+from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
@@ -36,8 +36,7 @@ _SMALLEST_TEXT = 0.6
 """Of the ordinary size."""
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     """The range on show, and its size in pixels."""
 
     box: m.Box

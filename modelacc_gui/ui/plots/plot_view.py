@@ -1,7 +1,6 @@
 """One plot with its legend, and what the pointer and the keyboard do on it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
@@ -18,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QRubberBand, QToolTip, QVBoxLayout, QWidget
 
+from modelacc_gui.records import replace
 from modelacc_gui.ui.plots.axes import NamedAxis
 from modelacc_gui.ui.plots.items import MarksItem
 from modelacc_gui.ui.plots.legend import Legend

@@ -1,9 +1,9 @@
 """The menus, their shortcuts, and when each item applies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -33,8 +33,7 @@ from modelacc_gui.ui.widgets.safe_text import caption
 from modelacc_gui.views.findings import showing
 
 
-@dataclass(frozen=True)
-class WindowParts:
+class WindowParts(Struct, frozen=True):
     """What the menus act on."""
 
     session: Session

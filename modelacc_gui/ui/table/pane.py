@@ -1,9 +1,6 @@
 """The central table, with its choice of rows, its search and its export."""
 
-from dataclasses import replace
-
 import numpy as np
-from msgspec.structs import replace as changed
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
@@ -28,6 +25,7 @@ from modelacc_gui.engine.session import Session
 from modelacc_gui.engine.watcher import Watcher
 from modelacc_gui.errors import Action
 from modelacc_gui.metrics.arrays import Ints
+from modelacc_gui.records import replace
 from modelacc_gui.report.spreadsheets import row_blocks
 from modelacc_gui.review.saved.row_notes import note_on, with_checked_label
 from modelacc_gui.review.state.records import Selection
@@ -259,7 +257,7 @@ class TablePane(QWidget):
                 or (is_same_data and note.row not in places)
             ]
             new = [
-                changed(blank, note=text, row=blank.row if is_same_data else None)
+                replace(blank, note=text, row=blank.row if is_same_data else None)
                 for blank in blanks
             ]
             self._engine.edit(replace(now, row_notes=(*others, *new)))

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -14,6 +12,7 @@ from modelacc_gui.analyses.overview.gate import (
     requirements_change,
     requirements_json,
 )
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
 from modelacc_gui.review.state.records import Condition

@@ -1,7 +1,5 @@
 """One-line accounts of what is open."""
 
-from dataclasses import replace
-
 import numpy as np
 from panel_support import binary, holding, loans, multiclass, prices, regression
 from sklearn import metrics as sk
@@ -10,6 +8,7 @@ from table_support import mentions
 from modelacc_gui.analyses.overview.summary import roles_line, rows_line, trial_of
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 
 

@@ -1,7 +1,5 @@
 """Rows by calendar period."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -20,6 +18,7 @@ from table_support import built, predicted, table_of
 
 from modelacc_gui.analyses.periods.calendar_periods import followed_rows, known_and_new, periods_of
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Condition
 

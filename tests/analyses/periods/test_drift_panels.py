@@ -1,7 +1,5 @@
 """Drift against a reference period."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -28,6 +26,7 @@ from pytest import approx
 from table_support import built, mentions, predicted, same, table_of
 
 from modelacc_gui.analyses.periods.drift_panels import DRIFT, NEW_ROWS
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import Condition
 

@@ -1,16 +1,14 @@
 """With "use my corrections", a review is that of a file whose labels were mended."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from msgspec.structs import replace as changed
 from pytest import approx
 from repair_support import opened, saved, too_bold
 from reviews import reviewing
 from support import leaves
 
 from modelacc_gui import InputError, evaluate_file, evaluate_table
+from modelacc_gui.records import replace
 from modelacc_gui.report.output import rendered
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.row_notes import note_on
@@ -25,7 +23,7 @@ OPTIONS = {"goal": "recall>=0.8", "recalibrate": "logistic", "conformal": 0.9, "
 def checked(write, tmp_path):
     review = opened(write(FRAME))
     notes = [
-        changed(note_on(review.data, row, ""), label=str(MENDED["y_true"][row]))
+        replace(note_on(review.data, row, ""), label=str(MENDED["y_true"][row]))
         for row in WRONG.tolist()
     ]
     return saved(replace(review, row_notes=tuple(notes)), tmp_path / "r.modelacc")

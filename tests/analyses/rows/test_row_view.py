@@ -1,15 +1,13 @@
 """Which rows and columns the central table shows."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
-from msgspec.structs import replace as changed
 from panel_support import ANIMALS, animals, holding, regression, with_settings
 from table_support import built, by_class, table_of
 
 from modelacc_gui.analyses.rows.row_view import RowView, plain_rows, prediction_rows
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import RowNote, Selection
 from modelacc_gui.review.state.review import Review
@@ -47,7 +45,7 @@ def test_the_roles_stand_before_the_outcome():
     [(False, ("y", "net_cat", "net_dog", "net_eel")), (True, ("y", "net_says"))],
 )
 def test_a_model_of_many_columns_leads_with_its_label(extra, leading):
-    model = changed(by_class("net", ANIMALS), prediction="net_says" if extra else None)
+    model = replace(by_class("net", ANIMALS), prediction="net_says" if extra else None)
     assert (
         prediction_rows(Asker(), holding(built(animals(), "multiclass", (model,)))).leading
         == leading

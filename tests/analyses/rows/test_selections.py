@@ -1,7 +1,5 @@
 """The rows that each selection picks, and their order."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -20,6 +18,7 @@ from panel_support import (
 from modelacc_gui.analyses.rows.row_view import prediction_rows
 from modelacc_gui.analyses.rows.selections import selection_of, selection_options
 from modelacc_gui.analyses.rows.suspect_labels import suspects_of
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import RowNote, Selection
 

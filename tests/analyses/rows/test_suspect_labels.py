@@ -1,7 +1,5 @@
 """Labels that the models deny, and the figures once some are corrected."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -28,6 +26,7 @@ from modelacc_gui.analyses.rows.suspect_labels import (
 )
 from modelacc_gui.analyses.rows.topic import ROWS
 from modelacc_gui.errors import Unavailable
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import RowNote
 

@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
 from panel_support import binary, labels_alone, loans, pages_of, regression
 
 from modelacc_gui.analyses.rows.pictures import GALLERY
 from modelacc_gui.analyses.rows.topic import ROWS
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.records import RowNote
 
 

@@ -1,13 +1,12 @@
 """Adding the columns of one table to the rows of another."""
 
-from dataclasses import replace
-
 import pytest
 from table_support import cells_of, notes_of, table_of
 
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.read.join import joined
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 
 
 def join(own, other, on="id", truth=None):

@@ -1,13 +1,12 @@
 """From a table with its roles to predictions."""
 
-from dataclasses import replace
-
 import polars as pl
 import pytest
 from table_support import built, notes_of, predicted, scored, table_of
 
 from modelacc_gui.data.tables.build import rows_lacking_outputs, unlabelled_rows
 from modelacc_gui.errors import InputError, NoSuchColumn
+from modelacc_gui.records import replace
 
 ROWS = {
     "y": [1, None, 0, None, 1, 0],

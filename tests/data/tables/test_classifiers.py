@@ -1,11 +1,11 @@
 """The classes of a table, and each model's scores in their order."""
 
 import pytest
-from msgspec.structs import replace as changed
 from table_support import built, by_class, mentions, notes_of, predicted, same, scored
 
 from modelacc_gui.data.roles import ModelColumns
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 
 
 def listed(name="m"):
@@ -98,7 +98,7 @@ def test_a_class_with_no_column_is_never_predicted():
 
 
 def test_a_models_own_labels_beat_its_scores():
-    model = changed(by_class("m", "abc"), prediction="says")
+    model = replace(by_class("m", "abc"), prediction="says")
     columns = {
         "y": list("abc"),
         "says": list("cca"),

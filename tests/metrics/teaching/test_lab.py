@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -14,6 +12,7 @@ from modelacc_gui.metrics.teaching.lab import (
     simulate,
 )
 from modelacc_gui.metrics.teaching.smoothers import FAMILIES, Family
+from modelacc_gui.records import replace
 
 
 @pytest.mark.parametrize(

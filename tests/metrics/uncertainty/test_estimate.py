@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,6 +21,7 @@ from modelacc_gui.metrics.uncertainty.estimate import (
     widening,
     wilson,
 )
+from modelacc_gui.records import replace
 
 WIDE = (-math.inf, math.inf)
 DRAWS = np.random.default_rng(0).gamma(3, 0.1, 200)

@@ -1,9 +1,9 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from msgspec import Struct
 
 from modelacc_gui import InputError
 from modelacc_gui.review.questions.asking import Answer, Asker, Cache, question
@@ -67,8 +67,8 @@ def test_questions_are_slow_unless_declared_quick():
     assert (doubled(1).is_quick, question("", quick=True)(print)().is_quick) == (False, True)
 
 
-def test_questions_that_differ_only_in_how_they_are_run_are_one():
-    assert question("a")(print)(1) == question("b", quick=True)(print)(1)
+def test_a_question_that_is_posed_again_is_the_same_key():
+    assert len({doubled(1), doubled(1), doubled(2)}) == 2
 
 
 def test_each_keeps_the_order():
@@ -99,8 +99,7 @@ def test_an_asker_can_be_cancelled_before_it_works():
     assert shares == [-1]
 
 
-@dataclass
-class Holder:
+class Holder(Struct):
     values: object
 
 

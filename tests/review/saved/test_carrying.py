@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
-from msgspec.structs import replace as changed
 from reviews import CASES
 from support import review_of
 
 from modelacc_gui import InputError
 from modelacc_gui.data.table import Source
+from modelacc_gui.records import replace
 from modelacc_gui.report.results import report_result
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import storage
@@ -48,7 +46,7 @@ def test_other_data_is_announced_once(carried):
 
 def test_other_data_holds_the_thresholds_of_every_view(carried):
     review = carried(FRAME.head(3), bookmarked, cuts=GOAL)
-    held = (changed(GOAL[0], threshold=0.35),)
+    held = (replace(GOAL[0], threshold=0.35),)
     assert (review.settings.threshold.choices, review.bookmarks[0].settings.threshold.choices) == (
         held,
         held,

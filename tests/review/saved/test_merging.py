@@ -1,8 +1,5 @@
-from dataclasses import replace
-
 import polars as pl
 import pytest
-from msgspec.structs import replace as changed
 from reviews import CASES, having
 from support import review_of
 
@@ -11,6 +8,7 @@ from modelacc_gui.data.roles import Input
 from modelacc_gui.data.several_files import load_predictions
 from modelacc_gui.data.table import Source
 from modelacc_gui.errors import ignore_progress
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved.codec import SAVED_KEYS
 from modelacc_gui.review.saved.merging import Conflict, merged
@@ -50,7 +48,7 @@ def marking(*titles):
 def weighing(column):
     def weigh(review):
         given = review.data.input
-        return review.holding(load(changed(given, roles=changed(given.roles, weight=column))))
+        return review.holding(load(replace(given, roles=replace(given.roles, weight=column))))
 
     return weigh
 

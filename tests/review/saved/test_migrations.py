@@ -1,7 +1,6 @@
 """The files in tests/saved stand for what users have saved. Never edit or regenerate one."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -12,6 +11,7 @@ from support import ROOT
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.kinds import DATASET_SCORES, ROUNDS, SEARCH
 from modelacc_gui.data.table import Source
+from modelacc_gui.records import replace
 from modelacc_gui.report.results import result_for
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.saved import codec, storage

@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import pytest
 from reviews import reviewing
 
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_identity import Place
 from modelacc_gui.review.saved.row_notes import (
     checked_labels,

@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +12,7 @@ from support import review_of, transactions
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.roles import Input, Roles
 from modelacc_gui.data.table import Source
+from modelacc_gui.records import replace
 from modelacc_gui.report.results import report_result
 from modelacc_gui.request.opening import opened_with
 from modelacc_gui.request.options import Options

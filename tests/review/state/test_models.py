@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 import pytest
@@ -9,6 +7,7 @@ from scipy.special import expit, softmax
 from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
 from modelacc_gui import evaluate_table
+from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.scores.one_class import ranked_scores, scores_of
 from modelacc_gui.review.state.models import Columns, Derived, Model

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from reviews import CASES, having, reviewing
 
 from modelacc_gui import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.review.state.records import RowNote, ScoreReading, ThresholdChoice
 from modelacc_gui.review.state.review import Resampling, Review, Scope
 from modelacc_gui.review.state.settings import (

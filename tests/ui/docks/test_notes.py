@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_notes import note_on
 from modelacc_gui.review.state.records import RowNote
 from modelacc_gui.review.state.settings import (

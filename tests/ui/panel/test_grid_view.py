@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import pytest
 from driver import CTRL, LEFT
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from modelacc_gui.records import replace
 from modelacc_gui.ui.panel.grid_view import GridView
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.panel import Cell, Grid

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import pytest
 from painting import box_around, box_in, overlaps, pixels_of, where, words_of
 from PySide6.QtWidgets import QLabel
 from pytest import approx
 
+from modelacc_gui.records import replace
 from modelacc_gui.ui.panel.key_figures import KeyFigures, Track
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.panel import KeyFigure

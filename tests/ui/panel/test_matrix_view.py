@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import pytest
 from driver import LEFT
 from painting import box_around, box_in, overlaps, pixels_of, where, words_of
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 from pytest import approx
 
+from modelacc_gui.records import replace
 from modelacc_gui.ui.panel.matrix_view import MatrixView
 from modelacc_gui.ui.widgets import theme
 from modelacc_gui.views.panel import Quadrant, TwoByTwo

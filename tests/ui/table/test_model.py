@@ -1,5 +1,4 @@
 import datetime
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QTableView
 
 from modelacc_gui.analyses.rows.row_view import RowView
 from modelacc_gui.data.table import Table
+from modelacc_gui.records import replace
 from modelacc_gui.tasks.task import DerivedColumn, worded
 from modelacc_gui.ui.table import model as table_model
 from modelacc_gui.ui.table.model import RowViewModel

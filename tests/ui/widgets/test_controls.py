@@ -1,4 +1,3 @@
-from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -8,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
 from modelacc_gui.errors import InputError
+from modelacc_gui.records import replace
 from modelacc_gui.ui.widgets.controls import ControlBar, NumberField, Picker
 from modelacc_gui.views import panel
 
