@@ -6,9 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from modelacc_gui.data.guess.curve_roles import guess_curves
+from modelacc_gui.data.guess.dataset_roles import guess_datasets
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.guess.round_roles import guess_rounds
-from modelacc_gui.data.guess.score_roles import guess_datasets
 from modelacc_gui.data.guess.search_roles import guess_folds
 from modelacc_gui.data.roles import (
     AnyRoles,

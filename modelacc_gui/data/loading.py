@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.guess.joint_names import with_joint_column, with_joint_names
+from modelacc_gui.data.guess.joint_names import with_joint_names
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
@@ -30,6 +30,7 @@ from modelacc_gui.data.score_shapes import (
     with_a_column_for_each_parameter,
     with_a_row_for_each_model,
     with_epochs,
+    with_joint_column,
 )
 from modelacc_gui.data.table import Needs, Table
 from modelacc_gui.data.tables.curves import Curves

@@ -15,6 +15,8 @@ from modelacc_gui.data.table import Table
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.records import replace, with_fields
 
+MOST_UNNAMED = 300
+"""Of a very wide table, only so many columns are weighed whose names say nothing."""
 MANY_CLASSES = 20
 """Whole numbers with more distinct values than this are more likely quantities than classes."""
 _AnyRoles = TypeVar("_AnyRoles", bound=AnyRoles)

@@ -1,4 +1,4 @@
-"""Tables of scores that must be reshaped before their columns can have roles."""
+"""Tables that must be reshaped before their columns can have roles."""
 
 import re
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ from modelacc_gui.data.search_names import (
 )
 from modelacc_gui.data.table import Table, as_text, name_key, names_beside
 
+JOINT = " + "
 _VALUE = r"value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
@@ -32,6 +33,16 @@ _ENTRY = re.compile(
     r"""['"](\w+)['"]: ?(?:np\.\w+\()?(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]|[^,})]*))"""
 )
 """One key of a dictionary, as Python prints it or JSON writes it, and its value."""
+
+
+def with_joint_column(table: Table, name: str | None) -> Table:
+    """The table with a column such as 'model + prompt', if the name is one of that kind."""
+    parts = (name or "").split(JOINT)
+    if name in table.columns or len(parts) < 2 or not set(parts) <= set(table.columns):
+        return table
+    cells = [pl.lit(as_text(table.column(part))) for part in parts]
+    joint = pl.select(pl.concat_str(cells, separator=JOINT, ignore_nulls=True).alias(name or ""))
+    return table.beside(joint)
 
 
 def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:
@@ -70,9 +81,9 @@ def with_a_row_for_each_model(table: Table, named: Sequence[str]) -> Table:
     others = columns.without(
         metric, *keys, *columns.matching(f"{ABOUT_THE_DATASET}|{names.ROW_INDEX}")
     )
-    datasets = table.read(keys).n_unique() if keys else len(table)
+    datasets = table.combinations(keys) if keys else len(table)
     # What describes a dataset is the same under each metric.
-    models = [name for name in others if table.read([*keys, name]).n_unique() > datasets]
+    models = [name for name in others if table.combinations([*keys, name]) > datasets]
     if len(models) < 2 or not set(models).isdisjoint(named):
         return table
     values = pl.concat([as_text(table.column(name)) for name in models])

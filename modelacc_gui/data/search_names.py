@@ -105,6 +105,15 @@ def larger_is_simpler(name: str, beside: Iterable[str] = ()) -> bool | None:
     return names.named(name, _LARGER_IS_SIMPLER) and not names.named(name, _COUNTS_WHAT_IS_KEPT)
 
 
+def counts_steps(columns: Iterable[str]) -> bool:
+    """Whether these are the columns of a training log."""
+    return any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns)
+
+
+def are_optunas(columns: Iterable[str]) -> bool:
+    return {"number", "state"} <= set(columns)
+
+
 def is_known_parameter(name: str) -> bool:
     return names.named(name, KNOWN_PARAMETER)
 

@@ -127,6 +127,14 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     def head(self, size: int, names: Sequence[str] | None = None) -> pl.DataFrame:
         return self.cells(np.arange(min(size, len(self))), names)
 
+    def combinations(self, names: Sequence[str]) -> int:
+        """How many different rows these columns have. No columns have one."""
+        return self.read(names).n_unique() if names else 1
+
+    def parts_further(self, name: str, keys: Sequence[str]) -> bool:
+        """Whether this column tells apart some rows that agree in the keys."""
+        return self.combinations([*keys, name]) > self.combinations(keys)
+
     def text_at(self, row: int, name: str) -> str:
         return as_text(self.cells([row], [name]).to_series())[0] or ""
 

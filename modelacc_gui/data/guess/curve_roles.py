@@ -19,6 +19,7 @@ from modelacc_gui.data.search_names import (
     EPOCH_NAME,
     STEP,
     TRAINING_SIZE,
+    counts_steps,
     is_held_out,
     is_usual_setting,
     metric_rank,
@@ -78,7 +79,7 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
         for name in held_out
         if names.words(name)[-1].isdigit() and not names.named(name, r".*(f 1|r 2|top \d+)")
     ]
-    is_log = any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all)
+    is_log = counts_steps(columns.all)
     has_plain = any(metric_rank(name) is not None for name in held_out if name not in numbered)
     if len(numbered) > 1 and not (is_log and has_plain):
         return numbered
@@ -155,6 +156,5 @@ def _crosses_the_sizes(table: Table, name: str, keys: list[str], size: str) -> b
     """Whether most sizes come again under each value. A phase or a measurement follows the size."""
     levels = table.column(name).n_unique()
     sizes = table.column(size).n_unique()
-    is_finer = table.read([*keys, name]).n_unique() > table.read(keys).n_unique()
-    is_crossed = table.read([size, name]).n_unique() > _SHARED_SIZES * levels * sizes
-    return is_finer and is_crossed and sizes > 1
+    is_crossed = table.combinations([size, name]) > _SHARED_SIZES * levels * sizes
+    return is_crossed and sizes > 1 and table.parts_further(name, keys)

@@ -10,7 +10,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
-from modelacc_gui.data.search_names import EPOCH_NAME, STEP
+from modelacc_gui.data.search_names import are_optunas, counts_steps
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
@@ -59,7 +59,7 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     """Whether each clue says that higher is better, and what it is."""
     scores = np.column_stack([columns.all[name].means for name in roles.values])
     for ceiling in _CEILINGS:
-        if crowds_under(ceiling, scores):
+        if top_out_at(ceiling, scores):
             yield True, f"they reach {ceiling} and never pass it"
     if is_optunas_objective(roles.values, columns):
         if (np.diff(columns.all["number"].finite) > 0).all():
@@ -68,7 +68,7 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
             if rank_correlation(scores[:, 0], columns[name].numbers) >= SAME_ORDER:
                 yield names.higher_is_better(name), f"they follow '{name}'"
     # Within a log, dropout may well put the training score on the worse side.
-    is_log = any(names.named(name, f"{EPOCH_NAME}|{STEP}") for name in columns.all)
+    is_log = counts_steps(columns.all)
     if not isinstance(roles, DatasetRoles) and roles.train_value and not is_log:
         gaps = columns.all[roles.train_value].numbers - scores[:, 0]
         yield _side_of_all(gaps), "those of the training rows lie that way"
@@ -79,7 +79,7 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
 
 
 def is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:
-    return list(values) == ["value"] and {"number", "state"} <= set(columns.all)
+    return list(values) == ["value"] and are_optunas(columns.all)
 
 
 def _could_be_accuracies(scores: Floats) -> bool:
@@ -97,7 +97,7 @@ def _side_of_all(gaps: Floats) -> bool | None:
     return bool(known[0] > 0)
 
 
-def crowds_under(ceiling: float, scores: Floats) -> bool:
+def top_out_at(ceiling: float, scores: Floats) -> bool:
     """Accuracies reach their ceiling and never pass it. Errors come near it only by chance.
 
     `scores` has a row for each dataset or candidate.

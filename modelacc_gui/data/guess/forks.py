@@ -182,8 +182,8 @@ def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: 
     if roles.id and table.column(roles.id).n_unique() < _MOST_DISTINCT_IDS * len(table):
         if names_models:
             return True
-        cases = table.read([roles.id, truth]).n_unique()
-        is_once_each = table.read([roles.id, name]).n_unique() == len(table)
+        cases = table.combinations([roles.id, truth])
+        is_once_each = table.combinations([roles.id, name]) == len(table)
         return is_once_each and cases * columns.all[name].distinct == len(table)
     return names_models and _repeats_under(name, truth, table)
 

@@ -7,10 +7,10 @@ from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Roles
-from modelacc_gui.data.table import Table, as_text
+from modelacc_gui.data.score_shapes import JOINT
+from modelacc_gui.data.table import Table
 from modelacc_gui.records import replace
 
-_JOINT = " + "
 _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
@@ -21,16 +21,6 @@ _OF_A_MODEL = (
     r"|descriptor|representation|encoding|embedding|preprocessing|scaler|optimi[sz]er)\b.*"
 )
 """Cases also come again under a visit, a rater or a try, so the values alone cannot tell."""
-
-
-def with_joint_column(table: Table, name: str | None) -> Table:
-    """The table with a column such as 'model + prompt', if the name is one of that kind."""
-    parts = (name or "").split(_JOINT)
-    if name in table.columns or len(parts) < 2 or not set(parts) <= set(table.columns):
-        return table
-    cells = [pl.lit(as_text(table.column(part))) for part in parts]
-    joint = pl.select(pl.concat_str(cells, separator=_JOINT, ignore_nulls=True).alias(name or ""))
-    return table.beside(joint)
 
 
 def with_joint_names(table: Table, given: Roles, guessed: Roles) -> Roles | None:
@@ -49,8 +39,8 @@ def _joint_id(table: Table, roles: Roles) -> str | None:
     if roles.task != "graded" or not roles.id:
         return None
     for name in Columns(table).without(*roles.columns).matching(_BENCHMARK):
-        if table.read([name, roles.id]).n_unique() > table.column(roles.id).n_unique():
-            return _JOINT.join([name, roles.id])
+        if table.parts_further(name, [roles.id]):
+            return JOINT.join([name, roles.id])
     return None
 
 
@@ -75,7 +65,7 @@ def _joint_model_column(table: Table, roles: Roles) -> str | None:
     for name in settings[:_MOST_TRIED]:
         if _is_finer(table, keys, name) and _share_cases(table, [*keys, name], case, roles):
             keys.append(name)
-    joint = _JOINT.join(keys)
+    joint = JOINT.join(keys)
     return joint if joint and joint != roles.model_column else None
 
 
@@ -90,16 +80,14 @@ def _case_column(roles: Roles, columns: Columns) -> str | None:
 
 
 def _is_finer(table: Table, keys: list[str], name: str) -> bool:
-    models = table.read([*keys, name]).n_unique()
-    before = table.read(keys).n_unique() if keys else 1
-    return before < models <= LIMITS["models"]
+    return table.combinations(keys) < table.combinations([*keys, name]) <= LIMITS["models"]
 
 
 def _share_cases(table: Table, keys: list[str], case: str, roles: Roles) -> bool:
     """With ids, a model may lack a few. Without, rows pair off by their order."""
     if case == roles.id:
         marks = list(filter(None, [case, roles.truth]))
-        possible = table.read(keys).n_unique() * table.read(marks).n_unique()
-        return table.read([*keys, *marks]).n_unique() >= _LEAST_SHARED * possible
+        possible = table.combinations(keys) * table.combinations(marks)
+        return table.combinations([*keys, *marks]) >= _LEAST_SHARED * possible
     cases = table.read([*keys, case]).group_by(keys).agg(pl.col(case).cast(pl.String).sort())[case]
     return cases.n_unique() == 1

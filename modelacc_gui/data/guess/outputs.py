@@ -32,7 +32,7 @@ from modelacc_gui.data.guess.evidence import Evidence
 from modelacc_gui.data.guess.layouts import Layout, is_by_product, layout_of
 from modelacc_gui.data.guess.other_truths import is_for_another
 from modelacc_gui.data.labels import polarity
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import MOST_UNNAMED, Columns
 
 # From its name.
 _LAYOUT = 20.0
@@ -55,8 +55,6 @@ _COPY_OF_THE_TRUTH = -3.0
 _HOW_IT_WAS_MADE = {"lag", "lagged", "rolling", "type", "version", "time", "year", "loss", "rank"}
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
-_MOST_UNNAMED = 300
-"""Columns of a very wide table that are judged by their values alone."""
 
 
 def candidates(
@@ -72,7 +70,7 @@ def candidates(
     found = []
     for place, (name, column) in enumerate(columns.items()):
         is_said = names.is_model_name(name)
-        if (place >= _MOST_UNNAMED and not is_said) or identifies_rows(column):
+        if (place >= MOST_UNNAMED and not is_said) or identifies_rows(column):
             continue
         kind = _kind_of(column, classes)
         if kind is None:

@@ -1,31 +1,23 @@
-"""Guessing which column holds the scores, and the roles in a table of models on datasets."""
+"""Guessing which column holds the scores."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
-from modelacc_gui.data.guess.direction import is_optunas_objective, with_direction
-from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading, decide
+from modelacc_gui.data.guess.direction import is_optunas_objective
+from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Claim, Evidence, Reading
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import DatasetRoles, Guess, SomeRoles
+from modelacc_gui.data.roles import SomeRoles
 from modelacc_gui.data.search_names import (
-    ABOUT_THE_DATASET,
-    METRIC_COLUMN,
     PARAMETER_PREFIX,
     PLAIN_SCORE,
-    SETTING_IN_WORDS,
     TRIAL,
     is_held_out,
     is_known_parameter,
     metric_rank,
 )
-from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, InputError, Remedy, option, use
+from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
@@ -39,14 +31,9 @@ _NO_SCORE = -8.0
 _MEAN_SLACK = 0.01
 
 _ONE_SIDED = r"(?!.*\b(average|auc)\b).*\b(precision|recall|sens(itivity)?|spec(ificity)?)\b.*"
-_NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _WAYS_TO_AVERAGE = {"macro", "micro", "weighted"}
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
-_ONE_DATASET = Caution(
-    "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
-    "Open the models' predictions, or their scores on several datasets."
-)
 
 
 def is_score_name(name: str) -> bool:
@@ -137,140 +124,3 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
     own = set(names.words(first)) - _WAYS_TO_AVERAGE
     is_plainest = all(own < set(names.words(name)) for name in alike)
     return first if is_plainest else None
-
-
-def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
-    columns = Columns(table)
-    values = [columns.claim(name) or "" for name in given.values]
-    roles = _with_keys(columns, given)
-    _refuse_mixed_metrics(columns)
-    if values:
-        return decide([_reading(roles, columns, values)])
-    if roles.model_column and roles.dataset:
-        return decide(score_readings(columns, partial(_reading, roles, columns)))
-    values, skipped = _model_columns(columns)
-    if roles.dataset and (by_metric := _by_metric(values)):
-        return decide(_metric_reading(roles, columns, own) for own in by_metric)
-    reading = _reading(roles, columns, values)
-    datasets = columns.all[roles.dataset].labels if roles.dataset else values
-    if not given.dataset and _is_one_dataset(datasets):
-        reading = replace(reading, doubt=_ONE_DATASET)
-    if skipped:
-        verb = "was not taken as a model" if len(skipped) == 1 else "were not taken as models"
-        reading = reading.noting(Caution(f"{listing(skipped)} {verb}."))
-    return decide([reading])
-
-
-def _by_metric(values: list[str]) -> list[list[str]]:
-    """Each metric's columns, if the models have one for each of several metrics."""
-    by_metric: dict[int, list[str]] = {}
-    for name in values:
-        if (rank := metric_rank(name)) is not None:
-            by_metric.setdefault(rank, []).append(name)
-    whole = [own for _, own in sorted(by_metric.items()) if len(own) > 1]
-    return whole if len(whole) > 1 else []
-
-
-def _metric_reading(
-    roles: DatasetRoles, columns: Columns, values: list[str]
-) -> Reading[DatasetRoles]:
-    options = " ".join(option("value", name) for name in values)
-    claim = Claim("The score", f"in {listing(values)}", options)
-    return _reading(roles, columns, values).claiming(claim)
-
-
-def _is_one_dataset(supposed: Collection[str]) -> bool:
-    """Whether what stands where datasets should is the metrics of a leaderboard."""
-    metrics = [rank for name in supposed if (rank := metric_rank(name)) is not None]
-    return len(set(metrics)) > 1 or len(metrics) == len(supposed) == 1
-
-
-def _reading(roles: DatasetRoles, columns: Columns, values: Sequence[str]) -> Reading[DatasetRoles]:
-    directions = {names.higher_is_better(name) for name in values}
-    higher = roles.higher_is_better
-    if higher is None and len(directions) == 1:
-        higher = directions.pop()
-    roles = replace(roles, values=tuple(values), higher_is_better=higher)
-    return with_direction(Reading(roles=roles), columns)
-
-
-def _refuse_mixed_metrics(columns: Columns) -> None:
-    name = columns.first(METRIC_COLUMN)
-    if name and len(columns[name].labels) > 1:
-        metrics = listing(sorted(columns[name].labels))
-        raise InputError(f"The table mixes the metrics {metrics}.", use("{value=METRIC}"))
-
-
-def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
-    """A wide table's columns of models, and the numeric ones that describe the dataset."""
-    models = []
-    skipped = []
-    for name, column in columns.items():
-        # Any cell that starts as a number makes a model's column, whose other cells must be read.
-        if not any(re.match(r"[-+.]?\d", label) for label in column.labels):
-            continue
-        if names.named(name, ABOUT_THE_DATASET) or names.rank_of(name, names.ID) is not None:
-            skipped.append(name)
-        else:
-            models.append(name)
-    if 2 * sum(columns[name].is_share for name in models) > len(models):
-        skipped += [name for name in models if _counts_or_flags(columns[name])]
-    return [name for name in models if name not in skipped], skipped
-
-
-def _counts_or_flags(column: Profile) -> bool:
-    """On a few datasets, a model may well score only 0 and 1."""
-    if not column.is_whole:
-        return False
-    return bool(column.finite.max(initial=0) > 1 or len(column.finite) >= ROWS_TO_TELL)
-
-
-def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
-    model = columns.claim(given.model_column)
-    dataset = columns.claim(given.dataset or columns.first(names.DATASET))
-    may_be_long = len(given.values) < 2
-    if model is None and may_be_long:
-        model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
-    if model is None and dataset is None:
-        model = columns.claim(_models_down_the_side(columns))
-    if dataset is None:
-        dataset = columns.claim(_unnamed_dataset(columns, has_models=bool(model)))
-    is_wide = sum(map(names.is_algorithm, columns.numeric())) > 1
-    if model is None and dataset and may_be_long and not is_wide:
-        model = columns.claim(_crossed_with(dataset, columns))
-    return replace(given, dataset=dataset, model_column=model)
-
-
-def _models_down_the_side(columns: Columns) -> str | None:
-    """In a wide table, the rows' names if more of them than of the columns' hold an algorithm."""
-    for name, column in columns.items():
-        if not column.is_numeric:
-            in_rows = sum(names.named(label, names.ALGORITHM) for label in column.labels)
-            return name if in_rows > max(1, len(columns.matching(names.ALGORITHM))) else None
-    return None
-
-
-def _unnamed_dataset(columns: Columns, has_models: bool) -> str | None:
-    """Beside a column of models, a dataset comes again for each of them."""
-    texts = [name for name, column in columns.items() if not column.is_numeric]
-    for name in [*texts, *columns.best(names.ID)]:
-        is_setting = names.named(name, SETTING_IN_WORDS) or is_known_parameter(name)
-        if not (has_models and (is_setting or columns[name].is_distinct)):
-            return name
-    return None
-
-
-def algorithm_column(columns: Columns) -> str | None:
-    return next((name for name, column in columns.items() if column.lists_algorithms), None)
-
-
-def _crossed_with(dataset: str, columns: Columns) -> str | None:
-    """The column of a long table whose words come again for dataset after dataset."""
-    datasets = columns.all[dataset]
-    for name, column in columns.items():
-        if column.is_numeric or column.is_distinct or names.named(name, _NO_MODEL):
-            continue
-        pairs = set(zip(datasets.texts, column.texts, strict=True))
-        if len(pairs) > max(datasets.distinct, column.distinct):
-            return name
-    return None

@@ -134,7 +134,7 @@ def _tell_the_rows_apart(marked: list[str], columns: Columns, fold: str | None) 
     table = columns.table
     others = [name for name in tuned_columns(columns, is_sure=True) if name not in marked]
     keys = list(filter(None, [*marked, fold]))
-    return table.read([*keys, *others]).n_unique() == table.read(keys).n_unique()
+    return table.combinations([*keys, *others]) == table.combinations(keys)
 
 
 def parameters_of(columns: Columns, fold: str | None) -> list[str]:
@@ -175,5 +175,4 @@ def _parts_candidates(column: Profile, keys: list[str]) -> bool:
     """Whether, without this column, different candidates would be averaged as one."""
     if column.is_distinct and not column.is_whole:
         return False
-    table = column.table
-    return table.read([*keys, column.name]).n_unique() > table.read(keys).n_unique()
+    return column.table.parts_further(column.name, keys)

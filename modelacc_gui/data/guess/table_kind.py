@@ -6,10 +6,11 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.dataset_roles import algorithm_column
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import has_questions, named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
-from modelacc_gui.data.guess.score_roles import algorithm_column, is_score_name
+from modelacc_gui.data.guess.score_roles import is_score_name
 from modelacc_gui.data.guess.settings import (
     is_a_grid,
     is_result_or_record,

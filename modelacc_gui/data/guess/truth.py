@@ -21,7 +21,7 @@ from modelacc_gui.data.guess.candidate import Candidate, predicts_an_amount
 from modelacc_gui.data.guess.evidence import DECIMALS, Evidence, total
 from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
-from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
+from modelacc_gui.data.profile import MANY_CLASSES, MOST_UNNAMED, Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 
 ENOUGH = 3.0
@@ -57,7 +57,6 @@ _HAS_NO_PROBABILITY = -10.0
 _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
-_MOST_UNNAMED = 300
 _DIGITS_OF_A_FIT = 7
 """As a 32-bit float is written out. Few things are measured so finely."""
 _FEWER_DIGITS = 3
@@ -177,7 +176,7 @@ def _like_a_model(
     if lead.kind != "quantity" or truth.digits < _DIGITS_OF_A_FIT:
         return
     unnamed = [columns[name] for name in columns.numeric() if not names.sounds_like_a_model(name)]
-    followed = [each for each in unnamed[:_MOST_UNNAMED] if closeness(truth, each) > FOLLOWS]
+    followed = [each for each in unnamed[:MOST_UNNAMED] if closeness(truth, each) > FOLLOWS]
     if any(each.digits <= truth.digits - _FEWER_DIGITS for each in followed):
         yield for_truth(truth.name, _FINER_THAN_A_MEASUREMENT, "it estimates a rounder column")
 
@@ -261,7 +260,7 @@ def worth_trying(columns: Columns, named: Sequence[Profile]) -> list[str]:
             weight += _NAMED_FOR_IT
         if len(algorithms) > 1 and weight < 0 and names.named(name, names.ALGORITHM):
             weight += _NAMED_LIKE_THE_MODELS
-        if weight > 0 or place < _MOST_UNNAMED:
+        if weight > 0 or place < MOST_UNNAMED:
             agreements = [_rough_agreement(lead, column) for lead in leads if lead is not column]
             promise[name] = weight + _FULL_AGREEMENT * max(agreements, default=0.0)
     ranked = sorted(promise, key=lambda name: -round(promise[name], DECIMALS))[:_MOST_TRIED]

@@ -39,12 +39,11 @@ def _in_file_order(table: Table, name: str) -> Labels:
 
 def _what_tells_repeats_apart(table: Table, roles: DatasetRoles) -> list[str]:
     keys = list(filter(None, [roles.dataset, roles.model_column]))
-    cells = table.read(keys).n_unique()
     others = [name for name in table.columns if name not in (*keys, *roles.values)]
     return [
         name
         for name in others
-        if not Profile(table, name).is_fractional and table.read([*keys, name]).n_unique() > cells
+        if not Profile(table, name).is_fractional and table.parts_further(name, keys)
     ]
 
 

@@ -12,7 +12,7 @@ from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import numbers_or_nan, to_numbers
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import FoldRoles, Input
-from modelacc_gui.data.search_names import FIT_TIME, PARAMETER_PREFIX, spread_mate
+from modelacc_gui.data.search_names import FIT_TIME, PARAMETER_PREFIX, are_optunas, spread_mate
 from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.data.tables.parameters import Parameter, read_parameter
 from modelacc_gui.data.tables.scores import (
@@ -89,7 +89,7 @@ def _competing(table: Table) -> tuple[Bools, list[str]]:
             f"{len(table):,} rows."
         )
         return is_last, [] if is_last.all() else [note]
-    if {"number", "state"} <= set(table.columns):
+    if are_optunas(table.columns):
         is_done = (
             as_text(table.column("state")).str.ends_with("COMPLETE").fill_null(False).to_numpy()
         )
@@ -140,8 +140,7 @@ def _is_summary(table: Table, roles: FoldRoles) -> bool:
         return False
     has_spread = spread_mate(roles.values[0], table.columns) is not None
     if all(PARAMETER_PREFIX.match(name) for name in roles.parameters):
-        is_trials = {"number", "state"} <= set(table.columns)
-        return is_trials or has_spread
+        return are_optunas(table.columns) or has_spread
     return has_spread and not _repeats_one_search(table, roles, counts)
 
 

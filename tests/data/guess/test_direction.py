@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from modelacc_gui import InputError, learning_curve, rank, simplest
-from modelacc_gui.data.guess.direction import crowds_under, trend_of_trials
+from modelacc_gui.data.guess.direction import top_out_at, trend_of_trials
 
 ACCURACIES = np.array([[1, 0.95], [0.62, 0.7], [0.91, 0.93], [0.88, 0.8], [0.9, 1]])
 
@@ -29,7 +29,7 @@ def by_dataset(scores, names=("alpha net", "beta net")):
     ids=["accuracy", "few", "once", "short", "over", "capped errors", "of the worst", "chances"],
 )
 def test_which_scores_crowd_under_one(scores, expected):
-    assert crowds_under(1, scores) is expected
+    assert top_out_at(1, scores) is expected
 
 
 def test_losses_of_any_size_seldom_pass_for_accuracies():
@@ -38,7 +38,7 @@ def test_losses_of_any_size_seldom_pass_for_accuracies():
     for _ in range(4000):
         size = 10 ** random.uniform(-2, 3)
         losses = size * random.lognormal(0, random.uniform(0.02, 1), (random.integers(4, 30), 3))
-        mistaken += crowds_under(1, losses.round(2)) or crowds_under(100, losses.round())
+        mistaken += top_out_at(1, losses.round(2)) or top_out_at(100, losses.round())
     assert mistaken <= 4
 
 

@@ -4,8 +4,8 @@ import pytest
 from guessing import ROW, V, columns_of, table_of, told, typed
 
 from modelacc_gui.data.guess.curve_roles import guess_curves
+from modelacc_gui.data.guess.dataset_roles import guess_datasets
 from modelacc_gui.data.guess.round_roles import guess_rounds, round_columns
-from modelacc_gui.data.guess.score_roles import guess_datasets
 from modelacc_gui.data.guess.search_roles import guess_folds
 from modelacc_gui.data.guess.settings import is_result_or_record, parameters_of, tuned_columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, RoundRoles
