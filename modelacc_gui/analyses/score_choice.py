@@ -1,12 +1,20 @@
-"""Picking which of its metrics a search or a learning curve is read by."""
+"""Picking which of its metrics a table of scores is read by."""
 
 import re
+from collections.abc import Collection
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.roles import CurveRoles, FoldRoles, Reread
-from modelacc_gui.data.search_names import SPLIT_COLUMN, is_held_out, training_mate
+from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Reread
+from modelacc_gui.data.search_names import (
+    SPLIT_COLUMN,
+    columns_by_metric,
+    is_held_out,
+    training_mate,
+)
+from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.scores import metric_name
 from modelacc_gui.records import replace
@@ -21,19 +29,23 @@ def _higher_is_better(column: str) -> bool | None:
     return True if _OF_SCIKIT_LEARN.match(column) else names.higher_is_better(column)
 
 
-def _lone_scores(scores: FoldScores | Curves) -> list[str]:
-    roles = scores.roles
-    taken = (roles.fold, *(roles.parameters if isinstance(roles, FoldRoles) else [roles.size]))
-    found = [
+def _directed_columns(table: Table, taken: Collection[str | None]) -> list[str]:
+    return [
         name
-        for name in scores.table.columns
+        for name in table.columns
         if name not in taken
         and _higher_is_better(name) is not None
         and not (names.named(name, _NO_TEST_SCORE) or name.endswith("SD"))
         and not name.startswith("param")
-        and Profile(scores.table, name).is_numeric
-        and scores.table.column(name).count() > 1
+        and Profile(table, name).is_numeric
+        and table.column(name).count() > 1
     ]
+
+
+def _lone_scores(scores: FoldScores | Curves) -> list[str]:
+    roles = scores.roles
+    taken = (roles.fold, *(roles.parameters if isinstance(roles, FoldRoles) else [roles.size]))
+    found = _directed_columns(scores.table, taken)
     # Beside val_loss, a plain loss is the training score.
     return list(filter(is_held_out, found)) or found
 
@@ -71,3 +83,28 @@ def score_choice(scores: FoldScores | Curves) -> list[Control]:
         return Reread(scores.table, replace(scores.input, roles=_read_by(scores, columns[metric])))
 
     return [Choice("Metric", pick, scores.metric, as_options(columns))]
+
+
+def dataset_score_choice(scores: DatasetScores) -> list[Control]:
+    """The same for scores on datasets, where a metric is one column or one for each model."""
+    table = scores.table
+    origin = scores.input
+    if table is None or origin is None or not isinstance(origin.roles, DatasetRoles):
+        return []
+    roles = origin.roles
+    directed = _directed_columns(table, (roles.dataset, roles.model_column))
+    columns = columns_by_metric(directed)
+    if roles.model_column:
+        columns = {name: (name,) for name in directed}
+    others = {name: own for name, own in columns.items() if set(own).isdisjoint(roles.values)}
+    if not others or not roles.dataset:
+        return []
+
+    def pick(metric: str) -> Reread:
+        if metric not in others:
+            return Reread(table, origin)
+        is_higher = names.higher_is_better(others[metric][0])
+        read_by = replace(roles, values=others[metric], higher_is_better=is_higher)
+        return Reread(table, replace(origin, roles=read_by))
+
+    return [Choice("Metric", pick, scores.metric, as_options(sorted({*others, scores.metric})))]

@@ -31,9 +31,11 @@ from modelacc_gui.data.score_shapes import (
     with_a_row_for_each_model,
     with_epochs,
     with_joint_column,
+    with_one_part,
 )
 from modelacc_gui.data.table import Needs, Table
 from modelacc_gui.data.tables.curves import Curves
+from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.errors import (
@@ -129,6 +131,9 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
         table = with_joint_column(table, roles.id)
     if isinstance(roles, DatasetRoles):
         table = with_a_row_for_each_model(table, roles.values)
+        table = with_joint_column(table, roles.model_column)
+    if isinstance(roles, FoldRoles | DatasetRoles):
+        table = with_one_part(table, roles)
     if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):
         table = with_a_column_for_each_metric(table, roles.values)
     if isinstance(roles, FoldRoles):
@@ -183,10 +188,8 @@ def interpret(
     origin = replace(wanted, roles=roles)
     if guessed.doubt:
         raise NeedsChoice(guessed.doubt, table, origin, choices=guessed.choices)
-    if isinstance(given, Roles) and isinstance(roles, Roles):
-        jointly = with_joint_names(table, given, roles)
-        if jointly is not None:
-            return interpret(table, replace(wanted, roles=jointly), outputs, progress)
+    if (jointly := with_joint_names(table, given, roles)) is not None:
+        return interpret(table, replace(wanted, roles=jointly), outputs, progress)
     is_all_guessed = not outputs and not getattr(wanted.roles, "truth", None)
     if wanted.joins and is_all_guessed and isinstance(roles, Roles) and _names_no_model(roles):
         doubt = Caution("Nothing says which of the two files holds the truth.", use("{truth}"))
@@ -195,7 +198,7 @@ def interpret(
     data = kind.build(table.noting(*guessed.notes), roles, origin)
     if isinstance(data, Predictions):
         return replace(data, as_read=table, unused=guessed.unused)
-    if isinstance(data, FoldScores | Curves):
+    if isinstance(data, FoldScores | Curves | DatasetScores):
         # It is read again for another metric, of which the guess's notes would be untrue.
         return replace(data, table=table)
     return data

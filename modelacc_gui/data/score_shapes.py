@@ -9,7 +9,9 @@ import polars as pl
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.keys import positions_among
+from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.roles import DatasetRoles, FoldRoles
 from modelacc_gui.data.search_names import (
     ABOUT_THE_DATASET,
     EPOCH_NAME,
@@ -22,9 +24,14 @@ from modelacc_gui.data.search_names import (
     is_known_parameter,
     training_mate,
 )
+from modelacc_gui.data.splits import PartKind, kind_of_value
 from modelacc_gui.data.table import Table, as_text, name_key, names_beside
+from modelacc_gui.wording import listing
 
 JOINT = " + "
+_FOR_CHOOSING: tuple[PartKind, ...] = ("validation", "test", "holdout")
+_FOR_RANKING: tuple[PartKind, ...] = ("test", "holdout", "validation")
+_MOST_PARTS = 6
 _VALUE = r"value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
@@ -43,6 +50,32 @@ def with_joint_column(table: Table, name: str | None) -> Table:
     cells = [pl.lit(as_text(table.column(part))) for part in parts]
     joint = pl.select(pl.concat_str(cells, separator=JOINT, ignore_nulls=True).alias(name or ""))
     return table.beside(joint)
+
+
+def with_one_part(table: Table, roles: FoldRoles | DatasetRoles) -> Table:
+    """Scores on training, validation and test rows, under one another, are never averaged."""
+    columns = Columns(table)
+    if isinstance(roles, FoldRoles):
+        order = _FOR_CHOOSING
+        named = [roles.fold, *roles.parameters]
+    elif roles.dataset or columns.first(names.DATASET):
+        order = _FOR_RANKING
+        named = [roles.dataset or columns.first(names.DATASET), roles.model_column]
+    else:
+        return table
+    for name, column in columns.without(*map(table.find, filter(None, named))).items():
+        if column.is_numeric or not 1 < column.distinct <= _MOST_PARTS:
+            continue
+        kinds = {label: kind_of_value(label) for label in column.labels}
+        if "other" in kinds.values() or len(set(kinds.values())) < 2:
+            continue
+        wanted = next(kind for kind in order if kind in kinds.values())
+        taken = sorted(label for label, kind in kinds.items() if kind == wanted)
+        levels = to_levels(table.column(name))
+        rows = np.flatnonzero(np.isin(levels.codes, list(map(levels.names.index, taken))))
+        note = f"Only the scores whose '{name}' is {listing(taken)} were taken."
+        return table.take(rows).without([name]).noting(note)
+    return table
 
 
 def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+import pytest
 from PySide6.QtCore import Qt
 
 
@@ -74,3 +75,26 @@ def test_a_typed_margin_shows_two_models_to_be_the_same(app, write):
     app.go_to("Compare")
     app.type("Same within", "0.05")
     assert app.dock("pair").panel.answer.startswith("The two are the same on MSE, to within 0.05")
+
+
+LONG_SCORES = "dataset,model,auc,loss\na,x,.9,.9\na,y,.8,.1\nb,x,.7,.8\nb,y,.6,.2\n"
+WIDE_SCORES = "dataset,x_auc,y_auc,x_loss,y_loss\na,.9,.8,.9,.1\nb,.7,.6,.8,.2\n"
+
+
+@pytest.mark.parametrize("text", [LONG_SCORES, WIDE_SCORES], ids=["long", "wide"])
+def test_datasets_are_ranked_by_the_picked_metric(app, write, text):
+    app.open(write(text))
+    assert app.dock("ranks").panel.answer.startswith("'x")
+    app.press(Qt.Key.Key_Down, app.widget("Metric"))
+    panel = app.dock("ranks").panel
+    assert panel.answer.startswith("'y")
+    assert not panel.footnote
+
+
+def test_the_picked_metric_of_datasets_is_saved_with_the_review(app, launch, write, tmp_path):
+    app.open(write(LONG_SCORES))
+    app.press(Qt.Key.Key_Down, app.widget("Metric"))
+    app.save_as(tmp_path / "scores.modelacc")
+    again = launch()
+    again.open(tmp_path / "scores.modelacc")
+    assert again.dock("ranks").panel.answer.startswith("'y")

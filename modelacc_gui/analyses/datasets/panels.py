@@ -4,6 +4,7 @@ import numpy as np
 
 from modelacc_gui.analyses.datasets.ranked import Ranked, dataset_scores, ranked
 from modelacc_gui.analyses.metric_names import metric_choice
+from modelacc_gui.analyses.score_choice import dataset_score_choice
 from modelacc_gui.errors import causes
 from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.questions.column_values import column_kinds, segment_columns
@@ -108,7 +109,7 @@ def _heat_map(ask: Asker, review: Review) -> Panel:
 
 def _controls(ask: Asker, review: Review) -> list[Control]:
     settings = review.settings
-    controls = []
+    controls: list[Control] = []
     if data := review.predictions:
         kinds = ask(column_kinds(data.table))
         columns = as_options(
@@ -131,7 +132,9 @@ def _controls(ask: Asker, review: Review) -> list[Control]:
         controls.append(
             metric_choice(Review(source, settings=settings), DatasetSettings.metric, metric)
         )
-    return list(controls)
+    elif review.datasets:
+        controls += dataset_score_choice(review.datasets)
+    return controls
 
 
 def _mean_ranks(found: Ranked) -> Plot:

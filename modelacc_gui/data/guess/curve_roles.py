@@ -106,7 +106,7 @@ def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     reading = Reading(roles=replace(roles, size=size, fold=fold), doubt=doubt)
     read = partial(with_scores, reading, columns)
     known = values or _evident_scores(columns, size)
-    readings = [read(known)] if known else score_readings(columns, read, takes_usual=True)
+    readings = [read(known)] if known else score_readings(columns, read)
     if given.size and given.values and given.higher_is_better is not None:
         return decide(readings)
     return decide(_with_one_run(each, columns) for each in readings)

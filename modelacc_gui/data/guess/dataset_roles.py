@@ -8,22 +8,24 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.guess.direction import with_direction
-from modelacc_gui.data.guess.evidence import Claim, Reading, decide
-from modelacc_gui.data.guess.score_roles import score_readings
+from modelacc_gui.data.guess.evidence import Reading, decide
+from modelacc_gui.data.guess.score_roles import other_metrics, score_readings
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess
 from modelacc_gui.data.search_names import (
     ABOUT_THE_DATASET,
     METRIC_COLUMN,
     SETTING_IN_WORDS,
+    columns_by_metric,
     is_known_parameter,
     metric_rank,
 )
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, InputError, option, use
+from modelacc_gui.errors import Caution, InputError, use
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
+_LEAST_FILLED = 0.3
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
@@ -41,8 +43,9 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     if roles.model_column and roles.dataset:
         return decide(score_readings(columns, partial(_reading, roles, columns)))
     values, skipped = _model_columns(columns)
-    if roles.dataset and (by_metric := _by_metric(values)):
-        return decide(_metric_reading(roles, columns, own) for own in by_metric)
+    if roles.dataset and (by_metric := columns_by_metric(values)):
+        usual, own = next(iter(by_metric.items()))
+        return decide([_reading(roles, columns, own).noting(other_metrics(usual, by_metric))])
     reading = _reading(roles, columns, values)
     datasets = columns.all[roles.dataset].labels if roles.dataset else values
     if not given.dataset and _is_one_dataset(datasets):
@@ -51,24 +54,6 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
         verb = "was not taken as a model" if len(skipped) == 1 else "were not taken as models"
         reading = reading.noting(Caution(f"{listing(skipped)} {verb}."))
     return decide([reading])
-
-
-def _by_metric(values: list[str]) -> list[list[str]]:
-    """Each metric's columns, if the models have one for each of several metrics."""
-    by_metric: dict[int, list[str]] = {}
-    for name in values:
-        if (rank := metric_rank(name)) is not None:
-            by_metric.setdefault(rank, []).append(name)
-    whole = [own for _, own in sorted(by_metric.items()) if len(own) > 1]
-    return whole if len(whole) > 1 else []
-
-
-def _metric_reading(
-    roles: DatasetRoles, columns: Columns, values: list[str]
-) -> Reading[DatasetRoles]:
-    options = " ".join(option("value", name) for name in values)
-    claim = Claim("The score", f"in {listing(values)}", options)
-    return _reading(roles, columns, values).claiming(claim)
 
 
 def _is_one_dataset(supposed: Collection[str]) -> bool:
@@ -119,18 +104,24 @@ def _counts_or_flags(column: Profile) -> bool:
 
 def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     model = columns.claim(given.model_column)
-    dataset = columns.claim(given.dataset or columns.first(names.DATASET))
+    dataset = columns.claim(given.dataset or _named_dataset(columns))
     may_be_long = len(given.values) < 2
     if model is None and may_be_long:
         model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
     if model is None and dataset is None:
         model = columns.claim(_models_down_the_side(columns))
     if dataset is None:
-        dataset = columns.claim(_unnamed_dataset(columns, has_models=bool(model)))
+        dataset = columns.claim(_unnamed_dataset(columns, model))
     is_wide = sum(map(names.is_algorithm, columns.numeric())) > 1
     if model is None and dataset and may_be_long and not is_wide:
         model = columns.claim(_crossed_with(dataset, columns))
     return replace(given, dataset=dataset, model_column=model)
+
+
+def _named_dataset(columns: Columns) -> str | None:
+    """A dataset's name says more than its number."""
+    named = columns.matching(names.DATASET)
+    return min(named, key=lambda name: columns[name].is_numeric, default=None)
 
 
 def _models_down_the_side(columns: Columns) -> str | None:
@@ -142,14 +133,20 @@ def _models_down_the_side(columns: Columns) -> str | None:
     return None
 
 
-def _unnamed_dataset(columns: Columns, has_models: bool) -> str | None:
-    """Beside a column of models, a dataset comes again for each of them."""
+def _unnamed_dataset(columns: Columns, model: str | None) -> str | None:
     texts = [name for name, column in columns.items() if not column.is_numeric]
     for name in [*texts, *columns.best(names.ID)]:
         is_setting = names.named(name, SETTING_IN_WORDS) or is_known_parameter(name)
-        if not (has_models and (is_setting or columns[name].is_distinct)):
+        if model is None or (not is_setting and _cross(columns[name], columns.all[model])):
             return name
     return None
+
+
+def _cross(datasets: Profile, models: Profile) -> bool:
+    """Whether datasets come again for each model, as a model's status or its maker does not."""
+    pairs = datasets.table.combinations([datasets.name, models.name])
+    come_again = pairs > max(datasets.distinct, models.distinct)
+    return come_again and pairs > _LEAST_FILLED * datasets.distinct * models.distinct
 
 
 def algorithm_column(columns: Columns) -> str | None:

@@ -6,8 +6,9 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import Roles
+from modelacc_gui.data.roles import AnyRoles, DatasetRoles, Roles
 from modelacc_gui.data.score_shapes import JOINT
+from modelacc_gui.data.search_names import is_known_parameter
 from modelacc_gui.data.table import Table
 from modelacc_gui.records import replace
 
@@ -18,13 +19,48 @@ _BENCHMARK = f"{names.DATASET}|subset|suite"
 _OF_A_MODEL = (
     r"(?!.*\b(judge|grader|tokens|text)\b).*\b(prompt|strategy|condition|setting|config|variant"
     r"|style|mode|method|template|temperature|shots?|quantization|version|features?|inputs"
-    r"|descriptor|representation|encoding|embedding|preprocessing|scaler|optimi[sz]er)\b.*"
+    r"|descriptor|representation|encoding|embedding|preprocessing|scaler|optimi[sz]er"
+    r"|pretrained|backbone)\b.*"
 )
 """Cases also come again under a visit, a rater or a try, so the values alone cannot tell."""
 
 
-def with_joint_names(table: Table, given: Roles, guessed: Roles) -> Roles | None:
+def with_joint_names(table: Table, given: AnyRoles, guessed: AnyRoles) -> AnyRoles | None:
     """The given roles with one more that several columns fill, if there is such a role."""
+    if isinstance(given, Roles) and isinstance(guessed, Roles):
+        return _of_predictions(table, given, guessed)
+    if isinstance(given, DatasetRoles) and isinstance(guessed, DatasetRoles):
+        return _of_scores(table, given, guessed)
+    return None
+
+
+def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> DatasetRoles | None:
+    """Two variants of a model on one dataset are not averaged, as two seeds are."""
+    if given.model_column is not None or not guessed.model_column:
+        return None
+    dataset = list(filter(None, [guessed.dataset]))
+    keys = [guessed.model_column]
+    for name in _settings(Columns(table).without(*dataset, *keys, *guessed.values)):
+        possible = table.combinations([*keys, name]) * table.combinations(dataset)
+        is_shared = table.combinations([*dataset, *keys, name]) >= _LEAST_SHARED * possible
+        # A parameter beside a score is the one that tuning chose.
+        if is_shared and _is_finer(table, keys, name) and not is_known_parameter(name):
+            keys.append(name)
+    return replace(given, model_column=JOINT.join(keys)) if len(keys) > 1 else None
+
+
+def _settings(columns: Columns) -> list[str]:
+    """The columns that may tell variants of a model apart, the likeliest first."""
+    settings = [
+        name
+        for name, column in columns.items()
+        if 1 < column.distinct <= LIMITS["models"] and names.named(name, _OF_A_MODEL)
+    ]
+    settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
+    return settings[:_MOST_TRIED]
+
+
+def _of_predictions(table: Table, given: Roles, guessed: Roles) -> Roles | None:
     if given.models or table.log or len(table) > _MOST_ROWS:
         return None
     if given.id is None and (item := _joint_id(table, guessed)):
@@ -55,14 +91,8 @@ def _joint_model_column(table: Table, roles: Roles) -> str | None:
     case = _case_column(roles, columns)
     if case is None:
         return None
-    settings = [
-        name
-        for name, column in columns.items()
-        if 1 < column.distinct <= LIMITS["models"] and names.named(name, _OF_A_MODEL)
-    ]
-    settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
     keys = list(filter(None, [roles.model_column]))
-    for name in settings[:_MOST_TRIED]:
+    for name in _settings(columns):
         if _is_finer(table, keys, name) and _share_cases(table, [*keys, name], case, roles):
             keys.append(name)
     joint = JOINT.join(keys)

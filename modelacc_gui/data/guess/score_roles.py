@@ -1,6 +1,6 @@
 """Guessing which column holds the scores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -27,11 +27,13 @@ _VALIDATED = 2.0
 _AIMED_AT = 8.0
 _SUMS_UP = 3.0
 _NEVER_VARIES = -2.0
+_OFTEN_MISSING = -2.0
 _NO_SCORE = -8.0
+_MOST_ROWS = 0.8
 _MEAN_SLACK = 0.01
 
-_ONE_SIDED = r"(?!.*\b(average|auc)\b).*\b(precision|recall|sens(itivity)?|spec(ificity)?)\b.*"
-_WAYS_TO_AVERAGE = {"macro", "micro", "weighted"}
+_PLAIN_VARIANTS = {"macro", "micro", "weighted", "1"}
+"""The ways to average, and the 1 of a top-1 accuracy."""
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
 
@@ -42,9 +44,15 @@ def is_score_name(name: str) -> bool:
     return names.higher_is_better(name) is not None or names.named(name, PLAIN_SCORE)
 
 
-def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
+def _is_a_result(name: str) -> bool:
+    return is_score_name(name) and not names.named(name, _BESIDE_THE_POINT)
+
+
+def _for_score(name: str, columns: Columns, most_scores: int) -> Iterator[Evidence]:
     if columns[name].distinct < min(2, len(columns.table)):
         yield Evidence(name, "score", _NEVER_VARIES, "it never varies")
+    if len(columns[name].finite) < _MOST_ROWS * most_scores:
+        yield Evidence(name, "score", _OFTEN_MISSING, "another metric has more rows")
     if _is_mean_of_its_kind(name, columns):
         yield Evidence(name, "score", _SUMS_UP, "it is the mean of the others")
     if is_score_name(name):
@@ -78,34 +86,31 @@ def _is_mean_of_its_kind(name: str, columns: Columns) -> bool:
 def score_readings(
     columns: Columns,
     read: Callable[[Sequence[str]], Reading[SomeRoles]],
-    takes_usual: bool = False,
 ) -> list[Reading[SomeRoles]]:
     """One for each column that could hold the scores. `read` makes the rest of a reading.
 
-    With `takes_usual`, the usual one of several known metrics is taken, and the others are named.
-    That suits a table whose page has a picker of metrics.
+    Of several known metrics the usual one is taken, since the page has a picker for the others.
     """
+    metrics = [name for name in columns.numeric() if _is_a_result(name)]
+    most_scores = max((len(columns[name].finite) for name in metrics), default=0)
     readings = {}
     for name in columns.numeric():
         claim = Claim("The score", f"'{name}'", option("value", name))
-        evidence = tuple(_for_score(name, columns))
+        evidence = tuple(_for_score(name, columns, most_scores))
         readings[name] = replace(read([name]), evidence=evidence).claiming(claim)
     if not readings:
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
-    if usual := _usual_metric(close) if takes_usual else _only_summary(close):
-        others = listing(name for name in close if name != usual)
-        cause = f"The score is '{usual}'. The table also has {others}."
-        return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
+    if usual := _usual_metric(close):
+        return [readings[usual].noting(other_metrics(usual, close))]
     return list(readings.values())
 
 
-def _only_summary(rivals: Sequence[str]) -> str | None:
-    """The one metric among several that does not show only one kind of error."""
-    summaries = [name for name in rivals if not names.named(name, _ONE_SIDED)]
-    is_alone = len(summaries) == 1 < len(rivals)
-    return summaries[0] if is_alone and metric_rank(summaries[0]) is not None else None
+def other_metrics(taken: str, metrics: Iterable[str]) -> Caution:
+    others = listing(name for name in metrics if name != taken)
+    cause = f"The score is '{taken}'. The table also has {others}."
+    return Caution(cause, Remedy("For another, use {value}."))
 
 
 def _usual_metric(rivals: Sequence[str]) -> str | None:
@@ -118,9 +123,9 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
         return None
     first, *alike = sorted(
         (name for name in ranks if ranks[name] == min(ranks.values())),
-        key=lambda name: len(names.words(name)),
+        key=lambda name: (len(set(names.words(name)) - _PLAIN_VARIANTS), len(names.words(name))),
     )
     # val_pr_auc is a variant of val_auc.
-    own = set(names.words(first)) - _WAYS_TO_AVERAGE
+    own = set(names.words(first)) - _PLAIN_VARIANTS
     is_plainest = all(own < set(names.words(name)) for name in alike)
     return first if is_plainest else None

@@ -106,7 +106,7 @@ def guess_folds(table: Table, given: FoldRoles) -> Guess[FoldRoles]:
         free = columns.without(*directed.parameters)
         read = partial(with_scores, replace(tuned, roles=directed).noting(*notes), free)
         known = values or summarised_metrics(free)[:1]
-        readings += [read(known)] if known else score_readings(free, read, takes_usual=True)
+        readings += [read(known)] if known else score_readings(free, read)
     if not given.parameters:
         readings = [_naming_the_rest(reading, columns) for reading in readings]
     return decide(readings)

@@ -137,10 +137,7 @@ def test_ranks_use_only_models_and_only_datasets(table):
     assert (found["datasets"], [m["name"] for m in found["models"]]) == (["a", "b"], ["svm", "rf"])
     rates = "dataset,classifier_name,false_neg_rate / a,x,0.1 / a,y,0.3 / b,x,0.1 / b,y,0.3"
     assert result(table(rates), DatasetRoles())["models"][0]["mean_rank"] == 1
-    for text, cause in (
-        ("dataset,svm,xgb / a,0.7,0.9* / b,0.7,0.9* / c,0.7,0.75", "line 2"),
-        ("dataset,model,metric,value / a,x,acc,0.9 / a,x,loss,0.2", "'acc' or 'loss'"),
-    ):
+    for text, cause in (("dataset,svm,xgb / a,0.7,0.9* / b,0.7,0.9* / c,0.7,0.75", "line 2"),):
         with pytest.raises(InputError, match=cause):
             result(table(text), DatasetRoles(higher_is_better=True))
 
@@ -150,13 +147,7 @@ def test_features_are_neither_rounds_nor_complexities(table):
     assert [each["loss"] for each in result(table(text), RoundRoles())["results"]] == [0.25]
 
 
-def test_a_wide_table_of_two_metrics_is_asked_about(table):
-    text = "dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.6,.9 / b,.6,.2,.8,1.2"
-    with pytest.raises(InputError, match="in 'gp_rmse', 'xgb_rmse' or in 'gp_r2', 'xgb_r2'"):
-        result(table(text), DatasetRoles(higher_is_better=True))
-
-
-def test_the_flags_that_answer_it_choose_one_metric(tmp_path):
+def test_flags_choose_one_metric_of_a_wide_table(tmp_path):
     path = tmp_path / "wide.csv"
     path.write_text("dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse\na,.7,.5,.6,.9\nb,.6,.2,.8,1.2\n")
     found = json_of("rank", path, "--value", "gp_rmse", "--value", "xgb_rmse")

@@ -290,7 +290,18 @@ def test_the_fold_of_a_curve(given, fold):
         ("id,a,b / 1,.5,.1 / 2,.6,.2", "id", None, "a b"),
         ("dataset,rows,a,id,note / x,9,.5,1,p / y,8,.6,2,q", "dataset", None, "a"),
         ("kernel,a,b / x,.5,.1 / y,.6,.2", "kernel", None, "a b"),
-        ("model,kernel,name,of,auc / m,a,p,x,.5 / n,a,q,x,.6", "of", "model", "auc"),
+        (
+            "model,kernel,name,of,auc / m,a,p,x,.5 / n,a,q,x,.6 / m,b,r,y,.5 / n,b,s,y,.6",
+            "of",
+            "model",
+            "auc",
+        ),
+        (
+            "model,status,iris,wine / m,ok,.5,.1 / n,ok,.6,.2 / o,slow,.7,.3",
+            None,
+            "model",
+            "iris wine",
+        ),
         (
             "dataset,area,fold,by,auc / x,p,a,m,.5 / x,p,b,n,.6 / y,q,a,m,.5 / y,q,b,n,.6",
             "dataset",

@@ -1,0 +1,116 @@
+"""Tables of scores with several metrics, parts or variants of a model."""
+
+import pytest
+from guessing import typed
+
+from modelacc_gui import InputError, rank, simplest
+
+LONG = "dataset,model,{},{} / a,x,.9,.9 / a,y,.8,.1 / b,x,.7,.8 / b,y,.6,.2"
+
+
+def winner(found):
+    return min(found["models"], key=lambda model: model["mean_rank"])["name"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "taken", "best"),
+    [
+        ("loss", "auc", "auc", "x"),
+        ("r2", "rmse", "rmse", "y"),
+        ("cliff_rmse", "rmse", "rmse", "y"),
+        ("acc5", "acc1", "acc1", "x"),
+    ],
+)
+def test_the_usual_metric_ranks_the_models(first, second, taken, best):
+    found = rank(typed(LONG.format(first, second)))
+    assert winner(found) == best
+    assert found["warnings"][0].startswith(f"The score is '{taken}'. The table also has '{first}'.")
+
+
+def test_two_variants_of_one_metric_are_asked_about():
+    with pytest.raises(InputError, match="'inner_rmse' or 'outer_rmse'"):
+        rank(typed(LONG.format("inner_rmse", "outer_rmse")))
+
+
+def test_a_metric_that_some_datasets_lack_gives_way():
+    text = LONG.format("auc", "accuracy") + " / c,x,,.5 / c,y,,.4"
+    assert rank(typed(text))["datasets"] == ["a", "b", "c"]
+
+
+def test_a_wide_table_is_ranked_by_its_usual_metric():
+    found = rank(typed("dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.9,.6 / b,.6,.2,1.2,.8"))
+    assert [(each["name"], each["mean_rank"]) for each in found["models"]] == [
+        ("gp_rmse", 2),
+        ("xgb_rmse", 1),
+    ]
+    assert found["warnings"][0].startswith("The score is 'rmse'. The table also has 'r2'.")
+
+
+def test_a_datasets_name_comes_before_its_number():
+    text = "task_id,dataset,model,auc / 7,a,x,.9 / 7,a,y,.8 / 3,b,x,.7 / 3,b,y,.6"
+    assert rank(typed(text))["datasets"] == ["a", "b"]
+
+
+def by_part(keys, scores):
+    """Each of the keys with its scores on training, validation and test rows."""
+    parts = ("Train", "val", "test")
+    return [
+        f"{key},{part},{score}"
+        for key, own in zip(keys, scores, strict=True)
+        for part, score in zip(parts, own, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("given", [{}, {"value": "accuracy", "higher_is_better": True}])
+def test_datasets_are_ranked_by_their_test_rows_alone(given):
+    rows = by_part(["a,x", "a,y", "b,x", "b,y"], [(1, 0.9, 0.6), (0.7, 0.7, 0.7)] * 2)
+    found = rank(typed(" / ".join(["dataset,model,stage,accuracy", *rows])), **given)
+    assert winner(found) == "y"
+    assert found["warnings"] == ["Only the scores whose 'stage' is 'test' were taken."]
+
+
+def test_parts_that_are_named_as_the_datasets_stay():
+    rows = by_part("xy", [(1, 0.9, 0.6), (0.7, 0.7, 0.7)])
+    found = rank(typed(" / ".join(["model,split,accuracy", *rows])), dataset="split")
+    assert found["datasets"] == ["Train", "val", "test"]
+
+
+def test_a_search_chooses_by_its_validation_rows_alone():
+    rows = by_part([2, 4, 8], [(0.7, 0.7, 0.7), (0.8, 0.75, 0.7), (1, 0.72, 0.8)])
+    found = simplest(typed(" / ".join(["max_depth,split,accuracy", *rows])))
+    assert found["best"]["mean"] == 0.75
+
+
+def test_splits_that_are_folds_are_all_taken():
+    text = "max_depth,split,accuracy / 2,a,.5 / 2,b,.7 / 4,a,.7 / 4,b,.9"
+    assert simplest(typed(text))["best"]["mean"] == pytest.approx(0.8)
+
+
+def with_variants(column, values):
+    rows = [
+        f"{dataset},{model},{value},{score}"
+        for dataset in "ab"
+        for model, scores in (("svm", (0.9, 0.1)), ("knn", (0.6, 0.7)))
+        for value, score in zip(values, scores, strict=True)
+    ]
+    return typed(" / ".join([f"dataset,model,{column},auc", *rows]))
+
+
+def test_variants_of_a_model_are_ranked_apart():
+    found = rank(with_variants("descriptor", ("graph", "bits")))
+    assert winner(found) == "svm + graph"
+    assert found["roles"]["model_column"] == "model + descriptor"
+
+
+@pytest.mark.parametrize("column", ["seed", "max_features"])
+def test_repeats_of_a_model_are_averaged(column):
+    assert winner(rank(with_variants(column, (1, 2)))) == "knn"
+
+
+def test_a_named_column_of_models_is_not_joined():
+    assert winner(rank(with_variants("descriptor", "uv"), model_column="model")) == "knn"
+
+
+def test_a_variant_for_each_dataset_makes_no_new_model():
+    text = "dataset,model,scaler,auc / a,x,u,.9 / a,y,v,.8 / b,x,v,.7 / b,y,u,.6"
+    assert winner(rank(typed(text))) == "x"
