@@ -66,7 +66,7 @@ _ALGORITHMS = (
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
     r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
     r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
-    r"|automl|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek"
+    r"|automl|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek|llm"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (
@@ -112,7 +112,10 @@ MAYBE_COUNT = r"count|counts|n|cnt"
 # These are counts only in a table that is plainly grouped: labels alone, and no row twice.
 GROUP_SIZE = r"size|len|freq|frequency"
 
-DATASET = r"data ?sets?( name| id)?|data|task( id| name)?|problem|benchmark"
+DATASET = (
+    r"((test|eval|evaluation|downstream) )?data ?sets?( name| id)?|data|task( id| name)?|problem"
+    r"|benchmark"
+)
 ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
 ROUND = rf"({ROUND_WORDS})( id| no| number)?"
 REPEAT = rf"epoch|attempt|try|sample( (idx|index|no|number))?|completion id|{ROUND}"

@@ -40,7 +40,8 @@ STEP = r"(global )?step|iter(ations?)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
-    r"|runtime|created|coverage|(best|final|last|stopped|epoch) (epoch|iteration)"
+    r"|runtime|created|.+ed at|host(name)?|coverage"
+    r"|(best|final|last|stopped|epoch) (epoch|iteration)"
     r"|epochs (completed|run|trained)"
     r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )
@@ -58,7 +59,7 @@ _METRICS = (
         "f 1",
         "mcc",
         "kappa",
-        "acc(uracy)?",
+        "(?<!direction )(?<!directional )acc(uracy)?",
         "rmses?",
         "mses?",
         "maes?",

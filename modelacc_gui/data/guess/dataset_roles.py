@@ -17,7 +17,9 @@ from modelacc_gui.data.search_names import (
     METRIC_COLUMN,
     SETTING_IN_WORDS,
     columns_by_metric,
+    is_held_out,
     is_known_parameter,
+    is_of_training,
     metric_rank,
 )
 from modelacc_gui.data.table import Table
@@ -26,6 +28,8 @@ from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _LEAST_FILLED = 0.3
+_A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)\b.*"
+"""A bare "time" ends the names of some models, such as InceptionTime."""
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
@@ -90,9 +94,14 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
             skipped.append(name)
         else:
             models.append(name)
+    if any(map(is_held_out, models)):
+        skipped += filter(is_of_training, models)
+    if not all(names.named(name, _A_COST) for name in models):
+        skipped += [name for name in models if names.named(name, _A_COST)]
+    models = [name for name in models if name not in skipped]
     if 2 * sum(columns[name].is_share for name in models) > len(models):
         skipped += [name for name in models if _counts_or_flags(columns[name])]
-    return [name for name in models if name not in skipped], skipped
+    return [name for name in models if name not in skipped], list(dict.fromkeys(skipped))
 
 
 def _counts_or_flags(column: Profile) -> bool:
@@ -104,7 +113,7 @@ def _counts_or_flags(column: Profile) -> bool:
 
 def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     model = columns.claim(given.model_column)
-    dataset = columns.claim(given.dataset or _named_dataset(columns))
+    dataset = columns.claim(given.dataset or named_dataset(columns))
     may_be_long = len(given.values) < 2
     if model is None and may_be_long:
         model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
@@ -118,10 +127,12 @@ def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     return replace(given, dataset=dataset, model_column=model)
 
 
-def _named_dataset(columns: Columns) -> str | None:
-    """A dataset's name says more than its number."""
+def named_dataset(columns: Columns) -> str | None:
+    """A dataset's name says more than its number, or than its kind of task."""
     named = columns.matching(names.DATASET)
-    return min(named, key=lambda name: columns[name].is_numeric, default=None)
+    return min(
+        named, key=lambda name: (columns[name].is_numeric, -columns[name].distinct), default=None
+    )
 
 
 def _models_down_the_side(columns: Columns) -> str | None:

@@ -147,13 +147,11 @@ def _repeats_the_particulars(reading: Reading[Roles], columns: Columns) -> str:
         for name, each in free.items()
         if not each.is_numeric and 1 < each.distinct <= LIMITS["models"]
     ]
+    others = [truth, *free.values()]
+    particulars = [each for each in others if each.distinct >= ROWS_TO_TELL and not each.is_whole]
     for name in few:
         if not _repeats_under(name, truth.name, columns.table):
             continue
-        others = [truth, *free.values()]
-        particulars = [
-            each for each in others if each.distinct >= ROWS_TO_TELL and not each.is_whole
-        ]
         if any(
             _repeats_under(name, each.name, columns.table)
             for each in particulars[:_MOST_TRIED]
@@ -246,22 +244,23 @@ def unmatched_probabilities(reading: Reading[Roles], columns: Columns) -> Readin
 
 
 def strange_answers(reading: Reading[Roles], columns: Columns) -> Readings:
-    """Among models that answer in words, one may seldom use the truth's."""
+    """Among models that answer in words, one may seldom use the truth's, or use codes."""
     if not any(names.named(model.name, names.ALGORITHM) for model in reading.roles.models):
         return [reading]
     truth = columns.all[reading.roles.truth or ""]
     if truth.is_numeric:
         return [reading]
     free = _free(reading, columns).without(*columns.matching(names.MODEL_COLUMN))
-    passed = [name for name in free.matching(names.ALGORITHM) if not free[name].is_numeric]
-    passed = [name for name in passed if _is_strange(free[name], truth)]
+    passed = [name for name in free.matching(names.ALGORITHM) if _is_strange(free[name], truth)]
     if not passed:
         return [reading]
-    cause = f"Not judged, since most of their words are no class of the truth: {listing(passed)}."
+    cause = f"Not judged, since most of their answers are no class of the truth: {listing(passed)}."
     return [reading.noting(Caution(cause, Remedy("To choose the models, use {prediction}.")))]
 
 
 def _is_strange(answers: Profile, truth: Profile) -> bool:
+    if answers.is_numeric:
+        return answers.is_whole and 1 < answers.distinct <= truth.distinct
     return not answers.labels.isdisjoint(truth.labels) and not holds_labels(answers, truth.labels)
 
 

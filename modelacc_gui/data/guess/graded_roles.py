@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import polars as pl
 
@@ -30,7 +31,7 @@ _OF_A_TEXT = (
 )
 _OF_AN_ANSWER = (
     rf"{_OF_A_TEXT}|em|f 1|accuracy|relevance|precision|recall|hit|completeness"
-    r"|\w+ match|reciprocal rank"
+    r"|\w+ match|reciprocal rank|mrr|ndcg"
 )
 """These are a whole model's metrics too, so they are grades only beside the questions."""
 _GRADE_BESIDE_QUESTIONS = re.compile(
@@ -257,7 +258,27 @@ def guess_graded(columns: Columns, given: Roles, outputs: Sequence[Output]) -> G
         notes.append(
             Caution(f"Left aside, as most items lack them: {listing(sparse)}.", use("{grade}"))
         )
+    if not table.log and (alike := _like_the_grades(chosen, columns)):
+        remedy = Remedy("To choose the grades, use {grade}.")
+        notes.append(Caution(f"{listing(alike)} may hold grades too, and got no role.", remedy))
     return Guess(replace(roles, models=models_of_grades(kept, columns, roles)), doubt, tuple(notes))
+
+
+def _like_the_grades(grades: Sequence[str], columns: Columns) -> tuple[str, ...]:
+    """Further criteria stand in one block with the grades, and on their scale."""
+    tops = [columns[name].finite.max() for name in grades if columns[name].is_numeric]
+
+    def is_on_their_scale(name: str) -> bool:
+        column = columns[name]
+        if name in grades:
+            return True
+        if not tops or not column.is_numeric or column.distinct < 2 or column.is_counter:
+            return False
+        return _could_be_grades(column) and max(tops) / 2 < column.finite.max() <= max(tops)
+
+    blocks = [list(block) for _, block in groupby(columns, key=is_on_their_scale)]
+    beside = [name for block in blocks if set(block) & set(grades) for name in block]
+    return tuple(name for name in beside if name not in grades)
 
 
 def with_graded_reading(guess: Guess[Roles], graded: Guess[Roles]) -> Guess[Roles]:

@@ -19,6 +19,9 @@ def is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
     if not subjects:
         return False
     own = [name for name in columns if names.is_about(name, truth) and names.is_model_name(name)]
+    if names.says_output(output.name) and set(subjects) & set(_twins(output.name, columns)):
+        # The x of pred_x is a truth beside pred_y, though a bare y says nothing of its subject.
+        own += filter(names.says_output, _twins(truth, columns))
     if output.is_share and any(decides(output, columns[name]) for name in own):
         return False
     return bool(own) or any(map(names.says_truth, subjects))

@@ -45,6 +45,7 @@ _SCORE_WORD = 1.0
 _WORD_LEADS = 2.0
 _ANOTHER_ROLE = -8.0
 _OF_ANOTHER_COLUMN = -12.0
+_OF_AN_AMOUNT = -12.0
 # From its values.
 _SAME_WORDS = 2.0
 _SAME_KIND = 1.0
@@ -53,6 +54,7 @@ _HAS_ITS_ERRORS = 3.0
 _OFF_SCALE = -4.0
 _COPY_OF_THE_TRUTH = -3.0
 _HOW_IT_WAS_MADE = {"lag", "lagged", "rolling", "type", "version", "time", "year", "loss", "rank"}
+_A_FORECAST = r".*\bforecast(s|ed)?\b.*"
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 
@@ -82,6 +84,8 @@ def candidates(
             by_name.append(for_output(name, -_ANOTHER_ROLE, "the word says how it was made"))
         if _only_sounds_like_a_spread(column):
             by_name.append(for_output(name, -_ANOTHER_ROLE, "a spread is never negative"))
+        if kind == "score" and _forecasts_an_amount(column, truth):
+            by_name.append(for_output(name, _OF_AN_AMOUNT, "a forecast of an amount"))
         if is_said and is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
         agreement = _agreement(column, kind, truth)
@@ -155,6 +159,12 @@ def _only_sounds_like_a_spread(column: Profile) -> bool:
     if names.named(" ".join(names.words(column.name)[:-1]), names.NOT_A_MODEL):
         return False
     return column.is_fractional and bool((column.finite < 0).any())
+
+
+def _forecasts_an_amount(column: Profile, truth: Profile) -> bool:
+    """Beside such a forecast, two words name its series, and are no classes."""
+    is_forecast = names.named(column.name, _A_FORECAST) and not column.is_probability
+    return is_forecast and all(polarity(label) is None for label in truth.labels)
 
 
 def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:

@@ -142,7 +142,8 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     if not is_known:
         named = [columns.all[output.name] for output in outputs if output.name in columns.all]
         tried = truth.worth_trying(columns, named)
-        close = _close([_weighed(replace(roles, truth=name), columns, outputs) for name in tried])
+        weighed = [_weighed(replace(roles, truth=name), columns, outputs) for name in tried]
+        close = _close(weighed, columns)
         if not close or not (close[0].roles.models or _is_supported(close[0])):
             return [Reading(roles=roles, doubt=_no_truth(columns))]
         truths = _distinct_truths(close, columns)
@@ -158,7 +159,7 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
 
-def _close(readings: forks.Readings) -> forks.Readings:
+def _close(readings: forks.Readings, columns: Columns) -> forks.Readings:
     """Where names point one way and values another, only the truth's own word settles it."""
     close = contenders(readings)
     if not close or close[0].is_borne_out or not close[0].roles.models:
@@ -166,6 +167,8 @@ def _close(readings: forks.Readings) -> forks.Readings:
     if names.rank_of(close[0].roles.truth or "", names.TRUTH[:1]) is not None:
         return close
     rivals = [each for each in readings if each.is_borne_out and _is_supported(each)]
+    if any(map(names.says_output, close[0].roles.output_columns)):
+        rivals = [each for each in rivals if not _could_be_features(each.roles, columns)]
     return close + [each for each in rivals if each not in close]
 
 

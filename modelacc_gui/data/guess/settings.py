@@ -1,6 +1,7 @@
 """The evidence that a column of a search is a parameter, and no result or record."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -144,14 +145,8 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
     settings = settings_of(columns)
     marked = [name for name in settings if PARAMETER_PREFIX.match(name)]
     if marked and _tell_the_rows_apart(marked, columns, fold):
-        return [
-            *marked,
-            *(
-                name
-                for name in settings
-                if names.named(name, names.MODEL_COLUMN) and name not in marked
-            ),
-        ]
+        models = [name for name in columns.matching(names.MODEL_COLUMN) if name in settings]
+        return list(dict.fromkeys([*marked, *models]))
     if summarised := summarised_metrics(columns):
         # caret puts its parameters before its metrics, and a run's name often stands there alone.
         order = list(columns)
@@ -167,8 +162,34 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
     for name in sorted(others, key=lambda name: columns[name].is_fractional):
         if _parts_candidates(columns[name], [*chosen, *repeats]):
             chosen.append(name)
+    if not fold:
+        chosen += [name for name in _drawn_at_random(others, columns) if name not in chosen]
+    chosen = [name for name in chosen if not _names_the_candidate(columns[name], chosen)]
     chosen.sort(key=lambda name: (not columns[name].is_numeric, not is_known_parameter(name)))
     return chosen
+
+
+def _drawn_at_random(unknown: list[str], columns: Columns) -> list[str]:
+    """Fractions that stand among named parameters, on their side of the named results."""
+    if not any(map(is_score_name, columns)):
+        return []
+    drawn = []
+    for _, run in groupby(columns, key=is_score_name):
+        neighbours = list(run)
+        if any(map(is_known_parameter, neighbours)):
+            drawn += [name for name in neighbours if name in unknown]
+    drawn = [name for name in drawn if columns[name].is_fractional]
+    # A lone one is as likely a measurement, such as the model's size.
+    return drawn if len(drawn) > 1 else []
+
+
+def _names_the_candidate(column: Profile, chosen: list[str]) -> bool:
+    """Whether these words only restate several numbers, as gamma1_cap3 does."""
+    numbers = [name for name in chosen if Profile(column.table, name).is_numeric]
+    if column.is_numeric or is_usual_setting(column.name) or len(numbers) < 2:
+        return False
+    is_the_same = column.table.combinations(numbers) == column.distinct
+    return is_the_same and not column.table.parts_further(column.name, numbers)
 
 
 def _parts_candidates(column: Profile, keys: list[str]) -> bool:

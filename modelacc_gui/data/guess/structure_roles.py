@@ -28,6 +28,7 @@ STRUCTURE_REASONS = {
 _SPLIT = r"(data )?(split|set|subset|partition)"
 _MOST_PARTS = 8
 _ROWS_CHECKED = 50_000
+_AS_OFTEN_A_CATEGORY = "key"
 _FEWEST_UNNAMED_GROUPS = 20
 """With fewer values, a column such as store_id is more likely a category to break down by."""
 _MOST_ROWS_OF_A_CASE = 10
@@ -60,7 +61,7 @@ def _checked_rows(table: Table, roles: Roles, candidates: Sequence[str]) -> pl.D
     frame = table.cells(rows, list(dict.fromkeys(filter(None, wanted))))
     if roles.model_column:
         models = as_text(frame[roles.model_column])
-        frame = frame.filter(models == models[0])
+        frame = frame.filter(models.eq_missing(models[0]))
     return frame
 
 
@@ -93,7 +94,8 @@ def group_column(table: Table, roles: Roles) -> str | None:
     frame = _checked_rows(table, roles, candidates)
     for name in candidates:
         keys = key_text(frame[name]).drop_nulls()
-        is_of_cases = name == roles.id or names.named(name, names.ENTITY)
+        is_an_id = name == roles.id and not names.named(name, _AS_OFTEN_A_CATEGORY)
+        is_of_cases = is_an_id or names.named(name, names.ENTITY)
         fewest = 2 if is_of_cases else _FEWEST_UNNAMED_GROUPS
         if fewest <= keys.n_unique() < len(keys) and not _is_restarting_counter(frame, name, roles):
             return name

@@ -6,7 +6,7 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.dataset_roles import algorithm_column
+from modelacc_gui.data.guess.dataset_roles import algorithm_column, named_dataset
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import has_questions, named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
@@ -68,6 +68,8 @@ _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
+_FEWEST_PARAMETERS = 3
+_FEWEST_POINTS = 3
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -181,7 +183,7 @@ def _for_datasets(columns: Columns) -> _Clues:
     if dataset:
         yield _NAMED_AXIS, "a column names datasets"
     is_crossed = has_models and dataset is not None and columns[dataset].distinct > 1
-    has_curves = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}") is not None
+    has_curves = _axis(columns, f"{TRAINING_SIZE}|{EPOCH_NAME}") is not None
     if is_crossed and not has_curves and any(metric_rank(name) is not None for name in columns):
         yield _MODELS_ON_DATASETS, "metrics of several models on several datasets"
     if columns.first(METRIC_COLUMN) and columns.first(rf".*\b({names.DATASET})\b.*"):
@@ -195,8 +197,24 @@ def _for_datasets(columns: Columns) -> _Clues:
     names_datasets = names_datasets and time_column(columns.only(first.name)) is None
     if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
-    if has_models and any(map(is_score_name, columns)) and not is_a_grid(columns):
+    if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
+
+
+def _has_parameters(columns: Columns) -> bool:
+    known = [name for name in columns if is_known_parameter(name) and columns[name].distinct > 1]
+    return is_a_grid(columns) or len(known) >= _FEWEST_PARAMETERS
+
+
+def _axis(columns: Columns, pattern: str) -> str | None:
+    """A column of this name along which curves run, and not one that only describes datasets."""
+    axis = columns.first(pattern)
+    dataset = named_dataset(columns)
+    if axis is None or dataset is None or not names.named(axis, TRAINING_SIZE):
+        return axis
+    points = columns.table.sampled.combinations([dataset, axis])
+    datasets = columns[dataset].distinct
+    return None if datasets > 1 and points < _FEWEST_POINTS * datasets else axis
 
 
 def _for_curves(columns: Columns) -> _Clues:
@@ -204,7 +222,7 @@ def _for_curves(columns: Columns) -> _Clues:
         yield _NAMED_AXIS, "a training history"
         if len(columns.table) >= _EPOCHS_TO_TELL:
             yield _NAMED_AXIS + _ONLY_THE_SHAPE, "too long for a search of the learning rate"
-    axis = columns.first(f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
+    axis = _axis(columns, f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
     if axis is None or columns[axis].distinct < 2:
         return
     if names.named(axis, TRAINING_SIZE):
@@ -256,6 +274,8 @@ def _for_searches(columns: Columns) -> _Clues:
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if _has_summary_metrics(columns):
         yield _A_LAST_RESORT, "each row has a metric of its own"
+    if has_scores and len(tuned_columns(columns, is_sure=True)) > 1:
+        yield _A_LAST_RESORT, "a score beside some parameters"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
         yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
 

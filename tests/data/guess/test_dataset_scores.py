@@ -114,3 +114,30 @@ def test_a_named_column_of_models_is_not_joined():
 def test_a_variant_for_each_dataset_makes_no_new_model():
     text = "dataset,model,scaler,auc / a,x,u,.9 / a,y,v,.8 / b,x,v,.7 / b,y,u,.6"
     assert winner(rank(typed(text))) == "x"
+
+
+def test_the_finest_of_the_named_columns_holds_the_datasets():
+    rows = [
+        f"{task},{dataset},{model},{score}"
+        for task, dataset in ("pa", "pb", "qc")
+        for model, score in (("x", 0.9), ("y", 0.8))
+    ]
+    found = rank(typed(" / ".join(["task,downstream_dataset,model,auc", *rows])))
+    assert found["datasets"] == ["a", "b", "c"]
+
+
+def test_the_share_of_right_directions_is_not_the_usual_accuracy():
+    assert winner(rank(typed(LONG.format("directional_accuracy", "rmse")))) == "y"
+
+
+@pytest.mark.parametrize(
+    ("header", "models"),
+    [
+        ("x train acc,x test acc,y train acc,y test acc", ["x test acc", "y test acc"]),
+        ("u,LiteTime,v,fit_seconds", ["u", "LiteTime", "v"]),
+        ("w_seconds,x_seconds,y_seconds,z_seconds", [f"{each}_seconds" for each in "wxyz"]),
+    ],
+)
+def test_training_scores_and_times_are_no_further_models(header, models):
+    found = rank(typed(f"dataset,{header} / a,.9,.8,.7,.6 / b,.8,.7,.6,.5"), higher_is_better=True)
+    assert [each["name"] for each in found["models"]] == models

@@ -156,6 +156,24 @@ def test_metrics_of_texts_are_grades(columns, grades):
         ),
         ("param_alpha,depth,auc / .1,2,.5 / .1,4,.6 / .2,2,.7 / .2,4,.8", ["param_alpha", "depth"]),
         ("p,q,aic / 1,1,90.5 / 1,2,80.5 / 2,1,70.5 / 2,2,95.5", ["p", "q"]),
+        (
+            "k,pull,drag,test_rmse,fit / 5,.92,.03,.8,2.5 / 9,.05,.36,.7,3.5 / 5,.4,.2,.9,1.5",
+            ["k", "pull", "drag"],
+        ),
+        (
+            "fitness,weight_decay,pull,drag / .5,.1,7.5,.2 / .6,.3,7.1,.4",
+            ["weight_decay", "pull", "drag"],
+        ),
+        (
+            "job,depth,alpha,mse,finished_at / "
+            + " / ".join(
+                f"j{depth}{alpha},{depth},{alpha},.{depth}{run},day {run}"
+                for run in (1, 2)
+                for depth in (2, 4)
+                for alpha in (1, 3)
+            ),
+            ["depth", "alpha"],
+        ),
     ],
 )
 def test_the_parameters_of_a_search(text, parameters):
@@ -224,6 +242,21 @@ def test_a_datasets_number_of_classes_is_no_truth():
         (
             typed("model,train_size,parameters,val_f1 / x,1,5,.5 / x,2,5,.6 / y,1,9,.5 / y,2,9,.7"),
             "curves",
+        ),
+        (
+            typed("dataset,model,n_train,val_auc / a,x,9,.5 / a,y,9,.6 / b,x,70,.5 / b,y,70,.7"),
+            "datasets",
+        ),
+        (
+            typed(
+                "model,tag,depth,alpha,leaves,auc / x,u,1,,4,.5 / x,v,2,,8,.6 / y,u,,1,,.5"
+                " / y,v,,2,,.7"
+            ),
+            "folds",
+        ),
+        (
+            typed("fitness,decay,momentum,a,b,c,d / .5,.1,.9,7.5,.2,.1,.4 / .6,.3,.8,7.1,.4,.3,.2"),
+            "folds",
         ),
         ({"f1": GOOD, "f2": GOOD**2, "churn": Y, "churn_prob": GOOD}, "predictions"),
         ({"auc": V, "predicted": ROUGH}, "predictions"),
