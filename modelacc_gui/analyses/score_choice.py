@@ -8,7 +8,6 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles, Reread
 from modelacc_gui.data.search_names import (
     SPLIT_COLUMN,
-    columns_by_metric,
     is_held_out,
     training_mate,
 )
@@ -86,25 +85,20 @@ def score_choice(scores: FoldScores | Curves) -> list[Control]:
 
 
 def dataset_score_choice(scores: DatasetScores) -> list[Control]:
-    """The same for scores on datasets, where a metric is one column or one for each model."""
+    """The same for scores on datasets, in long form."""
     table = scores.table
     origin = scores.input
     if table is None or origin is None or not isinstance(origin.roles, DatasetRoles):
         return []
     roles = origin.roles
-    directed = _directed_columns(table, (roles.dataset, roles.model_column))
-    columns = columns_by_metric(directed)
-    if roles.model_column:
-        columns = {name: (name,) for name in directed}
-    others = {name: own for name, own in columns.items() if set(own).isdisjoint(roles.values)}
-    if not others or not roles.dataset:
+    metrics = {scores.metric, *_directed_columns(table, (roles.dataset, roles.model_column))}
+    if not (roles.dataset and roles.model_column) or len(metrics) < 2:
         return []
 
     def pick(metric: str) -> Reread:
-        if metric not in others:
+        if metric == scores.metric:
             return Reread(table, origin)
-        is_higher = names.higher_is_better(others[metric][0])
-        read_by = replace(roles, values=others[metric], higher_is_better=is_higher)
+        read_by = replace(roles, values=(metric,), higher_is_better=names.higher_is_better(metric))
         return Reread(table, replace(origin, roles=read_by))
 
-    return [Choice("Metric", pick, scores.metric, as_options(sorted({*others, scores.metric})))]
+    return [Choice("Metric", pick, scores.metric, as_options(sorted(metrics)))]

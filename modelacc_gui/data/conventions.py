@@ -66,7 +66,7 @@ _ALGORITHMS = (
     r"|catboost|adaboost|boost(ed|ing)?|mlp|a?nn|dnn|nnet|neural|cnn|rnn|lstm|gru|bert|resnet"
     r"|transformer|s?arimax?|ets|prophet|naive|persistence|e?garch|holt|extra ?trees|tabnet|vgg"
     r"|(ro|de|distil|al|mobile)berta?|gpt|llama|(efficient|dense|mobile)net|vit"
-    r"|automl|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek|llm"
+    r"|automl|xlnet|fasttext|electra|claude|gemini|gemma|mi[sx]tral|qwen|deepseek"
 )
 ALGORITHM = rf".*\b({_ALGORITHMS})\b.*"
 _IN_AN_ALGORITHMS_NAME = (

@@ -32,6 +32,8 @@ JOINT = " + "
 _FOR_CHOOSING: tuple[PartKind, ...] = ("validation", "test", "holdout")
 _FOR_RANKING: tuple[PartKind, ...] = ("test", "holdout", "validation")
 _MOST_PARTS = 6
+_A_SETTING = r"(?!eval|test|scor).+ on|.*\bmonitor\b.*"
+"""As tuned_on is. It says how a model was made, and not what it was scored on."""
 _VALUE = r"value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
@@ -56,26 +58,45 @@ def with_one_part(table: Table, roles: FoldRoles | DatasetRoles) -> Table:
     """Scores on training, validation and test rows, under one another, are never averaged."""
     columns = Columns(table)
     if isinstance(roles, FoldRoles):
-        order = _FOR_CHOOSING
-        named = [roles.fold, *roles.parameters]
-    elif roles.dataset or columns.first(names.DATASET):
-        order = _FOR_RANKING
-        named = [roles.dataset or columns.first(names.DATASET), roles.model_column]
-    else:
+        for name in (roles.fold, *roles.parameters):
+            columns.claim(name)
+        return _with_best_part(columns, _FOR_CHOOSING, within=[])
+    datasets = [roles.dataset] if roles.dataset else columns.matching(names.DATASET)
+    models = [roles.model_column] if roles.model_column else columns.matching(names.MODEL_COLUMN)
+    if not datasets and models:
+        others = columns.without(*models).values()
+        datasets = [each.name for each in others if not (each.is_numeric or _names_parts(each))]
+    if not datasets:
         return table
-    for name, column in columns.without(*map(table.find, filter(None, named))).items():
-        if column.is_numeric or not 1 < column.distinct <= _MOST_PARTS:
-            continue
-        kinds = {label: kind_of_value(label) for label in column.labels}
-        if "other" in kinds.values() or len(set(kinds.values())) < 2:
-            continue
-        wanted = next(kind for kind in order if kind in kinds.values())
-        taken = sorted(label for label, kind in kinds.items() if kind == wanted)
-        levels = to_levels(table.column(name))
-        rows = np.flatnonzero(np.isin(levels.codes, list(map(levels.names.index, taken))))
-        note = f"Only the scores whose '{name}' is {listing(taken)} were taken."
-        return table.take(rows).without([name]).noting(note)
-    return table
+    keys = list(dict.fromkeys(map(table.find, [*datasets, *models])))
+    # Some benchmarks publish only their validation rows.
+    return _with_best_part(columns.without(*keys), _FOR_RANKING, within=keys)
+
+
+def _with_best_part(columns: Columns, order: Sequence[PartKind], within: list[str]) -> Table:
+    """Of the rows that agree in these columns, those of the part that comes first in the order."""
+    table = columns.table
+    name = next((name for name, column in columns.items() if _names_parts(column)), None)
+    if name is None:
+        return table
+    levels = to_levels(table.column(name))
+    kinds = [*map(kind_of_value, levels.names), "other"]
+    places = np.array([order.index(kind) if kind in order else len(order) for kind in kinds])
+    frame = table.read([*within, name]).with_columns(pl.Series(name, places[levels.codes]))
+    best = pl.col(name).min().over(within) if within else pl.col(name).min()
+    is_kept = frame.select((pl.col(name) == best) & (best < len(order))).to_series().to_numpy()
+    if is_kept.all():
+        return table
+    taken = listing(levels.names[code] for code in np.unique(levels.codes[is_kept]))
+    note = f"The parts of '{name}' were not averaged. The scores are those of {taken}."
+    return table.take(np.flatnonzero(is_kept)).without([name]).noting(note)
+
+
+def _names_parts(column: Profile) -> bool:
+    if column.is_numeric or column.distinct > _MOST_PARTS or names.named(column.name, _A_SETTING):
+        return False
+    kinds = set(map(kind_of_value, column.labels))
+    return len(kinds) > 1 and "other" not in kinds
 
 
 def with_a_column_for_each_metric(table: Table, named: Sequence[str]) -> Table:

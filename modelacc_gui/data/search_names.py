@@ -1,7 +1,7 @@
 """What column names mean in the results of searches, learning curves and training logs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from modelacc_gui.data import conventions as names
 
@@ -40,8 +40,8 @@ STEP = r"(global )?step|iter(ations?)?"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
-    r"|runtime|created|.+ed at|host(name)?|coverage"
-    r"|(best|final|last|stopped|epoch) (epoch|iteration)"
+    r"|runtime|created|(created|started|finished|ended|completed|updated) at"
+    r"|coverage|(best|final|last|stopped|epoch) (epoch|iteration)"
     r"|epochs (completed|run|trained)"
     r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )
@@ -134,28 +134,6 @@ def is_of_training(name: str) -> bool:
 def metric_rank(name: str) -> int | None:
     """Which of the usual metrics a name holds, as its place among them."""
     return names.rank_of(name, _HOLDING_A_METRIC)
-
-
-def columns_by_metric(columns: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Each metric's columns, the usual one first, if several models each have several metrics."""
-    by_rank: dict[int, list[str]] = {}
-    for name in columns:
-        rank = metric_rank(name)
-        if rank is not None and not names.named(name, ABOUT_THE_DATASET):
-            by_rank.setdefault(rank, []).append(name)
-    found = {shared_metric(own): tuple(own) for _, own in sorted(by_rank.items()) if len(own) > 1}
-    return found if len(found) > 1 else {}
-
-
-def shared_metric(columns: Sequence[str]) -> str:
-    """The metric that all these columns' names hold, as gp_rmse and xgb_rmse do, or "score"."""
-    ranks = set(map(metric_rank, columns))
-    rank = ranks.pop()
-    if ranks or rank is None:
-        return "score"
-    found = re.fullmatch(_HOLDING_A_METRIC[rank], " ".join(names.words(columns[0])))
-    assert found is not None
-    return re.sub(r" (?=\d)", "", found[1])
 
 
 def training_mate(value: str, columns: Iterable[str]) -> str | None:

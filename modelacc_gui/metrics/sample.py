@@ -90,11 +90,13 @@ class Sample(Struct, frozen=True, eq=False, dict=True):
         assert self.groups is not None
         return tally(self.groups, self.units, self.weights)
 
-    @cached_property
+    @property
     def groupings(self) -> tuple["Sample", ...]:
         """The same rows under each way of grouping them, alone."""
-        if self.crossed is None:
-            return (self,)
+        return (self,) if self.crossed is None else self._uncrossed
+
+    @cached_property
+    def _uncrossed(self) -> tuple["Sample", "Sample"]:
         by_group = replace(self, steps=None, crossed=None)
         by_block = replace(self, groups=self.crossed, crossed=None)
         return by_group, by_block

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -87,3 +89,11 @@ def test_blocks_of_time_hold_equally_many_cases():
 def test_taken_rows_are_cut_into_blocks_afresh():
     part = Sample(70).in_blocks(np.arange(70)).take(np.arange(40, 70))
     assert part.groups.tolist() == (np.arange(30) // 3).tolist()
+
+
+def test_a_sample_is_freed_after_its_groupings_were_asked_for():
+    groups = np.arange(6) // 2
+    held = weakref.ref(groups)
+    assert len(Sample(6, groups=groups).groupings) == 1
+    del groups
+    assert held() is None

@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-import pytest
 from PySide6.QtCore import Qt
 
 
@@ -78,12 +77,10 @@ def test_a_typed_margin_shows_two_models_to_be_the_same(app, write):
 
 
 LONG_SCORES = "dataset,model,auc,loss\na,x,.9,.9\na,y,.8,.1\nb,x,.7,.8\nb,y,.6,.2\n"
-WIDE_SCORES = "dataset,x_auc,y_auc,x_loss,y_loss\na,.9,.8,.9,.1\nb,.7,.6,.8,.2\n"
 
 
-@pytest.mark.parametrize("text", [LONG_SCORES, WIDE_SCORES], ids=["long", "wide"])
-def test_datasets_are_ranked_by_the_picked_metric(app, write, text):
-    app.open(write(text))
+def test_datasets_are_ranked_by_the_picked_metric(app, write):
+    app.open(write(LONG_SCORES))
     assert app.dock("ranks").panel.answer.startswith("'x")
     app.press(Qt.Key.Key_Down, app.widget("Metric"))
     panel = app.dock("ranks").panel

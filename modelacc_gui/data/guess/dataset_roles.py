@@ -8,27 +8,26 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.guess.direction import with_direction
-from modelacc_gui.data.guess.evidence import Reading, decide
-from modelacc_gui.data.guess.score_roles import other_metrics, score_readings
+from modelacc_gui.data.guess.evidence import Claim, Reading, decide
+from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess
 from modelacc_gui.data.search_names import (
     ABOUT_THE_DATASET,
     METRIC_COLUMN,
     SETTING_IN_WORDS,
-    columns_by_metric,
     is_held_out,
     is_known_parameter,
     is_of_training,
     metric_rank,
+    training_mate,
 )
 from modelacc_gui.data.table import Table
-from modelacc_gui.errors import Caution, InputError, use
+from modelacc_gui.errors import Caution, InputError, option, use
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
-_LEAST_FILLED = 0.3
-_A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)\b.*"
+_A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)( m?s)?"
 """A bare "time" ends the names of some models, such as InceptionTime."""
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _ONE_DATASET = Caution(
@@ -45,11 +44,11 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     if values:
         return decide([_reading(roles, columns, values)])
     if roles.model_column and roles.dataset:
-        return decide(score_readings(columns, partial(_reading, roles, columns)))
+        rivals = _without_those_of_datasets(columns, roles.dataset)
+        return decide(score_readings(rivals, partial(_reading, roles, columns)))
     values, skipped = _model_columns(columns)
-    if roles.dataset and (by_metric := columns_by_metric(values)):
-        usual, own = next(iter(by_metric.items()))
-        return decide([_reading(roles, columns, own).noting(other_metrics(usual, by_metric))])
+    if roles.dataset and (by_metric := _by_metric(values)):
+        return decide(_metric_reading(roles, columns, own) for own in by_metric)
     reading = _reading(roles, columns, values)
     datasets = columns.all[roles.dataset].labels if roles.dataset else values
     if not given.dataset and _is_one_dataset(datasets):
@@ -58,6 +57,31 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
         verb = "was not taken as a model" if len(skipped) == 1 else "were not taken as models"
         reading = reading.noting(Caution(f"{listing(skipped)} {verb}."))
     return decide([reading])
+
+
+def _without_those_of_datasets(columns: Columns, dataset: str) -> Columns:
+    """A number that is the same for every model, as a baseline's score is, ranks none of them."""
+    same = [name for name in columns.numeric() if not columns.table.parts_further(name, [dataset])]
+    others = columns.without(*same)
+    return others if any(map(is_score_name, others.numeric())) else columns
+
+
+def _by_metric(values: list[str]) -> list[list[str]]:
+    """Each metric's columns, if the models have one for each of several metrics."""
+    by_metric: dict[int, list[str]] = {}
+    for name in values:
+        if (rank := metric_rank(name)) is not None:
+            by_metric.setdefault(rank, []).append(name)
+    whole = [own for _, own in sorted(by_metric.items()) if len(own) > 1]
+    return whole if len(whole) > 1 else []
+
+
+def _metric_reading(
+    roles: DatasetRoles, columns: Columns, values: list[str]
+) -> Reading[DatasetRoles]:
+    options = " ".join(option("value", name) for name in values)
+    claim = Claim("The score", f"in {listing(values)}", options)
+    return _reading(roles, columns, values).claiming(claim)
 
 
 def _is_one_dataset(supposed: Collection[str]) -> bool:
@@ -94,8 +118,8 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
             skipped.append(name)
         else:
             models.append(name)
-    if any(map(is_held_out, models)):
-        skipped += filter(is_of_training, models)
+    mates = [training_mate(name, models) for name in models if is_held_out(name)]
+    skipped += [name for name in models if name in mates and is_of_training(name)]
     if not all(names.named(name, _A_COST) for name in models):
         skipped += [name for name in models if names.named(name, _A_COST)]
     models = [name for name in models if name not in skipped]
@@ -128,10 +152,10 @@ def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
 
 
 def named_dataset(columns: Columns) -> str | None:
-    """A dataset's name says more than its number, or than its kind of task."""
+    """The finest, since a task may be only the kind of dataset. A name says more than a number."""
     named = columns.matching(names.DATASET)
     return min(
-        named, key=lambda name: (columns[name].is_numeric, -columns[name].distinct), default=None
+        named, key=lambda name: (-columns[name].distinct, columns[name].is_numeric), default=None
     )
 
 
@@ -156,8 +180,7 @@ def _unnamed_dataset(columns: Columns, model: str | None) -> str | None:
 def _cross(datasets: Profile, models: Profile) -> bool:
     """Whether datasets come again for each model, as a model's status or its maker does not."""
     pairs = datasets.table.combinations([datasets.name, models.name])
-    come_again = pairs > max(datasets.distinct, models.distinct)
-    return come_again and pairs > _LEAST_FILLED * datasets.distinct * models.distinct
+    return pairs > max(datasets.distinct, models.distinct)
 
 
 def algorithm_column(columns: Columns) -> str | None:

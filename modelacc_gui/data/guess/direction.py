@@ -31,7 +31,6 @@ _MOST_TRIALS = 2_000
 _LIKELY_Z = 2.33
 _SURE_Z = 3.3
 """A random search passes it once in a thousand."""
-_NEVER_AN_ERROR = r".*\b(f 1|au(ro|pr)?c|aucroc|aucpr|ndcg|mrr|dice|m?iou)\b.*"
 _A_SUBJECT = (
     r".*\b(loss|errors?|cost|precision|latency|false|forecast\w*|gaps?|ranks?|diff\w*|delta|drop"
     r"|gain|improvement|reduction|skill|std)\b.*"
@@ -73,18 +72,10 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     if not isinstance(roles, DatasetRoles) and roles.train_value and not is_log:
         gaps = columns.all[roles.train_value].numbers - scores[:, 0]
         yield _side_of_all(gaps), "those of the training rows lie that way"
-    yield _by_file_name(columns.table.source.stem, scores), "the file's name says what they are"
-
-
-def _by_file_name(stem: str, scores: Floats) -> bool | None:
-    """A file of "accuracies" may well hold errors, so there the values must agree."""
-    is_higher = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
-    if not is_higher:
-        return is_higher
-    known = scores[np.isfinite(scores)]
-    if names.named(stem, _NEVER_AN_ERROR) and ((known >= 0) & (known <= 1)).all():
-        return True
-    return _could_be_accuracies(scores) or None
+    stem = columns.table.source.stem
+    by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
+    if by_file is False or (by_file and _could_be_accuracies(scores)):
+        yield by_file, "the file's name says what they are"
 
 
 def is_optunas_objective(values: Sequence[str], columns: Columns) -> bool:

@@ -244,23 +244,22 @@ def unmatched_probabilities(reading: Reading[Roles], columns: Columns) -> Readin
 
 
 def strange_answers(reading: Reading[Roles], columns: Columns) -> Readings:
-    """Among models that answer in words, one may seldom use the truth's, or use codes."""
+    """Among models that answer in words, one may seldom use the truth's."""
     if not any(names.named(model.name, names.ALGORITHM) for model in reading.roles.models):
         return [reading]
     truth = columns.all[reading.roles.truth or ""]
     if truth.is_numeric:
         return [reading]
     free = _free(reading, columns).without(*columns.matching(names.MODEL_COLUMN))
-    passed = [name for name in free.matching(names.ALGORITHM) if _is_strange(free[name], truth)]
+    passed = [name for name in free.matching(names.ALGORITHM) if not free[name].is_numeric]
+    passed = [name for name in passed if _is_strange(free[name], truth)]
     if not passed:
         return [reading]
-    cause = f"Not judged, since most of their answers are no class of the truth: {listing(passed)}."
+    cause = f"Not judged, since most of their words are no class of the truth: {listing(passed)}."
     return [reading.noting(Caution(cause, Remedy("To choose the models, use {prediction}.")))]
 
 
 def _is_strange(answers: Profile, truth: Profile) -> bool:
-    if answers.is_numeric:
-        return answers.is_whole and 1 < answers.distinct <= truth.distinct
     return not answers.labels.isdisjoint(truth.labels) and not holds_labels(answers, truth.labels)
 
 

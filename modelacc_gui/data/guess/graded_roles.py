@@ -50,6 +50,7 @@ _OF_A_JUDGE = r"(judge|grader) .+"
 _FEWEST_CRITERIA = 3
 _OF_AN_ITEM = r"((question|item|problem|case) )?id"
 _NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{names.REPEAT}|{_GROUP}"
+_A_COST = r".*\b(latency|time|seconds|duration|cost)\b.*"
 _MOST_POINTS = 11
 """A scale of whole numbers has no more than this, as from 0 to 10."""
 _MOST_PART_GRADED = 0.5
@@ -273,6 +274,8 @@ def _like_the_grades(grades: Sequence[str], columns: Columns) -> tuple[str, ...]
         if name in grades:
             return True
         if not tops or not column.is_numeric or column.distinct < 2 or column.is_counter:
+            return False
+        if names.named(name, _A_COST):
             return False
         return _could_be_grades(column) and max(tops) / 2 < column.finite.max() <= max(tops)
 

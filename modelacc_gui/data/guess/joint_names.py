@@ -8,7 +8,6 @@ from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AnyRoles, DatasetRoles, Roles
 from modelacc_gui.data.score_shapes import JOINT
-from modelacc_gui.data.search_names import is_known_parameter
 from modelacc_gui.data.table import Table
 from modelacc_gui.records import replace
 
@@ -16,8 +15,9 @@ _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
 _BENCHMARK = f"{names.DATASET}|subset|suite"
+_OF_THE_DATA = r".*\b(data ?set|cv|split)\b.*"
 _OF_A_MODEL = (
-    r"(?!.*\b(judge|grader|tokens|text)\b).*\b(prompt|strategy|condition|setting|config|variant"
+    r"(?!.*\b(judge|grader|tokens|text|max)\b).*\b(prompt|strategy|condition|setting|config|variant"
     r"|style|mode|method|template|temperature|shots?|quantization|version|features?|inputs"
     r"|descriptor|representation|encoding|embedding|preprocessing|scaler|optimi[sz]er"
     r"|pretrained|backbone)\b.*"
@@ -40,11 +40,11 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
         return None
     dataset = list(filter(None, [guessed.dataset]))
     keys = [guessed.model_column]
-    for name in _settings(Columns(table).without(*dataset, *keys, *guessed.values)):
+    columns = Columns(table).without(*dataset, *keys, *guessed.values)
+    for name in _settings(columns.without(*columns.matching(_OF_THE_DATA))):
         possible = table.combinations([*keys, name]) * table.combinations(dataset)
         is_shared = table.combinations([*dataset, *keys, name]) >= _LEAST_SHARED * possible
-        # A parameter beside a score is the one that tuning chose.
-        if is_shared and _is_finer(table, keys, name) and not is_known_parameter(name):
+        if is_shared and _is_finer(table, keys, name):
             keys.append(name)
     return replace(given, model_column=JOINT.join(keys)) if len(keys) > 1 else None
 

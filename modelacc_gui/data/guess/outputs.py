@@ -54,7 +54,7 @@ _HAS_ITS_ERRORS = 3.0
 _OFF_SCALE = -4.0
 _COPY_OF_THE_TRUTH = -3.0
 _HOW_IT_WAS_MADE = {"lag", "lagged", "rolling", "type", "version", "time", "year", "loss", "rank"}
-_A_FORECAST = r".*\bforecast(s|ed)?\b.*"
+_A_FORECAST = r"(?!.*\bscore\b).*\bforecast(s|ed)?\b.*"
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 
@@ -164,7 +164,9 @@ def _only_sounds_like_a_spread(column: Profile) -> bool:
 def _forecasts_an_amount(column: Profile, truth: Profile) -> bool:
     """Beside such a forecast, two words name its series, and are no classes."""
     is_forecast = names.named(column.name, _A_FORECAST) and not column.is_probability
-    return is_forecast and all(polarity(label) is None for label in truth.labels)
+    if not is_forecast or names.says_truth(truth.name):
+        return False
+    return all(polarity(label) is None for label in truth.labels)
 
 
 def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:

@@ -1,6 +1,6 @@
 """Guessing which column holds the scores."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -27,9 +27,9 @@ _VALIDATED = 2.0
 _AIMED_AT = 8.0
 _SUMS_UP = 3.0
 _NEVER_VARIES = -2.0
-_OFTEN_MISSING = -2.0
 _NO_SCORE = -8.0
-_MOST_ROWS = 0.8
+_MOST_ROWS = 0.95
+"""A metric that lacks more rows than another would leave out models or datasets."""
 _MEAN_SLACK = 0.01
 
 _PLAIN_VARIANTS = {"macro", "micro", "weighted", "1"}
@@ -44,15 +44,9 @@ def is_score_name(name: str) -> bool:
     return names.higher_is_better(name) is not None or names.named(name, PLAIN_SCORE)
 
 
-def _is_a_result(name: str) -> bool:
-    return is_score_name(name) and not names.named(name, _BESIDE_THE_POINT)
-
-
-def _for_score(name: str, columns: Columns, most_scores: int) -> Iterator[Evidence]:
+def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
     if columns[name].distinct < min(2, len(columns.table)):
         yield Evidence(name, "score", _NEVER_VARIES, "it never varies")
-    if len(columns[name].finite) < _MOST_ROWS * most_scores:
-        yield Evidence(name, "score", _OFTEN_MISSING, "another metric has more rows")
     if _is_mean_of_its_kind(name, columns):
         yield Evidence(name, "score", _SUMS_UP, "it is the mean of the others")
     if is_score_name(name):
@@ -91,26 +85,22 @@ def score_readings(
 
     Of several known metrics the usual one is taken, since the page has a picker for the others.
     """
-    metrics = [name for name in columns.numeric() if _is_a_result(name)]
-    most_scores = max((len(columns[name].finite) for name in metrics), default=0)
     readings = {}
     for name in columns.numeric():
         claim = Claim("The score", f"'{name}'", option("value", name))
-        evidence = tuple(_for_score(name, columns, most_scores))
+        evidence = tuple(_for_score(name, columns))
         readings[name] = replace(read([name]), evidence=evidence).claiming(claim)
     if not readings:
         return [replace(read([]), doubt=Caution("No column holds scores.", use("{value}")))]
     best = max(reading.score for reading in readings.values())
     close = [name for name, reading in readings.items() if best - reading.score < CLEAR_LEAD]
-    if usual := _usual_metric(close):
-        return [readings[usual].noting(other_metrics(usual, close))]
+    most_scores = max(len(columns[name].finite) for name in close)
+    full = [name for name in close if len(columns[name].finite) >= _MOST_ROWS * most_scores]
+    if len(close) > 1 and (usual := _usual_metric(full)):
+        others = listing(name for name in close if name != usual)
+        cause = f"The score is '{usual}'. The table also has {others}."
+        return [readings[usual].noting(Caution(cause, Remedy("For another, use {value}.")))]
     return list(readings.values())
-
-
-def other_metrics(taken: str, metrics: Iterable[str]) -> Caution:
-    others = listing(name for name in metrics if name != taken)
-    cause = f"The score is '{taken}'. The table also has {others}."
-    return Caution(cause, Remedy("For another, use {value}."))
 
 
 def _usual_metric(rivals: Sequence[str]) -> str | None:
@@ -119,7 +109,7 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
     others = [name for name in rivals if name not in ranks]
     if any(names.named(name, PLAIN_SCORE) or not is_score_name(name) for name in others):
         return None
-    if len(rivals) < 2 or not ranks:
+    if not ranks:
         return None
     first, *alike = sorted(
         (name for name in ranks if ranks[name] == min(ranks.values())),

@@ -1,7 +1,7 @@
 """The evidence that a column of a search is a parameter, and no result or record."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 import numpy as np
 
@@ -162,24 +162,25 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
     for name in sorted(others, key=lambda name: columns[name].is_fractional):
         if _parts_candidates(columns[name], [*chosen, *repeats]):
             chosen.append(name)
-    if not fold:
-        chosen += [name for name in _drawn_at_random(others, columns) if name not in chosen]
+    if not repeats:
+        chosen += _drawn_at_random(chosen, others, columns)
     chosen = [name for name in chosen if not _names_the_candidate(columns[name], chosen)]
     chosen.sort(key=lambda name: (not columns[name].is_numeric, not is_known_parameter(name)))
     return chosen
 
 
-def _drawn_at_random(unknown: list[str], columns: Columns) -> list[str]:
-    """Fractions that stand among named parameters, on their side of the named results."""
-    if not any(map(is_score_name, columns)):
+def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> list[str]:
+    """The fractions before the results, if rows share the chosen values unevenly, unlike repeats.
+
+    A lone fraction is as likely a measurement, such as the model's size.
+    """
+    if not chosen or not any(map(is_score_name, columns)):
         return []
-    drawn = []
-    for _, run in groupby(columns, key=is_score_name):
-        neighbours = list(run)
-        if any(map(is_known_parameter, neighbours)):
-            drawn += [name for name in neighbours if name in unknown]
-    drawn = [name for name in drawn if columns[name].is_fractional]
-    # A lone one is as likely a measurement, such as the model's size.
+    sizes = Counter(zip(*(columns[name].texts for name in chosen), strict=True))
+    if len(set(sizes.values())) == 1:
+        return []
+    drawn = [name for name in others if columns[name].is_fractional and name not in chosen]
+    drawn = [name for name in drawn if _is_before_the_results(name, columns)]
     return drawn if len(drawn) > 1 else []
 
 

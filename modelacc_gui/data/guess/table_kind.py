@@ -69,7 +69,8 @@ _FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
 _FEWEST_PARAMETERS = 3
-_FEWEST_POINTS = 3
+_LEAST_GROWTH = 1.25
+"""A dataset's training size differs by less than this from one split to the next."""
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -212,9 +213,10 @@ def _axis(columns: Columns, pattern: str) -> str | None:
     dataset = named_dataset(columns)
     if axis is None or dataset is None or not names.named(axis, TRAINING_SIZE):
         return axis
-    points = columns.table.sampled.combinations([dataset, axis])
-    datasets = columns[dataset].distinct
-    return None if datasets > 1 and points < _FEWEST_POINTS * datasets else axis
+    datasets = columns[dataset]
+    sizes = [columns[axis].numbers[datasets.rows_with(label)] for label in datasets.labels]
+    grows = any(np.fmax.reduce(own) > _LEAST_GROWTH * np.fmin.reduce(own) for own in sizes)
+    return axis if grows or datasets.distinct < 2 else None
 
 
 def _for_curves(columns: Columns) -> _Clues:

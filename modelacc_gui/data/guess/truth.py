@@ -54,8 +54,6 @@ _FINER_THAN_A_MEASUREMENT = -5.0
 _MADE_FROM_A_SCORE = -6.0
 _HAS_NO_PROBABILITY = -10.0
 
-_A_DECISION = rf"{names.ALGORITHM}|.+ (label|class)"
-"""So named, it was made from the score even where a sure model leaves a gap."""
 _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
@@ -128,8 +126,7 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     outputs = [columns.all[each] for model in found.models for each in model.columns]
     if truth.distinct == 2 and any(decides(output, truth) for output in outputs):
         yield for_truth(name, _MADE_FROM_A_SCORE, "a threshold gives it exactly")
-        is_a_decision = names.named(name, _A_DECISION) and not names.says_truth(name)
-        if is_a_decision or any(is_cut_from(truth, output) for output in outputs):
+        if any(is_cut_from(truth, each) or _is_its_label(name, each.name) for each in outputs):
             return  # That they agree then says nothing.
     if not (found.lead.beats_chance or found.lead.by_name):
         return
@@ -164,6 +161,12 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         yield from _against_the_unnamed(truth, found.lead, rest)
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
+
+
+def _is_its_label(name: str, score: str) -> bool:
+    """xgb_label was made from xgb_probability, even where that sure model leaves a gap."""
+    is_a_label = names.named(name, ".+ (label|class)") and not names.says_truth(name)
+    return is_a_label and names.stem(name) == names.stem(score)
 
 
 def _like_a_model(

@@ -9,7 +9,6 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.roles import DatasetRoles, Input
-from modelacc_gui.data.search_names import shared_metric
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import finite_scores
 from modelacc_gui.errors import Caution, InputError, as_cautions
@@ -56,7 +55,7 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
     places: Ints = np.indices(values.shape)[1]
     datasets = tuple(f"row {row + 1}" for row in range(len(table)))
     models = roles.values
-    metric = shared_metric(roles.values)
+    metric = "score"
     if roles.model_column:
         levels = _in_file_order(table, roles.model_column)
         if roles.dataset:

@@ -37,13 +37,30 @@ def test_a_metric_that_some_datasets_lack_gives_way():
     assert rank(typed(text))["datasets"] == ["a", "b", "c"]
 
 
-def test_a_wide_table_is_ranked_by_its_usual_metric():
-    found = rank(typed("dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.9,.6 / b,.6,.2,1.2,.8"))
-    assert [(each["name"], each["mean_rank"]) for each in found["models"]] == [
-        ("gp_rmse", 2),
-        ("xgb_rmse", 1),
+def test_a_metric_that_one_model_lacks_gives_way_and_is_named():
+    rows = [
+        f"{dataset},m{model},{model / 9 if model else ''},.{model}"
+        for dataset in "ab"
+        for model in range(5)
     ]
-    assert found["warnings"][0].startswith("The score is 'rmse'. The table also has 'r2'.")
+    found = rank(typed(" / ".join(["dataset,model,auc,accuracy", *rows])))
+    assert found["warnings"][0].startswith("The score is 'accuracy'. The table also has 'auc'.")
+
+
+def test_a_baselines_score_ranks_no_models():
+    text = "dataset,model,accuracy,baseline_auc / a,x,.8,.5 / a,y,.9,.5 / b,x,.6,.4 / b,y,.7,.4"
+    assert rank(typed(text))["roles"]["values"] == ["accuracy"]
+
+
+def test_a_wide_table_of_two_metrics_is_asked_about():
+    text = "dataset,gp_r2,xgb_r2,gp_rmse,xgb_rmse / a,.7,.5,.6,.9 / b,.6,.2,.8,1.2"
+    with pytest.raises(InputError, match="in 'gp_rmse', 'xgb_rmse' or in 'gp_r2', 'xgb_r2'"):
+        rank(typed(text))
+
+
+def test_numbered_datasets_come_before_their_kind_of_task():
+    rows = [f"{number},binary,{model},.{number}" for number in (3, 6) for model in "xy"]
+    assert rank(typed(" / ".join(["dataset_id,task,model,auc", *rows])))["datasets"] == ["3", "6"]
 
 
 def test_a_datasets_name_comes_before_its_number():
@@ -61,12 +78,23 @@ def by_part(keys, scores):
     ]
 
 
+@pytest.mark.parametrize("dataset", ["dataset", "corpus"])
 @pytest.mark.parametrize("given", [{}, {"value": "accuracy", "higher_is_better": True}])
-def test_datasets_are_ranked_by_their_test_rows_alone(given):
+def test_datasets_are_ranked_by_their_test_rows_alone(dataset, given):
     rows = by_part(["a,x", "a,y", "b,x", "b,y"], [(1, 0.9, 0.6), (0.7, 0.7, 0.7)] * 2)
-    found = rank(typed(" / ".join(["dataset,model,stage,accuracy", *rows])), **given)
+    found = rank(typed(" / ".join([f"{dataset},model,stage,accuracy", *rows])), **given)
     assert winner(found) == "y"
-    assert found["warnings"] == ["Only the scores whose 'stage' is 'test' were taken."]
+    assert found["warnings"] == [
+        "The parts of 'stage' were not averaged. The scores are those of 'test'."
+    ]
+
+
+def test_a_dataset_that_has_only_validation_rows_stays():
+    rows = by_part(["a,x", "a,y"], [(1, 0.9, 0.6), (0.7, 0.7, 0.7)])
+    rows += ["b,x,val,.1", "b,y,val,.2", "c,x,Train,.9", "c,y,Train,.2"]
+    found = rank(typed(" / ".join(["dataset,model,split,accuracy", *rows])))
+    assert found["datasets"] == ["a", "b"]
+    assert [each["mean_rank"] for each in found["models"]] == [2, 1]
 
 
 def test_parts_that_are_named_as_the_datasets_stay():
@@ -79,6 +107,12 @@ def test_a_search_chooses_by_its_validation_rows_alone():
     rows = by_part([2, 4, 8], [(0.7, 0.7, 0.7), (0.8, 0.75, 0.7), (1, 0.72, 0.8)])
     found = simplest(typed(" / ".join(["max_depth,split,accuracy", *rows])))
     assert found["best"]["mean"] == 0.75
+
+
+def test_what_a_model_was_tuned_on_is_a_setting():
+    rows = by_part([2, 4], [(0.7, 0.7, 0.7), (0.9, 0.75, 0.7)])
+    found = simplest(typed(" / ".join(["max_depth,tuned_on,accuracy", *rows])))
+    assert found["best"]["mean"] == 0.9
 
 
 def test_splits_that_are_folds_are_all_taken():
@@ -96,13 +130,14 @@ def with_variants(column, values):
     return typed(" / ".join([f"dataset,model,{column},auc", *rows]))
 
 
-def test_variants_of_a_model_are_ranked_apart():
-    found = rank(with_variants("descriptor", ("graph", "bits")))
+@pytest.mark.parametrize("column", ["descriptor", "features"])
+def test_variants_of_a_model_are_ranked_apart(column):
+    found = rank(with_variants(column, ("graph", "bits")))
     assert winner(found) == "svm + graph"
-    assert found["roles"]["model_column"] == "model + descriptor"
+    assert found["roles"]["model_column"] == f"model + {column}"
 
 
-@pytest.mark.parametrize("column", ["seed", "max_features"])
+@pytest.mark.parametrize("column", ["seed", "max_features", "dataset_version"])
 def test_repeats_of_a_model_are_averaged(column):
     assert winner(rank(with_variants(column, (1, 2)))) == "knn"
 
@@ -135,6 +170,10 @@ def test_the_share_of_right_directions_is_not_the_usual_accuracy():
     [
         ("x train acc,x test acc,y train acc,y test acc", ["x test acc", "y test acc"]),
         ("u,LiteTime,v,fit_seconds", ["u", "LiteTime", "v"]),
+        (
+            "base,self_training,test_time_aug,lasso_cv",
+            ["base", "self_training", "test_time_aug", "lasso_cv"],
+        ),
         ("w_seconds,x_seconds,y_seconds,z_seconds", [f"{each}_seconds" for each in "wxyz"]),
     ],
 )

@@ -80,9 +80,7 @@ def test_a_column_that_is_named_as_an_error_keeps_the_question():
         ("all_rmse", ACCURACIES, None),
         ("loss_functions", ACCURACIES / 2, None),
         ("results", ACCURACIES / 2, None),
-        ("f1_by_method", ACCURACIES / 4, True),
-        ("f1_by_method", ACCURACIES * 4, None),
-        ("accuracy", ACCURACIES / 4, None),
+        ("f1_degradation", ACCURACIES / 20, None),
     ],
 )
 def test_a_files_name_gives_the_direction_unless_the_scores_disagree(

@@ -161,8 +161,8 @@ def test_metrics_of_texts_are_grades(columns, grades):
             ["k", "pull", "drag"],
         ),
         (
-            "fitness,weight_decay,pull,drag / .5,.1,7.5,.2 / .6,.3,7.1,.4",
-            ["weight_decay", "pull", "drag"],
+            "depth,heat,load,auc / 2,.1,.5,.6 / 2,.2,.6,.62 / 4,.3,.7,.7 / 4,.4,.8,.72",
+            ["depth"],
         ),
         (
             "job,depth,alpha,mse,finished_at / "
@@ -257,6 +257,10 @@ def test_a_datasets_number_of_classes_is_no_truth():
         (
             typed("fitness,decay,momentum,a,b,c,d / .5,.1,.9,7.5,.2,.1,.4 / .6,.3,.8,7.1,.4,.3,.2"),
             "folds",
+        ),
+        (
+            typed("dataset,train_size,val_auc / a,10,.5 / a,90,.6 / b,10,.5 / b,90,.7"),
+            "curves",
         ),
         ({"f1": GOOD, "f2": GOOD**2, "churn": Y, "churn_prob": GOOD}, "predictions"),
         ({"auc": V, "predicted": ROUGH}, "predictions"),

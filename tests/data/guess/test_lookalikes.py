@@ -235,7 +235,7 @@ def test_a_sure_models_own_label_is_no_truth(stem):
     assert found.doubt.cause.startswith("No column is clearly the truth.")
 
 
-@pytest.mark.parametrize("truth", ["churn", "true_churn_label"])
+@pytest.mark.parametrize("truth", ["churn", "true_churn_label", "spam_label"])
 def test_a_perfect_model_keeps_its_named_truth(truth):
     assert read({truth: SAID, "churn_probability": SURE}) == (truth, [["churn_probability"]])
 
@@ -251,6 +251,11 @@ def test_a_forecast_may_be_a_chance(truth, forecast):
     assert read({"target": truth, "forecast": forecast}) == ("target", [["forecast"]])
 
 
+def test_a_forecast_in_percent_is_a_score_for_what_was_observed():
+    columns = {"observed": np.where(Y, "rain", "dry"), "forecast": 99 * GOOD}
+    assert read(columns) == ("observed", [["forecast"]])
+
+
 def test_the_prediction_of_x_is_no_model_of_y():
     columns = {"x": ROUGH[::-1], "y": V, "pred_x": ROUGH[::-1] + SMALL, "pred_y": NEAR}
     assert read(columns, truth="y") == ("y", [["pred_y"]])
@@ -259,11 +264,6 @@ def test_the_prediction_of_x_is_no_model_of_y():
 def test_two_features_that_agree_are_no_rival_to_a_model_at_chance():
     columns = {"target": Y, "probability": CHANCE, "market_return": V, "own_return": NEAR}
     assert read(columns) == ("target", [["probability"]])
-
-
-def test_a_language_models_label_is_a_model():
-    columns = {"label": Y, "pred": SAID, "llm_label": np.where(FAIR > 0.3, 1, 0)}
-    assert read(columns) == ("label", [["pred"], ["llm_label"]])
 
 
 @pytest.mark.parametrize(("name", "group"), [("key", None), ("id", "id")])
@@ -277,14 +277,14 @@ def test_a_blank_models_name_in_the_first_row_is_read():
     assert guess(columns, model_column="model").roles.group is None
 
 
-def test_a_model_that_answers_in_codes_is_named():
-    words = np.array(["drop", "keep"])
-    found = guess({"actual": words[Y], "LLM": words[SAID], "ML model": COIN})
-    assert found.notes[0].cause.endswith("no class of the truth: 'ML model'.")
-
-
 def test_further_criteria_on_the_grades_scale_are_named():
     marks = {name: 1 + ROW * step % 5 for name, step in (("clarity", 2), ("correctness", 3))}
-    columns = {"stars": 1 + ROW % 5, "words": V, **marks, "turns": 1 + ROW % 9}
+    columns = {
+        "stars": 1 + ROW % 5,
+        "words": V,
+        **marks,
+        "llm_latency": 4 * GOOD,
+        "turns": 1 + ROW % 9,
+    }
     [note] = guess(columns).notes
     assert note.cause == "'clarity' may hold grades too, and got no role."
