@@ -13,9 +13,9 @@ from modelacc_gui.metrics.arrays import Floats
 _PASSES = {"pass", "passed", "correct", "c", "ok", "success", "right", "relevant", "✓", "✔", "✅"}
 _FAILS = {
     *("fail", "failed", "failure", "incorrect", "i", "wrong", "noanswer", "no answer"),
-    *("irrelevant", "not relevant", "✗", "✘", "❌"),
+    *("irrelevant", "not relevant", "non relevant", "✗", "✘", "❌"),
 }
-_PARTLY = {"partial", "partly", "partially correct"}
+_PARTLY = {"partial", "partly", "partially correct", "partly relevant", "partially relevant"}
 _UNGRADED = MISSING_NUMBERS | {"error", "timeout", "skip", "skipped", "ungraded", "pending"}
 _HALF = 0.5
 
@@ -25,6 +25,7 @@ def grade_of_word(word: str, others: Collection[str]) -> float | None:
 
     P is Inspect's partial credit, except beside the F of a fail.
     """
+    word = word.replace("_", " ")
     if word in _UNGRADED:
         return np.nan
     if word in _PARTLY or (word == "p" and "f" not in others):

@@ -46,7 +46,7 @@ BOOKKEEPING = (
     r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )
 """What a search records of each trial, and does not vary."""
-SETTING_IN_WORDS = r"(.* )?(optimi[sz]er|kernel|solver|activation|criterion|(hyper)?param(eter)?s)"
+SETTING_IN_WORDS = r"(.* )?(optimi[sz]er|kernel|solver|activation|criterion|(hyper)?param(eter)?s?)"
 _USUAL_SETTING = (
     rf"{SETTING_IN_WORDS}|{names.MODEL_COLUMN}|lr|eta|batch|((n|num|max) )?epochs|gamma|subsample"
     r"|(.* )?(learning rate|momentum|activation function)|colsample.*|hidden.*|l [12]( reg)?"

@@ -30,6 +30,7 @@ from modelacc_gui.data.guess.class_columns import (
     top_classes,
     whole_models,
 )
+from modelacc_gui.data.guess.evidence import total
 from modelacc_gui.data.guess.layouts import layout_of
 from modelacc_gui.data.guess.model_names import in_file_order, model_of, stem_of
 from modelacc_gui.data.guess.outputs import candidates
@@ -61,8 +62,24 @@ class Models(Struct, frozen=True, kw_only=True):
         return max(self.taken, key=lambda each: (each.weight, each.agreement), default=None)
 
     def unused(self, taken: Collection[str]) -> tuple[str, ...]:
-        likely = [each.name for each in self.candidates if each.weight >= PROMISING]
+        outputs = [name for model in self.models for name in model.columns]
+        likely = [
+            each.name
+            for each in self.candidates
+            if each.weight >= PROMISING or _stands_between(each, outputs)
+        ]
         return tuple(name for name in likely if name not in taken)
+
+
+def _stands_between(one: Candidate, outputs: Collection[str]) -> bool:
+    """A model that diverged is off the truth's scale, and still has its place among the others."""
+    if one.kind != "quantity" or total(one.by_name) < 0:
+        return False
+    header = one.column.table.columns
+    place = header.index(one.name)
+    neighbours = header[max(0, place - 1) : place + 2]
+    is_inside = sum(name in outputs for name in neighbours) == 2
+    return is_inside and any(each.weight > 0 for each in one.by_values)
 
 
 def regressors(columns: Columns, truth: Profile) -> Models:

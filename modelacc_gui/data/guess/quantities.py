@@ -27,7 +27,7 @@ def holds_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) 
     if truth.is_fractional:
         return True
     if len(truth.labels) <= 2:
-        return False
+        return truth.is_distinct and bool(truth.finite.max(initial=0) > MANY_CLASSES)
     is_many = len(truth.labels) > MANY_CLASSES
     if roles.cutoff or (is_many and truth.is_distinct and not _has_lists(columns)):
         return True

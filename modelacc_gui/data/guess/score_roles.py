@@ -35,7 +35,7 @@ _MEAN_SLACK = 0.01
 _PLAIN_VARIANTS = {"macro", "micro", "weighted", "1"}
 """The ways to average, and the 1 of a top-1 accuracy."""
 _VALIDATION = r"val|valid|validation|dev"
-_BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank)\b.*"
+_BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank|ci|lower|upper)\b.*"
 
 
 def is_score_name(name: str) -> bool:
@@ -49,6 +49,8 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
         yield Evidence(name, "score", _NEVER_VARIES, "it never varies")
     if _is_mean_of_its_kind(name, columns):
         yield Evidence(name, "score", _SUMS_UP, "it is the mean of the others")
+    if _is_an_extreme(name, columns):
+        yield Evidence(name, "score", _NO_SCORE, "the mean stands beside it")
     if is_score_name(name):
         yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its name")
     elif PARAMETER_PREFIX.match(name) or is_known_parameter(name):
@@ -63,6 +65,13 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
     is_id = names.rank_of(name, names.ID) is not None
     if is_id or names.named(name, f"{_BESIDE_THE_POINT}|(n|num) .*|{TRIAL}|{names.ROUND}|duration"):
         yield Evidence(name, "score", _NO_SCORE, "named for another role")
+
+
+def _is_an_extreme(name: str, columns: Columns) -> bool:
+    """As min_acc is, beside mean_acc."""
+    own = names.words(name)
+    as_mean = tuple("mean" if word in ("min", "max") else word for word in own)
+    return as_mean != own and as_mean in map(names.words, columns)
 
 
 def _is_mean_of_its_kind(name: str, columns: Columns) -> bool:

@@ -57,10 +57,17 @@ def _holds_options(column: Profile) -> bool:
     return is_few and not np.isfinite(column.means).any()
 
 
+def _is_before_carets_results(name: str, header: list[str]) -> bool:
+    places = [place for place, each in enumerate(header) if f"{each}SD" in header]
+    return bool(places) and header.index(name) < places[0]
+
+
 def is_result_or_record(column: Profile) -> bool:
     name = column.name
     if PARAMETER_PREFIX.match(name):
         return False
+    if name == "cost" and _is_before_carets_results(name, column.table.columns):
+        return False  # That of a support vector machine.
     if is_score_name(name) or is_held_out(name) or is_of_training(name):
         return column.is_numeric or not _holds_options(column)
     if name.startswith("_"):
@@ -155,6 +162,8 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
             return before
     if columns.first(TRIAL) and any(map(is_score_name, columns)):
         return settings
+    if list(columns)[:2] == ["fitness", "lr0"]:
+        return settings  # As Ultralytics' tuner writes them.
     # Beside folds, a column that varies may only do so from one fold to the next.
     chosen = list(dict.fromkeys([*marked, *tuned_columns(columns, is_sure=bool(fold))]))
     repeats = [*filter(None, [fold]), *columns.matching(names.ROUND)]

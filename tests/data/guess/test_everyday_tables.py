@@ -1,6 +1,7 @@
 """Shapes of table that people write by hand. Lines are separated by " / "."""
 
 import numpy as np
+import polars as pl
 import pytest
 from guessing import (
     CHANCE,
@@ -22,7 +23,7 @@ from guessing import (
     typed,
 )
 
-from modelacc_gui import learning_curve, rank, simplest
+from modelacc_gui import evaluate_table, learning_curve, rank, simplest
 from modelacc_gui.data.guess.models import regressors
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.guess.truth import by_outputs, worth_trying
@@ -500,3 +501,42 @@ def test_models_under_stacked_metrics_are_the_columns_that_differ_by_metric():
 def test_a_feature_named_auc_leaves_predictions_as_they_are():
     table = table_of({"auc": V, "outcome": Y, "risk_score": GOOD})
     assert [kind_of(roles).slot for roles in likely_kinds(table)] == ["predictions"]
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters"),
+    [
+        ("cost,ROC,Sens,ROCSD,SensSD / .1,.6,.5,.01,.02 / 1,.7,.6,.01,.03", ["cost"]),
+        ("type,param,test_mse / a,.01,17.5 / a,.1,15.5 / b,8,14.5 / b,64,13.5", ["param", "type"]),
+        ("fitness,lr0,box / .5,.01,7.5 / .6,.02,7.1", ["lr0", "box"]),
+    ],
+)
+def test_a_parameter_whose_name_says_little(text, parameters):
+    assert simplest(typed(text))["roles"]["parameters"] == parameters
+
+
+@pytest.mark.parametrize("others", ["min_acc,max_acc", "acc_ci_lower,acc_ci_upper"])
+def test_a_curve_follows_the_mean_and_not_its_range(others):
+    found = learning_curve(typed(f"train_size,{others},mean_acc / 10,.4,.7,.5 / 20,.5,.8,.6"))
+    assert found["roles"]["values"] == ["mean_acc"]
+
+
+def test_a_lone_greatest_score_is_the_score():
+    found = learning_curve(typed("train_size,max_acc,mean_time / 10,.4,7 / 20,.5,8"))
+    assert found["roles"]["values"] == ["max_acc"]
+
+
+def test_two_rows_of_amounts_are_no_two_classes():
+    assert guess(typed("actual,predicted / 1200,1092.5 / 800,844.5")).roles.task == "regression"
+
+
+def test_a_model_that_diverged_among_others_is_named():
+    columns = {"y": V, "ridge": NEAR, "smoothed": 9 * NEAR + ROUGH, "lstm": ROUGH, "load": 9 * V}
+    assert guess(columns).unused == ("smoothed",)
+
+
+def test_a_judges_three_words_for_relevance_are_grades():
+    words = ["RELEVANT", "PARTLY_RELEVANT", "NON_RELEVANT", "RELEVANT"]
+    questions = [f"How long does dish {number} take to cook?" for number in range(4)]
+    found = evaluate_table(pl.DataFrame({"question": questions, "relevance": words}))
+    assert found["models"][0]["mean"] == 0.625
