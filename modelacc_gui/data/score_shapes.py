@@ -88,7 +88,7 @@ def _with_best_part(columns: Columns, order: Sequence[PartKind], within: list[st
     if is_kept.all():
         return table
     taken = listing(levels.names[code] for code in np.unique(levels.codes[is_kept]))
-    note = f"The parts of '{name}' were not averaged. The scores are those of {taken}."
+    note = f"Each score is from one part of '{name}': {taken}."
     return table.take(np.flatnonzero(is_kept)).without([name]).noting(note)
 
 

@@ -45,6 +45,8 @@ def _standing(found: Ranked, best: int) -> str:
     """The one verdict, which both docks give."""
     models = found.table.models
     shown = found.ranks.shown
+    if not shown and found.ranks.are_uneven and len(models) > 2:
+        return "No one model surely beats another, though the ranks as a whole are uneven."
     if not shown:
         return "The ranks could differ by chance alone, which does not make the models equal."
     beaten = [

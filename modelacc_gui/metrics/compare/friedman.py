@@ -42,10 +42,15 @@ class Ranks(Struct, frozen=True, eq=False):
         return list(map(int, (self.ranks == self.ranks.min(axis=1, keepdims=True)).sum(axis=0)))
 
     @property
+    def are_uneven(self) -> bool:
+        """By Friedman's test."""
+        overall = self.friedman["p"].value
+        return overall is not None and overall < ALPHA
+
+    @property
     def shown(self) -> list[PairedRecord]:
         """The pairs that differ: by Holm's p and, among three models or more, by Friedman's too."""
-        overall = self.friedman["p"].value
-        if len(self.duels) > 1 and (overall is None or overall >= ALPHA):
+        if len(self.duels) > 1 and not self.are_uneven:
             return []
         return [duel for duel in self.duels if duel.holm_p < ALPHA]
 

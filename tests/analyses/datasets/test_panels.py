@@ -90,7 +90,8 @@ def test_a_steady_winner_beats_the_others(order, names):
 
 
 def test_friedmans_test_alone_shows_no_difference():
-    assert "by chance alone" in shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+    detail = shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
+    assert detail.startswith("No one model surely beats another, though the ranks as a whole")
 
 
 def test_each_model_stands_at_its_mean_rank():

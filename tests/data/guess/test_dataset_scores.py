@@ -84,9 +84,7 @@ def test_datasets_are_ranked_by_their_test_rows_alone(dataset, given):
     rows = by_part(["a,x", "a,y", "b,x", "b,y"], [(1, 0.9, 0.6), (0.7, 0.7, 0.7)] * 2)
     found = rank(typed(" / ".join([f"{dataset},model,stage,accuracy", *rows])), **given)
     assert winner(found) == "y"
-    assert found["warnings"] == [
-        "The parts of 'stage' were not averaged. The scores are those of 'test'."
-    ]
+    assert found["warnings"] == ["Each score is from one part of 'stage': 'test'."]
 
 
 def test_a_dataset_that_has_only_validation_rows_stays():
