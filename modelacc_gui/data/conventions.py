@@ -95,7 +95,7 @@ ATTRIBUTE = r"sex|gender|(fe)?male|age|(is|has) .*"
 ID = (  # Best first.
     r"id|row ?(id|ids|index|number|no)?|instance|inst|uuid|guid|key",
     r".* (id|uuid)|id .*|point|sample|case|index|idx|filename|file",
-    r"unnamed( \d+)?|index level \d+",
+    r"unnamed( \d+)*|index level \d+",
 )
 FOLD = r"(cv |outer |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"

@@ -193,7 +193,7 @@ def lacks_epochs(columns: Columns) -> bool:
     axes = f"{SIZE_OF_ANY_KIND}|{EPOCH_NAME}|{STEP}|{TRIAL}|{names.FOLD}"
     if columns.first(axes) or any(map(is_known_parameter, columns)):
         return False
-    if len(columns.numeric()) < len(columns):
+    if any(column.distinct and not column.is_numeric for column in columns.values()):
         return False
     held_out = [name for name in columns if is_held_out(name) and "loss" in names.words(name)]
     is_all_scores = all(column.is_fractional for column in columns.values())

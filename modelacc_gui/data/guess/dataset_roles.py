@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import partial
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -41,11 +40,11 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
     values = [columns.claim(name) or "" for name in given.values]
     roles = _with_keys(columns, given)
     _refuse_mixed_metrics(columns)
+    if roles.model_column and roles.dataset:
+        ways = _ways_round(roles, given, columns)
+        return decide(each for way in ways for each in _long_readings(way, columns, values))
     if values:
         return decide([_reading(roles, columns, values)])
-    if roles.model_column and roles.dataset:
-        rivals = _without_those_of_datasets(columns, roles.dataset)
-        return decide(score_readings(rivals, partial(_reading, roles, columns)))
     values, skipped = _model_columns(columns)
     if roles.dataset and (by_metric := _by_metric(values)):
         return decide(_metric_reading(roles, columns, own) for own in by_metric)
@@ -57,6 +56,40 @@ def guess_datasets(table: Table, given: DatasetRoles) -> Guess[DatasetRoles]:
         verb = "was not taken as a model" if len(skipped) == 1 else "were not taken as models"
         reading = reading.noting(Caution(f"{listing(skipped)} {verb}."))
     return decide([reading])
+
+
+def _ways_round(
+    roles: DatasetRoles, given: DatasetRoles, columns: Columns
+) -> list[Reading[DatasetRoles]]:
+    """Teams and languages cross as models and datasets do, and no name says which is which."""
+    dataset = columns.all[roles.dataset or ""]
+    models = columns.all[roles.model_column or ""]
+    is_given = bool(given.dataset or given.model_column)
+    is_named = names.named(dataset.name, names.DATASET) or dataset.is_numeric
+    are_models = names.named(models.name, names.MODEL_COLUMN) or any(
+        names.named(label, names.ALGORITHM) for label in models.labels
+    )
+    if is_given or is_named or are_models:
+        return [Reading(roles=roles)]
+    swapped = replace(roles, dataset=models.name, model_column=dataset.name)
+    ways = []
+    for each in (roles, swapped):
+        name = each.model_column or ""
+        options = f"{option('model_column', name)} {option('dataset', each.dataset or '')}"
+        claim = Claim("The model's name", f"'{name}'", options)
+        ways.append(Reading(roles=each, claims=(claim,)))
+    return ways
+
+
+def _long_readings(
+    way: Reading[DatasetRoles], columns: Columns, values: Sequence[str]
+) -> list[Reading[DatasetRoles]]:
+    def read(scores: Sequence[str]) -> Reading[DatasetRoles]:
+        return replace(_reading(way.roles, columns, scores), claims=way.claims)
+
+    if values:
+        return [read(values)]
+    return score_readings(_without_those_of_datasets(columns, way.roles.dataset or ""), read)
 
 
 def _without_those_of_datasets(columns: Columns, dataset: str) -> Columns:

@@ -37,6 +37,7 @@ from modelacc_gui.data.guess.outputs import candidates
 from modelacc_gui.data.guess.quantiles import describing_columns, quantile_columns, with_quantiles
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
+from modelacc_gui.data.search_names import is_held_out, is_of_training, training_mate
 from modelacc_gui.errors import InputError
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
@@ -86,11 +87,21 @@ def regressors(columns: Columns, truth: Profile) -> Models:
     quantiles = quantile_columns(columns, truth)
     weighed = candidates(columns.without(*describing_columns(columns, quantiles)), truth, None)
     chosen = [each.name for each in weighed if each.weight >= ENOUGH]
+    chosen = [name for name in chosen if not _is_of_the_training_rows(name, chosen, columns)]
     models = with_quantiles([ModelColumns(name, prediction=name) for name in chosen], quantiles)
     for model in models:
         if model.prediction and model.prediction not in chosen:
             weighed += stated(model, columns, truth, None)
     return Models(models=in_file_order(models, columns), candidates=weighed)
+
+
+def _is_of_the_training_rows(name: str, chosen: Sequence[str], columns: Columns) -> bool:
+    """One model's predictions of training and test rows, each in a column of its own."""
+    if not is_of_training(name):
+        return False
+    mates = [each for each in filter(is_held_out, chosen) if training_mate(each, chosen) == name]
+    is_known = np.isfinite(columns[name].numbers)
+    return any(not (is_known & np.isfinite(columns[each].numbers)).any() for each in mates)
 
 
 def classifiers(columns: Columns, truth: Profile, classes: Collection[str]) -> Models:

@@ -178,3 +178,21 @@ def test_the_share_of_right_directions_is_not_the_usual_accuracy():
 def test_training_scores_and_times_are_no_further_models(header, models):
     found = rank(typed(f"dataset,{header} / a,.9,.8,.7,.6 / b,.8,.7,.6,.5"), higher_is_better=True)
     assert [each["name"] for each in found["models"]] == models
+
+
+UNNAMED = "lang,team,auc / en,x,.9 / en,y,.8 / es,x,.7 / es,y,.6"
+
+
+@pytest.mark.parametrize("given", [{}, {"value": "auc"}])
+def test_which_of_two_unnamed_columns_holds_the_models_is_asked(given):
+    with pytest.raises(InputError, match="The model's name could be 'team' or 'lang'"):
+        rank(typed(UNNAMED), **given)
+
+
+@pytest.mark.parametrize("given", [{"dataset": "lang"}, {"model_column": "team"}])
+def test_one_of_them_settles_the_other(given):
+    assert winner(rank(typed(UNNAMED), **given)) == "x"
+
+
+def test_a_known_algorithm_settles_which_holds_the_models():
+    assert winner(rank(typed(UNNAMED.replace(",x,", ",svm,")))) == "svm"

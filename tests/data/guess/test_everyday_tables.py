@@ -540,3 +540,8 @@ def test_a_judges_three_words_for_relevance_are_grades():
     questions = [f"How long does dish {number} take to cook?" for number in range(4)]
     found = evaluate_table(pl.DataFrame({"question": questions, "relevance": words}))
     assert found["models"][0]["mean"] == 0.625
+
+
+def test_an_empty_column_does_not_hide_a_history():
+    found = learning_curve(typed("note,loss,val_loss / ,.9,.8 / ,.5,.6 / ,.3,.7"))
+    assert found["best_epoch"] == 2

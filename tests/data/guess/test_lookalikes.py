@@ -288,3 +288,12 @@ def test_further_criteria_on_the_grades_scale_are_named():
     }
     [note] = guess(columns).notes
     assert note.cause == "'clarity' may hold grades too, and got no role."
+
+
+@pytest.mark.parametrize(
+    ("last_trained", "models"), [(299, [["test_pred"]]), (300, [["train_pred"], ["test_pred"]])]
+)
+def test_predictions_of_the_training_rows_are_no_second_model(last_trained, models):
+    train = np.where(last_trained >= ROW, NEAR, np.nan)
+    columns = {"actual": V, "train_pred": train, "test_pred": np.where(ROW >= 300, ROUGH, np.nan)}
+    assert read(columns) == ("actual", models)
