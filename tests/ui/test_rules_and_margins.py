@@ -95,3 +95,20 @@ def test_the_picked_metric_of_datasets_is_saved_with_the_review(app, launch, wri
     again = launch()
     again.open(tmp_path / "scores.modelacc")
     assert again.dock("ranks").panel.answer.startswith("'y")
+
+
+def test_a_models_variants_and_its_test_rows_are_saved_with_the_review(
+    app, launch, write, tmp_path
+):
+    rows = [
+        f"{dataset},{model},{features},{part},{score * skill}"
+        for dataset in "ab"
+        for model, skill in (("svm", 1), ("knn", 0.5))
+        for features, scores in (("bits", (1, 0.6)), ("graph", (0.7, 0.7)))
+        for part, score in zip(("train", "test"), scores, strict=True)
+    ]
+    app.open(write("\n".join(["dataset,model,features,split,auc", *rows])))
+    app.save_as(tmp_path / "variants.modelacc")
+    again = launch()
+    again.open(tmp_path / "variants.modelacc")
+    assert again.dock("ranks").panel.answer.startswith("'svm + graph' has the best mean rank")
