@@ -16,7 +16,9 @@ from guessing import (
     Y,
     columns_of,
     guess,
+    profile,
     read,
+    table_of,
     typed,
 )
 
@@ -24,9 +26,12 @@ from modelacc_gui import InputError, rank, simplest
 from modelacc_gui.data.guess.direction import top_out_at
 from modelacc_gui.data.guess.models import regressors
 from modelacc_gui.data.guess.other_truths import is_for_another
+from modelacc_gui.data.guess.settings import is_result_or_record
+from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.guess.truth import by_outputs, worth_trying
 from modelacc_gui.data.guess.unit_roles import has_evident_grades
 from modelacc_gui.data.profile import MOST_UNNAMED
+from modelacc_gui.data.roles import FoldRoles, Output, Roles
 
 
 def test_names_with_commas_whose_parts_never_come_alone_are_classes():
@@ -97,3 +102,38 @@ def test_the_only_truth_that_cannot_be_read_is_refused():
     many = [f"class {row // 2}" for row in range(4_200)]
     with pytest.raises(InputError, match="more than 2,000 classes"):
         guess({"true_name": many, "pred_name": many})
+
+
+def test_a_metric_that_the_objective_does_not_follow_gives_no_direction():
+    trials = {"number": ROW[:9], "value": V[:9], "user_attrs_loss": CHANCE[:9]}
+    with pytest.raises(InputError, match="higher or lower"):
+        simplest(trials | {"params_depth": ROW[:9], "state": ["COMPLETE"] * 9})
+
+
+def test_named_labels_that_know_a_third_class_make_the_task_multiclass():
+    columns = {"y_true": Y, "said": np.where(ROW < 9, 2, SAID)}
+    assert guess(columns, [Output("prediction", "said")]).roles.task == "multiclass"
+
+
+def test_epochs_in_no_order_were_set_and_not_counted():
+    epochs = [9, 8, 1, 7, 6, 2, 5, 4, 3]
+    table = table_of({"epochs": epochs, "depth": [2, 3, 4] * 3, "val_auc": GOOD[:9]})
+    assert likely_kinds(table) == [FoldRoles()]
+
+
+def test_the_columns_before_that_of_the_models_do_not_hide_it():
+    columns = {"age": V, "method": ["ours"] * SIZE, "model": np.where(ROW < 200, "a", "b")}
+    found = guess(columns | {"id": ROW % 200, "y_true": Y[ROW % 200], "y_pred": SAID})
+    assert found.roles.model_column == "model"
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["ce", "mse"] * 2, False), (list("abcd"), True), ([".5(.1)", ".6(.1)"] * 2, True)],
+)
+def test_a_loss_is_a_setting_only_in_a_few_words_that_come_again(cells, expected):
+    assert is_result_or_record(profile(cells, "loss")) is expected
+
+
+def test_a_dataset_in_a_longer_name_needs_stacked_metrics_to_tell_the_kind():
+    assert likely_kinds(table_of({"size_of_dataset": V, "load": NEAR})) == [Roles()]
