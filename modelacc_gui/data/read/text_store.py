@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -13,6 +14,7 @@ import polars as pl
 
 from modelacc_gui.data.numbers import MISSING_NUMBERS
 from modelacc_gui.data.read.file_version import FileVersion
+from modelacc_gui.data.read.gathered import Gathered, joined
 from modelacc_gui.data.read.line_index import row_ends
 from modelacc_gui.data.read.side_by_side import ended, side_by_side
 from modelacc_gui.data.read.text_layout import Layout
@@ -22,7 +24,7 @@ from modelacc_gui.metrics.arrays import Ints
 
 _BLOCK_BYTES = 1 << 22
 _SPAN_BYTES = 512
-_FEWEST_ROWS_OF_A_PIECE = 500
+_SPARE_ROOM = 1.1
 _MOST_SPANS_SOUGHT = 100_000
 _MOST_ROWS_OF_A_PAGE = 256
 _PLAIN_FRACTION = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
@@ -50,11 +52,6 @@ def _rest_of_quote(file: BinaryIO) -> bytes:
         rest += line
         is_open = line.count(b'"') % 2 == 0
     return bytes(rest)
-
-
-def _joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
-    """Short pieces are copied into one, or else every later step would pay for each of them."""
-    return pl.concat(frames, rechunk=frames[0].height < _FEWEST_ROWS_OF_A_PIECE)
 
 
 def _holds_fractions(cells: Sequence[str]) -> bool:
@@ -98,21 +95,21 @@ class TextStore(Store):
                 hashed(file.readline())
             reached = file.tell()
             bounds: list[Ints] = [np.array([reached], np.int64)]
-            frames = []
+            gathered = Gathered(fractions, round(_SPARE_ROOM * size / self._layout.row_bytes))
             for found in side_by_side(examine, map(hashed, _blocks(file))):
                 if found is None:
                     return False
                 ends, frame = found
                 last_of_a_span = (-self.height - 1) % self._span
                 bounds.append(reached + ends[last_of_a_span :: self._span])
-                frames.append(frame)
+                gathered.add(frame)
                 reached += int(ends[-1])
                 self.height += len(ends)
                 progress(min(1.0, reached / size))
         if is_fingerprinted:
             self._version.fingerprint = digest.hexdigest()
         self._bounds = np.concatenate([*bounds, [reached]])
-        self._adopt(frames)
+        self._adopt(gathered)
         return self.height > 0
 
     def _row_ends(self, block: bytes) -> Ints | None:
@@ -136,43 +133,29 @@ class TextStore(Store):
             lacking = [
                 name for name in names if name not in self._kept and name not in self.numbers
             ]
+            if not lacking:
+                return
             fractions = self._fractions_among(lacking)
-            if lacking:
-                self._adopt(
-                    self._each_block(
-                        lambda block: self._parse_with_numbers(block, lacking, fractions)
-                    )
-                )
+            gathered = Gathered(fractions, self.height)
+            parse = partial(self._parse_with_numbers, names=lacking, fractions=fractions)
+            for frame in self._each_block(parse):
+                gathered.add(frame)
+            self._adopt(gathered)
 
     def _fractions_among(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if _holds_fractions(self._layout.first_cells(name))]
 
-    def _adopt(self, frames: list[pl.DataFrame]) -> None:
-        """A column at a time, so that no more than one is ever held twice. It empties the list."""
-        if not frames:
-            return
-        kinds = zip(frames[0].columns, *(frame.dtypes for frame in frames), strict=True)
-        uneven = [name for name, *own in kinds if own.count(own[0]) < len(own)]
-        if uneven:
-            frames[:] = [frame.drop(uneven) for frame in frames]
-        columns = _joined(frames).to_dict()
-        frames.clear()
-        texts = dict(self._kept)
-        for name in list(columns):
-            column = columns.pop(name)
-            if column.dtype == pl.Float64:
-                self.numbers[name] = column.to_numpy(writable=True)
-            else:
-                texts[name] = column
-        self._kept = texts
+    def _adopt(self, gathered: Gathered) -> None:
+        self.numbers.update(gathered.numbers())
+        self._kept = self._kept | gathered.texts()
 
-    def _each_block(self, parse: Callable[[bytes], pl.DataFrame]) -> list[pl.DataFrame]:
+    def _each_block(self, parse: Callable[[bytes], pl.DataFrame]) -> Iterator[pl.DataFrame]:
         with self._version.opened() as file:
             file.seek(int(self._bounds[0]))
-            return list(side_by_side(parse, _blocks(file)))
+            yield from side_by_side(parse, _blocks(file))
 
     def _load(self, names: Sequence[str]) -> pl.DataFrame:
-        return _joined(self._each_block(lambda block: self._parse(block, names)))
+        return joined(list(self._each_block(lambda block: self._parse(block, names))))
 
     def _load_rows(self, rows: Ints, names: Sequence[str]) -> pl.DataFrame:
         if not len(rows):

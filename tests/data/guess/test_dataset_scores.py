@@ -1,9 +1,13 @@
 """Tables of scores with several metrics, parts or variants of a model."""
 
 import pytest
-from guessing import typed
+from guessing import table_of, typed
 
 from modelacc_gui import InputError, rank, simplest
+from modelacc_gui.analyses.score_choice import dataset_score_choice
+from modelacc_gui.data.loading import interpret
+from modelacc_gui.data.roles import DatasetRoles, Input
+from modelacc_gui.data.table import Source
 
 LONG = "dataset,model,{},{} / a,x,.9,.9 / a,y,.8,.1 / b,x,.7,.8 / b,y,.6,.2"
 
@@ -196,3 +200,24 @@ def test_one_of_them_settles_the_other(given):
 
 def test_a_known_algorithm_settles_which_holds_the_models():
     assert winner(rank(typed(UNNAMED.replace(",x,", ",svm,")))) == "svm"
+
+
+def test_two_parts_are_enough_to_keep_apart():
+    text = "depth,split,auc / 2,train,.9 / 2,test,.6 / 4,train,.7 / 4,test,.7"
+    assert simplest(typed(text))["best"]["mean"] == 0.7
+
+
+def picker_of(text):
+    return dataset_score_choice(interpret(table_of(typed(text)), Input(Source(), DatasetRoles())))
+
+
+def test_the_picker_reads_the_table_by_another_metric():
+    [choice] = picker_of(LONG.format("auc", "loss"))
+    picked = choice.change("loss").wanted.roles
+    assert [key for key, _ in choice.options] == ["auc", "loss"]
+    assert (picked.values, picked.higher_is_better) == (("loss",), False)
+
+
+@pytest.mark.parametrize("other", ["train_auc", "auc_std", "rows"])
+def test_a_lone_metric_has_no_picker(other):
+    assert picker_of(LONG.format("auc", other)) == []
