@@ -24,10 +24,10 @@ def test_each_close_reading_shows_its_figure_and_opens_at_a_click(app, write):
 
 
 def test_a_score_table_opens_on_the_metric_that_is_clicked(app, write):
-    rows = "a,x,auc,0.5 a,y,auc,0.6 a,x,error,0.3 a,y,error,0.1 b,x,auc,0.7 b,y,auc,0.8"
-    rows += " b,x,error,0.2 b,y,error,0.4"
+    rows = "a,x,inner_rmse,0.5 a,y,inner_rmse,0.6 a,x,outer_rmse,0.3 a,y,outer_rmse,0.1"
+    rows += " b,x,inner_rmse,0.7 b,y,inner_rmse,0.8 b,x,outer_rmse,0.2 b,y,outer_rmse,0.4"
     app.open(write("dataset,model,metric,value\n" + rows.replace(" ", "\n") + "\n"))
-    app.click("The score is 'error'.", app.dialog())
+    app.click("The score is 'outer_rmse'.", app.dialog())
     app.click("OK", app.dialog())
     assert app.review.datasets.scores.tolist() == [[0.3, 0.1], [0.2, 0.4]]
 
