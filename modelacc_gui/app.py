@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from modelacc_gui.quick_start import prepare_for_imports
 from modelacc_gui.review.saved.safe_write import discard_drafts
 
 if TYPE_CHECKING:
+    from modelacc_gui.engine.session import Session
     from modelacc_gui.ui.shell.main_window import MainWindow
 
 _USAGE = "Usage: modelacc-gui [FILE]\n\nOpens the window on a table or a saved review."
@@ -51,9 +53,17 @@ def _collect_only_on_this_thread(window: "MainWindow") -> None:
     window.engine.opened.connect(lambda: QTimer.singleShot(500, window, gc.collect))
 
 
+def _new_session(folder: Path) -> "Session":
+    from modelacc_gui.engine.engine import MetricsEngine
+    from modelacc_gui.engine.preferences import Preferences
+    from modelacc_gui.engine.session import Session
+
+    return Session(MetricsEngine(), Preferences(folder))
+
+
 def start(folder: Path, path: str | None = None) -> "MainWindow":
     """Show the window. The caller runs the event loop."""
-    gc.disable()  # Already here, since collecting during the imports slows the start.
+    prepare_for_imports()
     from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -62,20 +72,22 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
         QApplication(sys.argv[:1])
     QApplication.setApplicationName("ModelAcc")
     QApplication.setDesktopFileName("modelacc")
-    from modelacc_gui.ui.shell.main_window import MainWindow
-
-    window = MainWindow(folder)
-    sys.excepthook = lambda _kind, error, _trace: window.engine.report(error)
     # Painting calls Python hundreds of times a frame, and each call would wait out a worker's turn.
     sys.setswitchinterval(0.0002)
+    session = _new_session(folder)
+    if path:  # A worker reads it while the window is imported and built.
+        session.open_path(path)
+    from modelacc_gui.ui.shell.main_window import MainWindow
+
+    window = MainWindow(session)
+    sys.excepthook = lambda _kind, error, _trace: window.engine.report(error)
     _collect_only_on_this_thread(window)
     if sys.platform == "darwin":
         from modelacc_gui.ui.shell.file_open import FileOpenEvents
 
         FileOpenEvents(window, window.session.open_path)
     if path:
-        window.session.open_path(path)
-        # While a worker reads the file. On another thread, PySide's lazy set-up of types crashes.
+        # Not on a worker, where PySide's lazy set-up of types crashes.
         import_module("modelacc_gui.ui.panel.dock")
     window.show()
     QApplication.processEvents()

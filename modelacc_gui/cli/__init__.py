@@ -6,13 +6,14 @@ import sys
 
 from modelacc_gui.cli.listing import SUMMARIES, listing_only
 from modelacc_gui.errors import InputError
+from modelacc_gui.quick_start import prepare_for_imports
 
 
 def main() -> None:
     if not SUMMARIES.keys() & sys.argv[1:]:
         listing_only()(prog_name="modelacc")
         return
-    gc.disable()  # Collecting during the imports finds nothing, and slows every run.
+    prepare_for_imports()
     from modelacc_gui.cli.commands import app
     from modelacc_gui.cli.flags import as_flag
 

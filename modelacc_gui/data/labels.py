@@ -90,7 +90,9 @@ def polarity(label: str) -> bool | None:
 
 
 def distinct(column: pl.Series) -> pl.Series:
-    is_plain = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Categorical)
+    if column.dtype == pl.Categorical:  # Left free to choose, polars sorts: three times slower.
+        return column.unique(maintain_order=True).drop_nulls()
+    is_plain = column.dtype.is_numeric() or column.dtype == pl.Boolean
     return (column if is_plain else as_text(column)).unique().drop_nulls()
 
 

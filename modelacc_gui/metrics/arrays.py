@@ -46,7 +46,7 @@ def chunks(length: int) -> list[slice]:
 
 def tally(codes: Ints, size: int, weights: Floats | None = None) -> Floats:
     """The total weight under each code from 0 to `size` - 1."""
-    if size > _CHUNK // 4 or len(codes) <= _CHUNK:
+    if size > _CHUNK // 4 or len(codes) < _CHUNK:
         return np.bincount(codes, weights, size).astype(np.float64, copy=False)
     totals = np.zeros(size)
     for part in chunks(len(codes)):

@@ -8,6 +8,8 @@ import time
 from functools import partial
 from pathlib import Path
 
+from startup import Probe, memory
+
 from modelacc_gui.review.state.records import Condition, Selection
 from modelacc_gui.review.state.settings import (
     BootstrapSettings,
@@ -19,76 +21,6 @@ from modelacc_gui.review.state.settings import (
     TimeSettings,
     ViewSettings,
 )
-
-STARTED = float(os.environ.get("STARTED", time.time()))
-
-
-class Probe:
-    def __init__(self, path=None):
-        from PySide6.QtCore import QTimer
-        from PySide6.QtWidgets import QApplication
-
-        from modelacc_gui.app import start
-
-        self.window = start(Path(tempfile.mkdtemp()), path)
-        self.shown_after = time.time() - STARTED
-        self.window.resize(1366, 768)
-        self.app, self.engine = QApplication.instance(), self.window.engine
-        self.engine.failed.connect(sys.exit)
-        self.stall, self._beat = 0.0, time.perf_counter()
-        self._timer = QTimer(interval=2, timeout=self._tick)
-        self._timer.start()
-
-    def _tick(self):
-        now = time.perf_counter()
-        self.stall, self._beat = max(self.stall, now - self._beat), now
-
-    def until(self, is_done):
-        from PySide6.QtCore import QEventLoop
-
-        while not is_done():
-            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        self.app.processEvents()
-
-    def settle(self):
-        self.until(lambda: not self.engine.runner.jobs)
-
-    def pause(self, seconds):
-        end = time.time() + seconds
-        self.until(lambda: time.time() > end)
-
-    def stall_of(self, act, seconds=None):
-        self._tick()
-        self.stall = 0.0
-        act()
-        self.pause(seconds) if seconds else self.settle()
-        self._tick()
-        return round(1000 * self.stall)
-
-    def is_ready(self, key):
-        dock = self.window.arranger.docks.get(key)
-        return dock is not None and dock.state.state == "ready"
-
-
-def memory(field):
-    """In GB. VmHWM is the peak and VmRSS the present."""
-    line = next(
-        line for line in Path("/proc/self/status").read_text().splitlines() if field in line
-    )
-    return round(int(line.split()[1]) * 1024 / 1e9, 2)
-
-
-def bare():
-    import pyqtgraph as pg
-
-    app, widget = pg.mkQApp(), pg.PlotWidget()
-    widget.show()
-    app.processEvents()
-    return {"seconds": time.time() - STARTED}
-
-
-def welcome():
-    return {"seconds": Probe().shown_after}
 
 
 def drag_steps(probe, slider, positions):
@@ -106,25 +38,11 @@ def drag(path):
 
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
-    found = {"first curve": time.time() - STARTED, "processor": time.process_time()}
     probe.settle()
-    found["stall"] = round(1000 * probe.stall)
+    found = {"stall": round(1000 * probe.stall)}
     slider = probe.window.findChild(QSlider, "threshold_slider")
     found["step"] = drag_steps(probe, slider, [*range(400, 1600, 6), *range(1600, 400, -6)])
     return found | {"peak": memory("VmHWM")}
-
-
-def opening(path):
-    probe = Probe(path)
-    probe.until(lambda: probe.engine.review.predictions)
-    probe.settle()
-    return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
-
-
-def first_view(path, dock="roc"):
-    probe = Probe(path)
-    probe.until(lambda: probe.is_ready(dock))
-    return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
 
 
 def after_opening(path, change):

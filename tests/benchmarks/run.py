@@ -24,6 +24,7 @@ MEMORY_CAP = ["prlimit", f"--data={MOST_BYTES}"]
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
 # JSON gives the figures, as the peers do. Text also runs every check.
 FORMATS = ("json", "text")
+AT_THE_START = ("bare", "welcome", "first_view", "opening")
 WITH_PANDAS = """
 import sys, pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
@@ -116,7 +117,8 @@ def floor(path, score="score_a"):
 
 
 def probe(*arguments):
-    command = [*MEMORY_CAP, sys.executable, Path(__file__).with_name("probe.py"), *arguments]
+    script = "startup.py" if arguments[0] in AT_THE_START else "probe.py"
+    command = [*MEMORY_CAP, sys.executable, Path(__file__).with_name(script), *arguments]
     environment = os.environ | {"STARTED": str(time.time())}
     return json.loads(
         subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
@@ -369,26 +371,33 @@ def in_duckdb():
     row("The same in DuckDB", f"{time.perf_counter() - start:.0f} s; AUC within {bound:.0e}")
 
 
+def first_curve():
+    """The two take turns, so that a busy spell of the host slows both."""
+    path = path_of("binary", 10 * MILLION)
+    script = process(sys.executable, "-c", WITH_POLARS, path, "y_true", "score_a")
+    pairs = [(probe("first_view", path)["seconds"], best_of(1, script)) for _ in range(15)]
+    ours, theirs = np.median(pairs, axis=0)
+    wins = sum(window <= polars for window, polars in pairs)
+    row(
+        "Start to first ROC curve, 10M rows",
+        f"{ours:.2f} s; the polars script {theirs:.2f} s; no later in {wins} of {len(pairs)} pairs",
+    )
+    medium = least(3, "first_view", path_of("binary", MILLION))
+    row("The same, 1M rows", f"{medium['seconds']:.1f} s")
+
+
 def window():
     ours, theirs = (least(5, kind)["seconds"] for kind in ("welcome", "bare"))
     row(
         "Start to welcome view",
         f"{ours:.2f} s; a bare window {theirs:.2f} s (ratio {ours / theirs:.2f})",
     )
-    small, medium, large = (
-        least(3, "drag", path_of("binary", n)) for n in (1000, MILLION, 10 * MILLION)
-    )
+    small, large = (least(3, "drag", path_of("binary", n)) for n in (1000, 10 * MILLION))
     ratio = large["step"] / small["step"]
     row(
         "Drag step, 95th percentile",
         f"{large['step']} ms at 10M; {small['step']} ms at 1,000 (ratio {ratio:.2f})",
     )
-    row(
-        "Start to first ROC curve",
-        f"{medium['first curve']:.1f} s at 1M; {large['first curve']:.1f} s at 10M, "
-        f"in {large['processor']:.1f} s of processor time",
-    )
-    row("The polars script, 10M rows", f"{with_polars(path_of('binary', 10 * MILLION)):.1f} s")
     row("Peak memory after opening and dragging", f"{large['peak']} GB")
     found = probe("lab")
     row(
@@ -442,6 +451,7 @@ if __name__ == "__main__":
         concordance,
         survival,
         repairs,
+        first_curve,
         window,
         interaction,
         wide,

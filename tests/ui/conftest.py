@@ -22,7 +22,7 @@ def launch(qtbot, tmp_path, collecting_by_hand, monkeypatch):
     drivers = []
 
     def launch():
-        window = MainWindow(tmp_path / "preferences")
+        window = MainWindow(Session(MetricsEngine(), Preferences(tmp_path / "preferences")))
         window.resize(1366, 768)
         window.show()
         window.activateWindow()

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import polars as pl
+import pytest
 from driver import CTRL
 from PySide6.QtCore import Qt
 from support import SAMPLES, transactions
@@ -107,6 +108,27 @@ engine.opened.connect(lambda: engine.edit(replace(engine.review, row_notes=(note
 window.session.open_path(sys.argv[2])
 QApplication.exec()
 """
+
+
+STARTED_ON_A_FILE = """
+import os, sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication, QMessageBox
+from modelacc_gui.app import start
+
+window = start(Path(sys.argv[1]), sys.argv[2])
+while window.engine.runner.jobs:
+    QApplication.processEvents()
+print(window.windowTitle(), [box.text() for box in window.findChildren(QMessageBox)], flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.parametrize(("name", "shown"), [("given.csv", "given.csv[*]"), ("gone.csv", "Cannot")])
+def test_a_file_read_before_the_window_exists_reaches_it(tmp_path, name, shown):
+    transactions(100).write_csv(tmp_path / "given.csv")
+    command = [sys.executable, "-P", "-c", STARTED_ON_A_FILE, tmp_path / "own", tmp_path / name]
+    assert shown.encode() in subprocess.run(command, capture_output=True, check=True).stdout
 
 
 def test_notes_are_recovered_after_a_kill(launch, qtbot, write, tmp_path):

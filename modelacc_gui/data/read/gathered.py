@@ -34,7 +34,9 @@ class Gathered:
                 self._numbers[name] = np.empty(round(_GROWTH * end))
                 self._numbers[name][: self._height] = values[: self._height]
             self._numbers[name][self._height : end] = frame[name].to_numpy()
-        self._frames.append(frame.drop(self._fractions))
+        # `drop` would queue a query behind those that are parsing.
+        texts = [column for column in frame if column.name not in self._fractions]
+        self._frames.append(pl.DataFrame(texts))
         self._height = end
 
     def numbers(self) -> dict[str, Floats]:

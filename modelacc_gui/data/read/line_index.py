@@ -8,7 +8,7 @@ from modelacc_gui.metrics.arrays import Bools, Ints
 _LINE_FEED = ord("\n")
 _RETURN = ord("\r")
 _QUOTE = ord('"')
-_CACHED_BYTES = 1 << 18
+_CACHED_BYTES = 1 << 20
 _WORD_SHIFT = 6
 _LOWER_BITS = np.array([(1 << bit) - 1 for bit in range(1 << _WORD_SHIFT)], np.uint64)
 

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from msgspec import Struct
 
-from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel, ratio
+from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel, ratio, taken
 from modelacc_gui.metrics.binary.ranked_scores import RankedScores, SortedScores
 from modelacc_gui.metrics.calibration.probabilities import logit, sigmoid
 from modelacc_gui.metrics.metric import (
@@ -26,6 +26,7 @@ from modelacc_gui.metrics.uncertainty.influence import StandardError, influence_
 from modelacc_gui.records import replace
 
 _ROUGH_POINTS = 4_000
+_MOST_DISTINCT_WHEN_MERGED = 0.5
 _MOST_STEPS = 60
 _LAST_STEP = 1e-5
 """Newton's method squares its error, so ten digits are right after a step this small."""
@@ -87,11 +88,21 @@ def _parts(ranking: RankedScores, is_rough: bool) -> list[_Part]:
             cuts = np.unique((spacing * len(values)).astype(int))
             weights = -np.diff(side.from_index(cuts + inner.start))
             values = values[(cuts[:-1] + cuts[1:]) // 2]
-        parts += [
-            (values[part], None if weights is None else weights[part], side is ranking.positives)
-            for part in chunks(len(values))
-        ]
+        for part in chunks(len(values)):
+            merged = _with_ties_merged(values[part], taken(weights, part))
+            parts.append((*merged, side is ranking.positives))
     return parts
+
+
+def _with_ties_merged(scores: Floats, weights: Floats | None) -> tuple[Floats, Floats | None]:
+    """Millions of rounded scores are mostly ties, and each distinct one needs a logarithm."""
+    is_first = np.append(True, scores[1:] != scores[:-1])
+    if np.count_nonzero(is_first) > _MOST_DISTINCT_WHEN_MERGED * len(scores):
+        return scores, weights
+    starts = np.flatnonzero(is_first)
+    if weights is None:
+        return scores[starts], np.diff(starts, append=len(scores)).astype(np.float64)
+    return scores[starts], np.add.reduceat(weights, starts)
 
 
 def _sums(part: _Part, line: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """The main window. It only places things; what they do lives with them."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
@@ -15,8 +14,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from modelacc_gui.analyses.workspaces import are_rows_shown, current_workspace, table_on_show
-from modelacc_gui.engine.engine import MetricsEngine
-from modelacc_gui.engine.preferences import Preferences
 from modelacc_gui.engine.session import Session
 from modelacc_gui.review.saved.storage import inputs_of
 from modelacc_gui.ui.docks.notes import NotesDock
@@ -41,16 +38,17 @@ _SPLITTING = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, folder: Path) -> None:
-        """Build the window. `folder` holds the preferences and autosaved work."""
-        preferences = Preferences(folder)
+    def __init__(self, session: Session) -> None:
+        """Build the window over a session, which may be reading a file already."""
+        preferences = session.preferences
         theme.apply(preferences.theme)
         super().__init__()
         self._may_close = False
-        self.engine = MetricsEngine(self)
+        self.session = session
+        self.engine = session.engine
+        self.engine.setParent(self)
         # Connected first, so that docks which are about to go do no work for the new view.
         self.engine.changed.connect(self._refresh)
-        self.session = Session(self.engine, preferences)
         self.exporter = Exporter(self.engine, self)
         self.arranger = Arranger(self, self.engine, self.exporter, preferences)
         self.notices = NoticeBar()

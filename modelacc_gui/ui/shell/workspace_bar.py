@@ -88,10 +88,17 @@ class WorkspaceBar(QToolBar):
         self._badge.clicked.connect(lambda: self.go_to(0))
         self._checks.ready.connect(self._show_counts)
         self._checks.unavailable.connect(self._hide_counts)
-        self._calm.timeout.connect(lambda: self._checks.set_active(True))
+        self._calm.timeout.connect(self._check_when_idle)
         engine.opened.connect(self._hide_counts)
         engine.about_to_change.connect(lambda: self._checks.set_active(False))
         engine.changed.connect(self._refresh)
+
+    def _check_when_idle(self) -> None:
+        """The figures on show come first, since the checks would compete with them for a core."""
+        if any(job.lane == "needed" for job in self._engine.runner.jobs):
+            self._calm.start()
+        else:
+            self._checks.set_active(True)
 
     def go_to(self, place: int) -> None:
         """Open a tab's first page."""

@@ -36,6 +36,10 @@ def drawn_with(size, intercept, slope):
     return random.random(size) < special.expit(x), special.expit((x - intercept) / slope)
 
 
+def rounded(truth, scores):
+    return truth, np.clip(scores.round(2), 0.01, 0.99)
+
+
 CASES = {
     "plain": (TRUTH, SCORES),
     "counted": (TRUTH, SCORES, COUNTS),
@@ -44,6 +48,8 @@ CASES = {
     "far too low": drawn_with(300, 14, 1),
     "many": drawn_with(30_000, -0.4, 0.7),
     "many, counted": (*drawn_with(30_000, 1, 2), np.arange(30_000) % 3 + 1.0),
+    "many ties": rounded(*drawn_with(30_000, -0.4, 0.7)),
+    "many ties, counted": (*rounded(*drawn_with(30_000, 1, 2)), np.arange(30_000) % 3 + 1.0),
 }
 
 

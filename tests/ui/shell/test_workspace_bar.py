@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from driver import CTRL
 from PySide6.QtCore import Qt
@@ -190,3 +192,13 @@ def test_a_narrow_window_keeps_every_tab_in_sight(stage, bar):
     stage.go_to("Decide")
     tabs = bar.findChild(QTabBar, "workspaces")
     assert tabs.rect().contains(tabs.tabRect(tabs.count() - 1)) and stage.has("Pages")
+
+
+def test_the_checks_wait_for_the_figures_on_show(stage, bar):
+    release = threading.Event()
+    stage.engine.run("Sorting", lambda _: release.wait(30), lambda _: None, lane="needed")
+    stage.engine.open(stage.review)
+    stage.bot.wait(50)
+    was_counted = stage.has("Findings")
+    release.set()
+    assert (was_counted, badge(stage).text()) == (False, "Threshold not chosen")

@@ -1,0 +1,100 @@
+"""Times the window's start in a fresh process, and prints what it measured as JSON.
+
+Nothing is imported ahead of the start: the bare window must not pay for ModelAcc's imports.
+"""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+STARTED = float(os.environ.get("STARTED", time.time()))
+
+
+class Probe:
+    def __init__(self, path=None):
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from modelacc_gui.app import start
+
+        self.window = start(Path(tempfile.mkdtemp()), path)
+        self.shown_after = time.time() - STARTED
+        self.window.resize(1366, 768)
+        self.app, self.engine = QApplication.instance(), self.window.engine
+        self.engine.failed.connect(sys.exit)
+        self.stall, self._beat = 0.0, time.perf_counter()
+        self._timer = QTimer(interval=2, timeout=self._tick)
+        self._timer.start()
+
+    def _tick(self):
+        now = time.perf_counter()
+        self.stall, self._beat = max(self.stall, now - self._beat), now
+
+    def until(self, is_done):
+        from PySide6.QtCore import QEventLoop
+
+        while not is_done():
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        self.app.processEvents()
+
+    def settle(self):
+        self.until(lambda: not self.engine.runner.jobs)
+
+    def pause(self, seconds):
+        end = time.time() + seconds
+        self.until(lambda: time.time() > end)
+
+    def stall_of(self, act, seconds=None):
+        self._tick()
+        self.stall = 0.0
+        act()
+        self.pause(seconds) if seconds else self.settle()
+        self._tick()
+        return round(1000 * self.stall)
+
+    def is_ready(self, key):
+        dock = self.window.arranger.docks.get(key)
+        return dock is not None and dock.state.state == "ready"
+
+
+def memory(field):
+    """In GB. VmHWM is the peak and VmRSS the present."""
+    line = next(
+        line for line in Path("/proc/self/status").read_text().splitlines() if field in line
+    )
+    return round(int(line.split()[1]) * 1024 / 1e9, 2)
+
+
+def bare():
+    import pyqtgraph as pg
+
+    app, widget = pg.mkQApp(), pg.PlotWidget()
+    widget.show()
+    app.processEvents()
+    return {"seconds": time.time() - STARTED}
+
+
+def welcome():
+    return {"seconds": Probe().shown_after}
+
+
+def opening(path):
+    probe = Probe(path)
+    probe.until(lambda: probe.engine.review.predictions)
+    probe.settle()
+    return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
+
+
+def first_view(path, dock="roc"):
+    probe = Probe(path)
+    probe.until(lambda: probe.is_ready(dock))
+    seconds = time.time() - STARTED
+    return {"seconds": seconds, "processor": time.process_time(), "peak": memory("VmHWM")}
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])), flush=True)
+    os._exit(0)
