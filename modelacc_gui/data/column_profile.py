@@ -94,7 +94,8 @@ class Profile(Struct, frozen=True, eq=False, dict=True):
         if self.is_plain_numbers:
             return _clean_numbers(self.table)[self.name]
         column = self.table.sample[self.name]
-        is_wordy = column.dtype == pl.String and not _STARTS_A_NUMBER.search(self._lines)
+        is_text = column.dtype in (pl.String, pl.Categorical)
+        is_wordy = is_text and not _STARTS_A_NUMBER.search(self._lines)
         if is_wordy or column.dtype.is_temporal() or column.dtype.is_nested():
             return np.full(len(column), np.nan)
         return numbers_or_nan(self.table, column)

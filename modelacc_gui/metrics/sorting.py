@@ -1,31 +1,48 @@
-"""Sorting millions of numbers, none of them NaN.
+"""Sorting millions of numbers, none of them NaN."""
 
-polars does it, because numpy's AVX-512 sort is six times slower than its others on AMD's Zen 4.
-"""
+from functools import cache
+from timeit import repeat
 
 import numpy as np
 import polars as pl
 
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 
-_WORTH_POLARS = 5_000
+_MANY = 5_000
+_TRIAL_SIZE = 20_000
 _SIGN_BIT = 63
 
 
-def ascending_integers(values: Ints) -> Ints:
+def _sorted_by_polars(values: Ints) -> Ints:
     return pl.Series(values).sort(multithreaded=False).to_numpy()
 
 
+@cache
+def _is_numpy_quicker() -> bool:
+    """It usually is. On AMD's Zen 4, its AVX-512 sort takes six times as long as its others."""
+    trial = np.arange(_TRIAL_SIZE, dtype=np.int64) ** 3 % _TRIAL_SIZE**2
+    by_numpy = repeat(lambda: np.sort(trial), number=1, repeat=3)
+    by_polars = repeat(lambda: _sorted_by_polars(trial), number=1, repeat=3)
+    return min(by_numpy) < min(by_polars)
+
+
+def ascending_integers(values: Ints) -> Ints:
+    """Sort the array in place, and give it back."""
+    if len(values) < _MANY or _is_numpy_quicker():
+        values.sort()
+    else:
+        values[:] = _sorted_by_polars(values)
+    return values
+
+
 def ascending(values: Floats, among: Bools | None = None) -> Floats:
-    if len(values) < _WORTH_POLARS:
+    if len(values) < _MANY:
         return np.sort(values if among is None else values[among])
-    # Integers sort twice as fast. A float's bits order as it does, but in reverse below zero.
-    integers = pl.Series(np.asarray(values, np.float64).view(np.int64))
-    if among is not None:
-        integers = integers.filter(pl.Series(among))
-    bits = integers.sort(multithreaded=False).to_numpy()
+    # polars sorts integers twice as fast. A float's bits order as it does, but in reverse below 0.
+    integers = np.asarray(values, np.float64).view(np.int64)
+    bits = ascending_integers(integers.copy() if among is None else integers[among])
     if below_zero := bits.searchsorted(0):
-        bits = np.concatenate([bits[below_zero - 1 :: -1], bits[below_zero:]])
+        bits[:below_zero] = bits[:below_zero][::-1]
     return bits.view(np.float64)
 
 

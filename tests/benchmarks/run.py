@@ -371,11 +371,21 @@ def in_duckdb():
     row("The same in DuckDB", f"{time.perf_counter() - start:.0f} s; AUC within {bound:.0e}")
 
 
+def polars_answer(path):
+    """Until the script prints, which is a quarter of a second before it has ended."""
+    command = [*MEMORY_CAP, sys.executable, "-u", "-c", WITH_POLARS, path, "y_true", "score_a"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as script:
+        assert script.stdout.readline()
+        seconds = time.perf_counter() - start
+        script.stdout.read()
+    return seconds
+
+
 def first_curve():
     """The two take turns, so that a busy spell of the host slows both."""
     path = path_of("binary", 10 * MILLION)
-    script = process(sys.executable, "-c", WITH_POLARS, path, "y_true", "score_a")
-    pairs = [(probe("first_view", path)["seconds"], best_of(1, script)) for _ in range(15)]
+    pairs = [(probe("first_view", path)["seconds"], polars_answer(path)) for _ in range(15)]
     ours, theirs = np.median(pairs, axis=0)
     wins = sum(window <= polars for window, polars in pairs)
     row(

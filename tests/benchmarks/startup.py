@@ -14,19 +14,20 @@ STARTED = float(os.environ.get("STARTED", time.time()))
 
 
 class Probe:
-    def __init__(self, path=None):
-        from PySide6.QtCore import QTimer
-        from PySide6.QtWidgets import QApplication
-
+    def __init__(self, path=None, beat_ms=2):
+        """A quick beat shows every stall, but takes time from what is measured."""
         from modelacc_gui.app import start
 
         self.window = start(Path(tempfile.mkdtemp()), path)
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+
         self.shown_after = time.time() - STARTED
         self.window.resize(1366, 768)
         self.app, self.engine = QApplication.instance(), self.window.engine
         self.engine.failed.connect(sys.exit)
         self.stall, self._beat = 0.0, time.perf_counter()
-        self._timer = QTimer(interval=2, timeout=self._tick)
+        self._timer = QTimer(interval=beat_ms, timeout=self._tick)
         self._timer.start()
 
     def _tick(self):
@@ -89,7 +90,7 @@ def opening(path):
 
 
 def first_view(path, dock="roc"):
-    probe = Probe(path)
+    probe = Probe(path, beat_ms=100)
     probe.until(lambda: probe.is_ready(dock))
     seconds = time.time() - STARTED
     return {"seconds": seconds, "processor": time.process_time(), "peak": memory("VmHWM")}

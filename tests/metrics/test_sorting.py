@@ -5,7 +5,21 @@ from hypothesis import strategies as st
 from pytest import approx
 from scored_rows import COUNTS, VALUES, written_out
 
+from modelacc_gui.metrics import sorting
 from modelacc_gui.metrics.sorting import ascending, edges_below, median
+
+
+@pytest.fixture(scope="module", autouse=True, params=["numpy", "polars"])
+def either_library(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sorting, "_is_numpy_quicker", lambda: request.param == "numpy")
+        yield
+
+
+def test_sorting_leaves_the_given_scores_as_they_are():
+    values = np.arange(6_000.0)[::-1].copy()
+    ascending(values)
+    assert values[0] == 5_999
 
 
 @given(st.lists(st.floats(allow_nan=False), min_size=1, max_size=20))

@@ -22,7 +22,7 @@ from modelacc_gui.data.store import Store
 from modelacc_gui.errors import Progress
 from modelacc_gui.metrics.arrays import Ints
 
-_BLOCK_BYTES = 1 << 24
+_BLOCK_BYTES = 1 << 23
 _SPAN_BYTES = 512
 _SPARE_ROOM = 1.1
 _MOST_SPANS_SOUGHT = 100_000
