@@ -24,7 +24,7 @@ MEMORY_CAP = ["prlimit", f"--data={MOST_BYTES}"]
 REPORT = [str(Path(sys.executable).with_name("modelacc")), "report"]
 # JSON gives the figures, as the peers do. Text also runs every check.
 FORMATS = ("json", "text")
-AT_THE_START = ("bare", "welcome", "first_view", "opening")
+AT_THE_START = ("bare", "curve_floor", "welcome", "first_view", "opening")
 WITH_PANDAS = """
 import sys, pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
@@ -383,14 +383,18 @@ def polars_answer(path):
 
 
 def first_curve():
-    """The two take turns, so that a busy spell of the host slows both."""
+    """They take turns, so that a busy spell of the host slows them all."""
     path = path_of("binary", 10 * MILLION)
-    pairs = [(probe("first_view", path)["seconds"], polars_answer(path)) for _ in range(15)]
-    ours, theirs = np.median(pairs, axis=0)
-    wins = sum(window <= polars for window, polars in pairs)
+    turns = []
+    for _ in range(15):
+        opened = probe("first_view", path)
+        lowest = probe("curve_floor", path)["seconds"]
+        turns.append((opened["seconds"], opened["processor"], lowest, polars_answer(path)))
+    ours, processor, lowest, theirs = np.median(turns, axis=0)
     row(
         "Start to first ROC curve, 10M rows",
-        f"{ours:.2f} s; the polars script {theirs:.2f} s; no later in {wins} of {len(pairs)} pairs",
+        f"{ours:.2f} s, in {processor:.1f} s of processor time; the floor {lowest:.2f} s; "
+        f"the polars script {theirs:.2f} s",
     )
     medium = least(3, "first_view", path_of("binary", MILLION))
     row("The same, 1M rows", f"{medium['seconds']:.1f} s")

@@ -78,6 +78,41 @@ def bare():
     return {"seconds": time.time() - STARTED}
 
 
+def curve_floor(path):
+    """The least that a first curve could take: a bare plot, our reader and sort, and no guess."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from modelacc_gui.quick_start import prepare_for_imports
+
+    prepare_for_imports()
+    sys.setswitchinterval(0.0002)
+    from modelacc_gui.data.labels import to_labels
+    from modelacc_gui.data.numbers import to_numbers
+    from modelacc_gui.data.read.reader import read_table
+    from modelacc_gui.data.table import Source
+    from modelacc_gui.metrics.binary.curves import roc_curve
+    from modelacc_gui.metrics.binary.ranked_scores import rank_scores
+
+    def curves():
+        table = read_table(Source(path))
+        is_positive = to_labels(table.column("y_true")).codes == 1
+        scores = [to_numbers(table, name) for name in ("score_a", "score_b")]
+        return list(pool.map(lambda each: roc_curve(rank_scores(is_positive, each)), scores))
+
+    pool = ThreadPoolExecutor(3)
+    traced = pool.submit(curves)
+    import pyqtgraph as pg
+
+    app = pg.mkQApp()
+    widget = pg.PlotWidget()
+    widget.show()
+    app.processEvents()
+    for curve in traced.result():
+        widget.plot(curve.x, curve.y)
+    app.processEvents()
+    return {"seconds": time.time() - STARTED}
+
+
 def welcome():
     return {"seconds": Probe().shown_after}
 
