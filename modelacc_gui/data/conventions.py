@@ -101,7 +101,7 @@ FOLD = r"(cv |outer |k ?)?folds?( id| no| number| index)?|resample|cv( split)?"
 FOLD_VALUE = r"(?i)(fold|resample|bootstrap)[ _]?\d+.*"
 MODEL_COLUMN = (
     r"(model[oe]?|modell|learner|algo(rithm)?|classifier|estimator|method|framework|approach"
-    r"|architecture|system|predictor)( name| id| version| type)?"
+    r"|architecture|system|predictor|regressor)( name| id| version| type)?"
     r"|wflow id|config|variable|forecaster|forecast (type|model|method)"
 )
 WEIGHT = r"(sample|sampling|case|row|instance|survey) (weights?|wts?)|weights"
@@ -113,8 +113,8 @@ MAYBE_COUNT = r"count|counts|n|cnt"
 GROUP_SIZE = r"size|len|freq|frequency"
 
 DATASET = (
-    r"((test|eval|evaluation|downstream) )?data ?sets?( name| id)?|data|task( id| name)?|problem"
-    r"|benchmark"
+    r"((test|eval|evaluation|downstream) )?data ?sets?( name| id| test)?|data|task( id| name)?"
+    r"|problem|benchmark|corpus"
 )
 ROUND_WORDS = r"round|run|rep|repeat|repetition|replicate|boot|bootstrap|seed|trial|iteration"
 ROUND = rf"({ROUND_WORDS})( id| no| number)?"
@@ -124,10 +124,10 @@ TRUE_VALUE = r"f|fx|f x|f true|true (f|function|mean)|signal|noiseless"
 LOWER_IS_BETTER = (
     r"(?!((mean|split \d+) test )?neg )(1 \D.*|.*\b(false .*|fnr|err|errors?|loss"
     r"|logloss|(n?r?mse|mae|[sw]?mape)s?|wape|mase|r?msle|brier|ece|deviance|cost(?! complexity)"
-    r"|[ab]icc?|latency|perplexity|wer|cer|misclassification|fpr)\b.*)"
+    r"|[ab]icc?|latency|perplexity|wer|cer|misclassification|fpr|regret)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(roc|pr)?"
+    r"roc|sens|spec|rho|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(roc|pr)?"
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"

@@ -42,6 +42,8 @@ _ENTRY = re.compile(
     r"""['"](\w+)['"]: ?(?:np\.\w+\()?(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]|[^,})]*))"""
 )
 """One key of a dictionary, as Python prints it or JSON writes it, and its value."""
+_ASSIGNMENT = re.compile(r"(\w+) ?= ?([(\[][^)\]]*[)\]]|[^,;=\s]+)")
+_ASSIGNMENTS = re.compile(rf"{_ASSIGNMENT.pattern}([,; ] ?{_ASSIGNMENT.pattern})+")
 
 
 def with_joint_column(table: Table, name: str | None) -> Table:
@@ -159,17 +161,24 @@ def _row_keys(table: Table, kinds: pl.Series) -> pl.Series:
 
 
 def _entries(cell: str | None) -> dict[str, str]:
+    if _ASSIGNMENTS.fullmatch(cell or ""):
+        return dict(_ASSIGNMENT.findall(cell or ""))
     return {key: "".join(value) for key, *value in _ENTRY.findall(cell or "")}
 
 
+def holds_parameters(column: Profile) -> bool:
+    """Whether its cells are like {'depth': 3, 'rate': 0.1}, or like depth=3, rate=0.1."""
+    if column.is_numeric:
+        return False
+    return all(label[0] == "{" or _ASSIGNMENTS.fullmatch(label) for label in column.labels)
+
+
 def packed_parameters(columns: Columns) -> str | None:
-    """The column whose cells each hold parameters, as in {'depth': 3, 'rate': 0.1}."""
+    """The column in which each row has its parameters, if they have no columns of their own."""
     if any(PARAMETER_PREFIX.match(name) for name in columns):
         return None
     for name, column in columns.items():
-        if column.is_plain_numbers or name.startswith("_"):
-            continue
-        if all(text and text.startswith("{") for text in column.texts):
+        if not name.startswith("_") and holds_parameters(column):
             keys = {frozenset(_entries(text)) for text in column.texts}
             is_named = names.named(name, "(hyper)?param(eter)?s|config")
             if (len(keys) == 1 or is_named) and all(keys):
@@ -196,7 +205,8 @@ def lacks_epochs(columns: Columns) -> bool:
     if any(column.distinct and not column.is_numeric for column in columns.values()):
         return False
     held_out = [name for name in columns if is_held_out(name) and "loss" in names.words(name)]
-    is_all_scores = all(column.is_fractional for column in columns.values())
+    scores = columns.without(*columns.matching(names.ROW_INDEX))
+    is_all_scores = all(column.is_fractional for column in scores.values())
     return any(is_all_scores or training_mate(name, columns) for name in held_out)
 
 

@@ -71,8 +71,9 @@ def _verdict(found: Ranked) -> tuple[str, str]:
     answer = f"{lead} the best mean rank ({means[best]:.2f}) over {len(table.datasets)} datasets."
     sentences = [_standing(found, best)]
     losses = [f"{dataset} (to {and_list(ahead, 1)})" for dataset, ahead in _losses(found, best)]
-    where = f"It loses on {counted(len(losses), 'dataset')}: {and_list(losses, 3)}."
-    sentences.append(where if losses else "It is never beaten on these datasets.")
+    who = "It" if len(tied) == 1 else tied[0]
+    where = f"{who} loses on {counted(len(losses), 'dataset')}: {and_list(losses, 3)}."
+    sentences.append(where if losses else f"{who} is never beaten on these datasets.")
     return answer, " ".join(sentences)
 
 

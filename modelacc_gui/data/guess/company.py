@@ -11,6 +11,7 @@ from modelacc_gui.data.guess.agreement import (
     FOLLOWS,
     gives_the_prediction,
     is_in_other_units,
+    is_relabelling,
 )
 from modelacc_gui.data.guess.candidate import (
     ALL_BUT_EXACT,
@@ -33,6 +34,8 @@ _SIBLING = 3.0
 _GIVES_THE_LABEL = 2.0
 _STRAY = -4.0
 _IN_OTHER_UNITS = -10.0
+_OF_A_CODE = {"encoded", "enc", "code", "int", "num", "numeric", "binary", "bin", "id", "index"}
+_ENDS_AS_ONE = r".+ (label|score)"
 
 
 def in_company(
@@ -70,6 +73,9 @@ class _Company(Struct, frozen=True, kw_only=True):
         if self._restates_a_model(one):
             yield for_output(one.name, _IN_OTHER_UNITS, "another output in other units")
             return
+        if any(_repeats(one, each) for each in self.models):
+            yield for_output(one.name, _IN_OTHER_UNITS, "another output under a longer name")
+            return
         if one.is_plainly_named or total(one.by_name) < 0:
             return
         if not self.has_models:
@@ -80,6 +86,8 @@ class _Company(Struct, frozen=True, kw_only=True):
             yield for_output(one.name, _SIBLING, "named like another model")
         elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
+        elif _stands_between(one, others):
+            yield for_output(one.name, _SIBLING, "it stands between models")
         elif one.by_name and self._is_stray(one, others):
             yield for_output(one.name, _STRAY, "about something else")
         elif self._stands_among(one, others):
@@ -160,6 +168,27 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
     others = names.words(other.name)
     shared = {words[end] for end in (0, -1) if words and others and words[end] == others[end]}
     return names.says(" ".join(shared), names.PREDICTION_WORDS | names.PROBABILITY_WORDS)
+
+
+def _repeats(one: Candidate, model: Candidate) -> bool:
+    """As pred_encoded repeats pred. Two models that agree on every row are both kept."""
+    extra = set(names.words(one.name)) - set(names.words(model.name))
+    is_recoded = bool(extra) and extra <= _OF_A_CODE
+    if not is_recoded or not set(names.words(model.name)) <= set(names.words(one.name)):
+        return False
+    return is_relabelling(one.column, model.column)
+
+
+def _stands_between(one: Candidate, models: Sequence[Candidate]) -> bool:
+    """Whether it ends like an output's name, in an unbroken run of such columns between models."""
+    header = one.column.table.columns
+    place = header.index(one.name)
+    peers = {each.name for each in models if each.kind == one.kind}
+    for side in (header[place::-1], header[place:]):
+        stops = (name for name in side if name in peers or not names.named(name, _ENDS_AS_ONE))
+        if next(stops, None) not in peers:
+            return False
+    return one.kind == "label" or one.column.is_share
 
 
 def _gives_the_label(score: Candidate, label: Candidate) -> bool:

@@ -10,7 +10,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
-from modelacc_gui.data.search_names import are_optunas, counts_steps
+from modelacc_gui.data.search_names import A_COST, TRAINING_SIZE, are_optunas, counts_steps
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
@@ -25,6 +25,8 @@ NO_DIRECTION = Caution(
 _CEILINGS = (1, 100)
 _FEWEST_SCORES = 8
 _FEWEST_GAPS = 5
+_FEWEST_SIZES = 6
+_PLAIN_TREND = 0.6
 _LEAST_FIRST_DECILE = 0.2
 """Probabilities crowd under 1 too, but also over 0."""
 _MOST_TRIALS = 2_000
@@ -72,7 +74,14 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     if not isinstance(roles, DatasetRoles) and roles.train_value and not is_log:
         gaps = columns.all[roles.train_value].numbers - scores[:, 0]
         yield _side_of_all(gaps), "those of the training rows lie that way"
+    if isinstance(roles, CurveRoles) and names.named(roles.size or "", TRAINING_SIZE):
+        sizes = columns.all[roles.size or ""].numbers
+        yield _trend_with(sizes, scores[:, 0]), "more training rows move them that way"
+    if names.named(roles.values[0], "perf(ormance)?") and _could_be_accuracies(scores):
+        yield True, "they are named as a performance"
     stem = columns.table.source.stem
+    if names.named(stem, A_COST) and np.nanmax(scores, initial=0) > 1:
+        yield False, "the file's name says that they are times"
     by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
     if by_file is False or (by_file and _could_be_accuracies(scores)):
         yield by_file, "the file's name says what they are"
@@ -95,6 +104,17 @@ def _side_of_all(gaps: Floats) -> bool | None:
     if len(known) < _FEWEST_GAPS or known.min() < 0 < known.max():
         return None
     return bool(known[0] > 0)
+
+
+def _trend_with(sizes: Floats, scores: Floats) -> bool | None:
+    """Whether scores rise with the size, or None unless they plainly move from their start."""
+    is_known = np.isfinite(sizes) & np.isfinite(scores)
+    if len(np.unique(sizes[is_known])) < _FEWEST_SIZES:
+        return None
+    trend = rank_correlation(sizes[is_known], scores[is_known])
+    worst = np.argmin(np.sign(trend) * scores[is_known])
+    starts_worst = sizes[is_known][worst] == sizes[is_known].min()
+    return trend > 0 if starts_worst and abs(trend) >= _PLAIN_TREND else None
 
 
 def top_out_at(ceiling: float, scores: Floats) -> bool:

@@ -1,8 +1,10 @@
 """Finding models and items that take several columns to name, such as a model and its prompt."""
 
+import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
@@ -14,6 +16,9 @@ from modelacc_gui.records import replace
 _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
+_FEWEST_MULTIPLES = 3
+_USUAL_FACTORS = (2, 10)
+_OF_A_CASE = r".*\b(seed|state|horizon|h|lead|steps?|dose|days?|weeks?|months?|hours?)\b.*"
 _BENCHMARK = f"{names.DATASET}|subset|suite"
 _OF_THE_DATA = r".*\b(data ?set|cv|split)\b.*"
 _OF_A_MODEL = (
@@ -54,10 +59,20 @@ def _settings(columns: Columns) -> list[str]:
     settings = [
         name
         for name, column in columns.items()
-        if 1 < column.distinct <= LIMITS["models"] and names.named(name, _OF_A_MODEL)
+        if 1 < column.distinct <= LIMITS["models"] and _is_a_setting(column)
     ]
     settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
     return settings[:_MOST_TRIED]
+
+
+def _is_a_setting(column: Profile) -> bool:
+    """Sizes and rates are tried by doubling them, or by powers of ten. Seeds and visits are not."""
+    if names.named(column.name, _OF_A_MODEL):
+        return True
+    levels = np.unique(column.finite)
+    if len(levels) < _FEWEST_MULTIPLES or levels[0] <= 0 or names.named(column.name, _OF_A_CASE):
+        return False
+    return any(np.allclose(levels[1:] / levels[:-1], factor) for factor in _USUAL_FACTORS)
 
 
 def _of_predictions(table: Table, given: Roles, guessed: Roles) -> Roles | None:

@@ -121,6 +121,7 @@ def _answers_in_open_words(column: Profile, classes: Collection[str]) -> bool:
     if column.is_numeric or 2 * len(classes) <= len(column.texts):
         return False
     is_predicted = names.says(column.name, names.PREDICTION_WORDS)
+    is_predicted = is_predicted or names.named(column.name, names.ALGORITHM)
     return is_predicted and not column.is_prose and not column.labels.isdisjoint(classes)
 
 

@@ -51,6 +51,8 @@ def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRol
         if columns[name].is_whole or is_lone:
             claim = Claim("The complexity", f"'{name}'", option("complexity", name))
             readings.append(Reading(roles=roles.with_parameters([name]), claims=(claim,)))
+    if not numeric and len(words := settings_of(columns)) == 1:
+        return [Reading(roles=roles.with_parameters(words))]  # It names the candidates.
     doubt = Caution("No column is clearly the complexity.", use("{complexity}"))
     return readings or [Reading(roles=roles, doubt=doubt)]
 

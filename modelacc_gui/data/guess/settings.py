@@ -10,6 +10,7 @@ from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.evidence import Evidence, total
 from modelacc_gui.data.guess.score_roles import is_score_name
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.score_shapes import holds_parameters
 from modelacc_gui.data.search_names import (
     BOOKKEEPING,
     PARAMETER_PREFIX,
@@ -47,8 +48,7 @@ def summarised_metrics(columns: Columns) -> list[str]:
 
 def _is_unpacked(column: Profile) -> bool:
     """A dictionary of parameters has a column for each of them."""
-    is_dictionary = not column.is_numeric and all(label.startswith("{") for label in column.labels)
-    return is_dictionary and any(map(PARAMETER_PREFIX.match, column.table.columns))
+    return any(map(PARAMETER_PREFIX.match, column.table.columns)) and holds_parameters(column)
 
 
 def _holds_options(column: Profile) -> bool:

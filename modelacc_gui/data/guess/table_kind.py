@@ -39,6 +39,7 @@ from modelacc_gui.data.search_names import (
     is_held_out,
     is_known_parameter,
     is_of_training,
+    is_usual_setting,
     metric_rank,
 )
 from modelacc_gui.data.table import Table
@@ -64,13 +65,14 @@ _MOST_NAMED_ROWS = 1_000
 _OF_MANY_CASES = (
     r"accuracy|.*\b((test|val|best|mean) acc(uracy)?|val loss|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
 )
+_OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
 _FEWEST_PARAMETERS = 3
-_LEAST_GROWTH = 1.25
-"""A dataset's training size differs by less than this from one split to the next."""
+_LEAST_GROWTH = 1.9
+"""A dataset's training size differs by less than this between splits, or ways to prepare it."""
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -97,8 +99,11 @@ def likely_kinds(table: Table) -> list[AnyRoles]:
 
 def _for_predictions(columns: Columns) -> _Clues:
     yield 0.0, "the usual kind"
-    if columns.table.log or (named_grades(columns) and not is_a_grid(columns)):
-        yield _NAMED_TRUTH, "a tool's log, or a column that is named as a grade"
+    if columns.table.log:
+        yield _NAMED_TRUTH, "a tool's log"
+    if named_grades(columns) and not is_a_grid(columns):
+        is_of_runs = any(columns[name].is_fractional for name in columns.matching(_OF_NO_ANSWER))
+        yield _NAMED_OUTPUT if is_of_runs else _NAMED_TRUTH, "a column is named as a grade"
     if has_questions(columns):
         yield _NAMED_TRUTH, "each row is a question"
     if truths_among(columns, names.TRUTH[:3]):
@@ -200,6 +205,15 @@ def _for_datasets(columns: Columns) -> _Clues:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
+        if any(_is_crossed_with(each, columns[models or ""]) for each in columns.values()):
+            yield _NAMED_AXIS, "each model has one score under each of some names"
+
+
+def _is_crossed_with(column: Profile, models: Profile) -> bool:
+    if column.is_numeric or is_usual_setting(column.name) or column.distinct < 2:
+        return False
+    pairs = column.table.combinations([column.name, models.name])
+    return pairs == len(column.table) == column.distinct * models.distinct
 
 
 def _has_parameters(columns: Columns) -> bool:

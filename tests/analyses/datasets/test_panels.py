@@ -89,6 +89,11 @@ def test_a_steady_winner_beats_the_others(order, names):
     assert mentions(detail, "beats all the others", "never beaten")
 
 
+def test_of_two_that_share_the_best_rank_the_loser_is_named():
+    scores = {"a": [3, 3, 2, 2], "b": [2, 2, 3, 3], "c": [1, 1, 1, 1]}
+    assert "'a' loses on 2 datasets" in shown(RANKS, benchmark(scores)).detail
+
+
 def test_friedmans_test_alone_shows_no_difference():
     detail = shown(RANKS, steady({"a": 1, "b": 3, "c": 2}, 4)).detail
     assert detail.startswith("No one model surely beats another, though the ranks as a whole")

@@ -136,7 +136,7 @@ def test_an_objective_goes_the_way_of_the_metric_that_it_follows(name, best):
 
 
 def sized(size_name, gaps):
-    held_out = np.linspace(0.3, 0.5, len(gaps))
+    held_out = np.roll(np.linspace(0.3, 0.5, len(gaps)), 2)
     return {size_name: 1 + np.arange(len(gaps)), "train_mean": held_out + gaps, "cv_mean": held_out}
 
 
@@ -152,3 +152,48 @@ def test_the_training_rows_score_better(gap, side):
 def test_training_scores_that_are_few_or_mixed_or_logged_say_nothing(size_name, gaps):
     with pytest.raises(InputError, match="higher or lower"):
         learning_curve(sized(size_name, gaps))
+
+
+RISING = [0.31, 0.42, 0.47, 0.45, 0.5, 0.49]
+
+
+@pytest.mark.parametrize(("sign", "side"), [(1, "Higher"), (-1, "Lower")])
+def test_more_training_rows_score_better(sign, side):
+    curve = {"train_size": 2 ** np.arange(6), "val": 1 + sign * np.array(RISING)}
+    shuffled = pl.DataFrame(curve)[[3, 0, 5, 1, 4, 2]]
+    assert learning_curve(shuffled)["warnings"][0].startswith(side)
+
+
+@pytest.mark.parametrize(
+    ("size_name", "scores"),
+    [
+        ("epoch", RISING),
+        ("train_size", RISING[:5]),
+        ("train_size", [0.42, 0.31, 0.45, 0.47, 0.49, 0.5]),
+        ("train_size", [0.31, 0.5, 0.47, 0.45, 0.42, 0.49]),
+    ],
+    ids=["epochs may overfit", "few", "the start is not the worst", "no trend"],
+)
+def test_a_curve_that_does_not_plainly_improve_says_nothing(size_name, scores):
+    with pytest.raises(InputError, match="higher or lower"):
+        learning_curve({size_name: 2 ** np.arange(len(scores)), "val": scores})
+
+
+def test_a_performance_that_could_be_an_accuracy_is_better_higher():
+    assert simplest({"depth": [1, 2, 3], "performance": [0.6, 0.8, 0.7]})["best"]["mean"] == 0.8
+
+
+def test_a_performance_that_could_be_an_error_is_asked_about():
+    with pytest.raises(InputError, match="higher or lower"):
+        simplest({"depth": [1, 2, 3], "performance": [6.5, 8.5, 7.5]})
+
+
+def test_a_file_of_times_is_better_lower(tmp_path):
+    pl.DataFrame(by_dataset(7 * ACCURACIES)).write_csv(tmp_path / "test_time.csv")
+    assert rank(tmp_path / "test_time.csv")["higher_is_better"] is False
+
+
+def test_shares_in_a_file_named_for_a_time_may_be_scores_at_that_time(tmp_path):
+    pl.DataFrame(by_dataset(ACCURACIES / 2)).write_csv(tmp_path / "test_time.csv")
+    with pytest.raises(InputError, match="higher or lower"):
+        rank(tmp_path / "test_time.csv")

@@ -188,3 +188,17 @@ def test_an_array_joined_to_as_many_flags_is_multilabel(write, tmp_path):
     truth = write(pl.DataFrame({"spam": Y, "long": COIN}))
     roles = load(Input(Source(str(tmp_path / "scores.npy")), Roles(), (Join(Source(truth)),))).roles
     assert (roles.task, roles.truth_columns) == ("multilabel", ("spam", "long"))
+
+
+@pytest.mark.parametrize("between", [", ", "; ", " "])
+def test_parameters_written_as_assignments_get_a_column_each(between):
+    rows = [(3, 0.1, 0.71), (5, 0.1, 0.78), (3, 0.3, 0.74), (5, 0.3, 0.69)]
+    lines = [f'"depth={depth}{between}rate={rate}",{auc}' for depth, rate, auc in rows]
+    found = loaded(" / ".join(["settings,auc", *lines]))
+    assert found.input.roles.parameters == ("param_depth", "param_rate")
+    assert found.table.column("param_rate").to_list() == ["0.1", "0.1", "0.3", "0.3"]
+
+
+def test_the_only_words_beside_folds_name_the_candidates():
+    text = "protocol,fold_0,fold_1 / red,.6,.7 / blue,.8,.75 / both,.7,.9"
+    assert loaded(text, FoldRoles(higher_is_better=True)).input.roles.parameters == ("protocol",)

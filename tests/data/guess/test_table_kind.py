@@ -45,7 +45,7 @@ def fractions(rows, *names):
         ("dataset,risk_score / a,.5 / b,.5", "datasets"),
         ("dataset,train_score,test_score,f1_score / a,.5,.4,.3 / b,.6,.2,.1", "datasets"),
         ("model,task_name,auc / x,a,.5 / y,a,.6", "datasets"),
-        ("model,corpus,auc / x,a,.5 / y,a,.6 / x,b,.7", "datasets folds"),
+        ("model,language,auc / x,a,.5 / y,a,.6 / x,b,.7", "datasets folds"),
         ("model,size,risk_score,auc / x,1,.1,.5 / x,1,.2,.6", "predictions"),
         ("name,a / iris,.9 / wine,.7", "predictions"),
         ("name,a,b,c / iris,.9,.8,.1 / wine,.7,.6,.2", "datasets"),
@@ -179,3 +179,28 @@ def test_ids_beside_shares_are_no_datasets():
 
 def test_a_fraction_is_a_training_size():
     assert kinds("seed,fraction,f1 / 1,.25,.3 / 1,.5,.4 / 2,.25,.3 / 2,.5,.5") == "curves"
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [("position", "datasets"), ("kernel", "folds datasets")],
+)
+def test_models_crossed_with_names_are_ranked_unless_those_are_settings(second, expected):
+    table = grid("test_rmse", model=["ridge", "knn", "tree"], **{second: list("abcd")})
+    assert kinds(table) == expected
+
+
+@pytest.mark.parametrize(("largest", "expected"), [(170, "datasets"), (200, "curves")])
+def test_a_training_size_makes_a_curve_only_if_it_doubles(largest, expected):
+    table = grid("rmse", dataset=["a", "b"], model=["knn", "svm"], n_train=[100, 130, largest])
+    assert kinds(table) == expected
+
+
+@pytest.mark.parametrize(("metric", "expected"), [("rmse", "datasets"), ("f1", "predictions")])
+def test_a_success_beside_a_whole_models_metric_grades_no_answer(metric, expected):
+    table = grid(metric, dataset=list("abc"), model=["knn", "svm"])
+    assert kinds(table | {"fit_success": [1, 1, 0, 1, 1, 1]}) == expected
+
+
+def test_a_history_may_keep_its_data_frames_index():
+    assert kinds({"unnamed 1": range(12)} | fractions(12, "val_acc", "val_loss")) == "curves"

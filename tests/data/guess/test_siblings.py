@@ -1,0 +1,80 @@
+"""Which of many columns side by side are models, and which one is their truth."""
+
+import numpy as np
+import pytest
+from guessing import CHANCE, COIN, FAIR, GOOD, RATER, ROW, SAID, SIZE, SMALL, WORDS, Y, guess, read
+
+RANDOM = np.random.default_rng(8)
+SIGNAL = RANDOM.normal(50, 10, SIZE)
+MEASURED = (SIGNAL + RANDOM.normal(0, 9, SIZE)).round()
+FITS = {
+    name: (SIGNAL + RANDOM.normal(0, 3, SIZE)).round() for name in ("meta", "knn", "svr", "mlp")
+}
+
+
+def test_a_model_at_chance_between_two_others_is_kept():
+    columns = {"truth": Y, "age": SMALL, "a_pred": SAID, "tox_label": COIN, "b_pred": RATER}
+    assert read(columns)[1] == [["a_pred"], ["tox_label"], ["b_pred"]]
+
+
+def test_a_run_of_such_models_is_kept():
+    scores = {"cnn_prediction": GOOD, "rule_score": CHANCE, "hand_score": CHANCE[::-1]}
+    columns = {"truth": Y, "age": SMALL} | scores | {"ensemble_prediction": FAIR}
+    assert len(read(columns)[1]) == 4
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "a_pred b_pred tox_label age",
+        "tox_label a_pred b_pred age",
+        "a_pred age tox_label b_pred",
+        "a_pred tox_label age b_pred",
+    ],
+)
+def test_a_label_outside_the_run_of_models_is_a_feature(order):
+    values = {"age": SMALL, "a_pred": SAID, "tox_label": COIN, "b_pred": RATER}
+    columns = {"truth": Y} | {name: values[name] for name in order.split()}
+    assert read(columns)[1] == [["a_pred"], ["b_pred"]]
+
+
+def test_a_score_between_models_that_is_no_probability_is_a_feature():
+    columns = {"truth": Y, "cnn_prediction": GOOD, "credit_score": SMALL, "rf_prediction": FAIR}
+    assert read(columns)[1] == [["cnn_prediction"], ["rf_prediction"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "models"),
+    [("joint_pred_encoded", SAID, 1), ("joint_pred_encoded", RATER, 2), ("joint_pred_b", SAID, 2)],
+)
+def test_a_label_beside_its_own_code_is_one_model(name, values, models):
+    words = np.array(["negative", "positive"])
+    assert len(read({"truth": words[Y], "joint_pred": words[SAID], name: values})[1]) == models
+
+
+def test_a_model_that_answers_mostly_in_its_own_words_is_kept():
+    answers = np.char.add("word", ROW.astype(str))
+    good = np.where(ROW % 4, answers, "other")
+    poor = np.where(ROW % 4, np.char.add("wrong", ROW.astype(str)), answers)
+    columns = {"answer": answers, "gpt": good, "llama": poor, "kind": WORDS[COIN]}
+    assert read(columns, truth="answer")[1] == [["gpt"], ["llama"]]
+
+
+def test_the_truth_is_the_one_that_the_models_follow_least():
+    assert read({"points": MEASURED} | FITS) == ("points", [[name] for name in FITS])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [FITS | {"points": MEASURED}, {"points": (50 + (MEASURED - 50) * 0.7).round()} | FITS],
+    ids=["it stands last", "it varies less"],
+)
+def test_an_odd_one_out_that_could_be_a_poor_model_is_not_taken_unasked(columns):
+    found = guess(columns)
+    assert found.doubt or found.roles.truth != "points"
+
+
+@pytest.mark.parametrize("duration", ["ttrelapse", "tt_relapse", "t2relapse"])
+def test_a_short_name_for_the_time_to_an_event_makes_it_censored(duration):
+    roles = guess({"relapse": Y, duration: SMALL, "pred": GOOD}).roles
+    assert (roles.task, roles.duration) == ("survival", duration)
