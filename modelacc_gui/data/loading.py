@@ -9,6 +9,7 @@ from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_rol
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
 from modelacc_gui.data.labels import to_labels
+from modelacc_gui.data.one_hot import with_class_column
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.beside import is_run_and_judgements, stacked, with_judgements
 from modelacc_gui.data.read.join import evident_key, joined
@@ -129,6 +130,7 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     if isinstance(roles, Roles):
         table = with_joint_column(table, roles.model_column)
         table = with_joint_column(table, roles.id)
+        table = with_class_column(table, roles.truth)
     if isinstance(roles, DatasetRoles):
         table = with_a_row_for_each_model(table, roles.values)
         table = with_joint_column(table, roles.model_column)
@@ -211,6 +213,7 @@ def load(
 
 
 def _lacks_truth(table: Table, truth: str) -> bool:
+    table = with_class_column(table, truth)
     try:
         return not to_labels(table.column(table.find(truth))).names
     except NoSuchColumn:

@@ -112,3 +112,14 @@ def test_a_models_variants_and_its_test_rows_are_saved_with_the_review(
     again = launch()
     again.open(tmp_path / "variants.modelacc")
     assert again.dock("ranks").panel.answer.startswith("'svm + graph' has the best mean rank")
+
+
+def test_a_one_hot_truth_is_saved_as_classes(app, launch, write, tmp_path):
+    truth = ["[1, 0, 0]", "[0, 1, 0]", "[0, 0, 1]", "[0, 1, 0]"]
+    scores = ["[0.4, 0.3, 0.3]", "[0.1, 0.8, 0.1]", "[0.2, 0.2, 0.6]", "[0.5, 0.2, 0.3]"]
+    app.open(write(pl.DataFrame({"y_true": truth, "y_pred": scores})))
+    app.save_as(tmp_path / "hot.modelacc")
+    again = launch()
+    again.open(tmp_path / "hot.modelacc")
+    assert again.review.data.task == "multiclass"
+    assert again.column("y_true (class)") == ["0", "1", "2", "1"]

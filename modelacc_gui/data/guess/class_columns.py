@@ -147,6 +147,11 @@ def _are_shares(scores: Floats) -> bool:
     return bool(is_summing and (scores % 1 > 0).any())
 
 
+def shares_out_one(model: ModelColumns, columns: Columns) -> bool:
+    """Whether it has a probability for each class, as a softmax gives them."""
+    return bool(model.by_position or model.class_scores) and _are_shares(_scores_of(model, columns))
+
+
 def _positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
     """Lists and arrays that their names, their sums or the truth show to be class scores."""
     arrays = [name for name, parts in columns.table.arrays.items() if set(parts) <= set(columns)]

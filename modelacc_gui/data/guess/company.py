@@ -34,6 +34,7 @@ _SIBLING = 3.0
 _GIVES_THE_LABEL = 2.0
 _STRAY = -4.0
 _IN_OTHER_UNITS = -10.0
+_OF_A_CHANCE = r".*\b(risk|prob|proba|probability)\b.*"
 _OF_A_CODE = {"encoded", "enc", "code", "int", "num", "numeric", "binary", "bin", "id", "index"}
 _ENDS_AS_ONE = r".+ (label|score)"
 
@@ -96,6 +97,9 @@ class _Company(Struct, frozen=True, kw_only=True):
     def _restates_a_model(self, one: Candidate) -> bool:
         if one.kind != "quantity" or one.weight < PROMISING:
             return False
+        is_a_chance = names.named(one.name, _OF_A_CHANCE) and one.column.is_probability
+        if is_a_chance and any(each.column.mean > 1 for each in self.models):
+            return True
         return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
 
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:

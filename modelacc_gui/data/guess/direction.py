@@ -77,6 +77,10 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     if isinstance(roles, CurveRoles) and names.named(roles.size or "", TRAINING_SIZE):
         sizes = columns.all[roles.size or ""].numbers
         yield _trend_with(sizes, scores[:, 0]), "more training rows move them that way"
+    elif isinstance(roles, CurveRoles) and roles.size:
+        # A loss may rise from its first epoch, but an accuracy does not fall from it.
+        falls = _trend_with(columns.all[roles.size].numbers, scores[:, 0]) is False
+        yield (False if falls else None), "they fall as training goes on"
     if names.named(roles.values[0], "perf(ormance)?") and _could_be_accuracies(scores):
         yield True, "they are named as a performance"
     stem = columns.table.source.stem

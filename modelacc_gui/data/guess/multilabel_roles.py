@@ -108,10 +108,16 @@ def _delimiter_shown_by_a_model(columns: Columns, truth: Profile) -> str | None:
     return _delimiter(truth.labels | said[0].labels, is_sure=False)
 
 
+def _likely_truth(columns: Columns) -> str | None:
+    """One that is named as such, or else one that a prediction is named for."""
+    named = columns.best((*names.TRUTH, r"(.* )?(labels|tags|targets)"))
+    predicted = {names.twin_of(name) for name in columns if names.says_output(name)}
+    subjects = [name for name in columns if names.words(name) in predicted - {()}]
+    return next(iter(named or [name for name in subjects if not names.says_output(name)]), None)
+
+
 def _of_sets(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Roles | None:
-    name = roles.truth or next(
-        iter(columns.best((*names.TRUTH, r"(.* )?(labels|tags|targets)"))), None
-    )
+    name = roles.truth or _likely_truth(columns)
     if name is None or _holds_numbers(columns.all[name]):
         return None
     truth = columns.all[name]

@@ -162,14 +162,26 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
 def _close(readings: forks.Readings, columns: Columns) -> forks.Readings:
     """Where names point one way and values another, only the truth's own word settles it."""
     close = contenders(readings)
-    if not close or close[0].is_borne_out or not close[0].roles.models:
+    if not close or not close[0].roles.models:
         return close
+    if close[0].is_borne_out:
+        if not _is_one_of_the_models(close[0].roles, columns):
+            return close
+        said = [each for each in readings if names.says_truth(each.roles.truth or "")]
+        return close + [each for each in said[:1] if each not in close]
     if names.rank_of(close[0].roles.truth or "", names.TRUTH[:1]) is not None:
         return close
     rivals = [each for each in readings if each.is_borne_out and _is_supported(each)]
     if any(map(names.says_output, close[0].roles.output_columns)):
         rivals = [each for each in rivals if not _could_be_features(each.roles, columns)]
     return close + [each for each in rivals if each not in close]
+
+
+def _is_one_of_the_models(roles: Roles, columns: Columns) -> bool:
+    """Models agree with each other even if their truth is in another code, which none follows."""
+    if total(truth.by_name(columns[roles.truth or ""])) > 0:
+        return False
+    return len(roles.models) > 1 and not all(map(names.says_output, roles.output_columns))
 
 
 def _weighed(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> Reading[Roles]:

@@ -204,7 +204,8 @@ def _is_the_odd_one_out(truth: Profile, outputs: Sequence[Profile]) -> bool:
     if min(everyone, key=lambda each: truth.table.columns.index(each.name)) is not truth:
         return False
     ties = [sum(correlation(one.numbers, each.numbers) for each in everyone) for one in everyone]
-    return ties[0] == min(ties) and all(each.deviation < truth.deviation for each in outputs)
+    are_shrunk = all(each.deviation < truth.deviation for each in outputs)
+    return ties[0] == min(ties) and are_shrunk and is_on_scale(outputs[0], truth)
 
 
 def _against_the_unnamed(

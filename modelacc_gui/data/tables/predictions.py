@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from modelacc_gui.data.event_coding import EventCoding
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.numbers import looks_numeric
+from modelacc_gui.data.one_hot import sources_of
 from modelacc_gui.data.roles import Input, Roles, SettledRoles, roles_of
 from modelacc_gui.data.splits import Split
 from modelacc_gui.data.table import Table
@@ -187,6 +188,7 @@ class Predictions(Struct, frozen=True, eq=False, dict=True, weakref=True):
         described = [role for role, about in roles_of(SettledRoles).items() if about.describes_rows]
         describing = {name for role in described for name in self.roles.columns_of(role)}
         taken = set(self.roles.columns) - describing
+        taken.update(sources_of(self.table, self.roles.truth))
         return tuple(name for name in self.table.columns if name not in taken)
 
     def model(self, name: str) -> Outputs:

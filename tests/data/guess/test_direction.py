@@ -197,3 +197,8 @@ def test_shares_in_a_file_named_for_a_time_may_be_scores_at_that_time(tmp_path):
     pl.DataFrame(by_dataset(ACCURACIES / 2)).write_csv(tmp_path / "test_time.csv")
     with pytest.raises(InputError, match="higher or lower"):
         rank(tmp_path / "test_time.csv")
+
+
+def test_scores_that_fall_from_the_first_epoch_are_losses():
+    log = {"epoch": np.arange(6), "val": 3 - np.array(RISING)}
+    assert learning_curve(log)["warnings"][0].startswith("Lower")

@@ -78,3 +78,29 @@ def test_an_odd_one_out_that_could_be_a_poor_model_is_not_taken_unasked(columns)
 def test_a_short_name_for_the_time_to_an_event_makes_it_censored(duration):
     roles = guess({"relapse": Y, duration: SMALL, "pred": GOOD}).roles
     assert (roles.task, roles.duration) == ("survival", duration)
+
+
+@pytest.mark.parametrize(("name", "models"), [("pred_risk", 1), ("pred_tree", 2)])
+def test_a_predicted_risk_beside_a_predicted_amount_is_no_model_of_it(name, models):
+    assert len(read({"actual": MEASURED, "pred_value": FITS["knn"], name: GOOD})[1]) == models
+
+
+def test_a_predicted_risk_beside_a_predicted_share_is_a_model():
+    assert len(read({"actual": GOOD, "pred_value": FAIR, "pred_risk": CHANCE})[1]) == 2
+
+
+def test_a_model_is_not_taken_for_a_truth_that_is_named_in_another_code():
+    right = RANDOM.integers(0, 4, SIZE)
+    letters = np.array(list("ABCD"))
+    answers = {
+        name: letters[np.where(RANDOM.random(SIZE) < 0.85, right, RANDOM.integers(0, 4, SIZE))]
+        for name in ("palmyra", "claude", "gpt", "llama")
+    }
+    choices = guess({"groundtruth_answer": right} | answers).choices
+    assert [each.roles.truth for each in choices] == ["palmyra", "groundtruth_answer"]
+
+
+def test_sets_of_labels_are_found_by_the_name_of_their_prediction():
+    sets = np.array(["heart", "liver", "heart|liver", "brain|liver"])
+    roles = guess({"group": sets[ROW % 4], "group_predicted": sets[ROW % 3]}).roles
+    assert (roles.task, roles.truth) == ("multilabel", "group")
