@@ -87,7 +87,7 @@ A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inferenc
 """A bare "time" ends the names of some models, such as InceptionTime."""
 _HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "dev"}
 _TRAINING = {"train", "training"}
-_LOGGED_BY = {"epoch", "step"}
+_HOW_MEASURED = {"epoch", "step", "cross"}
 
 
 def larger_is_simpler(name: str, beside: Iterable[str] = ()) -> bool | None:
@@ -143,7 +143,7 @@ def training_mate(value: str, columns: Iterable[str]) -> str | None:
 
     def subject(name: str) -> list[str]:
         return [
-            word for word in names.words(name) if word not in _HELD_OUT | _TRAINING | _LOGGED_BY
+            word for word in names.words(name) if word not in _HELD_OUT | _TRAINING | _HOW_MEASURED
         ]
 
     mates = [

@@ -225,7 +225,7 @@ def _with_confidence(model: ModelColumns, columns: Columns, is_alone: bool) -> M
         and len(column.finite) == len(column.numbers)
     ]
     own = [name for name in shares if names.stem(name) == names.stem(model.name)]
-    if not own and is_alone:
+    if not own and is_alone and not sums_to_one(columns, shares):  # Or else 1 is a class.
         own = [name for name in shares if set(names.stem(name)) <= {"top", "1"}]
     if len(own) != 1:
         return model

@@ -7,6 +7,7 @@ from pathlib import Path
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import high_side
 from modelacc_gui.data.guess.model_names import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
@@ -68,13 +69,25 @@ def _label_score_models(
     offered: list[Profile], truth: Profile, labels: Collection[str], are_named: bool
 ) -> list[ModelColumns]:
     """The models with a column of scores for every label."""
-    numeric = [each.name for each in offered if each.is_numeric]
+    numeric = {each.name: each for each in offered if each.is_numeric}
     models = []
-    for group in candidate_groups(numeric, labels):
-        is_said = are_named or names.is_model_name(group.template) or not group.template.strip()
-        if is_said and len(group.columns) == len(labels):
+    for group in candidate_groups(list(numeric), labels):
+        is_said = are_named or names.is_model_name(group.template)
+        own = {label: numeric[name] for label, name in group.columns.items()}
+        is_bare = not group.template.strip() and not _spell_out(truth, own)
+        if (is_said or is_bare) and len(group.columns) == len(labels):
             models.append(model_of(group, truth.name))
     return models
+
+
+def _spell_out(truth: Profile, by_label: dict[str, Profile]) -> bool:
+    """Whether these are the truth again, with a 1 in just the rows that list the label."""
+    delimiter = _delimiter(truth.labels, is_sure=True) or ""
+    sets = [labels_in(cell or "", delimiter) for cell in truth.cells]
+    return all(
+        column.numbers.tolist() == [label in (own or ()) for own in sets]
+        for label, column in by_label.items()
+    )
 
 
 def _set_models(
@@ -245,11 +258,23 @@ def _of_pairs(roles: Roles, columns: Columns) -> Roles | None:
         labels = max(fitting.values(), key=len, default={})
         if not labels or not all(_is_flag(columns[known[label]]) for label in labels):
             continue
+        if not roles.task and _are_models({known[each]: labels[each] for each in labels}, columns):
+            continue
         fitting = {each: own for each, own in fitting.items() if own.keys() == labels.keys()}
         return _from_truths(
             roles, {label: known[label] for label in labels}, _pair_models(fitting, columns)
         )
     return None
+
+
+def _are_models(score_of: dict[str, str], columns: Columns) -> bool:
+    """Whether each flag is only its own score cut in two, and another flag could be their truth."""
+    for flag, score in score_of.items():
+        is_cut = columns[flag].distinct < 2 or high_side(columns[score], columns[flag])
+        if not columns[score].is_fractional or not is_cut:
+            return False
+    others = columns.without(*score_of).values()
+    return any(_is_flag(each) and not names.is_model_name(each.name) for each in others)
 
 
 def _pair_models(outputs: dict[str, dict[str, str]], columns: Columns) -> list[ModelColumns]:

@@ -64,7 +64,7 @@ def _is_before_carets_results(name: str, header: list[str]) -> bool:
 
 def is_result_or_record(column: Profile) -> bool:
     name = column.name
-    if PARAMETER_PREFIX.match(name):
+    if PARAMETER_PREFIX.match(name) or names.named(name, ".* batch size"):
         return False
     if name == "cost" and _is_before_carets_results(name, column.table.columns):
         return False  # That of a support vector machine.
@@ -179,7 +179,7 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
 
 
 def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> list[str]:
-    """The fractions before the results, if rows share the chosen values unevenly, unlike repeats.
+    """More columns before the results, if rows share the chosen values unevenly, unlike repeats.
 
     A lone fraction is as likely a measurement, such as the model's size.
     """
@@ -188,9 +188,11 @@ def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> 
     sizes = Counter(zip(*(columns[name].texts for name in chosen), strict=True))
     if len(set(sizes.values())) == 1:
         return []
-    drawn = [name for name in others if columns[name].is_fractional and name not in chosen]
-    drawn = [name for name in drawn if _is_before_the_results(name, columns)]
-    return drawn if len(drawn) > 1 else []
+    before = [name for name in others if _is_before_the_results(name, columns)]
+    drawn = [name for name in before if columns[name].is_fractional and name not in chosen]
+    if len(drawn) > 1:
+        return drawn
+    return [name for name in before if _names_its_row(columns[name]) and name not in chosen][:1]
 
 
 def _names_the_candidate(column: Profile, chosen: list[str]) -> bool:

@@ -55,6 +55,7 @@ _SCORES_BESIDE_SETTINGS = 4.0
 _SCORES_BESIDE_MODELS = 3.75
 _NAMED_SCORE = 3.5
 _ONLY_THE_SHAPE = 2.0
+_MOST_OF_THE_SHAPE = 1.0
 _A_LAST_RESORT = -0.5
 """Close to the usual kind, so that it is taken only if the table has no predictions."""
 _MOST_FALLS = 0.34
@@ -68,6 +69,8 @@ _OF_MANY_CASES = (
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
+_MANY_MODELS = 6
+_MOSTLY = 0.7
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
 _FEWEST_PARAMETERS = 3
@@ -203,6 +206,9 @@ def _for_datasets(columns: Columns) -> _Clues:
     names_datasets = names_datasets and time_column(columns.only(first.name)) is None
     if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
+    shares = sum(each.is_share for each in rest)
+    if names_datasets and not are_results and shares >= max(_MANY_MODELS, _MOSTLY * len(rest)):
+        yield _MOST_OF_THE_SHAPE, "a name for each row, and mostly scores from 0 to 1"
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
         if any(_is_crossed_with(each, columns[models or ""]) for each in columns.values()):

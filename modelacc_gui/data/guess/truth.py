@@ -10,6 +10,7 @@ from modelacc_gui.data.guess.agreement import (
     closeness,
     decides,
     has_same_mean,
+    high_side,
     holds_labels,
     is_cut_from,
     is_difference,
@@ -128,6 +129,11 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
     if found.lead is None:
         return
     outputs = [columns.all[each] for model in found.models for each in model.columns]
+    if _has_its_own_score(truth, columns) and any(
+        _has_its_own_score(each, columns) for each in columns.values()
+    ):
+        yield for_truth(name, _MADE_FROM_A_SCORE, "one of several labels cut from their scores")
+        return
     if truth.distinct == 2 and any(decides(output, truth) for output in outputs):
         yield for_truth(name, _MADE_FROM_A_SCORE, "a threshold gives it exactly")
         if any(is_cut_from(truth, each) or _is_its_label(name, each.name) for each in outputs):
@@ -165,6 +171,14 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         yield from _against_the_unnamed(truth, found.lead, rest)
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
+
+
+def _has_its_own_score(label: Profile, columns: Columns) -> bool:
+    """Whether a threshold on a score that is named for it gives it exactly."""
+    if label.distinct != 2:
+        return False
+    scores = [name for name in columns if _subjects_of(name, [label])]
+    return any(high_side(columns[name], label) for name in scores if columns[name].is_share)
 
 
 def _is_its_label(name: str, score: str) -> bool:

@@ -202,3 +202,20 @@ def test_parameters_written_as_assignments_get_a_column_each(between):
 def test_the_only_words_beside_folds_name_the_candidates():
     text = "protocol,fold_0,fold_1 / red,.6,.7 / blue,.8,.75 / both,.7,.9"
     assert loaded(text, FoldRoles(higher_is_better=True)).input.roles.parameters == ("protocol",)
+
+
+@pytest.mark.parametrize(("ks", "parameters"), [("3335", ("k", "formula")), ("3355", ("k",))])
+def test_named_rows_that_share_a_parameter_unevenly_are_no_repeats(ks, parameters):
+    rows = [f"y ~ x{place},{k},.{70 + place}" for place, k in enumerate(ks)]
+    found = loaded(" / ".join(["formula,k,accuracy", *rows]), FoldRoles())
+    assert found.input.roles.parameters == parameters
+
+
+def test_a_training_batch_size_is_a_parameter():
+    found = loaded("train_batch_size,auc / 16,.8 / 24,.7 / 32,.9 / 64,.6")
+    assert found.input.roles.parameters == ("train_batch_size",)
+
+
+def test_a_cross_validation_score_has_its_training_score():
+    text = "Training Examples,Training Score,Cross-validation Score / 10,1,.7 / 20,.9,.8"
+    assert loaded(text).input.roles.train_value == "Training Score"

@@ -2,7 +2,24 @@
 
 import numpy as np
 import pytest
-from guessing import CHANCE, COIN, FAIR, GOOD, RATER, ROW, SAID, SIZE, SMALL, WORDS, Y, guess, read
+from guessing import (
+    ANIMALS,
+    CHANCE,
+    COIN,
+    FAIR,
+    GOOD,
+    RATER,
+    ROW,
+    SAID,
+    SHARES,
+    SIZE,
+    SMALL,
+    WORDS,
+    K,
+    Y,
+    guess,
+    read,
+)
 
 RANDOM = np.random.default_rng(8)
 SIGNAL = RANDOM.normal(50, 10, SIZE)
@@ -104,3 +121,45 @@ def test_sets_of_labels_are_found_by_the_name_of_their_prediction():
     sets = np.array(["heart", "liver", "heart|liver", "brain|liver"])
     roles = guess({"group": sets[ROW % 4], "group_predicted": sets[ROW % 3]}).roles
     assert (roles.task, roles.truth) == ("multilabel", "group")
+
+
+def labels_and_scores(flags):
+    columns = {}
+    for name, score, flag in zip("abc", (GOOD, FAIR, GOOD**2), flags, strict=True):
+        columns |= {f"y_{name}": flag, f"y_{name}_prob": score}
+    return columns
+
+
+CUT = [SAID, (FAIR >= 0.5).astype(int), (GOOD**2 >= 0.5).astype(int)]
+
+
+def test_labels_cut_from_their_scores_are_models_of_the_other_flag():
+    truth, models = read(labels_and_scores(CUT) | {"death": Y})
+    assert (truth, len(models)) == ("death", 3)
+
+
+@pytest.mark.parametrize(
+    "columns", [labels_and_scores(CUT), labels_and_scores([*CUT[:2], RATER]) | {"death": Y}]
+)
+def test_otherwise_flags_beside_their_scores_are_labels(columns):
+    assert guess(columns).roles.task == "multilabel"
+
+
+@pytest.mark.parametrize(("joy", "models"), [(ROW % 3 > 0, 1), (ROW % 2 > 0, 2)])
+def test_a_column_for_each_label_that_spells_out_the_truth_is_no_model(joy, models):
+    sets = np.array(["fear", "joy", "fear|joy"])[ROW % 3]
+    spelt = {"fear": (ROW % 3 != 1).astype(int), "joy": joy.astype(int)}
+    found = read({"labels": sets} | spelt | {"fear_pred": GOOD, "joy_pred": FAIR})
+    assert len(found[1]) == models
+
+
+def test_the_probability_of_class_1_is_no_confidence():
+    shares = {f"prob_class_{place}": SHARES[:, place] for place in range(3)}
+    words = {"true_label": ANIMALS[K], "predicted_label": ANIMALS[SHARES.argmax(axis=1)]}
+    assert read(shares | words)[1] == [["predicted_label"]]
+
+
+def test_a_label_that_flags_too_few_rows_to_tell_is_no_truth_among_its_siblings():
+    rare = (np.sort(GOOD**2)[-3] <= GOOD**2).astype(int)
+    found = guess(labels_and_scores([*CUT[:2], rare]) | {"death": Y})
+    assert found.roles.truth == "death"

@@ -204,3 +204,18 @@ def test_a_success_beside_a_whole_models_metric_grades_no_answer(metric, expecte
 
 def test_a_history_may_keep_its_data_frames_index():
     assert kinds({"unnamed 1": range(12)} | fractions(12, "val_acc", "val_loss")) == "curves"
+
+
+@pytest.mark.parametrize(
+    ("models", "others", "expected"),
+    [
+        (6, 2, "datasets predictions"),
+        (5, 1, "predictions"),
+        (6, 3, "predictions"),
+        (7, 3, "datasets predictions"),
+    ],
+)
+def test_many_shares_beside_a_few_counts_may_be_scores_on_datasets(models, others, expected):
+    scores = fractions(5, *"oqrstuv"[:models])
+    counts = {f"length {name}": [9, 4, 7, 3, 8] for name in "abc"[:others]}
+    assert kinds({"series": list("vwxyz")} | scores | counts) == expected
