@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.joint_names import with_joint_names
+from modelacc_gui.data.guess.one_hot_truth import one_hot_truth
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import PREDICTIONS, Data, kind_of
 from modelacc_gui.data.labels import to_labels
-from modelacc_gui.data.one_hot import with_class_column
+from modelacc_gui.data.one_hot import sources_of, with_class_column
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.read.beside import is_run_and_judgements, stacked, with_judgements
 from modelacc_gui.data.read.join import evident_key, joined
@@ -179,6 +180,8 @@ def interpret(
     """Roles that name their models are complete, unless `guess_rest` is set."""
     given = wanted.roles or evident_kind(table, wanted)
     kind = kind_of(given)
+    if isinstance(given, Roles) and (truth := one_hot_truth(table, given, outputs)):
+        given = replace(given, truth=truth)
     table = reshaped(table, given)
     if outputs and isinstance(given, Roles):
         guessed: Guess[AnyRoles] = guess_roles(table, given, outputs)
@@ -229,7 +232,8 @@ def _beside_earlier_rows(
     """
     assert isinstance(earlier.roles, Roles)
     truth = earlier.roles.truth or ""
-    is_renamed = truth not in table.columns and Columns(table).best(names.TRUTH[:2])
+    is_gone = truth not in table.columns and not sources_of(table, truth)
+    is_renamed = is_gone and Columns(table).best(names.TRUTH[:2])
     if is_renamed or not _lacks_truth(table, truth):
         return table, read
     with suppress(InputError):

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from modelacc_gui.data.numbers import to_numbers
+from modelacc_gui.data.labels import polarity, to_labels
 from modelacc_gui.data.table import Table
-from modelacc_gui.data.vectors import to_vectors
+from modelacc_gui.data.vectors import as_lists, to_vectors
 from modelacc_gui.errors import InputError
 from modelacc_gui.metrics.arrays import Bools, Floats
 
@@ -38,19 +38,29 @@ def sources_of(table: Table, name: str) -> Sequence[str]:
     """The columns from which a column of classes is made. None, for a name of another kind."""
     whole = name.removesuffix(_OF_A_LIST)
     parts = table.arrays.get(whole, [whole]) if whole != name else name.split(_ONE_OF)
-    return parts if name not in parts and set(parts) <= set(table.columns) else ()
+    try:
+        return () if name in parts else [table.find(part) for part in parts]
+    except InputError:
+        return ()
+
+
+def _flags(table: Table, name: str) -> Floats:
+    """NaN where a cell is missing, and -1 where it is neither yes nor no."""
+    labels = to_labels(table.column(name))
+    meanings = [-1 if polarity(label) is None else polarity(label) for label in labels.names]
+    return np.array([*meanings, np.nan], float)[labels.codes]
 
 
 def _marks(table: Table, name: str) -> dict[str, Floats]:
     """Each class's 0s and 1s."""
     parts = sources_of(table, name)
-    if len(parts) == 1:
+    if len(parts) == 1 and as_lists(table.column(parts[0])).count():
         columns = to_vectors(table, parts[0])
     else:
-        columns = [to_numbers(table, part, strict=False) for part in parts]
+        columns = [_flags(table, part) for part in parts]
     if name.endswith(_OF_A_LIST) or not parts:
         return {str(place): marks for place, marks in enumerate(columns)}
-    return dict(zip(_own_parts(parts), columns, strict=True))
+    return dict(zip(_own_parts(name.split(_ONE_OF)), columns, strict=True))
 
 
 def _kinds_of_rows(marks: Floats) -> tuple[Bools, Bools]:

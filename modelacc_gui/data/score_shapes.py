@@ -38,6 +38,7 @@ _VALUE = r"value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
 _MOST_METRICS = 100
+_OF_PARAMETERS = r"(hyper)?param(eter)?s|config|settings"
 _ENTRY = re.compile(
     r"""['"](\w+)['"]: ?(?:np\.\w+\()?(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]|[^,})]*))"""
 )
@@ -167,10 +168,12 @@ def _entries(cell: str | None) -> dict[str, str]:
 
 
 def holds_parameters(column: Profile) -> bool:
-    """Whether its cells are like {'depth': 3, 'rate': 0.1}, or like depth=3, rate=0.1."""
+    """Whether its cells are like {'depth': 3, 'rate': 0.1}, or its name says so of depth=3."""
     if column.is_numeric:
         return False
-    return all(label[0] == "{" or _ASSIGNMENTS.fullmatch(label) for label in column.labels)
+    if names.named(column.name, _OF_PARAMETERS) and all(map(_ASSIGNMENTS.fullmatch, column.labels)):
+        return True
+    return all(label.startswith("{") for label in column.labels)
 
 
 def packed_parameters(columns: Columns) -> str | None:
@@ -180,7 +183,7 @@ def packed_parameters(columns: Columns) -> str | None:
     for name, column in columns.items():
         if not name.startswith("_") and holds_parameters(column):
             keys = {frozenset(_entries(text)) for text in column.texts}
-            is_named = names.named(name, "(hyper)?param(eter)?s|config")
+            is_named = names.named(name, _OF_PARAMETERS)
             if (len(keys) == 1 or is_named) and all(keys):
                 return name
     return None

@@ -83,8 +83,6 @@ PLAIN_SCORE = (
     r"|values \d+|mean test .*"
 )
 FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
-A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)( m?s)?"
-"""A bare "time" ends the names of some models, such as InceptionTime."""
 _HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "dev"}
 _TRAINING = {"train", "training"}
 _HOW_MEASURED = {"epoch", "step", "cross"}

@@ -185,6 +185,8 @@ def _repeats(one: Candidate, model: Candidate) -> bool:
 
 def _stands_between(one: Candidate, models: Sequence[Candidate]) -> bool:
     """Whether it ends like an output's name, in an unbroken run of such columns between models."""
+    if names.named(" ".join(names.stem(one.name)), f"{names.ATTRIBUTE}|annotator|rater"):
+        return False
     header = one.column.table.columns
     place = header.index(one.name)
     peers = {each.name for each in models if each.kind == one.kind}
@@ -192,7 +194,7 @@ def _stands_between(one: Candidate, models: Sequence[Candidate]) -> bool:
         stops = (name for name in side if name in peers or not names.named(name, _ENDS_AS_ONE))
         if next(stops, None) not in peers:
             return False
-    return one.kind == "label" or one.column.is_share
+    return one.kind == "label" or (one.column.is_share and one.beats_chance)
 
 
 def _gives_the_label(score: Candidate, label: Candidate) -> bool:

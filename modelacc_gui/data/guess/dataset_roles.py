@@ -12,7 +12,6 @@ from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess
 from modelacc_gui.data.search_names import (
-    A_COST,
     ABOUT_THE_DATASET,
     METRIC_COLUMN,
     SETTING_IN_WORDS,
@@ -27,6 +26,8 @@ from modelacc_gui.errors import Caution, InputError, option, use
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
+_A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)( m?s)?"
+"""A bare "time" ends the names of some models, such as InceptionTime."""
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
@@ -152,8 +153,8 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
             models.append(name)
     mates = [training_mate(name, models) for name in models if is_held_out(name)]
     skipped += [name for name in models if name in mates and is_of_training(name)]
-    if not all(names.named(name, A_COST) for name in models):
-        skipped += [name for name in models if names.named(name, A_COST)]
+    if not all(names.named(name, _A_COST) for name in models):
+        skipped += [name for name in models if names.named(name, _A_COST)]
     models = [name for name in models if name not in skipped]
     if 2 * sum(columns[name].is_share for name in models) > len(models):
         skipped += [name for name in models if _counts_or_flags(columns[name])]

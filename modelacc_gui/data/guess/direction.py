@@ -10,7 +10,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
-from modelacc_gui.data.search_names import A_COST, TRAINING_SIZE, are_optunas, counts_steps
+from modelacc_gui.data.search_names import TRAINING_SIZE, are_optunas, counts_steps
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
@@ -78,14 +78,11 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
         sizes = columns.all[roles.size or ""].numbers
         yield _trend_with(sizes, scores[:, 0]), "more training rows move them that way"
     elif isinstance(roles, CurveRoles) and roles.size:
-        # A loss may rise from its first epoch, but an accuracy does not fall from it.
-        falls = _trend_with(columns.all[roles.size].numbers, scores[:, 0]) is False
-        yield (False if falls else None), "they fall as training goes on"
-    if names.named(roles.values[0], "perf(ormance)?") and _could_be_accuracies(scores):
-        yield True, "they are named as a performance"
+        # Scores that rise may be a loss that overfits.
+        trend = _trend_with(columns.all[roles.size].numbers, scores[:, 0])
+        if trend is False and not _could_be_accuracies(scores):
+            yield False, "they fall as training goes on"
     stem = columns.table.source.stem
-    if names.named(stem, A_COST) and np.nanmax(scores, initial=0) > 1:
-        yield False, "the file's name says that they are times"
     by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
     if by_file is False or (by_file and _could_be_accuracies(scores)):
         yield by_file, "the file's name says what they are"

@@ -39,7 +39,7 @@ _DURATION = (
     r"|(time|hours|days|weeks|months|years|cycles) (to|until) .*"
     r"|(os|pfs|dfs|rfs|dss|surv|fu) (days|weeks|months|years)"
     r"|time (os|pfs|dfs|rfs|dss)|t|tte|days|weeks|months|years|tenure|lenfol|aval"
-    r"|months on books?|(tt ?|t 2 )[a-z]{4,}|(.* )?(fu|fup|follow ?up) (days|weeks|months|years)"
+    r"|months on books?|tt ?[a-z]{4,}|(.* )?(fu|fup|follow ?up) (days|weeks|months|years)"
 )
 _START = r".*\b(start|entry|enrol\w*|baseline|diagnosis|index|randomi[sz]\w*|admission)\b.*"
 _END = r".*\b(end|exit|stop|last|follow ?up|event)\b.*"
@@ -54,7 +54,7 @@ _NO_OUTPUT = r".*\b(lower|upper|lcl|ucl|ci|se|sd|std|rank|group|decile|band|erro
 _MOST_CODES = 6
 _MOST_NEGATIVE = 0.05
 """A few negative durations are a fault to report, and no sign of another kind of column."""
-_TIME_TO = r"(?:(?:time|days|weeks|months|years|hours|cycles) (?:to|until) |tt ?|t 2 )([a-z]{3,4})"
+_TIME_TO = r"(?:(?:time|days|weeks|months|years|hours|cycles) (?:to|until) |tt ?)([a-z]{3,4})"
 """Its group is enough of the event's word to pair "failure" with "failed"."""
 _CLEAR_DIRECTION = 0.05
 """How far from a half a C must lie to speak against a name."""

@@ -1,15 +1,10 @@
-"""Finding the roles that take several columns to fill, such as a model and its prompt."""
+"""Finding models and items that take several columns to name, such as a model and its prompt."""
 
-import numpy as np
 import polars as pl
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
-from modelacc_gui.data.guess.class_columns import shares_out_one
-from modelacc_gui.data.label_sets import is_multi_hot
 from modelacc_gui.data.limits import LIMITS
-from modelacc_gui.data.one_hot import class_column_of, is_one_hot
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import AnyRoles, DatasetRoles, Roles
 from modelacc_gui.data.score_shapes import JOINT
@@ -19,9 +14,6 @@ from modelacc_gui.records import replace
 _MOST_ROWS = 1_000_000
 _MOST_TRIED = 8
 _LEAST_SHARED = 0.8
-_FEWEST_MULTIPLES = 3
-_USUAL_FACTORS = (2, 10)
-_OF_A_CASE = r".*\b(seed|state|horizon|h|lead|steps?|dose|days?|weeks?|months?|hours?)\b.*"
 _BENCHMARK = f"{names.DATASET}|subset|suite"
 _OF_THE_DATA = r".*\b(data ?set|cv|split)\b.*"
 _OF_A_MODEL = (
@@ -62,48 +54,20 @@ def _settings(columns: Columns) -> list[str]:
     settings = [
         name
         for name, column in columns.items()
-        if 1 < column.distinct <= LIMITS["models"] and _is_a_setting(column)
+        if 1 < column.distinct <= LIMITS["models"] and names.named(name, _OF_A_MODEL)
     ]
     settings.sort(key=lambda name: (columns[name].is_numeric, columns[name].distinct))
     return settings[:_MOST_TRIED]
 
 
-def _is_a_setting(column: Profile) -> bool:
-    """Sizes and rates are tried by doubling them, or by powers of ten. Seeds and visits are not."""
-    if names.named(column.name, _OF_A_MODEL):
-        return True
-    levels = np.unique(column.finite)
-    if len(levels) < _FEWEST_MULTIPLES or levels[0] <= 0 or names.named(column.name, _OF_A_CASE):
-        return False
-    return any(np.allclose(levels[1:] / levels[:-1], factor) for factor in _USUAL_FACTORS)
-
-
 def _of_predictions(table: Table, given: Roles, guessed: Roles) -> Roles | None:
-    if given.models or table.log:
-        return None
-    if given.task is None and (truth := _one_hot_truth(table, guessed)):
-        return replace(given, truth=truth)
-    if len(table) > _MOST_ROWS:
+    if given.models or table.log or len(table) > _MOST_ROWS:
         return None
     if given.id is None and (item := _joint_id(table, guessed)):
         return replace(given, id=item)
     if given.model_column is None and (model := _joint_model_column(table, guessed)):
         return replace(given, model_column=model)
     return None
-
-
-def _one_hot_truth(table: Table, roles: Roles) -> str | None:
-    """With one label in each row, and probabilities that sum to one, the labels are classes."""
-    if roles.task != "multilabel":
-        return None
-    columns = Columns(table)
-    parts = [name for _, name in roles.label_truths] or [roles.truth or ""]
-    if not roles.label_truths and not is_multi_hot(columns[parts[0]]):
-        return None
-    if not all(shares_out_one(model, columns) for model in roles.models):
-        return None
-    name = class_column_of(table, parts)
-    return name if is_one_hot(table, name) else None
 
 
 def _joint_id(table: Table, roles: Roles) -> str | None:

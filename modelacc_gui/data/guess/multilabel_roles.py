@@ -7,7 +7,7 @@ from pathlib import Path
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import candidate_groups
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import high_side
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, high_side
 from modelacc_gui.data.guess.model_names import in_file_order, model_of
 from modelacc_gui.data.label_sets import DELIMITERS, is_bracketed, is_multi_hot, labels_in
 from modelacc_gui.data.labels import polarity
@@ -269,6 +269,8 @@ def _of_pairs(roles: Roles, columns: Columns) -> Roles | None:
 
 def _are_models(score_of: dict[str, str], columns: Columns) -> bool:
     """Whether each flag is only its own score cut in two, and another flag could be their truth."""
+    if any(map(names.says_truth, score_of)) or len(columns.table) < ROWS_TO_TELL:
+        return False
     for flag, score in score_of.items():
         is_cut = columns[flag].distinct < 2 or high_side(columns[score], columns[flag])
         if not columns[score].is_fractional or not is_cut:

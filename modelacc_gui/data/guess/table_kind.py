@@ -55,7 +55,6 @@ _SCORES_BESIDE_SETTINGS = 4.0
 _SCORES_BESIDE_MODELS = 3.75
 _NAMED_SCORE = 3.5
 _ONLY_THE_SHAPE = 2.0
-_MOST_OF_THE_SHAPE = 1.0
 _A_LAST_RESORT = -0.5
 """Close to the usual kind, so that it is taken only if the table has no predictions."""
 _MOST_FALLS = 0.34
@@ -69,13 +68,11 @@ _OF_MANY_CASES = (
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
-_MANY_MODELS = 6
-_MOSTLY = 0.7
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
 _FEWEST_PARAMETERS = 3
-_LEAST_GROWTH = 1.9
-"""A dataset's training size differs by less than this between splits, or ways to prepare it."""
+_LEAST_GROWTH = 1.25
+"""A dataset's training size differs by less than this from one split to the next."""
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -206,9 +203,6 @@ def _for_datasets(columns: Columns) -> _Clues:
     names_datasets = names_datasets and time_column(columns.only(first.name)) is None
     if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
-    shares = sum(each.is_share for each in rest)
-    if names_datasets and not are_results and shares >= max(_MANY_MODELS, _MOSTLY * len(rest)):
-        yield _MOST_OF_THE_SHAPE, "a name for each row, and mostly scores from 0 to 1"
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
         if any(_is_crossed_with(each, columns[models or ""]) for each in columns.values()):
@@ -217,6 +211,8 @@ def _for_datasets(columns: Columns) -> _Clues:
 
 def _is_crossed_with(column: Profile, models: Profile) -> bool:
     if column.is_numeric or is_usual_setting(column.name) or column.distinct < 2:
+        return False
+    if names.named(column.name, f"{names.FOLD}|split|set|part|phase|stage"):
         return False
     pairs = column.table.combinations([column.name, models.name])
     return pairs == len(column.table) == column.distinct * models.distinct

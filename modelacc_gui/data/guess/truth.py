@@ -46,7 +46,6 @@ _NAMED_FOR_IT = 4.0
 _NAMED_FOR_ANOTHER = -4.0
 _ERROR_IS_MEASURED_FROM_IT = 8.0
 _NAMES_ITS_CLASSES = 4.0
-_ODD_ONE_OUT = 5.0
 _SAME_SUBJECT = 2.0
 _SAME_VALUES = 1.5
 _SAME_MEAN = 1.0
@@ -60,8 +59,6 @@ _HAS_NO_PROBABILITY = -10.0
 _OUT_OF_REACH = 18.0
 _MOST_TRIED = 5
 _MOST_LEADS = 4
-_FEWEST_IN_A_PACK = 3
-_MOST_COMPARED = 10
 _DIGITS_OF_A_FIT = 7
 """As a 32-bit float is written out. Few things are measured so finely."""
 _FEWER_DIGITS = 3
@@ -175,7 +172,7 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
 
 def _has_its_own_score(label: Profile, columns: Columns) -> bool:
     """Whether a threshold on a score that is named for it gives it exactly."""
-    if label.distinct != 2:
+    if label.distinct != 2 or names.says_truth(label.name) or len(label.texts) < ROWS_TO_TELL:
         return False
     scores = [name for name in columns if _subjects_of(name, [label])]
     return any(high_side(columns[name], label) for name in scores if columns[name].is_share)
@@ -197,29 +194,12 @@ def _like_a_model(
     is_of_the_family = len(own) > 1 and ends.count(own[-1:]) > 1
     if is_of_the_family or (algorithms and names.named(truth.name, names.ALGORITHM)):
         yield for_truth(truth.name, _NAMED_LIKE_THE_MODELS, "named like the models")
-    if lead.kind == "quantity" and _is_the_odd_one_out(truth, outputs):
-        yield for_truth(truth.name, _ODD_ONE_OUT, "the others follow each other more than it")
     if lead.kind != "quantity" or truth.digits < _DIGITS_OF_A_FIT:
         return
     unnamed = [columns[name] for name in columns.numeric() if not names.sounds_like_a_model(name)]
     followed = [each for each in unnamed[:MOST_UNNAMED] if closeness(truth, each) > FOLLOWS]
     if any(each.digits <= truth.digits - _FEWER_DIGITS for each in followed):
         yield for_truth(truth.name, _FINER_THAN_A_MEASUREMENT, "it estimates a rounder column")
-
-
-def _is_the_odd_one_out(truth: Profile, outputs: Sequence[Profile]) -> bool:
-    """Models share what they have learnt, and shrink to the mean. The truth has its own noise.
-
-    So has a poor model, which is seldom written before the truth and all the others.
-    """
-    if len(outputs) < _FEWEST_IN_A_PACK or len(truth.finite) < ROWS_TO_TELL:
-        return False
-    everyone = [truth, *outputs[:_MOST_COMPARED]]
-    if min(everyone, key=lambda each: truth.table.columns.index(each.name)) is not truth:
-        return False
-    ties = [sum(correlation(one.numbers, each.numbers) for each in everyone) for one in everyone]
-    are_shrunk = all(each.deviation < truth.deviation for each in outputs)
-    return ties[0] == min(ties) and are_shrunk and is_on_scale(outputs[0], truth)
 
 
 def _against_the_unnamed(

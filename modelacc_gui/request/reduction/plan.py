@@ -10,6 +10,7 @@ from msgspec import Struct
 from modelacc_gui.data.guess.prediction_roles import guess_roles
 from modelacc_gui.data.loading import interpret
 from modelacc_gui.data.numbers import typed_number
+from modelacc_gui.data.one_hot import sources_of
 from modelacc_gui.data.roles import ModelColumns, Roles
 from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.classes import find_class
@@ -99,6 +100,8 @@ def exact_plan(data: Predictions, options: Options) -> Plan:
     )
     amounts = filter(None, (options.cost_fn_column, options.cost_fp_column))
     keys = [name for name in roles.columns if name != roles.count]
+    if sources := sources_of(data.table, roles.truth or ""):
+        keys = [*sources, *(name for name in keys if name != roles.truth)]
     keys += [*_describing_columns(data.table, options), *map(data.table.find, amounts)]
     return Plan(roles=roles, keys=tuple(dict.fromkeys(keys)))
 

@@ -179,26 +179,11 @@ def test_a_curve_that_does_not_plainly_improve_says_nothing(size_name, scores):
         learning_curve({size_name: 2 ** np.arange(len(scores)), "val": scores})
 
 
-def test_a_performance_that_could_be_an_accuracy_is_better_higher():
-    assert simplest({"depth": [1, 2, 3], "performance": [0.6, 0.8, 0.7]})["best"]["mean"] == 0.8
-
-
-def test_a_performance_that_could_be_an_error_is_asked_about():
-    with pytest.raises(InputError, match="higher or lower"):
-        simplest({"depth": [1, 2, 3], "performance": [6.5, 8.5, 7.5]})
-
-
-def test_a_file_of_times_is_better_lower(tmp_path):
-    pl.DataFrame(by_dataset(7 * ACCURACIES)).write_csv(tmp_path / "test_time.csv")
-    assert rank(tmp_path / "test_time.csv")["higher_is_better"] is False
-
-
-def test_shares_in_a_file_named_for_a_time_may_be_scores_at_that_time(tmp_path):
-    pl.DataFrame(by_dataset(ACCURACIES / 2)).write_csv(tmp_path / "test_time.csv")
-    with pytest.raises(InputError, match="higher or lower"):
-        rank(tmp_path / "test_time.csv")
-
-
 def test_scores_that_fall_from_the_first_epoch_are_losses():
     log = {"epoch": np.arange(6), "val": 3 - np.array(RISING)}
     assert learning_curve(log)["warnings"][0].startswith("Lower")
+
+
+def test_falling_scores_that_could_be_accuracies_are_asked_about():
+    with pytest.raises(InputError, match="higher or lower"):
+        learning_curve({"epoch": np.arange(6), "val": 1.2 - np.array(RISING)})

@@ -119,26 +119,3 @@ def test_ids_of_predictions_are_not_joined_to_their_dataset():
 def test_cases_with_other_truths_under_a_setting_are_other_cases():
     table = stacked(id=ROW).with_columns(actual=pl.col("actual") + (pl.col("inputs") == "raw"))
     assert len(errors(table)) == 2
-
-
-def at_levels(name, levels):
-    return pl.concat(
-        pl.DataFrame({"model": model, name: level, "actual": V, "predicted": V + place})
-        for model in ("ridge", "knn")
-        for place, level in enumerate(levels)
-    )
-
-
-@pytest.mark.parametrize(
-    ("name", "levels", "models"),
-    [
-        ("patch", (16, 32, 64), 6),
-        ("strength", (0.1, 0.01, 1.0), 6),
-        ("patch", (16, 32), 2),
-        ("visit", (1, 2, 3), 2),
-        ("visit", (-4, -2, -1), 2),
-        ("horizon", (1, 2, 4), 2),
-    ],
-)
-def test_numbers_that_double_or_go_by_tens_are_settings(name, levels, models):
-    assert len(errors(at_levels(name, levels))) == models

@@ -219,3 +219,8 @@ def test_a_training_batch_size_is_a_parameter():
 def test_a_cross_validation_score_has_its_training_score():
     text = "Training Examples,Training Score,Cross-validation Score / 10,1,.7 / 20,.9,.8"
     assert loaded(text).input.roles.train_value == "Training Score"
+
+
+def test_assignments_under_another_name_are_no_parameters():
+    found = loaded('depth,confusion,auc / 1,"tp=4, fp=9",.6 / 2,"tp=5, fp=7",.7', FoldRoles())
+    assert found.input.roles.parameters == ("depth",)

@@ -1,4 +1,4 @@
-"""Which of many columns side by side are models, and which one is their truth."""
+"""Which of many columns side by side are models."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ from guessing import (
     COIN,
     FAIR,
     GOOD,
+    NEAR,
     RATER,
     ROW,
     SAID,
@@ -16,17 +17,14 @@ from guessing import (
     SMALL,
     WORDS,
     K,
+    V,
     Y,
     guess,
     read,
 )
 
 RANDOM = np.random.default_rng(8)
-SIGNAL = RANDOM.normal(50, 10, SIZE)
-MEASURED = (SIGNAL + RANDOM.normal(0, 9, SIZE)).round()
-FITS = {
-    name: (SIGNAL + RANDOM.normal(0, 3, SIZE)).round() for name in ("meta", "knn", "svr", "mlp")
-}
+WEAK = (CHANCE + 0.2 * Y) / 1.2
 
 
 def test_a_model_at_chance_between_two_others_is_kept():
@@ -35,7 +33,7 @@ def test_a_model_at_chance_between_two_others_is_kept():
 
 
 def test_a_run_of_such_models_is_kept():
-    scores = {"cnn_prediction": GOOD, "rule_score": CHANCE, "hand_score": CHANCE[::-1]}
+    scores = {"cnn_prediction": GOOD, "rule_score": WEAK, "hand_score": WEAK**2}
     columns = {"truth": Y, "age": SMALL} | scores | {"ensemble_prediction": FAIR}
     assert len(read(columns)[1]) == 4
 
@@ -55,8 +53,9 @@ def test_a_label_outside_the_run_of_models_is_a_feature(order):
     assert read(columns)[1] == [["a_pred"], ["b_pred"]]
 
 
-def test_a_score_between_models_that_is_no_probability_is_a_feature():
-    columns = {"truth": Y, "cnn_prediction": GOOD, "credit_score": SMALL, "rf_prediction": FAIR}
+@pytest.mark.parametrize("values", [SMALL + Y, CHANCE], ids=["no probability", "noise"])
+def test_another_score_between_models_is_a_feature(values):
+    columns = {"truth": Y, "cnn_prediction": GOOD, "credit_score": values, "rf_prediction": FAIR}
     assert read(columns)[1] == [["cnn_prediction"], ["rf_prediction"]]
 
 
@@ -77,21 +76,7 @@ def test_a_model_that_answers_mostly_in_its_own_words_is_kept():
     assert read(columns, truth="answer")[1] == [["gpt"], ["llama"]]
 
 
-def test_the_truth_is_the_one_that_the_models_follow_least():
-    assert read({"points": MEASURED} | FITS) == ("points", [[name] for name in FITS])
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [FITS | {"points": MEASURED}, {"points": (50 + (MEASURED - 50) * 0.7).round()} | FITS],
-    ids=["it stands last", "it varies less"],
-)
-def test_an_odd_one_out_that_could_be_a_poor_model_is_not_taken_unasked(columns):
-    found = guess(columns)
-    assert found.doubt or found.roles.truth != "points"
-
-
-@pytest.mark.parametrize("duration", ["ttrelapse", "tt_relapse", "t2relapse"])
+@pytest.mark.parametrize("duration", ["ttrelapse", "tt_relapse"])
 def test_a_short_name_for_the_time_to_an_event_makes_it_censored(duration):
     roles = guess({"relapse": Y, duration: SMALL, "pred": GOOD}).roles
     assert (roles.task, roles.duration) == ("survival", duration)
@@ -99,7 +84,7 @@ def test_a_short_name_for_the_time_to_an_event_makes_it_censored(duration):
 
 @pytest.mark.parametrize(("name", "models"), [("pred_risk", 1), ("pred_tree", 2)])
 def test_a_predicted_risk_beside_a_predicted_amount_is_no_model_of_it(name, models):
-    assert len(read({"actual": MEASURED, "pred_value": FITS["knn"], name: GOOD})[1]) == models
+    assert len(read({"actual": V, "pred_value": NEAR, name: GOOD})[1]) == models
 
 
 def test_a_predicted_risk_beside_a_predicted_share_is_a_model():
@@ -163,3 +148,16 @@ def test_a_label_that_flags_too_few_rows_to_tell_is_no_truth_among_its_siblings(
     rare = (np.sort(GOOD**2)[-3] <= GOOD**2).astype(int)
     found = guess(labels_and_scores([*CUT[:2], rare]) | {"death": Y})
     assert found.roles.truth == "death"
+
+
+def test_an_attribute_between_models_is_a_feature():
+    columns = {"truth": Y, "age": SMALL, "a_pred": SAID, "gender_label": COIN, "b_pred": RATER}
+    assert read(columns)[1] == [["a_pred"], ["b_pred"]]
+
+
+@pytest.mark.parametrize(("truth", "rows"), [("true", SIZE), ("y", 19)])
+def test_labels_that_are_named_true_or_are_few_may_be_told_apart_perfectly(truth, rows):
+    columns = {"flag": Y[:rows]}
+    for name, score in zip("abc", (GOOD[:rows], FAIR[:rows], CHANCE[:rows]), strict=True):
+        columns |= {f"{truth}_{name}": (score > np.median(score)) * 1, f"prob_{name}": score}
+    assert guess(columns).roles.task == "multilabel"

@@ -183,16 +183,10 @@ def test_a_fraction_is_a_training_size():
 
 @pytest.mark.parametrize(
     ("second", "expected"),
-    [("position", "datasets"), ("kernel", "folds datasets")],
+    [("position", "datasets"), ("kernel", "folds datasets"), ("split", "datasets folds")],
 )
 def test_models_crossed_with_names_are_ranked_unless_those_are_settings(second, expected):
     table = grid("test_rmse", model=["ridge", "knn", "tree"], **{second: list("abcd")})
-    assert kinds(table) == expected
-
-
-@pytest.mark.parametrize(("largest", "expected"), [(170, "datasets"), (200, "curves")])
-def test_a_training_size_makes_a_curve_only_if_it_doubles(largest, expected):
-    table = grid("rmse", dataset=["a", "b"], model=["knn", "svm"], n_train=[100, 130, largest])
     assert kinds(table) == expected
 
 
@@ -204,18 +198,3 @@ def test_a_success_beside_a_whole_models_metric_grades_no_answer(metric, expecte
 
 def test_a_history_may_keep_its_data_frames_index():
     assert kinds({"unnamed 1": range(12)} | fractions(12, "val_acc", "val_loss")) == "curves"
-
-
-@pytest.mark.parametrize(
-    ("models", "others", "expected"),
-    [
-        (6, 2, "datasets predictions"),
-        (5, 1, "predictions"),
-        (6, 3, "predictions"),
-        (7, 3, "datasets predictions"),
-    ],
-)
-def test_many_shares_beside_a_few_counts_may_be_scores_on_datasets(models, others, expected):
-    scores = fractions(5, *"oqrstuv"[:models])
-    counts = {f"length {name}": [9, 4, 7, 3, 8] for name in "abc"[:others]}
-    assert kinds({"series": list("vwxyz")} | scores | counts) == expected
