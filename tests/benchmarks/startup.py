@@ -8,6 +8,7 @@ import os
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 STARTED = float(os.environ.get("STARTED", time.time()))
@@ -86,6 +87,7 @@ def curve_floor(path):
 
     prepare_for_imports()
     sys.setswitchinterval(0.0002)
+    import_module("PySide6")  # It crashes if another thread imports meanwhile.
     from modelacc_gui.data.labels import to_labels
     from modelacc_gui.data.numbers import to_numbers
     from modelacc_gui.data.read.reader import read_table

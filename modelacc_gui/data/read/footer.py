@@ -11,6 +11,7 @@ from modelacc_gui.data.conventions import TRUTH, rank_of
 from modelacc_gui.data.numbers import MISSING_NUMBERS, looks_numeric, numbers_or_nan
 from modelacc_gui.data.read.header import Row, filled
 from modelacc_gui.data.table import Table
+from modelacc_gui.data.vectors import looks_like_vector
 from modelacc_gui.metrics.arrays import Floats
 
 _LONGEST_FOOTER = 20
@@ -96,7 +97,8 @@ def _candidates(table: Table) -> dict[int, Row]:
         if not (present := filled(cells)):
             continue
         first = present[0].strip()
-        is_remark = len(present) == 1 < len(cells) and " " in first and not looks_numeric(first)
+        is_worded = " " in first and not looks_numeric(first) and not looks_like_vector(first)
+        is_remark = len(present) == 1 < len(cells) and is_worded
         if not (is_remark or is_footer_text(first)):
             break
         above = table.column(table.columns[cells.index(present[0])]).head(row)
