@@ -43,6 +43,8 @@ def ascending(values: Floats, among: Bools | None = None) -> Floats:
     bits = ascending_integers(integers.copy() if among is None else integers[among])
     if below_zero := bits.searchsorted(0):
         bits[:below_zero] = bits[:below_zero][::-1]
+    # The cache does not count what is read-only. Many models would push each other's scores out.
+    bits.flags.writeable = False
     return bits.view(np.float64)
 
 

@@ -16,6 +16,10 @@ def either_library(request):
         yield
 
 
+def test_many_sorted_scores_are_read_only():
+    assert not ascending(np.arange(6_000.0) - 9).flags.writeable
+
+
 def test_sorting_leaves_the_given_scores_as_they_are():
     values = np.arange(6_000.0)[::-1].copy()
     ascending(values)
