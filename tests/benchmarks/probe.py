@@ -38,7 +38,7 @@ def drag(path):
 
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
-    probe.settle()
+    probe.finish_checks()
     found = {"stall": round(1000 * probe.stall)}
     slider = probe.window.findChild(QSlider, "threshold_slider")
     found["step"] = drag_steps(probe, slider, [*range(400, 1600, 6), *range(1600, 400, -6)])
@@ -48,7 +48,7 @@ def drag(path):
 def after_opening(path, change):
     probe = Probe(path)
     probe.until(lambda: probe.engine.review.predictions)
-    probe.settle()
+    probe.finish_checks()
     start = time.perf_counter()
     probe.engine.change(change)
     probe.app.processEvents()
@@ -70,7 +70,7 @@ def decision_drag(path):
         | ThresholdSettings.fn_column.to("amount")
         | DecisionSettings.review_from.to({"score_a": 0.01})
     )
-    probe.settle()
+    probe.finish_checks()
     slider = probe.window.findChild(QSlider, "threshold_slider")
     return {"step": drag_steps(probe, slider, [*range(800, 1600, 4), *range(1600, 800, -4)])}
 
@@ -102,13 +102,13 @@ def repaired_drag(path, method):
 
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
-    probe.settle()
+    probe.finish_checks()
     slider = probe.window.findChild(QSlider, "threshold_slider")
     positions = [*range(400, 1600, 6), *range(1600, 400, -6)]
     before = drag_steps(probe, slider, positions)
     probe.engine.change(recalibrating(probe.engine.review, probe.engine.review.model, method))
     probe.app.processEvents()
-    probe.settle()
+    probe.finish_checks()
     assert probe.engine.review.model in probe.engine.review.recalibrated
     return {"step before": before, "step": drag_steps(probe, slider, positions)}
 
@@ -119,7 +119,7 @@ def depth_drag(run, qrels):
     probe = Probe()
     probe.window.session.open_together([run, qrels])
     probe.until(lambda: probe.is_ready("depth"))
-    probe.settle()
+    probe.finish_checks()
     slider = probe.window.arranger.docks["depth"].findChild(QSlider)
     return {"step": drag_steps(probe, slider, [*range(1, 101), *range(100, 0, -1)])}
 
@@ -131,7 +131,7 @@ def horizon_drag(path, page):
     probe = Probe(path)
     probe.until(lambda: probe.is_ready("roc"))
     probe.engine.change(ViewSettings.workspace.to(page))
-    probe.settle()
+    probe.finish_checks()
     slider = probe.window.findChild(QToolBar, "horizon_bar").findChild(QSlider)
     steps = []
     own_steps = []
@@ -164,7 +164,7 @@ def gallery(path):
     probe.engine.change(
         ViewSettings.workspace.to("rows") | TableSettings.selection.to(Selection("all"))
     )
-    probe.settle()
+    probe.finish_checks()
     probe.pause(1)
     bar = probe.window.arranger.docks["gallery"].gallery.verticalScrollBar()
     places = range(0, bar.maximum(), bar.maximum() // 100)
@@ -221,7 +221,7 @@ def stalls(path):
         | ScopeSettings.filters.to(())
         | TableSettings.sort_by.to(None)
     )
-    probe.settle()
+    probe.finish_checks()
     found["exporting"] = probe.stall_of(export)
     found["peak"] = memory("VmHWM")
     found["bootstrapping"] = probe.stall_of(
@@ -239,7 +239,7 @@ def twenty(path):
     probe, sizes = Probe(), []
     for _ in range(20):
         probe.window.session.open_path(path)
-        probe.settle()
+        probe.finish_checks()
         probe.pause(0.6)
         sizes.append(memory("VmRSS"))
     return {"early": max(sizes[2:7]), "late": max(sizes[-5:])}

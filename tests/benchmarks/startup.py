@@ -45,6 +45,13 @@ class Probe:
     def settle(self):
         self.until(lambda: not self.engine.runner.jobs)
 
+    def finish_checks(self):
+        """They start only once the figures on show are done."""
+        from modelacc_gui.ui.shell.workspace_bar import WorkspaceBar
+
+        wait = self.window.findChild(WorkspaceBar)._calm
+        self.until(lambda: not self.engine.runner.jobs and not wait.isActive())
+
     def pause(self, seconds):
         end = time.time() + seconds
         self.until(lambda: time.time() > end)
@@ -53,7 +60,7 @@ class Probe:
         self._tick()
         self.stall = 0.0
         act()
-        self.pause(seconds) if seconds else self.settle()
+        self.pause(seconds) if seconds else self.finish_checks()
         self._tick()
         return round(1000 * self.stall)
 
@@ -122,7 +129,7 @@ def welcome():
 def opening(path):
     probe = Probe(path)
     probe.until(lambda: probe.engine.review.predictions)
-    probe.settle()
+    probe.finish_checks()
     return {"seconds": time.time() - STARTED, "peak": memory("VmHWM")}
 
 
