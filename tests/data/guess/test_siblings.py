@@ -161,3 +161,8 @@ def test_labels_that_are_named_true_or_are_few_may_be_told_apart_perfectly(truth
     for name, score in zip("abc", (GOOD[:rows], FAIR[:rows], CHANCE[:rows]), strict=True):
         columns |= {f"{truth}_{name}": (score > np.median(score)) * 1, f"prob_{name}": score}
     assert guess(columns).roles.task == "multilabel"
+
+
+def test_a_named_truth_that_its_models_follow_has_no_rival_in_a_feature():
+    columns = {"label": Y, "actual_weight": SMALL, "rf": GOOD, "xgb": FAIR}
+    assert read(columns) == ("label", [["rf"], ["xgb"]])
