@@ -205,7 +205,8 @@ def _for_datasets(columns: Columns) -> _Clues:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
-        if any(_is_crossed_with(each, columns[models or ""]) for each in columns.values()):
+        others = columns.without(models or "").values()
+        if any(_is_crossed_with(each, columns[models or ""]) for each in others):
             yield _NAMED_AXIS, "each model has one score under each of some names"
 
 

@@ -198,3 +198,9 @@ def test_a_success_beside_a_whole_models_metric_grades_no_answer(metric, expecte
 
 def test_a_history_may_keep_its_data_frames_index():
     assert kinds({"unnamed 1": range(12)} | fractions(12, "val_acc", "val_loss")) == "curves"
+
+
+def test_algorithms_under_any_name_may_be_crossed_with_datasets():
+    assert (
+        kinds(grid("test_rmse", name=["ridge", "knn", "tree"], position=list("ab"))) == "datasets"
+    )
