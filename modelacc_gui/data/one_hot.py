@@ -18,9 +18,11 @@ _ONE_OF = " or "
 
 def class_column_of(table: Table, parts: Sequence[str]) -> str:
     """Its name says where it comes from, so that a saved review can make it again."""
-    arrays = [name for name, own in table.arrays.items() if list(own) == list(parts)]
-    if arrays or len(parts) == 1:
-        return [*arrays, *parts][0] + _OF_A_LIST
+    for name, own in table.arrays.items():
+        if list(own) == list(parts):
+            return name + _OF_A_LIST
+    if len(parts) == 1:
+        return parts[0] + _OF_A_LIST
     return _ONE_OF.join(parts)
 
 
@@ -35,7 +37,7 @@ def _own_parts(names: Sequence[str]) -> list[str]:
 
 
 def sources_of(table: Table, name: str) -> Sequence[str]:
-    """The columns from which a column of classes is made. None, for a name of another kind."""
+    """The columns from which a column of classes is made. Empty for a name of another kind."""
     whole = name.removesuffix(_OF_A_LIST)
     parts = table.arrays.get(whole, [whole]) if whole != name else name.split(_ONE_OF)
     try:

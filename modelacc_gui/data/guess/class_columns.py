@@ -166,7 +166,7 @@ def _positional_models(columns: Columns, truth: Profile) -> list[ModelColumns]:
         for name in [*arrays, *lists]
         if not conventions.named(name, _NOT_SCORES) and (model := by_position(name, columns))
     ]
-    summing = [model for model in offered if _are_shares(_scores_of(model, columns))]
+    summing = [model for model in offered if shares_out_one(model, columns)]
     # Logits beside their own probabilities, as Spark ML writes them, are the same model.
     probable = {stem_of(model.name, truth.name) for model in summing}
     found = []

@@ -87,7 +87,7 @@ class _Company(Struct, frozen=True, kw_only=True):
             yield for_output(one.name, _SIBLING, "named like another model")
         elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
-        elif _stands_between(one, others):
+        elif _is_in_a_run_of_models(one, others):
             yield for_output(one.name, _SIBLING, "it stands between models")
         elif one.by_name and self._is_stray(one, others):
             yield for_output(one.name, _STRAY, "about something else")
@@ -183,7 +183,7 @@ def _repeats(one: Candidate, model: Candidate) -> bool:
     return is_relabelling(one.column, model.column)
 
 
-def _stands_between(one: Candidate, models: Sequence[Candidate]) -> bool:
+def _is_in_a_run_of_models(one: Candidate, models: Sequence[Candidate]) -> bool:
     """Whether it ends like an output's name, in an unbroken run of such columns between models."""
     if names.named(" ".join(names.stem(one.name)), f"{names.ATTRIBUTE}|annotator|rater"):
         return False

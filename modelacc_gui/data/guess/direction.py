@@ -74,13 +74,12 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
     if not isinstance(roles, DatasetRoles) and roles.train_value and not is_log:
         gaps = columns.all[roles.train_value].numbers - scores[:, 0]
         yield _side_of_all(gaps), "those of the training rows lie that way"
-    if isinstance(roles, CurveRoles) and names.named(roles.size or "", TRAINING_SIZE):
-        sizes = columns.all[roles.size or ""].numbers
-        yield _trend_with(sizes, scores[:, 0]), "more training rows move them that way"
-    elif isinstance(roles, CurveRoles) and roles.size:
-        # Scores that rise may be a loss that overfits.
+    if isinstance(roles, CurveRoles) and roles.size:
         trend = _trend_with(columns.all[roles.size].numbers, scores[:, 0])
-        if trend is False and not _could_be_accuracies(scores):
+        if names.named(roles.size, TRAINING_SIZE):
+            yield trend, "more training rows move them that way"
+        elif trend is False and not _could_be_accuracies(scores):
+            # Scores that rise may be a loss that overfits.
             yield False, "they fall as training goes on"
     stem = columns.table.source.stem
     by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)

@@ -72,10 +72,12 @@ def _label_score_models(
     numeric = {each.name: each for each in offered if each.is_numeric}
     models = []
     for group in candidate_groups(list(numeric), labels):
+        if len(group.columns) != len(labels):
+            continue
         is_said = are_named or names.is_model_name(group.template)
         own = {label: numeric[name] for label, name in group.columns.items()}
-        is_bare = not group.template.strip() and not _spell_out(truth, own)
-        if (is_said or is_bare) and len(group.columns) == len(labels):
+        is_bare = not group.template.strip()
+        if is_said or (is_bare and not _spell_out(truth, own)):
             models.append(model_of(group, truth.name))
     return models
 

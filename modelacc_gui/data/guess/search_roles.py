@@ -44,15 +44,16 @@ def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRol
     if size := columns.first(TRAINING_SIZE):
         doubt = Caution(f"'{size}' is a training size, and no complexity.", _LEARNING_CURVE)
         return [Reading(roles=roles, doubt=doubt)]
+    settings = settings_of(columns)
+    numeric = [name for name in settings if columns[name].is_numeric]
+    if len(settings) == 1 and not numeric:
+        return [Reading(roles=roles.with_parameters(settings))]  # It names the candidates.
     readings = []
-    numeric = [name for name in settings_of(columns) if columns[name].is_numeric]
     for name in numeric:
         is_lone = len(numeric) == 1 and any(map(is_score_name, columns))
         if columns[name].is_whole or is_lone:
             claim = Claim("The complexity", f"'{name}'", option("complexity", name))
             readings.append(Reading(roles=roles.with_parameters([name]), claims=(claim,)))
-    if not numeric and len(words := settings_of(columns)) == 1:
-        return [Reading(roles=roles.with_parameters(words))]  # It names the candidates.
     doubt = Caution("No column is clearly the complexity.", use("{complexity}"))
     return readings or [Reading(roles=roles, doubt=doubt)]
 

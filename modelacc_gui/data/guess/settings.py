@@ -188,11 +188,12 @@ def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> 
     sizes = Counter(zip(*(columns[name].texts for name in chosen), strict=True))
     if len(set(sizes.values())) == 1:
         return []
-    before = [name for name in others if _is_before_the_results(name, columns)]
-    drawn = [name for name in before if columns[name].is_fractional and name not in chosen]
+    free = [name for name in others if name not in chosen]
+    before = [name for name in free if _is_before_the_results(name, columns)]
+    drawn = [name for name in before if columns[name].is_fractional]
     if len(drawn) > 1:
         return drawn
-    return [name for name in before if _names_its_row(columns[name]) and name not in chosen][:1]
+    return [name for name in before if _names_its_row(columns[name])][:1]
 
 
 def _names_the_candidate(column: Profile, chosen: list[str]) -> bool:

@@ -224,3 +224,9 @@ def test_a_cross_validation_score_has_its_training_score():
 def test_assignments_under_another_name_are_no_parameters():
     found = loaded('depth,confusion,auc / 1,"tp=4, fp=9",.6 / 2,"tp=5, fp=7",.7', FoldRoles())
     assert found.input.roles.parameters == ("depth",)
+
+
+def test_a_regressor_names_the_model_and_a_regret_is_better_lower():
+    text = "dataset,site,regressor,regret / a,n,u,.5 / a,s,v,.6 / b,s,u,.7 / b,n,v,.2"
+    roles = loaded(text, DatasetRoles()).input.roles
+    assert (roles.model_column, roles.higher_is_better) == ("regressor", False)

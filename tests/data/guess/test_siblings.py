@@ -166,3 +166,8 @@ def test_labels_that_are_named_true_or_are_few_may_be_told_apart_perfectly(truth
 def test_a_named_truth_that_its_models_follow_has_no_rival_in_a_feature():
     columns = {"label": Y, "actual_weight": SMALL, "rf": GOOD, "xgb": FAIR}
     assert read(columns) == ("label", [["rf"], ["xgb"]])
+
+
+def test_days_of_follow_up_are_a_duration():
+    roles = guess({"event": Y, "fup_days": SMALL, "pred": GOOD}).roles
+    assert (roles.task, roles.duration) == ("survival", "fup_days")

@@ -204,3 +204,8 @@ def test_algorithms_under_any_name_may_be_crossed_with_datasets():
     assert (
         kinds(grid("test_rmse", name=["ridge", "knn", "tree"], position=list("ab"))) == "datasets"
     )
+
+
+@pytest.mark.parametrize("dataset", ["corpus", "dataset_test"])
+def test_other_names_for_a_dataset(dataset):
+    assert kinds(f"model,{dataset},auc / x,a,.5 / y,a,.6 / x,b,.7") == "datasets"
