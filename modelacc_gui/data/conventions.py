@@ -127,7 +127,7 @@ LOWER_IS_BETTER = (
     r"|[ab]icc?|latency|perplexity|wer|cer|misclassification|fpr|regret)\b.*)"
 )
 HIGHER_IS_BETTER = (
-    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(roc|pr)?"
+    r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(s|roc|pr)?"
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|(test|val|validation|cv) score)\b.*"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.guess.direction import NO_DIRECTION
 from modelacc_gui.data.guess.joint_names import with_joint_names
 from modelacc_gui.data.guess.one_hot_truth import one_hot_truth
 from modelacc_gui.data.guess.prediction_roles import guess_roles, with_other_roles
@@ -150,16 +151,19 @@ def evident_kind(table: Table, wanted: Input) -> AnyRoles:
     """The one of several close kinds that the columns complete. If several do, that is asked."""
     blanks = likely_kinds(table)
     choices = []
+    undirected = []
     for blank in blanks if len(blanks) > 1 else ():
         with suppress(InputError):
             guessed = kind_of(blank).guess(reshaped(table, blank), blank)
             if guessed.doubt is None:
                 choices.append(Choice(title=kind_of(blank).title, roles=guessed.roles))
+            elif isinstance(blank, DatasetRoles) and guessed.doubt == NO_DIRECTION:
+                undirected.append(blank)
     if len(choices) > 1:
         commands = " or ".join(kind_of(choice.roles).command for choice in choices)
         doubt = Caution("This could be more than one kind of table.", use(commands))
         raise NeedsChoice(doubt, table, replace(wanted, roles=choices[0].roles), choices=choices)
-    return kind_of(choices[0].roles).roles() if choices else blanks[0]
+    return kind_of(choices[0].roles).roles() if choices else [*undirected, *blanks][0]
 
 
 def refuse_other_kinds(table: Table, wanted: Input) -> None:

@@ -138,6 +138,8 @@ def metric_rank(name: str) -> int | None:
 
 def training_mate(value: str, columns: Iterable[str]) -> str | None:
     """train_loss for val_loss or, as Keras writes it, plain loss."""
+    if is_of_training(value) and not is_held_out(value):
+        return None
 
     def subject(name: str) -> list[str]:
         return [

@@ -143,7 +143,9 @@ def _class_sizes(rows: Predictions) -> dict[str, float]:
 
 def _too_few(ask: Asker, review: Review) -> Iterator[Finding]:
     sizes = _class_sizes(restricted(ask, review.scope))
-    few = sorted((name for name in sizes if sizes[name] < _ENOUGH_ROWS), key=sizes.__getitem__)
+    few = [name for name in sizes if sizes[name] < _ENOUGH_ROWS]
+    # A class that is only ever predicted is named last, since it has no figures to be unsure of.
+    few.sort(key=lambda name: (sizes[name] == 0, sizes[name]))
     if not few:
         return
     unit = review.data.traits.unit

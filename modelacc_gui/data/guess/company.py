@@ -85,7 +85,7 @@ class _Company(Struct, frozen=True, kw_only=True):
         others = [each for each in self.models if each is not one]
         if any(_are_named_alike(one, each) for each in others):
             yield for_output(one.name, _SIBLING, "named like another model")
-        elif any(_gives_the_label(one, each) or _gives_the_label(each, one) for each in others):
+        elif any(self._is_score_of(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
         elif _is_in_a_run_of_models(one, others):
             yield for_output(one.name, _SIBLING, "it stands between models")
@@ -94,11 +94,19 @@ class _Company(Struct, frozen=True, kw_only=True):
         elif self._stands_among(one, others):
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")
 
+    def _is_score_of(self, score: Candidate, label: Candidate) -> bool:
+        """Of several unnamed columns that give one label, nothing says which is its score."""
+        if not _gives_the_label(score, label):
+            return False
+        rivals = [each for each in self.everyone if each is not score]
+        return bool(score.by_name) or not any(_gives_the_label(each, label) for each in rivals)
+
     def _restates_a_model(self, one: Candidate) -> bool:
         if one.kind != "quantity" or one.weight < PROMISING:
             return False
         is_a_chance = names.named(one.name, _OF_A_CHANCE) and one.column.is_probability
-        if is_a_chance and any(each.column.mean > 1 for each in self.models):
+        amounts = [each for each in self.models if not names.named(each.name, _OF_A_CHANCE)]
+        if is_a_chance and any(max(each.column.mean, self.truth.mean) > 1 for each in amounts):
             return True
         return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
 

@@ -21,6 +21,7 @@ from modelacc_gui.data.search_names import (
     TRAINING_SIZE,
     counts_steps,
     is_held_out,
+    is_of_training,
     is_usual_setting,
     metric_rank,
 )
@@ -83,6 +84,8 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
     has_plain = any(metric_rank(name) is not None for name in held_out if name not in numbered)
     if len(numbered) > 1 and not (is_log and has_plain):
         return numbered
+    if not any(metric_rank(name) is not None and not is_of_training(name) for name in columns):
+        held_out = held_out or [name for name in columns.numeric() if metric_rank(name) is not None]
     if held_out and size and is_log:
         return [_followed_score(columns, held_out, size)]
     return []

@@ -27,6 +27,7 @@ _FEWEST_SCORES = 8
 _FEWEST_GAPS = 5
 _FEWEST_SIZES = 6
 _PLAIN_TREND = 0.6
+_BEYOND_CHANCE_Z = 1.96
 _LEAST_FIRST_DECILE = 0.2
 """Probabilities crowd under 1 too, but also over 0."""
 _MOST_TRIALS = 2_000
@@ -38,6 +39,7 @@ _A_SUBJECT = (
     r"|gain|improvement|reduction|skill|std)\b.*"
 )
 """A file of accuracies may well be named for the losses or the precisions that it compares."""
+_OF_TIMES = r"(.* )?((train|training|test|fit|inference|predict|run) ?times?|timings?)"
 
 
 def with_direction(reading: Reading[_Scored], columns: Columns) -> Reading[_Scored]:
@@ -82,6 +84,8 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
             # Scores that rise may be a loss that overfits.
             yield False, "they fall as training goes on"
     stem = columns.table.source.stem
+    if isinstance(roles, DatasetRoles) and names.named(stem, _OF_TIMES):
+        yield False, "the file's name says that they are times"
     by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
     if by_file is False or (by_file and _could_be_accuracies(scores)):
         yield by_file, "the file's name says what they are"
@@ -114,7 +118,8 @@ def _trend_with(sizes: Floats, scores: Floats) -> bool | None:
     trend = rank_correlation(sizes[is_known], scores[is_known])
     worst = np.argmin(np.sign(trend) * scores[is_known])
     starts_worst = sizes[is_known][worst] == sizes[is_known].min()
-    return trend > 0 if starts_worst and abs(trend) >= _PLAIN_TREND else None
+    plain = max(_PLAIN_TREND, _BEYOND_CHANCE_Z / math.sqrt(np.count_nonzero(is_known) - 1))
+    return trend > 0 if starts_worst and abs(trend) >= plain else None
 
 
 def top_out_at(ceiling: float, scores: Floats) -> bool:

@@ -1,8 +1,11 @@
 """Finding models and items that take several columns to name, such as a model and its prompt."""
 
+import re
+
 import polars as pl
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
@@ -41,12 +44,31 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
     dataset = list(filter(None, [guessed.dataset]))
     keys = [guessed.model_column]
     columns = Columns(table).without(*dataset, *keys, *guessed.values)
-    for name in _settings(columns.without(*columns.matching(_OF_THE_DATA))):
+    columns = columns.without(*columns.matching(_OF_THE_DATA))
+    settings = _settings(columns)
+    others = [name for name in columns if name not in settings and _holds_options(columns[name])]
+    for name in [*settings, *others[:_MOST_TRIED]]:
+        if name in others and not _lists_each_models_own(table, keys, name):
+            continue
         possible = table.combinations([*keys, name]) * table.combinations(dataset)
         is_shared = table.combinations([*dataset, *keys, name]) >= _LEAST_SHARED * possible
         if is_shared and _is_finer(table, keys, name):
             keys.append(name)
     return replace(given, model_column=JOINT.join(keys)) if len(keys) > 1 else None
+
+
+def _holds_options(column: Profile) -> bool:
+    """A few words, and not numbered ones such as fold_1."""
+    if column.is_numeric or not 1 < column.distinct <= LIMITS["models"]:
+        return False
+    return len({re.sub(r"\d+", "", label) for label in column.labels}) > 1
+
+
+def _lists_each_models_own(table: Table, keys: list[str], name: str) -> bool:
+    """Repeats and parts of a dataset are the same for every model, and its variants are not."""
+    rows = table.read([*keys, name]).group_by([*keys, name]).len()["len"]
+    is_crossed = len(rows) == table.combinations(keys) * table.combinations([name])
+    return rows.n_unique() == 1 and not is_crossed
 
 
 def _settings(columns: Columns) -> list[str]:

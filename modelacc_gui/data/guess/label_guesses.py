@@ -3,12 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from string import ascii_uppercase
 
 import polars as pl
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import high_side, is_relabelling
+from modelacc_gui.data.guess.agreement import (
+    FOLLOWS,
+    high_side,
+    holds_labels,
+    is_relabelling,
+    kappa,
+)
 from modelacc_gui.data.indeterminate import indeterminate_among
 from modelacc_gui.data.labels import canonical, distinct, in_order, polarity, to_labels
 from modelacc_gui.data.profile import MANY_CLASSES, Columns
@@ -21,6 +28,7 @@ _PADDING = "-100"
 """What PyTorch and Hugging Face write where there is no label."""
 _DRAW = "0.5"
 _MOST_DRAWS = 0.15
+_MOST_OPTIONS = 10
 _NUMBERED = re.compile(r"(?i)(?:label|class)[ _-]?(\d+)")
 
 
@@ -58,6 +66,23 @@ def _numbered_labels(columns: Columns, classes: Collection[str]) -> tuple[tuple[
             numbered = filter(None, map(_NUMBERED.fullmatch, map(canonical, spellings)))
             pairs |= {each[0]: canonical(each[1]) for each in numbered}
     return tuple(sorted(pairs.items())) if set(pairs.values()) & set(classes) else ()
+
+
+def _lettered_labels(columns: Columns, truth: Profile) -> tuple[tuple[str, str], ...]:
+    """A for the first of some numbered options, if the answers then follow the truth."""
+    if not truth.is_whole or not 2 < len(truth.labels) <= _MOST_OPTIONS:
+        return ()
+    first = int(truth.finite.min())
+    if first not in (0, 1) or truth.finite.max() - first >= len(truth.labels):
+        return ()
+    letters = ascii_uppercase[: len(truth.labels)]
+    pairs = {letter: str(first + place) for place, letter in enumerate(letters)}
+    for name, column in columns.items():
+        if not names.sounds_like_a_model(name) or not holds_labels(column, letters):
+            continue
+        if kappa(Profile(column.table, name, pairs).meanings, truth.meanings) > FOLLOWS:
+            return tuple(pairs.items())
+    return ()
 
 
 def likely_mapping(predicted: Profile, truth: Profile) -> dict[str, str]:
@@ -128,9 +153,11 @@ def with_label_map(
         merged = {label: by_folded.get(label.casefold(), label) for label in truth.labels}
         columns.read_as(truth.name, {**truth.renames, **merged})
     notes = []
-    if not roles.label_map and (numbered := _numbered_labels(columns, classes)):
-        roles = replace(roles, label_map=numbered)
-        pairs = and_list([f"'{label}' as '{true}'" for label, true in numbered], 3)
+    if not roles.label_map and (
+        evident := _numbered_labels(columns, classes) or _lettered_labels(columns, truth)
+    ):
+        roles = replace(roles, label_map=evident)
+        pairs = and_list([f"'{label}' as '{true}'" for label, true in evident], 3)
         remedy = Remedy("For another mapping, use {map=FROM=TO}.")
         notes.append(Caution(f"Read the predicted {pairs}.", remedy))
     for name in columns.all if roles.label_map else ():

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from modelacc_gui.data import conventions as names
-from modelacc_gui.data.class_names import candidate_groups
+from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, high_side
 from modelacc_gui.data.guess.model_names import in_file_order, model_of
@@ -21,6 +21,7 @@ _FEWEST_PAIRS = 3
 """Two truths, each with its own model, are more often two tasks."""
 _FEWEST_SPACED_SETS = 12
 _ROWS_OF_A_LABEL = 5
+_OF_ALL_LABELS = r".*\b(any|all|max|min|mean|avg|sum|top|count|num|correct|threshold|entropy)\b.*"
 _YES_OR_NO_SIDE = {"true", "actual", "gold", "gt", "target", "label", "truth", "y", "is", "obs"}
 
 
@@ -71,15 +72,35 @@ def _label_score_models(
     """The models with a column of scores for every label."""
     numeric = {each.name: each for each in offered if each.is_numeric}
     models = []
-    for group in candidate_groups(list(numeric), labels):
-        if len(group.columns) != len(labels):
-            continue
+    groups = [
+        each for each in candidate_groups(numeric, labels) if len(each.columns) == len(labels)
+    ]
+    others = {
+        name: column
+        for name, column in numeric.items()
+        if not any(name in group.columns.values() for group in groups)
+    }
+    for group in groups:
         is_said = are_named or names.is_model_name(group.template)
         own = {label: numeric[name] for label, name in group.columns.items()}
         is_bare = not group.template.strip()
         if is_said or (is_bare and not _spell_out(truth, own)):
-            models.append(model_of(group, truth.name))
+            models.append(model_of(_with_absent_labels(group, own, others), truth.name))
     return models
+
+
+def _with_absent_labels(
+    group: ClassGroup, own: dict[str, Profile], others: dict[str, Profile]
+) -> ClassGroup:
+    """A label that no row has can still be predicted, and that is an error."""
+    if not all(column.is_probability for column in own.values()):
+        return group
+    alike = [
+        name
+        for name, column in others.items()
+        if column.is_probability and not names.named(name, _OF_ALL_LABELS)
+    ]
+    return with_siblings(group, alike)
 
 
 def _spell_out(truth: Profile, by_label: dict[str, Profile]) -> bool:

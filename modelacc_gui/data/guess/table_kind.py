@@ -14,11 +14,12 @@ from modelacc_gui.data.guess.score_roles import is_score_name
 from modelacc_gui.data.guess.settings import (
     is_a_grid,
     is_result_or_record,
+    settings_of,
     summarised_metrics,
     tuned_columns,
 )
 from modelacc_gui.data.guess.time_roles import time_column
-from modelacc_gui.data.profile import MANY_CLASSES, Columns
+from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 from modelacc_gui.data.roles import (
     AnyRoles,
     CurveRoles,
@@ -68,11 +69,14 @@ _OF_MANY_CASES = (
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
+_MOSTLY_SCORES = 0.6
 _MOST_CANDIDATES = 100_000
 _MOST_FOLDS = 10
 _FEWEST_PARAMETERS = 3
 _LEAST_GROWTH = 1.25
 """A dataset's training size differs by less than this from one split to the next."""
+_IN_STEP = 0.5
+"""A setting that rises with the training size may be that size under another name."""
 _FEWEST_EPOCHS = 6
 _EPOCHS_TO_TELL = 10
 
@@ -203,11 +207,19 @@ def _for_datasets(columns: Columns) -> _Clues:
     names_datasets = names_datasets and time_column(columns.only(first.name)) is None
     if len(rest) > 1 and names_datasets and are_models:
         yield _ONLY_THE_SHAPE, "scores beside a name for each row"
+    elif _are_mostly_scores(rest) and time_column(columns.only(first.name)) is None:
+        yield _A_LAST_RESORT, "mostly scores, beside names"
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
         others = columns.without(models or "").values()
         if any(_is_crossed_with(each, columns[models or ""]) for each in others):
             yield _NAMED_AXIS, "each model has one score under each of some names"
+
+
+def _are_mostly_scores(columns: Sequence[Profile]) -> bool:
+    """The other columns may describe the datasets or the models."""
+    shares = sum(column.is_share for column in columns)
+    return shares >= _FEWEST_RESULTS and shares > _MOSTLY_SCORES * len(columns)
 
 
 def _is_crossed_with(column: Profile, models: Profile) -> bool:
@@ -258,10 +270,22 @@ def _for_curves(columns: Columns) -> _Clues:
         and (packed_parameters(columns) or len(tuned) > 1)
     ):
         yield _ONLY_THE_SHAPE, "each step has parameters of its own"
+    elif names.named(axis, TRAINING_SIZE) and _is_a_by_product(columns[axis], others):
+        yield _SCORES_BESIDE_SETTINGS, "scores by size, or by the settings that it follows from"
     elif tuned and not names.named(axis, TRAINING_SIZE):
         yield _SCORES_BESIDE_SETTINGS, "scores by epoch, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
+
+
+def _is_a_by_product(size: Profile, others: Columns) -> bool:
+    """Whether a grid of other settings tells the rows apart, so that no size was set."""
+    settings = [
+        name
+        for name in settings_of(others)
+        if others[name].is_balanced and correlation(others[name].numbers, size.numbers) < _IN_STEP
+    ]
+    return len(settings) > 1 and size.table.combinations(settings) == len(size.table)
 
 
 def _counts_up(epochs: Profile) -> bool:
@@ -281,6 +305,8 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
     if has_scores and columns.first(f"{names.FOLD}|{TRIAL}"):
         yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
+    if _has_one_row_for_each_model_and_fold(columns):
+        yield _SCORES_BESIDE_SETTINGS, "each model has one row for each fold"
     if named_grades(columns) and is_a_grid(columns):
         yield _SCORES_BESIDE_SETTINGS, "one grade for each setting of the parameters"
     if has_scores and packed_parameters(columns):
@@ -297,6 +323,11 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _A_LAST_RESORT, "a score beside some parameters"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
         yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
+
+
+def _has_one_row_for_each_model_and_fold(columns: Columns) -> bool:
+    keys = [columns.first(names.MODEL_COLUMN), columns.first(names.FOLD)]
+    return all(keys) and columns.table.combinations(list(filter(None, keys))) == len(columns.table)
 
 
 def _is_mostly_a_search(columns: Columns) -> bool:

@@ -146,6 +146,12 @@ def _checked_labels(truth: str, flagged: Collection[str], in_sets: set[str]) -> 
     return labels
 
 
+def _labels_of_every_model(models: Sequence[ModelColumns]) -> set[str]:
+    """Those with a column of scores, even if no row has them."""
+    scored = [set(dict(model.class_scores)) for model in models if not model.prediction]
+    return set.intersection(*scored) if scored else set()
+
+
 def read_multilabel(cells: RoleCells) -> Outcomes:
     roles = cells.roles
     name = roles.truth
@@ -156,6 +162,8 @@ def read_multilabel(cells: RoleCells) -> Outcomes:
     if not _are_flags(list(flags.values())):
         raise InputError(f"The lists of '{name}' hold other numbers than 0 and 1.")
     in_sets = {label for each in sets.values() for own in each.sets for label in own}
+    if name in sets and not cells.like:
+        in_sets |= _labels_of_every_model(roles.models)
     labels = _checked_labels(name, cells.like.classes if cells.like else flags, in_sets)
     models = [
         Outputs(model.name, labels=sets[model.prediction].matrix(labels, cells.rows).view(np.uint8))

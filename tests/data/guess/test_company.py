@@ -102,3 +102,29 @@ def test_the_class_that_the_file_codes_as_one_is_positive(codes, positive):
     assert (
         guess({"label": WORDS[Y], "prob": GOOD, **codes}, truth="label").roles.positive == positive
     )
+
+
+def test_several_unnamed_columns_that_give_a_label_are_no_models():
+    by_month = {str(month): GOOD**month for month in (1, 2, 3)}
+    found = guess(by_month | {"predicted_label": SAID, "true_label": Y})
+    assert [model.columns for model in found.roles.models] == [["predicted_label"]]
+    assert found.unused == ("1", "2", "3")
+
+
+def test_a_risk_does_not_predict_a_number_of_days():
+    columns = {"predicted_risk": CHANCE, "predicted_days": NEAR / 200, "actual_days": V}
+    assert read(columns) == ("actual_days", [["predicted_days"]])
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_letters_answer_numbered_options(first):
+    found = guess({"gold": K + first, "gpt": np.array(list("ABC"))[RANKED[:, 0]]})
+    assert found.doubt is None
+    assert dict(found.roles.label_map) == {"ABC"[place]: str(first + place) for place in range(3)}
+
+
+@pytest.mark.parametrize(("truth", "letters"), [(K, "BCA"), (K + 2, "ABC"), (2 * K, "ABC")])
+def test_letters_in_another_order_are_asked_about(truth, letters):
+    found = guess({"gold": truth, "prediction": np.array(list(letters))[RANKED[:, 0]]})
+    assert found.doubt
+    assert not found.roles.label_map

@@ -1,5 +1,6 @@
 """Tables of scores with several metrics, parts or variants of a model."""
 
+import polars as pl
 import pytest
 from guessing import table_of, typed
 
@@ -221,3 +222,35 @@ def test_the_picker_reads_the_table_by_another_metric():
 @pytest.mark.parametrize("other", ["train_auc", "auc_std", "rows"])
 def test_a_lone_metric_has_no_picker(other):
     assert picker_of(LONG.format("auc", other)) == []
+
+
+def searched(variants):
+    rows = [
+        {"dataset": dataset, "method": method, "aim": aim, "accuracy": 0.5 + place / 10}
+        for dataset in "abc"
+        for place, (method, aim) in enumerate(variants)
+    ]
+    return [model["name"] for model in rank(pl.DataFrame(rows))["models"]]
+
+
+def test_words_that_only_some_models_have_name_their_variants():
+    found = searched([("plain", "none"), ("greedy", "speed"), ("greedy", "fit")])
+    assert sorted(found) == ["greedy + fit", "greedy + speed", "plain + none"]
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        [("plain", "day"), ("plain", "night"), ("greedy", "day"), ("greedy", "night")],
+        [("plain", "try 1"), ("greedy", "try 1"), ("greedy", "try 2")],
+        [("plain", "done"), ("plain", "done"), ("greedy", "done"), ("greedy", "late")],
+    ],
+    ids=["shared by all", "numbered", "uneven"],
+)
+def test_other_words_mark_repeats(variants):
+    assert sorted(searched(variants)) == ["greedy", "plain"]
+
+
+def test_a_score_that_one_model_never_has_gives_way():
+    text = "dataset,model,val_auc,test_auc / a,x,,.9 / a,y,.8,.1 / b,x,,.8 / b,y,.6,.2"
+    assert winner(rank(typed(text))) == "x"

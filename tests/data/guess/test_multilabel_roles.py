@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from guessing import CHANCE, COIN, FAIR, GOOD, RATER, SAID, SIZE, K, V, Y, table_of
 
+from modelacc_gui import evaluate_table
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import Output, Roles
@@ -213,3 +214,31 @@ def test_two_pairs_are_labels_only_when_asked(given, is_found):
 @pytest.mark.parametrize(("outputs", "given"), [((), {"truth": "k"}), ([Output("score", "k")], {})])
 def test_a_named_column_rules_out_pairs(outputs, given):
     assert found(TRUES | PROBS | {"k": K}, outputs, **given) is None
+
+
+def flags_of(sets, template):
+    return {template.format(label): [int(label in own) for own in sets] for label in "abc"}
+
+
+def test_a_label_that_is_only_ever_predicted_counts_against_the_model():
+    columns = {"labels": SETS} | flags_of(SETS, "{}_pred") | {"d_pred": COIN}
+    right = sum(len(own.split("|")) for own in SETS)
+    model = evaluate_table(pl.DataFrame(columns))["models"][0]
+    assert model["micro_precision"] == pytest.approx(right / (right + COIN.sum()))
+
+
+@pytest.mark.parametrize(("name", "values"), [("pred_d", K), ("pred_any", COIN), ("d", COIN)])
+def test_a_count_or_a_summary_is_no_further_label(name, values):
+    roles = found({"labels": SETS} | flags_of(SETS, "pred_{}") | {name: values})
+    assert roles.models[0].columns == ["pred_a", "pred_b", "pred_c"]
+
+
+def test_another_models_columns_are_no_further_labels():
+    roles = found({"labels": SETS} | flags_of(SETS, "pred_{}") | flags_of(SETS, "pred_svm_{}"))
+    assert [len(model.columns) for model in roles.models] == [3, 3]
+
+
+def test_a_label_that_only_one_model_knows_is_left_to_neither():
+    first = flags_of(SETS, "svm_pred_{}") | {"svm_pred_d": COIN}
+    columns = {"labels": SETS} | first | flags_of(OTHER_SETS, "knn_pred_{}")
+    assert evaluate_table(pl.DataFrame(columns))["classes"] == ["a", "b", "c"]

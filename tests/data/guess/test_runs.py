@@ -94,3 +94,13 @@ def test_the_held_out_rows_of_a_long_log_are_its_curve():
 def test_repeats_are_averaged_where_settings_are_not(name, values, expected):
     table = {"train_size": [10, 10, 20, 20], name: values, "test_f1": [0.5, 0.6, 0.7, 0.8]}
     assert scores(table) == expected
+
+
+def test_a_log_of_training_losses_alone_is_not_set_against_itself():
+    log = {"epoch": [0, 1, 2], "train_loss_step": [5.5, 3.5, 2.5], "train_loss_epoch": [5.0, 3, 2]}
+    found = learning_curve(pl.DataFrame(log))
+    assert [(each["test"], each["train"]) for each in found["sizes"]] == [
+        (5, None),
+        (3, None),
+        (2, None),
+    ]

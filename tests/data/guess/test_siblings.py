@@ -98,7 +98,7 @@ def test_a_model_is_not_taken_for_a_truth_that_is_named_in_another_code():
         name: letters[np.where(RANDOM.random(SIZE) < 0.85, right, RANDOM.integers(0, 4, SIZE))]
         for name in ("palmyra", "claude", "gpt", "llama")
     }
-    choices = guess({"groundtruth_answer": right} | answers).choices
+    choices = guess({"groundtruth_answer": 10 * right} | answers).choices
     assert [each.roles.truth for each in choices] == ["palmyra", "groundtruth_answer"]
 
 

@@ -9,7 +9,7 @@ from guessing import NEAR, ROW, V, columns_of, table_of, typed
 from modelacc_gui.data.guess.settings import is_a_grid
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import kind_of
-from modelacc_gui.data.loading import load
+from modelacc_gui.data.loading import NeedsChoice, interpret, load
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
 
@@ -209,3 +209,25 @@ def test_algorithms_under_any_name_may_be_crossed_with_datasets():
 @pytest.mark.parametrize("dataset", ["corpus", "dataset_test"])
 def test_other_names_for_a_dataset(dataset):
     assert kinds(f"model,{dataset},auc / x,a,.5 / y,a,.6 / x,b,.7") == "datasets"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"),
+    [([300, 290, 180], "curves folds"), ([100, 200, 400], "curves")],
+    ids=["what is left", "the setting under another name"],
+)
+def test_a_training_size_that_follows_from_the_settings_may_be_no_axis(sizes, expected):
+    table = grid("val_rmse", kernel=["rbf", "poly"], width=[10, 20, 40])
+    assert set(kinds(table | {"n_train": sizes * 2}).split()) == set(expected.split())
+
+
+def test_one_row_for_each_model_and_fold_is_a_search():
+    assert kinds(grid("rho", model=["ours", "theirs"], fold=[0, 1, 2])) == "folds"
+
+
+def test_scores_beside_what_describes_the_datasets_lack_only_a_direction():
+    named = {"series": [f"series {row}" for row in range(30)], "length": ROW[:30] ** 2}
+    table = table_of(named | fractions(30, "LOF", "KNN", "CNN", "Donut"))
+    with pytest.raises(NeedsChoice, match="higher or lower") as asked:
+        interpret(table, Input(Source("scores.csv")))
+    assert asked.value.best.roles.values == ("LOF", "KNN", "CNN", "Donut")
