@@ -56,7 +56,7 @@ _METRICS = (
     *(
         r"(?<!pr )(?<!prc )au(ro)?c(?! pr)|roc",
         "prc?|auprc",
-        "f 1",
+        "f (1|beta)",
         "mcc",
         "kappa",
         "(?<!direction )(?<!directional )acc(uracy)?",
@@ -65,7 +65,18 @@ _METRICS = (
         "maes?",
         "mapes?",
     ),
-    *("r 2", "[sw]mape|wape|mase", "ndcg", "dice", "m?iou", "bleu", "rouge", "meteor", "chrf"),
+    *(
+        "r 2",
+        "[sw]mape|wape|mase",
+        "ndcg",
+        r"m ?ap(?=$| \d)",
+        "dice",
+        "m?iou",
+        "bleu",
+        "rouge",
+        "meteor",
+        "chrf",
+    ),
     *("wer", "cer", "(log)?loss", "err(or)?", "precision", "recall"),
     *("sens(itivity)?", "spec(ificity)?"),
 )
@@ -74,7 +85,8 @@ _HOLDING_A_METRIC = tuple(rf".*\b({metric})\b.*" for metric in _METRICS)
 ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
-    r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*)( .*)?"
+    r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*|[wc]er)( .*)?"
+    r"|model size( .*)?"
 )
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
@@ -23,11 +25,14 @@ from modelacc_gui.data.search_names import (
 )
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, option, use
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)( m?s)?"
 """A bare "time" ends the names of some models, such as InceptionTime."""
+_WIDEST_RATIO = 3
+_OF_RIVALS = r"baselines?|llms?|models|methods"
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
@@ -156,9 +161,28 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
     if not all(names.named(name, _A_COST) for name in models):
         skipped += [name for name in models if names.named(name, _A_COST)]
     models = [name for name in models if name not in skipped]
+    skipped += _beside_one_metric(models, columns)
     if 2 * sum(columns[name].is_share for name in models) > len(models):
         skipped += [name for name in models if _counts_or_flags(columns[name])]
     return [name for name in models if name not in skipped], list(dict.fromkeys(skipped))
+
+
+def _beside_one_metric(scores: list[str], columns: Columns) -> list[str]:
+    """Where most columns name one metric, those that name none and are on another scale."""
+    named = [name for name in scores if metric_rank(name) is not None]
+    if len(set(map(metric_rank, named))) != 1 or len(named) < max(2, len(scores) / 2):
+        return []
+    others = [name for name in scores if name not in named and not names.is_algorithm(name)]
+    known = np.concatenate([columns[name].means for name in named])
+    return [name for name in others if not _is_among(columns[name].means, known)]
+
+
+def _is_among(scores: Floats, known: Floats) -> bool:
+    scores = scores[np.isfinite(scores)]
+    known = known[np.isfinite(known)]
+    if not len(scores) or not len(known):
+        return True
+    return bool(known.min() / _WIDEST_RATIO <= np.median(scores) <= known.max() * _WIDEST_RATIO)
 
 
 def _counts_or_flags(column: Profile) -> bool:
@@ -173,7 +197,7 @@ def _with_keys(columns: Columns, given: DatasetRoles) -> DatasetRoles:
     dataset = columns.claim(given.dataset or named_dataset(columns))
     may_be_long = len(given.values) < 2
     if model is None and may_be_long:
-        model = columns.claim(columns.first(names.MODEL_COLUMN) or algorithm_column(columns))
+        model = columns.claim(column_of_models(columns))
     if model is None and dataset is None:
         model = columns.claim(_models_down_the_side(columns))
     if dataset is None:
@@ -216,8 +240,11 @@ def _cross(datasets: Profile, models: Profile) -> bool:
     return pairs > max(datasets.distinct, models.distinct)
 
 
-def algorithm_column(columns: Columns) -> str | None:
-    return next((name for name, column in columns.items() if column.lists_algorithms), None)
+def column_of_models(columns: Columns) -> str | None:
+    """The column whose name or whose words say that it names models."""
+    listing_models = [name for name, column in columns.items() if column.lists_algorithms]
+    worded = [name for name in columns.matching(_OF_RIVALS) if not columns[name].is_numeric]
+    return next(iter([*columns.matching(names.MODEL_COLUMN), *listing_models, *worded]), None)
 
 
 def _crossed_with(dataset: str, columns: Columns) -> str | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.dataset_roles import algorithm_column, named_dataset
+from modelacc_gui.data.guess.dataset_roles import column_of_models, named_dataset
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import has_questions, named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
@@ -67,6 +67,7 @@ _OF_MANY_CASES = (
     r"accuracy|.*\b((test|val|best|mean) acc(uracy)?|val loss|au(ro)?c|f 1|mcc|r 2|rmse|[ab]ic)\b.*"
 )
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
+_OF_A_TRAINERS_RUN = r"pred(ict)? (runtime|(samples|steps) per second)"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOSTLY_SCORES = 0.6
@@ -159,6 +160,8 @@ def _has_summary_metrics(columns: Columns) -> bool:
 
 def _holds_predictions(column: Profile) -> bool:
     """A list of them is a whole run's."""
+    if names.named(column.name, _OF_A_TRAINERS_RUN):
+        return False
     is_said = names.says(column.name, names.PREDICTION_WORDS) or names.named(
         column.name, _A_PROBABILITY
     )
@@ -188,16 +191,18 @@ def _for_rounds(columns: Columns) -> _Clues:
 
 def _for_datasets(columns: Columns) -> _Clues:
     dataset = columns.first(names.DATASET)
-    models = columns.first(names.MODEL_COLUMN) or algorithm_column(columns)
+    models = column_of_models(columns)
     has_models = models is not None and columns[models].distinct > 1
     if dataset:
         yield _NAMED_AXIS, "a column names datasets"
     is_crossed = has_models and dataset is not None and columns[dataset].distinct > 1
     has_curves = _axis(columns, f"{TRAINING_SIZE}|{EPOCH_NAME}") is not None
-    if is_crossed and not has_curves and any(metric_rank(name) is not None for name in columns):
+    if is_crossed and not has_curves and _has_metrics(columns):
         yield _MODELS_ON_DATASETS, "metrics of several models on several datasets"
     if columns.first(METRIC_COLUMN) and columns.first(rf".*\b({names.DATASET})\b.*"):
         yield _NAMED_AXIS, "metrics under one another, for each dataset"
+    if _has_two_kinds_of_names(columns):
+        yield _NAMED_AXIS, "metrics under two kinds of names, of which neither is a setting"
     first, *rest = columns.values()
     if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
         return
@@ -214,6 +219,20 @@ def _for_datasets(columns: Columns) -> _Clues:
         others = columns.without(models or "").values()
         if any(_is_crossed_with(each, columns[models or ""]) for each in others):
             yield _NAMED_AXIS, "each model has one score under each of some names"
+
+
+def _has_two_kinds_of_names(columns: Columns) -> bool:
+    """As teams and languages are. To choose the best pair of those would mean nothing."""
+    if len(columns.table) > _MOST_NAMED_ROWS or not _has_metrics(columns):
+        return False
+    tuned = tuned_columns(columns)
+    if len(tuned) != 2 or any(columns[name].is_numeric or is_usual_setting(name) for name in tuned):
+        return False
+    return columns.table.combinations(tuned) > max(columns[name].distinct for name in tuned)
+
+
+def _has_metrics(columns: Columns) -> bool:
+    return any(metric_rank(name) is not None for name in columns)
 
 
 def _are_mostly_scores(columns: Sequence[Profile]) -> bool:
@@ -315,7 +334,7 @@ def _for_searches(columns: Columns) -> _Clues:
         sure = tuned_columns(columns, is_sure=True)
         if not all(names.named(name, names.MODEL_COLUMN) for name in sure):
             yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
-        elif any(metric_rank(name) is not None for name in columns):
+        elif _has_metrics(columns):
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if _has_summary_metrics(columns):
         yield _A_LAST_RESORT, "each row has a metric of its own"

@@ -254,3 +254,22 @@ def test_other_words_mark_repeats(variants):
 def test_a_score_that_one_model_never_has_gives_way():
     text = "dataset,model,val_auc,test_auc / a,x,,.9 / a,y,.8,.1 / b,x,,.8 / b,y,.6,.2"
     assert winner(rank(typed(text))) == "x"
+
+
+BOARD = "{},maths acc,{},dates acc / greedy,91,{},70 / voting,94,{},75"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "datasets"),
+    [("tokens", (2200, 8100), 2), ("tokens", (2, 8), 2), ("chess", (50, 40), 3)],
+)
+def test_beside_one_metric_a_column_on_another_scale_is_no_dataset(name, cells, datasets):
+    table = table_of(typed(BOARD.format("baseline", name, *cells)))
+    given = DatasetRoles(higher_is_better=True)
+    roles = interpret(table, Input(Source("board.csv"), given)).input.roles
+    assert (roles.model_column, len(roles.values)) == ("baseline", datasets)
+
+
+@pytest.mark.parametrize("name", ["mAP50", "MAP@5", "map"])
+def test_mean_average_precision_comes_before_precision(name):
+    assert winner(rank(typed(LONG.format("precision", name).replace(".9,.9", ".1,.9")))) == "x"

@@ -231,3 +231,15 @@ def test_scores_beside_what_describes_the_datasets_lack_only_a_direction():
     with pytest.raises(NeedsChoice, match="higher or lower") as asked:
         interpret(table, Input(Source("scores.csv")))
     assert asked.value.best.roles.values == ("LOF", "KNN", "CNN", "Donut")
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [("lang", "datasets"), ("kernel", "folds")], ids=["names", "a setting"]
+)
+def test_metrics_under_two_kinds_of_names_are_no_search(second, expected):
+    assert kinds(grid("accuracy", team=list("abcd"), **{second: ["u", "v"]})).split()[0] == expected
+
+
+def test_a_trainers_metrics_of_predicting_are_no_predictions():
+    results = fractions(12, "pred_f1", "pred_f_beta", "pred_runtime", "actual_size")
+    assert kinds(grid("train_loss", lr=[0.1, 0.2, 0.3], depth=[1, 2, 3, 4]) | results) == "folds"
