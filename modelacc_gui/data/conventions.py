@@ -149,7 +149,7 @@ _TRUE_WORDS = {
     *("experimental", "expt", "realized", "realised"),
     *("measured", "reel", "reelle", "reales", "observado", "ist"),
     *("факт", "真实", "实际", "実測", "実績"),
-    *("reale", "werkelijk", "gercek", "aktual", "실제", "실제값"),
+    *("reale", "werkelijk", "gercek", "aktual", "sebenarnya", "asli", "실제", "실제값"),
 }
 _GIVEN_BY_PEOPLE = r"(manual|human|expert|expected) .+|.+ (manual|human|expert)|human"
 _HAS_A_TRUTH = r"(is|was) measured|has (ground )?(truth|actuals?)"

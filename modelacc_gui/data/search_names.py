@@ -86,7 +86,7 @@ ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
     r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*|[wc]er)( .*)?"
-    r"|model size( .*)?"
+    r"|model size( .*)?|dimensions?|.* (perc|percentage|pct)"
 )
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

@@ -168,9 +168,9 @@ def _model_columns(columns: Columns) -> tuple[list[str], list[str]]:
 
 
 def _beside_one_metric(scores: list[str], columns: Columns) -> list[str]:
-    """Where most columns name one metric, those that name none and are on another scale."""
+    """Where several columns name one metric, those that name none and are on another scale."""
     named = [name for name in scores if metric_rank(name) is not None]
-    if len(set(map(metric_rank, named))) != 1 or len(named) < max(2, len(scores) / 2):
+    if len(set(map(metric_rank, named))) != 1 or len(named) < 2:
         return []
     others = [name for name in scores if name not in named and not names.is_algorithm(name)]
     known = np.concatenate([columns[name].means for name in named])

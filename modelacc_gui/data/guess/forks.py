@@ -7,6 +7,7 @@ import numpy as np
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, holds_labels, kappa, tracks
+from modelacc_gui.data.guess.candidate import LONGEST_TAG
 from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.evidence import Claim, Reading
 from modelacc_gui.data.guess.structure_roles import group_column
@@ -226,6 +227,31 @@ def _mapped(reading: Reading[Roles], column: str, minus: str, plus: str) -> Read
     options = f"{option('map', f'-1={minus}')} {option('map', f'1={plus}')}"
     claim = Claim(f"A -1 in '{column}'", f"the class '{minus}'", options)
     return _with(reading, label_map=(("-1", minus), ("1", plus))).claiming(claim)
+
+
+def other_subjects(reading: Reading[Roles], columns: Columns) -> Readings:
+    """Beside wealth and pred_wealth, pred_assets may be a second model or a second quantity's."""
+    roles = reading.roles
+    truth = roles.truth or ""
+    twins = [each for each in roles.models if names.twin_of(each.name) == names.twin_of(truth)]
+    if roles.task != "regression" or not names.subject_of(truth) or not twins:
+        return [reading]
+    strange = [model.name for model in roles.models if _has_its_own_subject(model.name, truth)]
+    if not strange:
+        return [reading]
+    own = tuple(model for model in roles.models if model.name not in strange)
+    readings = []
+    for models, meaning in ((own, "something else"), (roles.models, f"'{truth}'")):
+        options = " ".join(option("prediction", model.columns[0]) for model in models)
+        claim = Claim(f"The subject of {listing(strange)}", meaning, options)
+        readings.append(_with(reading, models=models).claiming(claim))
+    return readings
+
+
+def _has_its_own_subject(output: str, truth: str) -> bool:
+    if names.is_about(output, truth) or names.named(output, names.ALGORITHM):
+        return False
+    return names.says_output(output) and any(len(word) > LONGEST_TAG for word in names.stem(output))
 
 
 def unmatched_probabilities(reading: Reading[Roles], columns: Columns) -> Readings:

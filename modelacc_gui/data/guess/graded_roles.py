@@ -47,6 +47,7 @@ _GROUP = (
     r"(passage|template|context|article|story|paragraph|conversation|scenario|cluster)( id| no)?"
 )
 _OF_A_JUDGE = r"(judge|grader) .+"
+_OF_A_VERDICT = r"result|verdict|grade|judge?ment|evaluation"
 _FEWEST_CRITERIA = 3
 _OF_AN_ITEM = r"((question|item|problem|case) )?id"
 _NOT_A_GRADE = rf"{names.COST}|{names.LATENCY}|(.* )?(tokens|temperature)|{names.REPEAT}|{_GROUP}"
@@ -104,7 +105,16 @@ def named_grades(columns: Columns) -> dict[str, tuple[str, str]]:
         )
         if fits and _NO_MODEL.isdisjoint(model):
             found[name] = (" ".join(model), measure[0])
-    return found or _rubric(columns)
+    return found or _rubric(columns) or (_verdicts(columns) if is_by_item else {})
+
+
+def _verdicts(columns: Columns) -> dict[str, tuple[str, str]]:
+    """Under so plain a name, only the words themselves tell a grade from a truth."""
+    for name in columns.matching(_OF_A_VERDICT):
+        words = {label.casefold() for label in columns[name].labels}
+        if words == {"correct", "incorrect"}:
+            return {name: ("", name)}
+    return {}
 
 
 def _rubric(columns: Columns) -> dict[str, tuple[str, str]]:

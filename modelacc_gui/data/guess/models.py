@@ -35,7 +35,7 @@ from modelacc_gui.data.guess.layouts import layout_of
 from modelacc_gui.data.guess.model_names import in_file_order, model_of, stem_of
 from modelacc_gui.data.guess.outputs import candidates
 from modelacc_gui.data.guess.quantiles import describing_columns, quantile_columns, with_quantiles
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import Columns, correlation
 from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
 from modelacc_gui.data.search_names import is_held_out, is_of_training, training_mate
 from modelacc_gui.errors import InputError
@@ -142,8 +142,11 @@ def _as_candidate(model: ModelColumns, columns: Columns, truth: Profile) -> Cand
     """A model with a score for each class, under its first column."""
     name = model.columns[0]
     agreement = kappa(top_classes(model, columns, truth), truth.meanings)
+    lists = columns.all[name].vectors
     if model.class_scores and truth.distinct == 2:
         agreement = tracks(columns.all[name], truth)
+    elif lists is not None and lists.shape[1] == 1 and truth.distinct == 2:
+        agreement = abs(correlation(lists[:, 0], truth.rows_with(max(truth.labels)).astype(float)))
     return Candidate(
         column=columns.all[name],
         kind="score",

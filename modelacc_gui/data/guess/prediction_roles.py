@@ -105,6 +105,8 @@ def _guess_by_row(table: Table, given: Roles, outputs: Sequence[Output]) -> Gues
     if labelled := guess_multilabel(roles, columns, in_table):
         return decide(_forked([Reading(roles=labelled)], columns, _OF_ROWS))
     steps = [forks.minus_one, *_OF_ROWS]
+    if not outputs:
+        steps.append(forks.other_subjects)
     if not outputs and not roles.confidence:
         steps += [forks.confidence, forks.unmatched_probabilities, forks.strange_answers]
     guess = decide(_forked(_readings(roles, columns, outputs), columns, steps))

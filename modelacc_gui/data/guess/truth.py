@@ -208,10 +208,22 @@ def _against_the_unnamed(
     """Predictions are often saved beside their features and no truth, and follow some of those."""
     if _is_of_something_else(lead, truth):
         yield for_truth(truth.name, _LIKE_A_FEATURE, "the outputs are on another scale")
+    if any(_is_its_namesake(each, lead.column, truth) for each in rest):
+        yield for_truth(truth.name, _LIKE_A_FEATURE, "the outputs are like another column")
     labels = [each for each in rest if not each.is_numeric and each.distinct <= MANY_CLASSES]
     predicted = [each for each in labels if names.is_plain_prediction(each.name)]
     if not all(holds_labels(each, truth.labels) for each in predicted):
         yield for_truth(truth.name, _LIKE_A_FEATURE, "other classes are predicted")
+
+
+def _is_its_namesake(column: Profile, output: Profile, truth: Profile) -> bool:
+    """Whether a column has the output's subject and its several classes, which the truth lacks."""
+    subject = set(names.stem(output.name))
+    if not subject or not subject <= set(names.words(column.name)) - set(names.words(truth.name)):
+        return False
+    if _has_another_role(column) or not 2 < column.distinct <= MANY_CLASSES:
+        return False
+    return holds_labels(output, column.labels) and not holds_labels(output, truth.labels)
 
 
 def _is_of_something_else(lead: Candidate, truth: Profile) -> bool:

@@ -273,3 +273,10 @@ def test_beside_one_metric_a_column_on_another_scale_is_no_dataset(name, cells, 
 @pytest.mark.parametrize("name", ["mAP50", "MAP@5", "map"])
 def test_mean_average_precision_comes_before_precision(name):
     assert winner(rank(typed(LONG.format("precision", name).replace(".9,.9", ".1,.9")))) == "x"
+
+
+@pytest.mark.parametrize("name", ["Outlier Perc", "dimensions"])
+def test_what_describes_a_dataset_is_no_model(name):
+    text = f"data,{name},lof,knn / a,14.6,.7,.8 / b,9.6,.6,.9"
+    models = rank(typed(text), higher_is_better=True)["models"]
+    assert [each["name"] for each in models] == ["lof", "knn"]

@@ -16,6 +16,8 @@ from guessing import (
     V,
     Y,
     guess,
+    read,
+    told,
 )
 from pytest import approx
 from sklearn.metrics import roc_auc_score
@@ -194,3 +196,24 @@ def test_complete_roles_are_only_offered_more():
     assert (found.roles.columns, found.unused) == (["y", "a"], ("pred",))
     offered = [note.remedy.action.roles.columns for note in found.notes]
     assert offered == [["y", "part", "a"], ["y", "patient", "a"], ["y", "date", "a"]]
+
+
+def test_a_prediction_of_another_subject_is_asked_about():
+    found = guess({"wealth": V, "pred_wealth": NEAR, "pred_assets": ROUGH})
+    models = [[model.name for model in each.roles.models] for each in found.choices]
+    assert models == [["pred_wealth"], ["pred_wealth", "pred_assets"]]
+    assert "--prediction pred_wealth --prediction pred_assets" in told(found.doubt)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "wealth pred_wealth pred_xgb",
+        "wealth pred_wealth pred_v2",
+        "wealth pred_wealth pred_wealth_ours",
+        "wealth pred_theirs pred_ours",
+        "actual pred pred_ours",
+    ],
+)
+def test_a_second_models_name_is_no_subject(names):
+    assert len(read(dict(zip(names.split(), (V, NEAR, ROUGH), strict=True)))[1]) == 2

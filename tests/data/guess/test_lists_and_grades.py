@@ -5,7 +5,7 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from guessing import COIN, FAIR, GOOD, ROW, SAID, SIZE, K, V, Y, columns_of, guess, table_of
+from guessing import COIN, FAIR, GOOD, NEAR, ROW, SAID, SIZE, K, V, Y, columns_of, guess, table_of
 
 from modelacc_gui.data.guess.chosen_columns import with_chosen_models
 from modelacc_gui.data.guess.graded_roles import named_grades
@@ -403,3 +403,12 @@ def test_graded_answers_may_list_what_was_retrieved(lists):
 def test_lists_of_ids_stay_a_ranking_beside_their_own_figures():
     columns = {"question": QUESTIONS, "retrieved_ids": IDS, "gold_ids": IDS, "recall": GOOD}
     assert guess(columns).roles.task == "ranking"
+
+
+@pytest.mark.parametrize(
+    ("words", "task"), [(["Incorrect", "Correct"], "graded"), (["low", "high"], "regression")]
+)
+def test_a_result_beside_questions_is_a_grade_if_its_words_say_so(words, task):
+    questions = [f"What is the dose for case {row}?" for row in range(len(Y))]
+    columns = {"question": questions, "llm_answer": NEAR, "true_answer": V}
+    assert guess(columns | {"result": np.array(words)[Y]}).roles.task == task

@@ -170,3 +170,14 @@ def test_outputs_that_are_about_something_else_have_no_truth():
 )
 def test_a_poor_model_that_a_name_or_its_values_tie_to_the_truth_is_judged(truth, output, values):
     assert read({truth: V, output: values}) == (truth, [[output]])
+
+
+def test_a_flag_that_a_poor_model_follows_is_not_its_truth():
+    columns = {"grade_checked": K, "grade_pred": np.where(COIN == 1, 2, K % 2), "bruised": COIN}
+    found = guess(columns)
+    assert found.doubt or found.roles.truth == "grade_checked"
+
+
+def test_labels_in_lists_of_one_follow_their_truth():
+    columns = {"predicted": [f"[{each}.]" for each in SAID], "true": Y, "correct": SAID == Y}
+    assert read(columns) == ("true", [["predicted"]])
