@@ -69,7 +69,7 @@ _METRICS = (
         "r 2",
         "[sw]mape|wape|mase",
         "ndcg",
-        r"m ?ap(?=$| \d)",
+        r"m ap|map \d+",
         "dice",
         "m?iou",
         "bleu",
@@ -86,7 +86,7 @@ ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
     r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*|[wc]er)( .*)?"
-    r"|model size( .*)?|dimensions?|.* (perc|percentage|pct)"
+    r"|model size( .*)?|dimensions?|(outliers?|anomaly|missing|minority) (perc\w*|pct|rate)"
 )
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

@@ -34,6 +34,7 @@ _SIBLING = 3.0
 _GIVES_THE_LABEL = 2.0
 _STRAY = -4.0
 _IN_OTHER_UNITS = -10.0
+_MOST_FORMS_OF_A_SCORE = 2
 _OF_A_CHANCE = r".*\b(risk|prob|proba|probability)\b.*"
 _OF_A_CODE = {"encoded", "enc", "code", "int", "num", "numeric", "binary", "bin", "id", "index"}
 _ENDS_AS_ONE = r".+ (label|score)"
@@ -95,11 +96,11 @@ class _Company(Struct, frozen=True, kw_only=True):
             yield for_output(one.name, _AMONG_MODELS, "it stands among models")
 
     def _is_score_of(self, score: Candidate, label: Candidate) -> bool:
-        """Of several unnamed columns that give one label, nothing says which is its score."""
+        """Of many unnamed columns that give one label, nothing says which is its score."""
         if not _gives_the_label(score, label):
             return False
-        rivals = [each for each in self.everyone if each is not score]
-        return bool(score.by_name) or not any(_gives_the_label(each, label) for each in rivals)
+        givers = sum(_gives_the_label(each, label) for each in self.everyone)
+        return bool(score.by_name) or givers <= _MOST_FORMS_OF_A_SCORE
 
     def _restates_a_model(self, one: Candidate) -> bool:
         if one.kind != "quantity" or one.weight < PROMISING:

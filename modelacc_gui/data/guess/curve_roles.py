@@ -16,6 +16,7 @@ from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
 from modelacc_gui.data.runs import Run, rows_of, runs_in
 from modelacc_gui.data.search_names import (
+    BOOKKEEPING,
     EPOCH_NAME,
     STEP,
     TRAINING_SIZE,
@@ -68,6 +69,10 @@ def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
     return min(held_out, key=drawbacks)
 
 
+def _is_kept_by_every_log(name: str) -> bool:
+    return is_usual_setting(name) or names.named(name, f"{STEP}|{BOOKKEEPING}")
+
+
 def _evident_scores(columns: Columns, size: str | None) -> list[str]:
     """A column for each fold, or the score that a training log follows."""
     held_out = [
@@ -84,8 +89,9 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
     has_plain = any(metric_rank(name) is not None for name in held_out if name not in numbered)
     if len(numbered) > 1 and not (is_log and has_plain):
         return numbered
-    if not any(metric_rank(name) is not None and not is_of_training(name) for name in columns):
-        held_out = held_out or [name for name in columns.numeric() if metric_rank(name) is not None]
+    results = [name for name in columns.numeric() if not _is_kept_by_every_log(name)]
+    if not held_out and all(map(is_of_training, results)):
+        held_out = [name for name in results if metric_rank(name) is not None]
     if held_out and size and is_log:
         return [_followed_score(columns, held_out, size)]
     return []

@@ -31,6 +31,8 @@ from modelacc_gui.wording import listing
 
 _A_COST = r".*\b(seconds|secs?|runtime|duration|(train|training|test|fit|inference) time)( m?s)?"
 """A bare "time" ends the names of some models, such as InceptionTime."""
+_A_MODEL = r"(?!.*\b(correct|total)$).*\b(baseline|naive|dummy|random|majority|predictor)\b.*"
+"""Such a model may be far worse than the others."""
 _WIDEST_RATIO = 3
 _OF_RIVALS = r"baselines?|llms?|models|methods"
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
@@ -94,7 +96,17 @@ def _long_readings(
 
     if values:
         return [read(values)]
-    return score_readings(_without_those_of_datasets(columns, way.roles.dataset or ""), read)
+    scores = _without_those_of_datasets(columns, way.roles.dataset or "")
+    return score_readings(_without_those_of_tuning(scores), read)
+
+
+def _without_those_of_tuning(columns: Columns) -> Columns:
+    """A model that was not tuned has a test score, and none of validation."""
+    held_out = [name for name in columns.numeric() if is_held_out(name) and is_score_name(name)]
+    tested = [name for name in held_out if "test" in names.words(name)]
+    most = max((len(columns[name].finite) for name in tested), default=0)
+    others = [name for name in held_out if name not in tested]
+    return columns.without(*(name for name in others if len(columns[name].finite) < most))
 
 
 def _without_those_of_datasets(columns: Columns, dataset: str) -> Columns:
@@ -173,6 +185,7 @@ def _beside_one_metric(scores: list[str], columns: Columns) -> list[str]:
     if len(set(map(metric_rank, named))) != 1 or len(named) < 2:
         return []
     others = [name for name in scores if name not in named and not names.is_algorithm(name)]
+    others = [name for name in others if not names.named(name, _A_MODEL)]
     known = np.concatenate([columns[name].means for name in named])
     return [name for name in others if not _is_among(columns[name].means, known)]
 
@@ -243,7 +256,9 @@ def _cross(datasets: Profile, models: Profile) -> bool:
 def column_of_models(columns: Columns) -> str | None:
     """The column whose name or whose words say that it names models."""
     listing_models = [name for name, column in columns.items() if column.lists_algorithms]
-    worded = [name for name in columns.matching(_OF_RIVALS) if not columns[name].is_numeric]
+    first = columns.table.columns[:1]
+    worded = [name for name in columns.matching(_OF_RIVALS) if name in first]
+    worded = [name for name in worded if not np.isfinite(columns[name].means).any()]
     return next(iter([*columns.matching(names.MODEL_COLUMN), *listing_models, *worded]), None)
 
 

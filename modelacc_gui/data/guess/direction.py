@@ -8,7 +8,7 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
-from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.profile import Columns, correlation
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
 from modelacc_gui.data.search_names import TRAINING_SIZE, are_optunas, counts_steps
 from modelacc_gui.errors import Caution, Remedy, use
@@ -27,7 +27,7 @@ _FEWEST_SCORES = 8
 _FEWEST_GAPS = 5
 _FEWEST_SIZES = 6
 _PLAIN_TREND = 0.6
-_BEYOND_CHANCE_Z = 1.96
+_CHANCE_Z = 2.05
 _LEAST_FIRST_DECILE = 0.2
 """Probabilities crowd under 1 too, but also over 0."""
 _MOST_TRIALS = 2_000
@@ -39,7 +39,6 @@ _A_SUBJECT = (
     r"|gain|improvement|reduction|skill|std)\b.*"
 )
 """A file of accuracies may well be named for the losses or the precisions that it compares."""
-_OF_TIMES = r"(.* )?((train|training|test|fit|inference|predict|run) ?times?|timings?)"
 
 
 def with_direction(reading: Reading[_Scored], columns: Columns) -> Reading[_Scored]:
@@ -84,8 +83,6 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
             # Scores that rise may be a loss that overfits.
             yield False, "they fall as training goes on"
     stem = columns.table.source.stem
-    if isinstance(roles, DatasetRoles) and names.named(stem, _OF_TIMES):
-        yield False, "the file's name says that they are times"
     by_file = None if names.named(stem, _A_SUBJECT) else names.higher_is_better(stem)
     if by_file is False or (by_file and _could_be_accuracies(scores)):
         yield by_file, "the file's name says what they are"
@@ -113,13 +110,15 @@ def _side_of_all(gaps: Floats) -> bool | None:
 def _trend_with(sizes: Floats, scores: Floats) -> bool | None:
     """Whether scores rise with the size, or None unless they plainly move from their start."""
     is_known = np.isfinite(sizes) & np.isfinite(scores)
-    if len(np.unique(sizes[is_known])) < _FEWEST_SIZES:
+    levels, places = np.unique(sizes[is_known], return_inverse=True)
+    if len(levels) < _FEWEST_SIZES:
         return None
-    trend = rank_correlation(sizes[is_known], scores[is_known])
-    worst = np.argmin(np.sign(trend) * scores[is_known])
-    starts_worst = sizes[is_known][worst] == sizes[is_known].min()
-    plain = max(_PLAIN_TREND, _BEYOND_CHANCE_Z / math.sqrt(np.count_nonzero(is_known) - 1))
-    return trend > 0 if starts_worst and abs(trend) >= plain else None
+    known = scores[is_known]
+    steady = rank_correlation(sizes[is_known], known)
+    levelling_off = correlation(-1 / (1.0 + places), known)
+    starts_worst = places[np.argmin(np.sign(steady) * known)] == 0
+    is_beyond_chance = max(abs(steady), abs(levelling_off)) * math.sqrt(len(known) - 1) >= _CHANCE_Z
+    return steady > 0 if starts_worst and abs(steady) >= _PLAIN_TREND and is_beyond_chance else None
 
 
 def top_out_at(ceiling: float, scores: Floats) -> bool:

@@ -6,7 +6,14 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import FOLLOWS, ROWS_TO_TELL, holds_labels, kappa, tracks
+from modelacc_gui.data.guess.agreement import (
+    FOLLOWS,
+    ROWS_TO_TELL,
+    has_same_mean,
+    holds_labels,
+    kappa,
+    tracks,
+)
 from modelacc_gui.data.guess.candidate import LONGEST_TAG
 from modelacc_gui.data.guess.class_columns import sums_to_one
 from modelacc_gui.data.guess.evidence import Claim, Reading
@@ -236,8 +243,10 @@ def other_subjects(reading: Reading[Roles], columns: Columns) -> Readings:
     twins = [each for each in roles.models if names.twin_of(each.name) == names.twin_of(truth)]
     if roles.task != "regression" or not names.subject_of(truth) or not twins:
         return [reading]
-    strange = [model.name for model in roles.models if _has_its_own_subject(model.name, truth)]
-    if not strange:
+    outputs = [model.columns[0] for model in roles.models]
+    centred = [name for name in outputs if has_same_mean(columns.all[name], columns.all[truth])]
+    strange = [name for name in outputs if name not in centred and _has_own_subject(name, truth)]
+    if not strange or twins[0].columns[0] not in centred:
         return [reading]
     own = tuple(model for model in roles.models if model.name not in strange)
     readings = []
@@ -248,7 +257,7 @@ def other_subjects(reading: Reading[Roles], columns: Columns) -> Readings:
     return readings
 
 
-def _has_its_own_subject(output: str, truth: str) -> bool:
+def _has_own_subject(output: str, truth: str) -> bool:
     if names.is_about(output, truth) or names.named(output, names.ALGORITHM):
         return False
     return names.says_output(output) and any(len(word) > LONGEST_TAG for word in names.stem(output))

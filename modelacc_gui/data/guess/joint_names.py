@@ -1,7 +1,5 @@
 """Finding models and items that take several columns to name, such as a model and its prompt."""
 
-import re
-
 import polars as pl
 
 from modelacc_gui.data import conventions as names
@@ -48,7 +46,7 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
     settings = _settings(columns)
     others = [name for name in columns if name not in settings and _holds_options(columns[name])]
     for name in [*settings, *others[:_MOST_TRIED]]:
-        if name in others and not _lists_each_models_own(table, keys, name):
+        if name in others and not _lists_variants(columns, keys, name):
             continue
         possible = table.combinations([*keys, name]) * table.combinations(dataset)
         is_shared = table.combinations([*dataset, *keys, name]) >= _LEAST_SHARED * possible
@@ -58,17 +56,20 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
 
 
 def _holds_options(column: Profile) -> bool:
-    """A few words, and not numbered ones such as fold_1."""
-    if column.is_numeric or not 1 < column.distinct <= LIMITS["models"]:
+    return not column.is_numeric and 1 < column.distinct <= LIMITS["models"]
+
+
+def _lists_variants(columns: Columns, keys: list[str], name: str) -> bool:
+    """Whether each model has words of its own here, which neither number nor name its runs."""
+    table = columns.table
+    repeats = columns.matching(f"{names.ROUND}|{names.FOLD}")
+    if not table.parts_further(name, [*keys, *(each for each in repeats if each != name)]):
         return False
-    return len({re.sub(r"\d+", "", label) for label in column.labels}) > 1
-
-
-def _lists_each_models_own(table: Table, keys: list[str], name: str) -> bool:
-    """Repeats and parts of a dataset are the same for every model, and its variants are not."""
-    rows = table.read([*keys, name]).group_by([*keys, name]).len()["len"]
-    is_crossed = len(rows) == table.combinations(keys) * table.combinations([name])
-    return rows.n_unique() == 1 and not is_crossed
+    pairs = table.read([*keys, name]).group_by([*keys, name]).len()
+    unnumbered = pairs.select(*keys, pl.col(name).cast(pl.String).str.replace_all(r"\d", ""))
+    is_crossed = len(pairs) == table.combinations(keys) * table.combinations([name])
+    is_even = pairs["len"].n_unique() == 1
+    return is_even and not is_crossed and unnumbered.n_unique() == len(pairs)
 
 
 def _settings(columns: Columns) -> list[str]:

@@ -21,7 +21,10 @@ _FEWEST_PAIRS = 3
 """Two truths, each with its own model, are more often two tasks."""
 _FEWEST_SPACED_SETS = 12
 _ROWS_OF_A_LABEL = 5
-_OF_ALL_LABELS = r".*\b(any|all|max|min|mean|avg|sum|top|count|num|correct|threshold|entropy)\b.*"
+_OF_ALL_LABELS = (
+    r".*\b(any|all|max|min|mean|avg|sum|top|count|num|correct|match|threshold|entropy|margin"
+    r"|f 1)\b.*"
+)
 _YES_OR_NO_SIDE = {"true", "actual", "gold", "gt", "target", "label", "truth", "y", "is", "obs"}
 
 
@@ -95,12 +98,21 @@ def _with_absent_labels(
     """A label that no row has can still be predicted, and that is an error."""
     if not all(column.is_probability for column in own.values()):
         return group
-    alike = [
-        name
-        for name, column in others.items()
-        if column.is_probability and not names.named(name, _OF_ALL_LABELS)
-    ]
+    alike = [name for name, column in others.items() if _could_score_a_label(column, own)]
     return with_siblings(group, alike)
+
+
+def _could_score_a_label(column: Profile, own: dict[str, Profile]) -> bool:
+    """A row's own F1 or confidence may be named alike, but comes after them, and is seldom low."""
+    if not column.is_probability or names.named(column.name, _OF_ALL_LABELS):
+        return False
+    header = column.table.columns
+    places = [header.index(each.name) for each in own.values()]
+    if min(places) < header.index(column.name) < max(places):
+        return True
+    if column.is_whole:
+        return all(each.is_whole for each in own.values())
+    return column.mean < min(each.mean for each in own.values())
 
 
 def _spell_out(truth: Profile, by_label: dict[str, Profile]) -> bool:

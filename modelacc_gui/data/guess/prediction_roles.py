@@ -11,12 +11,7 @@ from functools import partial
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess import forks, truth
-from modelacc_gui.data.guess.agreement import (
-    ROWS_TO_TELL,
-    is_relabelling,
-    looks_fitted,
-    marks_the_hits,
-)
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, is_relabelling, marks_the_hits
 from modelacc_gui.data.guess.candidate import ENOUGH, for_output
 from modelacc_gui.data.guess.evidence import Claim, Reading, contenders, decide, total, weightiest
 from modelacc_gui.data.guess.follow_up import followed_readings, is_followed
@@ -161,8 +156,7 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     if is_known:
         return readings
     is_unrivalled_feature = len(truths) == 1 and _could_be_features(close[0].roles, columns)
-    is_unrelated = len(truths) == 1 and _is_unrelated(close[0], columns)
-    if any(map(_is_supported, close)) and not is_unrivalled_feature and not is_unrelated:
+    if any(map(_is_supported, close)) and not is_unrivalled_feature:
         return readings
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
@@ -240,19 +234,6 @@ def _could_be_features(roles: Roles, columns: Columns) -> bool:
         and model.name in columns
         and not names.sounds_like_a_model(names.without_subject(model.name, column.name))
         for model in roles.models
-    )
-
-
-def _is_unrelated(reading: Reading[Roles], columns: Columns) -> bool:
-    """Whether neither names nor values tie the outputs to a truth that is named for a subject."""
-    roles = reading.roles
-    column = columns[roles.truth or ""]
-    if roles.task != "regression" or reading.is_borne_out or not names.subject_of(column.name):
-        return False
-    outputs = [columns[name] for name in roles.output_columns if name in columns]
-    return bool(outputs) and not any(
-        looks_fitted(each, column) or set(names.stem(each.name)) <= set(names.words(column.name))
-        for each in outputs
     )
 
 

@@ -60,17 +60,11 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
     if is_held_out(name):
         yield Evidence(name, "score", _HELD_OUT, "measured on held-out rows")
     is_of_validation = is_score_name(name) and names.named(name, rf".*\b({_VALIDATION}|cv)\b.*")
-    if (is_of_validation or names.named(name, _VALIDATION)) and not _lacks_rows(name, columns):
+    if is_of_validation or names.named(name, _VALIDATION):
         yield Evidence(name, "score", _VALIDATED, "a test set is not for choosing")
     is_id = names.rank_of(name, names.ID) is not None
     if is_id or names.named(name, f"{_BESIDE_THE_POINT}|(n|num) .*|{TRIAL}|{names.ROUND}|duration"):
         yield Evidence(name, "score", _NO_SCORE, "named for another role")
-
-
-def _lacks_rows(name: str, columns: Columns) -> bool:
-    """A model that was not tuned has a test score, and none of validation."""
-    rivals = [columns[each] for each in columns.numeric() if is_held_out(each)]
-    return any(len(columns[name].finite) < _MOST_ROWS * len(each.finite) for each in rivals)
 
 
 def _is_an_extreme(name: str, columns: Columns) -> bool:

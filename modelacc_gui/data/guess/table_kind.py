@@ -1,5 +1,6 @@
 """Telling which kind of table this is."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -222,13 +223,15 @@ def _for_datasets(columns: Columns) -> _Clues:
 
 
 def _has_two_kinds_of_names(columns: Columns) -> bool:
-    """As teams and languages are. To choose the best pair of those would mean nothing."""
+    """As teams and languages are. A search would have tried every pair, on held-out rows."""
     if len(columns.table) > _MOST_NAMED_ROWS or not _has_metrics(columns):
         return False
     tuned = tuned_columns(columns)
     if len(tuned) != 2 or any(columns[name].is_numeric or is_usual_setting(name) for name in tuned):
         return False
-    return columns.table.combinations(tuned) > max(columns[name].distinct for name in tuned)
+    pairs = columns.table.combinations(tuned)
+    levels = [columns[name].distinct for name in tuned]
+    return max(levels) < pairs < math.prod(levels) and not any(map(is_held_out, columns))
 
 
 def _has_metrics(columns: Columns) -> bool:

@@ -128,3 +128,8 @@ def test_letters_in_another_order_are_asked_about(truth, letters):
     found = guess({"gold": truth, "prediction": np.array(list(letters))[RANKED[:, 0]]})
     assert found.doubt
     assert not found.roles.label_map
+
+
+def test_a_score_in_two_forms_stays_with_its_label():
+    columns = {"label": Y, "pred": SAID, "sigmoid": GOOD, "raw_out": np.log(GOOD / (1 - GOOD))}
+    assert read(columns)[1] == [["pred", "sigmoid"]]

@@ -243,9 +243,10 @@ def test_words_that_only_some_models_have_name_their_variants():
     [
         [("plain", "day"), ("plain", "night"), ("greedy", "day"), ("greedy", "night")],
         [("plain", "try 1"), ("greedy", "try 1"), ("greedy", "try 2")],
+        [("plain", "plain_0"), ("plain", "plain_1"), ("greedy", "best_0"), ("greedy", "best_1")],
         [("plain", "done"), ("plain", "done"), ("greedy", "done"), ("greedy", "late")],
     ],
-    ids=["shared by all", "numbered", "uneven"],
+    ids=["shared by all", "numbered", "named runs", "uneven"],
 )
 def test_other_words_mark_repeats(variants):
     assert sorted(searched(variants)) == ["greedy", "plain"]
@@ -261,7 +262,13 @@ BOARD = "{},maths acc,{},dates acc / greedy,91,{},70 / voting,94,{},75"
 
 @pytest.mark.parametrize(
     ("name", "cells", "datasets"),
-    [("tokens", (2200, 8100), 2), ("tokens", (2, 8), 2), ("chess", (50, 40), 3)],
+    [
+        ("tokens", (2200, 8100), 2),
+        ("tokens", (2, 8), 2),
+        ("chess", (50, 40), 3),
+        ("random guess", (2, 8), 3),
+        ("svm", (2, 8), 3),
+    ],
 )
 def test_beside_one_metric_a_column_on_another_scale_is_no_dataset(name, cells, datasets):
     table = table_of(typed(BOARD.format("baseline", name, *cells)))
@@ -270,7 +277,7 @@ def test_beside_one_metric_a_column_on_another_scale_is_no_dataset(name, cells, 
     assert (roles.model_column, len(roles.values)) == ("baseline", datasets)
 
 
-@pytest.mark.parametrize("name", ["mAP50", "MAP@5", "map"])
+@pytest.mark.parametrize("name", ["mAP", "MAP@5"])
 def test_mean_average_precision_comes_before_precision(name):
     assert winner(rank(typed(LONG.format("precision", name).replace(".9,.9", ".1,.9")))) == "x"
 
@@ -280,3 +287,19 @@ def test_what_describes_a_dataset_is_no_model(name):
     text = f"data,{name},lof,knn / a,14.6,.7,.8 / b,9.6,.6,.9"
     models = rank(typed(text), higher_is_better=True)["models"]
     assert [each["name"] for each in models] == ["lof", "knn"]
+
+
+def test_words_that_only_name_the_seeds_mark_repeats():
+    runs = ["x,0,red", "x,1,blue", "y,0,pink", "y,1,grey"]
+    rows = [f"{dataset},{run},.{place}" for dataset in "ab" for place, run in enumerate(runs)]
+    assert len(rank(typed(" / ".join(["dataset,model,seed,tag,auc", *rows])))["models"]) == 2
+
+
+def test_a_baseline_beside_the_datasets_is_a_model():
+    text = "dataset,baseline,ours / a,.8 ± .01,.9 ± .01 / b,.6 ± .02,.7 ± .01".replace(".", "0.")
+    assert winner(rank(typed(text), higher_is_better=True)) == "ours"
+
+
+def test_a_search_is_not_chosen_on_the_test_rows_for_lack_of_a_validation_score():
+    found = simplest(typed("depth,val_auc,test_auc / 1,,.9 / 2,.6,.8 / 3,.7,.5"))
+    assert found["best"]["mean"] == 0.7

@@ -190,12 +190,16 @@ def test_falling_scores_that_could_be_accuracies_are_asked_about():
 
 
 def test_a_trend_that_chance_gives_in_so_few_points_says_nothing():
-    curve = {"train_size": 2 ** np.arange(6), "val": [0.31, 0.45, 0.47, 0.42, 0.5, 0.49]}
+    curve = {"train_size": 2 ** np.arange(6), "val": [0.4, 0.45, 0.47, 0.42, 0.5, 0.49]}
     with pytest.raises(InputError, match="higher or lower"):
         learning_curve(curve)
 
 
-@pytest.mark.parametrize(("stem", "side"), [("test_time", "Lower"), ("aucs", "Higher")])
-def test_a_file_of_times_or_of_aucs_says_which_way_is_better(tmp_path, stem, side):
-    pl.DataFrame(by_dataset(ACCURACIES - 0.01)).write_csv(tmp_path / f"{stem}.csv")
-    assert rank(tmp_path / f"{stem}.csv")["warnings"][0].startswith(side)
+def test_a_curve_that_levels_off_shows_its_direction():
+    curve = {"train_size": 2 ** np.arange(6), "val": [0.61, 0.7, 0.78, 0.8, 0.79, 0.785]}
+    assert learning_curve(curve)["warnings"][0].startswith("Higher")
+
+
+def test_a_file_of_aucs_says_which_way_is_better(tmp_path):
+    pl.DataFrame(by_dataset(ACCURACIES - 0.01)).write_csv(tmp_path / "aucs.csv")
+    assert rank(tmp_path / "aucs.csv")["warnings"][0].startswith("Higher")

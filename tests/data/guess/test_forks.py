@@ -199,7 +199,7 @@ def test_complete_roles_are_only_offered_more():
 
 
 def test_a_prediction_of_another_subject_is_asked_about():
-    found = guess({"wealth": V, "pred_wealth": NEAR, "pred_assets": ROUGH})
+    found = guess({"wealth": V, "pred_wealth": NEAR, "pred_assets": ROUGH - 15})
     models = [[model.name for model in each.roles.models] for each in found.choices]
     assert models == [["pred_wealth"], ["pred_wealth", "pred_assets"]]
     assert "--prediction pred_wealth --prediction pred_assets" in told(found.doubt)
@@ -216,4 +216,10 @@ def test_a_prediction_of_another_subject_is_asked_about():
     ],
 )
 def test_a_second_models_name_is_no_subject(names):
-    assert len(read(dict(zip(names.split(), (V, NEAR, ROUGH), strict=True)))[1]) == 2
+    assert len(read(dict(zip(names.split(), (V, NEAR, ROUGH - 15), strict=True)))[1]) == 2
+
+
+@pytest.mark.parametrize("bias", [0, 15], ids=["neither", "both"])
+def test_a_model_that_is_as_biased_as_the_truths_own_is_a_second_model(bias):
+    columns = {"wealth": V, "pred_wealth": NEAR - bias, "pred_tuned": ROUGH - bias}
+    assert len(read(columns)[1]) == 2

@@ -242,3 +242,19 @@ def test_a_label_that_only_one_model_knows_is_left_to_neither():
     first = flags_of(SETS, "svm_pred_{}") | {"svm_pred_d": COIN}
     columns = {"labels": SETS} | first | flags_of(OTHER_SETS, "knn_pred_{}")
     assert evaluate_table(pl.DataFrame(columns))["classes"] == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("order", "extra", "labels"),
+    [
+        ("a b c d", CHANCE, 3),
+        ("d a b c", CHANCE, 3),
+        ("a d b c", CHANCE, 4),
+        ("a b c d", CHANCE / 9, 4),
+        ("a b c d", COIN, 3),
+    ],
+)
+def test_a_further_score_is_a_labels_if_it_is_low_or_stands_among_theirs(order, extra, labels):
+    by_label = SCORES | {"d": extra}
+    columns = {"labels": SETS} | {f"{each}_score": by_label[each] for each in order.split()}
+    assert len(found(columns).models[0].columns) == labels

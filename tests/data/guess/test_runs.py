@@ -104,3 +104,8 @@ def test_a_log_of_training_losses_alone_is_not_set_against_itself():
         (3, None),
         (2, None),
     ]
+
+
+def test_a_log_follows_an_unusual_metric_before_its_training_loss():
+    log = {"epoch": [0, 1, 2], "train_loss": [5.5, 3.5, 2.5], "perplexity": [9.5, 7.5, 8.5]}
+    assert scores(pl.DataFrame(log)) == [9.5, 7.5, 8.5]

@@ -234,10 +234,17 @@ def test_scores_beside_what_describes_the_datasets_lack_only_a_direction():
 
 
 @pytest.mark.parametrize(
-    ("second", "expected"), [("lang", "datasets"), ("kernel", "folds")], ids=["names", "a setting"]
+    ("second", "score", "rows", "expected"),
+    [
+        ("lang", "accuracy", 11, "datasets"),
+        ("kernel", "accuracy", 11, "folds"),
+        ("sampler", "accuracy", 12, "folds"),
+        ("sampler", "val_accuracy", 11, "folds"),
+    ],
 )
-def test_metrics_under_two_kinds_of_names_are_no_search(second, expected):
-    assert kinds(grid("accuracy", team=list("abcd"), **{second: ["u", "v"]})).split()[0] == expected
+def test_metrics_under_some_pairs_of_names_are_no_search(second, score, rows, expected):
+    table = grid(score, team=list("abcd"), **{second: list("uvw")})
+    assert kinds({name: cells[:rows] for name, cells in table.items()}).split()[0] == expected
 
 
 def test_a_trainers_metrics_of_predicting_are_no_predictions():

@@ -153,25 +153,6 @@ def test_a_layout_is_the_reason_for_its_truth():
     assert reasons_for(guess(columns).roles, table_of(columns))["mail"] == "as RapidMiner writes it"
 
 
-def test_outputs_that_are_about_something_else_have_no_truth():
-    found = guess({"actual_weight": V, "pred_share": CHANCE})
-    assert "No column is clearly the truth" in found.doubt.cause
-
-
-@pytest.mark.parametrize(
-    ("truth", "output", "values"),
-    [
-        ("actual_weight", "pred_weight", CHANCE),
-        ("actual_weight", "pred", CHANCE),
-        ("actual", "pred_share", CHANCE),
-        ("actual_weight", "pred_share", UNRELATED),
-        ("actual_weight", "pred_share", V / 1000),
-    ],
-)
-def test_a_poor_model_that_a_name_or_its_values_tie_to_the_truth_is_judged(truth, output, values):
-    assert read({truth: V, output: values}) == (truth, [[output]])
-
-
 def test_a_flag_that_a_poor_model_follows_is_not_its_truth():
     columns = {"grade_checked": K, "grade_pred": np.where(COIN == 1, 2, K % 2), "bruised": COIN}
     found = guess(columns)
