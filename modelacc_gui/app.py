@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from modelacc_gui.data.read.file_version import fingerprint_ahead
 from modelacc_gui.quick_start import prepare_for_imports
 from modelacc_gui.review.saved.safe_write import discard_drafts
 
@@ -64,6 +65,8 @@ def _new_session(folder: Path) -> "Session":
 def start(folder: Path, path: str | None = None) -> "MainWindow":
     """Show the window. The caller runs the event loop."""
     prepare_for_imports()
+    if path:
+        fingerprint_ahead(Path(path))
     from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 

@@ -3,7 +3,9 @@
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import click
@@ -26,11 +28,13 @@ from modelacc_gui.data.runs import run_from
 from modelacc_gui.data.table import DecimalMark, Source
 from modelacc_gui.request.opening import opened, opened_for_ranking, opened_with, with_given
 from modelacc_gui.request.options import Options
+from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import ChooseSettings, RazorRule, VarianceSettings
 
 app = without_commands()
 
 
+_ROWS_OF_A_LONG_SORT = 1_000_000
 _ANY_FILE = "FILE is a table, a folder of part files, or a saved review."
 
 
@@ -59,6 +63,12 @@ def _in_flag_order(options: Options) -> list[Output]:
     return ordered + waiting
 
 
+def _import_while_sorting(review: Review) -> None:
+    """The tests need scipy, and a large file's sort leaves Python's lock free until then."""
+    if review.predictions is not None and review.predictions.sample.size >= _ROWS_OF_A_LONG_SORT:
+        Thread(target=import_module, args=["scipy.special"]).start()
+
+
 @_command(
     "report",
     "report predictions.csv --goal 'recall>=0.9'",
@@ -73,6 +83,7 @@ def report(file: str, kind: str | None, output: Path | None, **flags: Any) -> No
     ask = terminal_asker()
     is_fingerprinted = format_of(kind, output) in WITH_FINGERPRINTS
     review = opened_with(ask, file, options, _in_flag_order(options), is_fingerprinted)
+    _import_while_sorting(review)
     deliver(ask, review, None, kind, output, [file, os.fspath(options.apply or "")])
 
 

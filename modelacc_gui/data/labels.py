@@ -12,10 +12,12 @@ from msgspec import Struct
 
 from modelacc_gui.data.numbers import MISSING_LABELS
 from modelacc_gui.data.table import as_text
-from modelacc_gui.metrics.arrays import Floats, Ints, chunks, tally
+from modelacc_gui.metrics.arrays import Floats, Ints, chunks, in_parallel, tally
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,][0-9]*)?(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _WEKA_LABEL = re.compile(r"""\s*['"]?(\d+):['"]?(.+?)['"]?\s*""")
+_ROWS_WITH_EVERY_CLASS = 10_000
+"""Usually. To check that is three times quicker than to collect the classes of every row."""
 _LARGEST_SMALL_CODE = 100_000
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "p", "+", "wahr", "ja", "vrai", "oui"}
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "falsch", "nein", "faux", "non"}
@@ -90,7 +92,11 @@ def polarity(label: str) -> bool | None:
 
 
 def distinct(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.Categorical:  # Left free to choose, polars sorts: three times slower.
+    if column.dtype == pl.Categorical:
+        # Left free to choose the order, polars sorts, which is three times slower.
+        first = column.head(_ROWS_WITH_EVERY_CLASS).unique(maintain_order=True).drop_nulls()
+        if column.is_in(first.implode()).all():
+            return first
         return column.unique(maintain_order=True).drop_nulls()
     is_plain = column.dtype.is_numeric() or column.dtype == pl.Boolean
     return (column if is_plain else as_text(column)).unique().drop_nulls()
@@ -122,11 +128,14 @@ def _looked_up(column: pl.Series, values: pl.Series) -> Labels:
     lookup = np.full(missing + 1, -1, _code_type(len(values)))
     lookup[own] = np.arange(len(own))
     codes = np.empty(len(column), lookup.dtype)
-    for part in chunks(len(column)):
+
+    def look_up(part: slice) -> None:
         places = column[part].to_physical()
         if places.has_nulls():
             places = places.cast(pl.Int64).fill_null(missing)
         codes[part] = lookup.take(places.to_numpy().astype(np.intp))
+
+    in_parallel(look_up, chunks(len(column)))
     return Labels(codes, tuple(as_text(values).to_list()))
 
 

@@ -210,6 +210,8 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return replace(self, _frame=pl.DataFrame(held), stored=replace(self.stored, names=names))
 
     def noting(self, *notes: str | Caution) -> "Table":
+        if not notes:
+            return self  # A copy would read its sample again.
         return replace(self, notes=as_cautions([*self.notes, *notes]))
 
     @classmethod

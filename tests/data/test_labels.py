@@ -118,3 +118,11 @@ def test_codes_are_read_alike_in_every_piece_of_a_column(monkeypatch, kind, lowe
     monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 2)
     cells = ["127", None, "9", str(lowest), "127", "10", None]
     assert read(pl.Series(cells).cast(kind)) == cells
+
+
+@pytest.mark.parametrize("last", ["b", "c", None])
+def test_a_class_that_comes_late_is_found(monkeypatch, last):
+    monkeypatch.setattr("modelacc_gui.data.labels._ROWS_WITH_EVERY_CLASS", 2)
+    monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 2)
+    cells = ["a", "b", None, *"abba", last]
+    assert read(cells, dtype=pl.Categorical) == cells

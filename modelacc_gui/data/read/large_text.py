@@ -43,11 +43,14 @@ def read_large_text(path: Path, needs: Needs, progress: Progress) -> Table | Non
     expected = _expected_columns(layout, needs.columns, rows)
     check_memory(rows, len(expected) // 2, path.name)
     store = TextStore(version, layout)
+    begun = version.begun_fingerprint()
     try:
-        if not store.index(expected, needs.fingerprint, progress):
+        if not store.index(expected, needs.fingerprint and begun is None, progress):
             return None
     except pl.exceptions.PolarsError:
         return None
+    if begun is not None:
+        version.fingerprint = begun.result()
     check_limit("rows", store.height, path.name)
     table = replace(
         Table.on(store),

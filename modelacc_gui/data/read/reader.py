@@ -16,6 +16,7 @@ from modelacc_gui.data.limits import check_limit
 from modelacc_gui.data.read.arff import read_arff
 from modelacc_gui.data.read.columnar import read_arrow, read_arrow_stream, read_parquet
 from modelacc_gui.data.read.delimited import read_delimited
+from modelacc_gui.data.read.file_version import LARGE_TEXT_BYTES
 from modelacc_gui.data.read.folder import read_folder
 from modelacc_gui.data.read.harness import read_harness
 from modelacc_gui.data.read.inspect_log import (
@@ -48,7 +49,6 @@ _DAMAGE = (
     *(pl.exceptions.PolarsError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),
     *(csv.Error, EOFError, OSError, ValueError, TypeError, NotImplementedError, RecursionError),
 )
-LARGE_TEXT_BYTES = 30_000_000
 _SIGNATURE_BYTES = 1 << 16
 _GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"

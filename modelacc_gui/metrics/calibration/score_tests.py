@@ -1,6 +1,7 @@
 """Whether probabilities add up to what happened, and are as bold as they should be."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from msgspec import Struct
@@ -9,9 +10,10 @@ from modelacc_gui.metrics.arrays import Bools, Floats, chunks, dot, in_parallel,
 from modelacc_gui.metrics.calibration.probabilities import logit
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.metrics.uncertainty.estimate import two_sided_p
-from modelacc_gui.metrics.uncertainty.influence import standard_error_of
+from modelacc_gui.metrics.uncertainty.influence import StandardError, standard_error_of
 
 _NEAREST_TO_CERTAIN = 1e-6
+_Terms = Callable[[slice], Floats]
 
 
 class CalibrationTests(Struct, frozen=True):
@@ -26,14 +28,31 @@ class CalibrationTests(Struct, frozen=True):
     """Which way the slope leans: whether high scores are too high, and low ones too low."""
 
 
-def _score_test(terms: Floats, stated: float, sample: Sample) -> tuple[float, float, float]:
-    """The weighted sum of the terms, its standard error, and its p. It centres them in place.
+def _sum_with_error(terms_of: _Terms, sample: Sample) -> tuple[float, StandardError]:
+    """Plain rows need only sums. On a large file, an array of all terms costs more than those."""
+    parts = chunks(sample.size)
+    if sample.weights is not None or sample.groups is not None or sample.size < 2:
+        terms = np.empty(sample.size)
+        in_parallel(lambda part: np.copyto(terms[part], terms_of(part)), parts)
+        total = mean(terms, sample.weights) * sample.total
+        terms -= total / sample.total
+        return total, standard_error_of(terms, sample)
+
+    def sums(part: slice) -> tuple[float, float]:
+        terms = terms_of(part)
+        return float(terms.sum()), dot(terms, terms)
+
+    total, squares = np.sum(in_parallel(sums, parts), axis=0).tolist()
+    variance = max(0.0, squares - total**2 / sample.size) * sample.size / (sample.size - 1)
+    return total, StandardError(math.sqrt(variance), sample.size - 1)
+
+
+def _score_test(terms_of: _Terms, stated: float, sample: Sample) -> tuple[float, float, float]:
+    """The weighted sum of the terms, its standard error, and its p.
 
     `stated` is the variance that the probabilities themselves imply.
     """
-    total = mean(terms, sample.weights) * sample.total
-    terms -= total / sample.total
-    spread = standard_error_of(terms, sample)
+    total, spread = _sum_with_error(terms_of, sample)
     error = spread.error
     if sample.is_counted:
         # Rare events that fail to come leave no spread to measure.
@@ -49,30 +68,34 @@ def calibration_tests(is_positive: Bools, scores: Floats, sample: Sample) -> Cal
     They sum w (y − p) and w (y − p) (logit p − its mean). Each variance is the sandwich's, which
     allows for weights and groups, and is never less than the probabilities themselves imply.
     """
-    # One array holds each set of terms in turn: on a large file a new one costs more than its sums.
-    terms = np.empty(len(scores))
-    parts = chunks(len(scores))
 
-    def information(part: slice) -> Floats:
-        variance = scores[part] * (1 - scores[part])
-        return variance if sample.weights is None else variance * sample.weights[part]
+    def logits(part: slice) -> Floats:
+        return logit(np.clip(scores[part], _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
 
-    def write_logits(part: slice) -> tuple[float, float]:
-        terms[part] = logit(np.clip(scores[part], _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
-        own = information(part)
-        return float(own.sum()), dot(terms[part], own)
+    def misses(part: slice) -> Floats:
+        return is_positive[part] - scores[part]
 
-    def write_leans(part: slice) -> float:
-        centred = terms[part] - mean_logit
-        terms[part] = centred * (is_positive[part] - scores[part])
-        return dot(information(part) * centred, centred)
+    def spread_of_logits(part: slice) -> tuple[float, float, float]:
+        """The part's information, and its logits' mean and sum of squares under that weight."""
+        information = scores[part] * (1 - scores[part])
+        if sample.weights is not None:
+            information *= sample.weights[part]
+        own = logits(part)
+        whole = float(information.sum())
+        middle = dot(own, information) / whole if whole else 0.0
+        own -= middle
+        return whole, middle, dot(information * own, own)
 
-    of_total, of_logits = np.sum(in_parallel(write_logits, parts), axis=0).tolist()
-    mean_logit = of_logits / of_total if of_total else 0.0
-    of_slope = sum(in_parallel(write_leans, parts))
-    lean, _, slope_p = _score_test(terms, of_slope, sample)
-    np.subtract(is_positive, scores, out=terms)
-    _, total_error, total_p = _score_test(terms, of_total, sample)
+    wholes, middles, squares = np.array(in_parallel(spread_of_logits, chunks(len(scores)))).T
+    of_total = float(wholes.sum())
+    mean_logit = dot(wholes, middles) / of_total if of_total else 0.0
+    of_slope = float(squares.sum()) + dot(wholes, (middles - mean_logit) ** 2)
+
+    def leans(part: slice) -> Floats:
+        return (logits(part) - mean_logit) * misses(part)
+
+    lean, _, slope_p = _score_test(leans, of_slope, sample)
+    _, total_error, total_p = _score_test(misses, of_total, sample)
     return CalibrationTests(
         expected=dot(scores, sample.before_censoring.weights_or_ones),
         observed=sample.total_of(is_positive),

@@ -179,3 +179,18 @@ def test_many_classes_are_counted_by_their_mistakes():
     confidence = np.resize([0.85, 0.95], 900)
     (finding,) = miscalibrated({"y_true": truth, "y_pred": said, "confidence": confidence})
     assert finding.evidence.startswith("It expected 90 mistakes, and there were 270: 200% more.")
+
+
+@pytest.mark.parametrize("weights", [None, np.ones(300)], ids=["plain rows", "weighted"])
+def test_the_tests_are_the_same_in_parts_whose_scores_differ(monkeypatch, weights):
+    random = np.random.default_rng(5)
+    scores = np.sort(random.uniform(0.01, 0.99, 300))
+    truth = scores > 0.5  # Far from chance, so that the scores' own variance is the larger.
+    information = scores * (1 - scores)
+    odds = logit(scores) - np.average(logit(scores), weights=information)
+    z = (truth - scores) @ odds / math.sqrt(information @ odds**2)
+    monkeypatch.setattr("modelacc_gui.metrics.arrays._CHUNK", 64)
+    tests = calibration_tests(truth, scores, Sample(300, counts=weights))
+    assert tests.slope_p == approx(2 * stats.t.sf(z, 299), rel=1e-6, abs=0)
+    noisy = calibration_tests(~truth, scores, Sample(300, counts=weights))
+    assert noisy.total_error == approx(300 * stats.sem(~truth - scores))
