@@ -7,7 +7,7 @@ A pattern must match the whole name, written as lower-case words joined by singl
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 TRUTH = (  # Best first.
     r"y ?true|true y|(ground ?)?truth|gt|obs|observed|actuals?|gold( label)?|y (test|obs|actual)"
@@ -185,9 +185,14 @@ def _phrase(name: str) -> str:
     return " ".join(words(name))
 
 
-@lru_cache(maxsize=100_000)
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """`re` has a cache too, but asking it takes longer than a match."""
+    return re.compile(pattern)
+
+
 def named(name: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, _phrase(name)))
+    return _compiled(pattern).fullmatch(_phrase(name)) is not None
 
 
 @lru_cache(maxsize=50_000)

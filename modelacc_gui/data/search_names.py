@@ -82,6 +82,7 @@ _METRICS = (
 )
 """Those that sum a model up come before those that show one side of it."""
 _HOLDING_A_METRIC = tuple(rf".*\b({metric})\b.*" for metric in _METRICS)
+_HOLDING_ANY_METRIC = rf".*\b({'|'.join(_METRICS)})\b.*"
 ABOUT_THE_DATASET = (
     r"mean|average|avg|median|best|rank|rows|size|instances|samples|features|classes|fold|did"
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
@@ -145,6 +146,8 @@ def is_of_training(name: str) -> bool:
 
 def metric_rank(name: str) -> int | None:
     """Which of the usual metrics a name holds, as its place among them."""
+    if not names.named(name, _HOLDING_ANY_METRIC):
+        return None  # One pattern rules out most of a wide table's names.
     return names.rank_of(name, _HOLDING_A_METRIC)
 
 

@@ -1,11 +1,12 @@
 """How rows belong together: in the parts of a split, and in groups."""
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data.keys import key_text
 from modelacc_gui.data.labels import Labels, to_levels
 from modelacc_gui.data.splits import Split, kinds_of
-from modelacc_gui.data.table import Table
+from modelacc_gui.data.table import Table, as_text
 from modelacc_gui.errors import InputError, Remedy
 from modelacc_gui.metrics.arrays import Ints
 
@@ -28,10 +29,17 @@ def split_of(table: Table, name: str, rows: Ints | None) -> Split:
 def groups_of(table: Table, name: str, rows: Ints | None) -> Ints:
     """A row with an empty cell is a group of its own."""
     column = table.column(name)
-    keys = column if column.dtype.is_integer() else key_text(column)
     if rows is not None:
-        keys = keys.gather(rows)
-    codes = np.array(keys.rank("dense").fill_null(0).to_numpy(), np.int32) - 1
+        column = column.gather(rows)
+    ranks = column.rank("dense") if column.dtype.is_integer() else _ranks_of_keys(as_text(column))
+    codes = np.array(ranks.fill_null(0).to_numpy(), np.int32) - 1
     is_alone = codes < 0
     codes[is_alone] = codes.max() + 1 + np.arange(np.count_nonzero(is_alone))
     return codes
+
+
+def _ranks_of_keys(texts: pl.Series) -> pl.Series:
+    """Each spelling is tidied and sorted once, however many rows its group has."""
+    spellings = texts.unique()
+    ranks = key_text(spellings).rank("dense")
+    return texts.replace_strict(spellings, ranks, return_dtype=ranks.dtype)
