@@ -81,6 +81,12 @@ def best_of(repeats, work):
     return min(times)
 
 
+def in_turns(turns, **works):
+    """Each one's median. They take turns, so that a busy spell of the host slows them all."""
+    times = [[best_of(1, work) for work in works.values()] for _ in range(turns)]
+    return dict(zip(works, np.median(times, axis=0), strict=True))
+
+
 def processor_time(repeats, work):
     """The least, of this process and of those that it waits for."""
 
@@ -174,20 +180,27 @@ def arrays():
         scorer = bootstrap.ranking_scorer(ranking, ranking.cells_of(y[few], s[few]))
         bootstrap.bootstrap([scorer], Sample(100_000), 1000, 0)
 
-    result = beside(
-        best_of(3, rounds), rapidstats=best_of(2, lambda: theirs.roc_auc(y[few], s[few]))
-    )
+    took = in_turns(7, ours=rounds, rapidstats=lambda: theirs.roc_auc(y[few], s[few]))
+    result = beside(took.pop("ours"), **took)
     row("1,000 bootstrap rounds of AUC, 100,000 rows", result)
 
 
 def command():
     path = path_of("binary", 10 * MILLION)
-    pandas = best_of(2, process(sys.executable, "-c", WITH_PANDAS, path))
-    polars = with_polars(path)
-    row("The floor, one model", beside(floor(path), pandas=pandas, polars=polars))
+    reports = {
+        kind: process(*REPORT, path, "--score", "score_a", "--format", kind) for kind in FORMATS
+    }
+    took = in_turns(
+        7,
+        pandas=process(sys.executable, "-c", WITH_PANDAS, path),
+        polars=process(sys.executable, "-c", WITH_POLARS, path, "y_true", "score_a"),
+        floor=process(sys.executable, "-c", FLOOR, path, "score_a"),
+        **reports,
+    )
+    peers = {"pandas": took["pandas"], "polars": took["polars"]}
+    row("The floor, one model", beside(took["floor"], **peers))
     for kind in FORMATS:
-        seconds = best_of(3, process(*REPORT, path, "--score", "score_a", "--format", kind))
-        row(f"A report as {kind}, one model", beside(seconds, pandas=pandas, polars=polars))
+        row(f"A report as {kind}, one model", beside(took[kind], **peers))
     plain = (*REPORT, path_of("10 features", MILLION), "--score", "score_a", "--format", "json")
     extra = best_of(2, process(*plain, "--find-weak")) - best_of(2, process(*plain))
     row("Weak-segment search, 1M rows, 10 columns, one model", f"{extra:.1f} s")

@@ -65,15 +65,17 @@ def _case_by_case(sample: Sample, rounds: int, random: np.random.Generator) -> I
     # Handing over a short round would take about as long as drawing it.
     together = max(1, _PICKS_AT_ONCE // max(1, cases))
     shapes = ((min(together, rounds - done), cases) for done in range(0, rounds, together))
-    # Both kinds give the same picks. The wider needs no conversion, and the narrower less memory.
-    kind = np.intp if cases <= _EXPANDABLE else np.int32
-    batches = (random.integers(0, cases, shape, kind) for shape in shapes)
+    batches = (random.integers(0, cases, shape, np.int32) for shape in shapes)
+    # Bytes fit the processor's cache, and no single case is ever picked 256 times.
+    kind = np.uint8 if row_of_case is None else np.int32
+    times = np.empty(sample.size, kind)
     drawn = np.empty(sample.size)
     for picks in chain.from_iterable(_ahead(batches, sample)):
-        drawn.fill(0)
+        times.fill(0)
         for part in chunks(cases):
-            rows = picks[part] if row_of_case is None else row_of_case[picks[part]]
-            np.add.at(drawn, rows.astype(np.intp, copy=False), 1.0)
+            rows = picks[part].astype(np.intp) if row_of_case is None else row_of_case[picks[part]]
+            np.add.at(times, rows, kind(1))
+        drawn[:] = times
         yield drawn
 
 

@@ -185,3 +185,8 @@ def test_a_round_has_scikit_learns_errors(key, oracle):
 def test_of_combined_scorers_the_last_to_give_a_figure_counts():
     combined = combine([lambda _: {"a": 1, "b": 2}, lambda _: {"b": 3}])
     assert combined(DRAWN) == {"a": 1, "b": 3}
+
+
+def test_a_row_that_counts_many_cases_is_drawn_more_often_than_a_byte_holds():
+    sample = Sample(2, counts=np.array([900.0, 100.0]))
+    assert [drawn.sum() for drawn in resample(sample, 3, 0)] == [1000] * 3
