@@ -46,7 +46,7 @@ def _collect_only_on_this_thread(window: "MainWindow") -> None:
         if young > 5_000:
             gc.collect(1 if middle > 10 else 0)
 
-    gc.freeze()
+    gc.freeze()  # What the imports made need never be looked through.
     timer = QTimer(window)
     timer.setInterval(1000)
     timer.timeout.connect(collect)
@@ -84,7 +84,6 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
 
     window = MainWindow(session)
     sys.excepthook = lambda _kind, error, _trace: window.engine.report(error)
-    _collect_only_on_this_thread(window)
     if sys.platform == "darwin":
         from modelacc_gui.ui.shell.file_open import FileOpenEvents
 
@@ -92,6 +91,7 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     if path:
         # Not on a worker, where PySide's lazy set-up of types crashes.
         import_module("modelacc_gui.ui.panel.dock")
+    _collect_only_on_this_thread(window)
     window.show()
     QApplication.processEvents()
     QTimer.singleShot(30, window, window.arranger.build_ahead)
