@@ -15,3 +15,9 @@ def test_a_class_needs_thirty_rows(positives, count):
     }
     findings = found("too-few", columns, positive="fraud")
     assert ["29 rows of fraud" in each.evidence for each in findings] == [True] * count
+
+
+def test_a_class_that_is_only_predicted_is_named_after_the_rare_ones():
+    truth = ["cat"] * 40 + ["dog"] * 40 + ["owl"] * 5
+    (finding,) = found("too-few", {"y_true": truth, "y_pred": [*truth[:-1], "ant"]})
+    assert finding.evidence.startswith("With only 5 rows of owl and 0 rows of ant")
