@@ -40,6 +40,8 @@ def top_classes_column(ask: Asker, review: Review) -> tuple[DerivedColumn, ...]:
         data.classes, class_scores_of(ask, judged_model(review, review.model)), strict=False
     )
     scores = {label: column for label, column in every if column is not None}
+    if not scores:
+        return ()  # Columns of 0 and 1 are labels, and the column of predictions lists those.
     labels = list(scores)
 
     def listed(rows: Ints) -> pl.Series:

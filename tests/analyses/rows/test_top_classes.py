@@ -30,3 +30,12 @@ def test_they_take_the_place_of_a_column_for_each_class():
 
 def test_an_export_has_the_files_own_columns():
     assert rows().names == ["truth", "Predicted", "Outcome", "p_cat", "p_dog", "p_elk", "p_fox"]
+
+
+def test_columns_of_predicted_labels_have_no_highest_scores():
+    flags = {f"{label}_pred": [1, 0, int(label == "a")] for label in "abcd"}
+    view = prediction_rows(
+        Asker(), reviewing({"labels": ["a|b", "c|d", "a"]} | flags, task="multilabel")
+    )
+    assert "Highest scores" not in view.shown_names
+    assert view.column("Predicted", np.array([0, 2])).to_list() == ["a, b, c, d", "a"]
