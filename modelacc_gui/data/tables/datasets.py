@@ -1,6 +1,7 @@
 """Scores of models on datasets."""
 
 from decimal import Decimal
+from itertools import compress
 
 import numpy as np
 from msgspec import Struct
@@ -85,6 +86,11 @@ def build_datasets(table: Table, roles: DatasetRoles, origin: Input) -> DatasetS
         over = _what_tells_repeats_apart(table, roles)
         across = f", across {listing(over)}" if over else ""
         warnings.append(f"Averaged the repeated scores in {counted(repeated, 'cell')}{across}.")
+    is_scored = ~np.isnan(scores).all(axis=0)
+    if is_scored.any() and not is_scored.all():
+        warnings.append(f"Left out {listing(compress(models, ~is_scored))}, with no score at all.")
+        models = tuple(compress(models, is_scored))
+        scores = scores[:, is_scored]
     higher = roles.higher_is_better
     return DatasetScores(
         input=origin,

@@ -73,3 +73,11 @@ def test_repeats_that_tie_on_paper_tie():
 def test_an_unusable_table_is_refused(roles, cause):
     with pytest.raises(InputError, match=cause):
         scores_in({"set": ["x", ""], "a": [1, 2]}, **roles)
+
+
+def test_a_model_with_no_score_at_all_is_left_out_and_named():
+    columns = {"m": ["svm", "todo", "knn"], "wine": [1, None, 2], "iris": [3, None, None]}
+    found = scores_in(columns, model_column="m", values=("wine", "iris"))
+    assert found.models == ("svm", "knn")
+    assert found.scores[0].tolist() == [1, 2]
+    assert [each.cause for each in found.warnings] == ["Left out 'todo', with no score at all."]
