@@ -19,6 +19,8 @@ from modelacc_gui.records import replace
 
 _FEWEST_PAIRS = 3
 """Two truths, each with its own model, are more often two tasks."""
+_IN_LIKE_BRACKETS = re.compile(r"\[.*\..*\]|\(.*\..*\)")
+"""With a fraction between them, as a point's coordinates are."""
 _FEWEST_SPACED_SETS = 12
 _ROWS_OF_A_LABEL = 5
 _OF_ALL_LABELS = (
@@ -47,7 +49,8 @@ def _delimiter(cells: set[str], is_sure: bool) -> str | None:
         sets = [labels_in(cell, "") or [] for cell in cells]
         # Bins are written (0, 10], and are classes.
         is_binned = all(len(own) == 2 and all(map(looks_numeric, own)) for own in sets)
-        return None if is_binned and not is_sure else ""
+        are_points = len(cells) > MANY_CLASSES and all(map(_IN_LIKE_BRACKETS.fullmatch, cells))
+        return None if is_binned and not are_points and not is_sure else ""
     present = [each for each in DELIMITERS if any(each in cell for cell in cells)]
     fitting = [each for each in present if _combines_labels(cells, each)]
     return next(iter([*fitting, *present, DELIMITERS[0]] if is_sure else fitting), None)
