@@ -65,10 +65,10 @@ def _lists_variants(columns: Columns, keys: list[str], name: str) -> bool:
     repeats = columns.matching(f"{names.ROUND}|{names.FOLD}")
     if not table.parts_further(name, [*keys, *(each for each in repeats if each != name)]):
         return False
-    pairs = table.read([*keys, name]).group_by([*keys, name]).len()
+    pairs = table.read([*keys, name]).group_by([*keys, name]).len("\0")
     unnumbered = pairs.select(*keys, pl.col(name).cast(pl.String).str.replace_all(r"\d", ""))
     is_crossed = len(pairs) == table.combinations(keys) * table.combinations([name])
-    is_even = pairs["len"].n_unique() == 1
+    is_even = pairs["\0"].n_unique() == 1
     return is_even and not is_crossed and unnumbered.n_unique() == len(pairs)
 
 

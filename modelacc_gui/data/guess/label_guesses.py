@@ -153,9 +153,10 @@ def with_label_map(
         merged = {label: by_folded.get(label.casefold(), label) for label in truth.labels}
         columns.read_as(truth.name, {**truth.renames, **merged})
     notes = []
-    if not roles.label_map and (
-        evident := _numbered_labels(columns, classes) or _lettered_labels(columns, truth)
-    ):
+    evident: tuple[tuple[str, str], ...] = ()
+    if not roles.label_map:
+        evident = _numbered_labels(columns, classes) or _lettered_labels(columns, truth)
+    if evident:
         roles = replace(roles, label_map=evident)
         pairs = and_list([f"'{label}' as '{true}'" for label, true in evident], 3)
         remedy = Remedy("For another mapping, use {map=FROM=TO}.")

@@ -81,11 +81,8 @@ def _label_score_models(
     groups = [
         each for each in candidate_groups(numeric, labels) if len(each.columns) == len(labels)
     ]
-    others = {
-        name: column
-        for name, column in numeric.items()
-        if not any(name in group.columns.values() for group in groups)
-    }
+    taken = {name for group in groups for name in group.columns.values()}
+    others = {name: column for name, column in numeric.items() if name not in taken}
     for group in groups:
         is_said = are_named or names.is_model_name(group.template)
         own = {label: numeric[name] for label, name in group.columns.items()}
@@ -101,7 +98,8 @@ def _with_absent_labels(
     """A label that no row has can still be predicted, and that is an error."""
     if not all(column.is_probability for column in own.values()):
         return group
-    alike = [name for name, column in others.items() if _could_score_a_label(column, own)]
+    named_alike = [name for name in with_siblings(group, others).columns.values() if name in others]
+    alike = [name for name in named_alike if _could_score_a_label(others[name], own)]
     return with_siblings(group, alike)
 
 

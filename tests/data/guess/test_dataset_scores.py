@@ -226,7 +226,7 @@ def test_a_lone_metric_has_no_picker(other):
 
 def searched(variants):
     rows = [
-        {"dataset": dataset, "method": method, "aim": aim, "accuracy": 0.5 + place / 10}
+        {"dataset": dataset, "method": method, "len": aim, "accuracy": 0.5 + place / 10}
         for dataset in "abc"
         for place, (method, aim) in enumerate(variants)
     ]
