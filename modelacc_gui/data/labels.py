@@ -93,10 +93,10 @@ def polarity(label: str) -> bool | None:
 
 def distinct(column: pl.Series) -> pl.Series:
     if column.dtype == pl.Categorical:
-        # Left free to choose the order, polars sorts, which is three times slower.
         first = column.head(_ROWS_WITH_EVERY_CLASS).unique(maintain_order=True).drop_nulls()
         if column.is_in(first.implode()).all():
             return first
+        # Left free to choose the order, polars sorts, which is three times slower.
         return column.unique(maintain_order=True).drop_nulls()
     is_plain = column.dtype.is_numeric() or column.dtype == pl.Boolean
     return (column if is_plain else as_text(column)).unique().drop_nulls()

@@ -53,30 +53,10 @@ _USUAL_SETTING = (
 )
 """Often tuned, though most say nothing of simplicity."""
 _METRICS = (
-    *(
-        r"(?<!pr )(?<!prc )au(ro)?c(?! pr)|roc",
-        "prc?|auprc",
-        "f (1|beta)",
-        "mcc",
-        "kappa",
-        "(?<!direction )(?<!directional )acc(uracy)?",
-        "rmses?",
-        "mses?",
-        "maes?",
-        "mapes?",
-    ),
-    *(
-        "r 2",
-        "[sw]mape|wape|mase",
-        "ndcg",
-        r"m ap|map \d+",
-        "dice",
-        "m?iou",
-        "bleu",
-        "rouge",
-        "meteor",
-        "chrf",
-    ),
+    *(r"(?<!pr )(?<!prc )au(ro)?c(?! pr)|roc", "prc?|auprc", "f (1|beta)", "mcc", "kappa"),
+    "(?<!direction )(?<!directional )acc(uracy)?",
+    *("rmses?", "mses?", "maes?", "mapes?", "r 2", "[sw]mape|wape|mase", "ndcg", r"m ap|map \d+"),
+    *("dice", "m?iou", "bleu", "rouge", "meteor", "chrf"),
     *("wer", "cer", "(log)?loss", "err(or)?", "precision", "recall"),
     *("sens(itivity)?", "spec(ificity)?"),
 )

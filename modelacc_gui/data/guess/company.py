@@ -99,16 +99,18 @@ class _Company(Struct, frozen=True, kw_only=True):
         """Of many unnamed columns that give one label, nothing says which is its score."""
         if not _gives_the_label(score, label):
             return False
+        if score.by_name:
+            return True
         givers = sum(_gives_the_label(each, label) for each in self.everyone)
-        return bool(score.by_name) or givers <= _MOST_FORMS_OF_A_SCORE
+        return givers <= _MOST_FORMS_OF_A_SCORE
 
     def _restates_a_model(self, one: Candidate) -> bool:
         if one.kind != "quantity" or one.weight < PROMISING:
             return False
-        is_a_chance = names.named(one.name, _OF_A_CHANCE) and one.column.is_probability
-        amounts = [each for each in self.models if not names.named(each.name, _OF_A_CHANCE)]
-        if is_a_chance and any(max(each.column.mean, self.truth.mean) > 1 for each in amounts):
-            return True
+        if names.named(one.name, _OF_A_CHANCE) and one.column.is_probability:
+            amounts = [each for each in self.models if not names.named(each.name, _OF_A_CHANCE)]
+            if any(max(each.column.mean, self.truth.mean) > 1 for each in amounts):
+                return True
         return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
 
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:

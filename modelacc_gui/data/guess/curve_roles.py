@@ -55,7 +55,7 @@ def _without_run_summaries(columns: Columns) -> Columns:
     return columns
 
 
-def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
+def _followed_score(columns: Columns, scores: list[str], size: str) -> str:
     """The score that a log follows through training, and not that of a closing test."""
     epochs = numbers_or_nan(columns.table, columns.table.column(size))
 
@@ -66,11 +66,19 @@ def _followed_score(columns: Columns, held_out: list[str], size: str) -> str:
         lesser = ("loss" not in words, "test" in words, "step" in words)
         return is_one_point, is_no_metric, *lesser, len(words)
 
-    return min(held_out, key=drawbacks)
+    return min(scores, key=drawbacks)
 
 
-def _is_kept_by_every_log(name: str) -> bool:
-    return is_usual_setting(name) or names.named(name, f"{STEP}|{BOOKKEEPING}")
+def _lone_training_scores(columns: Columns) -> list[str]:
+    """Those of the training rows, if the log measures nothing else."""
+    results = [
+        name
+        for name in columns.numeric()
+        if not is_usual_setting(name) and not names.named(name, f"{STEP}|{BOOKKEEPING}")
+    ]
+    if not all(map(is_of_training, results)):
+        return []
+    return [name for name in results if metric_rank(name) is not None]
 
 
 def _evident_scores(columns: Columns, size: str | None) -> list[str]:
@@ -89,12 +97,10 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
     has_plain = any(metric_rank(name) is not None for name in held_out if name not in numbered)
     if len(numbered) > 1 and not (is_log and has_plain):
         return numbered
-    results = [name for name in columns.numeric() if not _is_kept_by_every_log(name)]
-    if not held_out and all(map(is_of_training, results)):
-        held_out = [name for name in results if metric_rank(name) is not None]
-    if held_out and size and is_log:
-        return [_followed_score(columns, held_out, size)]
-    return []
+    if not size or not is_log:
+        return []
+    scores = held_out or _lone_training_scores(columns)
+    return [_followed_score(columns, scores, size)] if scores else []
 
 
 def _size_column(columns: Columns) -> str | None:

@@ -255,11 +255,15 @@ def _cross(datasets: Profile, models: Profile) -> bool:
 
 def column_of_models(columns: Columns) -> str | None:
     """The column whose name or whose words say that it names models."""
-    listing_models = [name for name, column in columns.items() if column.lists_algorithms]
-    first = columns.table.columns[:1]
-    worded = [name for name in columns.matching(_OF_RIVALS) if name in first]
-    worded = [name for name in worded if not np.isfinite(columns[name].means).any()]
-    return next(iter([*columns.matching(names.MODEL_COLUMN), *listing_models, *worded]), None)
+    if named := columns.first(names.MODEL_COLUMN):
+        return named
+    for name, column in columns.items():
+        if column.lists_algorithms:
+            return name
+    first = columns.table.columns[0]
+    if first in columns and names.named(first, _OF_RIVALS):
+        return None if np.isfinite(columns[first].means).any() else first
+    return None
 
 
 def _crossed_with(dataset: str, columns: Columns) -> str | None:

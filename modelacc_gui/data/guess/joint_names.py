@@ -44,7 +44,9 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
     columns = Columns(table).without(*dataset, *keys, *guessed.values)
     columns = columns.without(*columns.matching(_OF_THE_DATA))
     settings = _settings(columns)
-    others = [name for name in columns if name not in settings and _holds_options(columns[name])]
+    others = [
+        name for name in columns if name not in settings and _holds_a_few_words(columns[name])
+    ]
     for name in [*settings, *others[:_MOST_TRIED]]:
         if name in others and not _lists_variants(columns, keys, name):
             continue
@@ -55,7 +57,7 @@ def _of_scores(table: Table, given: DatasetRoles, guessed: DatasetRoles) -> Data
     return replace(given, model_column=JOINT.join(keys)) if len(keys) > 1 else None
 
 
-def _holds_options(column: Profile) -> bool:
+def _holds_a_few_words(column: Profile) -> bool:
     return not column.is_numeric and 1 < column.distinct <= LIMITS["models"]
 
 

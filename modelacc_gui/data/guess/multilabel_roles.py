@@ -98,9 +98,12 @@ def _with_absent_labels(
     """A label that no row has can still be predicted, and that is an error."""
     if not all(column.is_probability for column in own.values()):
         return group
-    named_alike = [name for name in with_siblings(group, others).columns.values() if name in others]
-    alike = [name for name in named_alike if _could_score_a_label(others[name], own)]
-    return with_siblings(group, alike)
+    kept = {
+        label: name
+        for label, name in with_siblings(group, others).columns.items()
+        if name not in others or _could_score_a_label(others[name], own)
+    }
+    return replace(group, columns=kept)
 
 
 def _could_score_a_label(column: Profile, own: dict[str, Profile]) -> bool:

@@ -207,19 +207,25 @@ def _for_datasets(columns: Columns) -> _Clues:
     first, *rest = columns.values()
     if first.is_numeric or len(columns.table) > _MOST_NAMED_ROWS:
         return
-    are_results = 2 * sum(is_held_out(each.name) for each in rest) >= len(rest)
-    are_models = not are_results and all(each.holds_scores for each in rest)
-    names_datasets = first.is_distinct and not names.named(first.name, names.ID[0])
-    names_datasets = names_datasets and time_column(columns.only(first.name)) is None
-    if len(rest) > 1 and names_datasets and are_models:
-        yield _ONLY_THE_SHAPE, "scores beside a name for each row"
-    elif _are_mostly_scores(rest) and time_column(columns.only(first.name)) is None:
-        yield _A_LAST_RESORT, "mostly scores, beside names"
+    if time_column(columns.only(first.name)) is None:
+        yield from _for_named_rows(first, rest)
     if has_models and any(map(is_score_name, columns)) and not _has_parameters(columns):
         yield _SCORES_BESIDE_MODELS, "scores beside the names of models"
         others = columns.without(models or "").values()
         if any(_is_crossed_with(each, columns[models or ""]) for each in others):
             yield _NAMED_AXIS, "each model has one score under each of some names"
+
+
+def _for_named_rows(first: Profile, rest: Sequence[Profile]) -> _Clues:
+    are_results = 2 * sum(is_held_out(each.name) for each in rest) >= len(rest)
+    are_models = not are_results and all(each.holds_scores for each in rest)
+    names_datasets = first.is_distinct and not names.named(first.name, names.ID[0])
+    shares = sum(each.is_share for each in rest)
+    if len(rest) > 1 and names_datasets and are_models:
+        yield _ONLY_THE_SHAPE, "scores beside a name for each row"
+    elif shares >= _FEWEST_RESULTS and shares > _MOSTLY_SCORES * len(rest):
+        # The other columns may describe the datasets or the models.
+        yield _A_LAST_RESORT, "mostly scores, beside names"
 
 
 def _has_two_kinds_of_names(columns: Columns) -> bool:
@@ -236,12 +242,6 @@ def _has_two_kinds_of_names(columns: Columns) -> bool:
 
 def _has_metrics(columns: Columns) -> bool:
     return any(metric_rank(name) is not None for name in columns)
-
-
-def _are_mostly_scores(columns: Sequence[Profile]) -> bool:
-    """The other columns may describe the datasets or the models."""
-    shares = sum(column.is_share for column in columns)
-    return shares >= _FEWEST_RESULTS and shares > _MOSTLY_SCORES * len(columns)
 
 
 def _is_crossed_with(column: Profile, models: Profile) -> bool:
@@ -348,8 +348,13 @@ def _for_searches(columns: Columns) -> _Clues:
 
 
 def _has_one_row_for_each_model_and_fold(columns: Columns) -> bool:
-    keys = [columns.first(names.MODEL_COLUMN), columns.first(names.FOLD)]
-    return all(keys) and columns.table.combinations(list(filter(None, keys))) == len(columns.table)
+    model = columns.first(names.MODEL_COLUMN)
+    fold = columns.first(names.FOLD)
+    if not model or not fold:
+        return False
+    # The sample rules out a table of predictions without reading its whole columns.
+    tables = (columns.table.sampled, columns.table)
+    return all(table.combinations([model, fold]) == len(table) for table in tables)
 
 
 def _is_mostly_a_search(columns: Columns) -> bool:
