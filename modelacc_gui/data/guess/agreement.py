@@ -55,7 +55,7 @@ def kappa(said: Ints, truth: Ints) -> float:
     return float((np.mean(left == right) - chance) / (1 - chance))
 
 
-def _as_numbers(truth: Profile) -> Floats:
+def as_numbers(truth: Profile) -> Floats:
     """Two classes in words count as 0 and 1."""
     if truth.is_numeric or not truth.labels:
         return truth.numbers
@@ -64,7 +64,7 @@ def _as_numbers(truth: Profile) -> Floats:
 
 def tracks(score: Profile, truth: Profile) -> float:
     """How closely numbers follow the truth, up or down, from 0 to 1."""
-    return abs(correlation(score.numbers, _as_numbers(truth)))
+    return abs(correlation(score.numbers, as_numbers(truth)))
 
 
 def skill(output: Profile, truth: Profile) -> float:

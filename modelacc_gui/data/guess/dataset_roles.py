@@ -195,7 +195,8 @@ def _is_among(scores: Floats, known: Floats) -> bool:
     known = known[np.isfinite(known)]
     if not len(scores) or not len(known):
         return True
-    return bool(known.min() / _WIDEST_RATIO <= np.median(scores) <= known.max() * _WIDEST_RATIO)
+    widened = np.outer(known, [1 / _WIDEST_RATIO, _WIDEST_RATIO])
+    return bool(widened.min() <= np.median(scores) <= widened.max())
 
 
 def _counts_or_flags(column: Profile) -> bool:

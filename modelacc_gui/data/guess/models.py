@@ -10,6 +10,7 @@ from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_sib
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import (
     ROWS_TO_TELL,
+    as_numbers,
     decides,
     gives_the_prediction,
     holds_labels,
@@ -146,7 +147,7 @@ def _as_candidate(model: ModelColumns, columns: Columns, truth: Profile) -> Cand
     if model.class_scores and truth.distinct == 2:
         agreement = tracks(columns.all[name], truth)
     elif lists is not None and lists.shape[1] == 1 and truth.distinct == 2:
-        agreement = abs(correlation(lists[:, 0], truth.rows_with(max(truth.labels)).astype(float)))
+        agreement = abs(correlation(lists[:, 0], as_numbers(truth)))
     return Candidate(
         column=columns.all[name],
         kind="score",

@@ -303,3 +303,15 @@ def test_a_baseline_beside_the_datasets_is_a_model():
 def test_a_search_is_not_chosen_on_the_test_rows_for_lack_of_a_validation_score():
     found = simplest(typed("depth,val_auc,test_auc / 1,,.9 / 2,.6,.8 / 3,.7,.5"))
     assert found["best"]["mean"] == 0.7
+
+
+@pytest.mark.parametrize(("cells", "is_kept"), [((-3.5, -2.5), True), ((-90, -70), False)])
+def test_negative_scores_have_a_scale_too(cells, is_kept):
+    text = "dataset,svm r2,knn r2,ours / a,-4.5,-5.5,{} / b,-2.5,-3.5,{}".format(*cells)
+    models = [each["name"] for each in rank(typed(text), higher_is_better=True)["models"]]
+    assert ("ours" in models) == is_kept
+
+
+def test_a_baselines_counts_are_no_model():
+    text = "task,baseline_total,baseline_acc,ours_acc / a,165,.35,.4 / b,100,.5,.6"
+    assert [each["name"] for each in rank(typed(text))["models"]] == ["baseline_acc", "ours_acc"]

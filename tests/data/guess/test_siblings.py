@@ -171,3 +171,15 @@ def test_a_named_truth_that_its_models_follow_has_no_rival_in_a_feature():
 def test_days_of_follow_up_are_a_duration():
     roles = guess({"event": Y, "fup_days": SMALL, "pred": GOOD}).roles
     assert (roles.task, roles.duration) == ("survival", "fup_days")
+
+
+def test_several_models_letters_answer_a_truths_numbered_options():
+    letters = np.array(list("ABC"))
+    answers = {
+        name: letters[np.where(ROW % every == 0, 0, K)]
+        for name, every in [("palmyra", 9), ("claude", 7), ("gpt", 8)]
+    }
+    assert read({"groundtruth_answer": K} | answers) == (
+        "groundtruth_answer",
+        [["palmyra"], ["claude"], ["gpt"]],
+    )
