@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from msgspec import Struct
 
+from modelacc_gui.analyses.segments.restated import restating_columns
 from modelacc_gui.data import conventions
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, mean, places_of, ratio
@@ -61,6 +62,7 @@ def searched_columns(ask: Asker, data: Predictions) -> list[str]:
     results = {
         name for model in data.models if model.grades for name in model.grades.result_columns
     }
+    results |= ask(restating_columns(data))
     grades = {name for model in data.names for name in ask(grade_columns(data, model))}
     return [
         name
