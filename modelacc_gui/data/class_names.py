@@ -9,6 +9,8 @@ from modelacc_gui.data.conventions import UNSPACED_WORDS
 from modelacc_gui.data.labels import canonical, polarity
 
 _LONGEST_NAME = 120
+_TELLING_LETTERS = 3
+_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 
 
 class ClassGroup(Struct, frozen=True):
@@ -65,6 +67,24 @@ def candidate_groups(names: Collection[str], classes: Collection[str]) -> list[C
             groups.setdefault((prefix, suffix), {}).setdefault(label, name)
     found = [ClassGroup(*around, columns) for around, columns in groups.items()]
     return sorted(found, key=lambda group: (-len(group.columns), len(group.template)))
+
+
+def groups_by_first_letters(names: Collection[str], classes: Collection[str]) -> list[ClassGroup]:
+    """Those in which every class has a word that starts as it does: neg, or anger for angry."""
+    starts = {label[:_TELLING_LETTERS].casefold(): label for label in classes}
+    if len(starts) < len(classes):
+        return []
+    groups: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for name in names:
+        for word in _WORD.finditer(name[:_LONGEST_NAME]):
+            if label := starts.get(word[0][:_TELLING_LETTERS].casefold()):
+                around = (name[: word.start()], name[word.end() :])
+                groups.setdefault(around, []).append((label, name))
+    return [
+        ClassGroup(*around, dict(pairs))
+        for around, pairs in groups.items()
+        if len(pairs) == len(dict(pairs)) == len(classes)
+    ]
 
 
 def with_siblings(group: ClassGroup, names: Collection[str]) -> ClassGroup:

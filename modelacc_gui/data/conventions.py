@@ -130,7 +130,7 @@ HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(s|roc|pr)?"
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
-    r"|sensitivity|specificity|bleu|ndcg|m ap|map \d+|(test|val|validation|cv) score)\b.*"
+    r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|validation|cv) score)\b.*"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"

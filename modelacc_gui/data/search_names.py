@@ -33,7 +33,10 @@ TRAINING_SIZE = (
     r"|train(ing)?( set| data)? (fraction|frac|ratio|share|percent|percentage|pct)"
     r"|((data|label|subset) )?(fraction|frac)"
     r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples|labell?ed)"
+    r"|ntrain"
 )
+COUNT_OF_CASES = r"(n|num|number of|train|training) (?!.*\b(ms|secs?|mins?|minutes|hours)\b).+"
+"""It may as well count something else, so it is a size only in what is known to be a curve."""
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
 STEP = r"(global )?step|iter(ations?)?"
@@ -55,7 +58,7 @@ _USUAL_SETTING = (
 _METRICS = (
     *(r"(?<!pr )(?<!prc )au(ro)?c(?! pr)|roc", "prc?|auprc", "f (1|beta)", "mcc", "kappa"),
     "(?<!direction )(?<!directional )acc(uracy)?",
-    *("rmses?", "mses?", "maes?", "mapes?", "r 2", "[sw]mape|wape|mase", "ndcg", r"m ap|map \d+"),
+    *("rmses?", "mses?", "maes?", "mapes?", "r 2", "[sw]mape|wape|mase", "ndcg", r"m ap|m?ap \d+"),
     *("dice", "m?iou", "bleu", "rouge", "meteor", "chrf"),
     *("wer", "cer", "(log)?loss", "err(or)?", "precision", "recall"),
     *("sens(itivity)?", "spec(ificity)?"),
@@ -68,6 +71,8 @@ ABOUT_THE_DATASET = (
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
     r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*|[wc]er)( .*)?"
     r"|model size( .*)?|dimensions?|(outliers?|anomaly|missing|minority) (perc\w*|pct|rate)"
+    r"|((rel|relative|abs|absolute) (gain|diff|difference|change)|(\w+ )?improvement)( .*)?"
+    r"|(delta|diff|difference)( (pp|pct|percent))?|p value"
 )
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"

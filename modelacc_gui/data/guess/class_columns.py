@@ -5,7 +5,12 @@ from collections.abc import Collection
 import numpy as np
 
 from modelacc_gui.data import conventions
-from modelacc_gui.data.class_names import ClassGroup, candidate_groups, with_siblings
+from modelacc_gui.data.class_names import (
+    ClassGroup,
+    candidate_groups,
+    groups_by_first_letters,
+    with_siblings,
+)
 from modelacc_gui.data.column_profile import Profile, meaning_of
 from modelacc_gui.data.guess.agreement import FOLLOWS, holds_labels, kappa
 from modelacc_gui.data.guess.model_names import model_of, stem_of
@@ -100,11 +105,23 @@ def _as_one_model(
     return wider if says_so else None
 
 
+def _abbreviated_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
+    """Two such words may come by chance, so two columns must sum to one."""
+    shares = [name for name, column in columns.items() if column.is_share]
+    exact = [group.columns for group in candidate_groups(shares, classes)]
+    found = []
+    for group in groups_by_first_letters(shares, classes):
+        is_said = len(classes) > 2 and conventions.is_model_name(group.template)
+        if group.columns not in exact and (is_said or sums_to_one(columns, group.columns.values())):
+            found.append(group)
+    return found
+
+
 def _class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
     """The sets of columns that are one model's scores for each class."""
-    free = columns.numeric()
-    taken: set[str] = set()
-    accepted = []
+    accepted = _abbreviated_groups(columns, classes)
+    taken = {name for group in accepted for name in group.columns.values()}
+    free = [name for name in columns.numeric() if name not in taken]
     for candidate in candidate_groups(free, classes):
         if not taken.isdisjoint(candidate.columns.values()):
             continue

@@ -86,6 +86,8 @@ class _Company(Struct, frozen=True, kw_only=True):
         others = [each for each in self.models if each is not one]
         if any(_are_named_alike(one, each) for each in others):
             yield for_output(one.name, _SIBLING, "named like another model")
+        elif _ends_as_all_do(one, others):
+            yield for_output(one.name, _SIBLING, "named like the other models")
         elif any(self._is_score_of(one, each) or _gives_the_label(each, one) for each in others):
             yield for_output(one.name, _GIVES_THE_LABEL, "a score and its label")
         elif _is_in_a_run_of_models(one, others):
@@ -116,9 +118,10 @@ class _Company(Struct, frozen=True, kw_only=True):
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
         if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):
             return
-        if len(self.everyone) == 1:
+        is_alone = len(self.everyone) == 1 or self._is_the_only_score(one)
+        if is_alone:
             yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
-        if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
+        if one.weight >= PROMISING or (is_alone and one.weight > 0):
             if one.by_name or self._stands_out(one) or not self.features:
                 yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
             return
@@ -128,6 +131,13 @@ class _Company(Struct, frozen=True, kw_only=True):
         elif not self.features and not names.named(one.name, names.ATTRIBUTE):
             weight = min(_SIBLING, _AMONG_MODELS * len(peers))
             yield for_output(one.name, weight, "it stands among models")
+
+    def _is_the_only_score(self, one: Candidate) -> bool:
+        """A truth is called true or actual only beside a model, however poor."""
+        if not names.says_truth(self.truth.name) or self.promising not in ([], [one]):
+            return False
+        shares = [each for each in self.everyone if each.column.is_share]
+        return shares == [one] and one.kind == "score" and total(one.by_name) > 0
 
     def _stands_out(self, one: Candidate) -> bool:
         """Features follow a truth too, but seldom name its many classes."""
@@ -183,6 +193,14 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
     others = names.words(other.name)
     shared = {words[end] for end in (0, -1) if words and others and words[end] == others[end]}
     return names.says(" ".join(shared), names.PREDICTION_WORDS | names.PROBABILITY_WORDS)
+
+
+def _ends_as_all_do(one: Candidate, models: Sequence[Candidate]) -> bool:
+    """Whatever its language, the last word of every model's name says that they are outputs."""
+    if len(models) < 2 or any(each.kind != one.kind for each in models):
+        return False
+    ends = {names.words(each.name)[-1:] for each in (one, *models)}
+    return len(ends) == 1 and not names.named(one.name, names.ATTRIBUTE)
 
 
 def _repeats(one: Candidate, model: Candidate) -> bool:

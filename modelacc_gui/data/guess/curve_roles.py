@@ -11,15 +11,14 @@ from modelacc_gui.data.guess.evidence import Reading, decide
 from modelacc_gui.data.guess.score_roles import score_readings
 from modelacc_gui.data.guess.search_roles import with_scores
 from modelacc_gui.data.guess.settings import is_result_or_record
+from modelacc_gui.data.guess.sizes import size_column
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
 from modelacc_gui.data.runs import Run, rows_of, runs_in
 from modelacc_gui.data.search_names import (
     BOOKKEEPING,
-    EPOCH_NAME,
     STEP,
-    TRAINING_SIZE,
     counts_steps,
     is_held_out,
     is_of_training,
@@ -103,17 +102,11 @@ def _evident_scores(columns: Columns, size: str | None) -> list[str]:
     return [_followed_score(columns, scores, size)] if scores else []
 
 
-def _size_column(columns: Columns) -> str | None:
-    """A number of rows says more than a share of them."""
-    sizes = columns.best((TRAINING_SIZE, EPOCH_NAME, STEP, "size|n"))
-    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
-
-
 def guess_curves(table: Table, given: CurveRoles) -> Guess[CurveRoles]:
     columns = Columns(table)
     run = tuple((columns.claim(column) or "", value) for column, value in given.run)
     roles = replace(columns.claim_roles(given), run=run)
-    size = roles.size or columns.claim(_size_column(columns))
+    size = roles.size or columns.claim(size_column(columns))
     doubt = None if size else Caution("No column is clearly the training size.", use("{size}"))
     fold = columns.claim(columns.first(names.FOLD)) if roles.fold is None else roles.fold
     values = [columns.claim(name) or "" for name in given.values]

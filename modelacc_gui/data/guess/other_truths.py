@@ -4,6 +4,7 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.agreement import decides
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.search_names import is_held_out, is_of_training, training_mate
 
 
 def is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
@@ -25,6 +26,21 @@ def is_for_another(output: Profile, truth: str, columns: Columns) -> bool:
     if output.is_share and any(decides(output, columns[name]) for name in own):
         return False
     return bool(own) or any(map(names.says_truth, subjects))
+
+
+def is_of_another_part(output: str, truth: str, columns: Columns) -> bool:
+    """Training and test rows may stand side by side, each with a truth of their own."""
+    if is_held_out(truth) and is_of_training(output) and not is_held_out(output):
+        return training_mate(truth, filter(is_of_training, columns)) is not None
+    if is_of_training(truth) and is_held_out(output) and not is_of_training(output):
+        return has_held_out_mate(truth, columns)
+    return False
+
+
+def has_held_out_mate(truth: str, columns: Columns) -> bool:
+    """As y_train has, beside y_test."""
+    mates = (training_mate(name, [truth]) for name in columns if is_held_out(name))
+    return is_of_training(truth) and any(mates)
 
 
 def _is_twin_of_another(output: str, truth: str, columns: Columns) -> bool:

@@ -30,7 +30,7 @@ from modelacc_gui.data.guess.candidate import (
 from modelacc_gui.data.guess.company import in_company
 from modelacc_gui.data.guess.evidence import Evidence
 from modelacc_gui.data.guess.layouts import Layout, is_by_product, layout_of
-from modelacc_gui.data.guess.other_truths import is_for_another
+from modelacc_gui.data.guess.other_truths import is_for_another, is_of_another_part
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import MOST_UNNAMED, Columns
 
@@ -88,6 +88,8 @@ def candidates(
             by_name.append(for_output(name, _OF_AN_AMOUNT, "a forecast of an amount"))
         if is_said and is_for_another(column, truth.name, columns):
             by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "named for another column"))
+        elif is_of_another_part(name, truth.name, columns):
+            by_name.append(for_output(name, _OF_ANOTHER_COLUMN, "it is of other rows"))
         agreement = _agreement(column, kind, truth)
         by_values = list(_by_values(column, kind, agreement, truth))
         gaps = (is_difference(columns[error], column, truth) for error in errors)

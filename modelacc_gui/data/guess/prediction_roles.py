@@ -158,6 +158,8 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     is_unrivalled_feature = len(truths) == 1 and _could_be_features(close[0].roles, columns)
     if any(map(_is_supported, close)) and not is_unrivalled_feature:
         return readings
+    if not close[0].is_borne_out:
+        return [Reading(roles=roles, doubt=_no_truth(columns))]
     return [replace(readings[0], doubt=_no_truth(columns, truths))]
 
 

@@ -16,6 +16,7 @@ from modelacc_gui.data.search_names import (
     is_held_out,
     is_known_parameter,
     metric_rank,
+    spread_mate,
 )
 from modelacc_gui.errors import Caution, Remedy, option, use
 from modelacc_gui.records import replace
@@ -53,6 +54,8 @@ def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
         yield Evidence(name, "score", _NO_SCORE, "the mean stands beside it")
     if is_score_name(name):
         yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its name")
+    elif names.named(name, "mean") and spread_mate(name, columns):
+        yield Evidence(name, "score", _NAMED_AS_A_SCORE, "its deviation stands beside it")
     elif PARAMETER_PREFIX.match(name) or is_known_parameter(name):
         yield Evidence(name, "score", _NO_SCORE, "named as a parameter")
     if is_optunas_objective([name], columns):
@@ -126,5 +129,12 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
     )
     # val_pr_auc is a variant of val_auc.
     own = set(names.words(first)) - _PLAIN_VARIANTS
-    is_plainest = all(own < set(names.words(name)) for name in alike)
+    is_plainest = all(
+        own < set(names.words(name)) or _is_at_another_depth(name, first) for name in alike
+    )
     return first if is_plainest else None
+
+
+def _is_at_another_depth(name: str, other: str) -> bool:
+    """As nDCG@10 is, beside nDCG@5. With no @, the numbers may be those of folds or models."""
+    return "@" in name and name.partition("@")[0] == other.partition("@")[0]

@@ -19,6 +19,7 @@ from modelacc_gui.data.guess.settings import (
     summarised_metrics,
     tuned_columns,
 )
+from modelacc_gui.data.guess.sizes import counted_size
 from modelacc_gui.data.guess.time_roles import time_column
 from modelacc_gui.data.profile import MANY_CLASSES, Columns, correlation
 from modelacc_gui.data.roles import (
@@ -69,6 +70,8 @@ _OF_MANY_CASES = (
 )
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _OF_A_TRAINERS_RUN = r"pred(ict)? (runtime|(samples|steps) per second)"
+_FILE_OF_A_CURVE = r".*\blearning ?curves?\b.*"
+_FILE_OF_A_SEARCH = r".*\b((grid|random) ?search|hyper ?param\w*|tuning|sweep|hpo)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOSTLY_SCORES = 0.6
@@ -112,8 +115,11 @@ def _for_predictions(columns: Columns) -> _Clues:
         yield _NAMED_OUTPUT if is_of_runs else _NAMED_TRUTH, "a column is named as a grade"
     if has_questions(columns):
         yield _NAMED_TRUTH, "each row is a question"
-    if truths_among(columns, names.TRUTH[:3]):
-        yield _NAMED_TRUTH, "a column is named as the truth"
+    if truths := truths_among(columns, names.TRUTH[:3]):
+        # A benchmark's results may record the name of the column that was predicted.
+        is_a_record = _has_metrics(columns) and not any(map(names.says_output, columns))
+        is_a_record = is_a_record and all(columns[name].distinct == 1 for name in truths)
+        yield _NAMED_OUTPUT if is_a_record else _NAMED_TRUTH, "a column is named as the truth"
     if _has_only_results(columns):
         return
     for name, column in columns.items():
@@ -260,7 +266,7 @@ def _has_parameters(columns: Columns) -> bool:
 
 def _axis(columns: Columns, pattern: str) -> str | None:
     """A column of this name along which curves run, and not one that only describes datasets."""
-    axis = columns.first(pattern)
+    axis = next((name for name in columns.matching(pattern) if columns[name].distinct > 1), None)
     dataset = named_dataset(columns)
     if axis is None or dataset is None or not names.named(axis, TRAINING_SIZE):
         return axis
@@ -276,7 +282,8 @@ def _for_curves(columns: Columns) -> _Clues:
         if len(columns.table) >= _EPOCHS_TO_TELL:
             yield _NAMED_AXIS + _ONLY_THE_SHAPE, "too long for a search of the learning rate"
     axis = _axis(columns, f"{TRAINING_SIZE}|{EPOCH_NAME}|{STEP}")
-    if axis is None or columns[axis].distinct < 2:
+    if axis is None:
+        yield from _for_counted_sizes(columns)
         return
     if names.named(axis, TRAINING_SIZE):
         yield _ONLY_THE_SHAPE, "a column is named as a training size"
@@ -298,6 +305,16 @@ def _for_curves(columns: Columns) -> _Clues:
         yield _SCORES_BESIDE_SETTINGS, "scores by epoch, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
+
+
+def _for_counted_sizes(columns: Columns) -> _Clues:
+    size = counted_size(columns)
+    if size is None:
+        return
+    if names.named(columns.table.source.stem, _FILE_OF_A_CURVE):
+        yield _NAMED_AXIS + _ONLY_THE_SHAPE, "a count, in a file that is named as a curve"
+    elif is_of_training(size) and _has_metrics(columns):
+        yield _A_LAST_RESORT, "metrics beside a count of training cases"
 
 
 def _is_a_by_product(size: Profile, others: Columns) -> bool:
@@ -341,6 +358,8 @@ def _for_searches(columns: Columns) -> _Clues:
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if _has_summary_metrics(columns):
         yield _A_LAST_RESORT, "each row has a metric of its own"
+    if has_scores and names.named(columns.table.source.stem, _FILE_OF_A_SEARCH):
+        yield _A_LAST_RESORT, "scores in a file that is named as a search"
     if has_scores and len(tuned_columns(columns, is_sure=True)) > 1:
         yield _A_LAST_RESORT, "a score beside some parameters"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):

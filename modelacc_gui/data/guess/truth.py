@@ -23,6 +23,7 @@ from modelacc_gui.data.guess.candidate import Candidate, predicts_an_amount
 from modelacc_gui.data.guess.evidence import DECIMALS, Evidence, total
 from modelacc_gui.data.guess.layouts import is_by_product, layout_of
 from modelacc_gui.data.guess.models import Models
+from modelacc_gui.data.guess.other_truths import has_held_out_mate
 from modelacc_gui.data.profile import MANY_CLASSES, MOST_UNNAMED, Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
 
@@ -51,6 +52,7 @@ _SAME_VALUES = 1.5
 _SAME_MEAN = 1.0
 _NOTHING_ELSE = 1.5
 _LIKE_A_FEATURE = -6.0
+_OF_THE_TRAINING_ROWS = -6.0
 _NAMED_LIKE_THE_MODELS = -5.0
 _FINER_THAN_A_MEASUREMENT = -5.0
 _MADE_FROM_A_SCORE = -6.0
@@ -161,6 +163,8 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         for output in outputs
     ):
         yield for_truth(name, _ERROR_IS_MEASURED_FROM_IT, "errors are measured from it")
+    if has_held_out_mate(name, columns):
+        yield for_truth(name, _OF_THE_TRAINING_ROWS, "the held-out rows have a truth of their own")
     rest = [each for each in columns.values() if each not in outputs]
     if not names.says_truth(name) and name not in subjects:
         yield from _like_a_model(truth, found.lead, outputs, columns)

@@ -545,3 +545,38 @@ def test_a_judges_three_words_for_relevance_are_grades():
 def test_an_empty_column_does_not_hide_a_history():
     found = learning_curve(typed("note,loss,val_loss / ,.9,.8 / ,.5,.6 / ,.3,.7"))
     assert found["best_epoch"] == 2
+
+
+def long_scores(header, *cells):
+    keys = ["a,u", "a,v", "b,u", "b,v"]
+    return typed(
+        " / ".join([f"dataset,model,{header}", *map(",".join, zip(keys, cells, strict=True))])
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "taken"), [("NDCG@5,NDCG@10", "NDCG@5"), ("flops,ap50", "ap50")]
+)
+def test_a_metric_at_some_depth_needs_no_question(header, taken):
+    table = long_scores(header, ".1,.2", ".3,.4", ".2,.5", ".4,.6")
+    assert rank(table)["roles"]["values"] == [taken]
+
+
+def test_a_gain_over_the_rivals_is_no_model():
+    table = typed("dataset,u_acc,v_acc,relative gain / a,.5,.6,.2 / b,.7,.8,.14")
+    assert [each["name"] for each in rank(table)["models"]] == ["u_acc", "v_acc"]
+
+
+def test_a_benchmark_may_record_the_name_of_its_target():
+    table = long_scores("target,test_error", "sales,.2", "sales,.4", "sales,.5", "sales,.6")
+    assert [kind_of(roles).slot for roles in likely_kinds(table_of(table))] == ["datasets"]
+
+
+def test_a_truth_of_one_class_stays_a_truth_beside_its_prediction():
+    table = long_scores("target,loss,pred", "1,.2,1", "1,.4,0", "1,.5,1", "1,.6,0")
+    assert [kind_of(roles).slot for roles in likely_kinds(table_of(table))] == ["predictions"]
+
+
+def test_answers_that_matched_are_grades():
+    columns = {"true_word": [f"w{n}" for n in ROW], "predicted_word": SENTENCES, "Matched": Y == 1}
+    assert guess(columns).roles.output_columns == ["Matched"]

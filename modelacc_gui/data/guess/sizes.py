@@ -1,0 +1,47 @@
+"""Finding the column along which a learning curve or a training log runs."""
+
+from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.score_roles import is_score_name
+from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.search_names import (
+    BOOKKEEPING,
+    COUNT_OF_CASES,
+    EPOCH_NAME,
+    STEP,
+    TRAINING_SIZE,
+    is_held_out,
+    is_usual_setting,
+)
+
+_FEWEST_SIZES = 3
+_LEAST_SPAN = 2
+"""The largest size of a curve is at least this many times its smallest."""
+
+
+def size_column(columns: Columns) -> str | None:
+    """One that varies, if any does. A number of rows says more than a share of them."""
+    patterns = (TRAINING_SIZE, EPOCH_NAME, STEP, "size|n")
+    named = columns.only(*columns.matching("|".join(patterns)))
+    varying = named.without(*(name for name in named if named[name].distinct < 2))
+    sizes = varying.best(patterns)
+    if not sizes and (counted := counted_size(columns)):
+        return counted
+    sizes = sizes or named.best(patterns)
+    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
+
+
+def counted_size(columns: Columns) -> str | None:
+    """The only column that counts cases under a word of its own, as n_patients does."""
+    counts = [name for name in columns.matching(COUNT_OF_CASES) if _could_be_sizes(columns[name])]
+    return counts[0] if len(counts) == 1 else None
+
+
+def _could_be_sizes(column: Profile) -> bool:
+    name = column.name
+    if is_usual_setting(name) or is_score_name(name) or is_held_out(name):
+        return False
+    if names.named(name, BOOKKEEPING) or not column.is_whole or column.distinct < _FEWEST_SIZES:
+        return False
+    smallest = column.finite.min()
+    return bool(smallest > 0 and column.finite.max() >= _LEAST_SPAN * smallest)

@@ -1,0 +1,113 @@
+"""Outputs that are known by how their names go together."""
+
+import pytest
+from guessing import (
+    CHANCE,
+    COIN,
+    GOOD,
+    NEAR,
+    ROUGH,
+    SHARES,
+    SMALL,
+    UNRELATED,
+    WORDS,
+    K,
+    V,
+    Y,
+    guess,
+    read,
+)
+
+from modelacc_gui.data.class_names import groups_by_first_letters
+
+MOODS = ["negative", "neutral", "positive"]
+TRUE_MOODS = [MOODS[code] for code in K]
+ROLLED = V[::-1]
+
+
+def class_scores(columns):
+    found = guess(columns)
+    assert found.doubt is None
+    return [dict(model.class_scores) for model in found.roles.models]
+
+
+@pytest.mark.parametrize("scale", [1, 0.8], ids=["summing to one", "short of one"])
+def test_class_columns_may_shorten_their_classes(scale):
+    shares = scale * SHARES
+    columns = {"y": TRUE_MOODS, "p_pos": shares[:, 2], "p_neg": shares[:, 0], "p_neu": shares[:, 1]}
+    assert class_scores(columns) == [{"negative": "p_neg", "neutral": "p_neu", "positive": "p_pos"}]
+
+
+def test_two_shortened_classes_that_sum_to_one_are_one_model():
+    columns = {"y": WORDS[Y], "p_spammy": GOOD, "p_hammy": 1 - GOOD}
+    assert class_scores(columns) == [{"spam": "p_spammy", "ham": "p_hammy"}]
+
+
+def test_two_models_may_start_as_the_classes_do():
+    columns = {"y": WORDS[Y], "p_sparse": GOOD, "p_hamming": CHANCE}
+    assert class_scores(columns) == [{}, {}]
+
+
+def test_features_that_start_as_the_classes_do_are_no_model():
+    shares = 0.8 * SHARES
+    words = {"neg_words": shares[:, 0], "neu_words": shares[:, 1], "pos_words": shares[:, 2]}
+    assert read({"y": TRUE_MOODS, "pred": TRUE_MOODS[::-1]} | words) == ("y", [["pred"]])
+
+
+@pytest.mark.parametrize(
+    ("names", "classes"),
+    [
+        (["p_neg", "p_pos"], MOODS),
+        (["p_neg", "p_neu", "q_pos"], MOODS),
+        (["p_neg", "p_negation", "p_neu", "p_pos"], MOODS),
+        (["p_uns", "p_safe"], ["unsafe", "unsure", "safe"]),
+    ],
+)
+def test_first_letters_must_match_every_class_once(names, classes):
+    assert groups_by_first_letters(names, classes) == []
+
+
+def test_a_poor_model_ends_as_the_others_do_in_any_language():
+    columns = {"actual": V, "a b c": SMALL, "d e": 3 * SMALL, "f": 9 * SMALL, "Wind": UNRELATED}
+    models = {"ARIMA prognoza": NEAR, "LSTM prognoza": ROUGH, "Sezonowa prognoza": ROLLED}
+    assert read(columns | models) == ("actual", [[name] for name in models])
+
+
+def test_a_poor_score_beside_a_stated_truth_is_its_model():
+    columns = {"actual": Y, "urgency_score": CHANCE, "was_called": COIN}
+    assert read(columns) == ("actual", [["urgency_score"]])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"label": Y, "urgency_score": CHANCE, "was_called": COIN},
+        {"actual": Y, "urgency": CHANCE, "was_called": COIN},
+        {"actual": Y, "urgency_score": CHANCE, "humidity": CHANCE[::-1]},
+    ],
+)
+def test_a_score_that_may_be_a_feature_is_asked_about(columns):
+    assert guess(columns).doubt.cause.startswith("No column is clearly a model's output.")
+
+
+SIDE_BY_SIDE = {"actual_train": ROLLED, "ridge_train": NEAR[::-1], "lasso_train": ROUGH[::-1]}
+SIDE_BY_SIDE |= {"actual_test": V, "ridge_test": NEAR, "lasso_test": ROUGH}
+
+
+def test_test_rows_are_judged_where_training_rows_stand_beside_them():
+    assert read(SIDE_BY_SIDE) == ("actual_test", [["ridge_test"], ["lasso_test"]])
+
+
+def test_the_training_truth_takes_the_training_outputs():
+    found = read(SIDE_BY_SIDE, truth="actual_train")
+    assert found == ("actual_train", [["ridge_train"], ["lasso_train"]])
+
+
+def test_a_model_may_be_named_for_what_it_was_trained_on():
+    columns = {"y_test": V, "pred_full_train": NEAR, "pred_half_train": ROUGH}
+    assert read(columns) == ("y_test", [["pred_full_train"], ["pred_half_train"]])
+
+
+def test_a_column_that_no_output_follows_is_not_offered_as_the_truth():
+    found = guess({"code": [f"c{value}" for value in V], "kept": 1, "prediction": COIN})
+    assert found.roles.truth is None

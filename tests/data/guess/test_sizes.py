@@ -1,0 +1,82 @@
+"""The column that a curve runs along, and what a file's name adds. Lines are separated by " / "."""
+
+import pytest
+from guessing import columns_of, typed
+
+from modelacc_gui.data.guess.sizes import counted_size, size_column
+from modelacc_gui.data.kinds import kind_of
+from modelacc_gui.data.loading import NeedsChoice, load
+from modelacc_gui.data.roles import Input
+from modelacc_gui.data.table import Source
+
+
+def loaded(folder, name, text):
+    path = folder / name
+    path.write_text(text.replace(" / ", "\n"))
+    return load(Input(Source(str(path))))
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [
+        ("ntrain,rmse / 50,.7 / 100,.5", "ntrain"),
+        ("epoch,step,loss / 0,10,.7 / 0,20,.5", "step"),
+        ("epoch,step,loss / 0,10,.7 / 1,20,.5", "epoch"),
+        ("epoch,loss / 0,.7 / 0,.5", "epoch"),
+        ("n_farms,train_size,acc / 1,10,.5 / 2,20,.6 / 4,30,.7", "train_size"),
+        ("n_farms,epoch,acc / 1,9,.5 / 2,9,.6 / 4,9,.7", "n_farms"),
+    ],
+)
+def test_the_size_is_the_best_named_column_that_varies(text, size):
+    assert size_column(columns_of(typed(text))) == size
+
+
+@pytest.mark.parametrize("name", ["n_farms", "training_photos", "Number of farms"])
+def test_a_count_of_anything_may_be_a_size(name):
+    assert counted_size(columns_of({name: [20, 10, 15]})) == name
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"n_farms": [10, 15, 19]},
+        {"n_farms": [10, 40, 40]},
+        {"n_farms": [0, 10, 40]},
+        {"n_farms": [1.5, 10, 40]},
+        {"n_estimators": [10, 20, 40]},
+        {"n_test_farms": [10, 20, 40]},
+        {"n_errors": [10, 20, 40]},
+        {"train_seconds": [10, 20, 40]},
+        {"train_minutes": [10, 20, 40]},
+        {"n_farms": [10, 20, 40], "n_cows": [100, 200, 900]},
+    ],
+)
+def test_other_counts_are_no_size(columns):
+    assert counted_size(columns_of(columns)) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "slot"),
+    [
+        ("learning_curve.csv", "n_farms,val_acc / 10,.5 / 20,.6 / 40,.7", "curves"),
+        ("results.csv", "n_farms,val_acc / 10,.5 / 20,.6 / 40,.7 / 80,.8", "folds"),
+        ("learning_curve.csv", "n_estimators,val_acc / 10,.5 / 20,.6 / 40,.7", "folds"),
+        ("learning_curve.csv", "n_farms,y_true,y_pred / 10,1,0 / 20,0,0 / 40,1,1", "predictions"),
+        ("results.csv", "train_photos,brier,log_loss / 10,.3,.7 / 20,.2,.6 / 40,.1,.4", "curves"),
+        ("tuning.csv", "model,setup,val_ndcg / a,k5,.2 / a,k9,.3 / b,d4,.1 / c,d8,.4", "folds"),
+    ],
+)
+def test_a_files_name_settles_only_what_its_columns_leave_open(tmp_path, name, text, slot):
+    assert kind_of(loaded(tmp_path, name, text)).slot == slot
+
+
+def test_a_curve_of_plain_means_rises_with_its_count(tmp_path):
+    rows = [f"{10 * 2**step},{0.9 - 0.4 / (1 + step)},.01" for step in range(7)]
+    text = " / ".join(["n_farms,mean,std", *rows])
+    roles = loaded(tmp_path, "learning_curve.csv", text).input.roles
+    assert (roles.values, roles.higher_is_better) == (("mean",), True)
+
+
+def test_a_mean_with_no_deviation_beside_it_is_asked_about(tmp_path):
+    with pytest.raises(NeedsChoice, match="The score could be 'mean' or 'lift'"):
+        loaded(tmp_path, "learning_curve.csv", "n_farms,mean,lift / 10,.5,2.5 / 20,.6,3 / 40,.7,4")
