@@ -31,8 +31,8 @@ def restating_columns(_: Asker, data: Predictions) -> set[str]:
         return found
     truth = columns[data.roles.truth]
     models = data.roles.models
-    predicted = [columns[each.prediction] for each in models if each.prediction in columns]
-    scores = [columns[each.score] for each in models if each.score in columns]
+    predicted = [columns[each.prediction] for each in models if each.prediction]
+    scores = [columns[each.score] for each in models if each.score]
     if data.traits.has_one_label:
         found.update(each.name for each in features if _restates_labels(each, predicted, truth))
         forms = [form for score in scores for form in (score.numbers, 1 - score.numbers)]
@@ -97,4 +97,4 @@ def _holding_any(forms: Sequence[Floats], features: Sequence[Profile]) -> Iterat
             allowed = _ROUNDING * min(known.mean(), known.std()) * compared
             is_same = np.sum(slack, axis=1, where=np.isfinite(slack)) < allowed
         places = np.flatnonzero(is_same & (compared >= _FEWEST_ROWS))
-        yield from (features[place].name for place in places)
+        yield from (features[place].name for place in places.tolist())
