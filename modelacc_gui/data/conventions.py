@@ -85,7 +85,7 @@ NOT_A_MODEL = (
     rf"{ABOUT_AN_ERROR}|.*\b(lower|upper|ci|std|sd|se|deviation|variance|var|entropy|threshold"
     r"|cutoff|rank|decile|percentile|bucket|band|type|pvalue|loss|version|time|timestamp|date|year"
     rf"|{PAST_VALUE}|second|third|runner|top [2-9])\b.*|(.* )?(low|high)|p value"
-    r"|param .*|.*\b(interval|pi) width|in (pred|prediction) set"
+    r"|.+ (low?|hi|high) \d\d|param .*|.*\b(interval|pi) width|in (pred|prediction) set"
     r"|(.* )?(z|t|f 1|r 2|accuracy|auc|precision|recall) score"
 )
 """Such things can also be predicted, so a word that the truth's name shares does not count."""
@@ -131,6 +131,7 @@ HIGHER_IS_BETTER = (
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|validation|cv) score)\b.*"
+    r"|(.* )?(eval|evaluation|episode|ep) (returns?|rewards?|rew)( mean)?|mean reward"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"

@@ -150,13 +150,15 @@ def _scores_of(model: ModelColumns, columns: Columns) -> Floats:
 
 
 def top_classes(model: ModelColumns, columns: Columns, truth: Profile) -> Ints:
-    """The meaning of each row's most probable class."""
+    """The meaning of each row's most probable class, or 0 where two tie."""
     scores = _scores_of(model, columns)
     labels = [label for label, _ in model.class_scores]
     if not labels and len(truth.labels) == scores.shape[1]:
         labels = list(in_order(truth.labels))
     labels = labels or [str(place) for place in range(scores.shape[1])]
-    return np.asarray(np.array([meaning_of(label) for label in labels])[scores.argmax(axis=1)])
+    meanings = np.array([meaning_of(label) for label in labels])[scores.argmax(axis=1)]
+    is_tied = (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    return np.where(is_tied, 0, meanings)
 
 
 def _are_shares(scores: Floats) -> bool:

@@ -37,6 +37,7 @@ _IN_OTHER_UNITS = -10.0
 _MOST_FORMS_OF_A_SCORE = 2
 _OF_A_CHANCE = r".*\b(risk|prob|proba|probability)\b.*"
 _OF_A_CODE = {"encoded", "enc", "code", "int", "num", "numeric", "binary", "bin", "id", "index"}
+_IN_A_UNIT = r".*\b(log|ln|exp|orig(inal)?|inverse|pct|percent|z)\b.*"
 _ENDS_AS_ONE = r".+ (label|score)"
 
 
@@ -113,7 +114,11 @@ class _Company(Struct, frozen=True, kw_only=True):
             amounts = [each for each in self.models if not names.named(each.name, _OF_A_CHANCE)]
             if any(max(each.column.mean, self.truth.mean) > 1 for each in amounts):
                 return True
-        return any(is_in_other_units(one.column, each.column, self.truth) for each in self.models)
+        rivals = [each for each in self.models if each is not one]
+        if len(rivals) > 1:
+            # One of several models may diverge, and keep the order of the others.
+            rivals = [each for each in rivals if not _have_names_of_their_own(one, each)]
+        return any(is_in_other_units(one.column, each.column, self.truth) for each in rivals)
 
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
         if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):
@@ -193,6 +198,13 @@ def _are_named_alike(one: Candidate, other: Candidate) -> bool:
     others = names.words(other.name)
     shared = {words[end] for end in (0, -1) if words and others and words[end] == others[end]}
     return names.says(" ".join(shared), names.PREDICTION_WORDS | names.PROBABILITY_WORDS)
+
+
+def _have_names_of_their_own(one: Candidate, other: Candidate) -> bool:
+    own = set(names.stem(one.name))
+    theirs = set(names.stem(other.name))
+    is_derived = names.named(one.name, f"{names.DERIVED}|{_IN_A_UNIT}")
+    return bool(own and theirs) and own.isdisjoint(theirs) and not is_derived
 
 
 def _ends_as_all_do(one: Candidate, models: Sequence[Candidate]) -> bool:

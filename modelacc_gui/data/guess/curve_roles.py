@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from statistics import median_high
 
 import numpy as np
 
@@ -36,6 +37,7 @@ _NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
 _OF_REPEATS = r".*\b(seed|random state|folds?|shuffle|repeat)\b.*"
 _A_REPEAT = rf"(?i)(fold|split|resample|{names.ROUND_WORDS})[ _-]?\d+"
 _SHARED_SIZES = 0.55
+_FEWEST_POINTS = 3
 
 
 def _logged_rows(columns: Columns, name: str) -> Bools:
@@ -75,9 +77,10 @@ def _lone_training_scores(columns: Columns) -> list[str]:
         for name in columns.numeric()
         if not is_usual_setting(name) and not names.named(name, f"{STEP}|{BOOKKEEPING}")
     ]
-    if not all(map(is_of_training, results)):
+    # The terms of a loss are often logged beside it.
+    if not all(is_of_training(name) or names.named(name, ".+ loss") for name in results):
         return []
-    return [name for name in results if metric_rank(name) is not None]
+    return [name for name in results if is_of_training(name) and metric_rank(name) is not None]
 
 
 def _evident_scores(columns: Columns, size: str | None) -> list[str]:
@@ -137,11 +140,12 @@ def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]
     is_scored = ~np.isnan(numbers_or_nan(table, table.column(roles.values[0])))
     scored = table.take(np.flatnonzero(is_scored))
     keys = list(filter(None, [size, roles.fold, *columns.matching(names.ROUND)]))
-    found = []
+    found: list[str] = []
     for name in sorted(columns, key=lambda name: columns[name].is_numeric):
         if name in keys or not _could_name_runs(columns[name]):
             continue
-        if _crosses_the_sizes(scored, name, keys, size):
+        is_crossed = _crosses_the_sizes(scored, name, keys, size)
+        if is_crossed or (not found and _has_sizes_of_its_own(scored, name, size)):
             keys.append(name)
             found.append(name)
     return found
@@ -166,3 +170,13 @@ def _crosses_the_sizes(table: Table, name: str, keys: list[str], size: str) -> b
     sizes = table.column(size).n_unique()
     is_crossed = table.combinations([size, name]) > _SHARED_SIZES * levels * sizes
     return is_crossed and sizes > 1 and table.parts_further(name, keys)
+
+
+def _has_sizes_of_its_own(table: Table, name: str, size: str) -> bool:
+    """Whether each word has a curve at other sizes, as equal shares of unequal datasets give."""
+    words = Profile(table, name)
+    if words.is_numeric or not words.is_balanced or min(words.counts.values()) < _FEWEST_POINTS:
+        return False
+    sizes = [Profile(table, size).numbers[words.rows_with(label)] for label in words.labels]
+    # Phases follow each other, and curves overlap.
+    return bool(median_high(own.min() for own in sizes) < min(own.max() for own in sizes))

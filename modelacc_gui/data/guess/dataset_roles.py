@@ -11,6 +11,7 @@ from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
 from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
 from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
+from modelacc_gui.data.limits import LIMITS
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, Guess
 from modelacc_gui.data.search_names import (
@@ -272,6 +273,8 @@ def _crossed_with(dataset: str, columns: Columns) -> str | None:
     datasets = columns.all[dataset]
     for name, column in columns.items():
         if column.is_numeric or column.is_distinct or names.named(name, _NO_MODEL):
+            continue
+        if column.distinct > LIMITS["models"]:
             continue
         pairs = set(zip(datasets.texts, column.texts, strict=True))
         if len(pairs) > max(datasets.distinct, column.distinct):

@@ -197,8 +197,9 @@ def _gives(model: ModelColumns, label: Profile, columns: Columns, truth: Profile
         return gives_the_prediction(columns.all[model.score], label)
     if len(label.texts) < ROWS_TO_TELL:
         return False
-    if model.class_scores and len(model.class_scores) <= 2:
-        return decides(columns.all[model.class_scores[0][1]], label)
+    is_of_two = 0 < len(model.class_scores) <= 2
+    if is_of_two and decides(columns.all[model.class_scores[0][1]], label):
+        return True
     return kappa(top_classes(model, columns, truth), label.meanings) > _RESTATES
 
 

@@ -71,8 +71,11 @@ def _rises(columns: Columns, own: dict[float, str], truth: Profile) -> bool:
 def quantile_columns(columns: Columns, truth: Profile) -> dict[str, dict[float, str]]:
     """The columns of quantiles, by the name of their model, which may be empty."""
     found: dict[str, dict[float, str]] = {}
+    # pred_high is a day's high, if actual_high stands beside it.
+    of_truths = {names.twin_of(name) for name in columns.all if names.says_truth(name)}
     for name in columns:
-        if (said := _quantile_of(name)) and columns[name].is_numeric:
+        is_a_limit = columns[name].is_numeric and names.twin_of(name) not in of_truths
+        if is_a_limit and (said := _quantile_of(name)):
             found.setdefault(said[0], {})[said[1]] = name
     # Limits that carry a model's name are that model's, even if they cross.
     return {

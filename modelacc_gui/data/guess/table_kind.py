@@ -358,8 +358,9 @@ def _for_searches(columns: Columns) -> _Clues:
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if _has_summary_metrics(columns):
         yield _A_LAST_RESORT, "each row has a metric of its own"
-    if has_scores and names.named(columns.table.source.stem, _FILE_OF_A_SEARCH):
-        yield _A_LAST_RESORT, "scores in a file that is named as a search"
+    if names.named(columns.table.source.stem, _FILE_OF_A_SEARCH):
+        is_gridded = len(columns.table) <= _MOST_CANDIDATES and is_a_grid(columns)
+        yield _ONLY_THE_SHAPE if is_gridded else _A_LAST_RESORT, "the file is named as a search"
     if has_scores and len(tuned_columns(columns, is_sure=True)) > 1:
         yield _A_LAST_RESORT, "a score beside some parameters"
     if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):

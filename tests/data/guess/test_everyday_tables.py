@@ -580,3 +580,9 @@ def test_a_truth_of_one_class_stays_a_truth_beside_its_prediction():
 def test_answers_that_matched_are_grades():
     columns = {"true_word": [f"w{n}" for n in ROW], "predicted_word": SENTENCES, "Matched": Y == 1}
     assert guess(columns).roles.output_columns == ["Matched"]
+
+
+def test_a_column_with_too_many_words_names_no_models():
+    columns = {"dataset": ROW % 4, "tally": [f"({n % 150}, 1)" for n in ROW]}
+    columns |= {"pipeline": np.where(ROW < 150, "quick", "slow"), "f1": GOOD}
+    assert [each["name"] for each in rank(columns)["models"]] == ["quick", "slow"]

@@ -111,3 +111,36 @@ def test_a_model_may_be_named_for_what_it_was_trained_on():
 def test_a_column_that_no_output_follows_is_not_offered_as_the_truth():
     found = guess({"code": [f"c{value}" for value in V], "kept": 1, "prediction": COIN})
     assert found.roles.truth is None
+
+
+def test_a_days_high_and_low_are_no_interval():
+    columns = {"actual_close": V, "actual_high": V + SMALL, "actual_low": V - SMALL}
+    columns |= {"pred_close": NEAR, "pred_high": NEAR + SMALL, "pred_low": NEAR - SMALL}
+    taken = {each.roles.truth: each.roles.output_columns for each in guess(columns).choices}
+    assert taken == {f"actual_{end}": [f"pred_{end}"] for end in ("close", "high", "low")}
+
+
+def test_the_limits_of_a_probability_are_no_models():
+    columns = {"y": Y, "y_pred": GOOD, "pd_low_90": GOOD / 2, "pd_high_90": GOOD**0.5}
+    assert read(columns) == ("y", [["y_pred"]])
+
+
+@pytest.mark.parametrize(
+    ("name", "is_model"),
+    [("pred_spline", True), ("pred_forest_cents", False), ("pred_log", False), ("pred", False)],
+)
+def test_a_model_that_diverged_in_anothers_order_needs_a_name_of_its_own(name, is_model):
+    columns = {"y": V, "pred_forest": NEAR, "pred_ridge": ROUGH, name: 40 * NEAR}
+    assert ([name] in read(columns)[1]) == is_model
+
+
+def test_an_output_beside_one_model_is_in_other_units_whatever_its_name():
+    assert read({"y": V, "pred_euro": NEAR, "pred_yen": 160 * NEAR}) == ("y", [["pred_euro"]])
+
+
+def test_a_label_belongs_to_two_coarse_logits_that_often_tie():
+    spam = (4 * GOOD + SMALL).round()
+    ham = (SMALL + 1).round()
+    columns = {"y": WORDS[Y], "predicted_word": WORDS[(spam > ham).astype(int)]}
+    columns |= {"spam_logit": spam, "ham_logit": ham}
+    assert read(columns) == ("y", [["predicted_word", "spam_logit", "ham_logit"]])

@@ -80,3 +80,34 @@ def test_a_curve_of_plain_means_rises_with_its_count(tmp_path):
 def test_a_mean_with_no_deviation_beside_it_is_asked_about(tmp_path):
     with pytest.raises(NeedsChoice, match="The score could be 'mean' or 'lift'"):
         loaded(tmp_path, "learning_curve.csv", "n_farms,mean,lift / 10,.5,2.5 / 20,.6,3 / 40,.7,4")
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "score"),
+    [
+        ("step,param_norm,loss / 0,9.1,.7 / 1,9.3,.5 / 2,9.4,.4", "step", "loss"),
+        ("epoch,kl_loss,train_loss / 0,.2,.7 / 1,.1,.5", "epoch", "train_loss"),
+        ("episode,q_error,evaluation_return / 1,.7,-9 / 2,.5,4", "episode", "evaluation_return"),
+        ("total_timesteps,loss,ep_rew_mean / 64,,-9 / 128,.5,4", "total_timesteps", "ep_rew_mean"),
+    ],
+)
+def test_logs_of_other_trainers(tmp_path, text, size, score):
+    roles = loaded(tmp_path, "progress.csv", text).input.roles
+    assert (roles.size, roles.values) == (size, (score,))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "run"),
+    [([10, 20, 40, 15, 30, 60], (("shop", "east"),)), ([10, 20, 40, 45, 50, 60], ())],
+)
+def test_curves_at_sizes_of_their_own_are_told_apart_where_they_overlap(tmp_path, sizes, run):
+    shops = 3 * ["east"] + 3 * ["west"]
+    rows = [f"{shop},{size},{size / 100}" for shop, size in zip(shops, sizes, strict=True)]
+    text = " / ".join(["shop,train_size,test_accuracy", *rows])
+    assert loaded(tmp_path, "results.csv", text).input.roles.run == run
+
+
+def test_a_grid_with_no_named_score_is_asked_about_as_a_search(tmp_path):
+    rows = [f"{alpha},{gamma},{alpha + gamma / 7}" for alpha in (1, 2, 3) for gamma in (4, 5)]
+    with pytest.raises(NeedsChoice, match="whether higher or lower"):
+        loaded(tmp_path, "gridsearch.csv", " / ".join(["alpha,gamma,wins", *rows]))
