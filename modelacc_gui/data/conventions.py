@@ -131,7 +131,7 @@ HIGHER_IS_BETTER = (
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|validation|cv) score)\b.*"
-    r"|(.* )?(eval|evaluation|episode|ep) (returns?|rewards?|rew)( mean)?|mean reward"
+    r"|(.* )?ep rew mean"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"

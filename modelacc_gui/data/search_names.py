@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from modelacc_gui.data import conventions as names
 
 SPLIT_COLUMN = re.compile(r"(?i)(?:user_attrs_)?split\d+_test_(.+)|fold[ _]?\d+()")
-PARAMETER_PREFIX = re.compile(r"^(params?[_.](?!(?i:count|total|norm|millions?|m)$)|config/)")
+PARAMETER_PREFIX = re.compile(r"^(params?[_.](?!(?i:count|total|millions?|m)$)|config/)")
 COMPLEXITY = (
     r"(param )?(.* )?(complexity|flexibility|degree|depth|size|df|parameters|params|leaves|nodes"
     r"|estimators|components|features|trees|units|layers|mtry|c)"
@@ -39,7 +39,7 @@ COUNT_OF_CASES = r"(n|num|number of|train|training) (?!.*\b(ms|secs?|mins?|minut
 """It may as well count something else, so it is a size only in what is known to be a curve."""
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
-STEP = r"(global )?step|iter(ations?)?|episode|(time )?total timesteps"
+STEP = r"(global )?step|iter(ations?)?|(time )?total timesteps"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
@@ -71,8 +71,8 @@ ABOUT_THE_DATASET = (
     r"|(n|num|no)( .*)?|ratio|.* (std|sd|se|len|length|count|ratio)|(params|parameters|flops)( .*)?"
     r"|(.* )?(date|timestamp)|(mean|average|avg) (perf\w*|score|rank|acc\w*|[wc]er)( .*)?"
     r"|model size( .*)?|dimensions?|(outliers?|anomaly|missing|minority) (perc\w*|pct|rate)"
-    r"|((rel|relative|abs|absolute) (gain|diff|difference|change)|(\w+ )?improvement)( .*)?"
-    r"|(delta|diff|difference)( (pp|pct|percent))?|p value"
+    r"|(rel|relative|abs|absolute) (gain|diff|difference|change|improvement)( .*)?"
+    r"|(delta|diff|difference|gain|improvement) (pp|pct|percent)|difference|p value"
 )
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"
@@ -81,7 +81,7 @@ PLAIN_SCORE = (
     r"|values \d+|mean test .*"
 )
 FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
-_HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "evaluation", "dev"}
+_HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "dev"}
 _TRAINING = {"train", "training"}
 _HOW_MEASURED = {"epoch", "step", "cross"}
 

@@ -15,8 +15,8 @@ from modelacc_gui.review.questions.asking import Asker, question
 
 _MOST_ROWS = 200
 _FEWEST_ROWS = 10
-_ROUNDING = 0.05
-"""As a share of the mean of what is restated, or of its deviation if that is less."""
+_ROUNDING = 0.02
+"""As a share of a column's mean absolute deviation."""
 _PERCENT = 100
 _CELLS_OF_A_MATRIX = {"tp", "fp", "tn", "fn"}
 _A_VERDICT = r"(mis|no )?match|(in)?correct|wrong|right|hit|miss|ok|pass(ed)?|fail(ed)?"
@@ -89,12 +89,11 @@ def _holding_any(forms: Sequence[Floats], features: Sequence[Profile]) -> Iterat
     sizes = np.abs([each.numbers[rows] for each in features])
     for form in forms:
         with np.errstate(all="ignore"):
-            known = form[rows][np.isfinite(form[rows])]
-            if len(known) < _FEWEST_ROWS:
-                continue
             slack = np.abs(sizes - form[rows])
-            compared = np.isfinite(slack).sum(axis=1)
-            allowed = _ROUNDING * min(known.mean(), known.std()) * compared
-            is_same = np.sum(slack, axis=1, where=np.isfinite(slack)) < allowed
+            is_known = np.isfinite(slack)
+            compared = is_known.sum(axis=1)
+            whole = np.sum(sizes, axis=1, where=is_known)
+            spread = np.sum(np.abs(sizes - (whole / compared)[:, None]), axis=1, where=is_known)
+            is_same = np.sum(slack, axis=1, where=is_known) < _ROUNDING * spread
         places = np.flatnonzero(is_same & (compared >= _FEWEST_ROWS))
         yield from (features[place].name for place in places.tolist())

@@ -59,8 +59,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
     def is_the_only_model(self) -> bool:
         """A name such as y_pred has nothing in it to tell one model from another."""
         has_tag = any(len(word) <= LONGEST_TAG for word in names.stem(self.name))
-        is_one_of_many = has_tag or names.named(self.name, names.ALGORITHM)
-        return self.is_plainly_named and not is_one_of_many
+        return self.is_plainly_named and not has_tag
 
 
 def for_output(name: str, weight: float, why: str) -> Evidence:

@@ -108,21 +108,21 @@ def _as_one_model(
 def _abbreviated_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
     """Two such words may come by chance, so two columns must sum to one."""
     shares = [name for name, column in columns.items() if column.is_share]
-    exact = [group.columns for group in candidate_groups(shares, classes)]
-    found = []
-    for group in groups_by_first_letters(shares, classes):
-        is_said = len(classes) > 2 and conventions.is_model_name(group.template)
-        if group.columns not in exact and (is_said or sums_to_one(columns, group.columns.values())):
-            found.append(group)
-    return found
+    return [
+        group
+        for group in groups_by_first_letters(shares, classes)
+        if conventions.is_model_name(group.template)
+        and (len(classes) > 2 or sums_to_one(columns, group.columns.values()))
+    ]
 
 
 def _class_groups(columns: Columns, classes: Collection[str]) -> list[ClassGroup]:
     """The sets of columns that are one model's scores for each class."""
-    accepted = _abbreviated_groups(columns, classes)
-    taken = {name for group in accepted for name in group.columns.values()}
-    free = [name for name in columns.numeric() if name not in taken]
-    for candidate in candidate_groups(free, classes):
+    free = columns.numeric()
+    taken: set[str] = set()
+    accepted = []
+    offered = [*candidate_groups(free, classes), *_abbreviated_groups(columns, classes)]
+    for candidate in sorted(offered, key=lambda group: -len(group.columns)):
         if not taken.isdisjoint(candidate.columns.values()):
             continue
         if group := _as_one_model(candidate, columns, free, classes):

@@ -123,10 +123,9 @@ class _Company(Struct, frozen=True, kw_only=True):
     def _where_none_is_named(self, one: Candidate) -> Iterator[Evidence]:
         if one.is_like_a_feature and not one.by_name and self.promising in ([], [one]):
             return
-        is_alone = len(self.everyone) == 1 or self._is_the_only_score(one)
-        if is_alone:
+        if len(self.everyone) == 1:
             yield for_output(one.name, _ONLY_CANDIDATE, "no other column could be")
-        if one.weight >= PROMISING or (is_alone and one.weight > 0):
+        if one.weight >= PROMISING or (len(self.everyone) == 1 and one.weight > 0):
             if one.by_name or self._stands_out(one) or not self.features:
                 yield for_output(one.name, _NO_BETTER_CANDIDATE, "it follows the truth")
             return
@@ -136,13 +135,6 @@ class _Company(Struct, frozen=True, kw_only=True):
         elif not self.features and not names.named(one.name, names.ATTRIBUTE):
             weight = min(_SIBLING, _AMONG_MODELS * len(peers))
             yield for_output(one.name, weight, "it stands among models")
-
-    def _is_the_only_score(self, one: Candidate) -> bool:
-        """A truth is called true or actual only beside a model, however poor."""
-        if not names.says_truth(self.truth.name) or self.promising not in ([], [one]):
-            return False
-        shares = [each for each in self.everyone if each.column.is_share]
-        return shares == [one] and one.kind == "score" and total(one.by_name) > 0
 
     def _stands_out(self, one: Candidate) -> bool:
         """Features follow a truth too, but seldom name its many classes."""
@@ -204,15 +196,17 @@ def _have_names_of_their_own(one: Candidate, other: Candidate) -> bool:
     own = set(names.stem(one.name))
     theirs = set(names.stem(other.name))
     is_derived = names.named(one.name, f"{names.DERIVED}|{_IN_A_UNIT}")
+    is_derived = is_derived or is_relabelling(one.column, other.column)
     return bool(own and theirs) and own.isdisjoint(theirs) and not is_derived
 
 
 def _ends_as_all_do(one: Candidate, models: Sequence[Candidate]) -> bool:
-    """Whatever its language, the last word of every model's name says that they are outputs."""
-    if len(models) < 2 or any(each.kind != one.kind for each in models):
+    """Whether it stands between regressors, and has their last word, in whatever language."""
+    if one.kind != "quantity" or len({names.words(each.name)[-1:] for each in (one, *models)}) > 1:
         return False
-    ends = {names.words(each.name)[-1:] for each in (one, *models)}
-    return len(ends) == 1 and not names.named(one.name, names.ATTRIBUTE)
+    header = one.column.table.columns
+    sides = {header.index(each.name) < header.index(one.name) for each in models}
+    return len(sides) == 2
 
 
 def _repeats(one: Candidate, model: Candidate) -> bool:

@@ -34,6 +34,7 @@ from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.records import replace
 
 _NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
+_TERM_OF_A_LOSS = r"(kl|recon|reconstruction|cls|box|reg|aux) loss"
 _OF_REPEATS = r".*\b(seed|random state|folds?|shuffle|repeat)\b.*"
 _A_REPEAT = rf"(?i)(fold|split|resample|{names.ROUND_WORDS})[ _-]?\d+"
 _SHARED_SIZES = 0.55
@@ -77,8 +78,7 @@ def _lone_training_scores(columns: Columns) -> list[str]:
         for name in columns.numeric()
         if not is_usual_setting(name) and not names.named(name, f"{STEP}|{BOOKKEEPING}")
     ]
-    # The terms of a loss are often logged beside it.
-    if not all(is_of_training(name) or names.named(name, ".+ loss") for name in results):
+    if not all(is_of_training(name) or names.named(name, _TERM_OF_A_LOSS) for name in results):
         return []
     return [name for name in results if is_of_training(name) and metric_rank(name) is not None]
 
@@ -174,6 +174,8 @@ def _crosses_the_sizes(table: Table, name: str, keys: list[str], size: str) -> b
 
 def _has_sizes_of_its_own(table: Table, name: str, size: str) -> bool:
     """Whether each word has a curve at other sizes, as equal shares of unequal datasets give."""
+    if counts_steps([size]):
+        return False  # A log's rows may each have a flag or a shard.
     words = Profile(table, name)
     if words.is_numeric or not words.is_balanced or min(words.counts.values()) < _FEWEST_POINTS:
         return False

@@ -271,10 +271,9 @@ def column_of_models(columns: Columns) -> str | None:
 def _crossed_with(dataset: str, columns: Columns) -> str | None:
     """The column of a long table whose words come again for dataset after dataset."""
     datasets = columns.all[dataset]
-    for name, column in columns.items():
+    for name in sorted(columns, key=lambda name: columns[name].distinct > LIMITS["models"]):
+        column = columns[name]
         if column.is_numeric or column.is_distinct or names.named(name, _NO_MODEL):
-            continue
-        if column.distinct > LIMITS["models"]:
             continue
         pairs = set(zip(datasets.texts, column.texts, strict=True))
         if len(pairs) > max(datasets.distinct, column.distinct):

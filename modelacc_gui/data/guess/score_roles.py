@@ -1,5 +1,6 @@
 """Guessing which column holds the scores."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -35,6 +36,7 @@ _MEAN_SLACK = 0.01
 
 _PLAIN_VARIANTS = {"macro", "micro", "weighted", "1"}
 """The ways to average, and the 1 of a top-1 accuracy."""
+_DEPTH = re.compile(r"@\d+")
 _VALIDATION = r"val|valid|validation|dev"
 _BESIDE_THE_POINT = r".*\b(train|training|time|latency|seconds|std|sd|se|rank|ci|lower|upper)\b.*"
 
@@ -137,4 +139,4 @@ def _usual_metric(rivals: Sequence[str]) -> str | None:
 
 def _is_at_another_depth(name: str, other: str) -> bool:
     """As nDCG@10 is, beside nDCG@5. With no @, the numbers may be those of folds or models."""
-    return "@" in name and name.partition("@")[0] == other.partition("@")[0]
+    return _DEPTH.sub("@", name) == _DEPTH.sub("@", other)

@@ -14,6 +14,7 @@ from modelacc_gui.data.search_names import (
     is_usual_setting,
 )
 
+_BESIDE_THE_POINT = f"{names.ROW_INDEX}|{names.ROUND}|{names.FOLD}"
 _FEWEST_SIZES = 3
 _LEAST_SPAN = 2
 """The largest size of a curve is at least this many times its smallest."""
@@ -32,9 +33,12 @@ def size_column(columns: Columns) -> str | None:
 
 
 def counted_size(columns: Columns) -> str | None:
-    """The only column that counts cases under a word of its own, as n_patients does."""
-    counts = [name for name in columns.matching(COUNT_OF_CASES) if _could_be_sizes(columns[name])]
-    return counts[0] if len(counts) == 1 else None
+    """The first column that varies, if it counts cases under a word of its own: n_patients."""
+    varying = (name for name in columns.numeric() if columns[name].distinct > 1)
+    first = next((name for name in varying if not names.named(name, _BESIDE_THE_POINT)), None)
+    if first and names.named(first, COUNT_OF_CASES) and _could_be_sizes(columns[first]):
+        return first
+    return None
 
 
 def _could_be_sizes(column: Profile) -> bool:

@@ -340,7 +340,8 @@ def _for_searches(columns: Columns) -> _Clues:
     if sum(f"{name}SD" in columns for name in columns) > 1 and not columns.first(names.DATASET):
         yield _TOOLS_OWN_NAMES, "as caret writes it"
     has_scores = any(is_score_name(name) or is_held_out(name) for name in columns)
-    if has_scores and any(PARAMETER_PREFIX.match(name) for name in columns):
+    norms = [name for name in columns.matching("param norm") if columns[name].is_fractional]
+    if has_scores and any(map(PARAMETER_PREFIX.match, columns.without(*norms))):
         yield _TOOLS_OWN_NAMES, "columns are marked as parameters"
     if has_scores and columns.first(f"{names.FOLD}|{TRIAL}"):
         yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
@@ -358,7 +359,8 @@ def _for_searches(columns: Columns) -> _Clues:
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
     if _has_summary_metrics(columns):
         yield _A_LAST_RESORT, "each row has a metric of its own"
-    if names.named(columns.table.source.stem, _FILE_OF_A_SEARCH):
+    is_named = names.named(columns.table.source.stem, _FILE_OF_A_SEARCH)
+    if is_named and not columns.first("threshold|cutoff"):
         is_gridded = len(columns.table) <= _MOST_CANDIDATES and is_a_grid(columns)
         yield _ONLY_THE_SHAPE if is_gridded else _A_LAST_RESORT, "the file is named as a search"
     if has_scores and len(tuned_columns(columns, is_sure=True)) > 1:

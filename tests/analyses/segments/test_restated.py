@@ -45,6 +45,7 @@ def restates(*arguments):
         (np.where(CODES == 0, np.nan, GAP), True),
         (GAP + RANDOM.normal(0, 2, SIZE), False),
         (GAP / 3, False),
+        (np.where(np.abs(GAP) < 0.5, 0.2 + CODES / 100, np.nan), False),
         (GAP[::-1], False),
         (np.where(np.arange(SIZE) < 9, GAP, np.nan), False),
     ],

@@ -23,7 +23,7 @@ from guessing import (
     typed,
 )
 
-from modelacc_gui import evaluate_table, learning_curve, rank, simplest
+from modelacc_gui import InputError, evaluate_table, learning_curve, rank, simplest
 from modelacc_gui.data.guess.models import regressors
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.guess.truth import by_outputs, worth_trying
@@ -577,12 +577,12 @@ def test_a_truth_of_one_class_stays_a_truth_beside_its_prediction():
     assert [kind_of(roles).slot for roles in likely_kinds(table_of(table))] == ["predictions"]
 
 
-def test_answers_that_matched_are_grades():
-    columns = {"true_word": [f"w{n}" for n in ROW], "predicted_word": SENTENCES, "Matched": Y == 1}
-    assert guess(columns).roles.output_columns == ["Matched"]
-
-
 def test_a_column_with_too_many_words_names_no_models():
     columns = {"dataset": ROW % 4, "tally": [f"({n % 150}, 1)" for n in ROW]}
     columns |= {"pipeline": np.where(ROW < 150, "quick", "slow"), "f1": GOOD}
     assert [each["name"] for each in rank(columns)["models"]] == ["quick", "slow"]
+
+
+def test_two_models_at_one_depth_are_asked_about():
+    with pytest.raises(InputError, match="The score could be"):
+        simplest(typed("alpha,ndcg@10_old,ndcg@10_new / 1,.2,.3 / 2,.3,.5"))

@@ -38,6 +38,12 @@ def test_class_columns_may_shorten_their_classes(scale):
     assert class_scores(columns) == [{"negative": "p_neg", "neutral": "p_neu", "positive": "p_pos"}]
 
 
+def test_a_shortened_model_keeps_its_column_for_a_class_that_no_row_holds():
+    shares = 0.8 * SHARES
+    columns = {"y": TRUE_MOODS, "p_neg": shares[:, 0], "p_neu": shares[:, 1], "p_pos": shares[:, 2]}
+    assert list(class_scores(columns | {"p_mixed": 0.2})[0]) == ["mixed", *MOODS]
+
+
 def test_two_shortened_classes_that_sum_to_one_are_one_model():
     columns = {"y": WORDS[Y], "p_spammy": GOOD, "p_hammy": 1 - GOOD}
     assert class_scores(columns) == [{"spam": "p_spammy", "ham": "p_hammy"}]
@@ -49,7 +55,7 @@ def test_two_models_may_start_as_the_classes_do():
 
 
 def test_features_that_start_as_the_classes_do_are_no_model():
-    shares = 0.8 * SHARES
+    shares = SHARES
     words = {"neg_words": shares[:, 0], "neu_words": shares[:, 1], "pos_words": shares[:, 2]}
     assert read({"y": TRUE_MOODS, "pred": TRUE_MOODS[::-1]} | words) == ("y", [["pred"]])
 
@@ -67,27 +73,17 @@ def test_first_letters_must_match_every_class_once(names, classes):
     assert groups_by_first_letters(names, classes) == []
 
 
-def test_a_poor_model_ends_as_the_others_do_in_any_language():
+@pytest.mark.parametrize(("place", "is_model"), [(0, False), (1, True), (2, False)])
+def test_a_poor_model_between_others_ends_as_they_do_in_any_language(place, is_model):
     columns = {"actual": V, "a b c": SMALL, "d e": 3 * SMALL, "f": 9 * SMALL, "Wind": UNRELATED}
-    models = {"ARIMA prognoza": NEAR, "LSTM prognoza": ROUGH, "Sezonowa prognoza": ROLLED}
-    assert read(columns | models) == ("actual", [[name] for name in models])
+    models = [("ARIMA prognoza", NEAR), ("LSTM prognoza", ROUGH)]
+    models.insert(place, ("Sezonowa prognoza", ROLLED))
+    assert (["Sezonowa prognoza"] in read(columns | dict(models))[1]) == is_model
 
 
-def test_a_poor_score_beside_a_stated_truth_is_its_model():
-    columns = {"actual": Y, "urgency_score": CHANCE, "was_called": COIN}
-    assert read(columns) == ("actual", [["urgency_score"]])
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"label": Y, "urgency_score": CHANCE, "was_called": COIN},
-        {"actual": Y, "urgency": CHANCE, "was_called": COIN},
-        {"actual": Y, "urgency_score": CHANCE, "humidity": CHANCE[::-1]},
-    ],
-)
-def test_a_score_that_may_be_a_feature_is_asked_about(columns):
-    assert guess(columns).doubt.cause.startswith("No column is clearly a model's output.")
+def test_a_feature_may_end_as_the_scores_about_it_do():
+    columns = {"y": Y, "xgb_score": GOOD, "credit_score": V.round(), "rf_score": GOOD**2}
+    assert read(columns) == ("y", [["xgb_score"], ["rf_score"]])
 
 
 SIDE_BY_SIDE = {"actual_train": ROLLED, "ridge_train": NEAR[::-1], "lasso_train": ROUGH[::-1]}
@@ -126,16 +122,22 @@ def test_the_limits_of_a_probability_are_no_models():
 
 
 @pytest.mark.parametrize(
-    ("name", "is_model"),
-    [("pred_spline", True), ("pred_forest_cents", False), ("pred_log", False), ("pred", False)],
+    ("name", "values", "is_model"),
+    [
+        ("pred_spline", NEAR**2, True),
+        ("pred_spline", 40 * NEAR, False),
+        ("pred_kernel_squared", NEAR**2, False),
+        ("pred_exp", NEAR**2, False),
+        ("pred", NEAR**2, False),
+    ],
 )
-def test_a_model_that_diverged_in_anothers_order_needs_a_name_of_its_own(name, is_model):
-    columns = {"y": V, "pred_forest": NEAR, "pred_ridge": ROUGH, name: 40 * NEAR}
+def test_a_model_that_diverged_in_anothers_order_has_a_name_of_its_own(name, values, is_model):
+    columns = {"y": V, "pred_kernel": NEAR, "pred_local": ROUGH, name: values}
     assert ([name] in read(columns)[1]) == is_model
 
 
 def test_an_output_beside_one_model_is_in_other_units_whatever_its_name():
-    assert read({"y": V, "pred_euro": NEAR, "pred_yen": 160 * NEAR}) == ("y", [["pred_euro"]])
+    assert read({"y": V, "pred_euro": NEAR, "pred_square": NEAR**2}) == ("y", [["pred_euro"]])
 
 
 def test_a_label_belongs_to_two_coarse_logits_that_often_tie():

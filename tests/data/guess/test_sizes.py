@@ -33,7 +33,7 @@ def test_the_size_is_the_best_named_column_that_varies(text, size):
 
 @pytest.mark.parametrize("name", ["n_farms", "training_photos", "Number of farms"])
 def test_a_count_of_anything_may_be_a_size(name):
-    assert counted_size(columns_of({name: [20, 10, 15]})) == name
+    assert counted_size(columns_of({"seed": [1, 2, 3], "folds": 5, name: [20, 10, 15]})) == name
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_count_of_anything_may_be_a_size(name):
         {"n_errors": [10, 20, 40]},
         {"train_seconds": [10, 20, 40]},
         {"train_minutes": [10, 20, 40]},
-        {"n_farms": [10, 20, 40], "n_cows": [100, 200, 900]},
+        {"percent": [10, 20, 40], "n_vectors": [100, 200, 900]},
     ],
 )
 def test_other_counts_are_no_size(columns):
@@ -87,7 +87,7 @@ def test_a_mean_with_no_deviation_beside_it_is_asked_about(tmp_path):
     [
         ("step,param_norm,loss / 0,9.1,.7 / 1,9.3,.5 / 2,9.4,.4", "step", "loss"),
         ("epoch,kl_loss,train_loss / 0,.2,.7 / 1,.1,.5", "epoch", "train_loss"),
-        ("episode,q_error,evaluation_return / 1,.7,-9 / 2,.5,4", "episode", "evaluation_return"),
+        ("epoch,train_loss,holdout_loss / 0,.2,.7 / 1,.1,.5", "epoch", "holdout_loss"),
         ("total_timesteps,loss,ep_rew_mean / 64,,-9 / 128,.5,4", "total_timesteps", "ep_rew_mean"),
     ],
 )
@@ -111,3 +111,14 @@ def test_a_grid_with_no_named_score_is_asked_about_as_a_search(tmp_path):
     rows = [f"{alpha},{gamma},{alpha + gamma / 7}" for alpha in (1, 2, 3) for gamma in (4, 5)]
     with pytest.raises(NeedsChoice, match="whether higher or lower"):
         loaded(tmp_path, "gridsearch.csv", " / ".join(["alpha,gamma,wins", *rows]))
+
+
+def test_a_flag_in_half_of_a_logs_rows_names_no_runs(tmp_path):
+    rows = [f"{epoch},{1 / (1 + epoch)},{epoch % 2 == 0}" for epoch in range(12)]
+    text = " / ".join(["epoch,val_loss,is_best", *rows])
+    assert loaded(tmp_path, "log.csv", text).input.roles.run == ()
+
+
+def test_a_sweep_of_thresholds_is_no_search(tmp_path):
+    with pytest.raises(NeedsChoice):
+        loaded(tmp_path, "sweep.csv", "threshold,precision,recall / .2,.4,.9 / .4,.6,.7 / .6,.8,.3")
