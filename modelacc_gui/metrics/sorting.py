@@ -2,6 +2,7 @@
 
 from functools import cache
 from timeit import repeat
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -67,6 +68,13 @@ def sorted_with_order(values: Floats) -> tuple[Floats, Ints]:
         mended = np.argsort(ordered, kind="stable")
         return ordered.take(mended), order.take(mended)
     return ordered, order
+
+
+def places_among(ordered: Floats, values: Floats, side: Literal["left", "right"]) -> Ints:
+    """`searchsorted`, which for many values waits on memory two or three times as long."""
+    if len(values) < _MANY:
+        return ordered.searchsorted(values, side)
+    return pl.Series(ordered).search_sorted(pl.Series(values), side).cast(pl.Int64).to_numpy()
 
 
 def edges_below(values: Floats, edges: Floats) -> Ints:

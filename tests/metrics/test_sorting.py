@@ -6,7 +6,7 @@ from pytest import approx
 from scored_rows import COUNTS, VALUES, written_out
 
 from modelacc_gui.metrics import sorting
-from modelacc_gui.metrics.sorting import ascending, edges_below, median
+from modelacc_gui.metrics.sorting import ascending, edges_below, median, places_among
 
 
 @pytest.fixture(scope="module", autouse=True, params=["numpy", "polars"])
@@ -61,3 +61,13 @@ def test_the_median_lies_where_half_the_weight_is_reached(weights, expected):
 def test_only_the_chosen_rows_are_sorted(size):
     values, draws = np.random.default_rng(0).normal(size=(2, size))
     assert ascending(values, among=draws > 1).tolist() == sorted(values[draws > 1])
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize(("held", "sought"), [(300, 50), (300, 6_000), (0, 6_000)])
+def test_places_among_ties_zeros_and_infinities_are_numpys(side, held, sought):
+    random = np.random.default_rng(2)
+    pool = np.append(random.normal(size=40), [0.0, -0.0, np.inf, -np.inf])
+    ordered = ascending(random.choice(pool[10:], held))
+    values = random.choice(pool, sought)
+    assert np.array_equal(places_among(ordered, values, side), ordered.searchsorted(values, side))

@@ -67,6 +67,16 @@ def _marks(codes: NDArray[np.uint8], separator: int) -> tuple[Ints, NDArray[np.u
     packed = []
     for start in range(0, len(codes), _CACHED_BYTES):
         part = codes[start : start + _CACHED_BYTES]
-        breaks.append(start + (part == _LINE_FEED).nonzero()[0])
+        breaks.append(start + _places_of_few(part == _LINE_FEED))
         packed.append(np.packbits(part == separator, bitorder="little"))
     return np.concatenate(breaks), np.concatenate(packed)
+
+
+def _places_of_few(marks: Bools) -> Ints:
+    """Twice as quick as `flatnonzero`, unless two marks fall among the same eight places."""
+    packed = np.packbits(marks, bitorder="little")
+    held = np.flatnonzero(packed != 0)
+    bits = packed.take(held)
+    if (bits & (bits - 1)).any():
+        return np.flatnonzero(marks)
+    return np.asarray(8 * held + np.bitwise_count(bits - 1))

@@ -205,7 +205,8 @@ class TextStore(Store):
             missing_columns="insert",
             raise_if_empty=False,
         )
-        return scan.select(pl.selectors.by_name(names)).collect()
+        # Blocks are parsed side by side already, and streaming one only adds work.
+        return scan.select(pl.selectors.by_name(names)).collect(engine="in-memory")
 
     def _parse_with_numbers(
         self, block: bytes, names: Sequence[str], fractions: Sequence[str]

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot
 from modelacc_gui.metrics.binary.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.metric import Metric
-from modelacc_gui.metrics.sorting import ascending, ascending_order, sorted_with_order
+from modelacc_gui.metrics.sorting import ascending, ascending_order, places_among, sorted_with_order
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE
 
@@ -74,11 +74,11 @@ class SortedScores(Struct, frozen=True, eq=False):
 
     def bounds_of(self, scores: Floats) -> tuple[Ints, Ints]:
         """Where each score's run of ties starts and ends. Only tied scores are searched twice."""
-        starts = self.values.searchsorted(scores, "left")
+        starts = places_among(self.values, scores, "left")
         ends = starts.copy()
         if len(self.values):
             tied = np.flatnonzero(self.values.take(starts, mode="clip") == scores)
-            ends[tied] = self.values.searchsorted(scores[tied], "right")
+            ends[tied] = places_among(self.values, scores[tied], "right")
         return starts, ends
 
 

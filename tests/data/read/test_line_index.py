@@ -36,3 +36,10 @@ def test_each_row_ends_after_its_line_feed(monkeypatch, end, cells, width):
 )
 def test_an_irregular_row_is_left_to_the_thorough_reader(line):
     assert row_ends(b"1,2,3\n" * 20 + line + b"1,2,3\n", ",", 3) is None
+
+
+@pytest.mark.parametrize("shortest", [0, 7])
+def test_line_feeds_are_found_at_every_place_of_a_word(shortest):
+    lengths = np.random.default_rng(1).integers(shortest, 30, 200)
+    lines = [b"a" * length + b",\n" for length in lengths]
+    assert row_ends(b"".join(lines), ",", 2).tolist() == np.cumsum(lengths + 2).tolist()
