@@ -1,5 +1,7 @@
 """Sorting millions of numbers, none of them NaN."""
 
+import sys
+import time
 from functools import cache
 from timeit import repeat
 from typing import Literal
@@ -12,6 +14,8 @@ from modelacc_gui.metrics.arrays import Bools, Floats, Ints
 _MANY = 5_000
 _TRIAL_SIZE = 20_000
 _SIGN_BIT = 63
+_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""One that does not count the waits for other threads. That of Windows is too coarse."""
 
 
 def _sorted_by_polars(values: Ints) -> Ints:
@@ -22,8 +26,8 @@ def _sorted_by_polars(values: Ints) -> Ints:
 def _is_numpy_quicker() -> bool:
     """It usually is. On AMD's Zen 4, its AVX-512 sort takes six times as long as its others."""
     trial = np.arange(_TRIAL_SIZE, dtype=np.int64) ** 3 % _TRIAL_SIZE**2
-    by_numpy = repeat(lambda: np.sort(trial), number=1, repeat=3)
-    by_polars = repeat(lambda: _sorted_by_polars(trial), number=1, repeat=3)
+    by_numpy = repeat(lambda: np.sort(trial), timer=_CLOCK, number=1, repeat=3)
+    by_polars = repeat(lambda: _sorted_by_polars(trial), timer=_CLOCK, number=1, repeat=3)
     return min(by_numpy) < min(by_polars)
 
 

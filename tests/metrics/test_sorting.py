@@ -8,6 +8,8 @@ from scored_rows import COUNTS, VALUES, written_out
 from modelacc_gui.metrics import sorting
 from modelacc_gui.metrics.sorting import ascending, edges_below, median, places_among
 
+TRIAL = sorting._is_numpy_quicker.__wrapped__
+
 
 @pytest.fixture(scope="module", autouse=True, params=["numpy", "polars"])
 def either_library(request):
@@ -71,3 +73,10 @@ def test_places_among_ties_zeros_and_infinities_are_numpys(side, held, sought):
     ordered = ascending(random.choice(pool[10:], held))
     values = random.choice(pool, sought)
     assert np.array_equal(places_among(ordered, values, side), ordered.searchsorted(values, side))
+
+
+@pytest.mark.parametrize(("numpys", "expected"), [(1, True), (9, False)])
+def test_the_quicker_library_is_chosen_by_the_sorts_own_clock(monkeypatch, numpys, expected):
+    readings = iter(np.cumsum([0, numpys] * 3 + [0, 3] * 3).tolist())
+    monkeypatch.setattr(sorting, "_CLOCK", lambda: next(readings))
+    assert TRIAL() == expected
