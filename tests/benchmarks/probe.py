@@ -173,12 +173,14 @@ def gallery(path):
 
 def guess(path):
     from modelacc_gui.data.guess.prediction_roles import guess_roles
+    from modelacc_gui.data.guess.table_kind import likely_kinds
     from modelacc_gui.data.read.reader import read_table
     from modelacc_gui.data.roles import Roles
     from modelacc_gui.data.table import Source
 
     table = read_table(Source(path))
     start = time.perf_counter()
+    likely_kinds(table)
     guess_roles(table, Roles())
     return {"seconds": time.perf_counter() - start}
 

@@ -319,6 +319,8 @@ def _for_counted_sizes(columns: Columns) -> _Clues:
 
 def _is_a_by_product(size: Profile, others: Columns) -> bool:
     """Whether a grid of other settings tells the rows apart, so that no size was set."""
+    if len(size.table) > _MOST_CANDIDATES:
+        return False
     settings = [
         name
         for name in settings_of(others)
@@ -351,22 +353,28 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _SCORES_BESIDE_SETTINGS, "one grade for each setting of the parameters"
     if has_scores and packed_parameters(columns):
         yield _SCORES_BESIDE_SETTINGS, "scores beside a dictionary of parameters"
+    if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
+        yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
+    if _has_summary_metrics(columns):
+        yield _A_LAST_RESORT, "each row has a metric of its own"
+    if len(columns.table) <= _MOST_CANDIDATES:
+        yield from _for_settings(columns, has_scores)
+
+
+def _for_settings(columns: Columns, has_scores: bool) -> _Clues:
+    """These clues read every column whole."""
     if has_scores and _is_mostly_a_search(columns):
         sure = tuned_columns(columns, is_sure=True)
         if not all(names.named(name, names.MODEL_COLUMN) for name in sure):
             yield _SCORES_BESIDE_SETTINGS, "scores beside parameters"
         elif _has_metrics(columns):
             yield _ONLY_THE_SHAPE, "metrics beside a few values that come again"
-    if _has_summary_metrics(columns):
-        yield _A_LAST_RESORT, "each row has a metric of its own"
     is_named = names.named(columns.table.source.stem, _FILE_OF_A_SEARCH)
     if is_named and not columns.first("threshold|cutoff"):
-        is_gridded = len(columns.table) <= _MOST_CANDIDATES and is_a_grid(columns)
-        yield _ONLY_THE_SHAPE if is_gridded else _A_LAST_RESORT, "the file is named as a search"
+        weight = _ONLY_THE_SHAPE if is_a_grid(columns) else _A_LAST_RESORT
+        yield weight, "the file is named as a search"
     if has_scores and len(tuned_columns(columns, is_sure=True)) > 1:
         yield _A_LAST_RESORT, "a score beside some parameters"
-    if columns[next(iter(columns))].is_numeric and summarised_metrics(columns):
-        yield _SCORES_BESIDE_SETTINGS, "means beside their deviations"
 
 
 def _has_one_row_for_each_model_and_fold(columns: Columns) -> bool:
@@ -381,8 +389,6 @@ def _has_one_row_for_each_model_and_fold(columns: Columns) -> bool:
 
 def _is_mostly_a_search(columns: Columns) -> bool:
     """Whether parameters, results and records are most of what varies, as features would not be."""
-    if len(columns.table) > _MOST_CANDIDATES:
-        return False
     tuned = tuned_columns(columns)
     varying = [column for column in columns.values() if column.distinct > 1]
     results = sum(map(is_result_or_record, varying))

@@ -20,19 +20,27 @@ _NARROW = 6
 def _rows_reading(table: Table, cells: Sequence[str], probe: str) -> Ints:
     """The rows whose trimmed cells are the given ones. One column rules out nearly all."""
     wanted = dict(zip(table.columns, map(str.strip, cells), strict=False))
-    column = table.column(probe)
-    spellings = [wanted[probe], cells[table.columns.index(probe)]]
-    if wanted[probe]:
-        is_suspect = column.is_in([*spellings, f" {wanted[probe]}", f"\ufeff{wanted[probe]}"])
-    else:
-        is_suspect = column.is_null() | column.is_in(["", " ", "  ", "\t"])
-    suspects = is_suspect.arg_true().to_numpy()
+    suspects = _rows_near(table, probe, cells[table.columns.index(probe)])
     for name, cell in wanted.items():
         if not len(suspects):
             break
         text = table.cells(suspects, [name]).to_series().cast(pl.String).fill_null("")
         suspects = suspects[(text.str.strip_chars(" \t\r\n\ufeff\xa0") == cell).to_numpy()]
     return suspects
+
+
+def _rows_near(table: Table, name: str, cell: str) -> Ints:
+    """The rows that may have this cell in this column."""
+    trimmed = cell.strip()
+    numbers = table.parsed_numbers(name)
+    if numbers is not None and not looks_numeric(trimmed):
+        return np.flatnonzero(np.isnan(numbers))  # Its text would take another pass of the file.
+    column = table.column(name)
+    if trimmed:
+        is_suspect = column.is_in([trimmed, cell, f" {trimmed}", f"\ufeff{trimmed}"])
+    else:
+        is_suspect = column.is_null() | column.is_in(["", " ", "  ", "\t"])
+    return is_suspect.arg_true().to_numpy()
 
 
 def blank_rows(table: Table, probe: str | None = None) -> Ints:

@@ -3,15 +3,17 @@
 import itertools
 
 import numpy as np
+import polars as pl
 import pytest
 from guessing import NEAR, ROW, V, columns_of, table_of, typed
+from table_support import CountingStore
 
 from modelacc_gui.data.guess.settings import is_a_grid
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import kind_of
 from modelacc_gui.data.loading import NeedsChoice, interpret, load
 from modelacc_gui.data.roles import Input
-from modelacc_gui.data.table import Source
+from modelacc_gui.data.table import Source, Table
 
 RANDOM = np.random.default_rng(3)
 
@@ -250,3 +252,12 @@ def test_metrics_under_some_pairs_of_names_are_no_search(second, score, rows, ex
 def test_a_trainers_metrics_of_predicting_are_no_predictions():
     results = fractions(12, "pred_f1", "pred_f_beta", "pred_runtime", "actual_size")
     assert kinds(grid("train_loss", lr=[0.1, 0.2, 0.3], depth=[1, 2, 3, 4]) | results) == "folds"
+
+
+@pytest.mark.parametrize("other", ["score", "y_test", "loss", "n_samples", "train_size"])
+def test_the_kind_of_a_long_table_is_told_without_reading_its_columns(other):
+    rows = np.arange(100_001)
+    columns = {"y": rows % 2, "score": rows / len(rows), "depth": rows % 7, other: 1 + rows % 11}
+    store = CountingStore(pl.DataFrame(columns | {"size": rows % 5}))
+    assert kind_of(likely_kinds(Table.on(store))[0]).slot == "predictions"
+    assert store.loads == []

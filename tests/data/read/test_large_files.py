@@ -113,3 +113,20 @@ def test_a_file_that_would_not_fit_is_refused_with_the_way_to_reduce_it(write, m
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
     with pytest.raises(InputError, match="evaluate_table"):
         evaluate_file(write(SIMPLE))
+
+
+QUANTITIES = "actual,predicted\n" + "".join(f"{n}.5,{n}.25\n" for n in range(1500))
+
+
+@pytest.mark.parametrize("line", ["", ",", "NA,3.5", "actual,predicted"])
+def test_a_large_file_of_fractions_is_tidied_as_a_small_one_is(line, write, monkeypatch):
+    path = write(with_line(QUANTITIES, 900, line))
+    expected = cells_of(path)
+    treat_as_large(monkeypatch)
+    assert cells_of(path) == expected
+
+
+def test_a_large_file_of_fractions_takes_one_pass(write, monkeypatch):
+    treat_as_large(monkeypatch)
+    monkeypatch.setattr(text_store.TextStore, "_load", lambda *_: pytest.fail("A second pass."))
+    assert len(read_table(Source(write(with_line(QUANTITIES, 900, ""))))) == 1499
