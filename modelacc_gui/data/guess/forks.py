@@ -185,12 +185,13 @@ def _comes_in_blocks(column: Profile) -> bool:
 def _repeats_the_cases(name: str, roles: Roles, columns: Columns, names_models: bool) -> bool:
     table = columns.table
     truth = roles.truth or ""
-    if roles.id and table.column(roles.id).n_unique() < _MOST_DISTINCT_IDS * len(table):
+    if roles.id and (ids := table.column(roles.id).n_unique()) < _MOST_DISTINCT_IDS * len(table):
         if names_models:
             return True
-        cases = table.combinations([roles.id, truth])
+        if ids * columns.all[name].distinct != len(table):
+            return False
         is_once_each = table.combinations([roles.id, name]) == len(table)
-        return is_once_each and cases * columns.all[name].distinct == len(table)
+        return is_once_each and table.combinations([roles.id, truth]) == ids
     return names_models and _repeats_under(name, truth, table)
 
 
