@@ -66,6 +66,7 @@ def test_errors_in_their_usual_forms(other, expected):
         (np.where(IS_HIT, "north", "south"), False),
         (IS_HIT | (CODES == 2), False),
         (CODES[::-1], False),
+        (np.where(IS_HIT, ANIMALS[CODES % 2], "wrong"), False),
     ],
 )
 def test_labels_in_another_code_and_marks_of_the_hits(other, expected):
@@ -77,6 +78,16 @@ def test_labels_in_another_code_and_marks_of_the_hits(other, expected):
 )
 def test_a_score_and_its_complement(other, expected):
     assert restates("binary", CODES == 2, "score", SCORES, other) == expected
+
+
+def test_a_mark_of_the_hits_may_have_blanks():
+    marks = [None if row < 50 else bool(hit) for row, hit in enumerate(IS_HIT)]
+    assert restates("multiclass", ANIMALS[CODES], "prediction", ANIMALS[SAID], marks)
+
+
+def test_a_feature_that_only_lies_near_steady_errors_is_searched():
+    other = 50 + GAP[::-1] / 20
+    assert not restates("regression", TRUE, "prediction", TRUE + 50 + GAP / 20, other)
 
 
 @pytest.mark.parametrize(("other", "searched"), [(GAP, []), (GAP[::-1], ["other"])])

@@ -586,3 +586,20 @@ def test_a_column_with_too_many_words_names_no_models():
 def test_two_models_at_one_depth_are_asked_about():
     with pytest.raises(InputError, match="The score could be"):
         simplest(typed("alpha,ndcg@10_old,ndcg@10_new / 1,.2,.3 / 2,.3,.5"))
+
+
+def test_models_down_the_side_are_known_by_their_names():
+    table = typed("name,iris,wine,zoo / SVM,.9,.8,.7 / Random Forest,.8,.6,.9")
+    found = rank(table, higher_is_better=True)
+    assert [each["name"] for each in found["models"]] == ["SVM", "Random Forest"]
+
+
+def test_many_shares_beside_names_and_a_count_may_be_scores_on_datasets():
+    columns = {"name": ["a", "b"], "rows": [10, 20]} | {each: [0.5, 0.7] for each in "uvwxz"}
+    assert "datasets" in [kind_of(roles).slot for roles in likely_kinds(table_of(columns))]
+
+
+def test_a_missing_training_score_lies_on_neither_side():
+    rows = [f"{depth},.9,{0.8 - depth / 100}" for depth in range(1, 7)]
+    table = typed(" / ".join(["depth,train_gini,test_gini", "7,,.5", *rows]))
+    assert simplest(table, margin=0.01)["best"]["complexity"] == 1
