@@ -11,6 +11,7 @@ from modelacc_gui.data.labels import canonical, polarity
 _LONGEST_NAME = 120
 _TELLING_LETTERS = 3
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
+_PIECE = re.compile(rf"{_WORD.pattern}|\d+|.")
 
 
 class ClassGroup(Struct, frozen=True):
@@ -43,7 +44,7 @@ def _spellings(classes: Collection[str]) -> dict[str, str]:
 
 def _splits(name: str, spellings: dict[str, str]) -> Iterator[tuple[str, str, str]]:
     """Every way to read the name as prefix, class and suffix, cutting only between words."""
-    pieces = re.finditer(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|\d+|.", name[:_LONGEST_NAME])
+    pieces = _PIECE.finditer(name[:_LONGEST_NAME])
     unspaced = (
         end for word in UNSPACED_WORDS.finditer(name[:_LONGEST_NAME]) for end in word.span()
     )

@@ -99,7 +99,7 @@ class Columns(dict[str, Profile]):
             others.pop(name, None)
         return others
 
-    def only(self, *kept: str) -> "Columns":
+    def only(self, name: str) -> "Columns":
         others = self.without(*self)
-        others.update({name: self.all[name] for name in kept})
+        others[name] = self.all[name]
         return others

@@ -179,6 +179,7 @@ def _has_sizes_of_its_own(table: Table, name: str, size: str) -> bool:
     words = Profile(table, name)
     if words.is_numeric or not words.is_balanced or min(words.counts.values()) < _FEWEST_POINTS:
         return False
-    sizes = [Profile(table, size).numbers[words.rows_with(label)] for label in words.labels]
+    every_size = Profile(table, size).numbers
+    sizes = [every_size[words.rows_with(label)] for label in words.labels]
     # Phases follow each other, and curves overlap.
     return bool(median_high(own.min() for own in sizes) < min(own.max() for own in sizes))

@@ -74,8 +74,8 @@ def quantile_columns(columns: Columns, truth: Profile) -> dict[str, dict[float, 
     # pred_high is a day's high, if actual_high stands beside it.
     of_truths = {names.twin_of(name) for name in columns.all if names.says_truth(name)}
     for name in columns:
-        is_a_limit = columns[name].is_numeric and names.twin_of(name) not in of_truths
-        if is_a_limit and (said := _quantile_of(name)):
+        said = _quantile_of(name)
+        if said and columns[name].is_numeric and names.twin_of(name) not in of_truths:
             found.setdefault(said[0], {})[said[1]] = name
     # Limits that carry a model's name are that model's, even if they cross.
     return {

@@ -23,12 +23,11 @@ _LEAST_SPAN = 2
 def size_column(columns: Columns) -> str | None:
     """One that varies, if any does. A number of rows says more than a share of them."""
     patterns = (TRAINING_SIZE, EPOCH_NAME, STEP, "size|n")
-    named = columns.only(*columns.matching("|".join(patterns)))
-    varying = named.without(*(name for name in named if named[name].distinct < 2))
-    sizes = varying.best(patterns)
+    constant = [name for name in columns.matching("|".join(patterns)) if columns[name].distinct < 2]
+    sizes = columns.without(*constant).best(patterns)
     if not sizes and (counted := counted_size(columns)):
         return counted
-    sizes = sizes or named.best(patterns)
+    sizes = sizes or columns.best(patterns)
     return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
 
 
