@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from modelacc_gui.data.roles import UNNAMED_MODEL
 from modelacc_gui.metrics.arrays import Ints
 from modelacc_gui.metrics.sample import Sample
 from modelacc_gui.review.questions.asking import Asker, question
@@ -14,7 +15,7 @@ from modelacc_gui.review.scores.thresholds import (
 from modelacc_gui.review.state.records import ThresholdChoice
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.tasks.scoring import rule_of, task_for, task_on_show
-from modelacc_gui.tasks.task import DecisionRule
+from modelacc_gui.tasks.task import DecisionRule, Task
 from modelacc_gui.views.findings import Finding, showing
 from modelacc_gui.views.formatting import amount, rough, whole_percent
 from modelacc_gui.wording import counted
@@ -30,9 +31,15 @@ def is_shown_threshold_unchosen(review: Review) -> bool:
     return is_threshold_unchosen(review)
 
 
+def headline(ask: Asker, review: Review, task: Task) -> str:
+    sentence = task.headline(ask, review, review.model)
+    is_unnamed = review.model == UNNAMED_MODEL and sentence.startswith(f"{UNNAMED_MODEL} ")
+    return f"The {sentence}" if is_unnamed else sentence
+
+
 def lead_sentence(ask: Asker, review: Review) -> str:
     """How well the current model does at the task on show."""
-    sentence = task_on_show(review).headline(ask, review, review.model)
+    sentence = headline(ask, review, task_on_show(review))
     if is_shown_threshold_unchosen(review):
         return f"{sentence.removesuffix('.')}, at a threshold that nobody has chosen."
     return sentence

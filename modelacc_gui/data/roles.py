@@ -347,6 +347,7 @@ class Input(Struct, frozen=True, omit_defaults=True):
         )
 
 
+UNNAMED_MODEL = "model"
 WHAT_IS_NEEDED = (
     "Bias and variance need the same test points predicted several times, by models trained on "
     "different training sets: columns for the round, the point's id, the truth and the "

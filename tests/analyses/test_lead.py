@@ -83,3 +83,9 @@ def test_rows_that_left_early_are_not_counted_as_mistakes():
     assert (
         mistakes_sentence(Asker(), review) == f"risk is known to be wrong on {wrong} of 300 rows."
     )
+
+
+def test_a_model_with_no_name_is_the_model():
+    columns = {"y_true": ["a", "b", "c", "a"], "p_a": [0.8, 0.1, 0.1, 0.1]}
+    review = reviewing(columns | {"p_b": [0.1, 0.8, 0.1, 0.8], "p_c": [0.1, 0.1, 0.8, 0.1]})
+    assert lead_sentence(Asker(), review).startswith("The model picks the right one of 3 classes")

@@ -137,7 +137,8 @@ def _gap_draws(
     by_model = row_draws(ask, rules, resampling)
     left = by_model.get(a.judged.name, {})
     right = by_model.get(b.judged.name, {})
-    draws = {key: right[key] - left[key] for key in left if key in right and find_metric(key)}
+    with np.errstate(invalid="ignore"):  # Two infinite draws have no gap.
+        draws = {key: right[key] - left[key] for key in left if key in right and find_metric(key)}
     if a.judged.is_one_class and resampling.rounds:
         draws |= ask.if_ready(_operating_draws(a, b, resampling)) or {}
     return draws

@@ -3,7 +3,7 @@
 from modelacc_gui.analyses.compare.panels import NO_MODEL, deciding_choice
 from modelacc_gui.analyses.compare.standings import deciding_standings
 from modelacc_gui.analyses.compare.verdicts import best_sentence
-from modelacc_gui.analyses.lead import unchosen_threshold
+from modelacc_gui.analyses.lead import headline, unchosen_threshold
 from modelacc_gui.analyses.merit import best_first
 from modelacc_gui.analyses.overview.checkup import Checkup
 from modelacc_gui.analyses.overview.gate import checked_requirements, gate_controls
@@ -102,7 +102,7 @@ def _headline(ask: Asker, review: Review) -> Panel:
     keys = [*task.headline_metrics, *task.own_metrics(review.data)]
     known = [key for key in keys if scores.get(key, NOT_GIVEN).value is not None]
     return Panel(
-        answer=task.headline(ask, review, review.model),
+        answer=headline(ask, review, task),
         detail=_context(ask, review),
         figures=tuple(_key_figure(ask, review, key, scores[key]) for key in known[:_KEY_FIGURES]),
     )

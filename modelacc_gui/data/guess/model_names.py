@@ -5,7 +5,7 @@ import re
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.class_names import ClassGroup
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.roles import ModelColumns
+from modelacc_gui.data.roles import UNNAMED_MODEL, ModelColumns
 from modelacc_gui.data.table import unique_names
 from modelacc_gui.records import replace
 
@@ -25,5 +25,5 @@ def model_of(group: ClassGroup, truth: str) -> ModelColumns:
 def in_file_order(models: list[ModelColumns], columns: Columns) -> tuple[ModelColumns, ...]:
     order = {name: place for place, name in enumerate(columns.all)}
     models = sorted(models, key=lambda model: min(order[name] for name in model.columns))
-    unique = unique_names([model.name or model.prediction or "model" for model in models])
+    unique = unique_names([model.name or model.prediction or UNNAMED_MODEL for model in models])
     return tuple(replace(model, name=name) for model, name in zip(models, unique, strict=True))

@@ -37,7 +37,7 @@ from modelacc_gui.data.guess.model_names import in_file_order, model_of, stem_of
 from modelacc_gui.data.guess.outputs import candidates
 from modelacc_gui.data.guess.quantiles import describing_columns, quantile_columns, with_quantiles
 from modelacc_gui.data.profile import Columns, correlation
-from modelacc_gui.data.roles import AS_BINARY, ModelColumns, Output, TaskName
+from modelacc_gui.data.roles import AS_BINARY, UNNAMED_MODEL, ModelColumns, Output, TaskName
 from modelacc_gui.data.search_names import is_held_out, is_of_training, training_mate
 from modelacc_gui.errors import InputError
 from modelacc_gui.records import replace
@@ -277,7 +277,7 @@ def _of_class_columns(
     if len(labels) == 1:
         return [replace(model, name=model.name or labels[0], prediction=labels[0])]
     others = [ModelColumns(name, prediction=name) for name in labels]
-    return [replace(model, name=model.name or "model"), *others]
+    return [replace(model, name=model.name or UNNAMED_MODEL), *others]
 
 
 def _of_score(name: str, columns: Columns, truth: str, classes: Collection[str]) -> ModelColumns:

@@ -109,6 +109,11 @@ def test_a_median_is_tested_only_by_the_bootstrap():
     assert paired(regression(), "median_absolute_error", rounds=100).p.value < 0.05
 
 
+def test_percentage_errors_from_a_truth_of_zero_have_no_gap():
+    frame = prices().with_columns(y=pl.col("y").shift(1, fill_value=0))
+    assert compared(regression(frame, rounds=20)).differences["mape"].value is None
+
+
 def test_a_figure_that_one_model_lacks_has_no_gap():
     gap = compared(binary(cuts=cut_at(2.0, "good"))).differences["precision"]
     assert (gap.value, bool(gap.reason)) == (None, True)
