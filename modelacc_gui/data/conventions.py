@@ -130,8 +130,8 @@ HIGHER_IS_BETTER = (
     r"roc|sens|spec|((mean|split \d+) test )?neg .*|(?!1 ).*\b(acc|accurac(y|ies)|auc(s|roc|pr)?"
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
-    r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|validation|cv) score)\b.*"
-    r"|(.* )?ep rew mean"
+    r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|valid|validation|cv) score)\b.*"
+    r"|(.* )?ep rew mean|((mean|avg|average|total) )?reward|(episode|eval(uation)?) (reward|return)"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"

@@ -41,6 +41,7 @@ from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.data.tables.datasets import DatasetScores
 from modelacc_gui.data.tables.folds import FoldScores
 from modelacc_gui.data.tables.predictions import Predictions
+from modelacc_gui.data.wide_folds import with_a_row_for_each_model_and_fold
 from modelacc_gui.errors import (
     Caution,
     InputError,
@@ -136,6 +137,8 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     if isinstance(roles, DatasetRoles):
         table = with_a_row_for_each_model(table, roles.values)
         table = with_joint_column(table, roles.model_column)
+    if isinstance(roles, FoldRoles):
+        table = with_a_row_for_each_model_and_fold(table, roles)
     if isinstance(roles, FoldRoles | DatasetRoles):
         table = with_one_part(table, roles)
     if isinstance(roles, FoldRoles | CurveRoles | DatasetRoles):

@@ -4,13 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import canonical, to_levels
+from modelacc_gui.data.roles import CurveRoles
+from modelacc_gui.data.search_names import EPOCH_NAME, STEP
 from modelacc_gui.data.table import Table
 from modelacc_gui.errors import Caution, InputError, Remedy, option
 from modelacc_gui.wording import and_list, listing
 
 Run = tuple[tuple[str, str], ...]
 """Columns, each with the value that it has in the rows of one curve."""
+_OF_A_LOGS_RUN = f"{names.MODEL_COLUMN}|{names.ROUND}|run name|name|version|experiment"
+
+
+def is_by_epoch(roles: CurveRoles) -> bool:
+    return names.named(roles.size or "", f"{EPOCH_NAME}|{STEP}")
+
+
+def is_a_log(roles: CurveRoles) -> bool:
+    """Whether one run is followed through training, with nothing averaged."""
+    return is_by_epoch(roles) and not roles.fold
+
+
+def names_runs(name: str, roles: CurveRoles) -> bool:
+    """Runs that have names may be rivals or repeats, and only repeats may be averaged."""
+    if name in (roles.size, roles.fold) or names.named(name, STEP):
+        return False
+    return names.named(name, _OF_A_LOGS_RUN if is_a_log(roles) else names.MODEL_COLUMN)
 
 
 def run_from(rules: Sequence[str]) -> Run:
@@ -61,5 +81,5 @@ def rows_of(table: Table, run: Run) -> Table:
 
 def _cells(table: Table, name: str) -> list[str]:
     levels = to_levels(table.column(name))
-    names = (*levels.names, "")
-    return [names[code] for code in levels.codes.tolist()]
+    values = (*levels.names, "")
+    return [values[code] for code in levels.codes.tolist()]

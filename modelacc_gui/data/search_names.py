@@ -39,7 +39,7 @@ COUNT_OF_CASES = r"(n|num|number of|train|training) (?!.*\b(ms|secs?|mins?|minut
 """It may as well count something else, so it is a size only in what is known to be a curve."""
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
-STEP = r"(global )?step|iter(ations?)?|(time )?total timesteps"
+STEP = r"(global )?step|iter(ations?)?|(time )?total timesteps|episode"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
@@ -77,11 +77,11 @@ ABOUT_THE_DATASET = (
 """In a table with a column for each model, those that are no model's."""
 METRIC_COLUMN = r"(metric|measure)( name)?"
 PLAIN_SCORE = (
-    r"((mean|avg|best) )?((test|val|validation|cv) )?(value|score|estimate|objective( value)?)"
+    r"((mean|avg|best) )?((test|val(id(ation)?)?|cv) )?(value|score|estimate|objective( value)?)"
     r"|values \d+|mean test .*"
 )
 FIT_TIME = r"(mean )?fit time|duration|train(ing)? time"
-_HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "dev"}
+_HELD_OUT = {"test", "testing", "val", "valid", "validation", "cv", "eval", "evaluation", "dev"}
 _TRAINING = {"train", "training"}
 _HOW_MEASURED = {"epoch", "step", "cross"}
 

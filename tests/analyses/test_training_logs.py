@@ -56,9 +56,23 @@ def test_a_log_sorted_by_its_score_is_one_run(write):
     assert curve_of(path) == [(0, 0.9, 0.8), (1, 0.7, 0.6), (2, 0.5, 0.65)]
 
 
-def test_named_runs_are_not_mixed_unasked(write):
+@pytest.mark.parametrize("name", ["seed", "run", "model #", "version"])
+def test_the_first_of_several_named_runs_is_shown_and_named(write, name):
+    curves = review_of(write(SEEDS.replace("seed", name))).curves
+    assert curves.test.tolist() == [0.8, 0.5]
+    assert f"2 curves, this is that of {name} = 1" in curves.warnings[0].cause
+
+
+def test_a_run_that_stopped_early_is_not_mixed_with_a_long_one(write):
+    long = "".join(f"long,{epoch},{1 / (1 + epoch)}\n" for epoch in range(40))
+    path = write(f"run,epoch,val_loss\na,0,.8\na,1,.7\nb,0,.9\nb,1,.6\n{long}")
+    assert review_of(path).curves.test.tolist() == [0.8, 0.7]
+
+
+def test_complete_roles_do_not_mix_named_runs(write):
+    roles = CurveRoles(size="epoch", values=("val_loss",), higher_is_better=False)
     with pytest.raises(InputError, match=r"names several runs.*fold="):
-        review_of(write(SEEDS))
+        load(Input(Source(write(SEEDS)), roles))
 
 
 def test_the_curves_of_two_models_are_not_mixed(write):

@@ -185,12 +185,14 @@ def _curve(_: Asker, search: Search, parameter: Parameter) -> tuple[Plot, Floats
     marks.append(Rule(search.razor.limit, False, "good"))
     if len(leaders) < len(x):
         marks.append(Points(x, folds.mean, "negative", "Other candidates", size=5, opacity=0.5))
+    # A line between names would show a trend where there is only the alphabet.
+    trace = Points if parameter.numbers is None else Line
     if not np.isnan(folds.train_mean).all():
-        marks.append(Line(x[leaders], folds.train_mean[leaders], 1, "Training"))
+        marks.append(trace(x[leaders], folds.train_mean[leaders], 1, "Training"))
     chosen = [search.razor.chosen.place]
     line = "Test" if is_held or len(leaders) == len(x) else "Best test at each value"
     marks += [
-        Line(x[leaders], test, 0, f"{line} ± standard error" if search.has_errors else line),
+        trace(x[leaders], test, 0, f"{line} ± standard error" if search.has_errors else line),
         Strokes(x[leaders], test - half, x[leaders], test + half, 0),
         Points(x[leaders], test, 0, size=5),
         Points(x[search.is_good], folds.mean[search.is_good], "good", _good_label(search)),

@@ -16,7 +16,7 @@ from modelacc_gui.data.guess.sizes import size_column
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
-from modelacc_gui.data.runs import Run, rows_of, runs_in
+from modelacc_gui.data.runs import Run, is_a_log, names_runs, rows_of, runs_in
 from modelacc_gui.data.search_names import (
     BOOKKEEPING,
     STEP,
@@ -135,7 +135,10 @@ def _with_one_run(reading: Reading[CurveRoles], columns: Columns) -> Reading[Cur
 
 
 def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]:
-    """The settings under which the same sizes come again. Seeds and folds are only repeats."""
+    """The settings under which the same sizes come again.
+
+    Seeds are only repeats, except in a log, whose runs may each have stopped at another epoch.
+    """
     size = roles.size or ""
     is_scored = ~np.isnan(numbers_or_nan(table, table.column(roles.values[0])))
     scored = table.take(np.flatnonzero(is_scored))
@@ -148,6 +151,12 @@ def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]
         if is_crossed or (not found and _has_sizes_of_its_own(scored, name, size)):
             keys.append(name)
             found.append(name)
+    if is_a_log(roles):
+        keys = [size, *found]
+    for name in columns.without(*keys):
+        if names_runs(name, roles) and scored.parts_further(name, keys):
+            keys.append(name)
+            found.append(name)
     return found
 
 
@@ -156,7 +165,7 @@ def _is_of_training(run: Run) -> bool:
 
 
 def _could_name_runs(column: Profile) -> bool:
-    if is_result_or_record(column) or names.named(column.name, _OF_REPEATS):
+    if is_result_or_record(column) or names.named(column.name, f"{_OF_REPEATS}|{STEP}"):
         return False
     if not column.is_numeric:
         return not all(re.fullmatch(_A_REPEAT, label) for label in column.labels)

@@ -10,7 +10,12 @@ from modelacc_gui.data import conventions as names
 from modelacc_gui.data.guess.evidence import Reading
 from modelacc_gui.data.profile import Columns, correlation
 from modelacc_gui.data.roles import CurveRoles, DatasetRoles, FoldRoles
-from modelacc_gui.data.search_names import COUNT_OF_CASES, TRAINING_SIZE, are_optunas, counts_steps
+from modelacc_gui.data.search_names import (
+    COUNT_OF_CASES,
+    SIZE_OF_ANY_KIND,
+    are_optunas,
+    counts_steps,
+)
 from modelacc_gui.errors import Caution, Remedy, use
 from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
@@ -77,8 +82,8 @@ def _clues(roles: _Scored, columns: Columns) -> Iterator[tuple[bool | None, str]
         yield _side_of_all(gaps), "those of the training rows lie that way"
     if isinstance(roles, CurveRoles) and roles.size:
         trend = _trend_with(columns.all[roles.size].numbers, scores[:, 0])
-        if names.named(roles.size, f"{TRAINING_SIZE}|{COUNT_OF_CASES}"):
-            yield trend, "more training rows move them that way"
+        if names.named(roles.size, f"{SIZE_OF_ANY_KIND}|{COUNT_OF_CASES}"):
+            yield trend, f"they move that way as '{roles.size}' grows"
         elif trend is False and not _could_be_accuracies(scores):
             # Scores that rise may be a loss that overfits.
             yield False, "they fall as training goes on"

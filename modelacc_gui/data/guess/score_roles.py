@@ -47,6 +47,10 @@ def is_score_name(name: str) -> bool:
     return names.higher_is_better(name) is not None or names.named(name, PLAIN_SCORE)
 
 
+def has_plain_means(columns: Columns) -> bool:
+    return any(spread_mate(name, columns) for name in columns.matching("mean"))
+
+
 def _for_score(name: str, columns: Columns) -> Iterator[Evidence]:
     if columns[name].distinct < min(2, len(columns.table)):
         yield Evidence(name, "score", _NEVER_VARIES, "it never varies")

@@ -16,6 +16,7 @@ from modelacc_gui.data.search_names import (
 
 _BESIDE_THE_POINT = f"{names.ROW_INDEX}|{names.ROUND}|{names.FOLD}"
 _FEWEST_SIZES = 3
+_MOST_IN_AN_EPOCH = 10
 _LEAST_SPAN = 2
 """The largest size of a curve is at least this many times its smallest."""
 
@@ -28,7 +29,18 @@ def size_column(columns: Columns) -> str | None:
     if not sizes and (counted := counted_size(columns)):
         return counted
     sizes = sizes or columns.best(patterns)
-    return min(sizes, key=lambda name: not columns[name].is_whole, default=None)
+    size = min(sizes, key=lambda name: not columns[name].is_whole, default=None)
+    if size and names.named(size, EPOCH_NAME):
+        return _finer_step(columns[size], columns) or size
+    return size
+
+
+def _finer_step(epochs: Profile, columns: Columns) -> str | None:
+    """In a log that is never validated, one batch's loss does not stand for a long epoch."""
+    if any(map(is_held_out, columns)) or len(epochs.finite) <= _MOST_IN_AN_EPOCH * epochs.distinct:
+        return None
+    steps = [name for name in columns.matching(STEP) if columns[name].is_numeric]
+    return next((name for name in steps if columns[name].is_distinct), None)
 
 
 def counted_size(columns: Columns) -> str | None:

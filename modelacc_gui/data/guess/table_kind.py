@@ -11,7 +11,7 @@ from modelacc_gui.data.guess.dataset_roles import column_of_models, named_datase
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
 from modelacc_gui.data.guess.graded_roles import has_questions, named_grades
 from modelacc_gui.data.guess.round_roles import round_columns
-from modelacc_gui.data.guess.score_roles import is_score_name
+from modelacc_gui.data.guess.score_roles import has_plain_means, is_score_name
 from modelacc_gui.data.guess.settings import (
     is_a_grid,
     is_result_or_record,
@@ -35,6 +35,7 @@ from modelacc_gui.data.search_names import (
     EPOCH_NAME,
     METRIC_COLUMN,
     PARAMETER_PREFIX,
+    SIZE_OF_ANY_KIND,
     SPLIT_COLUMN,
     STEP,
     TRAINING_SIZE,
@@ -46,6 +47,7 @@ from modelacc_gui.data.search_names import (
     metric_rank,
 )
 from modelacc_gui.data.table import Table
+from modelacc_gui.data.wide_folds import models_side_by_side
 
 _REPEATED_TRUTH = 16.0
 _NAMED_TRUTH = 13.0
@@ -208,6 +210,8 @@ def _for_datasets(columns: Columns) -> _Clues:
         yield _MODELS_ON_DATASETS, "metrics of several models on several datasets"
     if columns.first(METRIC_COLUMN) and columns.first(rf".*\b({names.DATASET})\b.*"):
         yield _NAMED_AXIS, "metrics under one another, for each dataset"
+    if columns.first(METRIC_COLUMN) and has_models:
+        yield _A_LAST_RESORT, "metrics under one another, for each model"
     if _has_two_kinds_of_names(columns):
         yield _NAMED_AXIS, "metrics under two kinds of names, of which neither is a setting"
     first, *rest = columns.values()
@@ -265,15 +269,20 @@ def _has_parameters(columns: Columns) -> bool:
 
 
 def _axis(columns: Columns, pattern: str) -> str | None:
-    """A column of this name along which curves run, and not one that only describes datasets."""
+    """A column of this name along which curves run. Datasets and folds have sizes too."""
     axis = next((name for name in columns.matching(pattern) if columns[name].distinct > 1), None)
-    dataset = named_dataset(columns)
-    if axis is None or dataset is None or not names.named(axis, TRAINING_SIZE):
+    if axis is None or not names.named(axis, TRAINING_SIZE):
         return axis
-    datasets = columns[dataset]
-    sizes = [columns[axis].numbers[datasets.rows_with(label)] for label in datasets.labels]
+    dataset = named_dataset(columns)
+    if dataset is not None and columns[dataset].distinct > 1:
+        parts = map(columns[dataset].rows_with, columns[dataset].labels)
+        sizes = [columns[axis].numbers[rows] for rows in parts]
+    elif columns.first(names.FOLD):
+        sizes = [columns[axis].numbers]
+    else:
+        return axis
     grows = any(np.fmax.reduce(own) > _LEAST_GROWTH * np.fmin.reduce(own) for own in sizes)
-    return axis if grows or datasets.distinct < 2 else None
+    return axis if grows else None
 
 
 def _for_curves(columns: Columns) -> _Clues:
@@ -291,7 +300,9 @@ def _for_curves(columns: Columns) -> _Clues:
         return
     others = columns.without(axis)
     tuned = [name for name in others if is_known_parameter(name) and others[name].distinct > 1]
-    if names.named(axis, f"{EPOCH_NAME}|iterations") and not _counts_up(columns[axis]):
+    is_of_a_search = names.named(columns.table.source.stem, _FILE_OF_A_SEARCH)
+    is_set = is_of_a_search and columns[axis].finite.min(initial=math.inf) > 1
+    if names.named(axis, f"{EPOCH_NAME}|iterations") and (is_set or not _counts_up(columns[axis])):
         yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
     elif (
         names.named(axis, STEP)
@@ -308,13 +319,15 @@ def _for_curves(columns: Columns) -> _Clues:
 
 
 def _for_counted_sizes(columns: Columns) -> _Clues:
-    size = counted_size(columns)
+    size = _axis(columns, SIZE_OF_ANY_KIND) or counted_size(columns)
     if size is None:
         return
     if names.named(columns.table.source.stem, _FILE_OF_A_CURVE):
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "a count, in a file that is named as a curve"
     elif is_of_training(size) and _has_metrics(columns):
         yield _A_LAST_RESORT, "metrics beside a count of training cases"
+    elif has_plain_means(columns):
+        yield _A_LAST_RESORT, "means and deviations beside a count"
 
 
 def _is_a_by_product(size: Profile, others: Columns) -> bool:
@@ -349,6 +362,8 @@ def _for_searches(columns: Columns) -> _Clues:
         yield _SCORES_BESIDE_SETTINGS, "scores by fold or by trial"
     if _has_one_row_for_each_model_and_fold(columns):
         yield _SCORES_BESIDE_SETTINGS, "each model has one row for each fold"
+    if models_side_by_side(columns):
+        yield _SCORES_BESIDE_SETTINGS, "a row for each fold, and a column for each model"
     if named_grades(columns) and is_a_grid(columns):
         yield _SCORES_BESIDE_SETTINGS, "one grade for each setting of the parameters"
     if has_scores and packed_parameters(columns):

@@ -159,12 +159,11 @@ def _task_of(
     labels = set(classes)
     counts = [len(classes)]
     for model in models:
-        first = columns.all[model.columns[0]]
         if model.columns == [model.prediction]:
-            labels |= first.labels
+            labels |= columns.all[model.columns[0]].labels
         counts += [len(model.class_scores), len(model.by_position)]
-        if model.by_position and first.vectors is not None:
-            counts.append(first.vectors.shape[1])
+        if model.by_position and (lists := columns.all[model.by_position[0]].vectors) is not None:
+            counts.append(lists.shape[1])
     counts.append(len(set(map(meaning_of, labels))))
     return "binary" if max(counts) <= 2 else "multiclass"
 

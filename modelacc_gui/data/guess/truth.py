@@ -26,6 +26,7 @@ from modelacc_gui.data.guess.models import Models
 from modelacc_gui.data.guess.other_truths import has_held_out_mate
 from modelacc_gui.data.profile import MANY_CLASSES, MOST_UNNAMED, Columns, correlation
 from modelacc_gui.data.roles import ModelColumns
+from modelacc_gui.metrics.diagnosis.same_order import SAME_ORDER, rank_correlation
 
 ENOUGH = 3.0
 """With less evidence than this, the truth may as well be in another file."""
@@ -53,6 +54,7 @@ _SAME_MEAN = 1.0
 _NOTHING_ELSE = 1.5
 _LIKE_A_FEATURE = -6.0
 _OF_THE_TRAINING_ROWS = -6.0
+_RESCALED = -8.0
 _NAMED_LIKE_THE_MODELS = -5.0
 _FINER_THAN_A_MEASUREMENT = -5.0
 _MADE_FROM_A_SCORE = -6.0
@@ -163,6 +165,8 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         for output in outputs
     ):
         yield for_truth(name, _ERROR_IS_MEASURED_FROM_IT, "errors are measured from it")
+    if _is_a_rescaled_copy(truth, columns):
+        yield for_truth(name, _RESCALED, "another truth on another scale")
     if has_held_out_mate(name, columns):
         yield for_truth(name, _OF_THE_TRAINING_ROWS, "the held-out rows have a truth of their own")
     rest = [each for each in columns.values() if each not in outputs]
@@ -172,6 +176,19 @@ def by_outputs(truth: Profile, found: Models, columns: Columns) -> Iterator[Evid
         yield from _against_the_unnamed(truth, found.lead, rest)
     if all(map(_has_another_role, rest)):
         yield for_truth(name, _NOTHING_ELSE, "no other column could be")
+
+
+def _is_a_rescaled_copy(truth: Profile, columns: Columns) -> bool:
+    """Whether it restates a truth that has an output on its own scale."""
+    if not names.named(truth.name, names.DERIVED):
+        return False
+    outputs = [columns[name] for name in columns.numeric() if names.says_output(name)]
+    return any(
+        rank_correlation(truth.numbers, original.numbers) >= SAME_ORDER
+        and any(is_on_scale(output, original) for output in outputs)
+        for original in columns.values()
+        if names.says_truth(original.name)
+    )
 
 
 def _has_its_own_score(label: Profile, columns: Columns) -> bool:

@@ -3,12 +3,11 @@
 import numpy as np
 from msgspec import Struct
 
-from modelacc_gui.data import conventions as names
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
-from modelacc_gui.data.runs import other_runs, rows_of
-from modelacc_gui.data.search_names import EPOCH_NAME, STEP, is_held_out
+from modelacc_gui.data.runs import is_a_log, is_by_epoch, names_runs, other_runs, rows_of
+from modelacc_gui.data.search_names import is_held_out
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import (
     means_by,
@@ -29,10 +28,6 @@ from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, digits
 
 
-def _is_by_epoch(roles: CurveRoles) -> bool:
-    return names.named(roles.size or "", f"{EPOCH_NAME}|{STEP}")
-
-
 class Curves(Struct, frozen=True, eq=False):
     input: Input
     table: Table
@@ -51,7 +46,7 @@ class Curves(Struct, frozen=True, eq=False):
 
     @property
     def is_by_epoch(self) -> bool:
-        return _is_by_epoch(self.roles)
+        return is_by_epoch(self.roles)
 
     @property
     def may_be_of_training(self) -> bool:
@@ -65,20 +60,15 @@ class Curves(Struct, frozen=True, eq=False):
 
 
 def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested: Bools) -> None:
-    """Runs that have names may be rivals or repeats, and only repeats may be averaged."""
     places = sizes[is_tested, None]
     if roles.fold:
         places = np.column_stack([places, to_levels(table.column(roles.fold)).codes[is_tested]])
     distinct = len(np.unique(places, axis=0))
-    pattern = names.MODEL_COLUMN
-    if _is_by_epoch(roles) and not roles.fold:
-        pattern += f"|{names.ROUND}|run name|name|version|experiment"
     for name in table.columns:
-        if name in (roles.size, roles.fold) or not names.named(name, pattern):
+        if not names_runs(name, roles):
             continue
         runs = to_levels(table.column(name)).codes[is_tested]
-        tells_apart = len(np.unique(np.column_stack([places, runs]), axis=0)) > distinct
-        if tells_apart and not names.named(name, STEP):
+        if len(np.unique(np.column_stack([places, runs]), axis=0)) > distinct:
             raise InputError(
                 f"'{name}' names several runs, which repeat the values of '{roles.size}'. Keep "
                 "the rows of one, or make that column the fold to average them.",
@@ -100,7 +90,7 @@ def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
     if (is_tested & ~is_placed).any():
         raise table.fault(int((is_tested & ~is_placed).argmax()), roles.size, "is no size.")
     _refuse_mixed_runs(table, roles, written, is_tested)
-    is_log = _is_by_epoch(roles) and not roles.fold
+    is_log = is_a_log(roles)
     is_used = is_placed & ~after_training(table, written)
     notes: list[Caution] = []
     if is_log:
@@ -109,7 +99,7 @@ def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
             roles.size, written, is_tested & is_used, is_trained & is_used
         )
         is_used &= ~replaced
-    elif not _is_by_epoch(roles) and (missing := int(np.isnan(scores).sum())):
+    elif not is_by_epoch(roles) and (missing := int(np.isnan(scores).sum())):
         notes.append(Caution(f"Left out {counted(missing, 'missing or infinite score')}."))
     sizes, groups = np.unique(written, return_inverse=True)
     test = means_by(groups, np.where(is_used[:, None], scores, np.nan))

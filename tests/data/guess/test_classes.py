@@ -301,6 +301,7 @@ def test_named_outputs_show_whether_numbers_are_quantities(outputs, given, expec
         ({"y": Y, "pred": np.where(SAID, "yes", "no")}, "binary"),
         ({"y": ANIMALS[Y], "pred": ANIMALS[np.where(ROW, SAID, 2)]}, "multiclass"),
         ({"y": Y, "probs": lists(SHARES)}, "multiclass"),
+        ({"y": Y, "probs": lists(SHARES), "pred": SAID}, "multiclass"),
         ({"y": Y, "probs": lists(np.column_stack([1 - GOOD, GOOD]))}, "binary"),
         ({"y": 0 * Y, "pred": 0 * Y}, "binary"),
     ],

@@ -315,3 +315,15 @@ def test_negative_scores_have_a_scale_too(cells, is_kept):
 def test_a_baselines_counts_are_no_model():
     text = "task,baseline_total,baseline_acc,ours_acc / a,165,.35,.4 / b,100,.5,.6"
     assert [each["name"] for each in rank(typed(text))["models"]] == ["baseline_acc", "ours_acc"]
+
+
+def test_metrics_under_one_another_need_no_column_named_for_datasets():
+    rows = [
+        f"{model},{case},{metric},{value}"
+        for model, scores in {"svm": (0.9, 0.1), "knn": (0.7, 0.3)}.items()
+        for case in ("iris", "wine")
+        for metric, value in zip(("accuracy", "loss"), scores, strict=True)
+    ]
+    table = table_of(typed(" / ".join(["Algorithm,Instance,MetricName,MetricValue", *rows])))
+    roles = interpret(table, Input(Source("results.csv"))).input.roles
+    assert (roles.dataset, roles.values) == ("Instance", ("accuracy",))

@@ -54,6 +54,21 @@ SENTENCES = [f"This is the answer to the question that has the number {n}" for n
         ),
         (
             {
+                "actual_normalized": V / 200,
+                "predicted_normalized": NEAR / 200,
+                "actual_real": V,
+                "predicted_real": NEAR,
+            },
+            "actual_real",
+            ["predicted_real"],
+        ),
+        (
+            {"price_true": V, "price_true_scaled": V / 200, "pred_scaled": NEAR / 200},
+            "price_true_scaled",
+            ["pred_scaled"],
+        ),
+        (
+            {
                 "actual_c": V,
                 "predicted_c": NEAR,
                 "actual_f": 1.8 * V + 32,
@@ -82,6 +97,8 @@ SENTENCES = [f"This is the answer to the question that has the number {n}" for n
     ],
     ids=[
         "running totals",
+        "a rescaled copy",
+        "only the copy has a model",
         "two units",
         "a family of names",
         "rounder truth",

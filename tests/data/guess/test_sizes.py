@@ -4,8 +4,10 @@ import pytest
 from guessing import columns_of, typed
 
 from modelacc_gui.data.guess.sizes import counted_size, size_column
+from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import kind_of
 from modelacc_gui.data.loading import NeedsChoice, load
+from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import Input
 from modelacc_gui.data.table import Source
 
@@ -122,3 +124,79 @@ def test_a_flag_in_half_of_a_logs_rows_names_no_runs(tmp_path):
 def test_a_sweep_of_thresholds_is_no_search(tmp_path):
     with pytest.raises(NeedsChoice):
         loaded(tmp_path, "sweep.csv", "threshold,precision,recall / .2,.4,.9 / .4,.6,.7 / .6,.8,.3")
+
+
+@pytest.mark.parametrize(
+    ("score", "rows_in_an_epoch", "size"),
+    [("loss", 11, "global_step"), ("loss", 10, "epoch"), ("val_loss", 11, "epoch")],
+)
+def test_many_batches_in_an_epoch_are_followed_by_step(score, rows_in_an_epoch, size):
+    steps = range(3 * rows_in_an_epoch)
+    log = {
+        "epoch": [step // rows_in_an_epoch for step in steps],
+        "step": [step % rows_in_an_epoch for step in steps],
+        "global_step": steps,
+        score: 0.5,
+    }
+    assert size_column(columns_of(log)) == size
+
+
+def test_the_steps_within_an_epoch_name_no_runs(tmp_path):
+    rows = [f"{epoch},{step},{1 / (1 + epoch + step)}" for epoch in range(4) for step in (31, 63)]
+    text = " / ".join(["epoch,step,val_loss", *rows])
+    assert loaded(tmp_path, "log.csv", text).input.roles.run == ()
+
+
+def test_an_agents_returns_are_followed_by_episode(tmp_path):
+    text = "episode,training_return,evaluation_return / 1,-9,-11 / 25,-4,-6 / 50,2,1"
+    roles = loaded(tmp_path, "log.csv", text).input.roles
+    assert (roles.size, roles.values) == ("episode", ("evaluation_return",))
+    assert roles.higher_is_better
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("learning_curve.csv", "size,method,rmse / 50,gbm,.5 / 100,gbm,.4 / 50,rf,.6 / 100,rf,.5"),
+        ("accuracies.csv", "size,mean,std / 50,.6,.1 / 100,.7,.1 / 200,.8,.05"),
+    ],
+)
+def test_a_plain_size_may_be_that_of_a_curve(tmp_path, name, text):
+    assert loaded(tmp_path, name, text).input.roles.size == "size"
+
+
+def iterations_from(first):
+    rows = [f"{k},{first * count},{k / count}" for k in (2, 7) for count in range(1, 9)]
+    return " / ".join(["alpha,iterations,mae", *rows])
+
+
+def test_iterations_in_a_search_were_set(tmp_path):
+    roles = loaded(tmp_path, "gridsearch.csv", iterations_from(10)).input.roles
+    assert roles.parameters == ("alpha", "iterations")
+
+
+@pytest.mark.parametrize(("name", "first"), [("gridsearch.csv", 1), ("results.csv", 10)])
+def test_other_iterations_may_have_been_counted(tmp_path, name, first):
+    with pytest.raises(NeedsChoice, match="more than one kind"):
+        loaded(tmp_path, name, iterations_from(first))
+
+
+@pytest.mark.parametrize(("larger", "slot"), [(124, "folds"), (126, "curves")])
+def test_folds_of_slightly_different_sizes_are_no_curve(tmp_path, larger, slot):
+    sizes = {"knn": 100, "svm": larger}
+    rows = [f"{fold},{sizes[name]},{name},.{fold}" for name in sizes for fold in (1, 2, 3)]
+    path = tmp_path / "results.csv"
+    path.write_text("\n".join(["fold,n_train,kernel,test_auc", *rows]))
+    assert kind_of(likely_kinds(read_table(Source(str(path))))[0]).slot == slot
+
+
+@pytest.mark.parametrize(("name", "slot"), [("DPR", "folds"), ("lr", "curves")])
+def test_a_setting_that_goes_round_makes_a_search_of_a_history(tmp_path, name, slot):
+    rows = [f"{0.1 * (1 + row % 3):.1f},{1 / (2 + row)},{1 / (1 + row)}" for row in range(12)]
+    found = loaded(tmp_path, "results.csv", " / ".join([f"{name},train_loss,val_loss", *rows]))
+    assert kind_of(found).slot == slot
+
+
+def test_a_search_chooses_by_its_valid_score_and_not_its_test_score(tmp_path):
+    text = "depth,valid_score,test_score / 1,.5,.6 / 2,.7,.5 / 3,.6,.8"
+    assert loaded(tmp_path, "results.csv", text).input.roles.values == ("valid_score",)
