@@ -65,16 +65,19 @@ def _case_by_case(sample: Sample, rounds: int, random: np.random.Generator) -> I
     # Handing over a short round would take about as long as drawing it.
     together = max(1, _PICKS_AT_ONCE // max(1, cases))
     shapes = ((min(together, rounds - done), cases) for done in range(0, rounds, together))
-    batches = (random.integers(0, cases, shape, np.int32) for shape in shapes)
+    # Either width gives the same picks. The wider needs no cast, and the narrower less memory.
+    width = np.intp if cases <= _PICKS_AT_ONCE else np.int32
+    batches = (random.integers(0, cases, shape, width) for shape in shapes)
     # Bytes fit the processor's cache, and no single case is ever picked 256 times.
     kind = np.uint8 if row_of_case is None else np.int32
     times = np.empty(sample.size, kind)
+    ones = np.ones(min(cases, _PICKS_AT_ONCE), kind)
     drawn = np.empty(sample.size)
     for picks in chain.from_iterable(_ahead(batches, sample)):
         times.fill(0)
         for part in chunks(cases):
-            rows = picks[part].astype(np.intp) if row_of_case is None else row_of_case[picks[part]]
-            np.add.at(times, rows, kind(1))
+            rows = picks[part] if row_of_case is None else row_of_case[picks[part]]
+            np.add.at(times, rows.astype(np.intp, copy=False), ones[: len(rows)])
         drawn[:] = times
         yield drawn
 
@@ -143,6 +146,8 @@ def resample_cells(
 def ranking_scorer(ranking: RankedScores, cells: Ints, bands: bool = False) -> Scorer:
     steps = len(ranking.steps)
     totals = np.empty(3 * steps + 1)
+    # A running sum waits on each addition. As complex numbers, two take the time of one.
+    passed = np.empty(steps, complex)
     cells = cells.astype(np.intp) if len(cells) <= _EXPANDABLE else cells
 
     def score(drawn: Floats) -> Figures:
@@ -151,8 +156,11 @@ def ranking_scorer(ranking: RankedScores, cells: Ints, bands: bool = False) -> S
             np.add.at(totals, cells[part], drawn[part])
         gained = totals[:steps]
         tied = totals[steps + 1 :: 2]
-        tp = gained.cumsum()
-        fp = (totals[steps:-1:2] + tied).cumsum()
+        passed.real = gained
+        passed.imag = totals[steps:-1:2] + tied
+        running = passed.cumsum()
+        tp = running.real
+        fp = running.imag
         fp_above = fp - tied
         negatives = totals[-1] + fp[-1:].sum()
         figures: Figures = dict.fromkeys(("roc_auc", "average_precision"), math.nan)
