@@ -10,7 +10,7 @@ from modelacc_gui.metrics.binary.auc_interval import influence_on_auc
 from modelacc_gui.metrics.binary.ranked_scores import rank_scores
 from modelacc_gui.metrics.diagnosis.drift import calibrated, expected_figures
 from modelacc_gui.metrics.sample import Sample
-from modelacc_gui.metrics.sorting import edges_below
+from modelacc_gui.metrics.sorting import ascending, edges_below
 from modelacc_gui.metrics.uncertainty.influence import influence_on_mean, standard_error_of
 from modelacc_gui.records import replace
 from modelacc_gui.review.questions.asking import Asker, question
@@ -53,7 +53,9 @@ class _ByRanking(Struct, frozen=True, eq=False):
 
     @classmethod
     def of(cls, is_positive: Bools, scores: Floats, sample: Sample) -> "_ByRanking":
-        edges = np.quantile(scores, _CELL_EDGES, method="inverted_cdf", weights=sample.weights)
+        # Many quantiles of values in no order take three times as long as a sort.
+        values = ascending(scores) if sample.weights is None else scores
+        edges = np.quantile(values, _CELL_EDGES, method="inverted_cdf", weights=sample.weights)
         cells = edges_below(scores, np.unique(edges))
         table = tally(2 * cells + is_positive, 2 * (len(edges) + 1), sample.weights)
         chances = calibrated(table[1::2], table[::2])

@@ -94,7 +94,7 @@ def _grid(
     columns: tuple[str, ...],
     metric: str,
     segments: Sequence[Segment],
-    gap_rows: list[dict[str, Estimate]],
+    gap_rows: list[dict[str, Estimate]] | None,
 ) -> Grid:
     """The model on show comes first, since later columns give way where there is no room."""
     names = sorted(review.data.names, key=lambda name: name != review.model)
@@ -108,10 +108,13 @@ def _grid(
         *(review.metric(key).label for key in beside),
     ]
     rows = []
-    for segment, gap in zip(segments, gap_rows, strict=True):
+    for place, segment in enumerate(segments):
+        gap = Cell("")
+        if gap_rows is not None:
+            gap = figure_cell(gap_rows[place][names[0]], signed=True, interval=False)
         own, *others = [figure_cell(segment.figure(name, metric)) for name in names]
         row = [*(Cell(value_text(each)) for each in segment.conditions), amount_cell(segment.rows)]
-        row += [own, figure_cell(gap[names[0]], signed=True, interval=False), *others]
+        row += [own, gap, *others]
         rows.append(
             row + [figure_cell(segment.figure(names[0], key), interval=False) for key in beside]
         )
@@ -124,18 +127,18 @@ def _segments(ask: Asker, review: Review) -> Panel:
     rules = rules_of(ask, review)
     has_closed_form = bool(ask(plain_scores(rules[0])).get(metric, NOT_GIVEN).method)
     resampling = Resampling() if has_closed_form else review.resampling
-    # Values first; intervals that need the bootstrap follow.
-    if ask.if_ready(gaps(rules, columns, metric, resampling)) is None:
+    # Values first. Each gap measures all the other rows, so those and the bootstrap follow.
+    gap_rows = ask.if_ready(gaps(rules, columns, metric, resampling))
+    if gap_rows is None:
         resampling = Resampling()
+        gap_rows = ask.if_ready(gaps(rules, columns, metric, resampling))
     segments = ask(breakdown(rules, columns, BINS, resampling))
     largest = {each.code for each in sorted(segments, key=lambda each: -each.rows)[:_MOST_PLOTTED]}
     plotted = [segment for segment in segments if segment.code in largest]
     return Panel(
         answer=_range(review, segments, metric),
         plots=(_plot(ask, review, plotted, metric),),
-        grids=(
-            _grid(review, columns, metric, segments, ask(gaps(rules, columns, metric, resampling))),
-        ),
+        grids=(_grid(review, columns, metric, segments, gap_rows),),
         footnote=f"The plot shows the {_MOST_PLOTTED} largest segments."
         if len(plotted) < len(segments)
         else "",

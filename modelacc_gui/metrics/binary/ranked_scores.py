@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from modelacc_gui.metrics.arrays import Bools, Floats, Ints, chunks, dot
 from modelacc_gui.metrics.binary.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from modelacc_gui.metrics.metric import Metric
-from modelacc_gui.metrics.sorting import ascending, ascending_order, places_among, sorted_with_order
+from modelacc_gui.metrics.sorting import ascending, places_among, sorted_with_order
 from modelacc_gui.metrics.uncertainty.estimate import Z95, Estimate, undefined
 from modelacc_gui.metrics.uncertainty.influence import ROUNDING_VARIANCE
 
@@ -181,8 +181,7 @@ class RankedScores(Struct, frozen=True, eq=False):
         return cells
 
     def _cells_of_part(self, is_positive: Bools, scores: Floats) -> Ints:
-        order = ascending_order(scores)
-        ordered = scores[order]
+        ordered, order = sorted_with_order(scores)
         rising = self.steps[::-1]
         count = len(self.steps)
         bounds = np.column_stack(

@@ -137,3 +137,11 @@ def test_both_chosen_columns_are_on_show():
 def test_a_file_with_no_other_column_has_no_segments():
     with pytest.raises(Unavailable):
         shown(SEGMENTS, binary(loans().select("y", "fair", "good")))
+
+
+def test_the_segments_are_shown_before_their_gaps():
+    review = binary(segment_by="region")
+    (early,) = SEGMENTS.show(Asker().values_only(), review).grids
+    (whole,) = shown(SEGMENTS, review).grids
+    assert [row[3].text for row in early.rows] == ["", "", ""]
+    assert [row[:3] for row in early.rows] == [row[:3] for row in whole.rows]
