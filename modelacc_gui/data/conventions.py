@@ -131,7 +131,7 @@ HIGHER_IS_BETTER = (
     r"|auroc|auprc|f 1|f (beta|score|measure)|precision|recall|r 2|rsq|r ?squared|mcc|kappa|dice"
     r"|fitness|m?iou|meteor|rouge|chrf|mrr|psnr|ssim|pearson|spearman|coherence|silhouette"
     r"|sensitivity|specificity|bleu|ndcg|m ap|m?ap \d+|(test|val|valid|validation|cv) score)\b.*"
-    r"|(.* )?ep rew mean|((mean|avg|average|total) )?reward|(episode|eval(uation)?) (reward|return)"
+    r"|(.* )?ep rew mean|eval(uation)? (reward|return)"
 )
 ENTITY = (
     r"(patient|pat|subject|subj|participant|person|individual|customer|cust|client|user|"

@@ -1,5 +1,6 @@
 """A table that holds several curves under one another, and the rows of one of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,15 +53,15 @@ def _title_of(run: Run) -> str:
     return and_list([f"{column} = {value or '(empty)'}" for column, value in run])
 
 
-def runs_in(table: Table, columns: Sequence[str]) -> list[Run]:
+def rows_in_runs(table: Table, columns: Sequence[str]) -> dict[Run, int]:
     """In the order of the file."""
-    cells = zip(*(_cells(table, name) for name in columns), strict=True)
-    return [tuple(zip(columns, values, strict=True)) for values in dict.fromkeys(cells)]
+    counts = Counter(zip(*(_cells(table, name) for name in columns), strict=True))
+    return {tuple(zip(columns, values, strict=True)): rows for values, rows in counts.items()}
 
 
 def other_runs(table: Table, run: Run) -> list[Caution]:
     """A word on which curve this is, if there are others."""
-    runs = runs_in(table, [column for column, _ in run])
+    runs = list(rows_in_runs(table, [column for column, _ in run]))
     if len(runs) < 2:
         return []
     following = runs[(runs.index(run) + 1) % len(runs)]

@@ -38,7 +38,6 @@ _VALUE = r"((metric|measure) )?value|score|estimate|mean|result"
 _OF_ONE_METRIC = r".*\b(std|sd|se|stderr|ci|lower|upper|estimator|timestamp|wall time)\b.*"
 """These differ from one metric's row to the next, and so identify nothing."""
 _MOST_METRICS = 100
-_A_SCHEDULE = r"lr|learning rate"
 _OF_PARAMETERS = r"(hyper)?param(eter)?s|config|settings"
 _ENTRY = re.compile(
     r"""['"](\w+)['"]: ?(?:np\.\w+\()?(?:'([^']*)'|"([^"]*)"|([(\[][^)\]]*[)\]]|[^,})]*))"""
@@ -208,18 +207,10 @@ def lacks_epochs(columns: Columns) -> bool:
         return False
     if any(column.distinct and not column.is_numeric for column in columns.values()):
         return False
-    if any(map(_goes_round_a_grid, columns.values())):
-        return False
     held_out = [name for name in columns if is_held_out(name) and "loss" in names.words(name)]
     scores = columns.without(*columns.matching(names.ROW_INDEX))
     is_all_scores = all(column.is_fractional for column in scores.values())
     return any(is_all_scores or training_mate(name, columns) for name in held_out)
-
-
-def _goes_round_a_grid(column: Profile) -> bool:
-    """A history's learning rate may come again too, but its scores and its counts do not."""
-    is_a_level = column.is_balanced and not names.named(column.name, _A_SCHEDULE)
-    return is_a_level and len(set(np.sign(np.diff(column.finite))) - {0}) > 1
 
 
 def with_epochs(table: Table) -> Table:

@@ -35,11 +35,13 @@ TRAINING_SIZE = (
     r"|(n|num) train(ing)?( (samples|examples|rows))?|(n|num) (samples|examples|labell?ed)"
     r"|ntrain"
 )
-COUNT_OF_CASES = r"(n|num|number of|train|training) (?!.*\b(ms|secs?|mins?|minutes|hours)\b).+"
+COUNT_OF_CASES = (
+    r"(n|num|number of|train|training) (?!.*\b(ms|secs?|mins?|minutes|hours)\b).+|episode"
+)
 """It may as well count something else, so it is a size only in what is known to be a curve."""
 SIZE_OF_ANY_KIND = f"{TRAINING_SIZE}|size|n"
 EPOCH_NAME = r"epochs?"
-STEP = r"(global )?step|iter(ations?)?|(time )?total timesteps|episode"
+STEP = r"(global )?step|iter(ations?)?|(time )?total timesteps"
 TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"

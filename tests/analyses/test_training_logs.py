@@ -69,6 +69,20 @@ def test_a_run_that_stopped_early_is_not_mixed_with_a_long_one(write):
     assert review_of(path).curves.test.tolist() == [0.8, 0.7]
 
 
+def test_a_run_of_one_epoch_is_passed_over(write):
+    path = write("run,epoch,val_loss\ncrashed,0,.9\nwhole,0,.8\nwhole,1,.7\n")
+    assert review_of(path).curves.test.tolist() == [0.8, 0.7]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [SEEDS.replace("seed", "round"), "version,epoch,val_loss\n0,0,.9\n0,1,.8\n1,1,.7\n1,2,.6\n"],
+)
+def test_runs_that_continue_one_another_are_not_judged_by_the_first(write, text):
+    with pytest.raises(InputError, match="names several runs"):
+        review_of(write(text))
+
+
 def test_complete_roles_do_not_mix_named_runs(write):
     roles = CurveRoles(size="epoch", values=("val_loss",), higher_is_better=False)
     with pytest.raises(InputError, match=r"names several runs.*fold="):

@@ -12,7 +12,7 @@ from modelacc_gui.analyses.learning.verdicts import (
 from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.kinds import CURVE
 from modelacc_gui.data.roles import Reread
-from modelacc_gui.data.runs import runs_in, values_of
+from modelacc_gui.data.runs import rows_in_runs, values_of
 from modelacc_gui.data.tables.curves import Curves
 from modelacc_gui.errors import Unavailable, causes
 from modelacc_gui.records import replace
@@ -86,7 +86,7 @@ def _run_choice(curves: Curves) -> list[Control]:
     if not curves.roles.run:
         return []
     columns = [column for column, _ in curves.roles.run]
-    runs = {values_of(run): run for run in runs_in(curves.table, columns)}
+    runs = {values_of(run): run for run in rows_in_runs(curves.table, columns)}
 
     def pick(title: str) -> Reread:
         roles = replace(curves.roles, run=runs[title])

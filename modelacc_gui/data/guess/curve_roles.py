@@ -5,6 +5,7 @@ from functools import partial
 from statistics import median_high
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
@@ -16,7 +17,7 @@ from modelacc_gui.data.guess.sizes import size_column
 from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles, Guess
-from modelacc_gui.data.runs import Run, is_a_log, names_runs, rows_of, runs_in
+from modelacc_gui.data.runs import Run, is_a_log, names_runs, rows_in_runs, rows_of
 from modelacc_gui.data.search_names import (
     BOOKKEEPING,
     STEP,
@@ -33,7 +34,7 @@ from modelacc_gui.errors import Caution, use
 from modelacc_gui.metrics.arrays import Bools
 from modelacc_gui.records import replace
 
-_NO_RESULT = r".*\b(std|sd|se|time|(actual|true|pred) label)\b.*"
+_NO_RESULT = r".*\b(std|sd|se|time|seconds|count|(actual|true|pred) label)\b.*"
 _TERM_OF_A_LOSS = r"(kl|recon|reconstruction|cls|box|reg|aux) loss"
 _OF_REPEATS = r".*\b(seed|random state|folds?|shuffle|repeat)\b.*"
 _A_REPEAT = rf"(?i)(fold|split|resample|{names.ROUND_WORDS})[ _-]?\d+"
@@ -130,7 +131,8 @@ def _with_one_run(reading: Reading[CurveRoles], columns: Columns) -> Reading[Cur
         return reading
     table = rows_of(columns.table, roles.run)
     naming = _run_columns(roles, columns.without(*roles.values, roles.train_value or ""), table)
-    first = min(runs_in(table, naming), key=_is_of_training, default=())
+    rows = rows_in_runs(table, naming)
+    first = min(rows, key=lambda run: (rows[run] < 2, _is_of_training(run)), default=())
     return replace(reading, roles=replace(roles, run=(*roles.run, *first)))
 
 
@@ -154,10 +156,18 @@ def _run_columns(roles: CurveRoles, columns: Columns, table: Table) -> list[str]
     if is_a_log(roles):
         keys = [size, *found]
     for name in columns.without(*keys):
-        if names_runs(name, roles) and scored.parts_further(name, keys):
+        is_a_rival = names_runs(name, roles) and scored.parts_further(name, keys)
+        if is_a_rival and not _continue_one_another(scored, name, size):
             keys.append(name)
             found.append(name)
     return found
+
+
+def _continue_one_another(table: Table, name: str, size: str) -> bool:
+    """As a federation's rounds do, or a run that was resumed under another name."""
+    sizes = pl.Series(size, numbers_or_nan(table, table.column(size)), nan_to_null=True)
+    starts = pl.DataFrame([table.column(name), sizes]).group_by(name).min()[size]
+    return names.named(name, "round") or starts.n_unique() > 1
 
 
 def _is_of_training(run: Run) -> bool:

@@ -18,7 +18,7 @@ from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 LONE_MEASURE = "grade"
-_OF_A_PASS = r"(is )?(correct|passed|pass|success|solved|resolved|exact match|matched|grounded)"
+_OF_A_PASS = r"(is )?(correct|passed|pass|success|solved|resolved|exact match|grounded)"
 _OF_QUALITY = (
     r"(answer |response |factual )?(faithfulness|groundedness|correctness|relevancy|helpfulness)"
     r"|answer (relevance|similarity|accuracy)|semantic similarity|noise sensitivity|coherence"

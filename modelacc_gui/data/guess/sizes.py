@@ -37,10 +37,18 @@ def size_column(columns: Columns) -> str | None:
 
 def _finer_step(epochs: Profile, columns: Columns) -> str | None:
     """In a log that is never validated, one batch's loss does not stand for a long epoch."""
-    if any(map(is_held_out, columns)) or len(epochs.finite) <= _MOST_IN_AN_EPOCH * epochs.distinct:
+    if len(epochs.finite) <= _MOST_IN_AN_EPOCH * epochs.distinct:
+        return None
+    if any(map(_is_of_whole_epochs, columns.without(epochs.name).values())):
         return None
     steps = [name for name in columns.matching(STEP) if columns[name].is_numeric]
     return next((name for name in steps if columns[name].is_distinct), None)
+
+
+def _is_of_whole_epochs(column: Profile) -> bool:
+    if is_held_out(column.name) or "epoch" in names.words(column.name):
+        return True
+    return not column.is_numeric and any(map(is_held_out, column.labels))
 
 
 def counted_size(columns: Columns) -> str | None:

@@ -72,8 +72,10 @@ _OF_MANY_CASES = (
 )
 _OF_NO_ANSWER = r".*\b(au(ro)?c|mcc|r 2|rmse)\b.*"
 _OF_A_TRAINERS_RUN = r"pred(ict)? (runtime|(samples|steps) per second)"
+_A_SCHEDULE = r".*\b(lr|learning rate|momentum)\b.*"
 _FILE_OF_A_CURVE = r".*\blearning ?curves?\b.*"
-_FILE_OF_A_SEARCH = r".*\b((grid|random) ?search|hyper ?param\w*|tuning|sweep|hpo)\b.*"
+_FILE_OF_A_GRID = r".*\b(grid|random) ?search\b.*"
+_FILE_OF_A_SEARCH = rf"{_FILE_OF_A_GRID}|.*\b(hyper ?param\w*|tuning|sweep|hpo)\b.*"
 _A_PROBABILITY = r"(y )?(prob|proba|probability)( .*)?|y score"
 _FEWEST_RESULTS = 4
 _MOSTLY_SCORES = 0.6
@@ -274,10 +276,11 @@ def _axis(columns: Columns, pattern: str) -> str | None:
     if axis is None or not names.named(axis, TRAINING_SIZE):
         return axis
     dataset = named_dataset(columns)
+    fold = columns.first(names.FOLD)
     if dataset is not None and columns[dataset].distinct > 1:
         parts = map(columns[dataset].rows_with, columns[dataset].labels)
         sizes = [columns[axis].numbers[rows] for rows in parts]
-    elif columns.first(names.FOLD):
+    elif fold and not _is_tried_in_every_fold(columns[axis], columns[fold]):
         sizes = [columns[axis].numbers]
     else:
         return axis
@@ -285,8 +288,12 @@ def _axis(columns: Columns, pattern: str) -> str | None:
     return axis if grows else None
 
 
+def _is_tried_in_every_fold(size: Profile, fold: Profile) -> bool:
+    return size.table.sampled.combinations([size.name, fold.name]) >= size.distinct * fold.distinct
+
+
 def _for_curves(columns: Columns) -> _Clues:
-    if lacks_epochs(columns):
+    if lacks_epochs(columns) and not any(map(_goes_round_a_grid, columns.values())):
         yield _NAMED_AXIS, "a training history"
         if len(columns.table) >= _EPOCHS_TO_TELL:
             yield _NAMED_AXIS + _ONLY_THE_SHAPE, "too long for a search of the learning rate"
@@ -300,9 +307,7 @@ def _for_curves(columns: Columns) -> _Clues:
         return
     others = columns.without(axis)
     tuned = [name for name in others if is_known_parameter(name) and others[name].distinct > 1]
-    is_of_a_search = names.named(columns.table.source.stem, _FILE_OF_A_SEARCH)
-    is_set = is_of_a_search and columns[axis].finite.min(initial=math.inf) > 1
-    if names.named(axis, f"{EPOCH_NAME}|iterations") and (is_set or not _counts_up(columns[axis])):
+    if names.named(axis, f"{EPOCH_NAME}|iterations") and _were_set(columns[axis]):
         yield _ONLY_THE_SHAPE, "scores beside epochs that were set, and not counted"
     elif (
         names.named(axis, STEP)
@@ -316,6 +321,14 @@ def _for_curves(columns: Columns) -> _Clues:
         yield _SCORES_BESIDE_SETTINGS, "scores by epoch, or by a parameter"
     else:
         yield _NAMED_AXIS + _ONLY_THE_SHAPE, "scores by size or by epoch"
+
+
+def _goes_round_a_grid(column: Profile) -> bool:
+    """In a history, only a learning rate does, or a second run's index."""
+    if is_result_or_record(column) or names.named(column.name, _A_SCHEDULE):
+        return False
+    steps = np.diff(column.finite)
+    return column.is_balanced and bool((steps > 0).any() and (steps < 0).any())
 
 
 def _for_counted_sizes(columns: Columns) -> _Clues:
@@ -342,11 +355,15 @@ def _is_a_by_product(size: Profile, others: Columns) -> bool:
     return len(settings) > 1 and size.table.combinations(settings) == len(size.table)
 
 
-def _counts_up(epochs: Profile) -> bool:
-    if epochs.distinct < min(_FEWEST_EPOCHS, len(epochs.finite)) and epochs.finite.min() > 1:
-        return False  # A short run may log many steps, but it starts at the start.
+def _were_set(epochs: Profile) -> bool:
+    """Whether they are a search's settings, and no count of one run's progress."""
+    are_few = epochs.distinct < min(_FEWEST_EPOCHS, len(epochs.finite))
+    is_of_a_grid = names.named(epochs.table.source.stem, _FILE_OF_A_GRID)
+    # A short run may log many steps, but it starts at the start.
+    if (are_few or is_of_a_grid) and (epochs.finite > 1).all():
+        return True
     falls = np.count_nonzero(np.diff(epochs.finite) < 0)
-    return bool(falls <= _MOST_FALLS * len(epochs.finite))
+    return bool(falls > _MOST_FALLS * len(epochs.finite))
 
 
 def _for_searches(columns: Columns) -> _Clues:

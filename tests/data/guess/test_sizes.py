@@ -149,7 +149,7 @@ def test_the_steps_within_an_epoch_name_no_runs(tmp_path):
 
 def test_an_agents_returns_are_followed_by_episode(tmp_path):
     text = "episode,training_return,evaluation_return / 1,-9,-11 / 25,-4,-6 / 50,2,1"
-    roles = loaded(tmp_path, "log.csv", text).input.roles
+    roles = loaded(tmp_path, "learning_curve.csv", text).input.roles
     assert (roles.size, roles.values) == ("episode", ("evaluation_return",))
     assert roles.higher_is_better
 
@@ -175,7 +175,9 @@ def test_iterations_in_a_search_were_set(tmp_path):
     assert roles.parameters == ("alpha", "iterations")
 
 
-@pytest.mark.parametrize(("name", "first"), [("gridsearch.csv", 1), ("results.csv", 10)])
+@pytest.mark.parametrize(
+    ("name", "first"), [("gridsearch.csv", 1), ("results.csv", 10), ("fine_tuning.csv", 10)]
+)
 def test_other_iterations_may_have_been_counted(tmp_path, name, first):
     with pytest.raises(NeedsChoice, match="more than one kind"):
         loaded(tmp_path, name, iterations_from(first))
@@ -183,14 +185,15 @@ def test_other_iterations_may_have_been_counted(tmp_path, name, first):
 
 @pytest.mark.parametrize(("larger", "slot"), [(124, "folds"), (126, "curves")])
 def test_folds_of_slightly_different_sizes_are_no_curve(tmp_path, larger, slot):
-    sizes = {"knn": 100, "svm": larger}
-    rows = [f"{fold},{sizes[name]},{name},.{fold}" for name in sizes for fold in (1, 2, 3)]
+    rows = [f"{fold},{size},knn,.{fold}" for fold, size in enumerate([100, 100, larger], start=1)]
     path = tmp_path / "results.csv"
     path.write_text("\n".join(["fold,n_train,kernel,test_auc", *rows]))
     assert kind_of(likely_kinds(read_table(Source(str(path))))[0]).slot == slot
 
 
-@pytest.mark.parametrize(("name", "slot"), [("DPR", "folds"), ("lr", "curves")])
+@pytest.mark.parametrize(
+    ("name", "slot"), [("DPR", "folds"), ("lr_0", "curves"), ("time", "curves"), ("", "curves")]
+)
 def test_a_setting_that_goes_round_makes_a_search_of_a_history(tmp_path, name, slot):
     rows = [f"{0.1 * (1 + row % 3):.1f},{1 / (2 + row)},{1 / (1 + row)}" for row in range(12)]
     found = loaded(tmp_path, "results.csv", " / ".join([f"{name},train_loss,val_loss", *rows]))
@@ -200,3 +203,20 @@ def test_a_setting_that_goes_round_makes_a_search_of_a_history(tmp_path, name, s
 def test_a_search_chooses_by_its_valid_score_and_not_its_test_score(tmp_path):
     text = "depth,valid_score,test_score / 1,.5,.6 / 2,.7,.5 / 3,.6,.8"
     assert loaded(tmp_path, "results.csv", text).input.roles.values == ("valid_score",)
+
+
+def test_close_sizes_that_are_tried_in_every_fold_are_a_curve(tmp_path):
+    rows = [f"{fold},{size},{size / 2000 + fold / 50}" for size in (900, 1000) for fold in (1, 2)]
+    text = " / ".join(["fold,train_size,val_score", *rows])
+    assert kind_of(loaded(tmp_path, "results.csv", text)).slot == "curves"
+
+
+@pytest.mark.parametrize("more", [{"phase": ["train"] * 39 + ["val"]}, {"loss_epoch": 0.4}])
+def test_a_log_with_scores_of_whole_epochs_is_followed_by_epoch(more):
+    log = {"epoch": [step // 20 for step in range(40)], "step": range(40), "loss": 0.5}
+    assert size_column(columns_of(log | more)) == "epoch"
+
+
+def test_the_time_that_an_evaluation_took_is_no_score(tmp_path):
+    text = "epoch,accuracy,evaluation_seconds / 0,.5,3.5 / 1,.6,3.2 / 2,.7,3.4"
+    assert loaded(tmp_path, "log.csv", text).input.roles.values == ("accuracy",)

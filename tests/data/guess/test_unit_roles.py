@@ -30,7 +30,6 @@ def models_of(columns, **given):
             {"a": ("a_passed", "a_fluency"), "b": ("b_passed", "b_fluency")},
         ),
         ({"answer": np.array(list("ABC"))[K], "correct": Y}, {"model": ("correct",)}),
-        ({"id": ROW, "Matched": Y == 1}, {"model": ("Matched",)}),
     ],
 )
 def test_columns_named_as_grades_are_graded(columns, models):
@@ -50,7 +49,6 @@ def test_a_passage_is_the_group_of_its_items():
 @pytest.mark.parametrize(
     ("columns", "truth"),
     [
-        ({"matched": Y, "match_probability": GOOD}, "matched"),
         ({"y_true": Y, "y_pred": SAID, "correct": Y == SAID}, "y_true"),
         ({"passed": Y, "probability": GOOD}, "passed"),
     ],
