@@ -16,7 +16,7 @@ TRUTH = (  # Best first.
     r"observado"
     r"|(valeur|classe) (reelle|observee|vraie)|vraie (valeur|classe)|reel|observe|verite( terrain)?"
     r"|ist( ?wert)?|tatsachlich(er wert|e klasse)?|wahrer wert|beobachtet"
-    r"|факт|истина|(фактическ|истинн|реальн)\w+( (значение|класс|метка))?"
+    r"|факт|истина|(фактическ|истинн|реальн)\w+( (значени[ея]|классы?|метк[аи]))?"
     r"|(真实|实际|実測|実績|実際|正解|真)( (值|値|标签|类别|ラベル))?",
     r"labels?|target|y|label value|true|y val|y valid|label ids?",
     r"expected|class|outcome|reference|real"
@@ -38,7 +38,16 @@ PREDICTION_WORDS = {
     *("previsao", "predito", "predita", "predicao"),
     *("predit", "predite", "prevu", "prevue", "prevision"),
     *("vorhersage", "vorhergesagt", "vorhergesagte", "vorhergesagter", "prognose"),
-    *("прогноз", "предсказание", "предсказанное", "предсказанный", "预测", "予測"),
+    *(
+        "прогноз",
+        "предсказание",
+        "предсказанное",
+        "предсказанный",
+        "предсказанные",
+        "предсказания",
+        "прогнозы",
+    ),
+    *("预测", "予測"),
     *("predizione", "previsione", "voorspelling", "predykcja", "tahmin", "prediksi"),
     *("예측", "예측값"),
 }
@@ -53,6 +62,7 @@ SCORE_WORDS = {"score", "scores", "logit", "logits", "margin", "decision", "risk
 FILLER_WORDS = {
     *("y", "label", "labels", "class", "for", "of", "value", "function", "test", "raw", "max"),
     *("idx", "valor", "valeur", "wert", "clase", "classe", "klasse", "значение", "класс"),
+    "значения",
     *("值", "値", "标签", "类别", "ラベル"),
 }
 # These also name features, so they count only when the name holds nothing else.

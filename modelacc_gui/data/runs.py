@@ -15,7 +15,6 @@ from modelacc_gui.wording import and_list, listing
 
 Run = tuple[tuple[str, str], ...]
 """Columns, each with the value that it has in the rows of one curve."""
-_OF_A_LOGS_RUN = f"{names.MODEL_COLUMN}|{names.ROUND}|run name|name|version|experiment"
 
 
 def is_by_epoch(roles: CurveRoles) -> bool:
@@ -25,13 +24,6 @@ def is_by_epoch(roles: CurveRoles) -> bool:
 def is_a_log(roles: CurveRoles) -> bool:
     """Whether one run is followed through training, with nothing averaged."""
     return is_by_epoch(roles) and not roles.fold
-
-
-def names_runs(name: str, roles: CurveRoles) -> bool:
-    """Runs that have names may be rivals or repeats, and only repeats may be averaged."""
-    if name in (roles.size, roles.fold) or names.named(name, STEP):
-        return False
-    return names.named(name, _OF_A_LOGS_RUN if is_a_log(roles) else names.MODEL_COLUMN)
 
 
 def run_from(rules: Sequence[str]) -> Run:

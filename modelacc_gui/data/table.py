@@ -129,7 +129,7 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
 
     def combinations(self, names: Sequence[str]) -> int:
         """How many different rows these columns have. No columns have one."""
-        return self.read(names).n_unique() if names else 1
+        return self.read(list(dict.fromkeys(names))).n_unique() if names else 1
 
     def parts_further(self, name: str, keys: Sequence[str]) -> bool:
         """Whether this column tells apart some rows that agree in the keys."""

@@ -6,7 +6,6 @@ import pytest
 from pytest import approx
 from support import review_of
 
-from modelacc_gui import InputError
 from modelacc_gui.analyses.learning.topic import LEARNING_CURVE, learning_result
 from modelacc_gui.data.loading import load
 from modelacc_gui.data.roles import CurveRoles, Input
@@ -56,7 +55,7 @@ def test_a_log_sorted_by_its_score_is_one_run(write):
     assert curve_of(path) == [(0, 0.9, 0.8), (1, 0.7, 0.6), (2, 0.5, 0.65)]
 
 
-@pytest.mark.parametrize("name", ["seed", "run", "model #", "version"])
+@pytest.mark.parametrize("name", ["run", "model #", "version"])
 def test_the_first_of_several_named_runs_is_shown_and_named(write, name):
     curves = review_of(write(SEEDS.replace("seed", name))).curves
     assert curves.test.tolist() == [0.8, 0.5]
@@ -74,19 +73,39 @@ def test_a_run_of_one_epoch_is_passed_over(write):
     assert review_of(path).curves.test.tolist() == [0.8, 0.7]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [SEEDS.replace("seed", "round"), "version,epoch,val_loss\n0,0,.9\n0,1,.8\n1,1,.7\n1,2,.6\n"],
-)
-def test_runs_that_continue_one_another_are_not_judged_by_the_first(write, text):
-    with pytest.raises(InputError, match="names several runs"):
-        review_of(write(text))
+def test_a_run_that_was_resumed_under_another_name_is_one_curve(write):
+    path = write("version,epoch,val_loss\n0,0,.9\n0,1,.8\n1,1,.7\n1,2,.6\n")
+    assert review_of(path).curves.test.tolist() == [0.9, 0.7, 0.6]
 
 
-def test_complete_roles_do_not_mix_named_runs(write):
-    roles = CurveRoles(size="epoch", values=("val_loss",), higher_is_better=False)
-    with pytest.raises(InputError, match=r"names several runs.*fold="):
-        load(Input(Source(write(SEEDS)), roles))
+def test_of_a_federations_rounds_the_last_is_shown(write):
+    path = write("round,epoch,val_loss\n1,0,.9\n1,1,.8\n2,0,.7\n2,1,.6\n")
+    assert review_of(path).curves.test.tolist() == [0.7, 0.6]
+
+
+def test_seeds_that_ran_equally_long_are_averaged(write):
+    curves = review_of(write(SEEDS)).curves
+    assert (curves.roles.fold, curves.test) == ("seed", approx([0.7, 0.4]))
+
+
+def test_seeds_that_stopped_apart_are_shown_one_at_a_time(write):
+    assert review_of(write(SEEDS + "2,2,.1\n")).curves.test.tolist() == [0.8, 0.5]
+
+
+def test_the_seeds_of_the_first_model_are_averaged(write):
+    rows = [f"{name},{row}\n" for name in "ab" for row in SEEDS.splitlines()[1:]]
+    roles = review_of(write("model,seed,epoch,val_loss\n" + "".join(rows))).curves.roles
+    assert (roles.run, roles.fold) == ((("model", "a"),), "seed")
+
+
+def test_averaged_training_losses_get_no_verdict_on_overfitting(write):
+    assert result_of(write(SEEDS.replace("val_loss", "loss")))["overfits"] is None
+
+
+@pytest.mark.parametrize(("name", "expected"), [("seed", [0.7, 0.4]), ("model", [0.8, 0.5])])
+def test_the_roles_of_an_earlier_review_open_a_log_of_several_runs(write, name, expected):
+    roles = CurveRoles(size="epoch", values=("val_loss",), train_value="", higher_is_better=False)
+    assert load(Input(Source(write(SEEDS.replace("seed", name))), roles)).test == approx(expected)
 
 
 def test_the_curves_of_two_models_are_not_mixed(write):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from modelacc_gui.data.labels import to_levels
 from modelacc_gui.data.numbers import to_numbers
 from modelacc_gui.data.roles import CurveRoles, Input
-from modelacc_gui.data.runs import is_a_log, is_by_epoch, names_runs, other_runs, rows_of
+from modelacc_gui.data.runs import is_a_log, is_by_epoch, other_runs, rows_of
 from modelacc_gui.data.search_names import is_held_out
 from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.scores import (
@@ -22,8 +22,8 @@ from modelacc_gui.data.training_logs import (
     latest_training,
     replaced_rows,
 )
-from modelacc_gui.errors import Caution, InputError, Remedy, as_cautions, causes
-from modelacc_gui.metrics.arrays import Bools, Floats
+from modelacc_gui.errors import Caution, InputError, as_cautions, causes
+from modelacc_gui.metrics.arrays import Floats
 from modelacc_gui.records import replace
 from modelacc_gui.wording import counted, digits
 
@@ -51,29 +51,12 @@ class Curves(Struct, frozen=True, eq=False):
     @property
     def may_be_of_training(self) -> bool:
         """A log with one plain loss holds that of the rows that it was trained on."""
-        is_alone = self.is_by_epoch and not self.roles.train_value and not self.roles.fold
+        is_alone = self.is_by_epoch and not self.roles.train_value
         return is_alone and not any(map(is_held_out, self.roles.values))
 
     @property
     def sign(self) -> int:
         return 1 if self.roles.higher_is_better else -1
-
-
-def _refuse_mixed_runs(table: Table, roles: CurveRoles, sizes: Floats, is_tested: Bools) -> None:
-    places = sizes[is_tested, None]
-    if roles.fold:
-        places = np.column_stack([places, to_levels(table.column(roles.fold)).codes[is_tested]])
-    distinct = len(np.unique(places, axis=0))
-    for name in table.columns:
-        if not names_runs(name, roles):
-            continue
-        runs = to_levels(table.column(name)).codes[is_tested]
-        if len(np.unique(np.column_stack([places, runs]), axis=0)) > distinct:
-            raise InputError(
-                f"'{name}' names several runs, which repeat the values of '{roles.size}'. Keep "
-                "the rows of one, or make that column the fold to average them.",
-                Remedy("Use {where=COL=VALUE}, or {fold}."),
-            )
 
 
 def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
@@ -89,7 +72,6 @@ def build_curves(whole: Table, roles: CurveRoles, origin: Input) -> Curves:
     is_placed = np.isfinite(written)
     if (is_tested & ~is_placed).any():
         raise table.fault(int((is_tested & ~is_placed).argmax()), roles.size, "is no size.")
-    _refuse_mixed_runs(table, roles, written, is_tested)
     is_log = is_a_log(roles)
     is_used = is_placed & ~after_training(table, written)
     notes: list[Caution] = []

@@ -620,3 +620,8 @@ def test_a_missing_training_score_lies_on_neither_side():
     rows = [f"{depth},.9,{0.8 - depth / 100}" for depth in range(1, 7)]
     table = typed(" / ".join(["depth,train_gini,test_gini", "7,,.5", *rows]))
     assert simplest(table, margin=0.01)["best"]["complexity"] == 1
+
+
+def test_russian_names_in_the_plural():
+    columns = {"Реальные значения": V, "Предсказанные значения": UNRELATED}
+    assert read(columns) == ("Реальные значения", [["Предсказанные значения"]])

@@ -8,7 +8,7 @@ from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.kinds import kind_of
 from modelacc_gui.data.loading import NeedsChoice, load
 from modelacc_gui.data.read.reader import read_table
-from modelacc_gui.data.roles import Input
+from modelacc_gui.data.roles import FoldRoles, Input
 from modelacc_gui.data.table import Source
 
 
@@ -220,3 +220,16 @@ def test_a_log_with_scores_of_whole_epochs_is_followed_by_epoch(more):
 def test_the_time_that_an_evaluation_took_is_no_score(tmp_path):
     text = "epoch,accuracy,evaluation_seconds / 0,.5,3.5 / 1,.6,3.2 / 2,.7,3.4"
     assert loaded(tmp_path, "log.csv", text).input.roles.values == ("accuracy",)
+
+
+def test_folds_that_come_again_under_another_runs_id_are_repeats(tmp_path):
+    rows = [
+        f"{run},{model},{fold},.{5 + fold}{len(model)}"
+        for run in ("monday", "friday")
+        for model in ("svm", "tree")
+        for fold in (1, 2)
+    ]
+    path = tmp_path / "results.csv"
+    path.write_text("\n".join(["run_id,classifier,fold,roc_auc", *rows]))
+    found = load(Input(Source(str(path)), FoldRoles()))
+    assert (found.names, found.by_fold.shape) == (["svm", "tree"], (2, 4))

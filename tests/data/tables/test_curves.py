@@ -57,7 +57,6 @@ def test_a_log_that_turns_to_nan_has_diverged():
     [
         ({"size": [1, None, 3]}, {}, "row 2.*no size"),
         ({"size": [1, 1, 1]}, {}, "two values"),
-        ({"model": ["a", "a", "b"]}, {}, "several runs"),
         ({}, {"higher_is_better": None}, "Choose"),
         ({}, {"values": ()}, "Choose"),
         ({}, {"size": None}, "Choose"),
