@@ -13,11 +13,7 @@ from modelacc_gui.data.numbers import numbers_or_nan
 from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import CurveRoles
 from modelacc_gui.data.runs import Run, is_a_log, rows_in_runs, rows_of
-from modelacc_gui.data.search_names import (
-    STEP,
-    counts_steps,
-    is_usual_setting,
-)
+from modelacc_gui.data.search_names import STEP, counts_steps, is_usual_setting
 from modelacc_gui.data.splits import kind_of_value
 from modelacc_gui.data.table import Table
 from modelacc_gui.records import replace
