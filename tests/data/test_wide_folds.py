@@ -130,3 +130,12 @@ def test_other_columns_are_no_models(names):
 def test_folds_that_come_again_hold_predictions():
     table = wide("rf", "svm").with_columns(fold=pl.Series([1, 1, 2]))
     assert models_side_by_side(Columns(Table(table))) == {}
+
+
+def test_a_metric_that_only_some_models_have_is_left_out(tmp_path):
+    folds = loaded(tmp_path, wide("rf_auc", "svm_auc", "knn_auc", "acc_rf", "acc_svm"))
+    assert "'acc_rf', 'acc_svm' got no role" in folds.warnings[0].cause
+
+
+def test_folds_alone_hold_no_models():
+    assert models_side_by_side(Columns(Table(wide()))) == {}

@@ -109,3 +109,20 @@ def test_a_log_of_training_losses_alone_is_not_set_against_itself():
 def test_a_log_follows_an_unusual_metric_before_its_training_loss():
     log = {"epoch": [0, 1, 2], "train_loss": [5.5, 3.5, 2.5], "perplexity": [9.5, 7.5, 8.5]}
     assert scores(pl.DataFrame(log)) == [9.5, 7.5, 8.5]
+
+
+def test_the_seeds_of_a_named_run_are_averaged():
+    log = pl.DataFrame(
+        {"seed": seed, "run": run, "epoch": epoch, "val_loss": loss - epoch / 10 + seed / 50}
+        for run, loss in ((1, 0.9), (2, 0.5))
+        for seed in (0, 1)
+        for epoch in (0, 1)
+    )
+    assert scores(log) == [0.91, 0.81]
+
+
+@pytest.mark.parametrize(("points", "shown"), [(2, 4), (3, 3), (4, 4)])
+def test_a_curve_at_sizes_of_its_own_has_three_points_at_least(points, shown):
+    sizes = [10 * step + shift for shift in (0, 3) for step in range(1, points + 1)]
+    table = {"shop": ["east"] * points + ["west"] * points, "train_size": sizes}
+    assert len(scores(table | {"test_f1": [size / 100 for size in sizes]})) == shown
