@@ -92,6 +92,10 @@ def test_seeds_that_stopped_apart_are_shown_one_at_a_time(write):
     assert review_of(write(SEEDS + "2,2,.1\n")).curves.test.tolist() == [0.8, 0.5]
 
 
+def test_a_seed_that_was_run_again_is_not_averaged_with_itself(write):
+    assert review_of(write(SEEDS + "1,0,.4\n1,1,.2\n")).curves.test.tolist() == [0.4, 0.2]
+
+
 def test_the_seeds_of_the_first_model_are_averaged(write):
     rows = [f"{name},{row}\n" for name in "ab" for row in SEEDS.splitlines()[1:]]
     roles = review_of(write("model,seed,epoch,val_loss\n" + "".join(rows))).curves.roles
