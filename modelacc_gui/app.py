@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from modelacc_gui.ui.shell.main_window import MainWindow
 
 _USAGE = "Usage: modelacc-gui [FILE]\n\nOpens the window on a table or a saved review."
+_WITHOUT_QT = (
+    "modelacc_gui.data.loading",
+    "modelacc_gui.review.saved.storage",
+    "modelacc_gui.analyses.workspaces",
+)
 _log = logging.getLogger(__name__)
 
 
@@ -67,6 +72,9 @@ def start(folder: Path, path: str | None = None) -> "MainWindow":
     prepare_for_imports()
     if path:
         fingerprint_ahead(Path(path))
+    # Once PySide is loaded, it reads the source of every module that is imported.
+    for name in _WITHOUT_QT:
+        import_module(name)
     from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -102,13 +110,14 @@ def _apologise(error: Exception, folder: Path) -> None:
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication, QMessageBox
 
-    if QApplication.instance() is not None:
-        box = QMessageBox(QMessageBox.Icon.Critical, "ModelAcc", "")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(
-            f"ModelAcc could not start: {error}\n\nThe details are in {folder / 'modelacc.log'}"
-        )
-        box.exec()
+    if QApplication.instance() is None:
+        QApplication(sys.argv[:1])
+    box = QMessageBox(QMessageBox.Icon.Critical, "ModelAcc", "")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(
+        f"ModelAcc could not start: {error}\n\nThe details are in {folder / 'modelacc.log'}"
+    )
+    box.exec()
 
 
 def main() -> None:

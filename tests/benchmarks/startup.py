@@ -94,7 +94,6 @@ def curve_floor(path):
 
     prepare_for_imports()
     sys.setswitchinterval(0.0002)
-    import_module("PySide6")  # It crashes if another thread imports meanwhile.
     from modelacc_gui.data.labels import to_labels
     from modelacc_gui.data.numbers import to_numbers
     from modelacc_gui.data.read.reader import read_table
@@ -108,6 +107,7 @@ def curve_floor(path):
         scores = [to_numbers(table, name) for name in ("score_a", "score_b")]
         return list(pool.map(lambda each: roc_curve(rank_scores(is_positive, each)), scores))
 
+    import_module("PySide6")  # It crashes if another thread imports meanwhile.
     pool = ThreadPoolExecutor(3)
     traced = pool.submit(curves)
     import pyqtgraph as pg
