@@ -111,6 +111,11 @@ class Binary(Task):
         )
         return scores | field_figures(ask, rule.judged, scores["roc_auc"]) | {"cost": cost}
 
+    def quick_scores(self, ask: Asker, rule: DecisionRule) -> Scores:
+        if not restricted(ask, rule.judged.scope).sample.is_independent:
+            return {}
+        return operating_scores(ask, rule, Resampling()) | ask(areas(rule.judged))
+
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
         ranked = ask(ranked_scores(rule.judged))
         _, everybody, _, nobody = stakes_by_outcome(ask, rule.judged, rule.stakes, -math.inf)

@@ -61,6 +61,9 @@ class Survival(Binary):
         scores |= ask.if_ready(score_intervals(rule.judged)) or {}
         return scores | (ask.if_ready(operating_intervals(rule)) or {})
 
+    def quick_scores(self, ask: Asker, rule: DecisionRule) -> Scores:
+        return {}
+
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
         return super().baseline(ask, rule) | dict.fromkeys(CONCORDANCES, Estimate(0.5))
 

@@ -149,6 +149,10 @@ class Task(ABC):
     ) -> Scores:
         """Every figure, with the intervals that closed forms and these draws give."""
 
+    def quick_scores(self, ask: Asker, rule: DecisionRule) -> Scores:
+        """Those of `scores` that are ready long before the rest, as they are with no bootstrap."""
+        return {}
+
     @abstractmethod
     def baseline(self, ask: Asker, rule: DecisionRule) -> Scores:
         """The figures of always predicting the commonest class, its share, or the mean."""

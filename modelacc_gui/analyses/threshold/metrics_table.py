@@ -16,6 +16,8 @@ from modelacc_gui.tasks.scoring import (
     baseline_of,
     is_one_class,
     model_scores,
+    rule_of,
+    task_for,
     task_on_show,
 )
 from modelacc_gui.views.formatting import (
@@ -97,9 +99,19 @@ def _beside(ask: Asker, review: Review, scores: Scores) -> tuple[str, dict[str, 
     }
 
 
+def _scores(ask: Asker, review: Review, keys: list[str]) -> Scores:
+    """The usual few do not wait for figures that are not on show."""
+    if not review.resampling.rounds:
+        rule = rule_of(ask, review, review.model, is_one_class(review))
+        quick = task_for(rule).quick_scores(ask, rule)
+        if quick and quick.keys() >= set(keys):
+            return quick
+    return model_scores(ask, review, review.model, is_one_class(review))
+
+
 def _metrics(listed: Callable[[Review], list[str]], ask: Asker, review: Review) -> Panel:
     one_class = is_one_class(review)
-    scores = model_scores(ask, review, review.model, one_class)
+    scores = _scores(ask, review, listed(review))
     counts = {}
     if one_class:
         confusion = confusion_of(ask, review, review.model)

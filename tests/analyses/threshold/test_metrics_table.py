@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from cohorts import cohort, reviewed
 from panel_support import (
     arrays,
     binary,
@@ -22,8 +23,10 @@ from sklearn import metrics as sk
 from table_support import mentions, same
 
 from modelacc_gui.analyses.threshold.metrics_table import METRICS_TABLE, REPORTED_METRICS
+from modelacc_gui.review.questions.asking import Asker
 from modelacc_gui.review.state.records import PinnedPoint
 from modelacc_gui.review.state.settings import FigureSettings
+from modelacc_gui.tasks.binary_figures import probability_scores
 
 TRUTH, FAIR = arrays(loans(), "y", "fair")
 HITS = TRUTH[FAIR >= 0.5].sum()
@@ -102,3 +105,28 @@ def test_a_report_lists_the_chosen_metrics_or_else_the_usual(listed, first):
     assert (
         shown(REPORTED_METRICS, regression(listed_metrics=listed)).grids[0].rows[0][0].text == first
     )
+
+
+@pytest.mark.parametrize(("shows_all", "is_measured"), [(False, False), (True, True)])
+def test_calibration_is_measured_only_when_it_is_on_show(shows_all, is_measured):
+    review = binary().changed(FigureSettings.shows_all.to(shows_all))
+    ask = Asker()
+    METRICS_TABLE.show(ask, review)
+    known = ask.cache.get(probability_scores(review.one_class(review.model)))
+    assert (known is not None) == is_measured
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        binary,
+        lambda: binary(rounds=30),
+        lambda: binary(roles={"group": "region"}),
+        lambda: reviewed(cohort().columns()),
+    ],
+    ids=["plain", "bootstrapped", "grouped", "censored"],
+)
+def test_the_first_few_are_the_same_among_all_the_figures(make):
+    review = make().changed(FigureSettings.listed.to(("recall", "f1", "roc_auc")))
+    few = table(review).rows
+    assert table(review.changed(FigureSettings.shows_all.to(True))).rows[: len(few)] == few
