@@ -1,6 +1,7 @@
 """The paired percentile bootstrap. A round reweights the rows; nothing is sorted again."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
@@ -100,10 +101,12 @@ def _ahead(items: Iterator[_Item], sample: Sample) -> Iterator[_Item]:
     if sample.size < _WORTH_A_THREAD:
         yield from items
         return
+    # With two in hand, a late thread seldom keeps the other waiting. Large ones cost too much.
+    in_hand = 2 if sample.size <= _PICKS_AT_ONCE else 1
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
+        coming = deque(pool.submit(next, items, None) for _ in range(in_hand))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, items, None))
             yield item
 
 

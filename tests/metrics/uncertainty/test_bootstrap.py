@@ -47,6 +47,16 @@ def test_rounds_follow_the_seed(size):
     assert np.array_equal(rounds_of(Sample(size), 5), expected)
 
 
+@pytest.mark.parametrize("size", [50, 100_000, 600_000])
+def test_each_round_counts_the_generators_next_picks(size):
+    random = np.random.default_rng(3)
+    rounds = 0
+    for drawn in resample(Sample(size), 12, 3):
+        assert np.array_equal(drawn, np.bincount(random.integers(0, size, size), minlength=size))
+        rounds += 1
+    assert rounds == 12
+
+
 def test_counts_are_resampled_as_their_expanded_rows():
     counts = np.array([3.0, 1, 2])
     grouped, expanded = (
