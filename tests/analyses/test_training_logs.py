@@ -78,6 +78,11 @@ def test_a_run_that_was_resumed_under_another_name_is_one_curve(write):
     assert review_of(path).curves.test.tolist() == [0.9, 0.7, 0.6]
 
 
+def test_a_rival_that_is_validated_less_often_continues_nothing(write):
+    path = write("run,step,val_loss\na,1,.9\na,2,.8\na,3,.7\nb,2,.5\nb,4,.4\n")
+    assert review_of(path).curves.test.tolist() == [0.9, 0.8, 0.7]
+
+
 def test_of_a_federations_rounds_the_last_is_shown(write):
     path = write("round,epoch,val_loss\n1,0,.9\n1,1,.8\n2,0,.7\n2,1,.6\n")
     assert review_of(path).curves.test.tolist() == [0.7, 0.6]

@@ -89,8 +89,13 @@ def _continue_one_another(table: Table, name: str, size: str) -> bool:
     """As a federation's rounds do, or a run that was resumed under another name."""
     if names.named(name, f"{names.MODEL_COLUMN}|{_OF_REPEATS}"):
         return False
-    starts = numbers_or_nan(table, table.column(size))[table.column(name).arg_unique()]
-    return names.named(name, "round") or bool((np.diff(starts) > 0).all())
+    if names.named(name, "round"):
+        return True
+    sizes = numbers_or_nan(table, table.column(size))
+    starts = sizes[table.column(name).is_first_distinct().to_numpy()]
+    ends = sizes[table.column(name).is_last_distinct().to_numpy()]
+    # A rival that is validated less often starts later too, but not past the middle.
+    return bool((starts[1:] > (starts[:-1] + ends[:-1]) / 2).all())
 
 
 def _is_of_training(run: Run) -> bool:
