@@ -4,16 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
+import polars as pl
 
 from modelacc_gui.data.dates import order_if_year_is_last
 from modelacc_gui.data.kinds import Data
 from modelacc_gui.data.loading import interpret
+from modelacc_gui.data.read.header import HEAD_ROWS
 from modelacc_gui.data.roles import Input, Roles
+from modelacc_gui.data.table import Table, as_text, unique_names
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.records import replace
 from modelacc_gui.review.saved.row_identity import anchored
 from modelacc_gui.review.state.records import RowNote, ScoreReading
 from modelacc_gui.review.state.settings import DecisionSettings, Settings, ThresholdSettings
+from modelacc_gui.wording import counted
 
 Raw = dict[str, Any]
 _FIRST_WITH_READINGS = 3
@@ -141,3 +146,33 @@ def with_saved_date_order(data: Data, version: int) -> Data:
             roles = replace(data.input.roles, dates=order)
             return interpret(data.as_read, replace(data.input, roles=roles))
     return data
+
+
+def under_saved_header(table: Table, saved: Input) -> Table:
+    """A row of data was once taken for the header. Its cells are the names that the review has."""
+    is_same_file = table.source.fingerprint == saved.source.fingerprint
+    if not is_same_file or not isinstance(saved.roles, Roles):
+        return table
+    named = set(saved.roles.columns)
+    if named <= set(table.columns):
+        return table
+    head = pl.DataFrame([as_text(column).fill_null("") for column in table.head(HEAD_ROWS)])
+    for place, cells in enumerate(head.rows()):
+        names = unique_names(cells)
+        if named <= set(names):
+            return _headed_by(table, place, names)
+    return table
+
+
+def _headed_by(table: Table, row: int, names: list[str]) -> Table:
+    below = table.take(np.arange(row + 1, len(table)))
+    in_file = dict(zip(names, table.columns, strict=True))
+    frame = below.read(table.columns).rename({now: then for then, now in in_file.items()})
+
+    def locate(place: int, name: str) -> str:
+        return below.locate(place, in_file.get(name, name))
+
+    return Table(frame, locate=locate, source=table.source).noting(
+        "This review was saved with a row of data as its header, so it leaves out "
+        f"{counted(row + 1, 'row')} at the top. To judge every row, open {table.source.name} itself."
+    )

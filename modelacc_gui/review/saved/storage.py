@@ -19,7 +19,11 @@ from modelacc_gui.review.saved.carrying import carrier_to
 from modelacc_gui.review.saved.codec import Home, SavedReview
 from modelacc_gui.review.saved.handover import copied_beside, is_handed_over
 from modelacc_gui.review.saved.keeping import fitted_in, outline_of
-from modelacc_gui.review.saved.migrations import as_first_read, with_saved_date_order
+from modelacc_gui.review.saved.migrations import (
+    as_first_read,
+    under_saved_header,
+    with_saved_date_order,
+)
 from modelacc_gui.review.saved.references import NO_RENAMES, Renames
 from modelacc_gui.review.saved.safe_write import written_whole
 from modelacc_gui.review.scores.thresholds import chosen_threshold
@@ -192,6 +196,7 @@ def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
     loaded = []
     for place, wanted in enumerate(inputs):
         table, read = read_input(wanted, progress)
+        table = under_saved_header(table, wanted)
         try:
             loaded.append(interpret(table, read, progress=progress))
         except NoSuchColumn as error:

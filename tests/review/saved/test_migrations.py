@@ -241,3 +241,36 @@ def test_a_review_queue_keeps_its_rows(of_version_2, scores, transform, start):
 def test_a_bookmark_lands_on_the_page_of_the_dock_that_was_in_front(settings, page):
     (mark,) = decoded(2, bookmarks=[{"title": "", "note": "", "settings": settings}]).bookmarks
     assert mark.settings.view.workspace == page
+
+
+UNDER_A_ROW = SAVED / "version2-header.modelacc"
+
+
+def test_a_review_headed_by_a_row_of_data_keeps_its_rows():
+    result = evaluate_file(UNDER_A_ROW)
+    assert (result["filter"], result["rows"]["read"]) == ("depot = north", 12)
+    assert [result["models"][0][key] for key in ("tp", "fp", "fn", "tn")] == [4, 1, 1, 2]
+
+
+def test_a_review_headed_by_a_row_of_data_says_what_it_leaves_out():
+    assert "leaves out 1 row at the top" in " ".join(evaluate_file(UNDER_A_ROW)["warnings"])
+
+
+def test_a_note_under_a_row_of_data_stays_on_its_line():
+    review = reopened(UNDER_A_ROW)
+    row = review.row_notes[0].row
+    table = review.data.table
+    assert (table.text_at(row, "item x"), table.locate(row, "real")) == ("item 3", "line 5")
+
+
+def test_a_review_headed_by_a_row_of_data_can_be_saved_again(tmp_path):
+    storage.save(Asker(), reopened(UNDER_A_ROW), tmp_path / "again.modelacc")
+    assert evaluate_file(tmp_path / "again.modelacc")["models"][0]["tp"] == 4
+
+
+def test_a_row_of_other_data_never_becomes_the_header(tmp_path):
+    changed = tmp_path / "next.csv"
+    changed.write_text((SAVED / "version2-header.csv").read_text() + "item 13,real,real,north\n")
+    document = storage.applied_to(storage.read_document(UNDER_A_ROW), Source(str(changed)))
+    with pytest.raises(InputError, match="no column 'real'"):
+        storage.restore(Asker(), document)
