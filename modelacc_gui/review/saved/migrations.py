@@ -174,5 +174,5 @@ def _headed_by(table: Table, row: int, names: list[str]) -> Table:
 
     return Table(frame, locate=locate, source=table.source).noting(
         "This review was saved with a row of data as its header, so it leaves out "
-        f"{counted(row + 1, 'row')} at the top. To judge every row, open {table.source.name} itself."
+        f"{counted(row + 1, 'row')} at the top. To judge them all, open the data file itself."
     )
