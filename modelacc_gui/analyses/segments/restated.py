@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import polars as pl
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import named
-from modelacc_gui.data.guess.agreement import is_relabelling
+from modelacc_gui.data.guess.agreement import is_cut_from, is_relabelling
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
+from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.review.questions.asking import Asker, question
@@ -39,6 +41,7 @@ def restating_columns(_: Asker, data: Predictions) -> set[str]:
         features = [each for each in features if each.is_share]
     else:
         forms = [form for output in predicted for form in _errors(output.numbers, truth.numbers)]
+        found.update(each.name for each in features if _is_a_tolerance(each, forms))
         features = [each for each in features if each.is_numeric]
     found.update(_holding_any(forms, features))
     return found
@@ -71,6 +74,14 @@ def _marks_misses(flag: Profile, output: Profile, truth: Profile) -> bool:
     is_hit = output.meanings == truth.meanings
     agrees = (flag.rows_with(max(flag.labels)) == is_hit)[is_known]
     return bool(len(agrees) and (agrees.all() or not agrees.any()))
+
+
+def _is_a_tolerance(flag: Profile, errors: Sequence[Floats]) -> bool:
+    """Whether a limit on the error gives it. A real cause would overlap, or leave a gap."""
+    if not _is_a_verdict(flag):
+        return False
+    tables = [Table(pl.DataFrame({"error": each})) for each in errors]
+    return any(is_cut_from(flag, Profile(table, "error")) for table in tables)
 
 
 def _errors(predicted: Floats, truth: Floats) -> list[Floats]:

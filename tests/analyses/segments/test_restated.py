@@ -94,3 +94,25 @@ def test_a_feature_that_only_lies_near_steady_errors_is_searched():
 def test_the_search_for_weak_segments_passes_them_over(other, searched):
     data = data_of("regression", TRUE, "prediction", PREDICTED, other)
     assert searched_columns(Asker(), data) == searched
+
+
+IS_FAR = np.abs(GAP) > 10
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (~IS_FAR, True),
+        (np.where(np.abs(GAP) / TRUE > 0.1, "fail", "pass"), True),
+        (np.where(IS_FAR, "north", "south"), False),
+        (IS_FAR | (CODES == 2), False),
+    ],
+)
+def test_a_flag_for_errors_within_a_tolerance(other, expected):
+    assert restates("regression", TRUE, "prediction", PREDICTED, other) == expected
+
+
+def test_a_flag_that_causes_large_errors_is_searched():
+    is_outage = CODES == 2
+    predicted = PREDICTED + 10 * TRUE * is_outage
+    assert not restates("regression", TRUE, "prediction", predicted, is_outage)
