@@ -23,11 +23,12 @@ from modelacc_gui.review.questions.asking import Asker, question
 from modelacc_gui.review.state.review import Review
 from modelacc_gui.review.state.settings import RazorRule
 from modelacc_gui.views.formatting import number
-from modelacc_gui.wording import digits
+from modelacc_gui.wording import and_list, counted, digits
 
 USUAL_RESAMPLES = 10
 _FLOAT_NOISE = 1e-13
 _MANY_CANDIDATES = 10
+_MOST_NAMED = 3
 _SMALLEST_SAVING = 0.1
 """Of the fit time."""
 Simpler = Literal["smaller", "larger", "neither"]
@@ -158,11 +159,26 @@ def search_cautions(search: Search, review: Review) -> list[str | Caution]:
     return found
 
 
+def _rivals(search: Search) -> str:
+    """Where none counts as simpler, the best is chosen however slight its lead."""
+    if search.is_worse is None:
+        return ""
+    others = [each for each in search.razor.candidates if each is not search.razor.best]
+    close = [search.title(each.place) for each in others if not search.is_worse[each.place]]
+    if not close:
+        return ""
+    if len(search.folds.tuned) > 1:
+        close = [counted(len(close), "other")]
+    return f"Its lead over {and_list(close, _MOST_NAMED)} is slight, or could be chance."
+
+
 def trade_off(search: Search) -> str:
     """What the choice gives up and saves."""
     folds = search.folds
     best = search.razor.best
     chosen = search.razor.chosen
+    if all(way == "neither" for way in search.simpler.values()):
+        return f"It has the best {folds.metric}, {number(best.mean)}. {_rivals(search)}".strip()
     if chosen is best:
         return (
             f"It has the best {folds.metric}, {number(best.mean)}, and nothing simpler is "

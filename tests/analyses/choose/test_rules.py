@@ -11,6 +11,7 @@ from support import review_of
 
 from modelacc_gui import InputError
 from modelacc_gui.analyses.choose.results import simplest_result
+from modelacc_gui.analyses.choose.search import search_of, trade_off
 from modelacc_gui.analyses.choose.search_panels import VALIDATION
 from modelacc_gui.analyses.score_choice import score_choice
 from modelacc_gui.data.loading import interpret
@@ -19,6 +20,7 @@ from modelacc_gui.data.table import Source, Table
 from modelacc_gui.data.tables.scores import scores_by_fold
 from modelacc_gui.metrics.compare.occam import are_worse, small_gap
 from modelacc_gui.review.questions.asking import Asker
+from modelacc_gui.review.state.review import Review
 
 OFFSETS = np.array([0.06, -0.08, 0.01, 0.09, -0.05])
 WOBBLE = np.array([0.001, -0.001, 0, 0.0005, -0.0005])
@@ -168,3 +170,20 @@ def test_the_picker_offers_each_metric_with_its_direction(write):
     picked = choice.change("test_log_loss").wanted.roles
     assert [key for key, _ in choice.options] == ["test_accuracy", "test_log_loss"]
     assert (picked.values, picked.higher_is_better) == (("test_log_loss",), False)
+
+
+@pytest.mark.parametrize(
+    ("means", "rivals"),
+    [
+        ([0.70, 0.802, 0.80], " Its lead over model svm is slight, or could be chance."),
+        ([0.70, 0.802, 0.75], ""),
+    ],
+)
+def test_named_models_are_not_said_to_be_simpler(means, rivals):
+    names = {1: "knn", 2: "rf", 3: "svm"}
+    frame = by_depth(means).select(
+        "fold", "test_accuracy", model=pl.col("max_depth").replace_strict(names)
+    )
+    review = Review().holding(interpret(Table(frame), Input(Source(), FoldRoles())))
+    sentence = trade_off(search_of(Asker(), review))
+    assert sentence == f"It has the best test_accuracy, 0.808.{rivals}"
