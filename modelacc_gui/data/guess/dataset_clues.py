@@ -6,7 +6,11 @@ from collections.abc import Sequence
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.curve_clues import curve_axis
-from modelacc_gui.data.guess.dataset_roles import column_of_models
+from modelacc_gui.data.guess.dataset_roles import (
+    column_of_models,
+    is_each_pair_once,
+    numbered_units,
+)
 from modelacc_gui.data.guess.kind_clues import (
     A_LAST_RESORT,
     FEWEST_RESULTS,
@@ -51,8 +55,12 @@ def for_datasets(columns: Columns) -> Clues:
         yield A_LAST_RESORT, "metrics under one another, for each model"
     if _has_two_kinds_of_names(columns):
         yield NAMED_AXIS, "metrics under two kinds of names, of which neither is a setting"
+    if len(columns.table) > MOST_NAMED_ROWS:
+        return
+    if has_models and has_metrics(columns) and numbered_units(columns, models or ""):
+        yield MODELS_ON_DATASETS, "each model has one score under each id"
     first, *rest = columns.values()
-    if first.is_numeric or len(columns.table) > MOST_NAMED_ROWS:
+    if first.is_numeric:
         return
     if time_column(columns.only(first.name)) is None:
         yield from _for_named_rows(first, rest)
@@ -88,12 +96,11 @@ def _has_two_kinds_of_names(columns: Columns) -> bool:
 
 
 def _is_crossed_with(column: Profile, models: Profile) -> bool:
-    if column.is_numeric or is_usual_setting(column.name) or column.distinct < 2:
+    if column.is_numeric or is_usual_setting(column.name):
         return False
     if names.named(column.name, f"{names.FOLD}|split|set|part|phase|stage"):
         return False
-    pairs = column.table.combinations([column.name, models.name])
-    return pairs == len(column.table) == column.distinct * models.distinct
+    return is_each_pair_once(column, models)
 
 
 def _has_parameters(columns: Columns) -> bool:

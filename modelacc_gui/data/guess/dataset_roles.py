@@ -7,7 +7,7 @@ import numpy as np
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import ROWS_TO_TELL
+from modelacc_gui.data.guess.agreement import ROWS_TO_TELL, is_relabelling
 from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
 from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
@@ -37,6 +37,9 @@ _A_MODEL = r"(?!.*\b(correct|total)$).*\b(baseline|naive|dummy|random|majority|p
 _WIDEST_RATIO = 3
 _OF_RIVALS = r"baselines?|llms?|models|methods"
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
+_OF_A_RUN = (
+    rf".*\b({names.ROUND_WORDS}|folds?|splits?|config\w*|param\w*|exp|experiment|candidate)\b.*"
+)
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
     "Open the models' predictions, or their scores on several datasets."
@@ -242,11 +245,30 @@ def _models_down_the_side(columns: Columns) -> str | None:
 
 def _unnamed_dataset(columns: Columns, model: str | None) -> str | None:
     texts = [name for name, column in columns.items() if not column.is_numeric]
+    if model and (units := numbered_units(columns, model)):
+        names_of_units = [
+            name for name in texts if is_relabelling(columns[name], columns[units[0]])
+        ]
+        return [*names_of_units, *units][0]
     for name in [*texts, *columns.best(names.ID)]:
         is_setting = names.named(name, SETTING_IN_WORDS) or is_known_parameter(name)
         if model is None or (not is_setting and _cross(columns[name], columns.all[model])):
             return name
     return None
+
+
+def numbered_units(columns: Columns, model: str) -> list[str]:
+    """The ids of such things as sites and people, on each of which every model has one score."""
+    ids = columns.matching(f"{names.ANY_ID}|{names.ENTITY}")
+    units = [name for name in ids if columns[name].is_whole and not names.named(name, _OF_A_RUN)]
+    return [name for name in units if is_each_pair_once(columns[name], columns.all[model])]
+
+
+def is_each_pair_once(column: Profile, models: Profile) -> bool:
+    if column.distinct < 2:
+        return False
+    pairs = column.table.combinations([column.name, models.name])
+    return pairs == len(column.table) == column.distinct * models.distinct
 
 
 def _cross(datasets: Profile, models: Profile) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
+from modelacc_gui.data.guess.agreement import holds_labels
 from modelacc_gui.data.guess.curve_clues import for_curves
 from modelacc_gui.data.guess.dataset_clues import for_datasets
 from modelacc_gui.data.guess.evidence import Evidence, Reading, contenders
@@ -88,11 +89,20 @@ def _for_predictions(columns: Columns) -> Clues:
 def truths_among(columns: Columns, patterns: tuple[str, ...]) -> list[str]:
     """Where each row is a dataset, Class counts its classes. Beside an AUC, Target is a dataset."""
     if _has_only_results(columns):
-        return [name for name in columns.best(names.TRUTH[:1]) if columns[name].vectors is None]
+        return [name for name in columns.best(names.TRUTH[:1]) if _may_be_predicted(name, columns)]
     dataset = columns.first(names.DATASET)
     if dataset is not None and columns[dataset].is_distinct and len(columns.table) > 2:
         return columns.best(names.TRUTH[:2])
     return columns.best(patterns)
+
+
+def _may_be_predicted(truth: str, columns: Columns) -> bool:
+    """Among results, it may only say which truth each model was judged by."""
+    column = columns[truth]
+    if column.vectors is not None:
+        return False
+    others = [each for each in columns.without(truth).values() if not _is_a_result(each.name)]
+    return any(each.is_fractional or holds_labels(each, column.labels) for each in others)
 
 
 def _has_only_results(columns: Columns) -> bool:

@@ -327,3 +327,41 @@ def test_metrics_under_one_another_need_no_column_named_for_datasets():
     table = table_of(typed(" / ".join(["Algorithm,Instance,MetricName,MetricValue", *rows])))
     roles = interpret(table, Input(Source("results.csv"))).input.roles
     assert (roles.dataset, roles.values) == ("Instance", ("accuracy",))
+
+
+def on_units(**keys):
+    """Three models on eight units. The score falls with the unit's place, and lgbm's least."""
+    rows = [
+        {name: values[place] for name, values in keys.items()}
+        | {"model": model, "rmse": 9.5 - place + handicap}
+        for model, handicap in (("rf", 0.4), ("lgbm", 0.1), ("svm", 0.2))
+        for place in range(8)
+    ]
+    table = table_of(pl.DataFrame(rows).to_dict(as_series=False))
+    return interpret(table, Input(Source())).input.roles
+
+
+IDS = [871, 104, 233, 950, 12, 407, 55, 610]
+
+
+@pytest.mark.parametrize("name", ["meter_id", "subject", "id_station"])
+def test_numbered_units_are_datasets(name):
+    roles = on_units(**{name: IDS})
+    assert (roles.dataset, roles.model_column) == (name, "model")
+
+
+@pytest.mark.parametrize("name", ["config_id", "run_id", "max_depth"])
+def test_numbered_runs_are_no_datasets(name):
+    assert not isinstance(on_units(**{name: IDS}, alpha=[0.1, 0.2] * 4), DatasetRoles)
+
+
+@pytest.mark.parametrize(("words", "dataset"), [("abcdefgh", "place"), ("aaabbbcc", "meter_id")])
+def test_words_name_the_units_unless_they_lump_them(words, dataset):
+    assert on_units(meter_id=IDS, place=list(words)).dataset == dataset
+
+
+def test_a_truth_that_nothing_predicts_only_describes_the_scores():
+    keys = [(d, m, t) for d in "abcd" for m in ("rf", "svm") for t in ("gold", "silver")]
+    columns = dict(zip(("dataset", "model", "truth"), zip(*keys, strict=True), strict=True))
+    table = table_of(columns | {"accuracy": [0.9 - place / 50 for place in range(len(keys))]})
+    assert interpret(table, Input(Source())).input.roles.values == ("accuracy",)
