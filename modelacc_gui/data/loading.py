@@ -150,6 +150,12 @@ def reshaped(table: Table, roles: AnyRoles) -> Table:
     return table
 
 
+def _is_between_named_truths(guessed: Guess[AnyRoles]) -> bool:
+    """A table with two outcomes holds predictions no less than a table with one."""
+    truths = {each.roles.truth or "" for each in guessed.choices if isinstance(each.roles, Roles)}
+    return len(truths) > 1 and all(map(names.says_truth, truths))
+
+
 def evident_kind(table: Table, wanted: Input) -> AnyRoles:
     """The one of several close kinds that the columns complete. If several do, that is asked."""
     blanks = likely_kinds(table)
@@ -158,7 +164,7 @@ def evident_kind(table: Table, wanted: Input) -> AnyRoles:
     for blank in blanks if len(blanks) > 1 else ():
         with suppress(InputError):
             guessed = kind_of(blank).guess(reshaped(table, blank), blank)
-            if guessed.doubt is None:
+            if guessed.doubt is None or _is_between_named_truths(guessed):
                 choices.append(Choice(title=kind_of(blank).title, roles=guessed.roles))
             elif isinstance(blank, DatasetRoles) and guessed.doubt == NO_DIRECTION:
                 undirected.append(blank)

@@ -46,7 +46,7 @@ TRIAL = r"number|trial( (id|no|num|number|index))?"
 BOOKKEEPING = (
     rf"{TRIAL}|{names.ROUND}|iter|n resources|state|status|params|config|[tf][pn]"
     r"|runtime|created|(created|started|finished|ended|completed|updated) at"
-    r"|coverage|(best|final|last|stopped|epoch) (epoch|iteration)"
+    r"|coverage|(best|final|last|stopped|epoch) (epoch|iteration|step|checkpoint)|is best( .+)?"
     r"|epochs (completed|run|trained)"
     r"|.*\b(time|datetime|timestamp|date|duration|seconds|speed|memory|std|sd|se|attrs)\b.*"
 )

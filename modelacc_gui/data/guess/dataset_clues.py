@@ -21,6 +21,7 @@ from modelacc_gui.data.guess.kind_clues import (
     SCORES_BESIDE_MODELS,
     Clues,
     has_metrics,
+    has_summary_metrics,
 )
 from modelacc_gui.data.guess.score_roles import is_score_name
 from modelacc_gui.data.guess.settings import is_a_grid, tuned_columns
@@ -37,6 +38,7 @@ from modelacc_gui.data.search_names import (
 
 _MOSTLY_SCORES = 0.6
 _FEWEST_PARAMETERS = 3
+_OUTCOME = r"(target|outcome|endpoint)( name| variable)?"
 
 
 def for_datasets(columns: Columns) -> Clues:
@@ -59,6 +61,8 @@ def for_datasets(columns: Columns) -> Clues:
         return
     if has_models and has_metrics(columns) and numbered_units(columns, models or ""):
         yield MODELS_ON_DATASETS, "each model has one score under each id"
+    if has_models and has_summary_metrics(columns) and _names_outcomes(columns, models or ""):
+        yield MODELS_ON_DATASETS, "metrics of several models for several outcomes"
     first, *rest = columns.values()
     if first.is_numeric:
         return
@@ -93,6 +97,14 @@ def _has_two_kinds_of_names(columns: Columns) -> bool:
     pairs = columns.table.combinations(tuned)
     levels = [columns[name].distinct for name in tuned]
     return max(levels) < pairs < math.prod(levels) and not any(map(is_held_out, columns))
+
+
+def _names_outcomes(columns: Columns, models: str) -> bool:
+    """What is predicted is nothing that a search could choose."""
+    name = columns.first(_OUTCOME)
+    if name is None or columns[name].is_numeric or columns[name].distinct < 2:
+        return False
+    return columns.table.combinations([name, models]) > columns[name].distinct
 
 
 def _is_crossed_with(column: Profile, models: Profile) -> bool:

@@ -20,6 +20,7 @@ from modelacc_gui.data.guess.label_guesses import classes_of, with_ignored, with
 from modelacc_gui.data.guess.layouts import declared_truths, layout_of
 from modelacc_gui.data.guess.models import Models, classifiers, regressors
 from modelacc_gui.data.guess.multilabel_roles import guess_multilabel
+from modelacc_gui.data.guess.other_outcomes import not_judged, other_outcomes
 from modelacc_gui.data.guess.points import with_points
 from modelacc_gui.data.guess.structure_roles import STRUCTURE_REASONS, offers, with_keys
 from modelacc_gui.data.guess.tasks import Supposition, suppose
@@ -141,6 +142,7 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
     """One for each column that may be the truth, with no evidence left to part them."""
     truths = [roles.truth] if roles.truth else declared_truths(columns)
     is_known = bool(truths)
+    notes: list[Caution] = []
     if not is_known:
         named = [columns.all[output.name] for output in outputs if output.name in columns.all]
         tried = truth.worth_trying(columns, named)
@@ -148,10 +150,13 @@ def _readings(roles: Roles, columns: Columns, outputs: Sequence[Output]) -> fork
         close = _close(weighed, columns)
         if not close or not (close[0].roles.models or _is_supported(close[0])):
             return [Reading(roles=roles, doubt=_no_truth(columns))]
-        truths = _distinct_truths(close, columns)
+        equals, lesser = other_outcomes(close[0], weighed, columns)
+        truths = _distinct_truths([*close, *equals], columns)
+        notes = [not_judged(each) for each in lesser if each not in close]
     readings = []
     for name in truths:
         reading = _final(replace(roles, truth=name), columns, outputs, len(truths) == 1)
+        reading = reading.noting(*notes)
         readings.append(reading.claiming(Claim("The truth", f"'{name}'", option("truth", name))))
     if is_known:
         return readings

@@ -26,6 +26,8 @@ def holds_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) 
         return False
     if truth.is_fractional:
         return True
+    if len(truth.labels) == 1 and truth.finite.max(initial=0) > 1:
+        return _has_estimates(columns, truth, outputs)
     if len(truth.labels) <= 2:
         return truth.is_distinct and bool(truth.finite.max(initial=0) > MANY_CLASSES)
     is_many = len(truth.labels) > MANY_CLASSES
@@ -36,6 +38,15 @@ def holds_quantities(roles: Roles, columns: Columns, outputs: Sequence[Output]) 
     named = [output.name for output in outputs]
     named = named or [model.columns[0] for model in regressors(columns, truth).models]
     return total(_evidence(truth, [columns.all[name] for name in named])) > 0
+
+
+def _has_estimates(columns: Columns, truth: Profile, outputs: Sequence[Output]) -> bool:
+    """A truth that never varies shows nothing, so only its outputs can."""
+    named = [output.name for output in outputs if output.kind == "prediction"]
+    if not outputs:
+        named = [name for name in columns.numeric() if names.says(name, names.PREDICTION_WORDS)]
+    said = [columns.all[name] for name in named]
+    return any(each.is_fractional and not each.is_probability for each in said)
 
 
 def _evidence(truth: Profile, outputs: Sequence[Profile]) -> Iterator[Evidence]:

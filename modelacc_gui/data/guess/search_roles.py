@@ -25,6 +25,10 @@ from modelacc_gui.wording import listing
 
 _Scored = TypeVar("_Scored", FoldRoles, CurveRoles)
 _LEARNING_CURVE = Remedy("Use modelacc learning-curve.")
+_ONE_MODEL = Caution(
+    "Each fold comes only once, so these are one model's scores, with nothing to choose between. "
+    "Open its predictions, or several models' scores on the same folds."
+)
 
 
 def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
@@ -38,7 +42,16 @@ def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
     return [name for name, metric in metrics.items() if wanted in (metric, f"mean_test_{metric}")]
 
 
+def _is_of_one_model(fold: str | None, columns: Columns) -> bool:
+    """Whatever else varies then does so with the fold, and so its effect cannot be told."""
+    if not fold or not names.named(fold, names.FOLD):
+        return False
+    return columns.table.combinations([fold]) == len(columns.table) > 1
+
+
 def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRoles]]:
+    if not roles.parameters and _is_of_one_model(roles.fold, columns):
+        return [Reading(roles=roles, doubt=_ONE_MODEL)]
     if chosen := list(roles.parameters) or parameters_of(columns, roles.fold):
         return [Reading(roles=roles.with_parameters([columns.table.find(name) for name in chosen]))]
     if size := columns.first(TRAINING_SIZE):

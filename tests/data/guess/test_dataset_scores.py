@@ -365,3 +365,11 @@ def test_a_truth_that_nothing_predicts_only_describes_the_scores():
     columns = dict(zip(("dataset", "model", "truth"), zip(*keys, strict=True), strict=True))
     table = table_of(columns | {"accuracy": [0.9 - place / 50 for place in range(len(keys))]})
     assert interpret(table, Input(Source())).input.roles.values == ("accuracy",)
+
+
+@pytest.mark.parametrize("name", ["target", "outcome_name"])
+def test_outcomes_are_datasets_though_each_has_folds(name):
+    keys = [(m, t, fold) for m in ("rf", "svm") for t in ("p53", "egfr") for fold in range(3)]
+    columns = dict(zip(("model", name, "fold"), zip(*keys, strict=True), strict=True))
+    table = table_of(columns | {"accuracy": [0.9 - place / 50 for place in range(len(keys))]})
+    assert interpret(table, Input(Source())).input.roles.dataset == name

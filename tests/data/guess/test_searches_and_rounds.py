@@ -419,3 +419,30 @@ def test_rounds_may_be_named_in_an_id():
 def test_many_whole_numbers_in_rounds_are_quantities(values, loss):
     columns = dict.fromkeys(["y", "run_1", "run_2"], ROW % values)
     assert guess_rounds(table_of(columns), RoundRoles()).roles.loss == loss
+
+
+ONE_MODEL = "{},max_depth,auc / 1,3,.8 / 2,5,.7 / 3,4,.9"
+
+
+def test_one_models_folds_are_no_candidates():
+    assert "one model's scores" in guessed(ONE_MODEL.format("fold"), FoldRoles()).doubt.cause
+
+
+@pytest.mark.parametrize(
+    ("first", "given"), [("id", FoldRoles()), ("fold", FoldRoles(complexity="max_depth"))]
+)
+def test_rows_are_candidates_under_an_id_or_a_stated_parameter(first, given):
+    assert settled(ONE_MODEL.format(first), given).parameters == ("max_depth",)
+
+
+@pytest.mark.parametrize("record", ["is_best_trial", "best_step"])
+def test_what_a_trial_came_to_is_no_parameter(record):
+    text = f"trial,max_depth,val_rmse,{record} / 0,3,.8,0 / 1,5,.7,1 / 2,4,.9,0"
+    assert settled(text, FoldRoles()).parameters == ("max_depth",)
+
+
+@pytest.mark.parametrize(("name", "is_parameter"), [("setting_value", True), ("megabytes", False)])
+def test_a_lone_fraction_is_a_parameter_if_named_like_one(name, is_parameter):
+    rows = "a,8,.5 / a,16,.4 / a,32,.45 / a,64,.6 / b,.1,.3 / b,.2,.7"
+    roles = settled(f"setting_type,{name},val_loss / {rows}", FoldRoles())
+    assert (name in roles.parameters) == is_parameter
