@@ -160,16 +160,15 @@ def search_cautions(search: Search, review: Review) -> list[str | Caution]:
 
 
 def _rivals(search: Search) -> str:
-    """Where none counts as simpler, the best is chosen however slight its lead."""
-    if search.is_worse is None:
-        return ""
+    """Where none counts as simpler, the best is chosen however close the others come."""
+    is_close = search.is_good if search.is_worse is None else ~search.is_worse
     others = [each for each in search.razor.candidates if each is not search.razor.best]
-    close = [search.title(each.place) for each in others if not search.is_worse[each.place]]
+    close = [search.title(each.place) for each in others if is_close[each.place]]
     if not close:
         return ""
     if len(search.folds.tuned) > 1:
         close = [counted(len(close), "other")]
-    return f"Its lead over {and_list(close, _MOST_NAMED)} is slight, or could be chance."
+    return f"Any lead over {and_list(close, _MOST_NAMED)} is slight, or could be chance."
 
 
 def trade_off(search: Search) -> str:

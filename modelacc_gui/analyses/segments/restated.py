@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import polars as pl
 
 from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.conventions import named
-from modelacc_gui.data.guess.agreement import is_cut_from, is_relabelling
+from modelacc_gui.data.guess.agreement import is_relabelling
 from modelacc_gui.data.labels import polarity
 from modelacc_gui.data.profile import Columns
-from modelacc_gui.data.table import Table
 from modelacc_gui.data.tables.predictions import Predictions
 from modelacc_gui.metrics.arrays import Floats, ratio
 from modelacc_gui.review.questions.asking import Asker, question
@@ -19,6 +17,8 @@ _MOST_ROWS = 200
 _FEWEST_ROWS = 10
 _ROUNDING = 0.02
 """As a share of a column's mean absolute deviation."""
+_NARROW_GAP = 0.1
+"""As a share of the errors' standard deviation."""
 _PERCENT = 100
 _CELLS_OF_A_MATRIX = {"tp", "fp", "tn", "fn"}
 _A_VERDICT = r"(mis|no )?match|(in)?correct|wrong|right|hit|miss|ok|pass(ed)?|fail(ed)?"
@@ -80,8 +80,19 @@ def _is_a_tolerance(flag: Profile, errors: Sequence[Floats]) -> bool:
     """Whether a limit on the error gives it. A real cause would overlap, or leave a gap."""
     if not _is_a_verdict(flag):
         return False
-    tables = [Table(pl.DataFrame({"error": each})) for each in errors]
-    return any(is_cut_from(flag, Profile(table, "error")) for table in tables)
+    return any(_is_cut_from(flag, each) for each in errors)
+
+
+def _is_cut_from(flag: Profile, errors: Floats) -> bool:
+    """Whole errors leave a gap of one at any limit."""
+    is_known = np.isfinite(errors)
+    sides = [errors[flag.rows_with(label) & is_known] for label in flag.labels]
+    if min(map(len, sides)) < _FEWEST_ROWS:
+        return False
+    small, large = sorted(sides, key=lambda side: side.mean())
+    is_whole = not (errors[is_known] % 1).any()
+    widest = max(_NARROW_GAP * errors[is_known].std(), float(is_whole))
+    return bool(0 < large.min() - small.max() <= widest)
 
 
 def _errors(predicted: Floats, truth: Floats) -> list[Floats]:

@@ -59,10 +59,8 @@ def for_datasets(columns: Columns) -> Clues:
         yield NAMED_AXIS, "metrics under two kinds of names, of which neither is a setting"
     if len(columns.table) > MOST_NAMED_ROWS:
         return
-    if has_models and has_metrics(columns) and numbered_units(columns, models or ""):
-        yield MODELS_ON_DATASETS, "each model has one score under each id"
-    if has_models and has_summary_metrics(columns) and _names_outcomes(columns, models or ""):
-        yield MODELS_ON_DATASETS, "metrics of several models for several outcomes"
+    if models and has_models and not has_curves:
+        yield from _for_what_no_search_chooses(columns, models)
     first, *rest = columns.values()
     if first.is_numeric:
         return
@@ -73,6 +71,20 @@ def for_datasets(columns: Columns) -> Clues:
         others = columns.without(models or "").values()
         if any(_is_crossed_with(each, columns[models or ""]) for each in others):
             yield NAMED_AXIS, "each model has one score under each of some names"
+
+
+def _for_what_no_search_chooses(columns: Columns, models: str) -> Clues:
+    """Such as a site, a subject, or the outcome that is predicted."""
+    is_tuned = any(is_known_parameter(name) and columns[name].distinct > 1 for name in columns)
+    if is_tuned or any(map(names.says_output, columns)):
+        return
+    units = numbered_units(columns, models) if has_metrics(columns) else []
+    if any(names.named(name, names.ENTITY) for name in units):
+        yield MODELS_ON_DATASETS, "each model has one score for each person"
+    elif units:
+        yield NAMED_AXIS, "each model has one score under each id, which may yet be a setting's"
+    if has_summary_metrics(columns) and _names_outcomes(columns, models):
+        yield MODELS_ON_DATASETS, "metrics of several models for several outcomes"
 
 
 def _for_named_rows(first: Profile, rest: Sequence[Profile]) -> Clues:
@@ -100,7 +112,6 @@ def _has_two_kinds_of_names(columns: Columns) -> bool:
 
 
 def _names_outcomes(columns: Columns, models: str) -> bool:
-    """What is predicted is nothing that a search could choose."""
     name = columns.first(_OUTCOME)
     if name is None or columns[name].is_numeric or columns[name].distinct < 2:
         return False

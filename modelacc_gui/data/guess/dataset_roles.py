@@ -38,7 +38,8 @@ _WIDEST_RATIO = 3
 _OF_RIVALS = r"baselines?|llms?|models|methods"
 _NO_MODEL = rf"{METRIC_COLUMN}|{names.FOLD}|split|.*\b(date|time|timestamp)\b.*"
 _OF_A_RUN = (
-    rf".*\b({names.ROUND_WORDS}|folds?|splits?|config\w*|param\w*|exp|experiment|candidate)\b.*"
+    rf".*\b({names.ROUND_WORDS}|k?folds?|cv|resample|splits?|iter|epoch|step|checkpoint|gpu"
+    r"|config\w*|param\w*|hp|grid|setting|combo|exp|experiment|candidate)\b.*"
 )
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "

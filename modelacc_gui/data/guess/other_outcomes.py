@@ -2,7 +2,6 @@
 
 from modelacc_gui.data import conventions as names
 from modelacc_gui.data.column_profile import Profile
-from modelacc_gui.data.guess.agreement import is_relabelling
 from modelacc_gui.data.guess.evidence import CLEAR_LEAD, Reading, total
 from modelacc_gui.data.guess.forks import Readings
 from modelacc_gui.data.guess.truth import ENOUGH, by_name
@@ -56,6 +55,11 @@ def _is_another_outcome(reading: Reading[Roles], best: Reading[Roles], columns: 
 
 
 def _restates(one: Profile, other: Profile) -> bool:
-    if one.is_fractional and other.is_numeric:
-        return rank_correlation(one.numbers, other.numbers) >= SAME_ORDER
-    return is_relabelling(one, other)
+    """In other units or another code, however few the rows or rare the classes."""
+    are_numbers = one.is_numeric and other.is_numeric
+    if are_numbers and abs(rank_correlation(one.numbers, other.numbers)) >= SAME_ORDER:
+        return True
+    if one.is_fractional:
+        return False
+    pairs = set(zip(one.texts, other.texts, strict=True))
+    return len(set(one.texts)) == len(set(other.texts)) == len(pairs) < len(one.texts)

@@ -45,7 +45,8 @@ def _has_estimates(columns: Columns, truth: Profile, outputs: Sequence[Output]) 
     named = [output.name for output in outputs if output.kind == "prediction"]
     if not outputs:
         named = [name for name in columns.numeric() if names.says(name, names.PREDICTION_WORDS)]
-    said = [columns.all[name] for name in named]
+    scores = names.PROBABILITY_WORDS | {"score", "logit"}
+    said = [columns.all[name] for name in named if not names.says(name, scores)]
     return any(each.is_fractional and not each.is_probability for each in said)
 
 

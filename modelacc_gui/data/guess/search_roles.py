@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from modelacc_gui.data import conventions as names
+from modelacc_gui.data.column_profile import Profile
 from modelacc_gui.data.guess.direction import with_direction
 from modelacc_gui.data.guess.evidence import Claim, Reading, decide
 from modelacc_gui.data.guess.score_roles import is_score_name, score_readings
@@ -42,11 +43,21 @@ def _fold_columns(columns: Columns, given: tuple[str, ...]) -> list[str]:
     return [name for name, metric in metrics.items() if wanted in (metric, f"mean_test_{metric}")]
 
 
+def _numbers_folds(column: Profile) -> bool:
+    """A column of that name may also hold a count of folds, a score, or a way to resample."""
+    if column.is_whole:
+        return bool(column.finite.max() - column.finite.min() < column.distinct)
+    return all(re.fullmatch(names.FOLD_VALUE, label) for label in column.labels)
+
+
 def _is_of_one_model(fold: str | None, columns: Columns) -> bool:
     """Whatever else varies then does so with the fold, and so its effect cannot be told."""
     if not fold or not names.named(fold, names.FOLD):
         return False
-    return columns.table.combinations([fold]) == len(columns.table) > 1
+    if any(columns[name].distinct > 1 for name in columns.matching(names.MODEL_COLUMN)):
+        return False
+    is_once_each = columns.table.combinations([fold]) == len(columns.table) > 1
+    return is_once_each and _numbers_folds(columns.all[fold])
 
 
 def _with_parameters(roles: FoldRoles, columns: Columns) -> list[Reading[FoldRoles]]:

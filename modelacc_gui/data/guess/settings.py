@@ -181,8 +181,8 @@ def parameters_of(columns: Columns, fold: str | None) -> list[str]:
 def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> list[str]:
     """More columns before the results, if rows share the chosen values unevenly, unlike repeats.
 
-    A lone fraction is as likely a measurement, such as the model's size, unless it is named like
-    a parameter that was chosen.
+    A lone fraction is as likely a measurement, such as the model's size, unless it is the value
+    of a parameter that another column names.
     """
     if not chosen or not any(map(is_score_name, columns)):
         return []
@@ -192,8 +192,8 @@ def _drawn_at_random(chosen: list[str], others: list[str], columns: Columns) -> 
     free = [name for name in others if name not in chosen]
     before = [name for name in free if _is_before_the_results(name, columns)]
     drawn = [name for name in before if columns[name].is_fractional]
-    leading_words = [names.words(name)[:1] for name in chosen]
-    if len(drawn) > 1 or any(names.words(name)[:1] in leading_words for name in drawn):
+    valued = [[*names.words(name)[:1], "value"] for name in chosen]
+    if len(drawn) > 1 or any(list(names.words(name)) in valued for name in drawn):
         return drawn
     return [name for name in before if _names_its_row(columns[name])][:1]
 

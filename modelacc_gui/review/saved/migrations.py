@@ -153,15 +153,18 @@ def under_saved_header(table: Table, saved: Input) -> Table:
     is_same_file = table.source.fingerprint == saved.source.fingerprint
     if not is_same_file or not isinstance(saved.roles, Roles):
         return table
-    named = set(saved.roles.columns)
-    if named <= set(table.columns):
+    named = {*saved.roles.columns, *(join.on for join in saved.joins if join.on)}
+    # A joined file may hold all the others.
+    enough = 1 if saved.joins else len(named)
+    if len(named.intersection(table.columns)) >= enough:
         return table
     head = pl.DataFrame([as_text(column).fill_null("") for column in table.head(HEAD_ROWS)])
-    for place, cells in enumerate(head.rows()):
-        names = unique_names(cells)
-        if named <= set(names):
-            return _headed_by(table, place, names)
-    return table
+    headers = [unique_names(cells) for cells in head.rows()]
+    shared = [len(named.intersection(names)) for names in headers]
+    if max(shared, default=0) < enough:
+        return table
+    row = shared.index(max(shared))
+    return _headed_by(table, row, headers[row])
 
 
 def _headed_by(table: Table, row: int, names: list[str]) -> Table:

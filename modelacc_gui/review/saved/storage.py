@@ -7,7 +7,7 @@ from pathlib import Path
 
 from modelacc_gui.data.dates import DateOrder
 from modelacc_gui.data.kinds import Data
-from modelacc_gui.data.loading import NeedsChoice, interpret, read_input
+from modelacc_gui.data.loading import NeedsChoice, interpret, read_input, with_joins
 from modelacc_gui.data.mending import mended_roles
 from modelacc_gui.data.roles import Input, Join, Roles
 from modelacc_gui.data.table import Source, Table
@@ -195,8 +195,8 @@ def load_inputs(inputs: Sequence[Input], progress: Progress) -> list[Data]:
             raise MissingData(source.path)
     loaded = []
     for place, wanted in enumerate(inputs):
-        table, read = read_input(wanted, progress)
-        table = under_saved_header(table, wanted)
+        own, _ = read_input(Input(wanted.source, wanted.roles), progress)
+        table, read = with_joins(under_saved_header(own, wanted), wanted, progress)
         try:
             loaded.append(interpret(table, read, progress=progress))
         except NoSuchColumn as error:

@@ -175,7 +175,7 @@ def test_the_picker_offers_each_metric_with_its_direction(write):
 @pytest.mark.parametrize(
     ("means", "rivals"),
     [
-        ([0.70, 0.802, 0.80], " Its lead over model svm is slight, or could be chance."),
+        ([0.70, 0.802, 0.80], " Any lead over model svm is slight, or could be chance."),
         ([0.70, 0.802, 0.75], ""),
     ],
 )
@@ -187,3 +187,11 @@ def test_named_models_are_not_said_to_be_simpler(means, rivals):
     review = Review().holding(interpret(Table(frame), Input(Source(), FoldRoles())))
     sentence = trade_off(search_of(Asker(), review))
     assert sentence == f"It has the best test_accuracy, 0.808.{rivals}"
+
+
+def test_a_close_model_is_named_from_its_deviation_alone():
+    frame = pl.DataFrame(
+        {"model": ["knn", "rf", "svm"], "auc_mean": [0.7, 0.9, 0.899], "auc_std": [0.03] * 3}
+    )
+    review = Review().holding(interpret(Table(frame), Input(Source(), FoldRoles())))
+    assert "Any lead over model svm is" in trade_off(search_of(Asker(), review))

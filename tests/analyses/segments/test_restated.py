@@ -116,3 +116,11 @@ def test_a_flag_that_causes_large_errors_is_searched():
     is_outage = CODES == 2
     predicted = PREDICTED + 10 * TRUE * is_outage
     assert not restates("regression", TRUE, "prediction", predicted, is_outage)
+
+
+@pytest.mark.parametrize(("shift", "expected"), [(0, True), (2, False)])
+def test_a_tolerance_on_whole_numbers(shift, expected):
+    misses = np.abs(GAP / 4).round()
+    is_within = misses <= 2
+    predicted = TRUE.round() + misses + shift * ~is_within
+    assert restates("regression", TRUE.round(), "prediction", predicted, is_within) == expected

@@ -6,8 +6,9 @@ from guessing import table_of, typed
 
 from modelacc_gui import InputError, rank, simplest
 from modelacc_gui.analyses.score_choice import dataset_score_choice
+from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.loading import interpret
-from modelacc_gui.data.roles import DatasetRoles, Input
+from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Input
 from modelacc_gui.data.table import Source
 
 LONG = "dataset,model,{},{} / a,x,.9,.9 / a,y,.8,.1 / b,x,.7,.8 / b,y,.6,.2"
@@ -329,35 +330,43 @@ def test_metrics_under_one_another_need_no_column_named_for_datasets():
     assert (roles.dataset, roles.values) == ("Instance", ("accuracy",))
 
 
+IDS = [871, 104, 233, 950, 12, 407, 55, 610]
+
+
 def on_units(**keys):
-    """Three models on eight units. The score falls with the unit's place, and lgbm's least."""
+    """Three models on eight units."""
     rows = [
         {name: values[place] for name, values in keys.items()}
         | {"model": model, "rmse": 9.5 - place + handicap}
         for model, handicap in (("rf", 0.4), ("lgbm", 0.1), ("svm", 0.2))
         for place in range(8)
     ]
-    table = table_of(pl.DataFrame(rows).to_dict(as_series=False))
-    return interpret(table, Input(Source())).input.roles
+    return table_of(pl.DataFrame(rows).to_dict(as_series=False))
 
 
-IDS = [871, 104, 233, 950, 12, 407, 55, 610]
+@pytest.mark.parametrize(
+    ("keys", "kinds"),
+    [
+        ({"subject": IDS}, [DatasetRoles]),
+        ({"meter_id": IDS}, [DatasetRoles, FoldRoles]),
+        ({"config_id": IDS}, [FoldRoles]),
+        ({"subject": IDS, "max_depth": [3, 5] * 4}, [FoldRoles]),
+    ],
+)
+def test_people_are_datasets_and_other_ids_may_be(keys, kinds):
+    assert list(map(type, likely_kinds(on_units(**keys)))) == kinds
 
 
-@pytest.mark.parametrize("name", ["meter_id", "subject", "id_station"])
-def test_numbered_units_are_datasets(name):
-    roles = on_units(**{name: IDS})
-    assert (roles.dataset, roles.model_column) == (name, "model")
-
-
-@pytest.mark.parametrize("name", ["config_id", "run_id", "max_depth"])
-def test_numbered_runs_are_no_datasets(name):
-    assert not isinstance(on_units(**{name: IDS}, alpha=[0.1, 0.2] * 4), DatasetRoles)
+@pytest.mark.parametrize("other", ["epoch", "predicted_sales"])
+def test_people_do_not_outweigh_epochs_or_predictions(other):
+    table = on_units(subject=IDS, **{other: range(8)})
+    assert not isinstance(likely_kinds(table)[0], DatasetRoles)
 
 
 @pytest.mark.parametrize(("words", "dataset"), [("abcdefgh", "place"), ("aaabbbcc", "meter_id")])
 def test_words_name_the_units_unless_they_lump_them(words, dataset):
-    assert on_units(meter_id=IDS, place=list(words)).dataset == dataset
+    table = on_units(meter_id=IDS, place=list(words))
+    assert interpret(table, Input(Source(), DatasetRoles())).input.roles.dataset == dataset
 
 
 def test_a_truth_that_nothing_predicts_only_describes_the_scores():

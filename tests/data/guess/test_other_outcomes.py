@@ -38,9 +38,11 @@ def test_outcomes_of_two_tasks_are_asked_about():
 
 
 def test_two_coordinates_beside_a_step_are_no_curve():
+    """The path ends where it began, so that one pair of values comes twice."""
     across = {"actual_x": AGE, "pred_x": NEAR_AGE, "err_x": NEAR_AGE - AGE}
     up = {"actual_y": MASS, "pred_y": NEAR_MASS, "err_y": NEAR_MASS - MASS}
-    assert truths_offered(step=np.arange(SIZE), **across, **up) == {"actual_x", "actual_y"}
+    path = {name: np.append(values, values[0]) for name, values in (across | up).items()}
+    assert truths_offered(step=np.arange(SIZE + 1), **path) == {"actual_x", "actual_y"}
 
 
 def test_a_lesser_outcome_is_named():
@@ -59,9 +61,10 @@ def test_a_stated_truth_needs_no_word_on_the_other():
     [
         {"actual_mass": MASS, "predicted_mass": NEAR_MASS[::-1]},
         {"actual_size": AGE**3, "predicted_size": NEAR_AGE**3},
+        {"actual_size": (-100 * AGE).round(), "predicted_size": -100 * NEAR_AGE},
         {"mass": MASS, "girth": NEAR_MASS},
     ],
-    ids=["unfollowed", "restated", "features"],
+    ids=["unfollowed", "restated", "reversed", "features"],
 )
 def test_what_is_no_other_outcome(others):
     assert notes(opened(actual=AGE, predicted=NEAR_AGE, **others)) == []
@@ -77,3 +80,15 @@ def test_a_truth_that_never_varies_takes_its_task_from_the_outputs(value, output
 
 def test_logits_beside_positives_alone_are_no_estimates():
     assert opened(labels=[1] * 4, preds=[2.9, -1.2, 3.05, 0.7]).task == "binary"
+
+
+def test_a_logit_beside_one_class_is_no_estimate():
+    assert opened(labels=[2] * 4, pred_logit=[2.9, -1.2, 3.05, 0.7]).task == "binary"
+
+
+def test_the_names_of_rare_classes_are_no_other_outcome():
+    codes = RANDOM.integers(0, 150, SIZE)
+    said = np.where(IS_ILL == 1, codes[::-1], codes)
+    words = {"true_name": [f"kind{7 * n % 150}x" for n in codes]}
+    words["pred_name"] = [f"kind{7 * n % 150}x" for n in said]
+    assert notes(opened(true_idx=codes, pred_idx=said, **words)) == []

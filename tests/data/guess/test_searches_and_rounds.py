@@ -424,8 +424,11 @@ def test_many_whole_numbers_in_rounds_are_quantities(values, loss):
 ONE_MODEL = "{},max_depth,auc / 1,3,.8 / 2,5,.7 / 3,4,.9"
 
 
-def test_one_models_folds_are_no_candidates():
-    assert "one model's scores" in guessed(ONE_MODEL.format("fold"), FoldRoles()).doubt.cause
+@pytest.mark.parametrize(
+    "text", [ONE_MODEL.format("fold"), "resample,max_depth,auc / Fold1,3,.8 / Fold2,5,.7"]
+)
+def test_one_models_folds_are_no_candidates(text):
+    assert "one model's scores" in guessed(text, FoldRoles()).doubt.cause
 
 
 @pytest.mark.parametrize(
@@ -441,8 +444,21 @@ def test_what_a_trial_came_to_is_no_parameter(record):
     assert settled(text, FoldRoles()).parameters == ("max_depth",)
 
 
-@pytest.mark.parametrize(("name", "is_parameter"), [("setting_value", True), ("megabytes", False)])
-def test_a_lone_fraction_is_a_parameter_if_named_like_one(name, is_parameter):
+@pytest.mark.parametrize(("name", "is_parameter"), [("setting_value", True), ("setting_mb", False)])
+def test_a_lone_fraction_is_a_parameter_if_named_as_ones_value(name, is_parameter):
     rows = "a,8,.5 / a,16,.4 / a,32,.45 / a,64,.6 / b,.1,.3 / b,.2,.7"
     roles = settled(f"setting_type,{name},val_loss / {rows}", FoldRoles())
     assert (name in roles.parameters) == is_parameter
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fold,model,auc / 0,rf,.8 / 1,rf,.7 / 2,svm,.9 / 3,svm,.6",
+        "resample,max_depth,auc / none,3,.8 / smote,5,.7 / under,4,.9",
+        "folds,max_depth,auc / 3,3,.8 / 5,5,.7 / 10,4,.9",
+        "cv,max_depth,auc / .7,3,.8 / .6,5,.7 / .8,4,.9",
+    ],
+)
+def test_other_rows_than_one_models_folds_are_candidates(text):
+    assert settled(text, FoldRoles()).parameters

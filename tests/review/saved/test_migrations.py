@@ -10,6 +10,7 @@ from support import ROOT
 
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.kinds import DATASET_SCORES, ROUNDS, SEARCH
+from modelacc_gui.data.roles import Join, ModelColumns
 from modelacc_gui.data.table import Source
 from modelacc_gui.records import replace
 from modelacc_gui.report.results import result_for
@@ -274,3 +275,12 @@ def test_a_row_of_other_data_never_becomes_the_header(tmp_path):
     document = storage.applied_to(storage.read_document(UNDER_A_ROW), Source(str(changed)))
     with pytest.raises(InputError, match="no column 'real'"):
         storage.restore(Asker(), document)
+
+
+def test_a_review_headed_by_a_row_of_data_keeps_its_join(write):
+    other = pl.DataFrame({"item x": [f"item {n}" for n in range(12, 0, -1)], "new": ["real"] * 12})
+    document = storage.read_document(UNDER_A_ROW)
+    first = document.inputs[0]
+    roles = replace(first.roles, models=(ModelColumns("new", prediction="new"),))
+    joined = replace(first, roles=roles, joins=(Join(Source(write(other)), "item x"),))
+    assert len(storage.load_inputs([joined], Asker().progress)[0].table) == 12
