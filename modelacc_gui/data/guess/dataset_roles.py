@@ -17,10 +17,12 @@ from modelacc_gui.data.roles import DatasetRoles, Guess
 from modelacc_gui.data.search_names import (
     ABOUT_THE_DATASET,
     METRIC_COLUMN,
+    PARAMETER_PREFIX,
     SETTING_IN_WORDS,
     is_held_out,
     is_known_parameter,
     is_of_training,
+    is_usual_setting,
     metric_rank,
     training_mate,
 )
@@ -41,6 +43,8 @@ _OF_A_RUN = (
     rf".*\b({names.ROUND_WORDS}|k?folds?|cv|resample|splits?|iter|epoch|step|checkpoint|gpu"
     r"|config\w*|param\w*|hp|grid|setting|combo|exp|experiment|candidate)\b.*"
 )
+_A_COUNT = r"(n|num|number of|max|min|top) .+|.*\b(count|order|lags?|level)\b.*|.{1,2}"
+_FEWEST_NUMBERED = 3
 _ONE_DATASET = Caution(
     "This table has each model's metrics on one dataset, and so nothing to test a difference by. "
     "Open the models' predictions, or their scores on several datasets."
@@ -261,8 +265,22 @@ def _unnamed_dataset(columns: Columns, model: str | None) -> str | None:
 def numbered_units(columns: Columns, model: str) -> list[str]:
     """The ids of such things as sites and people, on each of which every model has one score."""
     ids = columns.matching(f"{names.ANY_ID}|{names.ENTITY}")
+    ids += [name for name in columns if name not in ids and _numbers_things(columns[name])]
     units = [name for name in ids if columns[name].is_whole and not names.named(name, _OF_A_RUN)]
     return [name for name in units if is_each_pair_once(columns[name], columns.all[model])]
+
+
+def _numbers_things(column: Profile) -> bool:
+    """Whether it runs 1, 2, 3 under a name that is no setting's, count's or row index's."""
+    name = column.name
+    if is_usual_setting(name) or PARAMETER_PREFIX.match(name) or names.named(name, _A_COUNT):
+        return False
+    if names.rank_of(name, names.ID) is not None or not column.is_whole:
+        return False
+    numbers = np.unique(column.finite)
+    if len(numbers) < _FEWEST_NUMBERED or numbers[0] not in (0, 1):
+        return False
+    return bool((np.diff(numbers) == 1).all())
 
 
 def is_each_pair_once(column: Profile, models: Profile) -> bool:

@@ -118,13 +118,43 @@ def classifiers(columns: Columns, truth: Profile, classes: Collection[str]) -> M
             labels.append(each.column)
         elif each.weight >= ENOUGH and not is_restated:
             scores.append(each.column)
-    models = whole + _single_scores(_without_restating_pair(scores, rest))
+    labels, certain = _without_certain_scores(labels, truth)
+    models = whole + _single_scores(_without_restating_pair(scores, rest) + certain)
     for label in labels:
         models = _with_label(models, label, columns, truth)
     if len(classes) > 2:
         models = [_with_confidence(model, rest, len(models) == 1) for model in models]
     weighed += [_as_candidate(model, columns, truth) for model in whole]
     return Models(models=in_file_order(models, columns), candidates=weighed)
+
+
+def _without_certain_scores(
+    labels: list[Profile], truth: Profile
+) -> tuple[list[Profile], list[Profile]]:
+    """The labels, and apart from them the scores that only look like labels.
+
+    A fully grown tree's probabilities are all 0 or 1. Those that are not its label again, such as
+    a confidence that is always 1, are in neither list.
+    """
+    said = {
+        stem_of(each.name, truth.name): each for each in labels if not _is_named_as_a_score(each)
+    }
+    kept = []
+    certain = []
+    for column in labels:
+        stem = stem_of(column.name, truth.name)
+        without_class = stem - truth.labels
+        mate = said.get(stem)
+        is_of_a_label = stem in said or without_class in said
+        if not (is_of_a_label and _is_named_as_a_score(column) and column.is_probability):
+            kept.append(column)
+        elif mate and truth.distinct <= 2 and np.array_equal(column.meanings, mate.meanings):
+            certain.append(column)
+    return kept, certain
+
+
+def _is_named_as_a_score(column: Profile) -> bool:
+    return names.says(column.name, names.PROBABILITY_WORDS | names.SCORE_WORDS)
 
 
 def stated(

@@ -40,7 +40,14 @@ def _combines_labels(cells: set[str], delimiter: str) -> bool:
     if delimiter == " ":
         is_varied = len(sets) >= max(_FEWEST_SPACED_SETS, 1.5 * len(alone | combined))
         return is_varied and len(alone & combined) > 1 and max(map(len, sets)) > 2
-    return len(alone & combined) > 1
+    return len(alone & combined) > 1 or (delimiter != "," and _are_unordered(sets))
+
+
+def _are_unordered(sets: Sequence[Sequence[str]]) -> bool:
+    """Paths, such as animal|cat, keep each part in its place, and pairs keep their length."""
+    firsts = {own[0] for own in sets if len(own) > 1}
+    later = {label for own in sets for label in own[1:] if label != own[0]}
+    return len(set(map(len, sets))) > 1 and len(firsts & later) > 1
 
 
 def _delimiter(cells: set[str], is_sure: bool) -> str | None:

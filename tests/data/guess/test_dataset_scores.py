@@ -6,8 +6,10 @@ from guessing import table_of, typed
 
 from modelacc_gui import InputError, rank, simplest
 from modelacc_gui.analyses.score_choice import dataset_score_choice
+from modelacc_gui.data.guess.dataset_roles import numbered_units
 from modelacc_gui.data.guess.table_kind import likely_kinds
 from modelacc_gui.data.loading import interpret
+from modelacc_gui.data.profile import Columns
 from modelacc_gui.data.roles import DatasetRoles, FoldRoles, Input
 from modelacc_gui.data.table import Source
 
@@ -350,6 +352,8 @@ def on_units(**keys):
         ({"subject": IDS}, [DatasetRoles]),
         ({"meter_id": IDS}, [DatasetRoles, FoldRoles]),
         ({"config_id": IDS}, [FoldRoles]),
+        ({"turbine": range(1, 9)}, [DatasetRoles, FoldRoles]),
+        ({"turbine": range(8)}, [DatasetRoles, FoldRoles]),
         ({"subject": IDS, "max_depth": [3, 5] * 4}, [FoldRoles]),
     ],
 )
@@ -382,3 +386,18 @@ def test_outcomes_are_datasets_though_each_has_folds(name):
     columns = dict(zip(("model", name, "fold"), zip(*keys, strict=True), strict=True))
     table = table_of(columns | {"accuracy": [0.9 - place / 50 for place in range(len(keys))]})
     assert interpret(table, Input(Source())).input.roles.dataset == name
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"turbine": range(2, 10)},
+        {"turbine": [1, 2, 4, 8, 16, 32, 64, 128]},
+        {"epochs": range(1, 9)},
+        {"param_width": range(1, 9)},
+        {"n_harmonics": range(1, 9)},
+        {"index": range(8)},
+    ],
+)
+def test_settings_and_counts_number_no_units(keys):
+    assert numbered_units(Columns(on_units(**keys)), "model") == []

@@ -183,3 +183,35 @@ def test_several_models_letters_answer_a_truths_numbered_options():
         "groundtruth_answer",
         [["palmyra"], ["claude"], ["gpt"]],
     )
+
+
+@pytest.mark.parametrize("said", [SAID, 0 * SAID], ids=["a tree", "a model that flags nothing"])
+def test_probabilities_of_0_and_1_join_their_label(said):
+    columns = {"y": Y, "dt_pred": said, "dt_prob": 1.0 * said, "rf_prob": GOOD}
+    assert read(columns) == ("y", [["dt_pred", "dt_prob"], ["rf_prob"]])
+
+
+@pytest.mark.parametrize(
+    ("truth", "said", "name", "values"),
+    [
+        (Y, SAID, "confidence", np.ones(SIZE)),
+        (Y, SAID, "score", 1 * (SAID == Y)),
+        (Y, SAID, "prob", 1.0 - SAID),
+        (Y, SAID, "prob_1", 1.0 * SAID),
+        (K, np.minimum(K, 1), "confidence", np.minimum(K, 1)),
+    ],
+)
+def test_other_scores_of_0_and_1_beside_a_label_are_no_model(truth, said, name, values):
+    columns = {"y_true": truth, "y_pred": said, name: values}
+    assert read(columns) == ("y_true", [["y_pred"]])
+    assert guess(columns).unused == (name,)
+
+
+def test_probabilities_of_0_and_1_under_a_name_of_their_own_are_a_model():
+    columns = {"y": Y, "rf_pred": SAID, "dt_prob": 1.0 * SAID}
+    assert read(columns) == ("y", [["rf_pred"], ["dt_prob"]])
+
+
+def test_a_score_that_holds_many_classes_is_a_model():
+    columns = {"y_true": K, "pred": np.minimum(K, 1), "score": np.maximum(K, 1)}
+    assert read(columns) == ("y_true", [["pred"], ["score"]])
