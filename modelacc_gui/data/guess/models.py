@@ -44,6 +44,7 @@ from modelacc_gui.records import replace
 from modelacc_gui.wording import listing
 
 _ONE_FOR_EACH_CLASS = 2.5
+_USUAL_THRESHOLD = 0.5
 _RESTATES = 0.98
 """A label that agrees this well with a model's most probable class is that model's."""
 
@@ -224,13 +225,22 @@ def _with_label(
 
 def _gives(model: ModelColumns, label: Profile, columns: Columns, truth: Profile) -> bool:
     if model.score:
-        return gives_the_prediction(columns.all[model.score], label)
+        score = columns.all[model.score]
+        is_unnamed = not stem_of(score.name, truth.name)
+        return gives_the_prediction(score, label) or (is_unnamed and _rounds_to(score, label))
     if len(label.texts) < ROWS_TO_TELL:
         return False
     is_of_two = 0 < len(model.class_scores) <= 2
     if is_of_two and decides(columns.all[model.class_scores[0][1]], label):
         return True
     return kappa(top_classes(model, columns, truth), label.meanings) > _RESTATES
+
+
+def _rounds_to(score: Profile, label: Profile) -> bool:
+    """However few rows are flagged, which leaves their order too little to tell by."""
+    if not score.is_share or len(label.texts) < ROWS_TO_TELL:
+        return False
+    return np.array_equal(score.numbers >= _USUAL_THRESHOLD, label.numbers)
 
 
 def _is_sure_of(model: ModelColumns, label: Profile, columns: Columns) -> bool:

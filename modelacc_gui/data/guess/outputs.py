@@ -55,6 +55,7 @@ _OFF_SCALE = -4.0
 _COPY_OF_THE_TRUTH = -3.0
 _HOW_IT_WAS_MADE = {"lag", "lagged", "rolling", "type", "version", "time", "year", "loss", "rank"}
 _A_FORECAST = r"(?!.*\bscore\b).*\bforecast(s|ed)?\b.*"
+_ENDS_AS_A_LABEL = r".+ (label|pred|prediction)"
 _RESIDUAL = r"residual .+ \w+"
 _OUTPUTS_SPREAD = r"(?!.*\blog\b).+ (std|sd|se)"
 
@@ -184,7 +185,10 @@ def _by_layout(name: str, layout: Layout | None) -> Iterator[Evidence]:
 def _by_name(column: Profile, kind: Kind, truth: Profile) -> Iterator[Evidence]:
     name = column.name
     own = names.without_subject(name, truth.name) or name
-    unshared = " ".join(word for word in names.words(name) if word not in names.words(truth.name))
+    idle = set(names.words(truth.name))
+    if kind == "label" and names.named(name, _ENDS_AS_A_LABEL):
+        idle.add("time")  # It is then part of a model's name.
+    unshared = " ".join(word for word in names.words(name) if word not in idle)
     if names.named(unshared, names.NOT_A_MODEL) or names.says_truth(name):
         yield for_output(name, _ANOTHER_ROLE, "named for another role")
     elif _is_only_the_roles_word(own, column) and not _rates_something_else(column, kind, truth):

@@ -215,3 +215,28 @@ def test_probabilities_of_0_and_1_under_a_name_of_their_own_are_a_model():
 def test_a_score_that_holds_many_classes_is_a_model():
     columns = {"y_true": K, "pred": np.minimum(K, 1), "score": np.maximum(K, 1)}
     assert read(columns) == ("y_true", [["pred"], ["score"]])
+
+
+ONE_FLAGGED = np.where(ROW == 7, 0.6, CHANCE / 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "flagged", "models"),
+    [
+        ("prob", ROW == 7, [["pred_winner", "prob"]]),
+        ("prob", ROW < 0, [["prob"], ["pred_winner"]]),
+        ("svm_prob", ROW == 7, [["svm_prob"], ["pred_winner"]]),
+    ],
+)
+def test_a_rare_label_joins_the_unnamed_probability_that_rounds_to_it(name, flagged, models):
+    assert read({"y": Y, name: ONE_FLAGGED, "pred_winner": 1 * flagged}) == ("y", models)
+
+
+def test_a_model_with_time_in_its_name_is_kept_between_others():
+    columns = {"y": Y, "a_pred": SAID, "TimeNet_label": RATER, "b_pred": COIN}
+    assert read(columns) == ("y", [["a_pred"], ["TimeNet_label"], ["b_pred"]])
+
+
+def test_whole_milliseconds_are_no_label():
+    columns = {"y": Y, "prediction": COIN, "prediction_time_ms": np.roll(COIN, 1)}
+    assert read(columns) == ("y", [["prediction"]])
