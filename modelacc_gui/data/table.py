@@ -34,6 +34,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
     """The SHA-256 of the bytes that were read."""
     encoding: str | None = None
     """Stated, never detected. None is UTF-8."""
+    is_plain: bool = False
+    """Whether to keep the file's own rows and columns, even if it is a known tool's log or run."""
 
     @property
     def name(self) -> str:

@@ -76,7 +76,10 @@ def read_table(
     if not len(table):
         raise NoRows(f"{source.name} has no rows of data.")
     read = replace(source, sheet=table.source.sheet, fingerprint=table.source.fingerprint)
-    return with_beir_roles(replace(table, source=read), source.name)
+    table = replace(table, source=read)
+    if source.is_plain:
+        return table
+    return with_beir_roles(table, source.name)
 
 
 def _load(name: str, size: int = -1) -> bytes:
@@ -134,6 +137,8 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
 
 def _parse_json(data: bytes, source: Source, progress: Progress) -> Table:
     name = source.name
+    if source.is_plain:
+        return read_plain_lines(data, name) or read_json(data, name)
     return (
         read_inspect_json(data, name, progress)
         or read_harness(data, source, progress)
@@ -152,6 +157,8 @@ def _parse_text(data: bytes, source: Source, progress: Progress) -> Table:
         return _parse_json(data, source, progress)
     if _ARFF.search(data, 0, _SIGNATURE_BYTES):
         return read_arff(data, name)
+    if source.is_plain:
+        return read_delimited(data, name, progress)
     return read_trec(data, name, progress) or read_delimited(data, name, progress)
 
 

@@ -73,8 +73,18 @@ def _turn_to_its_page(settings: Raw, document: Raw) -> None:
         settings["workspace"] = page
 
 
+def _read_its_files_plainly(document: Raw) -> None:
+    """Evaluation logs and runs were tables like any other, and the review names their columns."""
+    for given in (*document.get("inputs", ()), *document.get("dataset_files", ())):
+        joined = [join["source"] for join in given.get("joins", ())]
+        for source in (given["source"], given.get("earlier"), *joined):
+            if source:
+                source["is_plain"] = True
+
+
 def _from_version_2(document: Raw) -> None:
     """Turn transforms into readings, docks in front into pages, and notes' rows into digests."""
+    _read_its_files_plainly(document)
     for settings in _settings_in(document):
         transforms = settings.pop("transforms", {})
         settings["readings"] = {name: _READINGS[how] for name, how in transforms.items()}

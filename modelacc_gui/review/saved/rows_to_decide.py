@@ -103,6 +103,7 @@ def rows_to_decide(
         source,
         decimal=source.decimal or given.source.decimal,
         encoding=source.encoding or given.source.encoding,
+        is_plain=given.source.is_plain,
     )
     table = read_table(source, ask.progress, Needs(columns=columns.columns, fingerprint=False))
     places: Ints = np.arange(len(table))

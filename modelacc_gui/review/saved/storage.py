@@ -275,6 +275,7 @@ def applied_to(
         fingerprint=first.source.fingerprint,
         decimal=source.decimal or first.source.decimal,
         encoding=source.encoding or first.source.encoding,
+        is_plain=first.source.is_plain,
     )
     earlier = first.earlier or replace(first, roles=None)
     key = next((join.on for join in earlier.joins if join.on), None)

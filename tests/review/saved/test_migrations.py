@@ -6,10 +6,11 @@ from pathlib import Path
 import polars as pl
 import pytest
 from pytest import approx
-from support import ROOT
+from support import ROOT, modelacc
 
 from modelacc_gui import InputError, evaluate_file
 from modelacc_gui.data.kinds import DATASET_SCORES, ROUNDS, SEARCH
+from modelacc_gui.data.read.reader import read_table
 from modelacc_gui.data.roles import Join, ModelColumns
 from modelacc_gui.data.table import Source
 from modelacc_gui.records import replace
@@ -284,3 +285,56 @@ def test_a_review_headed_by_a_row_of_data_keeps_its_join(write):
     roles = replace(first.roles, models=(ModelColumns("new", prediction="new"),))
     joined = replace(first, roles=roles, joins=(Join(Source(write(other)), "item x"),))
     assert len(storage.load_inputs([joined], Asker().progress)[0].table) == 12
+
+
+OF_A_LOG = SAVED / "version2-log.modelacc"
+
+
+def matrix_of(result):
+    return [result["models"][0][key] for key in ("tp", "fp", "fn", "tn")]
+
+
+def test_a_review_that_read_a_log_as_a_table_keeps_its_columns():
+    assert matrix_of(evaluate_file(OF_A_LOG)) == [3, 1, 1, 3]
+    assert evaluate_file(SAVED / "version2-log.jsonl")["task"] == "graded"
+
+
+def test_a_review_that_read_a_log_as_a_table_can_be_saved_again(tmp_path):
+    storage.save(Asker(), reopened(OF_A_LOG), tmp_path / "again.modelacc")
+    assert matrix_of(evaluate_file(tmp_path / "again.modelacc")) == [3, 1, 1, 3]
+
+
+def test_a_review_that_read_a_log_as_a_table_reads_the_next_log_so(tmp_path):
+    lines = (SAVED / "version2-log.jsonl").read_text().splitlines()
+    (tmp_path / "next.jsonl").write_text("\n".join(lines[:4]))
+    assert matrix_of(evaluate_file(tmp_path / "next.jsonl", apply=OF_A_LOG)) == [2, 0, 1, 1]
+
+
+def test_a_review_that_read_a_log_as_a_table_decides_the_rows_of_a_log(tmp_path):
+    modelacc("decide", OF_A_LOG, SAVED / "version2-log.jsonl", "-o", tmp_path / "decided.csv")
+    decided = pl.read_csv(tmp_path / "decided.csv")
+    assert decided["decision"].to_list() == decided["doc.guess"].to_list()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_file_of_an_older_review_is_read_plainly(version):
+    given = {
+        "source": {"path": "a"},
+        "joins": [{"source": {"path": "b"}}],
+        "earlier": {"path": "c"},
+    }
+    document = decoded(version, inputs=[given], dataset_files=[{"source": {"path": "d"}}])
+    sources = [source for each in document.all_inputs for source in each.sources]
+    assert [source.path for source in sources if source.is_plain] == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("q1 Q0 d1 1 0.9 bm25\nq1 Q0 d2 2 0.4 bm25\nq2 Q0 d3 1 0.7 bm25\n", "4"),
+        ("query-id\tcorpus-id\tscore\nq1\td1\t1\nq1\td2\t0\n", "corpus-id"),
+    ],
+)
+def test_a_run_that_is_read_plainly_keeps_its_columns(text, column):
+    assert column in read_table(Source(text=text, is_plain=True)).columns
+    assert column not in read_table(Source(text=text)).columns
