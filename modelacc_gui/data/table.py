@@ -47,6 +47,15 @@ class Source(Struct, frozen=True, omit_defaults=True):
         path = Path(self.name)
         return Path(path.stem).stem if path.suffix in (".gz", ".zip", ".zst") else path.stem
 
+    def read_like(self, earlier: "Source") -> "Source":
+        """This source, read as the earlier one was unless it states otherwise."""
+        return replace(
+            self,
+            decimal=self.decimal or earlier.decimal,
+            encoding=self.encoding or earlier.encoding,
+            is_plain=earlier.is_plain,
+        )
+
 
 class Needs(Struct, frozen=True, kw_only=True):
     """What will be asked of a file, so that its first pass does that much and no more."""

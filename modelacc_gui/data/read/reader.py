@@ -135,17 +135,22 @@ def _as_utf8(data: bytes, encoding: str | None) -> bytes:
         ) from None
 
 
-def _parse_json(data: bytes, source: Source, progress: Progress) -> Table:
-    name = source.name
+def _log_or_run(data: bytes, source: Source, progress: Progress) -> Table | None:
     if source.is_plain:
-        return read_plain_lines(data, name) or read_json(data, name)
+        return None
+    name = source.name
     return (
         read_inspect_json(data, name, progress)
         or read_harness(data, source, progress)
         or read_promptfoo(data, name, progress)
         or read_nested_ranking(data, name)
-        or read_plain_lines(data, name)
-        or read_json(data, name)
+    )
+
+
+def _parse_json(data: bytes, source: Source, progress: Progress) -> Table:
+    name = source.name
+    return (
+        _log_or_run(data, source, progress) or read_plain_lines(data, name) or read_json(data, name)
     )
 
 

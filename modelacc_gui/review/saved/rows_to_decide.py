@@ -99,12 +99,7 @@ def rows_to_decide(
     roles = given.roles
     assert isinstance(roles, Roles)
     columns, name_in_file = _columns_of(roles, base)
-    source = replace(
-        source,
-        decimal=source.decimal or given.source.decimal,
-        encoding=source.encoding or given.source.encoding,
-        is_plain=given.source.is_plain,
-    )
+    source = source.read_like(given.source)
     table = read_table(source, ask.progress, Needs(columns=columns.columns, fingerprint=False))
     places: Ints = np.arange(len(table))
     own_rows = table

@@ -270,13 +270,7 @@ def applied_to(
     What it joined belongs to the earlier rows, and is never joined to the new ones.
     """
     first = predictions_input(document.inputs)
-    new = replace(
-        source,
-        fingerprint=first.source.fingerprint,
-        decimal=source.decimal or first.source.decimal,
-        encoding=source.encoding or first.source.encoding,
-        is_plain=first.source.is_plain,
-    )
+    new = replace(source.read_like(first.source), fingerprint=first.source.fingerprint)
     earlier = first.earlier or replace(first, roles=None)
     key = next((join.on for join in earlier.joins if join.on), None)
     keyed = tuple(replace(join, on=join.on or key) for join in joins)

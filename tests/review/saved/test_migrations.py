@@ -32,6 +32,10 @@ def saved_again(path):
     return json.loads(codec.encode(document.with_paths(lambda name: Path(name).name)))
 
 
+def matrix_of(result):
+    return [result["models"][0][key] for key in ("tp", "fp", "fn", "tn")]
+
+
 def holds(now, then):
     if isinstance(then, dict):
         return all(key in now and holds(now[key], value) for key, value in then.items())
@@ -251,7 +255,7 @@ UNDER_A_ROW = SAVED / "version2-header.modelacc"
 def test_a_review_headed_by_a_row_of_data_keeps_its_rows():
     result = evaluate_file(UNDER_A_ROW)
     assert (result["filter"], result["rows"]["read"]) == ("depot = north", 12)
-    assert [result["models"][0][key] for key in ("tp", "fp", "fn", "tn")] == [4, 1, 1, 2]
+    assert matrix_of(result) == [4, 1, 1, 2]
 
 
 def test_a_review_headed_by_a_row_of_data_says_what_it_leaves_out():
@@ -288,10 +292,6 @@ def test_a_review_headed_by_a_row_of_data_keeps_its_join(write):
 
 
 OF_A_LOG = SAVED / "version2-log.modelacc"
-
-
-def matrix_of(result):
-    return [result["models"][0][key] for key in ("tp", "fp", "fn", "tn")]
 
 
 def test_a_review_that_read_a_log_as_a_table_keeps_its_columns():
